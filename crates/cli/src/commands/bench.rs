@@ -1,0 +1,80 @@
+//! `bench`: fixed work whose node counts are the same on every CPU, and its speed here.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tetrarch_core::{Limit, PlayerSpec, Request, Resources, Result, Seed, Solvable};
+
+use super::printing::{effort, rate, timed};
+use crate::arguments::{GameName, hash_size, thread_count};
+use crate::console::{self, Console};
+
+const PERFT_DEPTH: u8 = 10;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// The depth of the midgame searches
+    #[arg(long, value_name = "N", default_value = "14", value_parser = Limit::parse_depth)]
+    depth: Limit,
+
+    /// Search threads; with more than one, the counts vary from run to run
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    threads: usize,
+
+    /// The size of the hash table, in MB
+    #[arg(long, value_name = "MB", default_value_t = 16, value_parser = hash_size())]
+    hash: usize,
+
+    /// The engine's options, such as best:weights=FILE
+    #[arg(long, value_name = "SPEC", default_value = "best")]
+    player: PlayerSpec,
+}
+
+pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let (kernel, stop) = (console.kernel, console.stop());
+    let resources =
+        Resources { threads: arguments.threads, hash_megabytes: arguments.hash, kernel };
+    let mut solver = G::solver(&arguments.player, &resources)?;
+    let mut player = G::player(&arguments.player, &resources)?;
+    let [midgames, endgames] = G::bench_positions();
+
+    let mut perft = || G::perft(&G::start(), PERFT_DEPTH, kernel, stop).unwrap_or_default();
+    let search = |position| {
+        player.new_game(Seed::default());
+        player.choose(position, &Request::new(arguments.depth, stop)).nodes
+    };
+    let solve = |position| solver.solve(position, &Request::new(Limit::None, stop)).nodes;
+    let (mut searches, mut solves) = (midgames.iter().map(search), endgames.iter().map(solve));
+    let parts: [(&str, &mut dyn FnMut() -> u64); 3] = [
+        ("perft", &mut perft),
+        ("midgame", &mut || searches.by_ref().sum()),
+        ("endgame", &mut || solves.by_ref().sum()),
+    ];
+
+    console.say(format_args!("kernel   {kernel}"))?;
+    let report = |part: &str, nodes: u64, time: Duration| {
+        let json = json!({
+            "part": part,
+            "kernel": kernel.to_string(),
+            "nodes": nodes,
+            "seconds": time.as_secs_f64(),
+            "nodes_per_second": rate(nodes, time).round(),
+        });
+        console.report(&json, format_args!("{part:<9}{}", effort(nodes, time)))
+    };
+    let mut total = (0, Duration::ZERO);
+    for (part, work) in parts {
+        let spinner = console::progress(None).with_message(part);
+        let (nodes, time) = timed(work);
+        drop(spinner);
+        if console.was_interrupted() {
+            return Ok(());
+        }
+        report(part, nodes, time)?;
+        total = (total.0 + nodes, total.1 + time);
+    }
+    report("total", total.0, total.1)
+}

@@ -1,0 +1,38 @@
+//! `perft`: counts the leaves of the move tree, to check and to time move generation.
+
+use serde_json::json;
+use tetrarch_core::{Error, Game, Result};
+
+use super::printing::{effort, timed};
+use crate::arguments::{GameName, Where};
+use crate::console::{self, Console};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// Plies to count to
+    #[arg(long, value_name = "N")]
+    depth: i64,
+
+    #[command(flatten)]
+    place: Where,
+}
+
+pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let depth = u8::try_from(arguments.depth).ok();
+    let depth =
+        depth.filter(|depth| (1..=G::MAX_PERFT_DEPTH).contains(depth)).ok_or_else(|| {
+            Error::input(format!("--depth: perft takes a depth from 1 to {}", G::MAX_PERFT_DEPTH))
+        })?;
+    let (position, stop) = (arguments.place.position::<G>()?, console.stop());
+    let spinner = console::progress(None).with_message("counting");
+    let (leaves, time) = timed(|| G::perft(&position, depth, console.kernel, stop));
+    drop(spinner);
+    let Some(leaves) = leaves else { return Ok(()) };
+    console.report(
+        &json!({ "depth": depth, "nodes": leaves, "seconds": time.as_secs_f64() }),
+        format_args!("depth {depth}: {}", effort(leaves, time)),
+    )
+}

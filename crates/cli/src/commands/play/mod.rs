@@ -1,0 +1,246 @@
+//! `play`: a person against any player, in the terminal or from a pipe.
+
+mod input;
+mod record;
+
+use std::io::IsTerminal;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use input::Input;
+use record::Record;
+use serde_json::json;
+use tetrarch_core::{Error, Game, Limit, Player, PlayerSpec, Request, Result, Seed, Side, quoted};
+
+use super::best::{DEFAULT_LIMIT, think};
+use super::printing::names;
+use crate::arguments::{GameName, Limits, Machine, Where};
+use crate::board;
+use crate::console::{self, Console};
+
+const HELP: &str = "Type a move, or: hint, undo, resign, quit, help. A * marks each legal move.";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "With no limit, the opponent takes one second a move.")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// The opponent: best:level=1 (a beginner's) to best:level=10, or any other player
+    #[arg(long, visible_alias = "opponent", value_name = "SPEC", default_value = "best:level=10")]
+    player: PlayerSpec,
+
+    /// Your side, such as black or white [default: the side to move]
+    #[arg(long)]
+    side: Option<String>,
+
+    #[command(flatten)]
+    place: Where,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    machine: Machine,
+
+    /// Decides the opponent's random choices [default: a new one for each game]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Finished,
+    Resigned,
+    Unfinished,
+}
+
+struct Session<'a, G: Game> {
+    console: &'a Console,
+    input: Input,
+    record: Record<G>,
+    person: Side,
+    opponent: Box<dyn Player<G>>,
+    opponent_spec: &'a PlayerSpec,
+    /// Hints come at full strength, whoever the opponent is.
+    adviser: Box<dyn Player<G>>,
+    limit: Limit,
+}
+
+fn name<G: Game>(side: Side) -> &'static str {
+    G::SIDES[side.index()].name
+}
+
+fn parse_side<G: Game>(text: &str) -> Result<Side> {
+    let is_named = |&side: &Side| {
+        let (name, letter) = (name::<G>(side), G::SIDES[side.index()].letter.to_string());
+        [name, &name[..1], &letter].iter().any(|form| form.eq_ignore_ascii_case(text.trim()))
+    };
+    Side::BOTH.into_iter().find(is_named).ok_or_else(|| {
+        let sides = Side::BOTH.map(name::<G>).join(" or ").to_lowercase();
+        Error::input(format!("--side: unknown side {}; choose {sides}", quoted(text)))
+    })
+}
+
+pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let (position, moves) = arguments.place.replay::<G>()?;
+    let resources = arguments.machine.resources(console.kernel);
+    let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().subsec_micros();
+    let seed = Seed(arguments.seed.unwrap_or_else(|| clock().into()));
+    let adviser_resources = tetrarch_core::Resources { hash_megabytes: 16, ..resources };
+    let mut session = Session::<G> {
+        console,
+        record: Record::new(arguments.place.start::<G>()?, &moves),
+        person: arguments.side.as_deref().map_or(Ok(G::mover(&position)), parse_side::<G>)?,
+        opponent: G::player(&arguments.player, &resources)?,
+        opponent_spec: &arguments.player,
+        adviser: G::player(&"best".parse()?, &adviser_resources)?,
+        limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
+        input: Input::from_standard_input(),
+    };
+    session.opponent.new_game(seed);
+    let (side, opponent) = (name::<G>(session.person), &arguments.player);
+    session.tell(format!("You play {side} against {opponent} (seed {}).\n{HELP}", seed.0))?;
+    let ending = session.play_out();
+    // The moves are worth having even after an error.
+    session.conclude(*ending.as_ref().unwrap_or(&Ending::Unfinished), seed)?;
+    ending.map(drop)
+}
+
+impl<G: Game> Session<'_, G> {
+    /// Under `--json` the conversation moves to standard error.
+    fn tell(&self, text: impl std::fmt::Display) -> Result<()> {
+        if self.console.json {
+            console::note(&text);
+        }
+        self.console.say(text)
+    }
+
+    fn show_board(&self) -> Result<()> {
+        let opponent = self.opponent_spec.to_string();
+        let players = Side::BOTH.map(|side| if side == self.person { "you" } else { &opponent });
+        let colour = self.console.has_colour() && !self.console.json;
+        let board =
+            board::draw::<G>(self.record.position(), self.record.last_move(), players, colour);
+        self.tell(format!("\n{board}\n"))
+    }
+
+    fn play_out(&mut self) -> Result<Ending> {
+        loop {
+            let position = self.record.position().clone();
+            let (mover, legal) = (G::mover(&position), G::legal_moves(&position));
+            if legal == [G::PASS] {
+                self.tell(format!("{} has no legal move and passes.", name::<G>(mover)))?;
+                self.record.play(G::PASS);
+                continue;
+            }
+            self.show_board()?;
+            let ending = if legal.is_empty() {
+                Some(Ending::Finished)
+            } else if mover == self.person {
+                self.persons_turn(&position, &legal)?
+            } else {
+                self.opponents_turn(&position)?
+            };
+            if let Some(ending) = ending {
+                return Ok(ending);
+            }
+        }
+    }
+
+    fn opponents_turn(&mut self, position: &G::Position) -> Result<Option<Ending>> {
+        let limit = self.opponent_spec.limit().unwrap_or(self.limit);
+        let side = name::<G>(self.person.other());
+        let spinner = console::progress(None).with_message(format!("{side} is thinking"));
+        let choice = self.opponent.choose(position, &Request::new(limit, self.console.stop()));
+        drop(spinner);
+        let Some(step) = choice.best_move().filter(|_| !self.console.was_interrupted()) else {
+            return Ok(Some(Ending::Unfinished));
+        };
+        self.record.play(step);
+        self.tell(format!("{side} plays {step}.")).map(|()| None)
+    }
+
+    /// Listens until the position changes or the game ends.
+    fn persons_turn(
+        &mut self,
+        position: &G::Position,
+        legal: &[G::Move],
+    ) -> Result<Option<Ending>> {
+        loop {
+            let Some(line) = self.ask(&format!("Your move ({}): ", names(legal).join(" ")))? else {
+                return Ok(Some(Ending::Unfinished));
+            };
+            match line.to_lowercase().as_str() {
+                "" => {}
+                "help" | "?" => self.tell(HELP)?,
+                "resign" => return Ok(Some(Ending::Resigned)),
+                "quit" | "exit" | "q" => return Ok(Some(Ending::Unfinished)),
+                "hint" | "h" => {
+                    let advice = think(&mut *self.adviser, position, self.limit, self.console);
+                    let certainty = if advice.exact { "exactly" } else { "about" };
+                    let step = names(&advice.line).into_iter().next().unwrap_or_default();
+                    self.tell(format!("Hint: {step}, worth {certainty} {} to you.", advice.score))?;
+                }
+                "undo" | "u" => match self.record.undo(self.person) {
+                    Some(step) => return self.tell(format!("Took back {step}.")).map(|()| None),
+                    None => self.tell("You have no move to take back.")?,
+                },
+                _ => match G::parse_legal_move(position, &line) {
+                    Ok(step) => {
+                        self.record.play(step);
+                        return Ok(None);
+                    }
+                    Err(error) => self.tell(format!("{error}."))?,
+                },
+            }
+        }
+    }
+
+    fn ask(&self, prompt: &str) -> Result<Option<String>> {
+        if self.console.json {
+            console::note(prompt);
+            return self.input.next_line(self.console.stop());
+        }
+        self.console.print(prompt)?;
+        let line = self.input.next_line(self.console.stop())?;
+        // A terminal has shown what was typed; a pipe has not.
+        if line.is_none() || !std::io::stdin().is_terminal() {
+            self.console.say(line.as_deref().unwrap_or_default().escape_debug())?;
+        }
+        Ok(line)
+    }
+
+    fn conclude(&self, ending: Ending, seed: Seed) -> Result<()> {
+        let position = self.record.position();
+        let [first, second] = G::standing(position);
+        let winner = match ending {
+            Ending::Resigned => Some(self.person.other()),
+            _ => G::outcome(position).and_then(|outcome| outcome.winner),
+        };
+        let score = format!("{}-{}", first.max(second), first.min(second));
+        let (reason, mut text) = match (ending, winner.map(name::<G>)) {
+            (Ending::Resigned, Some(side)) => ("resigned", format!("You resign. {side} wins.")),
+            (Ending::Finished, Some(side)) => ("finished", format!("{side} wins {score}.")),
+            (Ending::Finished, None) => ("finished", format!("The game is a draw, {score}.")),
+            _ => (
+                "unfinished",
+                "The game is unfinished; --moves with the transcript resumes it.".into(),
+            ),
+        };
+        let (start, transcript) =
+            (self.record.start.to_string(), G::transcript(&self.record.moves));
+        if start != G::start().to_string() {
+            text += &format!("\nStart: {start}");
+        }
+        let json = json!({
+            "ending": reason,
+            "winner": winner.map(|side| name::<G>(side).to_lowercase()),
+            "start": start,
+            "moves": names(&self.record.moves),
+            "transcript": transcript,
+            "position": position.to_string(),
+            "seed": seed.0,
+        });
+        self.console.report(&json, format_args!("{text}\nTranscript: {transcript}"))
+    }
+}

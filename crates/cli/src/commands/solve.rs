@@ -1,0 +1,129 @@
+//! `solve`: the result of perfect play, checked against any answers in the file.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+use serde_json::Value;
+use tetrarch_core::{
+    Choice, Error, Game, Limit, PlayerSpec, Problem, Request, Result, Score, Solvable,
+};
+
+use super::parse_file;
+use super::printing::{choice_json, effort, names, score_json, thinking, timed};
+use crate::arguments::{GameName, Limits, Machine, Where};
+use crate::console::{self, Console};
+
+const SHOWN_PLIES: usize = 8;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "A limit applies to each position. With none, solving runs to the end.")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// A file of problems (OBF for Othello), or - for standard input
+    #[arg(conflicts_with = "Where")]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    place: Where,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    machine: Machine,
+
+    /// The engine's options, such as best:weights=FILE
+    #[arg(long, value_name = "SPEC", default_value = "best")]
+    player: PlayerSpec,
+}
+
+/// The best of the scores that the file gives.
+fn expected<G: Game>(problem: &Problem<G>) -> Option<Score> {
+    problem.known_scores.iter().map(|&(_, score)| score).max()
+}
+
+/// How an exact answer contradicts the file, if it does.
+fn difference<G: Game>(problem: &Problem<G>, choice: &Choice<G::Move>) -> Option<String> {
+    let expected = expected(problem).filter(|_| choice.exact)?;
+    if expected != choice.score {
+        return Some(format!("the file gives {expected}"));
+    }
+    let (step, given) =
+        problem.known_scores.iter().find(|&&(step, _)| Some(step) == choice.best_move())?;
+    (*given != choice.score).then(|| format!("the file gives {given} for {step}"))
+}
+
+fn row<M: std::fmt::Display>(number: usize, choice: &Choice<M>, time: Duration) -> String {
+    let line = names(&choice.line);
+    let score = if choice.exact { choice.score.to_string() } else { "?".to_owned() };
+    let remark = match line.len() {
+        0 => "the game is over".to_owned(),
+        _ if !choice.exact => format!("not solved; about {}", choice.score),
+        plies => line[..plies.min(SHOWN_PLIES)].join(" "),
+    };
+    let (step, nodes) =
+        (line.first().map_or("-", String::as_str), HumanCount(choice.nodes).to_string());
+    format!(
+        "{number:>4}  {step:<4}  {score:>5}  {nodes:>14}  {:>8.3}  {remark}",
+        time.as_secs_f64()
+    )
+}
+
+pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let problems = match &arguments.file {
+        Some(path) => parse_file(path, |text| {
+            let problems = G::parse_problems(text)?;
+            if problems.is_empty() { Err(Error::input("holds no positions")) } else { Ok(problems) }
+        })?,
+        None => {
+            vec![Problem { position: arguments.place.position::<G>()?, known_scores: Vec::new() }]
+        }
+    };
+    let mut solver = G::solver(&arguments.player, &arguments.machine.resources(console.kernel))?;
+    let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(Limit::None);
+
+    console.say("   #  move  score           nodes   seconds  line")?;
+    let bar = console::progress(Some(problems.len() as u64));
+    let show = |choice: &Choice<G::Move>| bar.set_message(thinking(choice));
+    let request = Request { limit, stop: console.stop(), on_progress: Some(&show) };
+    let (mut solved, mut nodes, mut total_time) = (0, 0, Duration::ZERO);
+    let mut differing = Vec::new();
+    for (number, problem) in (1..).zip(&problems) {
+        let (choice, time) = timed(|| solver.solve(&problem.position, &request));
+        let (mut json, mut text) = (choice_json(&choice, time), row(number, &choice, time));
+        if !choice.exact {
+            json["estimate"] = std::mem::replace(&mut json["score"], Value::Null);
+        }
+        let difference = difference(problem, &choice);
+        if let Some(expected) = expected(problem) {
+            json["expected"] = score_json(expected);
+            json["differs"] = difference.is_some().into();
+        }
+        if let Some(difference) = difference {
+            text += &format!("  DIFFERS: {difference}");
+            differing.push(number);
+        }
+        bar.suspend(|| console.report(&json, text))?;
+        bar.inc(1);
+        (solved, nodes, total_time) =
+            (solved + usize::from(choice.exact), nodes + choice.nodes, total_time + time);
+        if console.was_interrupted() {
+            break;
+        }
+    }
+    bar.finish_and_clear();
+
+    console.say(format_args!(
+        "Solved {solved} of {}: {}.",
+        problems.len(),
+        effort(nodes, total_time)
+    ))?;
+    if !differing.is_empty() {
+        let numbers = names(&differing).join(", ");
+        console::note(format!("note: the score differs from the file's in problem {numbers}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! `train`: learns evaluation weights by self-play.
+
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+use indicatif::HumanCount;
+use serde_json::{Map, json};
+use tetrarch_core::{Result, Seed, Trainable, TrainingPlan};
+use tetrarch_lab::{Origin, Run, Training};
+
+use super::printing::timed;
+use crate::arguments::{GameName, or_all_cores, thread_count};
+use crate::console::{self, Console};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "After a kill, the same command resumes from FILE.checkpoint.\n\
+    To play with the result: tetrarch play GAME --player best:weights=FILE")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// The weights file to write [default: GAME.weights]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Continue from a weights file, or from built-in [default: start from nothing]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+
+    /// Rounds of playing and fitting [default: the game's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    rounds: Option<u32>,
+
+    /// Games in each round [default: the game's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
+    games: Option<u32>,
+
+    /// The depth of the searches in those games [default: the game's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=20))]
+    depth: Option<u8>,
+
+    /// Decides every random choice [default: the game's own]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// Threads for the games; the result does not depend on them [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
+
+    /// Start afresh, even if that replaces the weights file or a checkpoint
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let plan = TrainingPlan {
+        rounds: arguments.rounds.unwrap_or(G::DEFAULT_PLAN.rounds),
+        games: arguments.games.unwrap_or(G::DEFAULT_PLAN.games),
+        depth: arguments.depth.unwrap_or(G::DEFAULT_PLAN.depth),
+        seed: arguments.seed.map_or(G::DEFAULT_PLAN.seed, Seed),
+    };
+    let training = Training {
+        plan,
+        origin: match &arguments.from {
+            None => Origin::Nothing,
+            Some(path) if path == Path::new("built-in") => Origin::BuiltIn,
+            Some(path) => Origin::File(path.clone()),
+        },
+        output: arguments.output.clone().unwrap_or_else(|| format!("{}.weights", G::NAME).into()),
+        overwrite: arguments.force,
+        threads: or_all_cores(arguments.threads),
+        kernel: console.kernel,
+    };
+    let (mut run, stop) = (Run::open::<G>(&training)?, console.stop());
+    let TrainingPlan { rounds, games, depth, seed } = plan;
+    console.say(format_args!(
+        "Training: {rounds} rounds of {games} games at depth {depth}, seed {}.",
+        seed.0
+    ))?;
+    if run.rounds_done() > 0 {
+        console.say(format_args!("Resuming after round {}.", run.rounds_done()))?;
+    }
+
+    let bar = console::progress(Some(u64::from(rounds) * u64::from(games))).with_message("games");
+    bar.set_position(u64::from(run.rounds_done()) * u64::from(games));
+    loop {
+        let (report, time) = timed(|| run.next_round(stop, &|| bar.inc(1)));
+        let Some(report) = report? else { break };
+        let (round, seconds) = (run.rounds_done(), time.as_secs_f64());
+        let errors = report.held_out_errors.iter();
+        let by_name: Map<_, _> =
+            errors.clone().map(|&(part, error)| (part.into(), json!(error))).collect();
+        let listed: Vec<_> = errors.map(|(part, error)| format!("{part} {error:.2}")).collect();
+        let json = json!({
+            "round": round,
+            "rounds": rounds,
+            "positions": report.positions,
+            "held_out_error": by_name,
+            "seconds": seconds,
+        });
+        let text = format!(
+            "round {round}/{rounds}: {} positions in {seconds:.1} s; held-out error: {}",
+            HumanCount(report.positions),
+            listed.join(", "),
+        );
+        bar.suspend(|| console.report(&json, text))?;
+    }
+    drop(bar);
+    if run.rounds_done() < rounds {
+        console.say("Stopped. The same command resumes.")
+    } else {
+        console.say(format_args!("Wrote {}.", training.output.display()))
+    }
+}

@@ -1,0 +1,99 @@
+//! The terminal: results on standard output, progress on standard error, and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{Error, Result, StopSignal};
+
+use crate::arguments::Arguments;
+
+/// The status by which shells know that Ctrl-C ended a program.
+pub(crate) const INTERRUPTED: u8 = 130;
+
+pub(crate) struct Console {
+    pub json: bool,
+    pub kernel: InstructionSet,
+    colour: ColorChoice,
+    stop: OnceLock<StopSignal>,
+}
+
+impl Console {
+    pub fn new(arguments: &Arguments) -> Self {
+        let colour = match arguments.color {
+            clap::ColorChoice::Auto => AutoStream::choice(&std::io::stdout()),
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        };
+        Self { json: arguments.json, kernel: arguments.kernel, colour, stop: OnceLock::new() }
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.colour != ColorChoice::Never
+    }
+
+    /// From the first call on, Ctrl-C raises this signal, and only a second one kills.
+    pub fn stop(&self) -> &StopSignal {
+        self.stop.get_or_init(|| {
+            let stop = StopSignal::default();
+            let signal = stop.clone();
+            let on_interrupt = move || {
+                if signal.raise() {
+                    std::process::exit(INTERRUPTED.into());
+                }
+            };
+            // Without the handler Ctrl-C still ends the program, only with no last words.
+            ctrlc::set_handler(on_interrupt).ok();
+            stop
+        })
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.stop.get().is_some_and(StopSignal::is_raised)
+    }
+
+    /// Writes to standard output at once. A closed pipe ends the program quietly.
+    pub fn print(&self, text: impl Display) -> Result<()> {
+        let mut out = AutoStream::new(std::io::stdout().lock(), self.colour);
+        match out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            Err(error) => Err(Error::Failure(format!("cannot write the output: {error}"))),
+            Ok(()) => Ok(()),
+        }
+    }
+
+    /// A line for people only.
+    pub fn say(&self, text: impl Display) -> Result<()> {
+        if self.json { Ok(()) } else { self.print(format_args!("{text}\n")) }
+    }
+
+    /// One result, in the form that was asked for.
+    pub fn report(&self, json: &Value, text: impl Display) -> Result<()> {
+        if self.json { self.print(format_args!("{json}\n")) } else { self.say(text) }
+    }
+}
+
+/// A line on standard error.
+pub(crate) fn note(text: impl Display) {
+    writeln!(std::io::stderr(), "{text}").ok();
+}
+
+/// A bar of `length` steps, or with none a spinner. It shows only on a terminal.
+pub(crate) fn progress(length: Option<u64>) -> ProgressBar {
+    let template = match length {
+        Some(_) => "{bar:24} {pos}/{len} {elapsed} {wide_msg}",
+        None => "{spinner} {elapsed} {wide_msg}",
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = length.map_or_else(ProgressBar::new_spinner, ProgressBar::new);
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}

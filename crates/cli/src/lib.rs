@@ -1,0 +1,86 @@
+//! Tetrarch's command line, as a library, so that anyone's game gets every command.
+
+mod arguments;
+mod board;
+mod commands;
+mod console;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::builder::PossibleValuesParser;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, FromArgMatches};
+use console::Console;
+use tetrarch_core::{Error, Result, Solvable, Trainable};
+
+const BAD_INPUT: u8 = 2;
+
+/// A game that the commands can be run on.
+#[derive(Debug, Clone, Copy)]
+pub struct GameEntry {
+    name: &'static str,
+    run: fn(&Command, &Console) -> Result<()>,
+}
+
+impl GameEntry {
+    /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME).
+    pub fn new<G: Solvable + Trainable>() -> Self {
+        Self { name: G::NAME, run: commands::run::<G> }
+    }
+}
+
+/// Reads the process's arguments, runs the command, and reports any error.
+pub fn run(games: &[GameEntry]) -> ExitCode {
+    match parse_and_run(games) {
+        Ok(status) => status,
+        Err(error) => {
+            // A path may hold anything, but the message stays one harmless line.
+            console::note(format!("error: {error}").replace(char::is_control, " "));
+            if matches!(error, Error::Input(_)) { BAD_INPUT.into() } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
+    let names = PossibleValuesParser::new(games.iter().map(|game| game.name));
+    let mut interface = Arguments::command().mut_subcommands(|command| {
+        command.mut_args(|argument| match argument.get_id().as_str() {
+            "game" => argument.value_parser(names.clone()).ignore_case(true),
+            // So that `--depth -1` is refused as a depth, and not as an unknown flag.
+            _ if argument.get_action().takes_values() => argument.allow_negative_numbers(true),
+            _ => argument,
+        })
+    });
+    let matches = interface.try_get_matches_from_mut(std::env::args_os()).map_err(usage_error)?;
+    let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
+    let console = Console::new(&arguments);
+
+    if let Command::Completions { shell } = arguments.command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);
+        console.print(String::from_utf8_lossy(&script))?;
+    } else if let Some((_, given)) = matches.subcommand()
+        && let Some(name) = given.get_one::<String>("game")
+        && let Some(game) = games.iter().find(|game| game.name.eq_ignore_ascii_case(name))
+    {
+        (game.run)(&arguments.command, &console)?;
+    }
+    Ok(if console.was_interrupted() { console::INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+/// Prints help or the version and exits, or else boils clap's paragraphs down to one line.
+fn usage_error(error: clap::Error) -> Error {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.render().to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    let mut line = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+    for kind in [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand] {
+        if let Some(suggestion) = error.get(kind) {
+            line += &format!("; did you mean {suggestion}?");
+        }
+    }
+    Error::Input(line)
+}

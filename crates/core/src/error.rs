@@ -1,0 +1,42 @@
+//! The one error type: a line for a person, and whose fault it is.
+
+use std::fmt::Display;
+
+/// What went wrong, in one line.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The user's arguments or files are at fault.
+    #[error("{0}")]
+    Input(String),
+    /// Anything else, such as a full disk.
+    #[error("{0}")]
+    Failure(String),
+}
+
+/// A result with our [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// An error in the user's arguments or files.
+    pub fn input(cause: impl Display) -> Self {
+        Self::Input(cause.to_string())
+    }
+
+    /// Puts the place (a file, a line, an option) in front of the cause.
+    #[must_use]
+    pub fn at(self, place: impl Display) -> Self {
+        match self {
+            Self::Input(cause) => Self::Input(format!("{place}: {cause}")),
+            Self::Failure(cause) => Self::Failure(format!("{place}: {cause}")),
+        }
+    }
+}
+
+/// A user's text made fit for a one-line message: quoted, escaped and cut short.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let shown: String = text.chars().take(SHOWN).collect();
+    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
+    format!("'{}{ellipsis}'", shown.escape_debug())
+}

@@ -1,0 +1,175 @@
+//! Games in which two sides take turns and see everything.
+
+use std::fmt::{Debug, Display};
+
+use crate::cpu::InstructionSet;
+use crate::{Error, Player, PlayerSpec, Resources, Result, Score, StopSignal, quoted};
+
+/// One of the two sides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// The side that moves first from the standard start.
+    First,
+    /// The other side.
+    Second,
+}
+
+impl Side {
+    /// Both sides, in the order of [`index`](Self::index).
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// The opposing side.
+    #[must_use]
+    pub const fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    /// 0 or 1, for arrays with an element for each side.
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<Side>,
+    /// The final score for the first side.
+    pub score: Score,
+}
+
+impl Outcome {
+    /// The final score for `side`.
+    pub fn score_for(self, side: Side) -> Score {
+        if side == Side::First { self.score } else { -self.score }
+    }
+}
+
+/// One square of a [`Diagram`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Cell {
+    /// Whose piece stands here.
+    pub piece: Option<Side>,
+    /// Whether the side to move may play here.
+    pub playable: bool,
+    /// Whether the last move ended here.
+    pub last_move: bool,
+}
+
+/// A board for an interface to draw. Columns are lettered from the left.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagram {
+    /// The rows from the top, each with its number.
+    pub rows: Vec<(u8, Vec<Cell>)>,
+}
+
+/// What a game calls a side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SideName {
+    /// The side's name, such as `Black`.
+    pub name: &'static str,
+    /// The letter for its pieces where there is no colour.
+    pub letter: char,
+}
+
+/// The rules, notation and players of a game with alternating turns and nothing hidden.
+pub trait Game: Sized + 'static {
+    /// Everything that decides how play can go on. It prints in the game's notation.
+    type Position: Clone + Display + Send + Sync;
+    /// A move or a pass. It prints in lower case.
+    type Move: Copy + Eq + Debug + Display + Send + Sync;
+
+    /// The name on the command line.
+    const NAME: &'static str;
+    /// What each side is called, in the order of [`Side::index`].
+    const SIDES: [SideName; 2];
+    /// The move of a side that has no other.
+    const PASS: Self::Move;
+    /// The deepest count that [`perft`](Self::perft) can hold in 64 bits.
+    const MAX_PERFT_DEPTH: u8;
+
+    /// The standard start.
+    fn start() -> Self::Position;
+
+    /// Reads a position.
+    fn parse_position(text: &str) -> Result<Self::Position>;
+
+    /// Cuts a list of moves into the text of each.
+    fn split_moves(text: &str) -> Vec<&str>;
+
+    /// Reads one move, legal or not.
+    fn parse_move(text: &str) -> Option<Self::Move>;
+
+    /// Writes moves so that [`play_moves`](Self::play_moves) reads them back.
+    fn transcript(moves: &[Self::Move]) -> String;
+
+    /// The side to move.
+    fn mover(position: &Self::Position) -> Side;
+
+    /// The legal moves: a pass alone when it is forced, and none when the game is over.
+    fn legal_moves(position: &Self::Position) -> Vec<Self::Move>;
+
+    /// The position after a legal move.
+    fn play(position: &Self::Position, legal_move: Self::Move) -> Self::Position;
+
+    /// How the game ended, if it has.
+    fn outcome(position: &Self::Position) -> Option<Outcome>;
+
+    /// Each side's count as players quote it, during the game or at its end.
+    fn standing(position: &Self::Position) -> [i32; 2];
+
+    /// The board, to draw.
+    fn diagram(position: &Self::Position, last_move: Option<Self::Move>) -> Diagram;
+
+    /// Counts the leaves of the move tree. Returns `None` if `stop` was raised first.
+    fn perft(
+        position: &Self::Position,
+        depth: u8,
+        kernel: InstructionSet,
+        stop: &StopSignal,
+    ) -> Option<u64>;
+
+    /// Makes a built-in player.
+    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>>;
+
+    /// Reads one move and checks that it is legal.
+    fn parse_legal_move(position: &Self::Position, text: &str) -> Result<Self::Move> {
+        let legal = Self::legal_moves(position);
+        let cause = match Self::parse_move(text) {
+            Some(parsed) if legal.contains(&parsed) => return Ok(parsed),
+            Some(_) => "is illegal",
+            None => "is no move",
+        };
+        let names: Vec<_> = legal.iter().map(ToString::to_string).collect();
+        let remedy = if legal.is_empty() {
+            "the game is over".to_owned()
+        } else {
+            let mover = Self::SIDES[Self::mover(position).index()].name;
+            format!("the legal moves for {mover} are {}", names.join(" "))
+        };
+        Err(Error::input(format!("{} {cause}; {remedy}", quoted(text))))
+    }
+
+    /// Plays a list of moves, in which forced passes may be left out. Returns the final
+    /// position and the moves, passes included. A pass after the last move is not played.
+    fn play_moves(from: &Self::Position, text: &str) -> Result<(Self::Position, Vec<Self::Move>)> {
+        let mut position = from.clone();
+        let mut moves = Vec::new();
+        for (index, word) in Self::split_moves(text).into_iter().enumerate() {
+            let must_pass = Self::legal_moves(&position) == [Self::PASS];
+            if must_pass && Self::parse_move(word) != Some(Self::PASS) {
+                position = Self::play(&position, Self::PASS);
+                moves.push(Self::PASS);
+            }
+            let next = Self::parse_legal_move(&position, word)
+                .map_err(|error| error.at(format!("move {}", index + 1)))?;
+            position = Self::play(&position, next);
+            moves.push(next);
+        }
+        Ok((position, moves))
+    }
+}

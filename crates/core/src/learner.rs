@@ -1,0 +1,65 @@
+//! Games that learn their evaluation by self-play, one round at a time.
+
+use crate::cpu::InstructionSet;
+use crate::{Game, Result, Seed, StopSignal};
+
+/// Everything that decides the outcome of a training run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TrainingPlan {
+    /// Rounds of playing and fitting.
+    pub rounds: u32,
+    /// Games in each round.
+    pub games: u32,
+    /// The depth of the searches that choose and score their moves.
+    pub depth: u8,
+    /// The origin of every random choice.
+    pub seed: Seed,
+}
+
+/// What one round did.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RoundReport {
+    /// The positions that it fitted to.
+    pub positions: u64,
+    /// The root-mean-square error on games that are never fitted to, for each part of the game.
+    pub held_out_errors: Vec<(&'static str, f64)>,
+}
+
+/// An evaluation in training.
+pub trait Learner {
+    /// Plays and fits the round numbered `round`, from 0. `on_game` is called after each game.
+    /// Returns `None`, with nothing changed, if `stop` was raised during the games.
+    fn round(
+        &mut self,
+        round: u32,
+        stop: &StopSignal,
+        on_game: &(dyn Fn() + Sync),
+    ) -> Option<RoundReport>;
+
+    /// All that the next round depends on.
+    fn state(&self) -> Vec<u8>;
+
+    /// Goes back to a [`state`](Self::state).
+    fn restore(&mut self, state: &[u8]) -> Result<()>;
+
+    /// The contents of a weights file that players can load.
+    fn weights(&self) -> Vec<u8>;
+}
+
+/// A game with a learned evaluation.
+pub trait Trainable: Game {
+    /// The plan behind the built-in weights.
+    const DEFAULT_PLAN: TrainingPlan;
+
+    /// The contents of the built-in weights file.
+    fn built_in_weights() -> &'static [u8];
+
+    /// Makes a learner that starts from the contents of a weights file, or from nothing.
+    /// Its results depend neither on `threads` nor on `kernel`.
+    fn learner(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Box<dyn Learner>>;
+}

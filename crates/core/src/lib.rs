@@ -1,0 +1,26 @@
+//! The traits and vocabulary that every game, player and command shares.
+
+pub mod cpu;
+mod error;
+pub mod files;
+mod game;
+mod learner;
+mod limit;
+pub mod memory;
+mod parameters;
+mod player;
+mod score;
+mod seed;
+mod solver;
+mod spec;
+
+pub use error::{Error, Result, quoted};
+pub use game::{Cell, Diagram, Game, Outcome, Side, SideName};
+pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
+pub use limit::{Clock, Limit, StopSignal};
+pub use parameters::{Parameter, Parameters};
+pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
+pub use score::Score;
+pub use seed::{Random, Seed};
+pub use solver::{Problem, Solvable, Solver};
+pub use spec::{Options, PlayerSpec};

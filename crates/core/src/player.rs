@@ -1,0 +1,125 @@
+//! What a player is asked, and what it answers.
+
+use rand::seq::IndexedRandom;
+
+use crate::cpu::InstructionSet;
+use crate::{Game, Limit, Random, Score, Seed, StopSignal};
+
+/// What one player may use of the machine.
+#[derive(Debug, Clone, Copy)]
+pub struct Resources {
+    /// Search threads.
+    pub threads: usize,
+    /// The size of the transposition table, in MB.
+    pub hash_megabytes: usize,
+    /// The instruction set to compute with.
+    pub kernel: InstructionSet,
+}
+
+impl Default for Resources {
+    /// One thread, a small table and the fastest kernel.
+    fn default() -> Self {
+        Self { threads: 1, hash_megabytes: 16, kernel: InstructionSet::fastest() }
+    }
+}
+
+/// Hears each better-founded answer as a search goes on.
+pub type Listener<'a, M> = Option<&'a dyn Fn(&Choice<M>)>;
+
+/// The terms of one search.
+pub struct Request<'a, M> {
+    /// What the move may cost.
+    pub limit: Limit,
+    /// Ends the search early. The answer is then the best so far.
+    pub stop: &'a StopSignal,
+    /// Who is told how the search goes.
+    pub on_progress: Listener<'a, M>,
+}
+
+impl<'a, M> Request<'a, M> {
+    /// A request that reports no progress.
+    pub fn new(limit: Limit, stop: &'a StopSignal) -> Self {
+        Self { limit, stop, on_progress: None }
+    }
+}
+
+/// A player's answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Choice<M> {
+    /// The expected line, which starts with the move to play. Empty when the game is over.
+    pub line: Vec<M>,
+    /// The value for the side to move, in the player's own units.
+    pub score: Score,
+    /// Whether the score is the proven result of perfect play.
+    pub exact: bool,
+    /// The plies searched.
+    pub depth: u8,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+impl<M: Copy> Choice<M> {
+    /// The move to play, unless the game is over.
+    pub fn best_move(&self) -> Option<M> {
+        self.line.first().copied()
+    }
+}
+
+/// One term of an [`Evaluation`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Feature {
+    /// The name in output.
+    pub name: &'static str,
+    /// The raw value for the side to move.
+    pub mover: f64,
+    /// The raw value for the other side.
+    pub opponent: f64,
+    /// What one unit of difference adds to the score. Zero for a value shown as information.
+    pub weight: f64,
+}
+
+/// A position's value without any search.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Evaluation {
+    /// The value for the side to move.
+    pub score: Score,
+    /// The terms behind it.
+    pub features: Vec<Feature>,
+}
+
+/// Something that chooses moves.
+pub trait Player<G: Game>: Send {
+    /// Forgets everything, so that a game depends only on its own moves and on `seed`.
+    fn new_game(&mut self, seed: Seed);
+
+    /// Chooses a legal move, or none if the game is over.
+    fn choose(&mut self, position: &G::Position, request: &Request<G::Move>) -> Choice<G::Move>;
+
+    /// The player's static view of a position, if it has one.
+    fn evaluate(&self, _position: &G::Position) -> Option<Evaluation> {
+        None
+    }
+}
+
+/// Plays any legal move, in any game.
+#[derive(Debug)]
+pub struct RandomPlayer(Random);
+
+impl Default for RandomPlayer {
+    fn default() -> Self {
+        Self(Seed::default().random())
+    }
+}
+
+impl<G: Game> Player<G> for RandomPlayer {
+    fn new_game(&mut self, seed: Seed) {
+        self.0 = seed.random();
+    }
+
+    fn choose(&mut self, position: &G::Position, _: &Request<G::Move>) -> Choice<G::Move> {
+        let line = G::legal_moves(position).choose(&mut self.0).copied().into_iter().collect();
+        let result = G::outcome(position).map(|outcome| outcome.score_for(G::mover(position)));
+        let (score, exact) = (result.unwrap_or_default(), result.is_some());
+        Choice { line, score, exact, depth: 0, nodes: 1 }
+    }
+}

@@ -1,0 +1,116 @@
+//! The solver's tuned numbers. They change its speed, never its exact answers.
+
+use crate::kernel::Breadth;
+use crate::square::Square;
+
+tetrarch_core::parameters! {
+    /// Counts of empties, and costs that decide which move is tried first.
+    pub(crate) struct EndgameParameters {
+        /// From this many empties, results go in the shared table, and the network orders moves.
+        deep_empties = 12.0, 8.0..=16.0;
+        /// From this many, the children are looked up before any is searched.
+        lookahead_empties = 13.0, 8.0..=64.0;
+        /// From this many, moves are ordered by shallow searches.
+        search_empties = 19.0, 12.0..=64.0;
+        /// The plies that those searches gain with each further empty square.
+        search_slope = 0.4, 0.0..=1.0;
+        /// From this many, selective passes prune.
+        probcut_empties = 12.0, 8.0..=64.0;
+        /// The plies that the searches behind that pruning gain with each further empty square.
+        probcut_slope = 0.4, 0.0..=1.0;
+        /// From this many, a solve begins with the boldest selective pass.
+        pass_empties = 18.0, 8.0..=64.0;
+        /// Each surer pass needs this many more.
+        pass_spacing = 1.0, 0.0..=16.0;
+        /// From this many, threads share the moves of a node.
+        split_empties = 15.0, 10.0..=64.0;
+        /// Stability is tested when the pivot exceeds twice the empties plus this.
+        stability_offset = 6.0, -64.0..=64.0;
+        /// The cost of each reply that a move allows.
+        reply_cost = 32.0, 0.0..=60.0;
+        /// The further cost of a reply in a corner.
+        corner_reply_cost = 32.0, 0.0..=100.0;
+        /// The cost of each empty square beside the mover's discs.
+        frontier_cost = 4.0, 0.0..=20.0;
+        /// The cost of playing beside another empty square.
+        region_cost = 10.0, 0.0..=70.0;
+        /// The cost of each reply where the network helps to order moves.
+        deep_reply_cost = 32.0, 0.0..=60.0;
+        /// The further cost there of a reply in a corner.
+        deep_corner_cost = 8.0, 0.0..=60.0;
+        /// The cost there of each empty square beside the mover's discs.
+        deep_frontier_cost = 6.0, 0.0..=20.0;
+        /// The cost of playing in a quadrant with an even number of empties.
+        parity_cost = 12.0, 0.0..=100.0;
+        /// The cost of playing beside a corner, on the edge.
+        c_square_cost = 16.0, 0.0..=100.0;
+        /// The cost of playing diagonally beside a corner.
+        x_square_cost = 20.0, 0.0..=100.0;
+        /// The cost of playing on any other square but a corner.
+        plain_square_cost = 16.0, 0.0..=100.0;
+        /// Where the network orders moves, the cost of each disc that it thinks a move loses.
+        disc_cost = 11.0, 0.0..=100.0;
+    }
+}
+
+/// The parameters in the form that the solver reads at every node.
+pub(crate) struct Tuning {
+    pub deep_empties: u32,
+    pub lookahead_empties: u32,
+    pub probcut_empties: u32,
+    pub split_empties: u32,
+    pub stability_offset: i32,
+    pub breadth: Breadth,
+    pub deep_breadth: Breadth,
+    /// By empties: the depth of the search that orders moves.
+    pub ordering_depths: [u8; 65],
+    pub disc_cost: i32,
+    /// By empties: the depth of the search that predicts the final score, and the standard
+    /// deviation of its error in discs.
+    pub probes: [(u8, f32); 65],
+    pub pass_empties: f32,
+    pub pass_spacing: f32,
+}
+
+impl Tuning {
+    pub fn new(given: &EndgameParameters) -> Self {
+        let square_cost = |square: Square| match square.bit() {
+            bit if bit & crate::square::CORNERS != 0 => 0.0,
+            bit if bit & 0x4281_0000_0000_8142 != 0 => given.c_square_cost,
+            bit if bit & 0x0042_0000_0000_4200 != 0 => given.x_square_cost,
+            _ => given.plain_square_cost,
+        };
+        let ordering_depth = |empties: usize| match empties as f32 - given.search_empties {
+            beyond if beyond < 0.0 => 0,
+            beyond => 1 + (beyond * given.search_slope) as u8,
+        };
+        let probe = |empties: usize| {
+            let depth = ((empties as f32 - given.probcut_empties) * given.probcut_slope) as u8;
+            (depth, (8.2 / (1.0 + 0.12 * f32::from(depth))).max(3.0))
+        };
+        Self {
+            probes: std::array::from_fn(probe),
+            pass_empties: given.pass_empties,
+            pass_spacing: given.pass_spacing,
+            deep_empties: given.deep_empties as u32,
+            lookahead_empties: given.lookahead_empties as u32,
+            probcut_empties: given.probcut_empties as u32,
+            split_empties: given.split_empties as u32,
+            stability_offset: given.stability_offset as i32,
+            breadth: Breadth {
+                squares: std::array::from_fn(|index| square_cost(Square::new(index as u32)) as u8),
+                even_quadrant: given.parity_cost as u8,
+                open_region: given.region_cost as u8,
+                counts: [given.reply_cost, given.corner_reply_cost, given.frontier_cost]
+                    .map(|cost| cost as u16),
+            },
+            deep_breadth: Breadth {
+                counts: [given.deep_reply_cost, given.deep_corner_cost, given.deep_frontier_cost]
+                    .map(|cost| cost as u16),
+                ..Breadth::NONE
+            },
+            ordering_depths: std::array::from_fn(ordering_depth),
+            disc_cost: given.disc_cost as i32,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Othello as the arena, the lab and the commands see it.
+
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Cell, Diagram, Game, Learner, Outcome, Player, PlayerSpec, Problem, Resources, Result, Seed,
+    Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, with_cpu,
+};
+
+use crate::players::{self, Engine};
+use crate::training::Trainer;
+use crate::{Move, Position, Square, network, notation, obf, perft};
+
+/// The game of Othello on the 8x8 board.
+#[derive(Debug, Clone, Copy)]
+pub struct Othello;
+
+impl Game for Othello {
+    type Position = Position;
+    type Move = Move;
+
+    const NAME: &'static str = "othello";
+    const SIDES: [SideName; 2] =
+        [SideName { name: "Black", letter: 'X' }, SideName { name: "White", letter: 'O' }];
+    const PASS: Move = Move::Pass;
+    const MAX_PERFT_DEPTH: u8 = 20;
+
+    fn start() -> Position {
+        Position::START
+    }
+
+    fn parse_position(text: &str) -> Result<Position> {
+        text.parse()
+    }
+
+    fn split_moves(text: &str) -> Vec<&str> {
+        notation::split_moves(text)
+    }
+
+    fn parse_move(text: &str) -> Option<Move> {
+        notation::parse_move(text)
+    }
+
+    fn transcript(moves: &[Move]) -> String {
+        notation::transcript(moves)
+    }
+
+    fn mover(position: &Position) -> Side {
+        position.mover
+    }
+
+    fn legal_moves(position: &Position) -> Vec<Move> {
+        position.legal_moves()
+    }
+
+    fn play(position: &Position, legal_move: Move) -> Position {
+        position.play(legal_move)
+    }
+
+    fn outcome(position: &Position) -> Option<Outcome> {
+        position.outcome()
+    }
+
+    fn standing(position: &Position) -> [i32; 2] {
+        match position.outcome().and_then(|outcome| outcome.score.whole_units()) {
+            Some(lead) => [32 + lead / 2, 32 - lead / 2],
+            None => Side::BOTH.map(|side| position.discs(side).count_ones() as i32),
+        }
+    }
+
+    fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
+        let legal = position.legal_moves();
+        let cell = |square| Cell {
+            piece: position.owner(square),
+            playable: legal.contains(&Move::Place(square)),
+            last_move: last_move == Some(Move::Place(square)),
+        };
+        let row = |row: u8| (0..8).map(|file| cell(Square::new((8 * row + file).into()))).collect();
+        Diagram { rows: (0..8).map(|index| (index + 1, row(index))).collect() }
+    }
+
+    fn perft(
+        position: &Position,
+        depth: u8,
+        kernel: InstructionSet,
+        stop: &StopSignal,
+    ) -> Option<u64> {
+        with_cpu!(kernel, kernel => perft::perft(kernel, position.board, depth, stop))
+    }
+
+    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>> {
+        players::by_name(spec, resources)
+    }
+}
+
+impl Solvable for Othello {
+    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        Ok(Box::new(Engine::solver(spec, resources)?))
+    }
+
+    fn parse_problems(text: &str) -> Result<Vec<Problem<Self>>> {
+        obf::parse(text)
+    }
+
+    fn bench_positions() -> [Vec<Position>; 2] {
+        [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")].map(|text| {
+            let problems = obf::parse(text).expect("the tests read these files");
+            problems.into_iter().map(|problem| problem.position).collect()
+        })
+    }
+}
+
+impl Trainable for Othello {
+    const DEFAULT_PLAN: TrainingPlan =
+        TrainingPlan { rounds: 100, games: 20_000, depth: 4, seed: Seed(1) };
+
+    fn built_in_weights() -> &'static [u8] {
+        network::BUILT_IN
+    }
+
+    fn learner(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Box<dyn Learner>> {
+        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+    }
+}

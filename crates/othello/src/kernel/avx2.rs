@@ -1,0 +1,107 @@
+//! The AVX2 kernel: a lane for each axis. It avoids PEXT, which is very slow before Zen 3.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+use tetrarch_core::cpu::Avx2;
+
+use super::Kernel;
+use super::portable::RAYS;
+use crate::board::Board;
+use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH};
+use crate::square::{AXES, Square};
+
+const STEPS: [u64; 4] = [AXES[0].0 as u64, AXES[1].0 as u64, AXES[2].0 as u64, AXES[3].0 as u64];
+const ENDS: [u64; 4] = [AXES[0].1, AXES[1].1, AXES[2].1, AXES[3].1];
+
+impl Kernel for Avx2 {
+    #[inline(always)]
+    fn moves(self, board: Board) -> u64 {
+        // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+        unsafe {
+            let step: __m256i = cast(STEPS);
+            let double = _mm256_add_epi64(step, step);
+            let mover = _mm256_set1_epi64x(board.mover as i64);
+            let inner = _mm256_andnot_si256(cast(ENDS), _mm256_set1_epi64x(board.opponent as i64));
+            let pairs_up = _mm256_and_si256(inner, _mm256_sllv_epi64(inner, step));
+            let pairs_down = _mm256_srlv_epi64(pairs_up, step);
+            let mut up = _mm256_and_si256(inner, _mm256_sllv_epi64(mover, step));
+            let mut down = _mm256_and_si256(inner, _mm256_srlv_epi64(mover, step));
+            for (open_up, open_down, by) in [
+                (inner, inner, step),
+                (pairs_up, pairs_down, double),
+                (pairs_up, pairs_down, double),
+            ] {
+                up = _mm256_or_si256(up, _mm256_and_si256(open_up, _mm256_sllv_epi64(up, by)));
+                down =
+                    _mm256_or_si256(down, _mm256_and_si256(open_down, _mm256_srlv_epi64(down, by)));
+            }
+            let ends = _mm256_or_si256(_mm256_sllv_epi64(up, step), _mm256_srlv_epi64(down, step));
+            union(ends) & board.empty()
+        }
+    }
+
+    #[inline(always)]
+    fn flips(self, board: Board, square: Square) -> u64 {
+        // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+        unsafe {
+            let [upwards, downwards]: [__m256i; 2] = cast(RAYS[square.index()]);
+            let mover = _mm256_set1_epi64x(board.mover as i64);
+            let opponent = _mm256_set1_epi64x(board.opponent as i64);
+            let zero = _mm256_setzero_si256();
+
+            let stops = _mm256_andnot_si256(opponent, upwards);
+            let first_stop = _mm256_and_si256(stops, _mm256_sub_epi64(zero, stops));
+            let anchor = _mm256_and_si256(first_stop, mover);
+            // Adding -1 only where there is an anchor.
+            let has_anchor = _mm256_xor_si256(_mm256_cmpeq_epi64(anchor, zero), cast([!0u64; 4]));
+            let up = _mm256_and_si256(upwards, _mm256_add_epi64(anchor, has_anchor));
+
+            // With no vector count of leading zeros, each stop casts a shadow down its ray.
+            let stops = _mm256_andnot_si256(opponent, downwards);
+            let mut by: __m256i = cast(STEPS);
+            let mut shadow = _mm256_srlv_epi64(stops, by);
+            for _ in 0..3 {
+                shadow = _mm256_or_si256(shadow, _mm256_srlv_epi64(shadow, by));
+                by = _mm256_add_epi64(by, by);
+            }
+            let lit = _mm256_andnot_si256(shadow, downwards);
+            let no_anchor = _mm256_cmpeq_epi64(_mm256_and_si256(lit, mover), zero);
+            let down = _mm256_andnot_si256(no_anchor, _mm256_and_si256(lit, opponent));
+            union(_mm256_or_si256(up, down))
+        }
+    }
+
+    #[inline(always)]
+    fn forward(self, network: &Network, inputs: Inputs) -> i32 {
+        let pooled: [i32; WIDTH / 2] = cast(network.pool(inputs));
+        let head = network.head(inputs);
+        // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+        unsafe {
+            let mut sums: [__m256i; WIDTH / 8] = cast(head.biases);
+            for (&pair, &weights) in pooled.iter().zip(&head.weights) {
+                let weights: [__m256i; WIDTH / 8] = cast(weights);
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    *sum =
+                        _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
+                }
+            }
+            let outputs: [__m256i; WIDTH / 8] = cast(head.outputs);
+            let mut total = _mm256_setzero_si256();
+            for (sum, weights) in sums.into_iter().zip(outputs) {
+                let active = _mm256_max_epi32(sum, _mm256_setzero_si256());
+                let scaled = _mm256_srai_epi32::<HIDDEN_SHIFT>(active);
+                total = _mm256_add_epi32(total, _mm256_mullo_epi32(scaled, weights));
+            }
+            cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add) >> OUTPUT_SHIFT
+        }
+    }
+}
+
+#[inline(always)]
+fn union(sets: __m256i) -> u64 {
+    let [a, b, c, d]: [u64; 4] = cast(sets);
+    (a | c) | (b | d)
+}

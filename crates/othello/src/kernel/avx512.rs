@@ -1,0 +1,312 @@
+//! The AVX-512 kernel: a lane for each direction or for each move, and PEXT for single flips,
+//! where latency counts.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+use tetrarch_core::cpu::Avx512;
+
+use super::lines::LINES;
+use super::{Breadth, Expansion, Kernel, LANES};
+use crate::board::Board;
+use crate::network::patterns::{
+    DIGIT_SQUARES, LOOKUPS, OUTSKIRT_SQUARES, PATTERN_STARTS, PATTERNS,
+};
+use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH, outskirt_rows};
+use crate::square::{AXES, CORNERS, FILE_A, FILE_H, Square, neighbours};
+
+// Truth tables for `_mm512_ternarylogic_epi64(a, b, c)`.
+const A_OR_B_AND_C: i32 = 0xf8;
+const A_XOR_B_AND_C: i32 = 0x28;
+const A_OR_B_OR_C: i32 = 0xfe;
+
+/// Each direction as a rotation to the left, and the squares that can be flipped in it.
+const DIRECTIONS: [[u64; 8]; 2] = {
+    let mut directions = [[0; 8]; 2];
+    let mut lane = 0;
+    while lane < 8 {
+        let (step, ends) = AXES[lane % 4];
+        directions[0][lane] = if lane < 4 { step } else { 64 - step } as u64;
+        directions[1][lane] = !ends;
+        lane += 1;
+    }
+    directions
+};
+
+const SQUARE_NUMBERS: [u8; 64] = {
+    let mut numbers = [0; 64];
+    let mut square = 0;
+    while square < 64 {
+        numbers[square] = square as u8;
+        square += 1;
+    }
+    numbers
+};
+
+impl Kernel for Avx512 {
+    #[inline(always)]
+    fn moves(self, board: Board) -> u64 {
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let [step, flippable]: [__m512i; 2] = cast(DIRECTIONS);
+            let inner = _mm512_and_si512(splat(board.opponent), flippable);
+            let ends = self.flood(splat(board.mover), inner, step);
+            _mm512_reduce_or_epi64(ends) as u64 & board.empty()
+        }
+    }
+
+    #[inline(always)]
+    fn flips(self, board: Board, square: Square) -> u64 {
+        let mut flips = 0;
+        for line in &LINES[square.index()] {
+            // SAFETY: the token proves that the CPU has BMI2. A line has at most eight squares,
+            // so what is extracted is below 256, the length of the tables.
+            unsafe {
+                let wanted = line
+                    .tables
+                    .anchors
+                    .get_unchecked(_pext_u64(board.opponent, line.squares) as usize);
+                let anchors = u64::from(*wanted) & _pext_u64(board.mover, line.squares);
+                flips |= _pdep_u64(line.tables.flips[anchors as usize].into(), line.squares);
+            }
+        }
+        flips
+    }
+
+    #[inline(always)]
+    fn last_flip_counts(self, board: Board, square: Square) -> [u32; 2] {
+        let mut counts = 0;
+        for line in &LINES[square.index()] {
+            // SAFETY: as in `flips`.
+            counts += u32::from(unsafe {
+                *line
+                    .tables
+                    .last_counts
+                    .get_unchecked(_pext_u64(board.mover, line.squares) as usize)
+            });
+        }
+        [counts & 0xff, counts >> 8]
+    }
+
+    #[inline(always)]
+    fn expand(self, board: Board, moves: u64, odd: u64, breadth: &Breadth) -> Expansion {
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let packed =
+                _mm512_castsi512_si128(_mm512_maskz_compress_epi8(moves, cast(SQUARE_NUMBERS)));
+            let squares = _mm512_cvtepu8_epi64(packed);
+            let flips = self.flips_by_lane(board, squares);
+            let placed = _mm512_sllv_epi64(splat(1), squares);
+            let mover = _mm512_xor_si512(splat(board.opponent), flips);
+            let opponent =
+                _mm512_ternarylogic_epi64::<A_OR_B_OR_C>(splat(board.mover), flips, placed);
+            let empty = _mm512_xor_si512(splat(board.empty()), placed);
+
+            let mut replies = splat(0);
+            for (step, ends) in AXES {
+                let inner = _mm512_and_si512(opponent, splat(!ends));
+                let up = self.flood(mover, inner, splat(step.into()));
+                let down = self.flood(mover, inner, splat((64 - step).into()));
+                replies = _mm512_ternarylogic_epi64::<A_OR_B_OR_C>(replies, up, down);
+            }
+            replies = _mm512_and_si512(replies, empty);
+
+            let row = _mm512_ternarylogic_epi64::<A_OR_B_OR_C>(
+                opponent,
+                _mm512_and_si512(_mm512_slli_epi64::<1>(opponent), splat(!FILE_A)),
+                _mm512_and_si512(_mm512_srli_epi64::<1>(opponent), splat(!FILE_H)),
+            );
+            let (above, below) = (_mm512_srli_epi64::<8>(row), _mm512_slli_epi64::<8>(row));
+            let near = _mm512_ternarylogic_epi64::<A_OR_B_OR_C>(row, above, below);
+            let mut by_square = cast(breadth.squares);
+            for (set, cost) in
+                [(!odd, breadth.even_quadrant), (neighbours(board.empty()), breadth.open_region)]
+            {
+                by_square =
+                    _mm512_mask_add_epi8(by_square, set, by_square, _mm512_set1_epi8(cost as i8));
+            }
+            let mut costs = _mm512_maskz_permutexvar_epi8(FILE_A, squares, by_square);
+            let sets =
+                [replies, _mm512_and_si512(replies, splat(CORNERS)), _mm512_and_si512(near, empty)];
+            for (set, weight) in sets.into_iter().zip(breadth.counts) {
+                let cost =
+                    _mm512_mullo_epi16(_mm512_popcnt_epi64(set), _mm512_set1_epi16(weight as i16));
+                costs = _mm512_add_epi16(costs, cost);
+            }
+            let used = _bzhi_u32(0xff, moves.count_ones()) as u8;
+            let scaled = _mm_slli_epi16::<3>(_mm512_cvtepi64_epi16(costs));
+            let offsets: [i16; LANES] = std::array::from_fn(|lane| lane as i16);
+            let keys = _mm_mask_add_epi16(_mm_set1_epi16(-1), used, scaled, cast(offsets));
+            Expansion {
+                squares: _mm_cvtsi128_si64(packed).to_le_bytes(),
+                flips: cast(flips),
+                replies: cast(replies),
+                keys: cast(keys),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn least_from(self, keys: [u16; LANES], floor: u16) -> u16 {
+        // SAFETY: the token proves that the CPU has SSE4.1. Only registers are touched.
+        let least = unsafe {
+            _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_sub_epi16(
+                cast(keys),
+                _mm_set1_epi16(floor as i16),
+            )))
+        };
+        (least as u16).wrapping_add(floor)
+    }
+
+    #[inline(always)]
+    fn forward(self, network: &Network, inputs: Inputs) -> i32 {
+        let head = network.head(inputs);
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let zero = _mm512_setzero_si512();
+            let mut context = zero;
+            for row in inputs.context_rows() {
+                context = _mm512_add_epi16(context, _mm512_cvtepi8_epi16(cast(network.rows[row])));
+            }
+            let mut outskirts = inputs.sets();
+            for set in &mut outskirts {
+                *set = _mm512_bitshuffle_epi64_mask(splat(*set), cast(OUTSKIRT_SQUARES));
+            }
+            let mut pooled = zero;
+            let indices = self.pattern_indices(inputs.board);
+            // Loading the indices back from memory is quicker than extracting them one by one.
+            for (view, indices) in
+                std::hint::black_box(&indices).as_chunks::<PATTERNS>().0.iter().enumerate()
+            {
+                let mut sum = zero;
+                for (&index, start) in indices.iter().zip(PATTERN_STARTS) {
+                    let row = network.rows[start + usize::from(index)];
+                    sum = _mm512_add_epi16(sum, _mm512_cvtepi8_epi16(cast(row)));
+                }
+                for row in outskirt_rows(outskirts, view) {
+                    sum = _mm512_add_epi16(sum, _mm512_cvtepi8_epi16(cast(network.rows[row])));
+                }
+                pooled = _mm512_add_epi16(
+                    pooled,
+                    _mm512_max_epi16(_mm512_add_epi16(sum, context), zero),
+                );
+            }
+
+            // Several sums at once hide the latency of the multiplications.
+            let mut sums =
+                [cast(head.biases), [zero; WIDTH / 16], [zero; WIDTH / 16], [zero; WIDTH / 16]];
+            let pairs: [i32; WIDTH / 2] = cast(pooled);
+            for (index, &pair) in std::hint::black_box(&pairs).iter().enumerate() {
+                let weights: [__m512i; WIDTH / 16] = cast(head.weights[index]);
+                for (sum, weights) in sums[index % 4].iter_mut().zip(weights) {
+                    *sum = _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(pair), weights);
+                }
+            }
+            let outputs: [__m512i; WIDTH / 16] = cast(head.outputs);
+            let mut total = zero;
+            for (half, weights) in outputs.into_iter().enumerate() {
+                let sum = _mm512_add_epi32(
+                    _mm512_add_epi32(sums[0][half], sums[1][half]),
+                    _mm512_add_epi32(sums[2][half], sums[3][half]),
+                );
+                let active =
+                    _mm512_srai_epi32::<{ HIDDEN_SHIFT as u32 }>(_mm512_max_epi32(sum, zero));
+                total = _mm512_add_epi32(total, _mm512_mullo_epi32(active, weights));
+            }
+            _mm512_reduce_add_epi32(total) >> OUTPUT_SHIFT
+        }
+    }
+}
+
+#[inline(always)]
+fn splat(word: u64) -> __m512i {
+    cast([word; 8])
+}
+
+/// Steps of the kernel. They take the token so that they too are safe to call.
+trait Steps {
+    /// The squares just past each run of `inner` that starts beside a disc of `from`.
+    fn flood(self, from: __m512i, inner: __m512i, step: __m512i) -> __m512i;
+    fn flips_by_lane(self, board: Board, squares: __m512i) -> __m512i;
+    fn pattern_indices(self, board: Board) -> [u16; LOOKUPS];
+}
+
+impl Steps for Avx512 {
+    #[inline(always)]
+    fn flood(self, from: __m512i, inner: __m512i, step: __m512i) -> __m512i {
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let double = _mm512_add_epi64(step, step);
+            let pairs = _mm512_and_si512(inner, _mm512_rolv_epi64(inner, step));
+            let mut run = _mm512_and_si512(inner, _mm512_rolv_epi64(from, step));
+            for (open, by) in [(inner, step), (pairs, double), (pairs, double)] {
+                run = _mm512_ternarylogic_epi64::<A_OR_B_AND_C>(
+                    run,
+                    open,
+                    _mm512_rolv_epi64(run, by),
+                );
+            }
+            _mm512_rolv_epi64(run, step)
+        }
+    }
+
+    /// The rays are made by shifting, so they wrap round the board. That does no harm, because a
+    /// run of flippable discs ends at the edge.
+    #[inline(always)]
+    fn flips_by_lane(self, board: Board, squares: __m512i) -> __m512i {
+        const RAYS: [u64; 4] =
+            [0xfe, 0x0101_0101_0101_0100, 0x0002_0408_1020_4080, 0x8040_2010_0804_0200];
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let mover = splat(board.mover);
+            let from_top = _mm512_xor_si512(squares, splat(63));
+            let mut flips = [splat(0); 2];
+            for ((_, ends), ray) in AXES.into_iter().zip(RAYS) {
+                let inner = _mm512_and_si512(splat(board.opponent), splat(!ends));
+
+                let upwards = _mm512_sllv_epi64(splat(ray), squares);
+                let stops = _mm512_andnot_si512(inner, upwards);
+                let below = _mm512_sub_epi64(stops, splat(1));
+                let reach = _mm512_ternarylogic_epi64::<A_XOR_B_AND_C>(stops, below, upwards);
+                let anchored = _mm512_test_epi64_mask(reach, mover);
+                flips[0] = _mm512_mask_ternarylogic_epi64::<A_OR_B_AND_C>(
+                    flips[0], anchored, reach, inner,
+                );
+
+                let downwards = _mm512_srlv_epi64(splat(ray.reverse_bits()), from_top);
+                let stops = _mm512_andnot_si512(inner, downwards);
+                let beyond = _mm512_srlv_epi64(splat(u64::MAX >> 1), _mm512_lzcnt_epi64(stops));
+                let reach = _mm512_andnot_si512(beyond, downwards);
+                let anchored = _mm512_test_epi64_mask(reach, mover);
+                flips[1] = _mm512_mask_ternarylogic_epi64::<A_OR_B_AND_C>(
+                    flips[1], anchored, reach, inner,
+                );
+            }
+            _mm512_or_si512(flips[0], flips[1])
+        }
+    }
+
+    /// Five ternary digits fit in a byte, so five permutations of the board, a byte for each
+    /// square, build both halves of all the indices at once.
+    #[inline(always)]
+    fn pattern_indices(self, board: Board) -> [u16; LOOKUPS] {
+        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
+        unsafe {
+            let movers = _mm512_maskz_set1_epi8(board.mover, 1);
+            let mut digits = _mm512_mask_set1_epi8(movers, board.opponent, 2);
+            let mut halves = _mm512_setzero_si512();
+            for (squares, used) in DIGIT_SQUARES {
+                halves = _mm512_add_epi8(
+                    halves,
+                    _mm512_maskz_permutexvar_epi8(used, cast(squares), digits),
+                );
+                digits = _mm512_add_epi8(digits, _mm512_add_epi8(digits, digits));
+            }
+            // As a word, the high byte counts 256 times; it should count 243 times.
+            let excess = _mm512_mullo_epi16(_mm512_srli_epi16::<8>(halves), _mm512_set1_epi16(13));
+            cast(_mm512_sub_epi16(halves, excess))
+        }
+    }
+}

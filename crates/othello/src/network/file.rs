@@ -1,0 +1,50 @@
+//! The weights file: the rows and then the heads, as they lie in memory.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use tetrarch_core::files::{self, Format};
+use tetrarch_core::memory::HugeBox;
+use tetrarch_core::{Error, Result};
+
+use super::{HEADS, Head, Network, ROWS, WIDTH};
+
+#[cfg(target_endian = "big")]
+compile_error!("weights files are little-endian, and are read without conversion");
+
+const FORMAT: Format = Format { kind: "othello weights", version: 1 };
+const MAX_MEGABYTES: u64 = 64;
+
+pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
+
+pub(crate) type SharedNetwork = Arc<HugeBox<Network>>;
+
+impl Network {
+    /// The weights in a file, or else the built-in ones, which all players share.
+    pub fn load(path: Option<&Path>) -> Result<SharedNetwork> {
+        static SHARED: OnceLock<Result<SharedNetwork>> = OnceLock::new();
+        let Some(path) = path else {
+            return SHARED.get_or_init(|| Self::from_bytes(BUILT_IN).map(Arc::new)).clone();
+        };
+        let bytes = files::read(path, MAX_MEGABYTES)?;
+        Self::from_bytes(&bytes).map(Arc::new).map_err(|error| error.at(path.display()))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<HugeBox<Self>> {
+        let payload = FORMAT.unseal(bytes)?;
+        if payload.len() != ROWS * WIDTH + HEADS * size_of::<Head>() {
+            return Err(Error::input("damaged othello weights file: it has the wrong length"));
+        }
+        let (rows, heads) = payload.split_at(ROWS * WIDTH);
+        let mut network = HugeBox::<Self>::zeroed();
+        cast_slice_mut(&mut network.rows[..ROWS]).copy_from_slice(rows);
+        cast_slice_mut(&mut network.heads).copy_from_slice(heads);
+        Ok(network)
+    }
+
+    pub fn file_contents(&self) -> Vec<u8> {
+        let parts: [&[u8]; 2] = [cast_slice(&self.rows[..ROWS]), cast_slice(&self.heads)];
+        FORMAT.seal(&parts.concat())
+    }
+}

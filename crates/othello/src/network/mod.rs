@@ -1,0 +1,187 @@
+//! The learned evaluation: a small integer network on top of pattern tables.
+//!
+//! Each input looks up a row of 32 numbers. For each of the four views, the rows are summed and
+//! rectified: those of eight patterns of discs, of three sets of squares near its corner (each
+//! side's moves, and the empties), and of the sizes of those sets over the whole board. The four
+//! results are added, and a head of one hidden layer, chosen by the phase, gives the score.
+
+mod file;
+pub(crate) mod patterns;
+
+use bytemuck::{Pod, Zeroable};
+pub(crate) use file::{BUILT_IN, SharedNetwork};
+use patterns::{OUTSKIRT_ROWS, PATTERN_ROWS, PATTERN_STARTS, PATTERNS};
+use tetrarch_core::Score;
+
+use crate::board::Board;
+use crate::kernel::Kernel;
+
+pub(crate) const WIDTH: usize = 32;
+/// A head serves the odd or the even counts of empties within a span of six.
+pub(crate) const HEADS: usize = 22;
+pub(crate) const HIDDEN_SHIFT: i32 = 8;
+pub(crate) const OUTPUT_SHIFT: i32 = 8;
+
+pub(crate) const SETS: usize = 3;
+const MOBILITIES: usize = 24;
+const EMPTIES_START: usize = PATTERN_ROWS + SETS * OUTSKIRT_ROWS;
+const MOVES_START: usize = EMPTIES_START + 65;
+const REPLIES_START: usize = MOVES_START + MOBILITIES;
+pub(crate) const ROWS: usize = REPLIES_START + MOBILITIES;
+/// Whole cache lines.
+const PADDED_ROWS: usize = ROWS.next_multiple_of(2);
+// Any 16-bit index of a pattern is in bounds, so the compiler checks none.
+const _: () = assert!(PATTERN_STARTS[PATTERNS - 1] + (1 << 16) <= ROWS);
+
+/// An estimate stays just short of a wipe-out, so that a real one is preferred.
+const MAX_ESTIMATE: i32 = 6399;
+
+/// What the network sees of a position.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Inputs {
+    pub board: Board,
+    pub moves: u64,
+    /// The moves that the opponent would have.
+    pub replies: u64,
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub fn new(kernel: impl Kernel, board: Board) -> Self {
+        Self { board, moves: kernel.moves(board), replies: kernel.moves(board.passed()) }
+    }
+
+    /// The mirror image, top for bottom.
+    pub fn mirrored(self) -> Self {
+        let Self { board, moves, replies } = self;
+        let board =
+            Board { mover: board.mover.swap_bytes(), opponent: board.opponent.swap_bytes() };
+        Self { board, moves: moves.swap_bytes(), replies: replies.swap_bytes() }
+    }
+
+    #[inline(always)]
+    pub fn sets(self) -> [u64; SETS] {
+        [self.board.empty(), self.moves, self.replies]
+    }
+
+    /// The rows that every view adds.
+    #[inline(always)]
+    pub fn context_rows(self) -> [usize; 3] {
+        [
+            EMPTIES_START + self.board.empty_count() as usize,
+            MOVES_START + (self.moves.count_ones() as usize).min(MOBILITIES - 1),
+            REPLIES_START + (self.replies.count_ones() as usize).min(MOBILITIES - 1),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn head(self) -> usize {
+        let empties = self.board.empty_count() as usize;
+        empties / 6 * 2 + empties % 2
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Head {
+    /// By pair of inputs, then hidden unit: the layout that multiply-add instructions want.
+    pub weights: [[[i16; 2]; WIDTH]; WIDTH / 2],
+    pub biases: [i32; WIDTH],
+    pub outputs: [i32; WIDTH],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Network {
+    pub rows: [[i8; WIDTH]; PADDED_ROWS],
+    pub heads: [Head; HEADS],
+}
+
+impl Network {
+    /// The value of any position for the mover: the final score if the game is over.
+    #[inline(always)]
+    pub fn evaluate(&self, kernel: impl Kernel, board: Board) -> Score {
+        let mut inputs = Inputs::new(kernel, board);
+        let mut sign = 1;
+        if inputs.moves == 0 {
+            if inputs.replies == 0 {
+                return Score::from_units(board.final_score());
+            }
+            (inputs, sign) =
+                (Inputs { board: board.passed(), moves: inputs.replies, replies: 0 }, -1);
+        }
+        let estimate = kernel.forward(self, inputs).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
+        Score::from_hundredths(sign * estimate)
+    }
+
+    #[inline(always)]
+    pub fn head(&self, inputs: Inputs) -> &Head {
+        &self.heads[inputs.head()]
+    }
+
+    /// The first layer.
+    #[inline(always)]
+    pub fn pool(&self, inputs: Inputs) -> [i16; WIDTH] {
+        let mut context = [0; WIDTH];
+        for row in inputs.context_rows() {
+            add_row(&mut context, &self.rows[row]);
+        }
+        let mut pooled = [0; WIDTH];
+        let mut outskirts = inputs.sets();
+        for set in &mut outskirts {
+            *set = patterns::outskirts(*set);
+        }
+        for (view, indices) in
+            patterns::indices(inputs.board).as_chunks::<PATTERNS>().0.iter().enumerate()
+        {
+            let mut sum = context;
+            for row in outskirt_rows(outskirts, view) {
+                add_row(&mut sum, &self.rows[row]);
+            }
+            for (&index, start) in indices.iter().zip(PATTERN_STARTS) {
+                add_row(&mut sum, &self.rows[start + usize::from(index)]);
+            }
+            for unit in 0..WIDTH {
+                pooled[unit] += sum[unit].max(0);
+            }
+        }
+        pooled
+    }
+
+    /// The portable forward pass. Sums wrap as vector sums do, so that all kernels agree on any
+    /// weights.
+    #[inline(always)]
+    pub fn forward(&self, inputs: Inputs) -> i32 {
+        let head = self.head(inputs);
+        let mut sums = head.biases;
+        for (pair, weights) in self.pool(inputs).as_chunks::<2>().0.iter().zip(&head.weights) {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                let first = i32::from(pair[0]) * i32::from(weights[0]);
+                *sum = sum.wrapping_add(first + i32::from(pair[1]) * i32::from(weights[1]));
+            }
+        }
+        let mut total = 0i32;
+        for (sum, weight) in sums.into_iter().zip(head.outputs) {
+            total = total.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
+        }
+        total >> OUTPUT_SHIFT
+    }
+}
+
+/// One view's rows for the [`patterns::outskirts`] of the three [`Inputs::sets`].
+#[inline(always)]
+pub(crate) fn outskirt_rows(outskirts: [u64; SETS], view: usize) -> [usize; SETS] {
+    let mut rows = [0; SETS];
+    for set in 0..SETS {
+        let index = (outskirts[set] >> (16 * view)) as usize % OUTSKIRT_ROWS;
+        rows[set] = PATTERN_ROWS + set * OUTSKIRT_ROWS + index;
+    }
+    rows
+}
+
+#[inline(always)]
+fn add_row(sum: &mut [i16; WIDTH], row: &[i8; WIDTH]) {
+    for unit in 0..WIDTH {
+        sum[unit] += i16::from(row[unit]);
+    }
+}

@@ -1,0 +1,150 @@
+//! Positions, moves and transcripts as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use tetrarch_core::{Error, Result, Side, quoted};
+
+use crate::board::Board;
+use crate::position::Position;
+use crate::square::{Move, Square};
+
+fn side_of(letter: char) -> Option<Side> {
+    match letter.to_ascii_lowercase() {
+        'x' | '*' | 'b' => Some(Side::First),
+        'o' | 'w' => Some(Side::Second),
+        _ => None,
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim().trim_end_matches(';').trim_end();
+        let letters = |text: &str| text.chars().filter(|letter| !letter.is_whitespace()).collect();
+        let mut squares: Vec<char> = letters(text);
+        // The side to move is a word of its own, or else the 65th character.
+        let mover = match text.rsplit_once(char::is_whitespace) {
+            Some((board, word)) if word.chars().count() < 8 => {
+                squares = letters(board);
+                Some(word.to_owned())
+            }
+            _ if squares.len() == 65 => squares.pop().map(String::from),
+            _ => None,
+        };
+        if squares.len() != 64 {
+            return Err(Error::input(format!("the board has {} squares, not 64", squares.len())));
+        }
+        let mut discs = [0; 2];
+        for (square, letter) in (0..).map(Square::new).zip(squares) {
+            match side_of(letter) {
+                Some(side) => discs[side.index()] |= square.bit(),
+                None if matches!(letter, '-' | '.' | '_') => {}
+                None => {
+                    let cause =
+                        format!("unknown character {letter:?} on {square}; write X, O or -");
+                    return Err(Error::input(cause));
+                }
+            }
+        }
+        let word =
+            mover.ok_or_else(|| Error::input("the side to move, X or O, must follow the board"))?;
+        let mover = match word.to_ascii_lowercase().as_str() {
+            "black" => Some(Side::First),
+            "white" => Some(Side::Second),
+            letter => letter.parse().ok().and_then(side_of),
+        };
+        let mover = mover.ok_or_else(|| {
+            Error::input(format!("unknown side to move {}; write X or O", quoted(&word)))
+        })?;
+        let board = Board { mover: discs[mover.index()], opponent: discs[mover.other().index()] };
+        Ok(Self { board, mover })
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LETTERS: [char; 2] = ['X', 'O'];
+        let letter =
+            |square| self.owner(Square::new(square)).map_or('-', |side| LETTERS[side.index()]);
+        write!(f, "{} {}", (0..64).map(letter).collect::<String>(), LETTERS[self.mover.index()])
+    }
+}
+
+pub(crate) fn parse_move(text: &str) -> Option<Move> {
+    match *text.trim().to_ascii_lowercase().as_bytes() {
+        [file @ b'a'..=b'h', row @ b'1'..=b'8'] => {
+            Some(Move::Place(Square::new(u32::from(8 * (row - b'1') + file - b'a'))))
+        }
+        ref word => [&b"pass"[..], b"pa", b"ps", b"--"].contains(&word).then_some(Move::Pass),
+    }
+}
+
+/// Moves may run together, or stand between spaces, commas and move numbers such as `12.`.
+pub(crate) fn split_moves(text: &str) -> Vec<&str> {
+    let mut moves = Vec::new();
+    for word in text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';')) {
+        let numbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let mut rest = numbered.strip_prefix('.').filter(|_| numbered != word).unwrap_or(word);
+        while !rest.is_empty() {
+            let known = |length| {
+                rest.split_at_checked(length).filter(|(head, _)| parse_move(head).is_some())
+            };
+            let (head, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
+            moves.push(head);
+            rest = tail;
+        }
+    }
+    moves
+}
+
+/// Squares run together, without the passes.
+pub(crate) fn transcript(moves: &[Move]) -> String {
+    moves.iter().filter_map(|step| step.square()).map(|square| square.to_string()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: &str = "---------------------------OX------XO--------------------------- X";
+
+    #[test]
+    fn a_position_may_be_written_in_several_ways() {
+        let rows = START.as_bytes().chunks(8).map(|row| str::from_utf8(row).unwrap());
+        for text in [
+            START.to_owned(),
+            START.to_lowercase().replace('-', "."),
+            START.replace(' ', ""),
+            START.replace('X', "*"),
+            START.replace(" X", "\tblack;"),
+            rows.collect::<Vec<_>>().join("\r\n"),
+        ] {
+            assert_eq!(text.parse(), Ok(Position::START), "{text}");
+        }
+        assert_eq!(Position::START.to_string(), START);
+    }
+
+    #[test]
+    fn a_bad_position_names_its_cause() {
+        for (text, cause) in [
+            (&START[1..], "63 squares"),
+            (&format!("-{START}"), "65 squares"),
+            (&START[..64], "side to move"),
+            (&START.replacen('-', "é", 1), "'é' on a1"),
+            (&START.replace(" X", " Z"), "unknown side to move 'Z'"),
+            ("", "0 squares"),
+        ] {
+            let error = text.parse::<Position>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn moves_split_with_or_without_separators() {
+        assert_eq!(split_moves("f5D6pac3passd3"), ["f5", "D6", "pa", "c3", "pass", "d3"]);
+        assert_eq!(split_moves("1. f5 d6, 2.c3\r\n"), ["f5", "d6", "c3"]);
+        assert_eq!(split_moves("f5z9d6 é"), ["f5", "z9d6", "é"]);
+    }
+}

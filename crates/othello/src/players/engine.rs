@@ -1,0 +1,164 @@
+//! `best`: the midgame search, handing over to the solver as the end comes within reach.
+
+use std::path::PathBuf;
+
+use rand::seq::SliceRandom;
+use tetrarch_core::cpu::Portable;
+use tetrarch_core::{
+    Choice, Error, Evaluation, Feature, Limit, Parameters, Player, PlayerSpec, Random, Request,
+    Resources, Result, Score, Seed, Solver, with_cpu,
+};
+use tetrarch_search::{Budget, RootMove, Table, deepen};
+
+use super::levels::{LEVELS, Level};
+use crate::board::Board;
+use crate::endgame::{self, Context, EndgameParameters, Tuning, stability};
+use crate::kernel::Kernel;
+use crate::midgame::{Midgame, MidgameParameters, Pruning};
+use crate::network::{Network, SharedNetwork};
+use crate::square::{CORNERS, neighbours};
+use crate::{Move, Othello, Position};
+
+/// The midgame search hands over this far from the end, where one more ply would cost about as
+/// much as the solver's first pass.
+const HANDOVER_EMPTIES: u32 = 12;
+/// Moves with fewer empties are solved at once, and need no share of the clock.
+const INSTANT_EMPTIES: u32 = 14;
+
+pub(crate) struct Engine {
+    network: SharedNetwork,
+    pruning: Pruning,
+    tuning: Tuning,
+    level: Option<Level>,
+    table: Table,
+    resources: Resources,
+    random: Random,
+}
+
+impl Engine {
+    pub fn new(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
+        Self::from_options(spec, resources).map_err(|error| error.at("player best"))
+    }
+
+    fn from_options(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
+        let mut options = spec.options();
+        let level = options.number("level", 1..=LEVELS.len())?.map(|level| LEVELS[level - 1]);
+        let weights = options.parsed("weights", |path| Ok(PathBuf::from(path)))?;
+        let pruning = Pruning::new(&MidgameParameters::from_options(&mut options)?);
+        let tuning = Tuning::new(&EndgameParameters::from_options(&mut options)?);
+        options.finish()?;
+        Ok(Self {
+            network: Network::load(weights.as_deref())?,
+            pruning,
+            tuning,
+            level,
+            table: Table::new(resources.hash_megabytes)?,
+            resources: *resources,
+            random: Seed::default().random(),
+        })
+    }
+
+    /// The engine as a solver, which must be at full strength.
+    pub fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
+        if spec.name() != "best" {
+            return Err(Error::input("only the player best can solve"));
+        }
+        let engine = Self::new(spec, resources)?;
+        match engine.level {
+            Some(_) => Err(Error::input("a solver has no levels")),
+            None => Ok(engine),
+        }
+    }
+
+    fn root_moves(&mut self, position: &Position) -> Vec<RootMove<Move>> {
+        let mut moves = position.legal_moves();
+        moves.shuffle(&mut self.random);
+        let empties = position.board.empty_count();
+        let mut bonus =
+            || self.level.map_or(Score::ZERO, |level| level.bonus(empties, &mut self.random));
+        moves.into_iter().map(|step| RootMove { step, bonus: bonus() }).collect()
+    }
+
+    /// The depth at which the midgame search ends, and whether the solver then takes over.
+    fn reach(&self, empties: u32, move_count: usize, limit: Limit) -> (u8, bool) {
+        let asked = match limit {
+            Limit::Depth(depth) => depth,
+            Limit::Clock(_) if move_count == 1 => return (1, false),
+            _ => u8::MAX,
+        };
+        let level = self.level.unwrap_or(LEVELS[LEVELS.len() - 1]);
+        if empties <= level.solving_empties.min(asked.into()) {
+            (empties.saturating_sub(HANDOVER_EMPTIES) as u8, true)
+        } else {
+            (asked.min(level.max_depth), false)
+        }
+    }
+
+    fn search(
+        &self,
+        kernel: impl Kernel,
+        board: Board,
+        moves: &[RootMove<Move>],
+        request: &Request<Move>,
+    ) -> Choice<Move> {
+        let (empties, threads) = (board.empty_count(), self.resources.threads);
+        let moves_left = empties.saturating_sub(INSTANT_EMPTIES) / 2 + 1;
+        let budget = &Budget::new(request.limit, moves_left, request.stop);
+        let (depth, solves) = self.reach(empties, moves.len(), request.limit);
+        let midgame = Midgame { kernel, network: &self.network, pruning: &self.pruning };
+        let (table, tuning, on_progress) = (&self.table, &self.tuning, request.on_progress);
+
+        let mut choice =
+            deepen(midgame, (&board, moves), depth, (table, budget, threads), on_progress);
+        if moves.is_empty() {
+            choice.exact = true;
+        } else if solves && budget.allows_iteration() {
+            let context = Context { midgame, tuning, table, budget };
+            endgame::solve(context, board, threads, &mut choice, on_progress);
+        }
+        choice.nodes = budget.nodes();
+        choice
+    }
+}
+
+impl Player<Othello> for Engine {
+    fn new_game(&mut self, seed: Seed) {
+        self.table.clear();
+        self.random = seed.random();
+    }
+
+    fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
+        self.table.start_search();
+        let moves = self.root_moves(position);
+        with_cpu!(self.resources.kernel, kernel => self.search(kernel, position.board, &moves, request))
+    }
+
+    /// The network has no terms that mean anything alone, so the usual counts stand beside it.
+    fn evaluate(&self, position: &Position) -> Option<Evaluation> {
+        let board = position.board;
+        let score =
+            with_cpu!(self.resources.kernel, kernel => self.network.evaluate(kernel, board));
+        let counted = |name, squares: fn(Board) -> u64| Feature {
+            name,
+            mover: squares(board).count_ones().into(),
+            opponent: squares(board.passed()).count_ones().into(),
+            weight: 0.0,
+        };
+        let features = vec![
+            Feature { name: "network", mover: score.units(), opponent: 0.0, weight: 1.0 },
+            counted("discs", |board| board.mover),
+            counted("mobility", |board| Portable.moves(board)),
+            counted("frontier", |board| board.mover & neighbours(board.empty())),
+            counted("corners", |board| board.mover & CORNERS),
+            counted("stable", |board| stability::stable_opponents(board.passed(), 64)),
+        ];
+        Some(Evaluation { score, features })
+    }
+}
+
+impl Solver<Othello> for Engine {
+    fn solve(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
+        self.new_game(Seed::default());
+        self.choose(position, request)
+    }
+}

@@ -1,0 +1,46 @@
+//! Weaker versions of the engine, for people to play against.
+//!
+//! A level looks less far ahead, and picks a move with a chance that falls exponentially with
+//! the discs that the move seems to lose. So it often makes a small mistake and seldom a wild one.
+
+use rand::RngExt;
+use tetrarch_core::{Random, Score};
+
+/// Until this many squares are left, even the top levels vary among nearly equal moves.
+const OPENING_EMPTIES: u32 = 50;
+const OPENING_TEMPERATURE: f32 = 0.3;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Level {
+    pub max_depth: u8,
+    /// From this many empties on, it plays perfectly.
+    pub solving_empties: u32,
+    /// A move that loses this many discs more is `e` times less likely.
+    temperature: f32,
+}
+
+const fn level(max_depth: u8, solving_empties: u32, temperature: f32) -> Level {
+    Level { max_depth, solving_empties, temperature }
+}
+
+pub(super) const LEVELS: [Level; 10] = [
+    level(1, 0, 12.0),
+    level(1, 2, 5.0),
+    level(1, 4, 2.8),
+    level(2, 6, 1.8),
+    level(2, 8, 1.0),
+    level(3, 10, 0.6),
+    level(5, 12, 0.4),
+    level(7, 14, 0.2),
+    level(10, 18, 0.0),
+    level(u8::MAX, 64, 0.0),
+];
+
+impl Level {
+    /// A bonus for one move. Taking the best after adding Gumbel noise samples the softmax.
+    pub fn bonus(self, empties: u32, random: &mut Random) -> Score {
+        let least = if empties > OPENING_EMPTIES { OPENING_TEMPERATURE } else { 0.0 };
+        let uniform: f64 = random.random_range(1e-3..1.0 - 1e-3);
+        Score::from_fraction(self.temperature.max(least) * -(-uniform.ln()).ln() as f32)
+    }
+}

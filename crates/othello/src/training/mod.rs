@@ -1,0 +1,166 @@
+//! Learning the evaluation: each round plays games with the present network, then fits to them.
+
+mod fit;
+mod model;
+mod selfplay;
+
+use bytemuck::{bytes_of, bytes_of_mut};
+use model::Model;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use selfplay::{SOLVED_EMPTIES, Sample};
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::memory::HugeBox;
+use tetrarch_core::{
+    Error, Learner, Limit, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
+};
+use tetrarch_search::{Budget, Table};
+
+use crate::endgame::{Context, EndgameParameters, Tuning};
+use crate::kernel::Kernel;
+use crate::midgame::{Midgame, MidgameParameters, Pruning};
+use crate::network::Network;
+
+/// One game in this many is only measured against, never fitted to.
+const HELD_OUT_EVERY: usize = 32;
+/// Games that a thread plays with one allocation of the table.
+const GAMES_PER_JOB: u32 = 128;
+
+pub(crate) struct Trainer {
+    plan: TrainingPlan,
+    model: HugeBox<Model>,
+    threads: rayon::ThreadPool,
+    kernel: InstructionSet,
+}
+
+impl Trainer {
+    pub fn new(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Self> {
+        let model = match weights {
+            Some(bytes) => Model::from_network(&*Network::from_bytes(bytes)?),
+            None => Model::untrained(&mut plan.seed.random()),
+        };
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let threads = threads.map_err(|error| Error::Failure(error.to_string()))?;
+        Ok(Self { plan, model, threads, kernel })
+    }
+
+    fn play_games(
+        &self,
+        kernel: impl Kernel,
+        seed: Seed,
+        stop: &StopSignal,
+        on_game: &(dyn Fn() + Sync),
+    ) -> Option<Vec<Vec<Sample>>> {
+        let network = self.model.rounded();
+        let pruning = Pruning::new(&MidgameParameters::default());
+        let midgame = Midgame { kernel, network: &network, pruning: &pruning };
+        let tuning = &Tuning::new(&EndgameParameters::default());
+        let TrainingPlan { games, depth, .. } = self.plan;
+        let job = |job: u32| {
+            let mut table = Table::new(1).ok()?;
+            let budget = &Budget::new(Limit::None, 0, stop);
+            let game = |game: u32| {
+                table.clear();
+                let context = Context { midgame, tuning, table: &table, budget };
+                let samples = kernel.run(
+                    #[inline(always)]
+                    || selfplay::play(context, depth, &mut seed.child(game.into()).random()),
+                );
+                on_game();
+                samples.ok().filter(|_| !stop.is_raised())
+            };
+            (job * GAMES_PER_JOB..games.min((job + 1) * GAMES_PER_JOB)).map(game).collect()
+        };
+        let jobs = (0..games.div_ceil(GAMES_PER_JOB)).into_par_iter();
+        let played: Vec<Vec<_>> = self.threads.install(|| jobs.map(job).collect::<Option<_>>())?;
+        Some(played.into_iter().flatten().collect())
+    }
+
+    fn fit_to(&mut self, kernel: impl Kernel, samples: &mut [Sample], pace: f32, seed: Seed) {
+        let mut random = seed.random();
+        for history in &mut self.model.row_history {
+            *history *= fit::HISTORY_KEPT;
+        }
+        for sample in samples.iter_mut().filter(|_| random.random()) {
+            sample.inputs = sample.inputs.mirrored();
+        }
+        // The views share their weights under rotation only, so each position is shown twice:
+        // once as a mirror image.
+        for _ in 0..2 {
+            samples.shuffle(&mut random);
+            kernel.run(
+                #[inline(always)]
+                || fit::fit(&mut self.model, samples, pace),
+            );
+            for sample in samples.iter_mut() {
+                sample.inputs = sample.inputs.mirrored();
+            }
+        }
+    }
+
+    /// The root-mean-square error of the rounded network in each part of the game.
+    fn errors(&self, samples: &[Sample]) -> Vec<(&'static str, f64)> {
+        let network = self.model.rounded();
+        let parts = [
+            ("opening", 40..=60),
+            ("middle", SOLVED_EMPTIES + 1..=39),
+            ("solved", 0..=SOLVED_EMPTIES),
+        ];
+        let error = |(name, empties): (_, std::ops::RangeInclusive<u32>)| {
+            let squares: Vec<_> = (samples.iter())
+                .filter(|sample| empties.contains(&sample.inputs.board.empty_count()))
+                .map(|sample| {
+                    f64::from(network.forward(sample.inputs)) / 100.0 - f64::from(sample.label)
+                })
+                .map(|error| error * error)
+                .collect();
+            (name, (squares.iter().sum::<f64>() / squares.len().max(1) as f64).sqrt())
+        };
+        parts.into_iter().map(error).collect()
+    }
+}
+
+impl Learner for Trainer {
+    fn round(
+        &mut self,
+        round: u32,
+        stop: &StopSignal,
+        on_game: &(dyn Fn() + Sync),
+    ) -> Option<RoundReport> {
+        let seed = self.plan.seed.child(round.into());
+        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, stop, on_game))?;
+        let (mut fitted, mut held_out) = (Vec::new(), Vec::new());
+        for (index, game) in games.into_iter().enumerate() {
+            if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
+        }
+        // Steps shrink towards the end of the run, so that the weights settle.
+        let pace = 1.0 - round as f32 / self.plan.rounds as f32;
+        with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, pace, seed));
+        Some(RoundReport {
+            positions: fitted.len() as u64,
+            held_out_errors: self.errors(&held_out),
+        })
+    }
+
+    fn state(&self) -> Vec<u8> {
+        bytes_of(&*self.model).to_vec()
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        if state.len() != size_of::<Model>() {
+            return Err(Error::input("the saved model has the wrong length"));
+        }
+        bytes_of_mut(&mut *self.model).copy_from_slice(state);
+        Ok(())
+    }
+
+    fn weights(&self) -> Vec<u8> {
+        self.model.rounded().file_contents()
+    }
+}

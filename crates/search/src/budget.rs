@@ -1,0 +1,169 @@
+//! Time management: turning a limit into the moment at which every thread stops.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use tetrarch_core::{Clock, Limit, StopSignal};
+
+/// Nodes between two looks at the clock: some tens of microseconds.
+const CHECK_INTERVAL: u64 = 1024;
+const LAST_NODES: u64 = 20_000;
+/// Time never taken from a clock, for the delays of the system and the referee.
+const CLOCK_RESERVE: Duration = Duration::from_millis(20);
+
+/// The search was cut short, and the result of the node is unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Halted;
+
+/// What one move's search may still spend. All its threads share it.
+#[derive(Debug)]
+pub struct Budget {
+    started: Instant,
+    /// On a clock, time saved is time gained: no new iteration starts after this.
+    soft_time: Option<Duration>,
+    hard_time: Option<Duration>,
+    max_nodes: u64,
+    nodes: AtomicU64,
+    stop: StopSignal,
+}
+
+impl Budget {
+    /// Starts the budget now. `moves_left` estimates the player's moves that will need thought.
+    pub fn new(limit: Limit, moves_left: u32, stop: &StopSignal) -> Self {
+        let (soft_time, hard_time) = match limit {
+            Limit::Time(time) => (None, Some(time)),
+            Limit::Clock(clock) => {
+                let (soft, hard) = share_of_clock(clock, moves_left);
+                (Some(soft), Some(hard))
+            }
+            _ => (None, None),
+        };
+        Self {
+            started: Instant::now(),
+            soft_time,
+            hard_time,
+            max_nodes: if let Limit::Nodes(nodes) = limit { nodes } else { u64::MAX },
+            nodes: AtomicU64::new(0),
+            stop: stop.clone(),
+        }
+    }
+
+    /// The nodes that the [`Meter`]s have reported. It is exact once they are dropped.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Whether another iteration is worth starting.
+    pub fn allows_iteration(&self) -> bool {
+        !self.is_spent() && self.soft_time.is_none_or(|time| self.started.elapsed() < time)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.nodes() >= self.max_nodes
+            || self.stop.is_raised()
+            || self.hard_time.is_some_and(|time| self.started.elapsed() >= time)
+    }
+}
+
+/// When to stop starting iterations, and when to stop outright.
+fn share_of_clock(clock: Clock, moves_left: u32) -> (Duration, Duration) {
+    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE);
+    let share = usable / moves_left.max(1) + clock.increment;
+    let hard = (share * 2).min(usable / 2);
+    (hard.min(share * 2 / 3), hard)
+}
+
+/// One thread's count of nodes, and its view of the [`Budget`].
+#[derive(Debug)]
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    /// Lets a helper thread be dismissed while the budget lasts.
+    dismissed: Option<&'a AtomicBool>,
+    unreported: u64,
+    check_at: u64,
+    nearly_spent: bool,
+}
+
+impl<'a> Meter<'a> {
+    /// A meter that has counted nothing.
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, dismissed: None, unreported: 0, check_at: 0, nearly_spent: false }
+    }
+
+    pub(crate) fn for_helper(budget: &'a Budget, dismissed: &'a AtomicBool) -> Self {
+        Self { budget, dismissed: Some(dismissed), unreported: 0, check_at: 0, nearly_spent: false }
+    }
+
+    /// Counts visited nodes.
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) {
+        self.unreported += nodes;
+    }
+
+    /// Fails once the budget is spent. Most calls cost one comparison.
+    #[inline(always)]
+    pub fn poll(&mut self) -> Result<(), Halted> {
+        if self.unreported < self.check_at { Ok(()) } else { self.check() }
+    }
+
+    /// Whether so few nodes are left that a search which cannot be interrupted would overrun.
+    #[inline(always)]
+    pub fn is_nearly_spent(&self) -> bool {
+        self.nearly_spent
+    }
+
+    /// The nodes of all threads, this one's up to now.
+    pub fn total(&self) -> u64 {
+        self.budget.nodes() + self.unreported
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Halted> {
+        self.report();
+        if self.budget.is_spent() || self.dismissed.is_some_and(|flag| flag.load(Relaxed)) {
+            self.check_at = 0;
+            return Err(Halted);
+        }
+        let nodes_left = self.budget.max_nodes.saturating_sub(self.budget.nodes());
+        self.check_at = CHECK_INTERVAL.min(nodes_left);
+        self.nearly_spent = nodes_left < LAST_NODES;
+        Ok(())
+    }
+
+    fn report(&mut self) {
+        self.budget.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_node_limit_halts_at_that_node() {
+        let budget = Budget::new(Limit::Nodes(2500), 1, &StopSignal::default());
+        let mut meter = Meter::new(&budget);
+        while meter.poll().is_ok() {
+            meter.count(1);
+        }
+        assert_eq!(meter.total(), 2500);
+    }
+
+    #[test]
+    fn a_clock_outlasts_moves_that_all_take_the_most() {
+        let mut clock: Clock = "1s+0.01s".parse().unwrap();
+        for moves_left in (0..60).rev() {
+            let (soft, hard) = share_of_clock(clock, moves_left);
+            assert!(Duration::ZERO < soft && soft <= hard);
+            assert!(hard + CLOCK_RESERVE <= clock.remaining);
+            clock.remaining = clock.remaining - hard + clock.increment;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Iterative deepening at the root, with aspiration windows and helper threads.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tetrarch_core::{Choice, Listener, Score};
+
+use crate::busy::BusySet;
+use crate::entry::Entry;
+use crate::searcher::Window;
+use crate::{Budget, Halted, Meter, MoveList, Searcher, Table, Tree};
+
+/// Shallower searches end before a thread could start.
+const HELPER_DEPTH: u8 = 7;
+const ASPIRATION_DEPTH: u8 = 4;
+
+/// A move that the search may choose.
+#[derive(Debug, Clone, Copy)]
+pub struct RootMove<M> {
+    /// The move.
+    pub step: M,
+    /// Added to its score when moves are compared. Random bonuses make a player vary or err.
+    pub bonus: Score,
+}
+
+/// Searches deeper and deeper, until `max_depth` or the end of the budget.
+///
+/// The first ply is always searched in full, so there is a move if `moves` holds one. Among equal
+/// moves the earliest wins. `on_progress` hears the result of each iteration.
+pub fn deepen<T: Tree>(
+    tree: T,
+    (node, moves): (&T::Node, &[RootMove<T::Move>]),
+    max_depth: u8,
+    (table, budget, threads): (&Table, &Budget, usize),
+    on_progress: Listener<T::Move>,
+) -> Choice<T::Move> {
+    let mut searcher = Searcher::new(tree, table, Meter::new(budget));
+    let mut root = Root::after_first_ply(&mut searcher, *node, moves);
+    let lead = |searcher: &mut Searcher<T>, root: &mut Root<T>, last_depth: u8| {
+        while root.depth < last_depth && budget.allows_iteration() && root.iterate(searcher).is_ok()
+        {
+            on_progress.inspect(|hear| hear(&root.choice(searcher)));
+        }
+    };
+    if moves.is_empty() {
+        return root.choice(&searcher);
+    }
+    let solo_depth = if threads > 1 { max_depth.min(HELPER_DEPTH - 1) } else { max_depth };
+    lead(&mut searcher, &mut root, solo_depth);
+
+    if root.depth < max_depth && budget.allows_iteration() {
+        let (busy, dismissed) = (&BusySet::new(), &AtomicBool::new(false));
+        let sharing = |meter| {
+            let mut searcher = Searcher::new(tree, table, meter);
+            searcher.busy = Some(busy);
+            searcher
+        };
+        std::thread::scope(|scope| {
+            for _ in 1..threads {
+                let mut root = root.clone();
+                let mut helper = sharing(Meter::for_helper(budget, dismissed));
+                let help =
+                    move || while root.depth < max_depth && root.iterate(&mut helper).is_ok() {};
+                // If the system has no more threads to give, the search only gets slower.
+                std::thread::Builder::new().spawn_scoped(scope, help).ok();
+            }
+            lead(&mut sharing(Meter::new(budget)), &mut root, max_depth);
+            dismissed.store(true, Relaxed);
+        });
+    }
+    root.choice(&searcher)
+}
+
+#[derive(Clone)]
+struct Root<T: Tree> {
+    node: T::Node,
+    /// The best move first, then earlier favourites.
+    moves: MoveList<RootMove<T::Move>>,
+    /// The first move's score with its bonus.
+    score: Score,
+    /// The last depth that was searched in full.
+    depth: u8,
+}
+
+impl<T: Tree> Root<T> {
+    fn after_first_ply(
+        searcher: &mut Searcher<T>,
+        node: T::Node,
+        moves: &[RootMove<T::Move>],
+    ) -> Self {
+        let tree = searcher.tree;
+        let mut scored = MoveList::new();
+        let score = tree.run(
+            #[inline(always)]
+            || {
+                for &root_move in moves {
+                    let child = tree.play(&node, root_move.step);
+                    scored.push((root_move.bonus - tree.evaluate(&child), root_move));
+                }
+                scored.sort_by_key(|&(score, _)| -score);
+                scored.first().map_or_else(|| tree.evaluate(&node), |best| best.0)
+            },
+        );
+        searcher.meter.count(1 + moves.len() as u64);
+        let moves = scored.iter().map(|&(_, root_move)| root_move).collect();
+        Self { node, moves, score, depth: u8::from(!scored.is_empty()) }
+    }
+
+    /// Searches one ply deeper. If it is halted, a better move that it has found still counts.
+    fn iterate(&mut self, searcher: &mut Searcher<T>) -> Result<(), Halted> {
+        let depth = self.depth + 1;
+        let mut margin = if depth < ASPIRATION_DEPTH { Score::INFINITY } else { T::ASPIRATION };
+        let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
+        loop {
+            (alpha, beta) = (alpha.max(-Score::INFINITY), beta.min(Score::INFINITY));
+            let score = searcher.tree.run(
+                #[inline(always)]
+                || self.search_moves(searcher, Window { alpha, beta, depth, ply: 0 }),
+            )?;
+            margin = margin + margin;
+            if score <= alpha {
+                alpha = score - margin;
+            } else if score >= beta {
+                beta = score + margin;
+            } else {
+                self.depth = depth;
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        searcher: &mut Searcher<T>,
+        mut window: Window,
+    ) -> Result<Score, Halted> {
+        let mut best = -Score::INFINITY;
+        let mut waiting = self.moves.clone();
+        for rank in 0..self.moves.len() {
+            let mut index = 0;
+            while rank > 0
+                && index + 1 < waiting.len()
+                && searcher
+                    .is_taken(&searcher.tree.play(&self.node, waiting[index].step), window.depth)
+            {
+                index += 1;
+            }
+            let RootMove { step, bonus } = waiting.remove(index);
+            let child = searcher.tree.play(&self.node, step);
+            let shifted =
+                Window { alpha: window.alpha - bonus, beta: window.beta - bonus, ..window };
+            let score = searcher.try_move::<true>(&child, step, shifted, rank, 0)? + bonus;
+            best = best.max(score);
+            if score > window.alpha {
+                let place = self.moves.iter().position(|other| other.step == step).unwrap_or(0);
+                self.moves[..=place].rotate_right(1);
+                (self.score, window.alpha) = (score, score);
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn choice(&self, searcher: &Searcher<T>) -> Choice<T::Move> {
+        let Searcher { tree, table, .. } = *searcher;
+        let best = self.moves.first();
+        let mut line = Vec::new();
+        let (mut node, mut next) = (self.node, best.map(|best| best.step));
+        while let Some(step) = next.filter(|_| line.len() < usize::from(self.depth)) {
+            line.push(step);
+            let mut moves = MoveList::new();
+            tree.run(
+                #[inline(always)]
+                || {
+                    node = tree.play(&node, step);
+                    tree.moves(&node, &mut moves);
+                },
+            );
+            next = Entry::load(table, tree.key(&node)).and_then(|entry| {
+                moves.into_iter().find(|&step| T::move_index(step) == usize::from(entry.best))
+            });
+        }
+        let score = self.score - best.map_or(Score::ZERO, |best| best.bonus);
+        Choice { line, score, exact: false, depth: self.depth, nodes: searcher.meter.total() }
+    }
+}

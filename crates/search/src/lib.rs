@@ -1,0 +1,21 @@
+//! Game-neutral search for games with alternating turns.
+//!
+//! A game describes its [`Tree`]. [`deepen`] searches it with iterative deepening, on any number
+//! of threads, within a [`Budget`]. A game's own kernels, such as an endgame solver, can share the
+//! [`Table`] and the budget, and call a [`Searcher`] for shallow searches.
+
+mod budget;
+mod busy;
+mod deepening;
+mod entry;
+mod memory;
+mod ordering;
+mod searcher;
+mod table;
+mod tree;
+
+pub use budget::{Budget, Halted, Meter};
+pub use deepening::{RootMove, deepen};
+pub use searcher::Searcher;
+pub use table::{Key, Table};
+pub use tree::{MoveList, Probe, Tree};

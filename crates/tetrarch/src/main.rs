@@ -1,0 +1,10 @@
+//! The `tetrarch` command, with the one list of games.
+
+use std::process::ExitCode;
+
+use tetrarch_cli::GameEntry;
+use tetrarch_othello::Othello;
+
+fn main() -> ExitCode {
+    tetrarch_cli::run(&[GameEntry::new::<Othello>()])
+}

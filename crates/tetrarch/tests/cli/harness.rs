@@ -1,0 +1,79 @@
+//! Running the binary, and positions that several tests share.
+
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use serde_json::Value;
+
+pub const START: &str = "---------------------------OX------XO--------------------------- X";
+/// The shortest game: Black takes every disc.
+pub const WIPE_OUT: &str = "e6f4e3f6g5d6e7f5c5";
+/// After these moves Black has none, and White may play e3 or f6.
+pub const BLACK_MUST_PASS: &str = "d3c3b3b2f5a3a1c1";
+/// Black's one move, c1, takes every disc.
+pub const ONE_MOVE: &str = "XO-------------------------------------------------------------- X";
+
+/// The binary with the words of `line`, followed by `more`, which may hold spaces.
+pub fn command(line: &str, more: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tetrarch"));
+    command.args(line.split_whitespace()).args(more);
+    command.env_remove("TETRARCH_KERNEL").env_remove("CLICOLOR_FORCE");
+    command
+}
+
+pub fn feed(command: Command, input: impl Into<Vec<u8>>) -> Output {
+    let mut command = assert_cmd::Command::from_std(command);
+    command.write_stdin(input).timeout(Duration::from_secs(900)).output().unwrap()
+}
+
+/// The standard output of a run that must succeed.
+pub fn success(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn text(line: &str, more: &[&str]) -> String {
+    success(feed(command(line, more), ""))
+}
+
+pub fn parse_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn json_lines(line: &str, more: &[&str]) -> Vec<Value> {
+    parse_lines(&text(&format!("--json {line}"), more))
+}
+
+/// The last line of JSON.
+pub fn json(line: &str, more: &[&str]) -> Value {
+    json_lines(line, more).pop().unwrap()
+}
+
+/// The same without its timings, which differ from run to run.
+pub fn untimed(line: &str, more: &[&str]) -> Value {
+    let mut value = json(line, more);
+    value.as_object_mut().unwrap().retain(|key, _| !key.contains("second"));
+    value
+}
+
+/// Checks for exit status 2, no output, and one line that holds all the `causes`.
+pub fn assert_refused(output: Output, causes: &[&str]) {
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), error.lines().count()), (Some(2), 1), "{error}");
+    assert!(output.stdout.is_empty(), "{error}");
+    for cause in causes {
+        assert!(error.contains(cause), "no {cause:?} in: {error}");
+    }
+}
+
+pub fn refused(line: &str, more: &[&str], causes: &[&str]) {
+    assert_refused(feed(command(line, more), ""), causes);
+}
+
+/// The names of the kernels that this CPU has.
+pub fn kernels() -> Vec<&'static str> {
+    let runs = |kernel: &&str| {
+        feed(command("perft othello --depth 1 --kernel", &[kernel]), "").status.success()
+    };
+    ["avx512", "avx2", "portable"].into_iter().filter(runs).collect()
+}

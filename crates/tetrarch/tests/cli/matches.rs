@@ -1,0 +1,78 @@
+//! `match`, and through it the players' strength.
+
+use serde_json::json;
+
+use crate::harness::*;
+
+fn score(line: &str) -> f64 {
+    json(&format!("match othello {line}"), &[])["score"].as_f64().unwrap()
+}
+
+#[test]
+fn the_result_depends_on_the_seed_and_not_on_the_jobs() {
+    let play = |flags| {
+        untimed(
+            &format!("match othello best:level=2 best:level=3 --games 101 --depth 3 {flags}"),
+            &[],
+        )
+    };
+    let result = play("--jobs 1");
+    assert_eq!(result, play("--jobs 3"));
+    assert_ne!(result["elo_error"], play("--seed 1")["elo_error"]);
+    let count = |key: &str| result[key].as_u64().unwrap();
+    assert_eq!((count("games"), count("wins") + count("draws") + count("losses")), (101, 101));
+    assert_eq!(result["faults"], json!({ "a": 0, "b": 0 }));
+}
+
+#[test]
+fn sides_are_swapped_within_each_pair() {
+    let result = json("match othello best best --games 20 --nodes 300", &[]);
+    assert_eq!(
+        (&result["score"], &result["elo"], &result["elo_error"]),
+        (&json!(0.5), &json!(0.0), &json!(null))
+    );
+}
+
+#[test]
+fn best_beats_the_textbook_players() {
+    for opponent in ["greedy", "net-flips", "random"] {
+        assert!(score(&format!("best {opponent} --games 40 --nodes 2000")) > 0.95, "{opponent}");
+    }
+}
+
+#[test]
+fn each_level_beats_the_one_below() {
+    for level in 2..=9 {
+        let share = score(&format!(
+            "best:level={level} best:level={} --games 100 --depth 60 --hash 1",
+            level - 1
+        ));
+        assert!(share > 0.55, "level {level} scored {share}");
+    }
+    assert!(score("best:level=1 random --games 400 --depth 60") < 0.95);
+}
+
+#[test]
+fn a_clock_is_accepted_and_cpu_time_is_counted_for_each_side() {
+    let result = json("match othello best:depth=8 greedy --games 2 --clock 10m+1s", &[]);
+    assert_eq!((&result["wins"], &result["elo"]), (&json!(2), &json!(null)));
+    assert!(result["cpu_seconds"]["a"].as_f64() > result["cpu_seconds"]["b"].as_f64());
+}
+
+#[test]
+fn openings_come_from_a_file() {
+    let play = |openings: &str| {
+        feed(
+            command("match othello best random --depth 1 --games 2 --json --openings -", &[]),
+            openings,
+        )
+    };
+    // One move before a wipe-out, whoever has Black wins if it takes it, as `best` does.
+    let result = parse_lines(&success(play(&format!("# a comment\r\n{}\r\n", &WIPE_OUT[..16]))))
+        .pop()
+        .unwrap();
+    assert!(result["wins"].as_u64() >= Some(1));
+    assert_refused(play("f5\nf5a1\n"), &["line 2", "move 2", "'a1' is illegal"]);
+    assert_refused(play(WIPE_OUT), &["line 1", "the game is over"]);
+    assert_refused(play("\n"), &["no openings"]);
+}
