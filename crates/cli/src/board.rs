@@ -6,7 +6,7 @@ use tetrarch_core::{Cell, Game, Side};
 const FELT: Ansi256Color = Ansi256Color(28);
 const LAST_MOVE: Ansi256Color = Ansi256Color(136);
 const PLAYABLE: Ansi256Color = Ansi256Color(226);
-const EMPTY: Ansi256Color = Ansi256Color(22);
+const EMPTY: Ansi256Color = Ansi256Color(71);
 const PIECES: [Ansi256Color; 2] = [Ansi256Color(16), Ansi256Color(231)];
 
 fn draw_cell<G: Game>(cell: Cell, colour: bool) -> String {

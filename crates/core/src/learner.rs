@@ -48,7 +48,7 @@ pub trait Learner {
 
 /// A game with a learned evaluation.
 pub trait Trainable: Game {
-    /// The plan behind the built-in weights.
+    /// The plan for a run that is given no other.
     const DEFAULT_PLAN: TrainingPlan;
 
     /// The contents of the built-in weights file.

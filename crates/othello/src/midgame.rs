@@ -15,18 +15,20 @@ tetrarch_core::parameters! {
     /// How the midgame search orders and prunes. Scores are in discs.
     pub(crate) struct MidgameParameters {
         /// ProbCut's margin, in standard deviations of its error. 0 switches it off.
-        probcut = 1.3, 0.0..=5.0;
+        probcut = 1.1, 0.0..=5.0;
+        /// How much the margin for pruning by the static value alone widens with each ply.
+        static_slope = 0.4, 0.0..=10.0;
         /// How much later a move is tried for each reply that it allows.
         reply_penalty = 0.4, 0.0..=5.0;
-        /// A late move that looks this much too bad loses a ply. 0 switches that off.
-        reduction_margin = 0.0, 0.0..=64.0;
     }
 }
 
-/// The standard deviation, in discs, of the difference between searches of two depths.
+/// The standard deviation, in discs, of the difference between searches of two depths,
+/// fitted to positions from self-play.
 fn prediction_error(empties: u32, shallow: u8, deep: u8) -> f32 {
     let phase = 8.2 - 0.1 * empties.max(18) as f32;
-    let gap = f32::from(deep - shallow);
+    // One ply changes the side that moves last, which unsettles a score as much as two plies.
+    let gap = f32::from((deep - shallow).max(2));
     phase * (gap / (gap + 3.0 + 2.8 * f32::from(shallow))).sqrt()
 }
 
@@ -43,7 +45,6 @@ fn is_near_wipe_out(board: Board) -> bool {
 pub(crate) struct Pruning {
     probes: Box<[[Option<Probe>; PROBE_DEPTHS]]>,
     reply_penalty: i32,
-    reduction_margin: Option<Score>,
 }
 
 impl Pruning {
@@ -53,10 +54,13 @@ impl Pruning {
             let margin = |shallow| {
                 Score::from_fraction(parameters.probcut * prediction_error(empties, shallow, deep))
             };
-            (parameters.probcut > 0.0 && deep >= 2).then(|| Probe {
+            (parameters.probcut > 0.0 && deep > 0).then(|| Probe {
                 depth,
                 margin: margin(depth),
-                static_margin: margin(0) + margin(0).min(Score::from_units(i32::from(deep) - 2)),
+                static_margin: margin(0)
+                    + margin(0).min(Score::from_fraction(
+                        parameters.static_slope * f32::from(deep.saturating_sub(2)),
+                    )),
             })
         };
         Self {
@@ -64,8 +68,6 @@ impl Pruning {
                 .map(|empties| std::array::from_fn(|deep| probe(empties, deep as u8)))
                 .collect(),
             reply_penalty: Score::from_fraction(parameters.reply_penalty).hundredths(),
-            reduction_margin: Some(Score::from_fraction(parameters.reduction_margin))
-                .filter(|&margin| margin > Score::ZERO),
         }
     }
 }
@@ -142,14 +144,6 @@ impl<K: Kernel> Tree for Midgame<'_, K> {
         let probes = &self.pruning.probes[board.empty_count() as usize];
         probes[usize::from(depth).min(PROBE_DEPTHS - 1)]
     }
-
-    #[inline(always)]
-    fn reduction(self, depth: u8, rank: usize, deficit: Score) -> u8 {
-        match self.pruning.reduction_margin {
-            Some(margin) if depth >= 3 && rank >= 2 && deficit > margin => 1,
-            _ => 0,
-        }
-    }
 }
 
 #[cfg(test)]
@@ -165,7 +159,7 @@ mod tests {
     fn without_pruning_the_search_equals_minimax() {
         let network = Network::load(None).unwrap();
         let leaf = |board| network.evaluate(Portable, board).hundredths();
-        let spec = "best:probcut=0,reduction_margin=0".parse().unwrap();
+        let spec = "best:probcut=0".parse().unwrap();
         let mut player = Othello::player(&spec, &Resources::default()).unwrap();
         let mut random = Seed(1).random();
         for empties in 6..60 {

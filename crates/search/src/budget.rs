@@ -54,6 +54,12 @@ impl Budget {
         self.nodes.load(Relaxed)
     }
 
+    /// Roughly the most nodes that the budget allows, at `nodes_per_second`.
+    pub fn capacity(&self, nodes_per_second: u64) -> u64 {
+        let in_time = |time: Duration| (time.as_secs_f64() * nodes_per_second as f64) as u64;
+        self.hard_time.map_or(self.max_nodes, in_time)
+    }
+
     /// Whether another iteration is worth starting.
     pub fn allows_iteration(&self) -> bool {
         !self.is_spent() && self.soft_time.is_none_or(|time| self.started.elapsed() < time)

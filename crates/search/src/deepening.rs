@@ -7,6 +7,7 @@ use tetrarch_core::{Choice, Listener, Score};
 
 use crate::busy::BusySet;
 use crate::entry::Entry;
+use crate::ordering::Candidate;
 use crate::searcher::Window;
 use crate::{Budget, Halted, Meter, MoveList, Searcher, Table, Tree};
 
@@ -115,7 +116,7 @@ impl<T: Tree> Root<T> {
             (alpha, beta) = (alpha.max(-Score::INFINITY), beta.min(Score::INFINITY));
             let score = searcher.tree.run(
                 #[inline(always)]
-                || self.search_moves(searcher, Window { alpha, beta, depth, ply: 0 }),
+                || self.search_moves(searcher, Window::at_root(alpha, beta, depth)),
             )?;
             margin = margin + margin;
             if score <= alpha {
@@ -148,9 +149,9 @@ impl<T: Tree> Root<T> {
             }
             let RootMove { step, bonus } = waiting.remove(index);
             let child = searcher.tree.play(&self.node, step);
-            let shifted =
-                Window { alpha: window.alpha - bonus, beta: window.beta - bonus, ..window };
-            let score = searcher.try_move::<true>(&child, step, shifted, rank, 0)? + bonus;
+            let candidate = Candidate::new(step, Score::ZERO);
+            let score =
+                searcher.try_move::<true>(&child, candidate, window.less(bonus), rank)? + bonus;
             best = best.max(score);
             if score > window.alpha {
                 let place = self.moves.iter().position(|other| other.step == step).unwrap_or(0);

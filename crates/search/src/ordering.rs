@@ -8,10 +8,18 @@ use crate::tree::MAX_MOVES;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Candidate<M> {
     pub step: M,
-    /// What the move seems to be worth to the side that plays it.
-    pub estimate: Score,
+    /// The static value of the position after the move, if that is known.
+    pub estimate: Option<Score>,
     /// The highest goes first.
     pub priority: Score,
+}
+
+impl<M> Candidate<M> {
+    /// A move of which nothing is known.
+    #[inline(always)]
+    pub fn new(step: M, priority: Score) -> Self {
+        Self { step, estimate: None, priority }
+    }
 }
 
 /// Moves that are sorted only as far as they are taken, since most nodes end after one or two.
@@ -53,7 +61,7 @@ impl History {
         Score::from_hundredths(self.0[index][usize::from(ply & 1)])
     }
 
-    /// Blends in how far the move's latest value stood above that of its position's siblings.
+    /// Blends in how far the move's latest value stood above what was needed.
     #[inline(always)]
     pub fn record(&mut self, index: usize, ply: u8, surplus: Score) {
         let merit = &mut self.0[index][usize::from(ply & 1)];

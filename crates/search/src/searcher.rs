@@ -13,8 +13,6 @@ use crate::{Halted, Meter, MoveList, Table, Tree};
 const SHARING_DEPTH: u8 = 5;
 /// From this depth, moves are ordered by shallow searches instead of static values.
 const ORDERING_SEARCH_DEPTH: u8 = 10;
-/// Worth more than any score, so that the table's move goes first.
-const TABLE_MOVE_PRIORITY: Score = Score::from_hundredths(1 << 20);
 
 /// The scores that matter at a node, and how far it is from the leaves and the root.
 #[derive(Debug, Clone, Copy)]
@@ -22,10 +20,23 @@ pub(crate) struct Window {
     pub alpha: Score,
     pub beta: Score,
     pub depth: u8,
-    pub ply: u8,
+    ply: u8,
+    /// The node's static value, if that is known already.
+    estimate: Option<Score>,
 }
 
 impl Window {
+    #[inline(always)]
+    pub fn at_root(alpha: Score, beta: Score, depth: u8) -> Self {
+        Self { alpha, beta, depth, ply: 0, estimate: None }
+    }
+
+    /// The window for a move whose score will have `bonus` added.
+    #[inline(always)]
+    pub fn less(self, bonus: Score) -> Self {
+        Self { alpha: self.alpha - bonus, beta: self.beta - bonus, ..self }
+    }
+
     /// The window that only asks whether the score is above `alpha`.
     #[inline(always)]
     fn above(self, alpha: Score) -> Self {
@@ -33,9 +44,9 @@ impl Window {
     }
 
     #[inline(always)]
-    fn for_child(self, plies: u8) -> Self {
+    fn for_child(self, plies: u8, estimate: Option<Score>) -> Self {
         let (depth, ply) = (self.depth.saturating_sub(plies), self.ply.wrapping_add(1));
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply }
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply, estimate }
     }
 }
 
@@ -64,7 +75,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
         alpha: Score,
         beta: Score,
     ) -> Result<Score, Halted> {
-        let window = Window { alpha, beta, depth, ply: 0 };
+        let window = Window::at_root(alpha, beta, depth);
         if beta - alpha > Score::STEP {
             self.search::<true>(node, window)
         } else {
@@ -76,6 +87,11 @@ impl<'a, T: Tree> Searcher<'a, T> {
     #[inline(always)]
     fn search<const PV: bool>(&mut self, node: &T::Node, window: Window) -> Result<Score, Halted> {
         let tree = self.tree;
+        if let (0, Some(estimate)) = (window.depth, window.estimate) {
+            return Ok(estimate);
+        } else if !PV && let Some(bound) = self.static_cut(node, window) {
+            return Ok(bound);
+        }
         match window.depth {
             0 => Ok(tree.run(
                 #[inline(always)]
@@ -113,7 +129,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
         let mut candidates = Candidates::new();
         for &step in &moves {
             let priority = self.history.merit(T::move_index(step), window.ply);
-            candidates.push(Candidate { step, estimate: Score::ZERO, priority });
+            candidates.push(Candidate::new(step, priority));
         }
         let mut best = -Score::INFINITY;
         while let Some(Candidate { step, .. }) = candidates.take_best() {
@@ -168,23 +184,35 @@ impl<'a, T: Tree> Searcher<'a, T> {
         Ok(score)
     }
 
+    /// The bound that the static value alone makes all but certain, if there is one.
+    #[inline(always)]
+    fn static_cut(&self, node: &T::Node, window: Window) -> Option<Score> {
+        let (estimate, probe) = (window.estimate?, self.tree.probe(node, window.depth)?);
+        if estimate >= window.beta + probe.static_margin {
+            Some(window.beta)
+        } else {
+            (estimate <= window.alpha - probe.static_margin).then_some(window.alpha)
+        }
+    }
+
     /// Multi-ProbCut: the bound that a shallow search makes all but certain, if there is one.
     #[inline(always)]
-    fn probcut(&mut self, node: &T::Node, window: Window) -> Result<Option<Score>, Halted> {
+    fn probcut(&mut self, node: &T::Node, mut window: Window) -> Result<Option<Score>, Halted> {
         let Some(probe) = self.tree.probe(node, window.depth) else { return Ok(None) };
-        let estimate = self.tree.evaluate(node);
-        let shallow = Window { depth: probe.depth, ..window };
-        if estimate >= window.beta {
-            let needed = window.alpha + probe.margin;
-            let cuts = estimate >= window.beta + probe.static_margin
-                || probe.depth > 0 && self.search::<false>(node, shallow.above(needed))? > needed;
-            Ok(cuts.then_some(window.beta))
-        } else {
-            let needed = window.alpha - probe.margin;
-            let cuts = estimate <= window.alpha - probe.static_margin
-                || probe.depth > 0 && self.search::<false>(node, shallow.above(needed))? <= needed;
-            Ok(cuts.then_some(window.alpha))
+        let estimate = match window.estimate {
+            Some(estimate) => estimate,
+            None => *window.estimate.insert(self.tree.evaluate(node)),
+        };
+        let bound = self.static_cut(node, window);
+        if bound.is_some() || probe.depth == 0 {
+            return Ok(bound);
         }
+        // Only the side of the window that the static value points to is worth a probe.
+        let high = estimate >= window.beta;
+        let needed = if high { window.alpha + probe.margin } else { window.alpha - probe.margin };
+        let value =
+            self.search::<false>(node, Window { depth: probe.depth, ..window }.above(needed))?;
+        Ok(((value > needed) == high).then_some(if high { window.beta } else { window.alpha }))
     }
 
     /// Searches the table's move, and only if that does not cut, orders and searches the others.
@@ -199,11 +227,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
         let mut candidates = Candidates::new();
         let mut unordered = others;
         if let Some(step) = table_move {
-            candidates.push(Candidate {
-                step,
-                estimate: window.beta,
-                priority: TABLE_MOVE_PRIORITY,
-            });
+            candidates.push(Candidate::new(step, Score::ZERO));
         }
         let mut deferred = ArrayVec::<(Candidate<T::Move>, usize), MAX_MOVES>::new();
         let mut best = (-Score::INFINITY, None);
@@ -218,9 +242,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
                 deferred.push((candidate, rank));
                 continue;
             }
-            let deficit = window.alpha - candidate.estimate;
-            let reduction = if PV { 0 } else { self.tree.reduction(window.depth, rank, deficit) };
-            let score = self.try_move::<PV>(&child, candidate.step, window, rank, reduction)?;
+            let score = self.try_move::<PV>(&child, candidate, window, rank)?;
             if score > best.0 {
                 best = (score, Some(candidate.step));
                 if score >= window.beta {
@@ -245,14 +267,15 @@ impl<'a, T: Tree> Searcher<'a, T> {
             if window.depth > 2 {
                 self.table.prefetch(self.tree.key(&child));
             }
-            let estimate = if window.depth < ORDERING_SEARCH_DEPTH {
-                -self.evaluate(&child)
-            } else {
-                let depth = (window.depth - ORDERING_SEARCH_DEPTH) / 3 + 1;
-                -self.value(&child, depth, -Score::INFINITY, Score::INFINITY)?
+            let estimate = self.evaluate(&child);
+            let value = match window.depth.checked_sub(ORDERING_SEARCH_DEPTH) {
+                Some(beyond) => {
+                    self.value(&child, beyond / 3 + 1, -Score::INFINITY, Score::INFINITY)?
+                }
+                None => estimate,
             };
-            let priority = estimate - self.tree.breadth_penalty(&child);
-            candidates.push(Candidate { step, estimate, priority });
+            let priority = -value - self.tree.breadth_penalty(&child);
+            candidates.push(Candidate { step, estimate: Some(estimate), priority });
         }
         Ok(())
     }
@@ -267,34 +290,30 @@ impl<'a, T: Tree> Searcher<'a, T> {
     }
 
     /// The value of the move that leads to `child`. All but the first move of a node must pass
-    /// cheaper tests before they get a full search.
+    /// a null-window test before they get the open window.
     #[inline(always)]
     pub(crate) fn try_move<const PV: bool>(
         &mut self,
         child: &T::Node,
-        step: T::Move,
+        Candidate { step, estimate, .. }: Candidate<T::Move>,
         window: Window,
         rank: usize,
-        reduction: u8,
     ) -> Result<Score, Halted> {
         let plies = u8::from(!T::is_free(step));
         if PV && rank == 0 {
-            return Ok(-self.search::<PV>(child, window.for_child(plies))?);
+            return Ok(-self.search::<PV>(child, window.for_child(plies, estimate))?);
         }
         let busy = self.busy.filter(|_| rank > 0 && window.depth >= SHARING_DEPTH);
         if let Some(busy) = busy {
             busy.insert(self.tree.key(child));
         }
         let test = window.above(window.alpha);
-        let mut score = -self.search::<false>(child, test.for_child(plies + reduction))?;
-        if reduction > 0 && score > window.alpha {
-            score = -self.search::<false>(child, test.for_child(plies))?;
-        }
+        let mut score = -self.search::<false>(child, test.for_child(plies, estimate))?;
         if let Some(busy) = busy {
             busy.remove(self.tree.key(child));
         }
         if PV && window.alpha < score && score < window.beta {
-            score = -self.search::<PV>(child, window.for_child(plies))?;
+            score = -self.search::<PV>(child, window.for_child(plies, estimate))?;
         }
         Ok(score)
     }

@@ -7,6 +7,10 @@ use tetrarch_core::{Error, Result};
 
 use crate::memory::{Line, Lines};
 
+/// One megabyte.
+const MIN_LINES: usize = (1 << 20) / size_of::<Line>();
+/// Most nodes are leaves, and leave no entry.
+const NODES_PER_LINE: u64 = 64;
 const PAYLOAD_BITS: u32 = 48;
 const AGE_SHIFT: u32 = PAYLOAD_BITS + 6;
 const MAX_WORTH: u64 = (1 << (AGE_SHIFT - PAYLOAD_BITS)) - 1;
@@ -46,19 +50,21 @@ impl Key {
 /// another thread's two writes therefore fails the check (Hyatt and Mann's lockless scheme).
 pub struct Table {
     lines: Lines,
+    /// How many of the lines are in use.
+    used: usize,
     age: u64,
     /// Entries older than this count as absent, which makes clearing free.
     oldest_valid: u64,
 }
 
 impl Table {
-    /// An empty table. Memory is taken from the system as it is first used.
+    /// An empty table. It grows to `megabytes` as searches need.
     pub fn new(megabytes: usize) -> Result<Self> {
-        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Line>());
+        let count = megabytes.max(1).saturating_mul(MIN_LINES);
         let lines = Lines::zeroed(count).map_err(|error| {
             Error::input(format!("no room for a hash table of {megabytes} MB: {error}"))
         })?;
-        Ok(Self { lines, age: 1, oldest_valid: 1 })
+        Ok(Self { lines, used: MIN_LINES, age: 1, oldest_valid: 1 })
     }
 
     /// Forgets everything. The table then behaves exactly as a new one.
@@ -69,10 +75,15 @@ impl Table {
         }
         self.age += 1;
         self.oldest_valid = self.age;
+        self.used = MIN_LINES;
     }
 
-    /// Makes the present entries the first to be replaced.
-    pub fn start_search(&mut self) {
+    /// Makes the present entries the first to be replaced, and makes room for a search of about
+    /// `nodes` nodes. A short search keeps to a small part of the table, since touching fresh
+    /// memory could take longer than the search itself. Growing loses what was stored.
+    pub fn start_search(&mut self, nodes: u64) {
+        let wanted = (nodes / NODES_PER_LINE).next_power_of_two();
+        self.used = wanted.clamp(self.used as u64, self.lines.as_slice().len() as u64) as usize;
         if self.age == MAX_AGE {
             self.wipe();
         }
@@ -88,8 +99,7 @@ impl Table {
 
     #[inline(always)]
     fn bucket(&self, key: Key) -> &Line {
-        let lines = self.lines.as_slice();
-        &lines[((u128::from(key.bucket) * lines.len() as u128) >> 64) as usize]
+        &self.lines.as_slice()[((u128::from(key.bucket) * self.used as u128) >> 64) as usize]
     }
 
     /// Starts to load the memory that `key` will need.
@@ -158,7 +168,7 @@ mod tests {
         for round in 0..3 * MAX_AGE {
             assert_eq!(table.get(colliding(7)), None);
             table.put(colliding(7), round, 1);
-            table.start_search();
+            table.start_search(0);
             assert_eq!(table.get(colliding(7)), Some(round));
             table.clear();
         }

@@ -68,10 +68,4 @@ pub trait Tree: Copy + Send + Sync {
     fn probe(self, _node: &Self::Node, _depth: u8) -> Option<Probe> {
         None
     }
-
-    /// The plies saved on the move tried at `rank`, which looks `deficit` worse than is needed.
-    /// A move that beats expectations is searched again in full.
-    fn reduction(self, _depth: u8, _rank: usize, _deficit: Score) -> u8 {
-        0
-    }
 }

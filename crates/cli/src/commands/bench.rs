@@ -17,7 +17,7 @@ pub(crate) struct Arguments {
     game: GameName,
 
     /// The depth of the midgame searches
-    #[arg(long, value_name = "N", default_value = "14", value_parser = Limit::parse_depth)]
+    #[arg(long, value_name = "N", default_value = "16", value_parser = Limit::parse_depth)]
     depth: Limit,
 
     /// Search threads; with more than one, the counts vary from run to run

@@ -112,7 +112,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
         "seed": seed.0,
     });
     let text = [
-        format!("{a} against {b}: {} games, seed {}", tally.games(), seed.0),
+        format!("{a} against {b}: {} games, {}, seed {}", tally.games(), contest.limit, seed.0),
         format!("score   {}", record(&tally)),
         format!("Elo     {}", strength(&tally)),
         format!("CPU     {cpu_a:.2} s against {cpu_b:.2} s"),

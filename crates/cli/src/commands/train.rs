@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
     rounds: Option<u32>,
 
     /// Games in each round [default: the game's own]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=200_000))]
     games: Option<u32>,
 
     /// The depth of the searches in those games [default: the game's own]

@@ -1,5 +1,6 @@
 //! The solver's tuned numbers. They change its speed, never its exact answers.
 
+use super::bounds::Confidence;
 use crate::kernel::Breadth;
 use crate::square::Square;
 
@@ -22,6 +23,10 @@ tetrarch_core::parameters! {
         pass_empties = 18.0, 8.0..=64.0;
         /// Each surer pass needs this many more.
         pass_spacing = 1.0, 0.0..=16.0;
+        /// The midgame search hands over this far from the end.
+        handover_empties = 12.0, 0.0..=30.0;
+        /// The same when the limit may not last for the exact pass.
+        hurried_handover_empties = 7.0, 0.0..=30.0;
         /// From this many, threads share the moves of a node.
         split_empties = 15.0, 10.0..=64.0;
         /// Stability is tested when the pivot exceeds twice the empties plus this.
@@ -68,11 +73,30 @@ pub(crate) struct Tuning {
     /// By empties: the depth of the search that predicts the final score, and the standard
     /// deviation of its error in discs.
     pub probes: [(u8, f32); 65],
-    pub pass_empties: f32,
-    pub pass_spacing: f32,
+    given: EndgameParameters,
+}
+
+/// Whether `capacity` nodes may well be too few for an exact solve.
+fn is_hurried(empties: u32, capacity: u64) -> bool {
+    capacity < 2u64.saturating_pow(empties + 3)
 }
 
 impl Tuning {
+    /// The depth of the midgame search that gives the solver its first guess, and the player a
+    /// move to fall back on.
+    pub fn handover_depth(&self, empties: u32, capacity: u64) -> u8 {
+        let EndgameParameters { handover_empties, hurried_handover_empties, .. } = self.given;
+        let left =
+            if is_hurried(empties, capacity) { hurried_handover_empties } else { handover_empties };
+        empties.saturating_sub(left as u32) as u8
+    }
+
+    /// Whether a pass saves the later ones more than it costs, or may be the last to finish.
+    pub(super) fn runs_pass(&self, pass: Confidence, empties: u32, capacity: u64) -> bool {
+        let least = self.given.pass_empties + self.given.pass_spacing * f32::from(pass.rank());
+        pass == Confidence::EXACT || empties as f32 >= least || is_hurried(empties, capacity)
+    }
+
     pub fn new(given: &EndgameParameters) -> Self {
         let square_cost = |square: Square| match square.bit() {
             bit if bit & crate::square::CORNERS != 0 => 0.0,
@@ -90,8 +114,7 @@ impl Tuning {
         };
         Self {
             probes: std::array::from_fn(probe),
-            pass_empties: given.pass_empties,
-            pass_spacing: given.pass_spacing,
+            given: *given,
             deep_empties: given.deep_empties as u32,
             lookahead_empties: given.lookahead_empties as u32,
             probcut_empties: given.probcut_empties as u32,

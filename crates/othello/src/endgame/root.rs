@@ -5,7 +5,7 @@ use tetrarch_search::Halted;
 
 use super::bounds::{Bounds, Confidence};
 use super::team::Team;
-use super::{Context, Tuning, Worker};
+use super::{Context, Worker};
 use crate::board::Board;
 use crate::kernel::Kernel;
 use crate::square::{Move, Square};
@@ -14,15 +14,16 @@ use crate::square::{Move, Square};
 const TEAM_EMPTIES: u32 = 17;
 
 /// Improves `choice`, the midgame search's answer, pass by pass while the budget lasts.
+/// `capacity` is about how many nodes that will be.
 pub(crate) fn solve<K: Kernel>(
     context: Context<K>,
     board: Board,
-    threads: usize,
+    (threads, capacity): (usize, u64),
     choice: &mut Choice<Move>,
     on_progress: Listener<Move>,
 ) {
     if threads == 1 || board.empty_count() < TEAM_EMPTIES {
-        Worker::new(context).run_passes(board, choice, on_progress).ok();
+        Worker::new(context).run_passes(board, capacity, choice, on_progress).ok();
         return;
     }
     let team = &Team::new(threads);
@@ -32,15 +33,9 @@ pub(crate) fn solve<K: Kernel>(
             // If the system has no more threads to give, the solve only gets slower.
             std::thread::Builder::new().spawn_scoped(scope, move || member(thread).help(team)).ok();
         }
-        member(0).run_passes(board, choice, on_progress).ok();
+        member(0).run_passes(board, capacity, choice, on_progress).ok();
         team.dismiss();
     });
-}
-
-/// Whether a selective pass saves the later ones more than it costs.
-fn is_worthwhile(pass: Confidence, empties: u32, tuning: &Tuning) -> bool {
-    let least = tuning.pass_empties + tuning.pass_spacing * f32::from(pass.rank());
-    pass == Confidence::EXACT || empties as f32 >= least
 }
 
 /// A score, and a move that attains it unless the mover has none.
@@ -61,12 +56,13 @@ impl<K: Kernel> Worker<'_, K> {
     fn run_passes(
         &mut self,
         board: Board,
+        capacity: u64,
         choice: &mut Choice<Move>,
         on_progress: Listener<Move>,
     ) -> Result<(), Halted> {
         let (empties, tuning) = (board.empty_count(), self.context.tuning);
         let mut verdict = Verdict::near(choice.score, choice.best_move().and_then(Move::square));
-        for pass in Confidence::passes().filter(|&pass| is_worthwhile(pass, empties, tuning)) {
+        for pass in Confidence::passes().filter(|&pass| tuning.runs_pass(pass, empties, capacity)) {
             if !self.context.budget.allows_iteration() {
                 break;
             }

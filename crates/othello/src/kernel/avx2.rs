@@ -1,4 +1,5 @@
-//! The AVX2 kernel: a lane for each axis. It avoids PEXT, which is very slow before Zen 3.
+//! The AVX2 kernel: a lane for each axis. Flips are the portable ones, since PEXT is very slow
+//! before Zen 3.
 
 #![allow(unsafe_code)]
 
@@ -8,10 +9,9 @@ use bytemuck::cast;
 use tetrarch_core::cpu::Avx2;
 
 use super::Kernel;
-use super::portable::RAYS;
 use crate::board::Board;
-use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH};
-use crate::square::{AXES, Square};
+use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH, Words};
+use crate::square::AXES;
 
 const STEPS: [u64; 4] = [AXES[0].0 as u64, AXES[1].0 as u64, AXES[2].0 as u64, AXES[3].0 as u64];
 const ENDS: [u64; 4] = [AXES[0].1, AXES[1].1, AXES[2].1, AXES[3].1];
@@ -44,44 +44,13 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn flips(self, board: Board, square: Square) -> u64 {
-        // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
-        unsafe {
-            let [upwards, downwards]: [__m256i; 2] = cast(RAYS[square.index()]);
-            let mover = _mm256_set1_epi64x(board.mover as i64);
-            let opponent = _mm256_set1_epi64x(board.opponent as i64);
-            let zero = _mm256_setzero_si256();
-
-            let stops = _mm256_andnot_si256(opponent, upwards);
-            let first_stop = _mm256_and_si256(stops, _mm256_sub_epi64(zero, stops));
-            let anchor = _mm256_and_si256(first_stop, mover);
-            // Adding -1 only where there is an anchor.
-            let has_anchor = _mm256_xor_si256(_mm256_cmpeq_epi64(anchor, zero), cast([!0u64; 4]));
-            let up = _mm256_and_si256(upwards, _mm256_add_epi64(anchor, has_anchor));
-
-            // With no vector count of leading zeros, each stop casts a shadow down its ray.
-            let stops = _mm256_andnot_si256(opponent, downwards);
-            let mut by: __m256i = cast(STEPS);
-            let mut shadow = _mm256_srlv_epi64(stops, by);
-            for _ in 0..3 {
-                shadow = _mm256_or_si256(shadow, _mm256_srlv_epi64(shadow, by));
-                by = _mm256_add_epi64(by, by);
-            }
-            let lit = _mm256_andnot_si256(shadow, downwards);
-            let no_anchor = _mm256_cmpeq_epi64(_mm256_and_si256(lit, mover), zero);
-            let down = _mm256_andnot_si256(no_anchor, _mm256_and_si256(lit, opponent));
-            union(_mm256_or_si256(up, down))
-        }
-    }
-
-    #[inline(always)]
     fn forward(self, network: &Network, inputs: Inputs) -> i32 {
-        let pooled: [i32; WIDTH / 2] = cast(network.pool(inputs));
+        let pooled: [i32; WIDTH / 2] = cast(network.pool(Halves(self, cast([0u8; 64])), inputs));
         let head = network.head(inputs);
         // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
         unsafe {
             let mut sums: [__m256i; WIDTH / 8] = cast(head.biases);
-            for (&pair, &weights) in pooled.iter().zip(&head.weights) {
+            for (&pair, &weights) in std::hint::black_box(&pooled).iter().zip(&head.weights) {
                 let weights: [__m256i; WIDTH / 8] = cast(weights);
                 for (sum, weights) in sums.iter_mut().zip(weights) {
                     *sum =
@@ -96,6 +65,43 @@ impl Kernel for Avx2 {
                 total = _mm256_add_epi32(total, _mm256_mullo_epi32(scaled, weights));
             }
             cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add) >> OUTPUT_SHIFT
+        }
+    }
+}
+
+/// [`Words`] in two vectors, with the token that they need.
+#[derive(Clone, Copy)]
+struct Halves(#[expect(dead_code, reason = "it is only a proof")] Avx2, [__m256i; 2]);
+
+impl Words for Halves {
+    #[inline(always)]
+    fn add(&mut self, words: &[u16; WIDTH]) {
+        for (sum, half) in self.1.iter_mut().zip(cast::<_, [__m256i; 2]>(*words)) {
+            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+            *sum = unsafe { _mm256_add_epi16(*sum, half) };
+        }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u16; WIDTH] {
+        cast(self.1)
+    }
+
+    #[inline(always)]
+    fn add_row(&mut self, row: &[i8; WIDTH]) {
+        for (sum, half) in self.1.iter_mut().zip(cast::<_, [__m128i; 2]>(*row)) {
+            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+            *sum = unsafe { _mm256_add_epi16(*sum, _mm256_cvtepi8_epi16(half)) };
+        }
+    }
+
+    #[inline(always)]
+    fn add_rectified(&mut self, mut first: Self, second: Self) {
+        first.add(&second.to_array());
+        for (sum, half) in self.1.iter_mut().zip(first.1) {
+            // SAFETY: as above.
+            *sum =
+                unsafe { _mm256_add_epi16(*sum, _mm256_max_epi16(half, _mm256_setzero_si256())) };
         }
     }
 }

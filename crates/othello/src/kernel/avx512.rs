@@ -9,12 +9,9 @@ use bytemuck::cast;
 use tetrarch_core::cpu::Avx512;
 
 use super::lines::LINES;
-use super::{Breadth, Expansion, Kernel, LANES};
+use super::{Breadth, Expansion, Kernel, LANES, avx512_network};
 use crate::board::Board;
-use crate::network::patterns::{
-    DIGIT_SQUARES, LOOKUPS, OUTSKIRT_SQUARES, PATTERN_STARTS, PATTERNS,
-};
-use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH, outskirt_rows};
+use crate::network::{Inputs, Network};
 use crate::square::{AXES, CORNERS, FILE_A, FILE_H, Square, neighbours};
 
 // Truth tables for `_mm512_ternarylogic_epi64(a, b, c)`.
@@ -162,66 +159,12 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn forward(self, network: &Network, inputs: Inputs) -> i32 {
-        let head = network.head(inputs);
-        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
-        unsafe {
-            let zero = _mm512_setzero_si512();
-            let mut context = zero;
-            for row in inputs.context_rows() {
-                context = _mm512_add_epi16(context, _mm512_cvtepi8_epi16(cast(network.rows[row])));
-            }
-            let mut outskirts = inputs.sets();
-            for set in &mut outskirts {
-                *set = _mm512_bitshuffle_epi64_mask(splat(*set), cast(OUTSKIRT_SQUARES));
-            }
-            let mut pooled = zero;
-            let indices = self.pattern_indices(inputs.board);
-            // Loading the indices back from memory is quicker than extracting them one by one.
-            for (view, indices) in
-                std::hint::black_box(&indices).as_chunks::<PATTERNS>().0.iter().enumerate()
-            {
-                let mut sum = zero;
-                for (&index, start) in indices.iter().zip(PATTERN_STARTS) {
-                    let row = network.rows[start + usize::from(index)];
-                    sum = _mm512_add_epi16(sum, _mm512_cvtepi8_epi16(cast(row)));
-                }
-                for row in outskirt_rows(outskirts, view) {
-                    sum = _mm512_add_epi16(sum, _mm512_cvtepi8_epi16(cast(network.rows[row])));
-                }
-                pooled = _mm512_add_epi16(
-                    pooled,
-                    _mm512_max_epi16(_mm512_add_epi16(sum, context), zero),
-                );
-            }
-
-            // Several sums at once hide the latency of the multiplications.
-            let mut sums =
-                [cast(head.biases), [zero; WIDTH / 16], [zero; WIDTH / 16], [zero; WIDTH / 16]];
-            let pairs: [i32; WIDTH / 2] = cast(pooled);
-            for (index, &pair) in std::hint::black_box(&pairs).iter().enumerate() {
-                let weights: [__m512i; WIDTH / 16] = cast(head.weights[index]);
-                for (sum, weights) in sums[index % 4].iter_mut().zip(weights) {
-                    *sum = _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(pair), weights);
-                }
-            }
-            let outputs: [__m512i; WIDTH / 16] = cast(head.outputs);
-            let mut total = zero;
-            for (half, weights) in outputs.into_iter().enumerate() {
-                let sum = _mm512_add_epi32(
-                    _mm512_add_epi32(sums[0][half], sums[1][half]),
-                    _mm512_add_epi32(sums[2][half], sums[3][half]),
-                );
-                let active =
-                    _mm512_srai_epi32::<{ HIDDEN_SHIFT as u32 }>(_mm512_max_epi32(sum, zero));
-                total = _mm512_add_epi32(total, _mm512_mullo_epi32(active, weights));
-            }
-            _mm512_reduce_add_epi32(total) >> OUTPUT_SHIFT
-        }
+        avx512_network::forward(self, network, inputs)
     }
 }
 
 #[inline(always)]
-fn splat(word: u64) -> __m512i {
+pub(super) fn splat(word: u64) -> __m512i {
     cast([word; 8])
 }
 
@@ -230,7 +173,6 @@ trait Steps {
     /// The squares just past each run of `inner` that starts beside a disc of `from`.
     fn flood(self, from: __m512i, inner: __m512i, step: __m512i) -> __m512i;
     fn flips_by_lane(self, board: Board, squares: __m512i) -> __m512i;
-    fn pattern_indices(self, board: Board) -> [u16; LOOKUPS];
 }
 
 impl Steps for Avx512 {
@@ -285,28 +227,6 @@ impl Steps for Avx512 {
                 );
             }
             _mm512_or_si512(flips[0], flips[1])
-        }
-    }
-
-    /// Five ternary digits fit in a byte, so five permutations of the board, a byte for each
-    /// square, build both halves of all the indices at once.
-    #[inline(always)]
-    fn pattern_indices(self, board: Board) -> [u16; LOOKUPS] {
-        // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
-        unsafe {
-            let movers = _mm512_maskz_set1_epi8(board.mover, 1);
-            let mut digits = _mm512_mask_set1_epi8(movers, board.opponent, 2);
-            let mut halves = _mm512_setzero_si512();
-            for (squares, used) in DIGIT_SQUARES {
-                halves = _mm512_add_epi8(
-                    halves,
-                    _mm512_maskz_permutexvar_epi8(used, cast(squares), digits),
-                );
-                digits = _mm512_add_epi8(digits, _mm512_add_epi8(digits, digits));
-            }
-            // As a word, the high byte counts 256 times; it should count 243 times.
-            let excess = _mm512_mullo_epi16(_mm512_srli_epi16::<8>(halves), _mm512_set1_epi16(13));
-            cast(_mm512_sub_epi16(halves, excess))
         }
     }
 }

@@ -1,12 +1,35 @@
-//! Flips by table, for one line of the board packed into a byte, as PEXT delivers it.
+//! Flips by table, for one line of the board packed into a byte, by PEXT or by a multiplication.
 
 use super::portable::RAYS;
+use crate::square::{AXES, FILE_A};
 
 /// One of the four lines through a square.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     pub squares: u64,
     pub tables: &'static Tables,
+}
+
+/// A line that is packed and unpacked by multiplying, for CPUs whose PEXT is slow or missing.
+#[derive(Clone, Copy)]
+pub(super) struct MultipliedLine {
+    pub line: Line,
+    gather: u64,
+    shift: u32,
+    scatter: u64,
+}
+
+impl MultipliedLine {
+    #[inline(always)]
+    pub fn pack(&self, discs: u64) -> usize {
+        usize::from(((discs & self.line.squares).wrapping_mul(self.gather) >> self.shift) as u8)
+    }
+
+    /// `flips` must not hold an end of the line.
+    #[inline(always)]
+    pub fn unpack(&self, flips: u8) -> u64 {
+        u64::from(flips).wrapping_mul(self.scatter) & self.line.squares
+    }
 }
 
 /// What a move does at one place in a line of one length.
@@ -39,6 +62,8 @@ static TABLES: [[Tables; 8]; 8] = {
     all
 };
 
+/// Packed in the order of the bits.
+#[cfg(target_arch = "x86_64")]
 pub(super) static LINES: [[Line; 4]; 64] = {
     let mut lines = [[Line { squares: 0, tables: &TABLES[0][0] }; 4]; 64];
     let mut index = 0;
@@ -47,6 +72,38 @@ pub(super) static LINES: [[Line; 4]; 64] = {
         let (up, down) = (RAYS[square][0][axis], RAYS[square][1][axis]);
         let tables = &TABLES[(up | down).count_ones() as usize][down.count_ones() as usize];
         lines[square][axis] = Line { squares: up | down | 1 << square, tables };
+        index += 1;
+    }
+    lines
+};
+
+/// A column is packed in the order of its rows, and any other line in the order of its files.
+pub(super) static MULTIPLIED_LINES: [[MultipliedLine; 4]; 64] = {
+    let line = Line { squares: 0, tables: &TABLES[0][0] };
+    let mut lines = [[MultipliedLine { line, gather: 0, shift: 0, scatter: 0 }; 4]; 64];
+    let mut index = 0;
+    while index < 64 * 4 {
+        let (square, axis) = (index / 4, index % 4);
+        let (up, down) = (RAYS[square][0][axis], RAYS[square][1][axis]);
+        let (file, squares) = (square as u32 % 8, up | down | 1 << square);
+        let place = if AXES[axis].0 == 7 { up } else { down }.count_ones();
+        let line =
+            Line { squares, tables: &TABLES[(up | down).count_ones() as usize][place as usize] };
+        lines[square][axis] = if AXES[axis].0 == 8 {
+            MultipliedLine {
+                line,
+                gather: 0x0102_0408_1020_4080 >> file,
+                shift: 56,
+                scatter: 0x0002_0408_1020_4081 << file,
+            }
+        } else {
+            MultipliedLine {
+                line,
+                gather: FILE_A,
+                shift: 56 + file - place,
+                scatter: FILE_A << (file - place),
+            }
+        };
         index += 1;
     }
     lines

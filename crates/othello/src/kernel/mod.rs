@@ -8,6 +8,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
+mod avx512_network;
 mod lines;
 mod portable;
 #[cfg(test)]
@@ -72,7 +73,7 @@ pub(crate) trait Kernel: Cpu {
     /// How many discs the mover, and the opponent, would flip on `square`, the last empty one.
     #[inline(always)]
     fn last_flip_counts(self, board: Board, square: Square) -> [u32; 2] {
-        [self.flips(board, square).count_ones(), self.flips(board.passed(), square).count_ones()]
+        portable::last_flip_counts(board, square)
     }
 
     /// Makes the lowest eight of the legal `moves`.

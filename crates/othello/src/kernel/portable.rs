@@ -1,5 +1,6 @@
 //! Move generation with plain 64-bit arithmetic.
 
+use super::lines::MULTIPLIED_LINES;
 use crate::board::Board;
 use crate::square::{AXES, Square, ray};
 
@@ -37,21 +38,23 @@ pub(super) fn moves(board: Board) -> u64 {
     moves & board.empty()
 }
 
-/// On each ray, finds the first square that is not the opponent's. If it is the mover's, all
-/// before it are flipped.
 #[inline(always)]
 pub(super) fn flips(board: Board, square: Square) -> u64 {
-    let [upwards, downwards] = &RAYS[square.index()];
     let mut flips = 0;
-    for ray in upwards {
-        let stops = ray & !board.opponent;
-        let anchor = stops & stops.wrapping_neg() & board.mover;
-        flips |= ray & anchor.saturating_sub(1);
-    }
-    for ray in downwards {
-        let first_stop = 1 << (ray & !board.opponent | 1).ilog2();
-        let anchor: u64 = first_stop & ray & board.mover;
-        flips |= ray & (anchor << 1).wrapping_neg();
+    for multiplied in &MULTIPLIED_LINES[square.index()] {
+        let tables = multiplied.line.tables;
+        let anchors = usize::from(tables.anchors[multiplied.pack(board.opponent)])
+            & multiplied.pack(board.mover);
+        flips |= multiplied.unpack(tables.flips[anchors]);
     }
     flips
+}
+
+#[inline(always)]
+pub(super) fn last_flip_counts(board: Board, square: Square) -> [u32; 2] {
+    let mut counts = 0;
+    for multiplied in &MULTIPLIED_LINES[square.index()] {
+        counts += u32::from(multiplied.line.tables.last_counts[multiplied.pack(board.mover)]);
+    }
+    [counts & 0xff, counts >> 8]
 }

@@ -7,11 +7,15 @@
 
 mod file;
 pub(crate) mod patterns;
+mod words;
+
+use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use file::{BUILT_IN, SharedNetwork};
 use patterns::{OUTSKIRT_ROWS, PATTERN_ROWS, PATTERN_STARTS, PATTERNS};
 use tetrarch_core::Score;
+pub(crate) use words::{PlainWords, Words};
 
 use crate::board::Board;
 use crate::kernel::Kernel;
@@ -119,33 +123,32 @@ impl Network {
         &self.heads[inputs.head()]
     }
 
-    /// The first layer.
+    /// The first layer, summed in whatever `zero` is.
     #[inline(always)]
-    pub fn pool(&self, inputs: Inputs) -> [i16; WIDTH] {
-        let mut context = [0; WIDTH];
-        for row in inputs.context_rows() {
-            add_row(&mut context, &self.rows[row]);
-        }
-        let mut pooled = [0; WIDTH];
+    pub fn pool<W: Words>(&self, zero: W, inputs: Inputs) -> [u16; WIDTH] {
+        let indices = zero.indices(inputs.board);
         let mut outskirts = inputs.sets();
         for set in &mut outskirts {
-            *set = patterns::outskirts(*set);
+            *set = zero.outskirts(*set);
         }
-        for (view, indices) in
-            patterns::indices(inputs.board).as_chunks::<PATTERNS>().0.iter().enumerate()
-        {
-            let mut sum = context;
-            for row in outskirt_rows(outskirts, view) {
-                add_row(&mut sum, &self.rows[row]);
-            }
+        let mut context = zero;
+        for row in inputs.context_rows() {
+            context.add_row(&self.rows[row]);
+        }
+        let mut pooled = zero;
+        // Loading the indices back from memory is quicker than extracting them from a vector.
+        for (view, indices) in black_box(&indices).as_chunks::<PATTERNS>().0.iter().enumerate() {
+            let mut sum = zero;
             for (&index, start) in indices.iter().zip(PATTERN_STARTS) {
-                add_row(&mut sum, &self.rows[start + usize::from(index)]);
+                sum.add_row(&self.rows[start + usize::from(index)]);
             }
-            for unit in 0..WIDTH {
-                pooled[unit] += sum[unit].max(0);
+            // These come last because they wait for move generation.
+            for row in outskirt_rows(outskirts, view) {
+                sum.add_row(&self.rows[row]);
             }
+            pooled.add_rectified(sum, context);
         }
-        pooled
+        pooled.to_array()
     }
 
     /// The portable forward pass. Sums wrap as vector sums do, so that all kernels agree on any
@@ -154,10 +157,12 @@ impl Network {
     pub fn forward(&self, inputs: Inputs) -> i32 {
         let head = self.head(inputs);
         let mut sums = head.biases;
-        for (pair, weights) in self.pool(inputs).as_chunks::<2>().0.iter().zip(&head.weights) {
+        for (pair, weights) in
+            self.pool(PlainWords::ZERO, inputs).as_chunks::<2>().0.iter().zip(&head.weights)
+        {
             for (sum, weights) in sums.iter_mut().zip(weights) {
-                let first = i32::from(pair[0]) * i32::from(weights[0]);
-                *sum = sum.wrapping_add(first + i32::from(pair[1]) * i32::from(weights[1]));
+                let first = i32::from(pair[0] as i16) * i32::from(weights[0]);
+                *sum = sum.wrapping_add(first + i32::from(pair[1] as i16) * i32::from(weights[1]));
             }
         }
         let mut total = 0i32;
@@ -177,11 +182,4 @@ pub(crate) fn outskirt_rows(outskirts: [u64; SETS], view: usize) -> [usize; SETS
         rows[set] = PATTERN_ROWS + set * OUTSKIRT_ROWS + index;
     }
     rows
-}
-
-#[inline(always)]
-fn add_row(sum: &mut [i16; WIDTH], row: &[i8; WIDTH]) {
-    for unit in 0..WIDTH {
-        sum[unit] += i16::from(row[unit]);
-    }
 }

@@ -1,5 +1,6 @@
 //! The network's inputs: groups of squares, each read as a number in base three.
 
+use super::Words;
 use crate::board::Board;
 
 pub(crate) const PATTERNS: usize = 8;
@@ -89,16 +90,17 @@ static NIBBLES: [[Indices; 16]; 16] = {
 
 /// Every pattern's number, view by view. A digit is 1 for the mover and 2 for the opponent.
 #[inline(always)]
-pub(crate) fn indices(board: Board) -> [u16; LOOKUPS] {
-    let mut indices = [0; LOOKUPS];
-    for (place, nibble) in NIBBLES.iter().enumerate() {
-        let mover = &nibble[(board.mover >> (4 * place) & 15) as usize].0;
-        let opponent = &nibble[(board.opponent >> (4 * place) & 15) as usize].0;
-        for lookup in 0..LOOKUPS {
-            indices[lookup] += mover[lookup] + 2 * opponent[lookup];
+pub(crate) fn indices<W: Words>(zero: W, board: Board) -> [u16; LOOKUPS] {
+    let mut sums = [zero; 2];
+    for (sum, discs) in sums.iter_mut().zip([board.mover, board.opponent]) {
+        for (place, nibble) in NIBBLES.iter().enumerate() {
+            sum.add(&nibble[(discs >> (4 * place) & 15) as usize].0);
         }
     }
-    indices
+    let [mut indices, opponent] = sums;
+    indices.add(&opponent.to_array());
+    indices.add(&opponent.to_array());
+    indices.to_array()
 }
 
 /// The twelve squares of a quadrant that lie nearest its corner, as seen from a1.
@@ -149,6 +151,7 @@ mod tests {
 
     use super::*;
     use crate::kernel::reference;
+    use crate::network::PlainWords;
 
     #[test]
     fn an_index_is_its_squares_read_in_base_three() {
@@ -156,7 +159,7 @@ mod tests {
         for empties in 0..=64 {
             let board = reference::any_board(empties, &mut random);
             let digit = |square| (board.mover >> square & 1) + 2 * (board.opponent >> square & 1);
-            for (lookup, index) in indices(board).into_iter().enumerate() {
+            for (lookup, index) in indices(PlainWords::ZERO, board).into_iter().enumerate() {
                 let squares = (0..10).rev().filter_map(|place| square_of(lookup, place));
                 assert_eq!(u64::from(index), squares.fold(0, |number, at| 3 * number + digit(at)));
             }

@@ -19,11 +19,11 @@ use crate::network::{Network, SharedNetwork};
 use crate::square::{CORNERS, neighbours};
 use crate::{Move, Othello, Position};
 
-/// The midgame search hands over this far from the end, where one more ply would cost about as
-/// much as the solver's first pass.
-const HANDOVER_EMPTIES: u32 = 12;
 /// Moves with fewer empties are solved at once, and need no share of the clock.
 const INSTANT_EMPTIES: u32 = 14;
+
+/// About what one thread searches. It guides plans, and never ends a search.
+const NODES_PER_SECOND: u64 = 10_000_000;
 
 pub(crate) struct Engine {
     network: SharedNetwork,
@@ -80,7 +80,7 @@ impl Engine {
     }
 
     /// The depth at which the midgame search ends, and whether the solver then takes over.
-    fn reach(&self, empties: u32, move_count: usize, limit: Limit) -> (u8, bool) {
+    fn reach(&self, empties: u32, move_count: usize, limit: Limit, capacity: u64) -> (u8, bool) {
         let asked = match limit {
             Limit::Depth(depth) => depth,
             Limit::Clock(_) if move_count == 1 => return (1, false),
@@ -88,14 +88,14 @@ impl Engine {
         };
         let level = self.level.unwrap_or(LEVELS[LEVELS.len() - 1]);
         if empties <= level.solving_empties.min(asked.into()) {
-            (empties.saturating_sub(HANDOVER_EMPTIES) as u8, true)
+            (self.tuning.handover_depth(empties, capacity), true)
         } else {
             (asked.min(level.max_depth), false)
         }
     }
 
     fn search(
-        &self,
+        &mut self,
         kernel: impl Kernel,
         board: Board,
         moves: &[RootMove<Move>],
@@ -104,7 +104,11 @@ impl Engine {
         let (empties, threads) = (board.empty_count(), self.resources.threads);
         let moves_left = empties.saturating_sub(INSTANT_EMPTIES) / 2 + 1;
         let budget = &Budget::new(request.limit, moves_left, request.stop);
-        let (depth, solves) = self.reach(empties, moves.len(), request.limit);
+        let capacity = budget.capacity(NODES_PER_SECOND * threads as u64);
+        let (depth, solves) = self.reach(empties, moves.len(), request.limit, capacity);
+        // Each ply roughly doubles the entries that a search leaves.
+        let plies = if solves { empties } else { (u32::from(depth) + 4).min(empties) };
+        self.table.start_search(capacity.min(2u64.saturating_pow(plies)));
         let midgame = Midgame { kernel, network: &self.network, pruning: &self.pruning };
         let (table, tuning, on_progress) = (&self.table, &self.tuning, request.on_progress);
 
@@ -114,7 +118,7 @@ impl Engine {
             choice.exact = true;
         } else if solves && budget.allows_iteration() {
             let context = Context { midgame, tuning, table, budget };
-            endgame::solve(context, board, threads, &mut choice, on_progress);
+            endgame::solve(context, board, (threads, capacity), &mut choice, on_progress);
         }
         choice.nodes = budget.nodes();
         choice
@@ -128,7 +132,6 @@ impl Player<Othello> for Engine {
     }
 
     fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
-        self.table.start_search();
         let moves = self.root_moves(position);
         with_cpu!(self.resources.kernel, kernel => self.search(kernel, position.board, &moves, request))
     }

@@ -10,7 +10,7 @@ use tetrarch_core::cpu::prefetch;
 use super::model::{DISCS_PER_UNIT, FloatHead, Model, ROW_LIMIT, Vector};
 use super::selfplay::Sample;
 use crate::network::patterns::{self, PATTERN_STARTS, PATTERNS, VIEWS};
-use crate::network::{HEADS, SETS, WIDTH, outskirt_rows};
+use crate::network::{HEADS, PlainWords, SETS, WIDTH, outskirt_rows};
 
 const BATCH: usize = 512;
 const ROW_RATE: f32 = 0.25;
@@ -109,7 +109,7 @@ pub(super) fn fit(model: &mut Model, samples: &[Sample], pace: f32) {
 
 #[inline(always)]
 fn rows_of(sample: &Sample) -> ViewRows {
-    let indices = patterns::indices(sample.inputs.board);
+    let indices = patterns::indices(PlainWords::ZERO, sample.inputs.board);
     let outskirts = sample.inputs.sets().map(patterns::outskirts);
     let mut rows = ViewRows::default();
     for (view, rows) in rows.iter_mut().enumerate() {

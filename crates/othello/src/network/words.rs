@@ -1,0 +1,66 @@
+//! Thirty-two 16-bit numbers: the pattern indices, or the units of the first layer.
+
+use bytemuck::cast;
+
+use super::{WIDTH, patterns};
+use crate::board::Board;
+
+/// How a kernel holds them.
+pub(crate) trait Words: Copy {
+    /// No sum may pass 16 bits.
+    fn add(&mut self, words: &[u16; WIDTH]);
+    fn add_row(&mut self, row: &[i8; WIDTH]);
+    /// Adds the sums of `first` and `second`, where they are positive.
+    fn add_rectified(&mut self, first: Self, second: Self);
+    fn to_array(self) -> [u16; WIDTH];
+
+    /// The [`patterns::indices`], given zeros.
+    #[inline(always)]
+    fn indices(self, board: Board) -> [u16; WIDTH] {
+        patterns::indices(self, board)
+    }
+
+    /// The [`patterns::outskirts`].
+    #[inline(always)]
+    fn outskirts(self, set: u64) -> u64 {
+        patterns::outskirts(set)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PlainWords([i16; WIDTH]);
+
+impl PlainWords {
+    pub const ZERO: Self = Self([0; WIDTH]);
+}
+
+impl Words for PlainWords {
+    /// Without carries, four words can be added at once.
+    #[inline(always)]
+    fn add(&mut self, words: &[u16; WIDTH]) {
+        let mut sums: [u64; WIDTH / 4] = cast(self.0);
+        for (sum, four) in sums.iter_mut().zip(cast::<_, [u64; WIDTH / 4]>(*words)) {
+            *sum += four;
+        }
+        self.0 = cast(sums);
+    }
+
+    #[inline(always)]
+    fn add_row(&mut self, row: &[i8; WIDTH]) {
+        for (sum, &value) in self.0.iter_mut().zip(row) {
+            *sum += i16::from(value);
+        }
+    }
+
+    #[inline(always)]
+    fn add_rectified(&mut self, first: Self, second: Self) {
+        for (unit, sum) in self.0.iter_mut().enumerate() {
+            *sum += (first.0[unit] + second.0[unit]).max(0);
+        }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u16; WIDTH] {
+        cast(self.0)
+    }
+}
