@@ -4,7 +4,7 @@ use crate::cpu::InstructionSet;
 use crate::{Game, Result, Seed, StopSignal};
 
 /// Everything that decides the outcome of a training run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TrainingPlan {
     /// Rounds of playing and fitting.
     pub rounds: u32,
@@ -12,6 +12,8 @@ pub struct TrainingPlan {
     pub games: u32,
     /// The depth of the searches that choose and score their moves.
     pub depth: u8,
+    /// The learning rate of the first round, as a share of the full one.
+    pub rate: f32,
     /// The origin of every random choice.
     pub seed: Seed,
 }

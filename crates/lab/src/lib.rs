@@ -65,9 +65,9 @@ impl Run {
                 (learner.map_err(|error| error.at(path.display()))?, name)
             }
         };
-        let TrainingPlan { rounds, games, depth, seed } = *plan;
+        let TrainingPlan { rounds, games, depth, rate, seed } = *plan;
         let identity = format!(
-            "{}, {rounds} rounds of {games} games at depth {depth}, seed {}, from {}\n",
+            "{}, {rounds} rounds of {games} games at depth {depth}, rate {rate}, seed {}, from {}\n",
             G::NAME,
             seed.0,
             start.escape_debug()

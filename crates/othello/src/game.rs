@@ -111,7 +111,7 @@ impl Solvable for Othello {
 
 impl Trainable for Othello {
     const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 130, games: 15_000, depth: 4, seed: Seed(1) };
+        TrainingPlan { rounds: 130, games: 15_000, depth: 4, rate: 1.0, seed: Seed(1) };
 
     fn built_in_weights() -> &'static [u8] {
         network::BUILT_IN

@@ -8,6 +8,9 @@ use tetrarch_core::{Clock, Limit, StopSignal};
 
 /// Nodes between two looks at the clock: some tens of microseconds.
 const CHECK_INTERVAL: u64 = 1024;
+/// The order of magnitude of a search's speed.
+const NODES_PER_SECOND: f64 = 1.5e7;
+/// More than any search that cannot be interrupted takes.
 const LAST_NODES: u64 = 20_000;
 /// Time never taken from a clock, for the delays of the system and the referee.
 const CLOCK_RESERVE: Duration = Duration::from_millis(20);
@@ -54,9 +57,9 @@ impl Budget {
         self.nodes.load(Relaxed)
     }
 
-    /// Roughly the most nodes that the budget allows, at `nodes_per_second`.
-    pub fn capacity(&self, nodes_per_second: u64) -> u64 {
-        let in_time = |time: Duration| (time.as_secs_f64() * nodes_per_second as f64) as u64;
+    /// Roughly the most nodes that the budget allows. It guides plans, and never ends a search.
+    pub fn capacity(&self) -> u64 {
+        let in_time = |time: Duration| (time.as_secs_f64() * NODES_PER_SECOND) as u64;
         self.hard_time.map_or(self.max_nodes, in_time)
     }
 

@@ -24,52 +24,71 @@ pub struct RootMove<M> {
     pub bonus: Score,
 }
 
-/// Searches deeper and deeper, until `max_depth` or the end of the budget.
-///
-/// The first ply is always searched in full, so there is a move if `moves` holds one. Among equal
-/// moves the earliest wins. `on_progress` hears the result of each iteration.
-pub fn deepen<T: Tree>(
-    tree: T,
-    (node, moves): (&T::Node, &[RootMove<T::Move>]),
-    max_depth: u8,
-    (table, budget, threads): (&Table, &Budget, usize),
-    on_progress: Listener<T::Move>,
-) -> Choice<T::Move> {
-    let mut searcher = Searcher::new(tree, table, Meter::new(budget));
-    let mut root = Root::after_first_ply(&mut searcher, *node, moves);
-    let lead = |searcher: &mut Searcher<T>, root: &mut Root<T>, last_depth: u8| {
-        while root.depth < last_depth && budget.allows_iteration() && root.iterate(searcher).is_ok()
-        {
-            on_progress.inspect(|hear| hear(&root.choice(searcher)));
-        }
-    };
-    if moves.is_empty() {
-        return root.choice(&searcher);
-    }
-    let solo_depth = if threads > 1 { max_depth.min(HELPER_DEPTH - 1) } else { max_depth };
-    lead(&mut searcher, &mut root, solo_depth);
+/// What one search works with.
+#[derive(Clone, Copy)]
+pub struct Search<'a, T> {
+    /// The game.
+    pub tree: T,
+    /// Where results are remembered.
+    pub table: &'a Table,
+    /// When to stop.
+    pub budget: &'a Budget,
+    /// How many threads to use, this one included.
+    pub threads: usize,
+}
 
-    if root.depth < max_depth && budget.allows_iteration() {
-        let (busy, dismissed) = (&BusySet::new(), &AtomicBool::new(false));
-        let sharing = |meter| {
-            let mut searcher = Searcher::new(tree, table, meter);
-            searcher.busy = Some(busy);
-            searcher
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                let mut root = root.clone();
-                let mut helper = sharing(Meter::for_helper(budget, dismissed));
-                let help =
-                    move || while root.depth < max_depth && root.iterate(&mut helper).is_ok() {};
-                // If the system has no more threads to give, the search only gets slower.
-                std::thread::Builder::new().spawn_scoped(scope, help).ok();
+impl<T: Tree> Search<'_, T> {
+    /// Searches deeper and deeper, until `max_depth` or the end of the budget.
+    ///
+    /// The first ply is always searched in full, so there is a move if `moves` holds one. Among equal
+    /// moves the earliest wins. `on_progress` hears the result of each iteration.
+    pub fn deepen(
+        self,
+        node: &T::Node,
+        moves: &[RootMove<T::Move>],
+        max_depth: u8,
+        on_progress: Listener<T::Move>,
+    ) -> Choice<T::Move> {
+        let Self { tree, table, budget, threads } = self;
+        let mut searcher = Searcher::new(tree, table, Meter::new(budget));
+        let mut root = Root::after_first_ply(&mut searcher, *node, moves);
+        let lead = |searcher: &mut Searcher<T>, root: &mut Root<T>, last_depth: u8| {
+            while root.depth < last_depth
+                && budget.allows_iteration()
+                && root.iterate(searcher).is_ok()
+            {
+                on_progress.inspect(|hear| hear(&root.choice(searcher)));
             }
-            lead(&mut sharing(Meter::new(budget)), &mut root, max_depth);
-            dismissed.store(true, Relaxed);
-        });
+        };
+        if moves.is_empty() {
+            return root.choice(&searcher);
+        }
+        let solo_depth = if threads > 1 { max_depth.min(HELPER_DEPTH - 1) } else { max_depth };
+        lead(&mut searcher, &mut root, solo_depth);
+
+        if root.depth < max_depth && budget.allows_iteration() {
+            let (busy, dismissed) = (&BusySet::new(), &AtomicBool::new(false));
+            let sharing = |meter| {
+                let mut searcher = Searcher::new(tree, table, meter);
+                searcher.busy = Some(busy);
+                searcher
+            };
+            std::thread::scope(|scope| {
+                for _ in 1..threads {
+                    let mut root = root.clone();
+                    let mut helper = sharing(Meter::for_helper(budget, dismissed));
+                    let help = move || {
+                        while root.depth < max_depth && root.iterate(&mut helper).is_ok() {}
+                    };
+                    // If the system has no more threads to give, the search only gets slower.
+                    std::thread::Builder::new().spawn_scoped(scope, help).ok();
+                }
+                lead(&mut sharing(Meter::new(budget)), &mut root, max_depth);
+                dismissed.store(true, Relaxed);
+            });
+        }
+        root.choice(&searcher)
     }
-    root.choice(&searcher)
 }
 
 #[derive(Clone)]

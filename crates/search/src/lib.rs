@@ -1,6 +1,6 @@
 //! Game-neutral search for games with alternating turns.
 //!
-//! A game describes its [`Tree`]. [`deepen`] searches it with iterative deepening, on any number
+//! A game describes its [`Tree`]. A [`Search`] deepens it step by step, on any number
 //! of threads, within a [`Budget`]. A game's own kernels, such as an endgame solver, can share the
 //! [`Table`] and the budget, and call a [`Searcher`] for shallow searches.
 
@@ -15,7 +15,7 @@ mod table;
 mod tree;
 
 pub use budget::{Budget, Halted, Meter};
-pub use deepening::{RootMove, deepen};
+pub use deepening::{RootMove, Search};
 pub use searcher::Searcher;
 pub use table::{Key, Table};
 pub use tree::{MoveList, Probe, Tree};

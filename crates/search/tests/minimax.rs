@@ -1,7 +1,7 @@
 //! The search on a made-up game with transpositions, against plain minimax.
 
 use tetrarch_core::{Choice, Limit, Score, StopSignal};
-use tetrarch_search::{Budget, Key, MoveList, RootMove, Table, Tree, deepen};
+use tetrarch_search::{Budget, Key, MoveList, RootMove, Search, Table, Tree};
 
 /// Each move adds to a sum, so the order of moves does not matter and lines often meet.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ fn search(node: &Node, depth: u8, threads: usize, bonus: impl Fn(u64) -> Score) 
         moves(node).into_iter().map(|step| RootMove { step, bonus: bonus(step) }).collect();
     let (table, budget) =
         (Table::new(1).unwrap(), Budget::new(Limit::None, 0, &StopSignal::default()));
-    deepen(Sums, (node, &moves), depth, (&table, &budget, threads), None)
+    Search { tree: Sums, table: &table, budget: &budget, threads }.deepen(node, &moves, depth, None)
 }
 
 #[test]

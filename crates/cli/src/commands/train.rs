@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use indicatif::HumanCount;
 use serde_json::{Map, json};
-use tetrarch_core::{Result, Seed, Trainable, TrainingPlan};
+use tetrarch_core::{Error, Result, Seed, Trainable, TrainingPlan};
 use tetrarch_lab::{Origin, Run, Training};
 
 use super::printing::timed;
@@ -39,6 +39,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=20))]
     depth: Option<u8>,
 
+    /// The first round's learning rate, from 0 to 1 [default: 1, or 0.2 with --from]
+    #[arg(long, value_parser = parse_rate)]
+    rate: Option<f32>,
+
     /// Decides every random choice [default: the game's own]
     #[arg(long)]
     seed: Option<u64>,
@@ -52,11 +56,23 @@ pub(crate) struct Arguments {
     force: bool,
 }
 
+/// Weights that are good already would be shaken loose by the full rate.
+const CONTINUING_RATE: f32 = 0.2;
+
+fn parse_rate(text: &str) -> Result<f32> {
+    let rate = text.trim().parse().ok().filter(|rate| (0.0..=1.0).contains(rate));
+    rate.ok_or_else(|| Error::input("a rate is a number from 0 to 1"))
+}
+
 pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Result<()> {
     let plan = TrainingPlan {
         rounds: arguments.rounds.unwrap_or(G::DEFAULT_PLAN.rounds),
         games: arguments.games.unwrap_or(G::DEFAULT_PLAN.games),
         depth: arguments.depth.unwrap_or(G::DEFAULT_PLAN.depth),
+        rate: arguments
+            .rate
+            .or(arguments.from.as_ref().map(|_| CONTINUING_RATE))
+            .unwrap_or(G::DEFAULT_PLAN.rate),
         seed: arguments.seed.map_or(G::DEFAULT_PLAN.seed, Seed),
     };
     let training = Training {
@@ -72,9 +88,9 @@ pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Res
         kernel: console.kernel,
     };
     let (mut run, stop) = (Run::open::<G>(&training)?, console.stop());
-    let TrainingPlan { rounds, games, depth, seed } = plan;
+    let TrainingPlan { rounds, games, depth, rate, seed } = plan;
     console.say(format_args!(
-        "Training: {rounds} rounds of {games} games at depth {depth}, seed {}.",
+        "Training: {rounds} rounds of {games} games at depth {depth}, rate {rate}, seed {}.",
         seed.0
     ))?;
     if run.rounds_done() > 0 {

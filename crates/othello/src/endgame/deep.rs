@@ -24,8 +24,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn search(&mut self, board: Board, moves: u64, pivot: i32) -> Result<i32, Halted> {
         let nearly_spent = self.searcher.meter.is_nearly_spent();
-        let least =
-            if nearly_spent { INTERRUPTIBLE_EMPTIES } else { self.context.tuning.deep_empties };
+        let least = if nearly_spent { INTERRUPTIBLE_EMPTIES } else { self.tuning.deep_empties };
         if board.empty_count() < least {
             return Ok(self.shallow(board, moves, pivot, last_few::odd_quadrants(board.empty())));
         }
@@ -37,7 +36,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn deep(&mut self, board: Board, moves: u64, pivot: i32) -> Result<i32, Halted> {
-        let (table, key) = (self.context.table, Bounds::key(board));
+        let (table, key) = (self.table, Bounds::key(board));
         table.prefetch(key);
         self.searcher.meter.count(1);
         self.searcher.meter.poll()?;
@@ -60,7 +59,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
         let best = self.best_move(board, moves, pivot, known.map(|known| known.best))?;
         let empties = board.empty_count();
-        let prunes = empties > self.context.tuning.probcut_empties;
+        let prunes = empties > self.tuning.probcut_empties;
         let confidence = if prunes { self.confidence } else { Confidence::EXACT };
         Bounds::learn(known, pivot, best, confidence).store(table, key, empties);
         Ok(best.0)
@@ -71,14 +70,12 @@ impl<K: Kernel> Worker<'_, K> {
     fn probcut(&mut self, board: Board, pivot: i32) -> Result<Option<i32>, Halted> {
         let empties = board.empty_count();
         let deviations = self.confidence.margin();
-        let Some(deviations) =
-            deviations.filter(|_| empties >= self.context.tuning.probcut_empties)
-        else {
+        let Some(deviations) = deviations.filter(|_| empties >= self.tuning.probcut_empties) else {
             return Ok(None);
         };
         let centre = Score::from_units(pivot);
-        let estimate = self.context.midgame.network.evaluate(self.kernel, board);
-        let (depth, error) = self.context.tuning.probes[empties as usize];
+        let estimate = self.network.evaluate(self.kernel, board);
+        let (depth, error) = self.tuning.probes[empties as usize];
         let margin = Score::from_fraction(deviations * error);
         let high = estimate > centre;
         let needed = if high { centre + margin } else { centre - margin };
@@ -98,7 +95,7 @@ impl<K: Kernel> Worker<'_, K> {
         pivot: i32,
         hint: Option<Square>,
     ) -> Result<(i32, Square), Halted> {
-        let (empties, tuning) = (board.empty_count(), self.context.tuning);
+        let (empties, tuning) = (board.empty_count(), self.tuning);
         let mut best = (NO_SCORE, Square::first_of(moves));
         let hint = hint.filter(|hint| moves & hint.bit() != 0);
         let mut children = Children::new();
@@ -140,7 +137,7 @@ impl<K: Kernel> Worker<'_, K> {
     /// Enhanced transposition cut-offs: takes out the children whose answer is in the table.
     #[inline(always)]
     fn settle_from_table(&self, children: &mut Children, pivot: i32, best: &mut (i32, Square)) {
-        let table = self.context.table;
+        let table = self.table;
         for child in children.iter() {
             table.prefetch(Bounds::key(child.board));
         }

@@ -7,7 +7,7 @@ use tetrarch_search::Meter;
 use super::NO_SCORE;
 use crate::board::Board;
 use crate::kernel::Kernel;
-use crate::square::{Square, Squares};
+use crate::square::{CORNERS, Square, Squares, neighbours};
 
 /// Solves a board with at most four empties. `odd` is the quadrants with an odd number of them.
 #[inline(always)]
@@ -19,8 +19,8 @@ pub(super) fn solve(
     meter: &mut Meter,
 ) -> i32 {
     let empty = board.empty();
-    // The last move in a region is usually the best, so odd regions go first.
-    let lone = empty & !crate::square::neighbours(empty);
+    // The last move in a region is usually the best, so lone squares and odd regions go first.
+    let lone = empty & !neighbours(empty);
     let mut rest = empty;
     let mut squares = [Square::new(0); 4];
     for square in &mut squares {
@@ -68,62 +68,101 @@ fn two(kernel: impl Kernel, mut board: Board, [a, b]: [Square; 2], nodes: &mut u
     }
 }
 
-/// Defines the search of a few empties: `$child` is the search after the move on `$square`.
-/// If the mover must pass, the loop runs once more for the other side.
-macro_rules! few_empties {
-    ($name:ident($kernel:ident, $board:ident, $pivot:ident, $squares:pat, $nodes:ident): $count:literal,
-     for ($square:ident, $rest:pat) in [$($choice:expr),*] => |$next:ident| $child:expr) => {
+#[inline(always)]
+fn three(
+    kernel: impl Kernel,
+    board: Board,
+    pivot: i32,
+    [a, b, c]: [Square; 3],
+    nodes: &mut u64,
+) -> i32 {
+    let choices = [(a, [b, c]), (b, [a, c]), (c, [a, b])];
+    best_of(
+        kernel,
+        board,
+        pivot,
+        choices,
+        nodes,
         #[inline(always)]
-        fn $name(
-            $kernel: impl Kernel,
-            mut $board: Board,
-            mut $pivot: i32,
-            $squares: [Square; $count],
-            $nodes: &mut u64,
-        ) -> i32 {
-            let mut sign = 1;
-            loop {
-                *$nodes += 1;
-                let mut best = NO_SCORE;
-                $(
-                    let ($square, $rest) = $choice;
-                    let flips = $kernel.flips($board, $square);
-                    if flips != 0 {
-                        let $next = $board.after($square, flips);
-                        best = best.max(-$child);
-                        if best > $pivot {
-                            break sign * best;
-                        }
-                    }
-                )*
-                if best != NO_SCORE {
-                    break sign * best;
-                } else if sign < 0 {
-                    break -$board.final_score();
-                }
-                ($board, $pivot, sign) = ($board.passed(), -$pivot, -1);
-            }
+        |child, _, rest, nodes| two(kernel, child, rest, nodes),
+    )
+}
+
+#[inline(always)]
+fn four(
+    kernel: impl Kernel,
+    board: Board,
+    pivot: i32,
+    [a, b, c, d]: [Square; 4],
+    nodes: &mut u64,
+) -> i32 {
+    let choices = [(a, [b, c, d]), (b, [a, c, d]), (c, [d, a, b]), (d, [c, a, b])];
+    best_of(
+        kernel,
+        board,
+        pivot,
+        choices,
+        nodes,
+        #[inline(always)]
+        |child, pivot, rest, nodes| three(kernel, child, pivot, rest, nodes),
+    )
+}
+
+/// Tries each square, and searches the `Rest` of the empties after it. If the mover must pass,
+/// the loop runs once more for the other side.
+#[inline(always)]
+fn best_of<Rest: Copy, const N: usize>(
+    kernel: impl Kernel,
+    mut board: Board,
+    mut pivot: i32,
+    choices: [(Square, Rest); N],
+    nodes: &mut u64,
+    search: impl Fn(Board, i32, Rest, &mut u64) -> i32,
+) -> i32 {
+    let mut sign = 1;
+    loop {
+        *nodes += 1;
+        let mut best = NO_SCORE;
+        // Written out, so that each move has branches of its own to be predicted by.
+        if cuts(kernel, board, pivot, choices.first(), &mut best, nodes, &search)
+            || cuts(kernel, board, pivot, choices.get(1), &mut best, nodes, &search)
+            || cuts(kernel, board, pivot, choices.get(2), &mut best, nodes, &search)
+            || cuts(kernel, board, pivot, choices.get(3), &mut best, nodes, &search)
+            || best != NO_SCORE
+        {
+            return sign * best;
+        } else if sign < 0 {
+            return -board.final_score();
         }
-    };
+        (board, pivot, sign) = (board.passed(), -pivot, -1);
+    }
 }
 
-few_empties! {
-    three(kernel, board, pivot, [a, b, c], nodes): 3,
-    for (square, rest) in [(a, [b, c]), (b, [a, c]), (c, [a, b])]
-        => |next| two(kernel, next, rest, nodes)
-}
-
-few_empties! {
-    four(kernel, board, pivot, [a, b, c, d], nodes): 4,
-    for (square, rest) in [(a, [b, c, d]), (b, [a, c, d]), (c, [d, a, b]), (d, [c, a, b])]
-        => |next| three(kernel, next, -pivot, rest, nodes)
+/// Raises `best` by one move, if it exists and is legal. Returns whether that passed the pivot.
+#[inline(always)]
+fn cuts<Rest: Copy>(
+    kernel: impl Kernel,
+    board: Board,
+    pivot: i32,
+    choice: Option<&(Square, Rest)>,
+    best: &mut i32,
+    nodes: &mut u64,
+    search: &impl Fn(Board, i32, Rest, &mut u64) -> i32,
+) -> bool {
+    let Some(&(square, rest)) = choice else { return false };
+    let flips = kernel.flips(board, square);
+    if flips == 0 {
+        return false;
+    }
+    *best = (*best).max(-(*search)(board.after(square, flips), -pivot, rest, nodes));
+    *best > pivot
 }
 
 /// The quadrants that hold an odd number of the `empty` squares.
 #[inline(always)]
 pub(super) fn odd_quadrants(empty: u64) -> u64 {
     let mut odd = 0;
-    for corner in Squares(crate::square::CORNERS) {
+    for corner in Squares(CORNERS) {
         let quadrant = corner.quadrant();
         odd |= quadrant * u64::from((empty & quadrant).count_ones() % 2);
     }

@@ -25,27 +25,21 @@ use local_table::LocalTable;
 pub(crate) use parameters::{EndgameParameters, Tuning};
 pub(crate) use root::{Verdict, solve};
 use team::Seat;
-use tetrarch_search::{Budget, Meter, Searcher, Table};
+use tetrarch_search::{Meter, Search, Searcher, Table};
 
 use crate::kernel::Kernel;
 use crate::midgame::Midgame;
+use crate::network::Network;
 
 /// Below every score.
 const NO_SCORE: i32 = -66;
 
-/// What all the threads of one solve share.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a, K> {
-    pub midgame: Midgame<'a, K>,
-    pub tuning: &'a Tuning,
-    pub table: &'a Table,
-    pub budget: &'a Budget,
-}
-
 /// One thread of the solver.
 pub(crate) struct Worker<'a, K: Kernel> {
     kernel: K,
-    context: Context<'a, K>,
+    network: &'a Network,
+    table: &'a Table,
+    tuning: &'a Tuning,
     /// For the searches that order and prune. Its meter counts the solver's nodes too.
     searcher: Searcher<'a, Midgame<'a, K>>,
     local: LocalTable,
@@ -54,11 +48,13 @@ pub(crate) struct Worker<'a, K: Kernel> {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(context: Context<'a, K>) -> Self {
+    pub fn new(search: Search<'a, Midgame<'a, K>>, tuning: &'a Tuning) -> Self {
         Self {
-            kernel: context.midgame.kernel,
-            context,
-            searcher: Searcher::new(context.midgame, context.table, Meter::new(context.budget)),
+            kernel: search.tree.kernel,
+            network: search.tree.network,
+            table: search.table,
+            tuning,
+            searcher: Searcher::new(search.tree, search.table, Meter::new(search.budget)),
             local: LocalTable::new(),
             confidence: Confidence::EXACT,
             seat: None,

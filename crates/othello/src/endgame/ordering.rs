@@ -47,7 +47,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn expand(&self, board: Board, mut moves: u64, children: &mut Children) {
         while moves != 0 {
-            let batch = self.kernel.expand(board, moves, 0, &self.context.tuning.deep_breadth);
+            let batch = self.kernel.expand(board, moves, 0, &self.tuning.deep_breadth);
             for (lane, square) in Squares(moves).take(LANES).enumerate() {
                 let board = board.after(square, batch.flips[lane]);
                 let (replies, cost) =
@@ -69,11 +69,11 @@ impl<K: Kernel> Worker<'_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        let tuning = self.context.tuning;
+        let tuning = self.tuning;
         let depth = tuning.ordering_depths[empties as usize];
         let highest = Score::from_units(-pivot) + HOPELESS;
         for child in children {
-            let mut value = self.context.midgame.network.evaluate(self.kernel, child.board);
+            let mut value = self.network.evaluate(self.kernel, child.board);
             self.searcher.meter.count(1);
             if depth > 0 && value < highest {
                 value = self.searcher.value(&child.board, depth, -Score::INFINITY, highest)?;

@@ -1,8 +1,10 @@
 //! The solver's tuned numbers. They change its speed, never its exact answers.
 
+use tetrarch_search::Budget;
+
 use super::bounds::Confidence;
 use crate::kernel::Breadth;
-use crate::square::Square;
+use crate::square::{CORNERS, Square};
 
 tetrarch_core::parameters! {
     /// Counts of empties, and costs that decide which move is tried first.
@@ -26,7 +28,7 @@ tetrarch_core::parameters! {
         /// The midgame search hands over this far from the end.
         handover_empties = 12.0, 0.0..=30.0;
         /// The same when the limit may not last for the exact pass.
-        hurried_handover_empties = 7.0, 0.0..=30.0;
+        hurried_handover_empties = 4.0, 0.0..=30.0;
         /// From this many, threads share the moves of a node.
         split_empties = 15.0, 10.0..=64.0;
         /// Stability is tested when the pivot exceeds twice the empties plus this.
@@ -76,30 +78,30 @@ pub(crate) struct Tuning {
     given: EndgameParameters,
 }
 
-/// Whether `capacity` nodes may well be too few for an exact solve.
-fn is_hurried(empties: u32, capacity: u64) -> bool {
-    capacity < 2u64.saturating_pow(empties + 3)
+/// Whether the budget may well be too small for an exact solve.
+fn is_hurried(empties: u32, budget: &Budget) -> bool {
+    budget.capacity() < 2u64.saturating_pow(empties + 3)
 }
 
 impl Tuning {
     /// The depth of the midgame search that gives the solver its first guess, and the player a
     /// move to fall back on.
-    pub fn handover_depth(&self, empties: u32, capacity: u64) -> u8 {
+    pub fn handover_depth(&self, empties: u32, budget: &Budget) -> u8 {
         let EndgameParameters { handover_empties, hurried_handover_empties, .. } = self.given;
         let left =
-            if is_hurried(empties, capacity) { hurried_handover_empties } else { handover_empties };
+            if is_hurried(empties, budget) { hurried_handover_empties } else { handover_empties };
         empties.saturating_sub(left as u32) as u8
     }
 
     /// Whether a pass saves the later ones more than it costs, or may be the last to finish.
-    pub(super) fn runs_pass(&self, pass: Confidence, empties: u32, capacity: u64) -> bool {
+    pub(super) fn runs_pass(&self, pass: Confidence, empties: u32, budget: &Budget) -> bool {
         let least = self.given.pass_empties + self.given.pass_spacing * f32::from(pass.rank());
-        pass == Confidence::EXACT || empties as f32 >= least || is_hurried(empties, capacity)
+        pass == Confidence::EXACT || empties as f32 >= least || is_hurried(empties, budget)
     }
 
     pub fn new(given: &EndgameParameters) -> Self {
         let square_cost = |square: Square| match square.bit() {
-            bit if bit & crate::square::CORNERS != 0 => 0.0,
+            bit if bit & CORNERS != 0 => 0.0,
             bit if bit & 0x4281_0000_0000_8142 != 0 => given.c_square_cost,
             bit if bit & 0x0042_0000_0000_4200 != 0 => given.x_square_cost,
             _ => given.plain_square_cost,

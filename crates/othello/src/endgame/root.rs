@@ -1,39 +1,40 @@
 //! From yes-or-no searches to a score and a line: selective passes, then the exact one.
 
 use tetrarch_core::{Choice, Listener, Score};
-use tetrarch_search::Halted;
+use tetrarch_search::{Budget, Halted, Search};
 
 use super::bounds::{Bounds, Confidence};
 use super::team::Team;
-use super::{Context, Worker};
+use super::{Tuning, Worker};
 use crate::board::Board;
 use crate::kernel::Kernel;
+use crate::midgame::Midgame;
 use crate::square::{Move, Square};
 
 /// Smaller problems are over before a thread could start.
 const TEAM_EMPTIES: u32 = 17;
 
 /// Improves `choice`, the midgame search's answer, pass by pass while the budget lasts.
-/// `capacity` is about how many nodes that will be.
 pub(crate) fn solve<K: Kernel>(
-    context: Context<K>,
+    search: Search<Midgame<K>>,
+    tuning: &Tuning,
     board: Board,
-    (threads, capacity): (usize, u64),
     choice: &mut Choice<Move>,
     on_progress: Listener<Move>,
 ) {
+    let Search { budget, threads, .. } = search;
     if threads == 1 || board.empty_count() < TEAM_EMPTIES {
-        Worker::new(context).run_passes(board, capacity, choice, on_progress).ok();
+        Worker::new(search, tuning).run_passes(board, budget, choice, on_progress).ok();
         return;
     }
     let team = &Team::new(threads);
-    let member = |thread| Worker { seat: Some(team.seat(thread)), ..Worker::new(context) };
+    let member = |thread| Worker { seat: Some(team.seat(thread)), ..Worker::new(search, tuning) };
     std::thread::scope(|scope| {
         for thread in 1..threads {
             // If the system has no more threads to give, the solve only gets slower.
             std::thread::Builder::new().spawn_scoped(scope, move || member(thread).help(team)).ok();
         }
-        member(0).run_passes(board, capacity, choice, on_progress).ok();
+        member(0).run_passes(board, budget, choice, on_progress).ok();
         team.dismiss();
     });
 }
@@ -56,14 +57,14 @@ impl<K: Kernel> Worker<'_, K> {
     fn run_passes(
         &mut self,
         board: Board,
-        capacity: u64,
+        budget: &Budget,
         choice: &mut Choice<Move>,
         on_progress: Listener<Move>,
     ) -> Result<(), Halted> {
-        let (empties, tuning) = (board.empty_count(), self.context.tuning);
+        let (empties, tuning) = (board.empty_count(), self.tuning);
         let mut verdict = Verdict::near(choice.score, choice.best_move().and_then(Move::square));
-        for pass in Confidence::passes().filter(|&pass| tuning.runs_pass(pass, empties, capacity)) {
-            if !self.context.budget.allows_iteration() {
+        for pass in Confidence::passes().filter(|&pass| tuning.runs_pass(pass, empties, budget)) {
+            if !budget.allows_iteration() {
                 break;
             }
             self.confidence = pass;
@@ -125,7 +126,7 @@ impl<K: Kernel> Worker<'_, K> {
                 line.push(Move::Pass);
                 continue;
             }
-            let hint = Bounds::load(self.context.table, Bounds::key(board)).map(|known| known.best);
+            let hint = Bounds::load(self.table, Bounds::key(board)).map(|known| known.best);
             match self.best_root_move(board, moves, score - 1, hint) {
                 Ok((bound, square)) if bound >= score => line.push(Move::Place(square)),
                 _ => return,

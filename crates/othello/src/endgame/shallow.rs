@@ -38,7 +38,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     pub(super) fn stability_cut(&self, board: Board, pivot: i32) -> Option<i32> {
-        let threshold = 2 * board.empty_count() as i32 + self.context.tuning.stability_offset;
+        let threshold = 2 * board.empty_count() as i32 + self.tuning.stability_offset;
         if pivot > threshold { stability::ceiling_below(board, pivot) } else { None }
     }
 
@@ -94,7 +94,7 @@ impl<K: Kernel> Worker<'_, K> {
             return bound;
         }
 
-        let batch = self.kernel.expand(board, moves, odd, &self.context.tuning.breadth);
+        let batch = self.kernel.expand(board, moves, odd, &self.tuning.breadth);
         let (mut best, mut floor) = (NO_SCORE, 0);
         for _ in 0..moves.count_ones().min(LANES as u32) {
             let key = self.kernel.least_from(batch.keys, floor);

@@ -8,11 +8,11 @@ use tetrarch_core::{
     Choice, Error, Evaluation, Feature, Limit, Parameters, Player, PlayerSpec, Random, Request,
     Resources, Result, Score, Seed, Solver, with_cpu,
 };
-use tetrarch_search::{Budget, RootMove, Table, deepen};
+use tetrarch_search::{Budget, RootMove, Search, Table};
 
 use super::levels::{LEVELS, Level};
 use crate::board::Board;
-use crate::endgame::{self, Context, EndgameParameters, Tuning, stability};
+use crate::endgame::{self, EndgameParameters, Tuning, stability};
 use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
 use crate::network::{Network, SharedNetwork};
@@ -21,9 +21,6 @@ use crate::{Move, Othello, Position};
 
 /// Moves with fewer empties are solved at once, and need no share of the clock.
 const INSTANT_EMPTIES: u32 = 14;
-
-/// About what one thread searches. It guides plans, and never ends a search.
-const NODES_PER_SECOND: u64 = 10_000_000;
 
 pub(crate) struct Engine {
     network: SharedNetwork,
@@ -80,7 +77,7 @@ impl Engine {
     }
 
     /// The depth at which the midgame search ends, and whether the solver then takes over.
-    fn reach(&self, empties: u32, move_count: usize, limit: Limit, capacity: u64) -> (u8, bool) {
+    fn reach(&self, empties: u32, move_count: usize, limit: Limit, budget: &Budget) -> (u8, bool) {
         let asked = match limit {
             Limit::Depth(depth) => depth,
             Limit::Clock(_) if move_count == 1 => return (1, false),
@@ -88,7 +85,7 @@ impl Engine {
         };
         let level = self.level.unwrap_or(LEVELS[LEVELS.len() - 1]);
         if empties <= level.solving_empties.min(asked.into()) {
-            (self.tuning.handover_depth(empties, capacity), true)
+            (self.tuning.handover_depth(empties, budget), true)
         } else {
             (asked.min(level.max_depth), false)
         }
@@ -104,21 +101,18 @@ impl Engine {
         let (empties, threads) = (board.empty_count(), self.resources.threads);
         let moves_left = empties.saturating_sub(INSTANT_EMPTIES) / 2 + 1;
         let budget = &Budget::new(request.limit, moves_left, request.stop);
-        let capacity = budget.capacity(NODES_PER_SECOND * threads as u64);
-        let (depth, solves) = self.reach(empties, moves.len(), request.limit, capacity);
+        let (depth, solves) = self.reach(empties, moves.len(), request.limit, budget);
         // Each ply roughly doubles the entries that a search leaves.
         let plies = if solves { empties } else { (u32::from(depth) + 4).min(empties) };
-        self.table.start_search(capacity.min(2u64.saturating_pow(plies)));
+        self.table.start_search(budget.capacity().min(2u64.saturating_pow(plies)));
         let midgame = Midgame { kernel, network: &self.network, pruning: &self.pruning };
-        let (table, tuning, on_progress) = (&self.table, &self.tuning, request.on_progress);
+        let search = Search { tree: midgame, table: &self.table, budget, threads };
 
-        let mut choice =
-            deepen(midgame, (&board, moves), depth, (table, budget, threads), on_progress);
+        let mut choice = search.deepen(&board, moves, depth, request.on_progress);
         if moves.is_empty() {
             choice.exact = true;
         } else if solves && budget.allows_iteration() {
-            let context = Context { midgame, tuning, table, budget };
-            endgame::solve(context, board, (threads, capacity), &mut choice, on_progress);
+            endgame::solve(search, &self.tuning, board, &mut choice, request.on_progress);
         }
         choice.nodes = budget.nodes();
         choice

@@ -24,15 +24,15 @@ const fn level(max_depth: u8, solving_empties: u32, temperature: f32) -> Level {
 }
 
 pub(super) const LEVELS: [Level; 10] = [
-    level(1, 0, 12.0),
-    level(1, 2, 5.0),
-    level(1, 4, 2.8),
-    level(2, 6, 1.8),
-    level(2, 8, 1.0),
-    level(3, 10, 0.6),
-    level(5, 12, 0.4),
+    level(1, 0, 18.0),
+    level(1, 2, 8.0),
+    level(1, 4, 4.2),
+    level(2, 6, 3.0),
+    level(2, 8, 1.5),
+    level(3, 10, 0.8),
+    level(5, 12, 0.5),
     level(7, 14, 0.2),
-    level(10, 18, 0.0),
+    level(11, 18, 0.0),
     level(u8::MAX, 64, 0.0),
 ];
 

@@ -15,9 +15,9 @@ use tetrarch_core::memory::HugeBox;
 use tetrarch_core::{
     Error, Learner, Limit, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
 };
-use tetrarch_search::{Budget, Table};
+use tetrarch_search::{Budget, Search, Table};
 
-use crate::endgame::{Context, EndgameParameters, Tuning};
+use crate::endgame::{EndgameParameters, Tuning};
 use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
 use crate::network::Network;
@@ -67,10 +67,10 @@ impl Trainer {
             let budget = &Budget::new(Limit::None, 0, stop);
             let game = |game: u32| {
                 table.clear();
-                let context = Context { midgame, tuning, table: &table, budget };
+                let search = Search { tree: midgame, table: &table, budget, threads: 1 };
                 let samples = kernel.run(
                     #[inline(always)]
-                    || selfplay::play(context, depth, &mut seed.child(game.into()).random()),
+                    || selfplay::play(search, tuning, depth, &mut seed.child(game.into()).random()),
                 );
                 on_game();
                 samples.ok().filter(|_| !stop.is_raised())
@@ -140,7 +140,7 @@ impl Learner for Trainer {
             if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
         }
         // Steps shrink towards the end of the run, so that the weights settle.
-        let pace = 1.0 - round as f32 / self.plan.rounds as f32;
+        let pace = self.plan.rate * (1.0 - round as f32 / self.plan.rounds as f32);
         with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, pace, seed));
         Some(RoundReport {
             positions: fitted.len() as u64,
