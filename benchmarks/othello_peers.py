@@ -5,8 +5,10 @@ The peers are not part of this project: build them elsewhere and give their path
 """
 
 import argparse
+import itertools
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -16,12 +18,16 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 MIDGAMES = ROOT / "crates/othello/bench/midgames.obf"
 # With fewer empties a one-second search turns into an endgame solve.
 MIDGAME_EMPTIES = 38
 PERFT_DEPTH = 12
+PAIRS = 30
+MATCH_NODES = 500_000
+ZEBRA_LEVELS = [12, 16, 18]
 
 
 @dataclass
@@ -33,7 +39,7 @@ class Run:
     wall: float
     megabytes: float
 
-    def lines(self) -> list[dict[str, float]]:
+    def lines(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.output.splitlines()]
 
     def figure(self, pattern: str) -> float:
@@ -115,19 +121,20 @@ def perft(options: argparse.Namespace, _scratch: Path) -> None:
         print(f"perft {PERFT_DEPTH}, Edax: {whole.cpu - before.cpu:.2f} s CPU")
 
 
-def zebra_in_a_second(zebra: Path, position: str, scratch: Path) -> list[float]:
-    """The depth, nodes and time of the deepest search that takes at most a second."""
+def zebra_search(zebra: Path, position: str, levels: list[int], scratch: Path) -> Run:
+    """`levels` is the depth, and the empties solved exactly and for the winner."""
     game = scratch / "game"
     game.write_text(f"{position[:64]}\n{'B' if position[65] == 'X' else 'W'}\n")
+    flags = ["-b", 0, "-r", 0, "-n", 1, "-l", *levels, *levels, "-test", "-g", game]
+    return run(zebra / "zebra", flags)
 
-    def search(depth: int) -> Run:
-        levels = ["-l", depth, 0, 0, depth, 0, 0]
-        return run(zebra, ["-b", 0, "-r", 0, "-n", 1, *levels, "-test", "-g", game])
 
-    start_up = search(1).cpu
+def zebra_in_a_second(zebra: Path, position: str, scratch: Path) -> list[float]:
+    """The depth, nodes and time of the deepest search that takes at most a second."""
+    start_up = zebra_search(zebra, position, [1, 0, 0], scratch).cpu
     reached = [0.0, 0.0, 0.0]
     for depth in range(8, MIDGAME_EMPTIES):
-        result = search(depth)
+        result = zebra_search(zebra, position, [depth, 0, 0], scratch)
         if result.cpu - start_up > 1:
             break
         nodes = result.figure(r"Nodes searched:\s+(\d+)")
@@ -141,7 +148,7 @@ def midgame(options: argparse.Namespace, scratch: Path) -> None:
     lines = [run(options.tetrarch, [*command, "--position", p]).lines() for p in chosen]
     engines = {"Tetrarch": [[x["depth"], x["nodes"], x["seconds"]] for (x,) in lines]}
     if options.zebra is not None:
-        zebra = options.zebra / "zebra"
+        zebra = options.zebra
         engines["Zebra"] = [zebra_in_a_second(zebra, p, scratch) for p in chosen]
     for name, searches in engines.items():
         depths, nodes, seconds = zip(*searches, strict=True)
@@ -149,6 +156,37 @@ def midgame(options: argparse.Namespace, scratch: Path) -> None:
             f"midgame, {name}: {sum(nodes) / sum(seconds) / 1e6:.1f} M nodes/s, "
             f"mean depth {statistics.mean(depths):.1f} in one second"
         )
+
+
+def games(options: argparse.Namespace, scratch: Path) -> None:
+    """Plays Zebra, with a new process for every move of either side."""
+    if options.zebra is None or options.openings is None:
+        return
+    openings = random.Random(0).sample(options.openings.read_text().split(), PAIRS)
+    leads: list[float] = []
+    nodes: dict[str, list[float]] = {"Tetrarch": [], "Zebra": []}
+    command = ["best", "othello", "--json", "--threads", 1, "--moves"]
+    for opening, our_side in itertools.product(openings, "XO"):
+        moves = opening
+        while True:
+            (ours,) = run(options.tetrarch, [*command, moves, "--depth", 1]).lines()
+            is_our_turn = ours["position"].endswith(our_side)
+            if ours["move"] is None:
+                leads.append(ours["score"] if is_our_turn else -ours["score"])
+                break
+            if is_our_turn or ours["move"] == "pass":
+                flags = [*command, moves, "--nodes", MATCH_NODES]
+                (ours,) = run(options.tetrarch, flags).lines()
+                moves += ours["move"]
+                nodes["Tetrarch"].append(ours["nodes"])
+                continue
+            zebra = zebra_search(options.zebra, ours["position"], ZEBRA_LEVELS, scratch)
+            moves += re.findall(r"PV: (\w\d)", zebra.output)[-1]
+            nodes["Zebra"].append(zebra.figure(r"Nodes searched:\s+(\d+)"))
+    wins, draws = sum(lead > 0 for lead in leads), leads.count(0)
+    print(f"games: {wins} won, {draws} drawn, {len(leads) - wins - draws} lost")
+    for name, counts in nodes.items():
+        print(f"games, {name}: {statistics.mean(counts):.0f} nodes a move")
 
 
 def start_up(options: argparse.Namespace, _scratch: Path) -> None:
@@ -162,6 +200,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "perft": perft,
     "midgame": midgame,
     "start-up": start_up,
+    "games": games,
 }
 
 
@@ -180,6 +219,7 @@ def main() -> None:
     endgames = str(MIDGAMES.with_name("endgames.obf"))
     add("--problems", type=existing, default=endgames, help="an OBF file to solve")
     add("--count", type=int, help="solve only the first COUNT problems")
+    add("--openings", type=existing, help="transcripts to play Zebra from")
     add("--only", choices=PARTS, action="append", help="run only this part")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -52,6 +52,8 @@ pub struct Table {
     lines: Lines,
     /// How many of the lines are in use.
     used: usize,
+    /// The most that ever were, which spares wiping memory that was never touched.
+    most_used: usize,
     age: u64,
     /// Entries older than this count as absent, which makes clearing free.
     oldest_valid: u64,
@@ -64,7 +66,7 @@ impl Table {
         let lines = Lines::zeroed(count).map_err(|error| {
             Error::input(format!("no room for a hash table of {megabytes} MB: {error}"))
         })?;
-        Ok(Self { lines, used: MIN_LINES, age: 1, oldest_valid: 1 })
+        Ok(Self { lines, used: MIN_LINES, most_used: MIN_LINES, age: 1, oldest_valid: 1 })
     }
 
     /// Forgets everything. The table then behaves exactly as a new one.
@@ -84,6 +86,7 @@ impl Table {
     pub fn start_search(&mut self, nodes: u64) {
         let wanted = (nodes / NODES_PER_LINE).next_power_of_two();
         self.used = wanted.clamp(self.used as u64, self.lines.as_slice().len() as u64) as usize;
+        self.most_used = self.most_used.max(self.used);
         if self.age == MAX_AGE {
             self.wipe();
         }
@@ -91,7 +94,7 @@ impl Table {
     }
 
     fn wipe(&mut self) {
-        for word in self.lines.as_slice().iter().flatten().flatten() {
+        for word in self.lines.as_slice()[..self.most_used].iter().flatten().flatten() {
             word.store(0, Relaxed);
         }
         (self.age, self.oldest_valid) = (0, 1);

@@ -65,5 +65,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             effort(choice.nodes, time),
         ),
     };
-    console.report(&choice_json(&choice, time), text)
+    let mut json = choice_json(&choice, time);
+    json["position"] = position.to_string().into();
+    console.report(&json, text)
 }

@@ -9,7 +9,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use input::Input;
 use record::Record;
 use serde_json::json;
-use tetrarch_core::{Error, Game, Limit, Player, PlayerSpec, Request, Result, Seed, Side, quoted};
+use tetrarch_core::{
+    Error, Game, Limit, Player, PlayerSpec, Request, Resources, Result, Seed, Side, quoted,
+};
 
 use super::best::{DEFAULT_LIMIT, think};
 use super::printing::names;
@@ -61,7 +63,7 @@ struct Session<'a, G: Game> {
     person: Side,
     opponent: Box<dyn Player<G>>,
     opponent_spec: &'a PlayerSpec,
-    /// Hints come at full strength, whoever the opponent is.
+    /// Hints come from the best player, whoever the opponent is.
     adviser: Box<dyn Player<G>>,
     limit: Limit,
 }
@@ -86,7 +88,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     let resources = arguments.machine.resources(console.kernel);
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().subsec_micros();
     let seed = Seed(arguments.seed.unwrap_or_else(|| clock().into()));
-    let adviser_resources = tetrarch_core::Resources { hash_megabytes: 16, ..resources };
+    let adviser_resources = Resources { hash_megabytes: 16, ..resources };
     let mut session = Session::<G> {
         console,
         record: Record::new(arguments.place.start::<G>()?, &moves),
