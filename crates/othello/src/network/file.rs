@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use tetrarch_core::files::{self, Format};
-use tetrarch_core::memory::HugeBox;
 use tetrarch_core::{Error, Result};
 
 use super::{HEADS, Head, Network, ROWS, WIDTH};
@@ -18,7 +17,7 @@ const MAX_MEGABYTES: u64 = 64;
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
 
-pub(crate) type SharedNetwork = Arc<HugeBox<Network>>;
+pub(crate) type SharedNetwork = Arc<Box<Network>>;
 
 impl Network {
     /// The weights in a file, or else the built-in ones, which all players share.
@@ -31,13 +30,14 @@ impl Network {
         Self::from_bytes(&bytes).map(Arc::new).map_err(|error| error.at(path.display()))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<HugeBox<Self>> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>> {
         let payload = FORMAT.unseal(bytes)?;
         if payload.len() != ROWS * WIDTH + HEADS * size_of::<Head>() {
             return Err(Error::input("damaged othello weights file: it has the wrong length"));
         }
         let (rows, heads) = payload.split_at(ROWS * WIDTH);
-        let mut network = HugeBox::<Self>::zeroed();
+        // Not in huge pages: getting those can take tens of milliseconds of start-up.
+        let mut network: Box<Self> = bytemuck::zeroed_box();
         cast_slice_mut(&mut network.rows[..ROWS]).copy_from_slice(rows);
         cast_slice_mut(&mut network.heads).copy_from_slice(heads);
         Ok(network)
