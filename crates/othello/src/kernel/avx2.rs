@@ -71,7 +71,7 @@ impl Kernel for Avx2 {
 
 /// [`Words`] in two vectors, with the token that they need.
 #[derive(Clone, Copy)]
-struct Halves(#[expect(dead_code, reason = "it is only a proof")] Avx2, [__m256i; 2]);
+struct Halves(Avx2, [__m256i; 2]);
 
 impl Words for Halves {
     #[inline(always)]

@@ -44,7 +44,7 @@ pub(super) fn forward(cpu: Avx512, network: &Network, inputs: Inputs) -> i32 {
 
 /// [`Words`] in one vector, with the token that it needs.
 #[derive(Clone, Copy)]
-struct Whole(#[expect(dead_code, reason = "it is only a proof")] Avx512, __m512i);
+struct Whole(Avx512, __m512i);
 
 impl Words for Whole {
     #[inline(always)]
