@@ -100,6 +100,8 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
         input: Input::from_standard_input(),
     };
     session.opponent.new_game(seed);
+    // From here on, Ctrl-C ends with the transcript.
+    console.stop();
     let (side, opponent) = (name::<G>(session.person), &arguments.player);
     session.tell(format!("You play {side} against {opponent} (seed {}).\n{HELP}", seed.0))?;
     let ending = session.play_out();
