@@ -48,7 +48,7 @@ tetrarch_core::parameters! {
         /// The cost there of each empty square beside the mover's discs.
         deep_frontier_cost = 6.0, 0.0..=20.0;
         /// The cost of playing in a quadrant with an even number of empties.
-        parity_cost = 12.0, 0.0..=100.0;
+        parity_cost = 12.0, 0.0..=80.0;
         /// The cost of playing beside a corner, on the edge.
         c_square_cost = 16.0, 0.0..=100.0;
         /// The cost of playing diagonally beside a corner.

@@ -37,7 +37,8 @@ pub(crate) struct Expansion {
     pub keys: [u16; LANES],
 }
 
-/// Weights that estimate how much work a move will take to prove.
+/// Weights that estimate how much work a move will take to prove. The first three must add up to
+/// less than 256.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Breadth {
     /// For playing on each square.
