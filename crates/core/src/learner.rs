@@ -1,5 +1,7 @@
 //! Games that learn their evaluation by self-play, one round at a time.
 
+use std::fmt;
+
 use crate::cpu::InstructionSet;
 use crate::{Game, Result, Seed, StopSignal};
 
@@ -16,6 +18,13 @@ pub struct TrainingPlan {
     pub rate: f32,
     /// The origin of every random choice.
     pub seed: Seed,
+}
+
+impl fmt::Display for TrainingPlan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rounds, games, depth, rate, seed: Seed(seed) } = self;
+        write!(f, "{rounds} rounds of {games} games at depth {depth}, rate {rate}, seed {seed}")
+    }
 }
 
 /// What one round did.

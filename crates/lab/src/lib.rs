@@ -65,13 +65,8 @@ impl Run {
                 (learner.map_err(|error| error.at(path.display()))?, name)
             }
         };
-        let TrainingPlan { rounds, games, depth, rate, seed } = *plan;
-        let identity = format!(
-            "{}, {rounds} rounds of {games} games at depth {depth}, rate {rate}, seed {}, from {}\n",
-            G::NAME,
-            seed.0,
-            start.escape_debug()
-        );
+        let identity = format!("{}, {plan}, from {}\n", G::NAME, start.escape_debug());
+        let rounds = plan.rounds;
         let mut checkpoint = output.clone();
         checkpoint.as_mut_os_string().push(".checkpoint");
         let mut run =

@@ -88,11 +88,8 @@ pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Res
         kernel: console.kernel,
     };
     let (mut run, stop) = (Run::open::<G>(&training)?, console.stop());
-    let TrainingPlan { rounds, games, depth, rate, seed } = plan;
-    console.say(format_args!(
-        "Training: {rounds} rounds of {games} games at depth {depth}, rate {rate}, seed {}.",
-        seed.0
-    ))?;
+    let TrainingPlan { rounds, games, .. } = plan;
+    console.say(format_args!("Training: {plan}."))?;
     if run.rounds_done() > 0 {
         console.say(format_args!("Resuming after round {}.", run.rounds_done()))?;
     }

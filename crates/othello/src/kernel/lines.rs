@@ -1,7 +1,20 @@
 //! Flips by table, for one line of the board packed into a byte, by PEXT or by a multiplication.
 
-use super::portable::RAYS;
-use crate::square::{AXES, FILE_A};
+use crate::square::{AXES, FILE_A, ray};
+
+/// For each square, its rays along [`AXES`]: first towards the high bits, then the low ones.
+const RAYS: [[[u64; 4]; 2]; 64] = {
+    let mut rays = [[[0; 4]; 2]; 64];
+    let mut at = 0;
+    while at < 64 {
+        rays[at] = [
+            [ray(at, 1, 0), ray(at, 0, 1), ray(at, -1, 1), ray(at, 1, 1)],
+            [ray(at, -1, 0), ray(at, 0, -1), ray(at, 1, -1), ray(at, -1, -1)],
+        ];
+        at += 1;
+    }
+    rays
+};
 
 /// One of the four lines through a square.
 #[derive(Clone, Copy)]

@@ -2,21 +2,7 @@
 
 use super::lines::MULTIPLIED_LINES;
 use crate::board::Board;
-use crate::square::{AXES, Square, ray};
-
-/// For each square, its rays along [`AXES`]: first towards the high bits, then the low ones.
-pub(super) static RAYS: [[[u64; 4]; 2]; 64] = {
-    let mut rays = [[[0; 4]; 2]; 64];
-    let mut at = 0;
-    while at < 64 {
-        rays[at] = [
-            [ray(at, 1, 0), ray(at, 0, 1), ray(at, -1, 1), ray(at, 1, 1)],
-            [ray(at, -1, 0), ray(at, 0, -1), ray(at, 1, -1), ray(at, -1, -1)],
-        ];
-        at += 1;
-    }
-    rays
-};
+use crate::square::{AXES, Square};
 
 /// Floods from the mover's discs through the opponent's, two squares at a time (Kogge-Stone).
 #[inline(always)]
