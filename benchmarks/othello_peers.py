@@ -174,7 +174,10 @@ def games(options: argparse.Namespace, scratch: Path) -> None:
             if ours["move"] is None:
                 leads.append(ours["score"] if is_our_turn else -ours["score"])
                 break
-            if is_our_turn or ours["move"] == "pass":
+            if ours["move"] == "pass":
+                moves += "pass"
+                continue
+            if is_our_turn:
                 flags = [*command, moves, "--nodes", MATCH_NODES]
                 (ours,) = run(options.tetrarch, flags).lines()
                 moves += ours["move"]
