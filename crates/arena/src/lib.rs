@@ -1,10 +1,25 @@
-//! Matches between two players of any game, and what their scores mean.
+//! Matches between any two players of any game, what their scores mean, and the protocols by which
+//! other programs play here and our players play elsewhere.
 
-mod openings;
-mod referee;
+mod conditions;
+mod database;
+pub mod engine;
+mod entry;
+mod ggf;
+mod guest;
+mod identity;
+mod ledger;
+mod record;
 mod runner;
-mod tally;
+mod schedule;
+mod statistics;
+mod table;
+mod timing;
 
-pub use openings::Openings;
-pub use runner::{Match, play_match};
-pub use tally::Tally;
+pub use conditions::Conditions;
+pub use database::{Database, Selection};
+pub use entry::{Contestant, Entry};
+pub use record::{Fault, GameRecord, GameResult, PlayedMove};
+pub use runner::{Match, SeatedMatch};
+pub use schedule::parse_setups;
+pub use statistics::{Decision, EloModel, Estimate, Pairs, Sprt, Tally};

@@ -1,92 +1,194 @@
-//! Sharing the pairs of a match between threads.
+//! Running a match: starting its players, sharing its games between jobs, and storing them.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
-use tetrarch_core::{Error, Game, Limit, PlayerSpec, Resources, Result, Seed, Side, StopSignal};
+use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
 
-use crate::referee::{Contestant, GameResult, play_game};
-use crate::{Openings, Tally};
+use crate::database::Archive;
+use crate::ledger::Ledger;
+use crate::schedule::Schedule;
+use crate::table::{Detail, Table};
+use crate::{Conditions, Contestant, Database, Entry, Sprt, Tally};
+
+/// How often games are saved, progress is reported and Ctrl-C is noticed.
+const TICK: Duration = Duration::from_millis(100);
 
 /// Games between A and B, in pairs that share an opening and swap sides.
-pub struct Match<G: Game> {
+#[non_exhaustive]
+pub struct Match<'a> {
+    /// The game and its rules.
+    pub rulebook: &'a dyn Rulebook,
     /// A, then B.
-    pub players: [PlayerSpec; 2],
-    /// If this is odd, the last game has no partner.
-    pub games: u64,
+    pub players: [Entry; 2],
+    /// Where the pairs start.
+    pub setups: Setups,
     /// For each player that has no limit of its own.
     pub limit: Limit,
-    /// Where the pairs start.
-    pub openings: Openings<G>,
+    /// The most games to play. If this is odd, the last game has no partner.
+    pub games: u64,
+    /// A test that ends the match as soon as it has decided.
+    pub sprt: Option<Sprt>,
     /// The origin of the players' and the openings' random choices.
     pub seed: Seed,
     /// Games played at once.
     pub jobs: usize,
-    /// What each player may use.
-    pub resources: Resources,
+    /// What else the players are allowed.
+    pub conditions: Conditions,
+    /// Whether stored games hold the players' notes on their moves.
+    pub keeps_notes: bool,
 }
 
-impl<G: Game> Match<G> {
-    fn contestants(&self) -> Result<[Contestant<G>; 2]> {
-        let [a, b] = self.players.each_ref().map(|spec| {
-            let player = G::player(spec, &self.resources)?;
-            Ok(Contestant { player, limit: spec.limit().unwrap_or(self.limit) })
-        });
-        Ok([a?, b?])
+/// A match whose players have all started.
+pub struct SeatedMatch<'a> {
+    contest: &'a Match<'a>,
+    /// A and B for each job.
+    tables: Vec<[Contestant; 2]>,
+}
+
+/// What the jobs share.
+struct Books {
+    ledger: Ledger,
+    archive: Option<Archive>,
+}
+
+fn no_thread(error: std::io::Error) -> Error {
+    Error::Failure(format!("cannot start a job: {error}"))
+}
+
+fn join<T>(job: thread::ScopedJoinHandle<T>) -> T {
+    job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn lock(books: &Mutex<Books>) -> MutexGuard<'_, Books> {
+    books.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Match<'a> {
+    /// A hundred games at 100 ms a move, one at a time.
+    pub fn new(rulebook: &'a dyn Rulebook, players: [Entry; 2], setups: Setups) -> Self {
+        Self {
+            rulebook,
+            players,
+            setups,
+            limit: Limit::Time(Duration::from_millis(100)),
+            games: 100,
+            sprt: None,
+            seed: Seed::default(),
+            jobs: 1,
+            conditions: Conditions::default(),
+            keeps_notes: false,
+        }
     }
 
-    fn play_pair(
-        &self,
-        contestants: &mut [Contestant<G>; 2],
-        pair: u64,
-        stop: &StopSignal,
-    ) -> Option<Vec<GameResult>> {
-        let seed = self.seed.child(pair);
-        let opening = self.openings.for_pair(pair, seed);
-        let sides = Side::BOTH.into_iter().take((self.games - 2 * pair).min(2) as usize);
-        let game = |side_of_a: Side| {
-            // Seeds go with the side, so that two equal players split every pair.
-            for (contestant, side) in contestants.iter_mut().zip([side_of_a, side_of_a.other()]) {
-                contestant.player.new_game(seed.child(side.index() as u64));
+    /// Starts both players for every job. One that cannot start refuses the match.
+    pub fn seat(&self, stop: &StopSignal) -> Result<SeatedMatch<'_>> {
+        if let Setups::Listed(list) = &self.setups {
+            list.first().ok_or_else(|| Error::input("a match needs at least one opening"))?;
+            for entry in &self.players {
+                list.iter().try_for_each(|setup| entry.check_setup(&**setup))?;
             }
-            play_game(contestants, opening.clone(), side_of_a, stop)
-        };
-        sides.map(game).collect()
+        }
+        let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &self.conditions, stop);
+        let start_both = || Ok([start(&self.players[0])?, start(&self.players[1])?]);
+        let tables = thread::scope(|scope| {
+            let jobs: Vec<_> = (0..(self.jobs as u64).min(self.games).max(1))
+                .map(|_| thread::Builder::new().spawn_scoped(scope, start_both).map_err(no_thread))
+                .collect();
+            jobs.into_iter().map(|job| join(job?)).collect::<Result<_>>()
+        })?;
+        Ok(SeatedMatch { contest: self, tables })
     }
 }
 
-/// Plays a match, or as many whole pairs as come before `stop`. `on_progress` hears the score
-/// after each pair. Under a depth or node limit the result does not depend on the job count.
-pub fn play_match<G: Game>(
-    contest: &Match<G>,
-    stop: &StopSignal,
-    mut on_progress: impl FnMut(&Tally),
-) -> Result<Tally> {
-    let pairs = contest.games.div_ceil(2);
-    let jobs = (contest.jobs as u64).min(pairs);
-    let tables = (0..jobs).map(|_| contest.contestants()).collect::<Result<Vec<_>>>()?;
-    let next_pair = &AtomicU64::new(0);
-    let (sender, receiver) = mpsc::sync_channel(1024);
-    std::thread::scope(|scope| {
-        for mut contestants in tables {
-            let sender = sender.clone();
-            let job = move || {
-                let claim =
-                    || Some(next_pair.fetch_add(1, Ordering::Relaxed)).filter(|&pair| pair < pairs);
-                while let Some(pair) = claim()
-                    && let Some(results) = contest.play_pair(&mut contestants, pair, stop)
-                    && sender.send(results).is_ok()
-                {}
-            };
-            let started = std::thread::Builder::new().spawn_scoped(scope, job);
-            started.map_err(|error| Error::Failure(format!("cannot start a job: {error}")))?;
+impl SeatedMatch<'_> {
+    /// What the user should know before play begins.
+    pub fn notices(&self) -> impl Iterator<Item = &str> {
+        self.tables[0].iter().flat_map(|contestant| &contestant.notices).map(String::as_str)
+    }
+
+    /// Plays the games that `database` lacks, until all are done, the test decides, or `stop` is
+    /// raised. Among players that repeat, the result does not depend on the number of jobs.
+    pub fn play(
+        self,
+        database: Option<Database>,
+        stop: &StopSignal,
+        mut on_progress: impl FnMut(&Tally),
+    ) -> Result<Tally> {
+        let Self { contest, tables } = self;
+        let archive = database.map(|database| Archive::new(database, contest, &tables[0]));
+        let detail = match archive {
+            None => Detail::Result,
+            Some(_) if contest.keeps_notes => Detail::Notes,
+            Some(_) => Detail::Moves,
+        };
+        let ledger = Ledger::new(contest.games, contest.sprt);
+        let books = Mutex::new(Books { ledger, archive: archive.transpose()? });
+        let (schedule, halt) =
+            (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
+        let save = || lock(&books).archive.as_mut().map_or(Ok(()), Archive::save);
+
+        let worked = thread::scope(|scope| {
+            // Nothing is sent: the channel only tells when the last job has ended.
+            let (working, all_done) = mpsc::channel::<()>();
+            let mut jobs = Vec::new();
+            for contestants in tables {
+                let (working, books, schedule, halt) = (working.clone(), &books, &schedule, &halt);
+                let job = move || {
+                    let _working = working;
+                    let table = Table::new(contestants, contest.conditions.margin, detail, halt);
+                    work(table, schedule, books, halt).inspect_err(|_| _ = halt.raise())
+                };
+                let job = thread::Builder::new().spawn_scoped(scope, job);
+                jobs.push(job.map_err(no_thread).inspect_err(|_| _ = halt.raise()));
+            }
+            drop(working);
+            let mut saved = Ok(());
+            while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                saved = saved.and_then(|()| save());
+                let tally = lock(&books).ledger.tally.clone();
+                if stop.is_raised() || saved.is_err() || tally.decision.is_some() {
+                    halt.raise();
+                }
+                on_progress(&tally);
+            }
+            jobs.into_iter().try_for_each(|job| join(job?)).and(saved)
+        });
+        worked.and(save())?;
+        Ok(books.into_inner().unwrap_or_else(PoisonError::into_inner).ledger.close())
+    }
+}
+
+/// One job: claims games and plays them, until none is left.
+fn work(
+    mut table: Table,
+    schedule: &Schedule,
+    books: &Mutex<Books>,
+    halt: &StopSignal,
+) -> Result<()> {
+    let mut open = lock(books);
+    while !halt.is_raised()
+        && let Some(game) = open.ledger.claim()
+    {
+        let fixture = schedule.fixture(game);
+        // Counted before the lock is let go, so that a test that was decided starts no game.
+        if let Some(archive) = &open.archive
+            && let Some(result) = archive.find(&fixture)?
+        {
+            open.ledger.enter(game, result, true);
+            drop(open);
+            open = lock(books);
+            continue;
         }
-        drop(sender);
-        let mut tally = Tally::default();
-        for results in receiver {
-            tally.add(&results);
-            on_progress(&tally);
+        drop(open);
+        let Some(played) = table.play(&fixture) else { break };
+        open = lock(books);
+        open.ledger.enter(game, played.result.clone(), false);
+        if let Some(archive) = &mut open.archive {
+            archive.add(fixture, played)?;
         }
-        Ok(tally)
-    })
+    }
+    Ok(())
 }

@@ -1,16 +1,17 @@
 //! The commands, and the groups of flags that several of them share.
 
 use std::num::NonZero;
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
+use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Game, Limit, Resources, Result};
+use tetrarch_core::{Game, History, Limit, Resources, Result};
 
-use crate::commands::{bench, best, eval, matches, perft, play, solve, train};
-
-const MAX_THREADS: u64 = 256;
-const MAX_HASH_MEGABYTES: u64 = 1 << 18;
+use crate::commands::{
+    bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train,
+};
 
 /// An engine and bot workshop for grid games.
 #[derive(Debug, Parser)]
@@ -45,7 +46,13 @@ pub(crate) enum Command {
     /// Show a player's static evaluation of a position
     Eval(eval::Arguments),
     /// Play two players against each other, and estimate the difference in strength
-    Match(matches::Arguments),
+    Match(Box<matches::Arguments>),
+    /// List, print and replay the games of a match's database
+    Replay(replay::Arguments),
+    /// Write a small working bot to start from
+    NewBot(new_bot::Arguments),
+    /// Play as the engine of another program, by UGI, NBoard, GTP or JSON
+    Engine(engine::Arguments),
     /// Learn evaluation weights by self-play
     Train(train::Arguments),
     /// Count the leaves of the move tree
@@ -78,19 +85,18 @@ pub(crate) struct Where {
 }
 
 impl Where {
-    pub fn start<G: Game>(&self) -> Result<G::Position> {
+    fn start<G: Game>(&self) -> Result<G::Position> {
         let parsed = self.position.as_deref().map(G::parse_position).transpose();
         Ok(parsed.map_err(|error| error.at("--position"))?.unwrap_or_else(G::start))
     }
 
-    /// The position after the moves, and the moves.
-    pub fn replay<G: Game>(&self) -> Result<(G::Position, Vec<G::Move>)> {
-        G::play_moves(&self.start::<G>()?, self.moves.as_deref().unwrap_or_default())
+    pub fn history<G: Game>(&self) -> Result<History<G>> {
+        History::parse(self.start::<G>()?, self.moves.as_deref().unwrap_or_default())
             .map_err(|error| error.at("--moves"))
     }
 
     pub fn position<G: Game>(&self) -> Result<G::Position> {
-        Ok(self.replay::<G>()?.0)
+        Ok(self.history::<G>()?.position().clone())
     }
 }
 
@@ -119,7 +125,7 @@ impl Limits {
 #[derive(Debug, Args)]
 pub(crate) struct Machine {
     /// Search threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = thread_count())]
+    #[arg(long, value_name = "N", env = "TETRARCH_THREADS", value_parser = thread_count())]
     threads: Option<usize>,
 
     /// The size of the hash table, in MB
@@ -133,15 +139,47 @@ impl Machine {
     }
 }
 
+#[derive(Debug, Args)]
+pub(crate) struct Guests {
+    /// How far past its time a player may go before it loses [default: 100ms]
+    #[arg(long, value_name = "TIME", help_heading = "Guests", value_parser = Limit::parse_duration)]
+    margin: Option<Duration>,
+
+    /// How long a guest may take to start [default: 10s]
+    #[arg(long, value_name = "TIME", help_heading = "Guests", value_parser = Limit::parse_positive_time)]
+    startup: Option<Duration>,
+
+    /// How long a guest may take over a move under a depth or node limit [default: 20s]
+    #[arg(long, value_name = "TIME", help_heading = "Guests", value_parser = Limit::parse_positive_time)]
+    timeout: Option<Duration>,
+
+    /// The most memory that a guest may hold (Linux) [default: 2048]
+    #[arg(long, value_name = "MB", help_heading = "Guests")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
+    memory: Option<u64>,
+}
+
+impl Guests {
+    pub fn conditions(&self, resources: Resources) -> Conditions {
+        let mut conditions = Conditions::default();
+        conditions.margin = self.margin.unwrap_or(conditions.margin);
+        conditions.startup = self.startup.unwrap_or(conditions.startup);
+        conditions.timeout = self.timeout.unwrap_or(conditions.timeout);
+        conditions.memory_megabytes = self.memory.unwrap_or(conditions.memory_megabytes);
+        conditions.resources = resources;
+        conditions
+    }
+}
+
 pub(crate) fn thread_count() -> RangedU64ValueParser<usize> {
-    (1..=MAX_THREADS).into()
+    (1..=Resources::MAX_THREADS as u64).into()
 }
 
 pub(crate) fn hash_size() -> RangedU64ValueParser<usize> {
-    (1..=MAX_HASH_MEGABYTES).into()
+    (1..=Resources::MAX_HASH_MEGABYTES as u64).into()
 }
 
 pub(crate) fn or_all_cores(threads: Option<usize>) -> usize {
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    threads.unwrap_or_else(|| cores().min(MAX_THREADS as usize))
+    threads.unwrap_or_else(|| cores().min(Resources::MAX_THREADS))
 }

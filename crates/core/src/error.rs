@@ -15,7 +15,7 @@ pub enum Error {
 }
 
 /// A result with our [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// An error in the user's arguments or files.

@@ -1,7 +1,7 @@
 //! Reading users' files within limits, and writing our own so that damage shows.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use crate::{Error, Result};
@@ -24,6 +24,17 @@ pub fn read_stream(stream: impl Read, max_megabytes: u64) -> Result<Vec<u8>> {
         return Err(Error::input(format!("larger than the limit of {max_megabytes} MB")));
     }
     Ok(bytes)
+}
+
+/// The next line of standard input, trimmed, or `None` at its end.
+pub fn read_line(input: &mut impl BufRead, max_bytes: u64) -> Result<Option<String>> {
+    let mut bytes = Vec::new();
+    let length = input.take(max_bytes + 1).read_until(b'\n', &mut bytes);
+    if length.map_err(|error| unreadable(error).at("standard input"))? as u64 > max_bytes {
+        return Err(Error::input(format!("standard input: a line is over {max_bytes} bytes")));
+    }
+    let line = String::from_utf8_lossy(&bytes);
+    Ok((!bytes.is_empty()).then(|| line.trim_start_matches('\u{feff}').trim().to_owned()))
 }
 
 fn unreadable(error: io::Error) -> Error {

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
-use crate::{Error, Player, PlayerSpec, Resources, Result, Score, StopSignal, quoted};
+use crate::{Error, Player, PlayerSpec, Protocol, Resources, Result, Score, StopSignal, quoted};
 
 /// One of the two sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,12 +85,18 @@ pub trait Game: Sized + 'static {
 
     /// The name on the command line.
     const NAME: &'static str;
+    /// The name in prose.
+    const TITLE: &'static str;
     /// What each side is called, in the order of [`Side::index`].
     const SIDES: [SideName; 2];
     /// The move of a side that has no other.
     const PASS: Self::Move;
     /// The deepest count that [`perft`](Self::perft) can hold in 64 bits.
     const MAX_PERFT_DEPTH: u8;
+    /// The protocols that can express the game.
+    const PROTOCOLS: &'static [Protocol] = &[Protocol::Ugi, Protocol::Json];
+    /// Balanced openings for matches, a list of moves on each line.
+    const OPENINGS: &'static str;
 
     /// The standard start.
     fn start() -> Self::Position;
@@ -110,8 +116,8 @@ pub trait Game: Sized + 'static {
     /// The side to move.
     fn mover(position: &Self::Position) -> Side;
 
-    /// The legal moves: a pass alone when it is forced, and none when the game is over.
-    fn legal_moves(position: &Self::Position) -> Vec<Self::Move>;
+    /// Appends the legal moves: a pass alone when it is forced, and none when the game is over.
+    fn list_moves(position: &Self::Position, moves: &mut Vec<Self::Move>);
 
     /// The position after a legal move.
     fn play(position: &Self::Position, legal_move: Self::Move) -> Self::Position;
@@ -135,6 +141,13 @@ pub trait Game: Sized + 'static {
 
     /// Makes a built-in player.
     fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>>;
+
+    /// The moves of [`list_moves`](Self::list_moves), in a list of their own.
+    fn legal_moves(position: &Self::Position) -> Vec<Self::Move> {
+        let mut moves = Vec::with_capacity(16);
+        Self::list_moves(position, &mut moves);
+        moves
+    }
 
     /// Reads one move and checks that it is legal.
     fn parse_legal_move(position: &Self::Position, text: &str) -> Result<Self::Move> {

@@ -1,25 +1,37 @@
 //! The traits and vocabulary that every game, player and command shares.
 
+mod agent;
+mod alternating;
 pub mod cpu;
 mod error;
 pub mod files;
 mod game;
+mod history;
 mod learner;
 mod limit;
 pub mod memory;
 mod parameters;
 mod player;
+mod protocol;
+mod ranking;
+mod referee;
 mod score;
 mod seed;
 mod solver;
 mod spec;
 
+pub use agent::{Aftermath, Agent, Forfeit, Notes, RandomAgent, Reason, Turn};
+pub use alternating::Alternating;
 pub use error::{Error, Result, quoted};
 pub use game::{Cell, Diagram, Game, Outcome, Side, SideName};
+pub use history::History;
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};
 pub use parameters::{Parameter, Parameters};
 pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
+pub use protocol::Protocol;
+pub use ranking::rank_moves;
+pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
 pub use score::Score;
 pub use seed::{Random, Seed};
 pub use solver::{Problem, Solvable, Solver};

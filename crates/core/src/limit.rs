@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::{Error, Result, quoted};
 
-const DEPTHS: RangeInclusive<u64> = 1..=100;
+const DEPTHS: RangeInclusive<u64> = 1..=Limit::MAX_DEPTH as u64;
 const NODES: RangeInclusive<u64> = 1..=1_000_000_000_000_000;
 const TIMES: RangeInclusive<Duration> =
     Duration::from_millis(1)..=Duration::from_secs(7 * 24 * 3600);
@@ -31,9 +31,40 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// The deepest search that can be asked for.
+    pub const MAX_DEPTH: u8 = 100;
+
+    /// Reads a time that is not zero, such as a deadline.
+    pub fn parse_positive_time(text: &str) -> Result<Duration> {
+        Some(parse_time(text)?)
+            .filter(|time| TIMES.contains(time))
+            .ok_or_else(|| Error::input("a time runs from 1ms to 7 days"))
+    }
+
+    /// Reads a time that may be zero, such as a margin.
+    pub fn parse_duration(text: &str) -> Result<Duration> {
+        Some(parse_time(text)?)
+            .filter(|time| time <= TIMES.end())
+            .ok_or_else(|| Error::input("a time is at most 7 days"))
+    }
+
+    /// The limit as a player's option, such as `time=100ms`.
+    pub fn as_option(self) -> String {
+        let time = |time| humantime::format_duration(time).to_string().replace(' ', "");
+        match self {
+            Self::None => String::new(),
+            Self::Time(each) => format!("time={}", time(each)),
+            Self::Depth(depth) => format!("depth={depth}"),
+            Self::Nodes(nodes) => format!("nodes={nodes}"),
+            Self::Clock(clock) => {
+                format!("clock={}+{}", time(clock.remaining), time(clock.increment))
+            }
+        }
+    }
+
     /// Reads a time such as `100ms`, `1.5s` or `2m`.
     pub fn parse_time(text: &str) -> Result<Self> {
-        parse_positive_time(text).map(Self::Time)
+        Self::parse_positive_time(text).map(Self::Time)
     }
 
     /// Reads a depth.
@@ -54,7 +85,7 @@ impl fmt::Display for Limit {
             Self::Time(time) => write!(f, "{time:?} a move"),
             Self::Depth(depth) => write!(f, "depth {depth}"),
             Self::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
-            Self::Clock(clock) => write!(f, "clock {:?}+{:?}", clock.remaining, clock.increment),
+            Self::Clock(_) => f.pad(&self.as_option().replace('=', " ")),
         }
     }
 }
@@ -73,12 +104,6 @@ fn parse_time(text: &str) -> Result<Duration> {
     })
 }
 
-fn parse_positive_time(text: &str) -> Result<Duration> {
-    Some(parse_time(text)?)
-        .filter(|time| TIMES.contains(time))
-        .ok_or_else(|| Error::input("a time runs from 1ms to 7 days"))
-}
-
 /// One side's clock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Clock {
@@ -94,11 +119,8 @@ impl FromStr for Clock {
     /// Reads `10s+0.1s`, or `10s` for no increment.
     fn from_str(text: &str) -> Result<Self> {
         let (remaining, increment) = text.split_once('+').unwrap_or((text, "0s"));
-        let increment = parse_time(increment)?;
-        if increment > *TIMES.end() {
-            return Err(Error::input("an increment is at most 7 days"));
-        }
-        Ok(Self { remaining: parse_positive_time(remaining)?, increment })
+        let increment = Limit::parse_duration(increment)?;
+        Ok(Self { remaining: Limit::parse_positive_time(remaining)?, increment })
     }
 }
 

@@ -1,9 +1,11 @@
 //! What a player is asked, and what it answers.
 
+use std::fmt::Display;
+
 use rand::seq::IndexedRandom;
 
 use crate::cpu::InstructionSet;
-use crate::{Game, Limit, Random, Score, Seed, StopSignal};
+use crate::{Game, Limit, Notes, Random, Score, Seed, StopSignal};
 
 /// What one player may use of the machine.
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +16,13 @@ pub struct Resources {
     pub hash_megabytes: usize,
     /// The instruction set to compute with.
     pub kernel: InstructionSet,
+}
+
+impl Resources {
+    /// The most threads that can be asked for.
+    pub const MAX_THREADS: usize = 256;
+    /// The largest table that can be asked for.
+    pub const MAX_HASH_MEGABYTES: usize = 1 << 18;
 }
 
 impl Default for Resources {
@@ -27,9 +36,12 @@ impl Default for Resources {
 pub type Listener<'a, M> = Option<&'a dyn Fn(&Choice<M>)>;
 
 /// The terms of one search.
+#[non_exhaustive]
 pub struct Request<'a, M> {
     /// What the move may cost.
     pub limit: Limit,
+    /// The most plies to search, whatever else the limit allows.
+    pub max_depth: u8,
     /// Ends the search early. The answer is then the best so far.
     pub stop: &'a StopSignal,
     /// Who is told how the search goes.
@@ -39,7 +51,20 @@ pub struct Request<'a, M> {
 impl<'a, M> Request<'a, M> {
     /// A request that reports no progress.
     pub fn new(limit: Limit, stop: &'a StopSignal) -> Self {
-        Self { limit, stop, on_progress: None }
+        let max_depth = if let Limit::Depth(depth) = limit { depth } else { u8::MAX };
+        Self { limit, max_depth, stop, on_progress: None }
+    }
+
+    /// The same, with at most `depth` plies.
+    #[must_use]
+    pub fn within(self, depth: u8) -> Self {
+        Self { max_depth: self.max_depth.min(depth), ..self }
+    }
+
+    /// The same, with a listener.
+    #[must_use]
+    pub fn reporting(self, listener: &'a dyn Fn(&Choice<M>)) -> Self {
+        Self { on_progress: Some(listener), ..self }
     }
 }
 
@@ -56,6 +81,20 @@ pub struct Choice<M> {
     pub depth: u8,
     /// The positions visited.
     pub nodes: u64,
+}
+
+impl<M: Display> Choice<M> {
+    /// The answer as notes on its move.
+    pub fn notes(&self) -> Notes {
+        let fields = [
+            ("score", self.score.into()),
+            ("exact", self.exact.into()),
+            ("depth", self.depth.into()),
+            ("nodes", self.nodes.into()),
+            ("line", self.line.iter().map(ToString::to_string).collect()),
+        ];
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
 }
 
 impl<M: Copy> Choice<M> {
@@ -89,6 +128,11 @@ pub struct Evaluation {
 
 /// Something that chooses moves.
 pub trait Player<G: Game>: Send {
+    /// Its [`Agent::edition`](crate::Agent::edition).
+    fn edition(&self) -> String {
+        String::new()
+    }
+
     /// Forgets everything, so that a game depends only on its own moves and on `seed`.
     fn new_game(&mut self, seed: Seed);
 

@@ -46,6 +46,13 @@ impl Score {
     }
 }
 
+impl From<Score> for serde_json::Value {
+    /// In units. A whole score is a JSON integer.
+    fn from(score: Score) -> Self {
+        score.whole_units().map_or_else(|| score.units().into(), Self::from)
+    }
+}
+
 impl Neg for Score {
     type Output = Self;
     fn neg(self) -> Self {

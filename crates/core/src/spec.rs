@@ -28,7 +28,7 @@ impl PlayerSpec {
         &self.name
     }
 
-    /// The player's own limit (`time`, `depth` or `nodes`), which overrides any other.
+    /// The player's own limit (`time`, `depth`, `nodes` or `clock`), which overrides any other.
     pub fn limit(&self) -> Option<Limit> {
         self.limit
     }
@@ -36,6 +36,15 @@ impl PlayerSpec {
     /// The options other than the limit.
     pub fn options(&self) -> Options {
         self.options.clone()
+    }
+
+    /// The same player, with one option added or replaced.
+    pub fn with_option(&self, key: &str, value: &str) -> Result<Self> {
+        let (_, given) = self.text.split_once(':').unwrap_or_default();
+        let mut options: Options = given.parse()?;
+        options.unread.retain(|(other, _)| !other.eq_ignore_ascii_case(key));
+        options.unread.push((key.to_owned(), value.to_owned()));
+        format!("{}:{options}", self.name).parse()
     }
 }
 
@@ -45,16 +54,7 @@ impl FromStr for PlayerSpec {
     fn from_str(text: &str) -> Result<Self> {
         let (name, options) = text.split_once(':').unwrap_or((text, ""));
         let mut options: Options = options.parse()?;
-        let limits = [
-            options.parsed("time", Limit::parse_time)?,
-            options.parsed("depth", Limit::parse_depth)?,
-            options.parsed("nodes", Limit::parse_nodes)?,
-        ];
-        let mut limits = limits.into_iter().flatten();
-        let limit = limits.next();
-        if limits.next().is_some() {
-            return Err(Error::input("a player takes only one of time, depth and nodes"));
-        }
+        let limit = options.limit()?;
         Ok(Self { text: text.trim().to_owned(), name: name.trim().to_lowercase(), limit, options })
     }
 }
@@ -80,7 +80,8 @@ impl Options {
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         self.known.push(key);
-        let Some(index) = self.unread.iter().position(|(given, _)| given == key) else {
+        let Some(index) = self.unread.iter().position(|(given, _)| given.eq_ignore_ascii_case(key))
+        else {
             return Ok(None);
         };
         let (_, value) = self.unread.remove(index);
@@ -101,12 +102,49 @@ impl Options {
         })
     }
 
+    /// Takes out a player's own limit.
+    pub fn limit(&mut self) -> Result<Option<Limit>> {
+        let limits = [
+            self.parsed("time", Limit::parse_time)?,
+            self.parsed("depth", Limit::parse_depth)?,
+            self.parsed("nodes", Limit::parse_nodes)?,
+            self.parsed("clock", |text| text.parse().map(Limit::Clock))?,
+        ];
+        let mut limits = limits.into_iter().flatten();
+        match (limits.next(), limits.next()) {
+            (limit, None) => Ok(limit),
+            _ => Err(Error::input("a player takes only one of time, depth, nodes and clock")),
+        }
+    }
+
+    /// Takes out the options of a `family` such as `option.NAME`, with each name as it was written.
+    pub fn family(&mut self, family: &'static str) -> Vec<(String, String)> {
+        self.known.push(family);
+        let prefix = family.trim_end_matches("NAME");
+        let is_member = |(key, _): &mut (String, _)| {
+            key.split_at_checked(prefix.len())
+                .is_some_and(|(head, name)| head.eq_ignore_ascii_case(prefix) && !name.is_empty())
+        };
+        let members = self.unread.extract_if(.., is_member);
+        members.map(|(key, value)| (key[prefix.len()..].to_owned(), value)).collect()
+    }
+
     /// Fails if an option was given that nobody asked for.
     pub fn finish(self) -> Result<()> {
         self.unread.first().map_or(Ok(()), |(key, _)| {
             let (key, known) = (quoted(key), self.known.join(", "));
             Err(Error::input(format!("unknown option {key}; the options are {known}")))
         })
+    }
+}
+
+impl Display for Options {
+    /// The unread options, in an order and letter case that do not depend on how they were written.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let item = |(key, value): &(String, String)| format!("{}={value}", key.to_lowercase());
+        let mut items: Vec<_> = self.unread.iter().map(item).collect();
+        items.sort();
+        f.pad(&items.join(","))
     }
 }
 
@@ -119,8 +157,8 @@ impl FromStr for Options {
             let (key, value) = item.split_once('=').ok_or_else(|| {
                 Error::input(format!("option {} has no value; write key=value", quoted(item)))
             })?;
-            let key = key.trim().to_lowercase();
-            if options.unread.iter().any(|(given, _)| *given == key) {
+            let key = key.trim().to_owned();
+            if options.unread.iter().any(|(given, _)| given.eq_ignore_ascii_case(&key)) {
                 return Err(Error::input(format!("option {} is given twice", quoted(&key))));
             }
             options.unread.push((key, value.trim().to_owned()));

@@ -2,8 +2,8 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Learner, Outcome, Player, PlayerSpec, Problem, Resources, Result, Seed,
-    Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, with_cpu,
+    Cell, Diagram, Game, Learner, Outcome, Player, PlayerSpec, Problem, Protocol, Resources,
+    Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, with_cpu,
 };
 
 use crate::players::{self, Engine};
@@ -19,10 +19,13 @@ impl Game for Othello {
     type Move = Move;
 
     const NAME: &'static str = "othello";
+    const TITLE: &'static str = "Othello";
     const SIDES: [SideName; 2] =
         [SideName { name: "Black", letter: 'X' }, SideName { name: "White", letter: 'O' }];
     const PASS: Move = Move::Pass;
     const MAX_PERFT_DEPTH: u8 = 20;
+    const PROTOCOLS: &'static [Protocol] = Protocol::ALL;
+    const OPENINGS: &'static str = include_str!("../openings.txt");
 
     fn start() -> Position {
         Position::START
@@ -48,10 +51,12 @@ impl Game for Othello {
         position.mover
     }
 
-    fn legal_moves(position: &Position) -> Vec<Move> {
-        position.legal_moves()
+    #[inline]
+    fn list_moves(position: &Position, moves: &mut Vec<Move>) {
+        position.list_moves(moves);
     }
 
+    #[inline]
     fn play(position: &Position, legal_move: Move) -> Position {
         position.play(legal_move)
     }
@@ -68,7 +73,7 @@ impl Game for Othello {
     }
 
     fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
-        let legal = position.legal_moves();
+        let legal = Self::legal_moves(position);
         let cell = |square| Cell {
             piece: position.owner(square),
             playable: legal.contains(&Move::Place(square)),

@@ -27,14 +27,16 @@ impl Position {
         Side::BOTH.into_iter().find(|&side| self.discs(side) & square.bit() != 0)
     }
 
-    pub(crate) fn legal_moves(&self) -> Vec<Move> {
+    #[inline]
+    pub(crate) fn list_moves(&self, list: &mut Vec<Move>) {
         match Portable.moves(self.board) {
-            0 if self.is_over() => Vec::new(),
-            0 => vec![Move::Pass],
-            moves => Squares(moves).map(Move::Place).collect(),
+            0 if self.is_over() => {}
+            0 => list.push(Move::Pass),
+            moves => list.extend(Squares(moves).map(Move::Place)),
         }
     }
 
+    #[inline]
     pub(crate) fn play(&self, legal_move: Move) -> Self {
         Self { board: Portable.make(self.board, legal_move), mover: self.mover.other() }
     }

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use tetrarch_core::{Choice, Game, Limit, Player, PlayerSpec, Request, Result, Seed};
+use serde_json::json;
+use tetrarch_arena::Entry;
+use tetrarch_core::{Choice, Error, Game, Limit, Player, Request, Result, Seed};
 
+use super::opponent::Opponent;
 use super::printing::{choice_json, effort, names, thinking, timed};
-use crate::arguments::{GameName, Limits, Machine, Where};
+use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 use crate::console::{self, Console};
 
 pub(super) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
@@ -19,9 +22,9 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     place: Where,
 
-    /// The player to ask, such as greedy or best:level=3
+    /// The player to ask, such as greedy, best:level=3 or ugi:./engine
     #[arg(long, value_name = "SPEC", default_value = "best")]
-    player: PlayerSpec,
+    player: Entry,
 
     #[command(flatten)]
     limits: Limits,
@@ -32,6 +35,9 @@ pub(crate) struct Arguments {
     /// Decides the player's random choices
     #[arg(long, default_value_t = 0)]
     seed: u64,
+
+    #[command(flatten)]
+    guests: Guests,
 }
 
 /// Asks for a move, with a spinner that shows the search.
@@ -43,14 +49,17 @@ pub(super) fn think<G: Game>(
 ) -> Choice<G::Move> {
     let spinner = console::progress(None);
     let show = |choice: &Choice<G::Move>| spinner.set_message(thinking(choice));
-    player.choose(position, &Request { limit, stop: console.stop(), on_progress: Some(&show) })
+    player.choose(position, &Request::new(limit, console.stop()).reporting(&show))
 }
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let position = arguments.place.position::<G>()?;
-    let mut player = G::player(&arguments.player, &arguments.machine.resources(console.kernel))?;
-    player.new_game(Seed(arguments.seed));
     let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(DEFAULT_LIMIT);
+    let Some(spec) = arguments.player.built_in() else {
+        return ask_guest::<G>(arguments, limit, console);
+    };
+    let position = arguments.place.position::<G>()?;
+    let mut player = G::player(spec, &arguments.machine.resources(console.kernel))?;
+    player.new_game(Seed(arguments.seed));
     let (choice, time) = timed(|| think(&mut *player, &position, limit, console));
 
     let mover = G::SIDES[G::mover(&position).index()].name;
@@ -68,4 +77,31 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     let mut json = choice_json(&choice, time);
     json["position"] = position.to_string().into();
     console.report(&json, text)
+}
+
+/// A guest says as much about its move as it cares to, so the other fields may be null.
+fn ask_guest<G: Game>(arguments: &Arguments, limit: Limit, console: &Console) -> Result<()> {
+    let game = arguments.place.history::<G>()?;
+    if game.legal_moves().is_empty() {
+        return Err(Error::input("the game is over, so a guest cannot be asked for a move"));
+    }
+    let conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
+    let mut guest = Opponent::start(&arguments.player, &game, limit, &conditions, console)?;
+    guest.new_game(game.mover(), Seed(arguments.seed))?;
+    let (answer, time) = timed(|| guest.choose(&game));
+    let (step, notes) = answer?.unzip();
+    let (step, notes) = (step.map(|step| step.to_string()), json!(notes));
+    let json = json!({
+        "move": step,
+        "score": notes["score"],
+        "exact": notes["exact"] == true,
+        "depth": notes["depth"],
+        "nodes": notes["nodes"],
+        "seconds": time.as_secs_f64(),
+        "pv": notes["line"].as_array().map_or_else(|| json!(step.as_slice()), |line| json!(line)),
+        "position": game.position().to_string(),
+    });
+    let known = ["score", "depth", "nodes"].into_iter().filter(|key| json[key].is_number());
+    let known: String = known.map(|key| format!("\n{key:<8}{}", json[key])).collect();
+    console.report(&json, format_args!("move    {}{known}", step.as_deref().unwrap_or("none")))
 }

@@ -3,7 +3,6 @@
 use serde_json::{Map, json};
 use tetrarch_core::{Error, Feature, Game, PlayerSpec, Resources, Result};
 
-use super::printing::score_json;
 use crate::arguments::{GameName, Where};
 use crate::board;
 use crate::console::Console;
@@ -22,7 +21,8 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (position, moves) = arguments.place.replay::<G>()?;
+    let game = arguments.place.history::<G>()?;
+    let position = game.position().clone();
     let resources = Resources { kernel: console.kernel, ..Resources::default() };
     let evaluation =
         G::player(&arguments.player, &resources)?.evaluate(&position).ok_or_else(|| {
@@ -33,8 +33,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     let [own, other] = [mover, mover.other()].map(|side| G::SIDES[side.index()].name);
     let mut captions = ["", ""];
     captions[mover.index()] = if G::outcome(&position).is_some() { "" } else { "to move" };
-    let mut text =
-        board::draw::<G>(&position, moves.last().copied(), captions, console.has_colour());
+    let mut text = board::draw::<G>(&position, game.last_move(), captions, console.has_colour());
     text += &format!("\n\n{:<12}{own:>9}{other:>9}{:>9}\n", "feature", "weight");
     let mut features = Map::new();
     for Feature { name, mover, opponent, weight } in evaluation.features {
@@ -43,5 +42,8 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             .insert(name.into(), json!({ "mover": mover, "opponent": opponent, "weight": weight }));
     }
     text += &format!("\nscore {} for {own}", evaluation.score);
-    console.report(&json!({ "score": score_json(evaluation.score), "features": features }), text)
+    console.report(
+        &json!({ "score": serde_json::Value::from(evaluation.score), "features": features }),
+        text,
+    )
 }

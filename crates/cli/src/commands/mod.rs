@@ -2,17 +2,21 @@
 
 pub(crate) mod bench;
 pub(crate) mod best;
+pub(crate) mod engine;
 pub(crate) mod eval;
 pub(crate) mod matches;
+pub(crate) mod new_bot;
+mod opponent;
 pub(crate) mod perft;
 pub(crate) mod play;
 mod printing;
+pub(crate) mod replay;
 pub(crate) mod solve;
 pub(crate) mod train;
 
 use std::path::Path;
 
-use tetrarch_core::{Result, Solvable, Trainable, files};
+use tetrarch_core::{Alternating, Result, Solvable, Trainable, files};
 
 use crate::arguments::Command;
 use crate::console::Console;
@@ -20,12 +24,16 @@ use crate::console::Console;
 const MAX_TEXT_MEGABYTES: u64 = 64;
 
 pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console) -> Result<()> {
+    let rulebook = &Alternating::<G>::default();
     match command {
         Command::Play(arguments) => play::run::<G>(arguments, console),
         Command::Best(arguments) => best::run::<G>(arguments, console),
         Command::Solve(arguments) => solve::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
-        Command::Match(arguments) => matches::run::<G>(arguments, console),
+        Command::Match(arguments) => matches::run(rulebook, arguments, console),
+        Command::Replay(arguments) => replay::run::<G>(arguments, console),
+        Command::NewBot(arguments) => new_bot::run(rulebook, arguments, console),
+        Command::Engine(arguments) => engine::run::<G>(arguments, console),
         Command::Train(arguments) => train::run::<G>(arguments, console),
         Command::Perft(arguments) => perft::run::<G>(arguments, console),
         Command::Bench(arguments) => bench::run::<G>(arguments, console),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tetrarch_core::{Choice, Score};
+use tetrarch_core::Choice;
 
 /// The result of `work`, and the wall time that it took.
 pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
@@ -13,13 +13,24 @@ pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), started.elapsed())
 }
 
-/// A whole score is a JSON integer.
-pub(super) fn score_json(score: Score) -> Value {
-    score.whole_units().map_or_else(|| json!(score.units()), Value::from)
-}
-
 pub(super) fn names<M: Display>(moves: &[M]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
+}
+
+/// Someone else's text, with nothing in it that a terminal would obey.
+pub(super) fn harmless(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The end of a guest's log, set off from our own words.
+pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
+    const LINES: usize = 12;
+    const WIDTH: usize = 300;
+    let lines = log.lines().skip(log.lines().count().saturating_sub(LINES));
+    let end_of = |line: &str| -> String {
+        line.chars().skip(line.chars().count().saturating_sub(WIDTH)).collect()
+    };
+    lines.map(move |line| format!("  | {}", harmless(&end_of(line))))
 }
 
 pub(super) fn rate(nodes: u64, time: Duration) -> f64 {
@@ -42,7 +53,7 @@ pub(super) fn choice_json<M: Display>(choice: &Choice<M>, time: Duration) -> Val
     let line = names(&choice.line);
     json!({
         "move": line.first(),
-        "score": score_json(choice.score),
+        "score": Value::from(choice.score),
         "exact": choice.exact,
         "depth": choice.depth,
         "nodes": choice.nodes,

@@ -10,7 +10,7 @@ use tetrarch_core::{
 };
 
 use super::parse_file;
-use super::printing::{choice_json, effort, names, score_json, thinking, timed};
+use super::printing::{choice_json, effort, names, thinking, timed};
 use crate::arguments::{GameName, Limits, Machine, Where};
 use crate::console::{self, Console};
 
@@ -88,7 +88,7 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
     console.say("   #  move  score           nodes   seconds  line")?;
     let bar = console::progress(Some(problems.len() as u64));
     let show = |choice: &Choice<G::Move>| bar.set_message(thinking(choice));
-    let request = Request { limit, stop: console.stop(), on_progress: Some(&show) };
+    let request = Request::new(limit, console.stop()).reporting(&show);
     let (mut solved, mut nodes, mut total_time) = (0, 0, Duration::ZERO);
     let mut differing = Vec::new();
     for (number, problem) in (1..).zip(&problems) {
@@ -99,7 +99,7 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
         }
         let difference = difference(problem, &choice);
         if let Some(expected) = expected(problem) {
-            json["expected"] = score_json(expected);
+            json["expected"] = expected.into();
             json["differs"] = difference.is_some().into();
         }
         if let Some(difference) = difference {

@@ -2,7 +2,7 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Choice, Limit, Request, Resources, Score, Seed, Side, Solvable, Solver, StopSignal,
+    Choice, Game, Limit, Request, Resources, Score, Seed, Side, Solvable, Solver, StopSignal,
 };
 
 use super::stability::stable_opponents;
@@ -25,7 +25,7 @@ fn solve(solver: &mut dyn Solver<Othello>, board: Board) -> Choice<Move> {
     let choice = solver.solve(&position, &Request::new(Limit::None, &StopSignal::default()));
     assert!(choice.exact);
     for &step in &choice.line {
-        assert!(position.legal_moves().contains(&step), "{board:x?}");
+        assert!(Othello::legal_moves(&position).contains(&step), "{board:x?}");
         position = position.play(step);
     }
     assert_eq!(position.outcome().map(|outcome| outcome.score), Some(choice.score), "{board:x?}");

@@ -43,6 +43,10 @@ impl Network {
         Ok(network)
     }
 
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(bytemuck::bytes_of(self))
+    }
+
     pub fn file_contents(&self) -> Vec<u8> {
         let parts: [&[u8]; 2] = [cast_slice(&self.rows[..ROWS]), cast_slice(&self.heads)];
         FORMAT.seal(&parts.concat())

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use rand::seq::SliceRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
-    Choice, Error, Evaluation, Feature, Limit, Parameters, Player, PlayerSpec, Random, Request,
-    Resources, Result, Score, Seed, Solver, with_cpu,
+    Choice, Error, Evaluation, Feature, Game, Limit, Parameters, Player, PlayerSpec, Random,
+    Request, Resources, Result, Score, Seed, Solver, with_cpu,
 };
 use tetrarch_search::{Budget, RootMove, Search, Table};
 
@@ -21,6 +21,10 @@ use crate::{Move, Othello, Position};
 
 /// Moves with fewer empties are solved at once, and need no share of the clock.
 const INSTANT_EMPTIES: u32 = 14;
+
+/// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
+/// true, and so games stored by an engine that played differently are not taken for this one's.
+const BENCH_NODES: u64 = 60_265_954;
 
 pub(crate) struct Engine {
     network: SharedNetwork,
@@ -68,7 +72,7 @@ impl Engine {
     }
 
     fn root_moves(&mut self, position: &Position) -> Vec<RootMove<Move>> {
-        let mut moves = position.legal_moves();
+        let mut moves = Othello::legal_moves(position);
         moves.shuffle(&mut self.random);
         let empties = position.board.empty_count();
         let mut bonus =
@@ -77,12 +81,17 @@ impl Engine {
     }
 
     /// The depth at which the midgame search ends, and whether the solver then takes over.
-    fn reach(&self, empties: u32, move_count: usize, limit: Limit, budget: &Budget) -> (u8, bool) {
-        let asked = match limit {
-            Limit::Depth(depth) => depth,
-            Limit::Clock(_) if move_count == 1 => return (1, false),
-            _ => u8::MAX,
-        };
+    fn reach(
+        &self,
+        empties: u32,
+        move_count: usize,
+        request: &Request<Move>,
+        budget: &Budget,
+    ) -> (u8, bool) {
+        if move_count == 1 && matches!(request.limit, Limit::Clock(_)) {
+            return (1, false);
+        }
+        let asked = request.max_depth;
         let level = self.level.unwrap_or(LEVELS[LEVELS.len() - 1]);
         if empties <= level.solving_empties.min(asked.into()) {
             (self.tuning.handover_depth(empties, budget), true)
@@ -101,7 +110,7 @@ impl Engine {
         let (empties, threads) = (board.empty_count(), self.resources.threads);
         let moves_left = empties.saturating_sub(INSTANT_EMPTIES) / 2 + 1;
         let budget = &Budget::new(request.limit, moves_left, request.stop);
-        let (depth, solves) = self.reach(empties, moves.len(), request.limit, budget);
+        let (depth, solves) = self.reach(empties, moves.len(), request, budget);
         // Each ply roughly doubles the entries that a search leaves.
         let plies = if solves { empties } else { (u32::from(depth) + 4).min(empties) };
         self.table.start_search(budget.capacity().min(2u64.saturating_pow(plies)));
@@ -120,6 +129,10 @@ impl Engine {
 }
 
 impl Player<Othello> for Engine {
+    fn edition(&self) -> String {
+        format!("bench {BENCH_NODES}, weights {:08x}", self.network.checksum())
+    }
+
     fn new_game(&mut self, seed: Seed) {
         self.table.clear();
         self.random = seed.random();

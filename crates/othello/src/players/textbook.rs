@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Choice, Evaluation, Feature, Player, Random, Request, Score, Seed};
+use tetrarch_core::{Choice, Evaluation, Feature, Game, Player, Random, Request, Score, Seed};
 
 use crate::board::Board;
 use crate::kernel::Kernel;
@@ -55,7 +55,7 @@ impl Textbook {
             gained: flip_count(position.board, step),
             lost: if self.minds_the_reply { most_flips(position.play(step).board) } else { 0 },
         };
-        position.legal_moves().into_iter().map(exchange).collect()
+        Othello::legal_moves(position).into_iter().map(exchange).collect()
     }
 }
 

@@ -1,7 +1,16 @@
 //! The commands, end to end.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod bots;
 mod conformance;
+#[cfg(target_os = "linux")]
+mod database;
+mod engine;
+#[cfg(target_os = "linux")]
+mod faults;
+#[cfg(target_os = "linux")]
+mod guests;
 mod harness;
 mod matches;
 mod play;

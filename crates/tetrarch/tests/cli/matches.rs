@@ -76,3 +76,64 @@ fn openings_come_from_a_file() {
     assert_refused(play(WIPE_OUT), &["line 1", "the game is over"]);
     assert_refused(play("\n"), &["no openings"]);
 }
+
+#[test]
+fn a_file_of_other_bytes_is_no_list_of_openings() {
+    let noise: Vec<u8> = (0..=255).cycle().skip(128).take(4000).collect();
+    let output = feed(command("match othello best random --openings -", &[]), noise);
+    assert_refused(output, &["standard input", "line 1"]);
+}
+
+#[test]
+fn the_built_in_openings_are_many_and_balanced() {
+    let openings: Vec<_> = include_str!("../../../othello/openings.txt").lines().skip(1).collect();
+    assert_eq!(openings.iter().collect::<std::collections::HashSet<_>>().len(), 5000);
+    for opening in openings.into_iter().step_by(250) {
+        let score =
+            json("best othello --depth 12 --threads 1 --moves", &[opening])["score"].as_f64();
+        assert!(score.unwrap().abs() < 4.0, "{opening}");
+    }
+}
+
+#[test]
+fn a_sequential_test_plays_until_it_has_decided_either_way() {
+    let test =
+        |players: &str, flags| untimed(&format!("match othello {players} --depth 9 {flags}"), &[]);
+    let passed = test("best:level=3 best:level=2", "--sprt 0,5 --jobs 1");
+    assert_eq!(passed, test("best:level=3 best:level=2", "--sprt 0,5 --jobs 3"));
+    assert_eq!(passed["sprt"]["accepted"], "H1");
+    assert!(passed["games"].as_u64() > Some(100) && passed["sprt"]["llr"].as_f64() > Some(2.944));
+    let failed = test("best:level=2 best:level=3", "--sprt=-5,5 --sprt-model normalized");
+    assert!(failed["verdict"].as_str().unwrap().starts_with("The test failed"), "{failed}");
+    assert_eq!(test("greedy net-flips", "--sprt --games 4")["sprt"]["accepted"], json!(null));
+    refused("match othello best best --sprt 5,0", &[], &["--sprt", "the lower first"]);
+}
+
+#[test]
+fn repeated_games_bring_a_warning_and_no_verdict() {
+    let (mut warnings, mut verdicts) = (Vec::new(), Vec::new());
+    for openings in ["--openings -", ""] {
+        let play = command(
+            &format!("match othello best best:depth=2 --depth 5 --games 40 {openings}"),
+            &[],
+        );
+        let output = feed(play, "f5d6c3d3c4");
+        warnings.push(String::from_utf8_lossy(&output.stderr).matches("add no evidence").count());
+        verdicts.push(success(output).contains("No verdict"));
+    }
+    assert_eq!((warnings, verdicts), (vec![1, 0], vec![true, false]));
+}
+
+#[test]
+fn a_sweep_and_a_dead_heat_are_reported_in_words() {
+    for (players, words) in
+        [("best:depth=4 random", "unbounded"), ("greedy greedy", "every pair was split")]
+    {
+        let report = text(&format!("match othello {players} --games 20 --sprt 0,1"), &[])
+            + &text(&format!("match othello {players} --games 20"), &[]);
+        assert!(
+            report.contains(words) && !report.contains("NaN") && !report.contains("inf"),
+            "{report}"
+        );
+    }
+}

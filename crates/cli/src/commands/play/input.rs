@@ -1,10 +1,9 @@
 //! The person's lines, read on a thread of their own so that Ctrl-C is heard while waiting.
 
-use std::io::{BufRead, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_core::{Result, StopSignal, files};
 
 const MAX_LINE_BYTES: u64 = 4096;
 
@@ -14,7 +13,8 @@ impl Input {
     pub fn from_standard_input() -> Self {
         let (sender, receiver) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
-            while let Some(line) = read_line(&mut std::io::stdin().lock()).transpose()
+            while let Some(line) =
+                files::read_line(&mut std::io::stdin().lock(), MAX_LINE_BYTES).transpose()
                 && sender.send(line).is_ok()
             {}
         });
@@ -32,15 +32,4 @@ impl Input {
         }
         Ok(None)
     }
-}
-
-fn read_line(source: &mut impl BufRead) -> Result<Option<String>> {
-    let mut bytes = Vec::new();
-    let length = (source.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes))
-        .map_err(|error| Error::input(format!("standard input cannot be read: {error}")))?;
-    if length as u64 > MAX_LINE_BYTES {
-        return Err(Error::input(format!("standard input: a line is over {MAX_LINE_BYTES} bytes")));
-    }
-    let line = String::from_utf8_lossy(&bytes);
-    Ok((length > 0).then(|| line.trim_start_matches('\u{feff}').trim().to_owned()))
 }

@@ -1,21 +1,19 @@
 //! `play`: a person against any player, in the terminal or from a pipe.
 
 mod input;
-mod record;
 
 use std::io::IsTerminal;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use input::Input;
-use record::Record;
 use serde_json::json;
-use tetrarch_core::{
-    Error, Game, Limit, Player, PlayerSpec, Request, Resources, Result, Seed, Side, quoted,
-};
+use tetrarch_arena::Entry;
+use tetrarch_core::{Error, Game, History, Limit, Player, Resources, Result, Seed, Side, quoted};
 
 use super::best::{DEFAULT_LIMIT, think};
+use super::opponent::Opponent;
 use super::printing::names;
-use crate::arguments::{GameName, Limits, Machine, Where};
+use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 use crate::board;
 use crate::console::{self, Console};
 
@@ -29,7 +27,7 @@ pub(crate) struct Arguments {
 
     /// The opponent: best:level=1 (a beginner's) to best:level=10, or any other player
     #[arg(long, visible_alias = "opponent", value_name = "SPEC", default_value = "best:level=10")]
-    player: PlayerSpec,
+    player: Entry,
 
     /// Your side, such as black or white [default: the side to move]
     #[arg(long)]
@@ -47,22 +45,25 @@ pub(crate) struct Arguments {
     /// Decides the opponent's random choices [default: a new one for each game]
     #[arg(long)]
     seed: Option<u64>,
+
+    #[command(flatten)]
+    guests: Guests,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Ending {
     Finished,
-    Resigned,
+    Resigned(Side),
     Unfinished,
 }
 
 struct Session<'a, G: Game> {
     console: &'a Console,
     input: Input,
-    record: Record<G>,
+    record: History<G>,
     person: Side,
-    opponent: Box<dyn Player<G>>,
-    opponent_spec: &'a PlayerSpec,
+    opponent: Opponent<'a>,
+    opponent_spec: &'a Entry,
     /// Hints come from the best player, whoever the opponent is.
     adviser: Box<dyn Player<G>>,
     limit: Limit,
@@ -84,24 +85,24 @@ fn parse_side<G: Game>(text: &str) -> Result<Side> {
 }
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (position, moves) = arguments.place.replay::<G>()?;
+    let record = arguments.place.history::<G>()?;
+    let limit = arguments.limits.given().unwrap_or(DEFAULT_LIMIT);
     let resources = arguments.machine.resources(console.kernel);
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().subsec_micros();
     let seed = Seed(arguments.seed.unwrap_or_else(|| clock().into()));
     let adviser_resources = Resources { hash_megabytes: 16, ..resources };
+    let conditions = arguments.guests.conditions(resources);
     let mut session = Session::<G> {
         console,
-        record: Record::new(arguments.place.start::<G>()?, &moves),
-        person: arguments.side.as_deref().map_or(Ok(G::mover(&position)), parse_side::<G>)?,
-        opponent: G::player(&arguments.player, &resources)?,
+        person: arguments.side.as_deref().map_or(Ok(record.mover()), parse_side::<G>)?,
+        opponent: Opponent::start(&arguments.player, &record, limit, &conditions, console)?,
         opponent_spec: &arguments.player,
         adviser: G::player(&"best".parse()?, &adviser_resources)?,
-        limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
+        record,
+        limit,
         input: Input::from_standard_input(),
     };
-    session.opponent.new_game(seed);
-    // From here on, Ctrl-C ends with the transcript.
-    console.stop();
+    session.opponent.new_game(session.person.other(), seed)?;
     let (side, opponent) = (name::<G>(session.person), &arguments.player);
     session.tell(format!("You play {side} against {opponent} (seed {}).\n{HELP}", seed.0))?;
     let ending = session.play_out();
@@ -143,7 +144,7 @@ impl<G: Game> Session<'_, G> {
             } else if mover == self.person {
                 self.persons_turn(&position, &legal)?
             } else {
-                self.opponents_turn(&position)?
+                self.opponents_turn()?
             };
             if let Some(ending) = ending {
                 return Ok(ending);
@@ -151,14 +152,18 @@ impl<G: Game> Session<'_, G> {
         }
     }
 
-    fn opponents_turn(&mut self, position: &G::Position) -> Result<Option<Ending>> {
-        let limit = self.opponent_spec.limit().unwrap_or(self.limit);
+    fn opponents_turn(&mut self) -> Result<Option<Ending>> {
         let side = name::<G>(self.person.other());
         let spinner = console::progress(None).with_message(format!("{side} is thinking"));
-        let choice = self.opponent.choose(position, &Request::new(limit, self.console.stop()));
+        let choice = self.opponent.choose(&self.record)?;
         drop(spinner);
-        let Some(step) = choice.best_move().filter(|_| !self.console.was_interrupted()) else {
-            return Ok(Some(Ending::Unfinished));
+        let Some((step, _)) = choice else {
+            let resigned = Ending::Resigned(self.person.other());
+            return Ok(Some(if self.console.was_interrupted() {
+                Ending::Unfinished
+            } else {
+                resigned
+            }));
         };
         self.record.play(step);
         self.tell(format!("{side} plays {step}.")).map(|()| None)
@@ -177,7 +182,7 @@ impl<G: Game> Session<'_, G> {
             match line.to_lowercase().as_str() {
                 "" => {}
                 "help" | "?" => self.tell(HELP)?,
-                "resign" => return Ok(Some(Ending::Resigned)),
+                "resign" => return Ok(Some(Ending::Resigned(self.person))),
                 "quit" | "exit" | "q" => return Ok(Some(Ending::Unfinished)),
                 "hint" | "h" => {
                     let advice = think(&mut *self.adviser, position, self.limit, self.console);
@@ -185,7 +190,7 @@ impl<G: Game> Session<'_, G> {
                     let step = names(&advice.line).into_iter().next().unwrap_or_default();
                     self.tell(format!("Hint: {step}, worth {certainty} {} to you.", advice.score))?;
                 }
-                "undo" | "u" => match self.record.undo(self.person) {
+                "undo" | "u" => match self.undo() {
                     Some(step) => return self.tell(format!("Took back {step}.")).map(|()| None),
                     None => self.tell("You have no move to take back.")?,
                 },
@@ -198,6 +203,16 @@ impl<G: Game> Session<'_, G> {
                 },
             }
         }
+    }
+
+    /// Goes back to the person's last choice, and returns the move that was made there.
+    fn undo(&mut self) -> Option<G::Move> {
+        let moves = self.record.moves().iter().copied().enumerate();
+        let (ply, step) = moves
+            .rev()
+            .find(|&(ply, step)| step != G::PASS && self.record.mover_at(ply) == self.person)?;
+        self.record.truncate(ply);
+        Some(step)
     }
 
     fn ask(&self, prompt: &str) -> Result<Option<String>> {
@@ -218,12 +233,15 @@ impl<G: Game> Session<'_, G> {
         let position = self.record.position();
         let [first, second] = G::standing(position);
         let winner = match ending {
-            Ending::Resigned => Some(self.person.other()),
+            Ending::Resigned(side) => Some(side.other()),
             _ => G::outcome(position).and_then(|outcome| outcome.winner),
         };
         let score = format!("{}-{}", first.max(second), first.min(second));
         let (reason, mut text) = match (ending, winner.map(name::<G>)) {
-            (Ending::Resigned, Some(side)) => ("resigned", format!("You resign. {side} wins.")),
+            (Ending::Resigned(loser), Some(side)) => {
+                let who = if loser == self.person { "You resign" } else { "Your opponent resigns" };
+                ("resigned", format!("{who}. {side} wins."))
+            }
             (Ending::Finished, Some(side)) => ("finished", format!("{side} wins {score}.")),
             (Ending::Finished, None) => ("finished", format!("The game is a draw, {score}.")),
             _ => (
@@ -232,7 +250,7 @@ impl<G: Game> Session<'_, G> {
             ),
         };
         let (start, transcript) =
-            (self.record.start.to_string(), G::transcript(&self.record.moves));
+            (self.record.start().to_string(), G::transcript(self.record.moves()));
         if start != G::start().to_string() {
             text += &format!("\nStart: {start}");
         }
@@ -240,7 +258,7 @@ impl<G: Game> Session<'_, G> {
             "ending": reason,
             "winner": winner.map(|side| name::<G>(side).to_lowercase()),
             "start": start,
-            "moves": names(&self.record.moves),
+            "moves": names(self.record.moves()),
             "transcript": transcript,
             "position": position.to_string(),
             "seed": seed.0,

@@ -1,0 +1,50 @@
+//! What players are allowed, besides their thinking time.
+
+use std::time::Duration;
+
+use tetrarch_core::{Limit, Resources};
+
+/// The terms on which players take part.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// How far past its time a player may go.
+    pub margin: Duration,
+    /// How long a guest may take to start, and to get ready for each game.
+    pub startup: Duration,
+    /// How long a guest may take over a move whose limit is no time.
+    pub timeout: Duration,
+    /// The most memory that a guest's processes may hold, in MB.
+    pub memory_megabytes: u64,
+    /// Whether a guest is started afresh for each game.
+    pub restart: bool,
+    /// Whether a guest is suspended while it is not to move.
+    pub suspend: bool,
+    /// What a built-in player may use.
+    pub resources: Resources,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self {
+            margin: Duration::from_millis(100),
+            startup: Duration::from_secs(10),
+            timeout: Duration::from_secs(20),
+            memory_megabytes: 2048,
+            restart: false,
+            suspend: false,
+            resources: Resources::default(),
+        }
+    }
+}
+
+impl Conditions {
+    /// How long a guest's move may take, and the flag that would give it longer.
+    pub(crate) fn allowance(&self, limit: &Limit) -> (Duration, &'static str) {
+        match limit {
+            Limit::Time(time) => (*time + self.margin, "--margin"),
+            Limit::Clock(clock) => (clock.remaining + self.margin, "--margin"),
+            _ => (self.timeout, "--timeout"),
+        }
+    }
+}

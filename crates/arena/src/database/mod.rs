@@ -1,0 +1,124 @@
+//! Games in an SQLite file. `schema.sql` describes its tables.
+
+mod archive;
+mod reading;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(crate) use archive::Archive;
+pub use reading::Selection;
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use tetrarch_core::{Error, Result, Side, quoted};
+
+/// Marks the file as ours: `TTRC`.
+const APPLICATION_ID: i32 = 0x5454_5243;
+const VERSION: i32 = 1;
+/// How long to wait while another program writes.
+const PATIENCE: Duration = Duration::from_secs(10);
+const WINNERS: [(Option<Side>, &str); 3] =
+    [(Some(Side::First), "first"), (Some(Side::Second), "second"), (None, "draw")];
+
+/// An open file of games.
+#[derive(Debug)]
+pub struct Database {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Database {
+    /// Opens a database of `game`, or makes one where there is no file or an empty one.
+    pub fn open_or_create(path: &Path, game: &str) -> Result<Self> {
+        let mut database = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+        database.create_if_empty(game).map_err(|error| explain(path, error))?;
+        database.check(game)?;
+        // With a write-ahead log, a kill leaves every committed game, and readers hold nobody up.
+        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
+        database.connection.execute_batch(settings).map_err(|error| explain(path, error))?;
+        Ok(database)
+    }
+
+    /// Opens a database of `game` that exists.
+    pub fn open(path: &Path, game: &str) -> Result<Self> {
+        if let Err(error) = path.metadata() {
+            return Err(Error::input(format!("cannot be read: {error}")).at(path.display()));
+        }
+        let database = Self::connect(path, OpenFlags::empty())?;
+        database.check(game).map(|()| database)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::input("a database must be a plain file").at(path.display()));
+        }
+        // SQLite gives names such as `:memory:` and `file:x` meanings of their own.
+        let plain = Path::new(".").join(path);
+        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(plain, flags)
+            .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
+            .map_err(|error| explain(path, error))?;
+        Ok(Self { connection, path: path.to_owned() })
+    }
+
+    fn create_if_empty(&mut self, game: &str) -> rusqlite::Result<()> {
+        // SQLite takes a file of one byte for an empty database, and would overwrite it.
+        if self.path.metadata().is_ok_and(|found| found.len() == 1) {
+            return Ok(());
+        }
+        let change = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if change.query_one("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))? {
+            change.execute_batch(include_str!("schema.sql"))?;
+            change.execute("INSERT INTO about VALUES (?)", [game])?;
+            change.pragma_update(None, "application_id", APPLICATION_ID)?;
+            change.pragma_update(None, "user_version", VERSION)?;
+        }
+        change.commit()
+    }
+
+    fn check(&self, game: &str) -> Result<()> {
+        let refuse = |cause: String| Err(Error::input(cause).at(self.path.display()));
+        let pragma = |name| {
+            self.attempt(|connection| {
+                connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0))
+            })
+        };
+        if pragma("application_id")? != APPLICATION_ID {
+            return refuse("not a Tetrarch database".to_owned());
+        }
+        let version = pragma("user_version")?;
+        if version != VERSION {
+            return refuse(format!(
+                "a database of version {version}, but this build reads version {VERSION}"
+            ));
+        }
+        let held: String = self.attempt(|connection| {
+            connection.query_one("SELECT game FROM about", [], |row| row.get(0))
+        })?;
+        if held != game {
+            return refuse(format!("a database of {}, not of {game}", quoted(&held)));
+        }
+        Ok(())
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.connection).map_err(|error| explain(&self.path, error))
+    }
+}
+
+fn explain(path: &Path, error: rusqlite::Error) -> Error {
+    let explained = match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase) => Error::input("not a Tetrarch database"),
+        Some(ErrorCode::CannotOpen) => {
+            Error::input("cannot be opened; does its folder exist, and may you write there?")
+        }
+        Some(ErrorCode::ReadOnly) => Error::input("the database is read-only"),
+        Some(ErrorCode::DatabaseBusy) => {
+            Error::Failure("another program keeps the database locked".to_owned())
+        }
+        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => {
+            Error::input(format!("damaged database: {error}"))
+        }
+        Some(_) => Error::Failure(format!("the database cannot be used: {error}")),
+    };
+    explained.at(path.display())
+}

@@ -1,0 +1,141 @@
+//! Stored games, read back.
+
+use std::time::Duration;
+
+use rusqlite::types::FromSqlError;
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde_json::Value;
+use tetrarch_core::{Reason, Result, Score, Seat, Seed};
+
+use super::{Database, WINNERS, explain};
+use crate::identity::Identity;
+use crate::{Fault, GameRecord, GameResult, PlayedMove};
+
+/// The columns that [`result_in`] reads, which come first in a row.
+const RESULT_COLUMNS: &str =
+    "result, score, reason, detail, position, first_cpu, second_cpu, course,
+    (SELECT stderr FROM logs WHERE game = games.id AND side = (result = 'first')
+        AND reason != 'finished')";
+
+/// Which games to read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// Every game.
+    All,
+    /// Those lost by a fault.
+    Faults,
+    /// The one with this number.
+    One(i64),
+}
+
+impl Database {
+    pub(super) fn result_of(&self, identity: Identity) -> Result<Option<GameResult>> {
+        self.attempt(|connection| {
+            let select = format!("SELECT {RESULT_COLUMNS} FROM games WHERE identity = ?");
+            connection.prepare_cached(&select)?.query_one([identity], result_in).optional()
+        })
+    }
+
+    /// Hands over games one at a time, each with its number, in the order in which they were stored.
+    pub fn for_each_game(
+        &self,
+        selection: Selection,
+        mut visit: impl FnMut(i64, GameRecord) -> Result<()>,
+    ) -> Result<()> {
+        let filter = match selection {
+            Selection::All => "TRUE".to_owned(),
+            Selection::Faults => "reason NOT IN ('finished', 'resigned')".to_owned(),
+            Selection::One(id) => format!("id = {id}"),
+        };
+        let select = format!(
+            "SELECT {RESULT_COLUMNS}, id, rules, setup, seed, first_limit, second_limit, moves,
+                seats, microseconds,
+                (SELECT spec FROM players WHERE id = first_player) AS first_spec,
+                (SELECT spec FROM players WHERE id = second_player) AS second_spec
+            FROM games WHERE {filter} ORDER BY id"
+        );
+        let failed = |error| explain(&self.path, error);
+        let mut select = self.connection.prepare(&select).map_err(failed)?;
+        let mut rows = select.query([]).map_err(failed)?;
+        while let Some(row) = rows.next().map_err(failed)? {
+            let id = row.get("id").map_err(failed)?;
+            visit(id, record_in(&self.connection, id, row).map_err(failed)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn invalid(column: &str) -> rusqlite::Error {
+    FromSqlError::Other(format!("a game has an invalid value for {column}").into()).into()
+}
+
+fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
+    let (result, reason): (String, String) = (row.get(0)?, row.get(2)?);
+    let &(winner, _) =
+        WINNERS.iter().find(|(_, word)| *word == result).ok_or_else(|| invalid("result"))?;
+    let forfeit = match Reason::ALL.into_iter().find(|known| known.name() == reason) {
+        None if reason == "finished" => None,
+        Some(reason) if winner.is_some() => Some(Box::new(Fault {
+            forfeit: reason.because(row.get::<_, String>(3)?),
+            position: row.get(4)?,
+            errors: row.get::<_, Option<String>>(8)?.unwrap_or_default(),
+        })),
+        _ => return Err(invalid("reason")),
+    };
+    let seconds = |column| {
+        let seconds = Some(row.get(column)?).filter(|seconds| (0.0..1e9).contains(seconds));
+        seconds.map(Duration::from_secs_f64).ok_or_else(|| invalid("CPU time"))
+    };
+    let hundredths = |units: f64| Score::from_hundredths((units * 100.0).round() as i32);
+    Ok(GameResult {
+        winner,
+        score: row.get::<_, Option<f64>>(1)?.map(hundredths),
+        forfeit,
+        cpu: [seconds(5)?, seconds(6)?],
+        course: row.get::<_, i64>(7)?.cast_unsigned(),
+    })
+}
+
+fn moves_in(row: &Row) -> rusqlite::Result<Vec<PlayedMove>> {
+    let (names, times): (Value, Value) = (row.get("moves")?, row.get("microseconds")?);
+    let seats: String = row.get("seats")?;
+    let step = |(index, seat): (usize, char)| {
+        Some(PlayedMove {
+            seat: Seat(seat.to_digit(10)? as u8),
+            name: names[index].as_str()?.to_owned(),
+            time: Duration::from_micros(times[index].as_u64()?),
+            notes: None,
+        })
+    };
+    let moves: Option<Vec<_>> = seats.chars().enumerate().map(step).collect();
+    moves.filter(|moves| names[moves.len()].is_null()).ok_or_else(|| invalid("moves"))
+}
+
+fn record_in(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<GameRecord> {
+    let mut record = GameRecord {
+        players: [row.get("first_spec")?, row.get("second_spec")?],
+        limits: [row.get("first_limit")?, row.get("second_limit")?],
+        rules: row.get("rules")?,
+        setup: row.get("setup")?,
+        seed: Seed(row.get::<_, i64>("seed")?.cast_unsigned()),
+        moves: moves_in(row)?,
+        result: result_in(row)?,
+        errors: Default::default(),
+        chatter: Default::default(),
+    };
+    let mut logs =
+        connection.prepare_cached("SELECT side, stderr, stdout FROM logs WHERE game = ?")?;
+    for log in logs.query_map([id], |row| row.try_into())? {
+        let (is_second, errors, chatter): (bool, _, _) = log?;
+        let side = usize::from(is_second);
+        (record.errors[side], record.chatter[side]) = (errors, chatter);
+    }
+    let mut notes = connection.prepare_cached("SELECT move, notes FROM notes WHERE game = ?")?;
+    for note in notes.query_map([id], |row| row.try_into())? {
+        let (index, notes): (u32, Value) = note?;
+        let step = record.moves.get_mut(index as usize).ok_or_else(|| invalid("notes"))?;
+        step.notes = notes.as_object().cloned();
+    }
+    Ok(record)
+}

@@ -1,0 +1,137 @@
+//! Playing by our own protocol, which `docs/protocols.md` defines. It serves any game.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tetrarch_core::{
+    Agent, Clock, Error, Limit, Notes, Result, Rulebook, Seat, Seed, Side, StopSignal, Turn,
+};
+
+use super::inbox::{Kind, Responder, wait_for};
+use super::{JSON_VERSION, NAME, Output, Settings, VERSION};
+
+pub(super) struct Json<'a> {
+    rulebook: &'a dyn Rulebook,
+    settings: Settings,
+    agent: Box<dyn Agent>,
+    output: Output<'a>,
+}
+
+fn is_endless(message: &Value) -> bool {
+    message["limit"]["until_stop"] == true
+}
+
+/// The limit that a turn gives, if it gives one.
+fn limit_in(message: &Value) -> Result<Option<Limit>> {
+    let number = |key: &str| match &message["limit"][key] {
+        Value::Null => Ok(None),
+        value => value.as_u64().map(|number| Some(number.min(1 << 50))).ok_or_else(|| {
+            Error::input(format!("limit: {key} must be a whole number, and not negative"))
+        }),
+    };
+    let time = |key| number(key).map(|millis| millis.map(Duration::from_millis));
+    let increment = time("increment_ms")?.unwrap_or_default();
+    let limits = [
+        is_endless(message).then_some(Limit::None),
+        time("time_ms")?.map(Limit::Time),
+        time("remaining_ms")?.map(|remaining| Limit::Clock(Clock { remaining, increment })),
+        number("nodes")?.map(Limit::Nodes),
+        number("depth")?.map(|depth| Limit::Depth(depth.clamp(1, Limit::MAX_DEPTH.into()) as u8)),
+    ];
+    Ok(limits.into_iter().flatten().next())
+}
+
+impl<'a> Json<'a> {
+    pub fn new(rulebook: &'a dyn Rulebook, settings: Settings, output: Output<'a>) -> Result<Self> {
+        let agent = rulebook.agent(&settings.player, &settings.resources)?;
+        Ok(Self { rulebook, settings, agent, output })
+    }
+
+    fn greet(&mut self, hello: &Value) -> Result<Value> {
+        for (key, ours) in [("game", self.rulebook.game()), ("rules", self.rulebook.rules())] {
+            if !hello[key].is_null() && hello[key] != ours {
+                return Err(Error::input(format!("{key}: this engine plays only {ours}")));
+            }
+        }
+        let mut player = self.settings.player.clone();
+        for (name, value) in hello["options"].as_object().into_iter().flatten() {
+            player = player.with_option(
+                name,
+                &value.as_str().map_or_else(|| value.to_string(), String::from),
+            )?;
+        }
+        self.agent = self.rulebook.agent(&player, &self.settings.resources)?;
+        self.settings.player = player;
+        Ok(json!({ "type": "ready", "version": JSON_VERSION, "name": format!("{NAME} {VERSION}") }))
+    }
+
+    fn new_game(&mut self, message: &Value, stop: &StopSignal) -> Result<()> {
+        let is_named =
+            |&side: &Side| message["side"] == self.rulebook.side_name(side).to_lowercase();
+        let side = Side::BOTH.into_iter().find(is_named).unwrap_or(Side::First);
+        let seed = message["seed"].as_u64().map_or(self.settings.seed, Seed);
+        self.agent.new_game(side, seed, stop).map_err(|forfeit| Error::Failure(forfeit.detail))
+    }
+
+    fn take_turn(&mut self, message: &Value, stop: &StopSignal) -> Result<Value> {
+        let observation = self.rulebook.parse_observation(&message["observation"]);
+        let observation = &*observation.map_err(|error| error.at("observation"))?;
+        if observation.action_count() == 0 {
+            return Err(Error::input("the game is over"));
+        }
+        let limit =
+            &self.settings.player.limit().or(limit_in(message)?).unwrap_or(self.settings.limit);
+        let (id, output, latest) = (&message["id"], self.output, Cell::new(Notes::new()));
+        let report = |notes: Notes| {
+            output(&json!({ "type": "info", "id": id, "notes": notes }).to_string());
+            latest.set(notes);
+        };
+        let seat = Seat(message["seat"].as_u64().unwrap_or_default() as u8);
+        let turn = Turn {
+            seat,
+            observation,
+            limit,
+            opponents_limit: limit,
+            stop,
+            on_notes: Some(&report),
+        };
+        let action = self.agent.act(&turn).map_err(|forfeit| Error::Failure(forfeit.detail))?;
+        if is_endless(message) {
+            wait_for(stop);
+        }
+        let name = observation.action_name(action);
+        Ok(json!({ "type": "move", "id": id, "move": name, "notes": latest.take() }))
+    }
+}
+
+impl Responder for Json<'_> {
+    fn kind_of(line: &str) -> Kind {
+        let message: Value = serde_json::from_str(line).unwrap_or_default();
+        match message["type"].as_str() {
+            Some("turn") if is_endless(&message) => Kind::EndlessSearch,
+            Some("turn") => Kind::Search,
+            Some("stop") => Kind::Stop,
+            Some("quit") => Kind::Quit,
+            _ => Kind::Plain,
+        }
+    }
+
+    fn obey(&mut self, line: &str, stop: &StopSignal) {
+        let parsed = serde_json::from_str::<Value>(line);
+        let message = parsed.as_ref().unwrap_or(&Value::Null);
+        let answer = match (message["type"].as_str(), &parsed) {
+            (Some("hello"), _) => self.greet(message).map(Some),
+            (Some("new_game"), _) => self.new_game(message, stop).map(|()| None),
+            (Some("turn"), _) => self.take_turn(message, stop).map(Some),
+            (Some(_), _) => Ok(None),
+            (None, _) if line.is_empty() => Ok(None),
+            (None, Ok(_)) => Err(Error::input("a message is an object with a type")),
+            (None, Err(error)) => Err(Error::input(format!("not JSON: {error}"))),
+        };
+        let complaint = |error: Error| {
+            Some(json!({ "type": "error", "id": message["id"], "message": error.to_string() }))
+        };
+        answer.unwrap_or_else(complaint).inspect(|answer| (self.output)(&answer.to_string()));
+    }
+}

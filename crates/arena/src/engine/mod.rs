@@ -1,0 +1,58 @@
+//! Our players as guests of other programs.
+
+mod gtp;
+mod gtp_clock;
+mod inbox;
+mod json;
+mod nboard;
+mod state;
+mod ugi;
+
+use std::io::BufRead;
+
+use inbox::converse;
+use state::State;
+use tetrarch_core::{Alternating, Game, Limit, PlayerSpec, Protocol, Resources, Result, Seed};
+
+/// The version of our own protocol.
+pub(crate) const JSON_VERSION: u32 = 1;
+const NAME: &str = "Tetrarch";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Sends one line, or several, to the host at once.
+pub type Output<'a> = &'a (dyn Fn(&str) + Sync);
+
+/// Who plays, and how, until the host says otherwise.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The player. Its own limit overrides the host's.
+    pub player: PlayerSpec,
+    /// The limit where the host gives none.
+    pub limit: Limit,
+    /// What the player may use.
+    pub resources: Resources,
+    /// The origin of the player's random choices.
+    pub seed: Seed,
+}
+
+/// Answers a host's lines until it quits or `input` ends.
+pub fn serve<G: Game>(
+    protocol: Protocol,
+    settings: Settings,
+    input: impl BufRead + Send,
+    output: Output,
+) -> Result<()> {
+    protocol.check(G::NAME, G::PROTOCOLS)?;
+    match protocol {
+        Protocol::Ugi => converse(ugi::Ugi::<G>::new(State::new(settings)?, output), input, output),
+        Protocol::NBoard => {
+            converse(nboard::NBoard::<G>::new(State::new(settings)?, output), input, output)
+        }
+        Protocol::Gtp => converse(gtp::Gtp::<G>::new(State::new(settings)?, output), input, output),
+        Protocol::Json => converse(
+            json::Json::new(&Alternating::<G>::default(), settings, output)?,
+            input,
+            output,
+        ),
+    }
+}

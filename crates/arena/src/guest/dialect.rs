@@ -1,0 +1,71 @@
+//! What the host's side of each protocol must do, and the parts that they share.
+
+use tetrarch_core::{Action, Forfeit, OpenGame, Reason, Seed, Side, Turn, quoted};
+
+use super::link::Link;
+
+pub(super) trait Dialect: Send {
+    /// Opens the conversation with a fresh process, and sets its options. Returns what its user
+    /// should know.
+    fn greet(
+        &mut self,
+        link: &mut Link,
+        options: &[(String, String)],
+    ) -> Result<Vec<String>, Forfeit>;
+
+    fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit>;
+
+    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit>;
+
+    fn end_game(&mut self, _link: &mut Link, _winner: Option<Side>) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    /// The line that tells it to end.
+    fn farewell(&self) -> &'static str {
+        "quit"
+    }
+}
+
+/// A guest's move, not yet checked.
+pub(super) struct Answer {
+    /// Empty if the line names none.
+    pub name: String,
+    pub line: String,
+}
+
+impl Answer {
+    pub fn action(self, turn: &Turn) -> Result<Action, Forfeit> {
+        let cause = match turn.observation.parse_action(&self.name) {
+            Ok(action) => return Ok(action),
+            Err(_) if self.name.eq_ignore_ascii_case("resign") => {
+                return Err(Reason::Resigned.because("resigned"));
+            }
+            Err(_) if self.name.is_empty() => "it names no move".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Reason::Illegal.because(format!("answered {}, but {cause}", quoted(&self.line))))
+    }
+}
+
+pub(super) fn open_game(turn: &Turn) -> OpenGame {
+    turn.observation.open_game().expect("a rulebook offers only protocols that can express it")
+}
+
+/// The moves that a guest with a board of its own has been told.
+#[derive(Debug, Default)]
+pub(super) struct Told(Option<Vec<(Side, String)>>);
+
+impl Told {
+    /// Takes `moves` as told. Returns those that are news, or `None` if the guest's board must be
+    /// set up afresh.
+    pub fn update<'a>(&mut self, moves: &'a [(Side, String)]) -> Option<&'a [(Side, String)]> {
+        let known = self.0.replace(moves.to_vec())?;
+        moves.strip_prefix(&known[..])
+    }
+
+    /// Adds a move that the guest has played on its own board.
+    pub fn push(&mut self, side: Side, name: String) {
+        self.0.iter_mut().for_each(|moves| moves.push((side, name.clone())));
+    }
+}

@@ -1,0 +1,157 @@
+//! Hosting a bot that speaks our own protocol, which `docs/protocols.md` defines.
+
+use serde_json::{Map, Value, json};
+use tetrarch_core::{Action, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
+
+use super::dialect::{Answer, Dialect};
+use super::link::Link;
+use crate::engine::JSON_VERSION;
+
+/// Notes are stored for every move, so larger ones are left out.
+const MAX_NOTE_BYTES: usize = 64 << 10;
+
+pub(super) struct Json {
+    game: &'static str,
+    rules: String,
+    side_names: [String; 2],
+    side: Side,
+    turns: u32,
+}
+
+impl Json {
+    pub fn new(rulebook: &dyn Rulebook) -> Self {
+        Self {
+            game: rulebook.game(),
+            rules: rulebook.rules().to_owned(),
+            side_names: Side::BOTH.map(|side| rulebook.side_name(side).to_lowercase()),
+            side: Side::First,
+            turns: 0,
+        }
+    }
+}
+
+fn send(link: &mut Link, message: &Value) -> Result<(), Forfeit> {
+    link.send(&format!("{message}\n"))
+}
+
+/// The next line, and the message in it, which is null if it holds none.
+fn receive(link: &mut Link, awaited: &str) -> Result<(String, Value), Forfeit> {
+    let line = link.receive(awaited)?;
+    let message = serde_json::from_str(&line).unwrap_or_default();
+    Ok((line, message))
+}
+
+fn limit_json(turn: &Turn) -> Value {
+    let millis = |time: std::time::Duration| time.as_millis() as u64;
+    if let Some(clocks) = turn.clocks() {
+        let side = turn.seat.side();
+        return json!({
+            "remaining_ms": millis(clocks[side.index()].remaining),
+            "increment_ms": millis(clocks[side.index()].increment),
+            "opponent_remaining_ms": millis(clocks[side.other().index()].remaining),
+        });
+    }
+    match *turn.limit {
+        Limit::Time(time) => json!({ "time_ms": millis(time) }),
+        Limit::Depth(depth) => json!({ "depth": depth }),
+        Limit::Nodes(nodes) => json!({ "nodes": nodes }),
+        _ => json!({ "until_stop": true }),
+    }
+}
+
+impl Dialect for Json {
+    fn greet(
+        &mut self,
+        link: &mut Link,
+        options: &[(String, String)],
+    ) -> Result<Vec<String>, Forfeit> {
+        let options: Map<_, _> =
+            options.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        let hello = json!({
+            "type": "hello",
+            "version": JSON_VERSION,
+            "game": self.game,
+            "rules": self.rules,
+            "options": options,
+        });
+        send(link, &hello)?;
+        loop {
+            let (line, message) = receive(link, "ready message")?;
+            let refusal = match message["type"].as_str() {
+                Some("ready") if message["version"] == JSON_VERSION => return Ok(Vec::new()),
+                Some("ready") => {
+                    format!(
+                        "answered {}, but this build speaks version {JSON_VERSION}",
+                        quoted(&line)
+                    )
+                }
+                Some("error") => complaint(&message),
+                _ => {
+                    link.ignore(line);
+                    continue;
+                }
+            };
+            return Err(Reason::Start.because(refusal));
+        }
+    }
+
+    fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit> {
+        self.side = side;
+        // Any language holds 32 bits exactly, and they do not give the game's own seed away.
+        let (side, seed) = (&self.side_names[side.index()], seed.0 as u32);
+        send(link, &json!({ "type": "new_game", "side": side, "seed": seed }))
+    }
+
+    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+        self.turns = self.turns % 1_000_000_000 + 1;
+        let (id, observation) = (self.turns, turn.observation);
+        let actions = (0..observation.action_count() as u16).map(Action);
+        let legal: Value = actions.map(|action| observation.action_name(action)).collect();
+        let mut request = json!({ "type": "turn", "id": id, "seat": turn.seat.0 });
+        request["observation"] = observation.to_json();
+        (request["legal"], request["limit"]) = (legal, limit_json(turn));
+        send(link, &request)?;
+        loop {
+            let (line, message) = receive(link, "move")?;
+            let (kind, is_current) = (message["type"].as_str(), message["id"] == id);
+            if is_current
+                && line.len() <= MAX_NOTE_BYTES
+                && let Some((hear, notes)) = turn.on_notes.zip(message["notes"].as_object())
+            {
+                hear(notes.clone());
+            }
+            match kind {
+                Some("move") if is_current => {
+                    return Ok(Answer {
+                        name: message["move"].as_str().unwrap_or_default().into(),
+                        line,
+                    });
+                }
+                Some("move") if !message["id"].is_u64() => {
+                    let detail = format!("answered {}, without the id of its turn", quoted(&line));
+                    return Err(Reason::Illegal.because(detail));
+                }
+                Some("error") if is_current => {
+                    return Err(Reason::Illegal.because(complaint(&message)));
+                }
+                Some("info") => {}
+                _ => link.ignore(line),
+            }
+        }
+    }
+
+    fn end_game(&mut self, link: &mut Link, winner: Option<Side>) -> Result<(), Forfeit> {
+        let result =
+            winner.map_or("draw", |winner| if winner == self.side { "win" } else { "loss" });
+        send(link, &json!({ "type": "game_over", "result": result }))
+    }
+
+    fn farewell(&self) -> &'static str {
+        r#"{"type":"quit"}"#
+    }
+}
+
+fn complaint(error: &Value) -> String {
+    let message: String = error["message"].as_str().unwrap_or_default().chars().take(400).collect();
+    format!("reported an error: {message}")
+}

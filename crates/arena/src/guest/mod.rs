@@ -1,0 +1,184 @@
+//! Other programs as players. Nothing that one says or does is trusted.
+
+mod dialect;
+mod gtp;
+mod json;
+mod link;
+mod nboard;
+mod process;
+mod spec;
+mod streams;
+mod system;
+mod ugi;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use dialect::Dialect;
+use link::Link;
+use process::Process;
+pub(crate) use spec::GuestSpec;
+use tetrarch_core::{
+    Action, Aftermath, Agent, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook, Seed,
+    Side, StopSignal, Turn,
+};
+
+use crate::Conditions;
+
+/// The end of a guest's standard error that fits in a one-line refusal.
+const SHOWN_ERROR_CHARS: usize = 400;
+
+pub(crate) struct Guest {
+    spec: GuestSpec,
+    program: PathBuf,
+    conditions: Conditions,
+    dialect: Box<dyn Dialect>,
+    process: Option<Process>,
+    /// After a fault nothing is known of its state, so it is killed, and replaced for the next game.
+    is_sound: bool,
+    /// The wall time of its turns in this game, which stands in where its CPU time is unknown.
+    thinking: Duration,
+}
+
+impl Guest {
+    /// Returns the guest, and what its user should know.
+    pub fn start(
+        spec: &GuestSpec,
+        rulebook: &dyn Rulebook,
+        limit: Limit,
+        conditions: &Conditions,
+        stop: &StopSignal,
+    ) -> Result<(Self, Vec<String>)> {
+        spec.protocol.check(rulebook.game(), rulebook.protocols())?;
+        let dialect: Box<dyn Dialect> = match spec.protocol {
+            Protocol::Ugi => Box::new(ugi::Ugi::new(spec)),
+            Protocol::NBoard => Box::new(nboard::NBoard::new(limit, rulebook)?),
+            Protocol::Gtp => Box::new(gtp::Gtp::new(limit, rulebook)?),
+            Protocol::Json => Box::new(json::Json::new(rulebook)),
+        };
+        let mut guest = Self {
+            spec: spec.clone(),
+            program: spec.program()?,
+            conditions: *conditions,
+            dialect,
+            process: None,
+            is_sound: false,
+            thinking: Duration::ZERO,
+        };
+        match guest.launch(stop) {
+            Ok(notices) => Ok((guest, notices)),
+            Err(forfeit) => Err(refusal(&forfeit, &guest.end_game(None).errors)),
+        }
+    }
+
+    fn launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {
+        self.process = None;
+        let mut command = Command::new(&self.program);
+        // If the guest is this program, it should think with one thread, as built-in players do.
+        command.args(&self.spec.words[1..]).env("TETRARCH_THREADS", "1");
+        if let Some(folder) = &self.spec.folder {
+            command.current_dir(folder);
+        }
+        let process = Process::spawn(&mut command, self.conditions.memory_megabytes)
+            .map_err(|error| Reason::Start.because(format!("could not be run: {error}")))?;
+        self.process = Some(process);
+        let options = self.spec.options.clone();
+        let notices =
+            self.converse(self.startup(), stop, |dialect, link| dialect.greet(link, &options));
+        // Starting is no part of any game.
+        self.process.as_mut().and_then(Process::take_cpu);
+        notices
+    }
+
+    fn startup(&self) -> (Duration, &'static str) {
+        (self.conditions.startup, "--startup")
+    }
+
+    fn converse<T>(
+        &mut self,
+        allowance: (Duration, &'static str),
+        stop: &StopSignal,
+        exchange: impl FnOnce(&mut dyn Dialect, &mut Link) -> Result<T, Forfeit>,
+    ) -> Result<T, Forfeit> {
+        let process =
+            self.process.as_mut().ok_or_else(|| Reason::Start.because("is not running"))?;
+        let set_suspended = |process: &Process, suspended| {
+            if self.conditions.suspend {
+                process.set_suspended(suspended);
+            }
+        };
+        set_suspended(process, false);
+        let result = exchange(&mut *self.dialect, &mut Link::new(process, allowance, stop));
+        set_suspended(process, true);
+        self.is_sound =
+            result.as_ref().err().is_none_or(|forfeit| forfeit.reason == Reason::Resigned);
+        result
+    }
+}
+
+fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
+    let errors: Vec<_> = errors.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
+    let shown: String = errors[errors.len().saturating_sub(SHOWN_ERROR_CHARS)..].iter().collect();
+    let errors =
+        if shown.is_empty() { shown } else { format!("; its standard error ends: {shown}") };
+    Error::input(format!("cannot start: it {}{errors}", forfeit.detail))
+}
+
+impl Agent for Guest {
+    fn edition(&self) -> String {
+        self.spec.edition(&self.program)
+    }
+
+    fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
+        let prepare = |guest: &mut Self| {
+            guest
+                .converse(guest.startup(), stop, |dialect, link| dialect.new_game(link, side, seed))
+        };
+        // What it did between games loses none, if a fresh process is then ready.
+        let is_alive = self.process.as_ref().is_some_and(|process| process.exit_status().is_none());
+        if is_alive && self.is_sound && prepare(self).is_ok() {
+            return Ok(());
+        }
+        self.launch(stop).map_err(|forfeit| Reason::Start.because(forfeit.detail))?;
+        prepare(self)
+    }
+
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
+        let started = Instant::now();
+        let allowance = self.conditions.allowance(turn.limit);
+        let action = self
+            .converse(allowance, turn.stop, |dialect, link| dialect.ask(link, turn)?.action(turn));
+        self.thinking += started.elapsed();
+        action
+    }
+
+    fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
+        if self.is_sound {
+            let never = StopSignal::default();
+            self.converse(self.startup(), &never, |dialect, link| dialect.end_game(link, winner))
+                .ok();
+        }
+        let thinking = std::mem::take(&mut self.thinking);
+        let Some(process) = &mut self.process else { return Aftermath::default() };
+        let cpu = process.take_cpu();
+        let is_kept = self.is_sound && !self.conditions.restart;
+        if !is_kept {
+            if self.is_sound {
+                process.dismiss(self.dialect.farewell());
+            }
+            process.kill();
+        }
+        let (errors, chatter) = process.take_logs();
+        self.process.take_if(|_| !is_kept);
+        Aftermath { cpu: cpu.or(Some(thinking)), errors, chatter }
+    }
+}
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.dismiss(self.dialect.farewell());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Hosting an NBoard engine.
+
+use tetrarch_core::{Error, Forfeit, Limit, Notes, Result, Rulebook, Seed, Side, Turn};
+
+use super::dialect::{Answer, Dialect, Told, open_game};
+use super::link::Link;
+use crate::ggf;
+
+/// Deep enough that only the clock ends a search.
+const FULL_DEPTH: u8 = 60;
+
+pub(super) struct NBoard {
+    depth: u8,
+    standard_start: String,
+    told: Told,
+    pings: u32,
+}
+
+impl NBoard {
+    pub fn new(limit: Limit, rulebook: &dyn Rulebook) -> Result<Self> {
+        let depth = match limit {
+            Limit::Depth(depth) => depth,
+            Limit::Clock(_) => FULL_DEPTH,
+            _ => {
+                return Err(Error::input(format!(
+                    "the NBoard protocol cannot express {limit}; give this player a depth, as in \
+                    nboard,depth=12:COMMAND, or play with --depth or --clock"
+                )));
+            }
+        };
+        let standard_start = rulebook.parse_setup("")?.start(Seed::default()).position();
+        Ok(Self { depth, standard_start, told: Told::default(), pings: 0 })
+    }
+
+    /// Sends some lines and a ping, and waits for the pong.
+    fn ping(&mut self, link: &mut Link, lines: &str) -> Result<(), Forfeit> {
+        self.pings = self.pings % 1_000_000_000 + 1;
+        link.send(&format!("{lines}ping {}\n", self.pings))?;
+        link.skip_to(&format!("pong {}", self.pings))
+    }
+
+    /// The lines that bring the engine's board up to date.
+    fn news(&mut self, turn: &Turn) -> String {
+        let game = open_game(turn);
+        // A game that starts now tells the clock exactly, however the engine adds up move times.
+        if let Limit::Clock(clock) = turn.limit {
+            return format!("set game {}\n", ggf::write(&game.position, &[], Some(*clock)));
+        }
+        match self.told.update(&game.moves) {
+            Some(news) => {
+                news.iter().map(|(_, name)| format!("move {}\n", ggf::move_name(name))).collect()
+            }
+            None => {
+                let start = game.start.as_ref().unwrap_or(&self.standard_start);
+                format!("set game {}\n", ggf::write(start, &game.moves, None))
+            }
+        }
+    }
+}
+
+impl Dialect for NBoard {
+    fn greet(
+        &mut self,
+        link: &mut Link,
+        options: &[(String, String)],
+    ) -> Result<Vec<String>, Forfeit> {
+        let options: String =
+            options.iter().map(|(name, value)| format!("set {name} {value}\n")).collect();
+        self.ping(link, &format!("nboard 2\nset depth {}\n{options}", self.depth))?;
+        let on_a_clock = "it is told its clock and no depth; if it ignores clocks, as NTest does, \
+            give it a depth, as in nboard,depth=12:COMMAND";
+        Ok((self.depth == FULL_DEPTH).then(|| on_a_clock.to_owned()).into_iter().collect())
+    }
+
+    fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {
+        self.told = Told::default();
+        self.ping(link, "")
+    }
+
+    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+        let news = self.news(turn);
+        self.ping(link, &news)?;
+        // Nothing may follow `go` until it is answered: any input cuts NTest's search short.
+        link.send("go\n")?;
+        let mut notes = Notes::new();
+        loop {
+            let line = link.receive("move (===)")?;
+            let mut words = line.split_whitespace();
+            if let Some(answer) = line.strip_prefix("===") {
+                // Edax writes spaces where the protocol has slashes.
+                let mut fields = answer.trim().split(['/', ' ']);
+                let name = fields.next().unwrap_or_default().to_owned();
+                let score = fields.next().and_then(|score| score.parse::<f64>().ok());
+                notes.extend(score.map(|score| ("score".to_owned(), score.into())));
+                turn.on_notes.filter(|_| !notes.is_empty()).inspect(|hear| hear(notes));
+                return Ok(Answer { name, line });
+            }
+            match words.next() {
+                Some("nodestats") => {
+                    let nodes = words.next().and_then(|nodes| nodes.parse::<f64>().ok());
+                    notes.extend(nodes.map(|nodes| ("nodes".to_owned(), (nodes as u64).into())));
+                }
+                Some("status" | "search" | "book" | "set") => {}
+                _ => link.ignore(line),
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! How a guest is named, and the program and files behind the name.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tetrarch_core::{Error, Limit, Options, Protocol, Result, quoted};
+
+use crate::identity::identify;
+
+/// Files of these kinds, named in a command, make the guest what it is. Others may be its logs.
+const DEFINING_EXTENSIONS: &str = "py pyz js mjs cjs ts jar class sh rb pl lua php jl r exe dll wasm \
+    toml json yaml yml ini cfg conf weights nnue onnx pt pth npz npy bin";
+
+/// `PROTOCOL[,OPTIONS]:COMMAND`.
+#[derive(Debug, Clone)]
+pub(crate) struct GuestSpec {
+    pub text: String,
+    /// The same without the limit, and without differences that mean nothing.
+    pub canonical: String,
+    pub protocol: Protocol,
+    pub limit: Option<Limit>,
+    pub folder: Option<PathBuf>,
+    /// For the engine itself.
+    pub options: Vec<(String, String)>,
+    /// How a UGI engine writes a pass.
+    pub pass: String,
+    /// The program and its arguments.
+    pub words: Vec<String>,
+}
+
+impl GuestSpec {
+    /// Returns `None` unless the text starts with the name of a protocol.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        let (head, command) = text.split_once(':').unwrap_or((text, ""));
+        let (protocol, options) = head.split_once(',').unwrap_or((head, ""));
+        let Ok(protocol) = protocol.parse::<Protocol>() else { return Ok(None) };
+        if head.trim().contains(char::is_control) {
+            return Err(Error::input("a guest's options must be on one line"));
+        }
+        let words = shell_words::split(command)
+            .map_err(|error| Error::input(format!("the command {}: {error}", quoted(command))))?;
+        if words.is_empty() {
+            return Err(Error::input(format!(
+                "a guest needs a command, as in {protocol}:./engine"
+            )));
+        }
+        let mut options: Options = options.parse()?;
+        let limit = options.limit()?;
+        let canonical = format!("{protocol},{options}:{}", shell_words::join(&words));
+        let mut word = |key| options.parsed(key, |value| Ok(value.to_owned()));
+        let folder = word("cwd")?.map(PathBuf::from);
+        // It only tells one state of a guest from another.
+        word("version")?;
+        let pass = if protocol == Protocol::Ugi { word("pass")? } else { None };
+        let (text, pass) = (text.trim().to_owned(), pass.unwrap_or_else(|| "pass".to_owned()));
+        let engine_options = options.family("option.NAME");
+        options.finish()?;
+        Ok(Some(Self {
+            text,
+            canonical,
+            protocol,
+            limit,
+            folder,
+            options: engine_options,
+            pass,
+            words,
+        }))
+    }
+
+    /// The program's file. A relative path starts from the guest's folder, or else from ours.
+    pub fn program(&self) -> Result<PathBuf> {
+        if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(Error::input(format!("cwd: {} is no folder", folder.display())));
+        }
+        let name = Path::new(&self.words[0]);
+        let find = |folder: &Path| {
+            which::which_in(name, std::env::var_os("PATH"), std::path::absolute(folder).ok()?).ok()
+        };
+        let found = self.folder.as_deref().and_then(find).or_else(|| find(Path::new(".")));
+        found.ok_or_else(|| {
+            let cause = match (self.within_folder(name).is_file(), name.components().count()) {
+                (true, 1) => format!("is not on the PATH; write ./{}", name.display()),
+                (true, _) => {
+                    "is not executable; name its interpreter first, or use chmod +x".into()
+                }
+                (false, _) => "was not found".into(),
+            };
+            Error::input(format!("cannot start: the program {} {cause}", name.display()))
+        })
+    }
+
+    fn within_folder(&self, path: &Path) -> PathBuf {
+        self.folder.as_deref().unwrap_or(Path::new("")).join(path)
+    }
+
+    /// A hash of the program, and of the scripts, settings and weights that the command names.
+    pub fn edition(&self, program: &Path) -> String {
+        let values = self.options.iter().map(|(_, value)| value);
+        // A file may be named as in `--weights=FILE`.
+        let named = self.words[1..].iter().chain(values).filter_map(|word| word.rsplit('=').next());
+        let files = named
+            .map(|word| self.within_folder(word.as_ref()))
+            .filter(|path| defines_a_guest(path));
+        let mut edition = identify(&[]);
+        let mut chunk = vec![0; 1 << 16];
+        for path in files.chain([program.to_owned()]) {
+            let Ok(mut file) = std::fs::File::open(path) else { continue };
+            while let Ok(length @ 1..) = file.read(&mut chunk) {
+                edition = identify(&[&edition, &chunk[..length]]);
+            }
+        }
+        format!("{:032x}", u128::from_be_bytes(edition))
+    }
+}
+
+fn defines_a_guest(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    let is_known =
+        DEFINING_EXTENSIONS.split_whitespace().any(|known| extension.eq_ignore_ascii_case(known));
+    path.is_file() && (is_known || which::which(Path::new(".").join(path)).is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> GuestSpec {
+        GuestSpec::parse(text).unwrap().unwrap()
+    }
+
+    #[test]
+    fn options_and_words_are_taken_apart() {
+        let spec = parse("NBoard, depth=14,cwd=a b,option.Hash=64:'my engine' x:y \"$HOME; *\"");
+        assert_eq!((spec.protocol, spec.limit), (Protocol::NBoard, Some(Limit::Depth(14))));
+        assert_eq!(spec.folder, Some("a b".into()));
+        assert_eq!(spec.options, [("Hash".to_owned(), "64".to_owned())]);
+        assert_eq!(spec.words, ["my engine", "x:y", "$HOME; *"]);
+    }
+
+    #[test]
+    fn spelling_does_not_change_who_a_guest_is() {
+        let plain = parse("ugi,cwd=x,option.a=1:bot 1").canonical;
+        assert_eq!(parse("UGI,option.a=1, cwd=x,depth=3: 'bot'  1").canonical, plain);
+        assert_ne!(parse("ugi,cwd=x,option.a=2:bot 1").canonical, plain);
+    }
+
+    #[test]
+    fn a_malformed_guest_names_its_cause() {
+        for (text, cause) in [
+            ("ugi", "needs a command"),
+            ("ugi:'bot", "missing closing quote"),
+            ("gtp,hash=1:bot", "unknown option 'hash'"),
+            ("ugi,option.a=1\nquit:bot", "one line"),
+        ] {
+            let error = GuestSpec::parse(text).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

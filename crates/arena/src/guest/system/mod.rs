@@ -1,0 +1,62 @@
+//! What differs between systems: pipes with deadlines, process groups, and accounts of their use.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(any(test, not(unix)))]
+#[cfg_attr(unix, allow(dead_code))]
+mod portable;
+#[cfg(unix)]
+mod unix;
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+pub(super) use linux::usage;
+#[cfg(not(unix))]
+pub(super) use portable::{Family, Pipes};
+#[cfg(unix)]
+pub(super) use unix::{Family, Pipes};
+
+/// What a process and its descendants use.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub cpu: Duration,
+    pub resident_bytes: u64,
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn usage(_process: u32) -> Option<Usage> {
+    None
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    /// The same test for both kinds of pipes.
+    macro_rules! pipes_test {
+        ($system:ident) => {
+            #[test]
+            fn $system() {
+                use std::io::ErrorKind::TimedOut;
+                use std::process::Command;
+                use std::time::Duration;
+
+                let (short, long) = (Duration::from_millis(20), Duration::from_secs(60));
+                let (mut family, mut pipes, _) =
+                    super::$system::Family::spawn(&mut Command::new("cat")).unwrap();
+                assert_eq!(pipes.read(short).unwrap_err().kind(), TimedOut);
+                assert_eq!(pipes.write(b"echo", long).unwrap(), 4);
+                assert_eq!(pipes.read(long).unwrap(), b"echo");
+                // Nobody reads the echoes, so the writes back up.
+                let refusal = (0..10_000).find_map(|_| pipes.write(&[0; 4096], short).err());
+                assert_eq!(refusal.unwrap().kind(), TimedOut);
+                assert_eq!(family.exit_status(), None);
+                family.end();
+                while !pipes.read(long).unwrap().is_empty() {}
+                assert!(!family.exit_status().unwrap().success());
+            }
+        };
+    }
+
+    pipes_test!(unix);
+    pipes_test!(portable);
+}

@@ -1,0 +1,88 @@
+//! The same as `unix`, with threads and the standard library alone. It ends only the guest's own
+//! process, and cannot suspend it.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+const QUEUED_CHUNKS: usize = 16;
+
+pub(in crate::guest) struct Pipes {
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<Vec<u8>>,
+    chunk: Vec<u8>,
+}
+
+impl Pipes {
+    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
+        match self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?.try_send(bytes.to_vec()) {
+            Ok(()) => Ok(bytes.len()),
+            Err(TrySendError::Disconnected(_)) => Err(ErrorKind::BrokenPipe.into()),
+            Err(TrySendError::Full(_)) => {
+                thread::sleep(patience);
+                Err(ErrorKind::TimedOut.into())
+            }
+        }
+    }
+
+    pub fn read(&mut self, patience: Duration) -> io::Result<&[u8]> {
+        self.chunk = match self.output.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::TimedOut.into()),
+            received => received.unwrap_or_default(),
+        };
+        Ok(&self.chunk)
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    pub fn has_unread_errors(&self) -> bool {
+        false
+    }
+}
+
+pub(in crate::guest) struct Family(Child);
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut family = Self(command.spawn()?);
+        let piped = family.0.stdin.take().zip(family.0.stdout.take()).zip(family.0.stderr.take());
+        let ((mut stdin, mut stdout), errors) = piped.expect("all three are piped");
+        let (input, to_write) = sync_channel::<Vec<u8>>(QUEUED_CHUNKS);
+        let (read, output) = sync_channel(QUEUED_CHUNKS);
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(length @ 1..) = stdout.read(&mut chunk)
+                && read.send(chunk[..length].to_vec()).is_ok()
+            {}
+        })?;
+        Ok((family, Pipes { input: Some(input), output, chunk: Vec::new() }, errors))
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.0.try_wait().ok().flatten()
+    }
+
+    pub fn set_suspended(&self, _: bool) {}
+
+    pub fn end(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,149 @@
+//! A guest in a process group of its own, with pipes that the calling thread polls.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
+
+/// Reads the number of a process group, and kills the group when its input ends. We hold the other
+/// end of that pipe, so this happens however we die, even by `kill -9`.
+const JANITOR: &str = "trap '' HUP INT TERM; read group && { read rest; kill -s KILL -- -$group; }";
+
+pub(in crate::guest) struct Pipes {
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    /// A second handle, only to see whether anything is unread.
+    errors: std::os::fd::OwnedFd,
+    chunk: Box<[u8]>,
+}
+
+fn wait_for(pipe: &impl AsFd, event: PollFlags, patience: Duration) -> io::Result<()> {
+    let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
+    match poll(&mut [PollFd::new(pipe, event)], Some(&patience)) {
+        Ok(0) | Err(Errno::INTR) => Err(ErrorKind::TimedOut.into()),
+        result => Ok(result.map(drop)?),
+    }
+}
+
+impl Pipes {
+    /// Writes some of the bytes, or fails with `TimedOut`.
+    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
+        let input = self.input.as_mut().ok_or(ErrorKind::BrokenPipe)?;
+        match input.write(bytes) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                wait_for(input, PollFlags::OUT, patience).map(|()| 0)
+            }
+            written => written,
+        }
+    }
+
+    /// Reads some bytes, or none at the end of the output, or fails with `TimedOut`.
+    pub fn read(&mut self, patience: Duration) -> io::Result<&[u8]> {
+        wait_for(&self.output, PollFlags::IN, patience)?;
+        self.output.read(&mut self.chunk).map(|length| &self.chunk[..length])
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    pub fn has_unread_errors(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.errors).is_ok_and(|unread| unread > 0)
+    }
+}
+
+/// A guest's process and all that it starts.
+pub(in crate::guest) struct Family {
+    leader: Child,
+    janitor: Option<Child>,
+    #[cfg(target_os = "linux")]
+    mark: super::linux::Mark,
+    has_ended: bool,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
+        let mut janitor = Command::new("/bin/sh");
+        janitor.args(["-c", JANITOR]).process_group(0).stdin(Stdio::piped());
+        // Without a shell, a guest is still ended by us, unless we are killed.
+        let mut janitor = janitor.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        #[cfg(target_os = "linux")]
+        let mark = super::linux::Mark::put_on(command);
+        // In a group of its own, a guest does not get the terminal's Ctrl-C, and look faulty.
+        command
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let leader = command.spawn().inspect_err(|_| dismiss(&mut janitor))?;
+        if let Some(input) = janitor.as_mut().and_then(|janitor| janitor.stdin.as_mut()) {
+            writeln!(input, "{}", leader.id()).ok();
+        }
+        let mut family = Self {
+            leader,
+            janitor,
+            #[cfg(target_os = "linux")]
+            mark,
+            has_ended: false,
+        };
+        let Child { stdin, stdout, stderr, .. } = &mut family.leader;
+        let piped = stdin.take().zip(stdout.take()).zip(stderr.take());
+        let ((input, output), errors) = piped.expect("all three are piped");
+        rustix::io::ioctl_fionbio(&input, true)?;
+        let (chunk, errors_too) = (vec![0; 1 << 16].into(), errors.as_fd().try_clone_to_owned()?);
+        Ok((family, Pipes { input: Some(input), output, errors: errors_too, chunk }, errors))
+    }
+
+    pub fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.leader.try_wait().ok().flatten()
+    }
+
+    pub fn set_suspended(&self, suspended: bool) {
+        self.signal(if suspended { Signal::STOP } else { Signal::CONT });
+    }
+
+    fn signal(&self, signal: Signal) {
+        // Once the group is gone, its number may become another's.
+        if !self.has_ended {
+            kill_process_group(Pid::from_child(&self.leader), signal).ok();
+        }
+    }
+
+    /// Kills them all, and waits until they are gone.
+    pub fn end(&mut self) {
+        if self.has_ended {
+            return;
+        }
+        self.signal(Signal::KILL);
+        self.has_ended = true;
+        dismiss(&mut self.janitor);
+        self.leader.kill().ok();
+        self.leader.wait().ok();
+        let group = Pid::from_child(&self.leader);
+        while matches!(waitpgid(group, WaitOptions::empty()), Ok(_) | Err(Errno::INTR)) {}
+        #[cfg(target_os = "linux")]
+        self.mark.end_bearers();
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn dismiss(janitor: &mut Option<Child>) {
+    if let Some(mut janitor) = janitor.take() {
+        janitor.kill().ok();
+        janitor.wait().ok();
+    }
+}

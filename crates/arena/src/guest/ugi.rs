@@ -1,0 +1,122 @@
+//! Hosting a UGI engine.
+
+use serde_json::Value;
+use tetrarch_core::{Forfeit, Limit, Notes, Seed, Side, Turn, quoted};
+
+use super::GuestSpec;
+use super::dialect::{Answer, Dialect, open_game};
+use super::link::Link;
+
+pub(super) struct Ugi {
+    pass: String,
+}
+
+impl Ugi {
+    pub fn new(spec: &GuestSpec) -> Self {
+        Self { pass: spec.pass.clone() }
+    }
+
+    fn position(&self, turn: &Turn) -> String {
+        let game = open_game(turn);
+        let mut line =
+            game.start.map_or("position startpos".into(), |at| format!("position fen {at}"));
+        if !game.moves.is_empty() {
+            line += " moves";
+        }
+        for (_, name) in &game.moves {
+            line.extend([" ", if name == "pass" { &self.pass } else { name }]);
+        }
+        line
+    }
+}
+
+fn go(turn: &Turn) -> String {
+    if let Some([first, second]) = turn.clocks() {
+        // An engine may take a time of zero for no limit.
+        let [first_time, second_time] =
+            [first, second].map(|clock| clock.remaining.as_millis().max(1));
+        let [first_gain, second_gain] = [first, second].map(|clock| clock.increment.as_millis());
+        return format!(
+            "go p1time {first_time} p2time {second_time} p1inc {first_gain} p2inc {second_gain}"
+        );
+    }
+    match turn.limit {
+        Limit::Time(time) => format!("go movetime {}", time.as_millis()),
+        Limit::Depth(depth) => format!("go depth {depth}"),
+        Limit::Nodes(nodes) => format!("go nodes {nodes}"),
+        _ => "go infinite".to_owned(),
+    }
+}
+
+/// Adds what an `info` line says to `notes`.
+fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, notes: &mut Notes) {
+    while let Some(word) = words.next() {
+        let mut number = || words.next().and_then(|word| word.parse::<i64>().ok());
+        let (key, value) = match word {
+            "depth" | "nodes" | "mate" => (word, number().map(Value::from)),
+            "cp" => ("score", number().map(|hundredths| (hundredths as f64 / 100.0).into())),
+            "pv" => ("line", Some(words.by_ref().map(str::to_lowercase).collect())),
+            "string" => ("comment", Some(words.by_ref().collect::<Vec<_>>().join(" ").into())),
+            _ => continue,
+        };
+        notes.extend(value.map(|value| (key.to_owned(), value)));
+    }
+}
+
+impl Dialect for Ugi {
+    fn greet(
+        &mut self,
+        link: &mut Link,
+        options: &[(String, String)],
+    ) -> Result<Vec<String>, Forfeit> {
+        link.send("ugi\n")?;
+        let mut unannounced: Vec<_> = options.iter().map(|(name, _)| name).collect();
+        loop {
+            let line = link.receive("ugiok")?;
+            if line.eq_ignore_ascii_case("ugiok") {
+                break;
+            } else if let Some(option) = line.strip_prefix("option name ") {
+                let announced = option.split(" type ").next().unwrap_or_default().trim();
+                unannounced.retain(|name| !name.eq_ignore_ascii_case(announced));
+            } else if !line.starts_with("id ") {
+                link.ignore(line);
+            }
+        }
+        for (name, value) in options {
+            link.send(&format!("setoption name {name} value {value}\n"))?;
+        }
+        link.send("isready\n")?;
+        link.skip_to("readyok")?;
+        let notice =
+            |name: &String| format!("it announces no option {}, and may ignore it", quoted(name));
+        Ok(unannounced.into_iter().map(notice).collect())
+    }
+
+    fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {
+        link.send("uginewgame\nisready\n")?;
+        link.skip_to("readyok")
+    }
+
+    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+        link.send("isready\n")?;
+        link.skip_to("readyok")?;
+        link.send(&format!("{}\n{}\n", self.position(turn), go(turn)))?;
+        let mut notes = Notes::new();
+        loop {
+            let line = link.receive("bestmove")?;
+            let mut words = line.split_whitespace();
+            match words.next() {
+                Some(word) if word.eq_ignore_ascii_case("bestmove") => {
+                    return Ok(Answer { name: words.next().unwrap_or_default().to_owned(), line });
+                }
+                Some("info") => {
+                    if let Some(hear) = turn.on_notes {
+                        read_info(words, &mut notes);
+                        hear(notes.clone());
+                    }
+                }
+                _ => link.ignore(line),
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What is known of a game that has been played. Arrays hold the first side, then the second.
+
+use std::time::Duration;
+
+use tetrarch_core::{Forfeit, Notes, Reason, Score, Seat, Seed, Side};
+
+/// A forfeit, and where it happened.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What the player did.
+    pub forfeit: Forfeit,
+    /// The position in which it did so.
+    pub position: String,
+    /// The end of its standard error.
+    pub errors: String,
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// `None` for a draw.
+    pub winner: Option<Side>,
+    /// The first side's score, if the game ended by its rules.
+    pub score: Option<Score>,
+    /// Otherwise, how the loser gave it away.
+    pub forfeit: Option<Box<Fault>>,
+    /// The CPU time of each side's player.
+    pub cpu: [Duration; 2],
+    /// A hash of the set-up and the actions, by which a repeated game is known.
+    pub(crate) course: u64,
+}
+
+impl GameResult {
+    /// `finished`, or the name of the forfeit's reason.
+    pub fn reason(&self) -> &'static str {
+        self.forfeit.as_ref().map_or("finished", |fault| fault.forfeit.reason.name())
+    }
+
+    /// The forfeit, unless there was none or it was a resignation.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.forfeit.as_deref().filter(|fault| fault.forfeit.reason != Reason::Resigned)
+    }
+}
+
+/// One seat's action.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PlayedMove {
+    /// Who took it.
+    pub seat: Seat,
+    /// The action in the game's notation.
+    pub name: String,
+    /// The wall time that it took.
+    pub time: Duration,
+    /// What the player said of it, if that was asked for.
+    pub notes: Option<Notes>,
+}
+
+/// A whole game.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The players, as their user first named them.
+    pub players: [String; 2],
+    /// Their limits, such as `time=100ms`.
+    pub limits: [String; 2],
+    /// The name of the rules.
+    pub rules: String,
+    /// The opening or map.
+    pub setup: String,
+    /// The origin of the game's and the players' random choices.
+    pub seed: Seed,
+    /// The actions after the set-up. Those of a simultaneous turn are in the order of their seats.
+    pub moves: Vec<PlayedMove>,
+    /// How it ended.
+    pub result: GameResult,
+    /// The end of each guest's standard error.
+    pub errors: [String; 2],
+    /// The end of what else each guest printed outside its protocol.
+    pub chatter: [String; 2],
+}

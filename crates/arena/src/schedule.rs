@@ -1,0 +1,80 @@
+//! Where each game of a match starts, and with what seed. Nothing is laid out in advance.
+
+use std::sync::Arc;
+
+use tetrarch_core::{Error, Result, Rulebook, Seed, Setup, Setups, Side, files};
+
+use crate::identity::{identify, number};
+
+const MAX_SETUPS: usize = 1_000_000;
+/// A game's seed fits in the numbers of both SQLite and JavaScript.
+const SEED_BITS: u32 = 53;
+
+/// Reads a set-up from each line. Blank lines, and those that start with `#` or `%`, are skipped.
+pub fn parse_setups(rulebook: &dyn Rulebook, text: &str) -> Result<Setups> {
+    match files::content_lines(text).count() {
+        0 => return Err(Error::input("holds no openings")),
+        1..=MAX_SETUPS => {}
+        _ => return Err(Error::input(format!("holds more than {MAX_SETUPS} openings"))),
+    }
+    let setups = files::content_lines(text).map(|(number, line)| {
+        rulebook.parse_setup(line).map_err(|error| error.at(format!("line {number}")))
+    });
+    setups.collect::<Result<_>>().map(Setups::Listed)
+}
+
+/// One game of a match.
+pub(crate) struct Fixture {
+    pub setup: Arc<dyn Setup>,
+    /// The same for both games of a pair.
+    pub seed: Seed,
+    pub side_of_a: Side,
+}
+
+impl Fixture {
+    /// Turns something held for A and B into the same for the first and second side, or back.
+    pub fn swap<T>(&self, mut both: [T; 2]) -> [T; 2] {
+        both.swap(0, self.side_of_a.index());
+        both
+    }
+}
+
+pub(crate) enum Schedule {
+    /// An opening's place and seeds come from its text, so reordering a file changes no game.
+    Listed(Vec<(Seed, Arc<dyn Setup>)>),
+    Generated(fn(Seed) -> Arc<dyn Setup>, Seed),
+}
+
+impl Schedule {
+    pub fn new(setups: &Setups, seed: Seed) -> Self {
+        match setups {
+            Setups::Generated(generate) => Self::Generated(*generate, seed),
+            Setups::Listed(list) => {
+                let seeded = |setup: &Arc<dyn Setup>| {
+                    (seed.child(number(identify(&[setup.text().as_bytes()]))), Arc::clone(setup))
+                };
+                let mut list: Vec<_> = list.iter().map(seeded).collect();
+                list.sort_by_key(|(seed, _)| seed.0);
+                list.dedup_by_key(|(seed, _)| seed.0);
+                Self::Listed(list)
+            }
+        }
+    }
+
+    /// The game numbered `game`, from 0.
+    pub fn fixture(&self, game: u64) -> Fixture {
+        let pair = game / 2;
+        let (setup, seed) = match self {
+            Self::Listed(list) => {
+                let count = list.len() as u64;
+                let (seed, setup) = &list[(pair % count) as usize];
+                (Arc::clone(setup), seed.child(pair / count))
+            }
+            Self::Generated(generate, seed) => {
+                (generate(seed.child(2 * pair)), seed.child(2 * pair + 1))
+            }
+        };
+        let seed = Seed(seed.0 >> (u64::BITS - SEED_BITS));
+        Fixture { setup, seed, side_of_a: Side::BOTH[(game % 2) as usize] }
+    }
+}

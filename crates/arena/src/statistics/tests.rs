@@ -1,0 +1,87 @@
+//! The expected values are those of Fishtest (ratios) and fastchess (the rest).
+
+use tetrarch_core::Side;
+
+use super::EloModel::{Logistic, Normalized};
+use super::*;
+use crate::GameResult;
+
+fn tally_of(pairs: [u64; 5]) -> Tally {
+    let mut tally = Tally::default();
+    let kinds = [[0, 0], [0, 1], [2, 0], [1, 2], [2, 2]].into_iter().zip(pairs);
+    let games = kinds.flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize)).flatten();
+    for (game, half_points) in (0..).zip(games) {
+        let side_of_a = Side::BOTH[game as usize % 2];
+        let winner = [Some(side_of_a.other()), None, Some(side_of_a)][half_points];
+        tally.add(game, &GameResult { winner, ..GameResult::default() });
+    }
+    assert_eq!(tally.pairs, Pairs(pairs));
+    tally
+}
+
+fn ratio(pairs: [u64; 5], model: EloModel, bounds: [f64; 2]) -> f64 {
+    Sprt::new(model, bounds, 0.05, 0.05).unwrap().log_likelihood_ratio(Pairs(pairs))
+}
+
+#[test]
+fn estimates_and_ratios_match_the_test_vectors() {
+    #[rustfmt::skip]
+    let vectors = [
+        ([365, 16618, 36229, 16974, 390], Normalized, [0.0, 2.0], [0.999, 0.923, 1.962, 1.813, 98.308, 2.2504]),
+        ([127, 4883, 10712, 5150, 104], Normalized, [-1.75, 0.25], [1.830, 1.699, 3.582, 3.325, 98.264, 3.0102]),
+        ([223, 9863, 21279, 10037, 246], Logistic, [0.5, 2.5], [0.918, 1.206, 1.795, 2.359, 93.200, -3.0741]),
+        ([34, 54, 63, 64, 75], Normalized, [0.0, 5.0], [55.580, 27.653, 57.936, 28.275, 99.997, 1.3014]),
+        ([332, 433, 498, 333, 334], Normalized, [0.0, 5.0], [-8.643, 10.334, -9.173, 10.960, 5.047, -1.8638]),
+        ([177, 1629, 3083, 1780, 221], Normalized, [0.0, 3.0], [6.027, 3.493, 10.011, 5.801, 99.964, 2.9129]),
+        ([40, 0, 110, 0, 50], Normalized, [0.0, 5.0], [17.386, 32.386, 18.363, 34.048, 85.475, 0.2620]),
+    ];
+    for (pairs, model, bounds, expected) in vectors {
+        let tally = tally_of(pairs);
+        let normalized = tally.pairs.normalized_elo().unwrap();
+        let found = [
+            tally.elo().unwrap(),
+            tally.pairs.elo_error().unwrap(),
+            normalized.value,
+            normalized.error,
+            100.0 * tally.pairs.likelihood_of_superiority().unwrap(),
+            ratio(pairs, model, bounds),
+        ];
+        let is_close = |column: usize| (found[column] - expected[column]).abs() < 0.001;
+        assert!((0..6).all(is_close), "{found:?} for {expected:?}");
+    }
+}
+
+#[test]
+fn pairs_that_all_went_alike_have_a_ratio_but_no_error_bar() {
+    for (pairs, elo, expected) in
+        [([0, 0, 0, 0, 5550], None, 111.7976), ([0, 0, 50, 0, 0], Some(0.0), -0.0176)]
+    {
+        let tally = tally_of(pairs);
+        assert_eq!((tally.elo(), tally.pairs.elo_error()), (elo, None));
+        assert_eq!(tally.pairs.normalized_elo(), None);
+        assert_eq!(tally.pairs.likelihood_of_superiority(), None);
+        assert!((ratio(pairs, Normalized, [0.0, 5.0]) - expected).abs() < 0.001);
+    }
+}
+
+#[test]
+fn the_ratio_is_finite_for_lopsided_counts_at_the_widest_bounds() {
+    for choice in 0..3usize.pow(5) {
+        let pairs = [1, 3, 9, 27, 81].map(|place| [0, 1, 500_000_000][choice / place % 3]);
+        for (model, most) in [(Logistic, 1000.0), (Normalized, 200.0)] {
+            assert!(ratio(pairs, model, [-most, most]).is_finite(), "{pairs:?} {model:?}");
+        }
+    }
+}
+
+#[test]
+fn the_thresholds_follow_the_error_rates() {
+    let sprt = Sprt::new(Normalized, [-1.75, 0.25], 0.05, 0.05).unwrap();
+    assert!((sprt.thresholds[1] - 2.9444).abs() < 1e-4 && sprt.thresholds[0] < -2.944);
+    assert_eq!(sprt.decide(Pairs([127, 4883, 10712, 5150, 104])), Some(Decision::H1));
+    assert_eq!(sprt.decide(Pairs([104, 5150, 10712, 4883, 0])), Some(Decision::H0));
+    assert_eq!(sprt.decide(Pairs([1, 48, 107, 51, 1])), None);
+    for (bounds, alpha) in [([5.0, 0.0], 0.05), ([0.0, f64::NAN], 0.05), ([0.0, 5.0], 0.0)] {
+        assert!(Sprt::new(Logistic, bounds, alpha, 0.05).is_err());
+    }
+}

@@ -1,0 +1,166 @@
+//! Playing one game to its end, under the referee alone.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use tetrarch_core::{
+    Action, Aftermath, Forfeit, Notes, Reason, Referee, Seat, Side, StopSignal, Turn,
+};
+
+use crate::schedule::Fixture;
+use crate::timing::{Account, Stopwatch};
+use crate::{Contestant, Fault, GameResult, PlayedMove};
+
+/// How much of a game is kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Result,
+    Moves,
+    Notes,
+}
+
+/// A game that has ended. Arrays hold the first side, then the second.
+pub(crate) struct Played {
+    pub result: GameResult,
+    pub moves: Vec<PlayedMove>,
+    pub aftermaths: [Aftermath; 2],
+}
+
+/// Where one job plays its games.
+pub(crate) struct Table<'a> {
+    /// A, then B.
+    contestants: [Contestant; 2],
+    margin: Duration,
+    detail: Detail,
+    stop: &'a StopSignal,
+    stopwatch: Stopwatch,
+    actions: Vec<Action>,
+}
+
+/// A game in progress.
+struct Game {
+    referee: Box<dyn Referee>,
+    side_of_a: Side,
+    accounts: [Account; 2],
+    cpu: [Duration; 2],
+    course: u64,
+    moves: Vec<PlayedMove>,
+}
+
+fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl<'a> Table<'a> {
+    /// Call it on the thread that will play, whose CPU time it measures.
+    pub fn new(
+        contestants: [Contestant; 2],
+        margin: Duration,
+        detail: Detail,
+        stop: &'a StopSignal,
+    ) -> Self {
+        Self {
+            contestants,
+            margin,
+            detail,
+            stop,
+            stopwatch: Stopwatch::start(),
+            actions: Vec::new(),
+        }
+    }
+
+    /// Returns `None` if `stop` was raised first.
+    pub fn play(&mut self, fixture: &Fixture) -> Option<Played> {
+        let mut game = Game {
+            referee: fixture.setup.start(fixture.seed.child(2)),
+            side_of_a: fixture.side_of_a,
+            accounts: fixture.swap(self.contestants.each_ref().map(|it| Account::new(it.limit))),
+            cpu: Default::default(),
+            course: fixture.setup.text().bytes().map(u64::from).fold(1, mix),
+            moves: Vec::new(),
+        };
+        let forfeit = self.begin(fixture).and_then(|()| self.play_out(&mut game)).err();
+        if self.stop.is_raised() {
+            return None;
+        }
+        let outcome = game.referee.outcome().filter(|_| forfeit.is_none());
+        let winner = match &forfeit {
+            Some((loser, _)) => Some(loser.other()),
+            None => outcome.and_then(|outcome| outcome.winner),
+        };
+        let aftermaths =
+            fixture.swap(self.contestants.each_mut().map(|it| it.agent.end_game(winner)));
+        let fault = |(loser, forfeit): (Side, _)| {
+            let errors = aftermaths[loser.index()].errors.clone();
+            Box::new(Fault { forfeit, position: game.referee.position(), errors })
+        };
+        let result = GameResult {
+            winner,
+            score: outcome.map(|outcome| outcome.score),
+            forfeit: forfeit.map(fault),
+            cpu: [0, 1].map(|side| aftermaths[side].cpu.unwrap_or(game.cpu[side])),
+            course: game.course,
+        };
+        Some(Played { result, moves: game.moves, aftermaths })
+    }
+
+    fn begin(&mut self, fixture: &Fixture) -> Result<(), (Side, Forfeit)> {
+        for (side, contestant) in
+            Side::BOTH.into_iter().zip(fixture.swap(self.contestants.each_mut()))
+        {
+            // Seeds go with the side, so that two equal players split every pair.
+            let seed = fixture.seed.child(side.index() as u64);
+            contestant.agent.new_game(side, seed, self.stop).map_err(|forfeit| (side, forfeit))?;
+        }
+        self.stopwatch.lap();
+        Ok(())
+    }
+
+    fn play_out(&mut self, game: &mut Game) -> Result<(), (Side, Forfeit)> {
+        loop {
+            let seats = game.referee.seats_to_act();
+            if seats.is_empty() || self.stop.is_raised() {
+                return Ok(());
+            }
+            self.actions.clear();
+            for &seat in seats {
+                let action = self.ask(game, seat).map_err(|forfeit| (seat.side(), forfeit))?;
+                game.course = mix(game.course, action.0.into());
+                self.actions.push(action);
+            }
+            game.referee.apply(&self.actions);
+        }
+    }
+
+    #[inline]
+    fn ask(&mut self, game: &mut Game, seat: Seat) -> Result<Action, Forfeit> {
+        let (side, observation) = (seat.side(), game.referee.observe(seat));
+        let notes = Cell::new(None);
+        let (action, time) = if let Some(action) = observation.automatic_action() {
+            (action, Duration::ZERO)
+        } else {
+            let keep = |latest: Notes| notes.set(Some(latest));
+            let turn = Turn {
+                seat,
+                observation,
+                limit: &game.accounts[side.index()].limit,
+                opponents_limit: &game.accounts[side.other().index()].limit,
+                stop: self.stop,
+                on_notes: (self.detail == Detail::Notes).then_some(&keep),
+            };
+            let answer = self.contestants[usize::from(side != game.side_of_a)].agent.act(&turn);
+            let lap = self.stopwatch.lap();
+            game.cpu[side.index()] += lap.cpu;
+            let action = answer?;
+            game.accounts[side.index()].charge(lap.wall, self.margin).map_err(|lacking| {
+                Reason::Time.because(format!("overran its clock by {lacking:.1?}"))
+            })?;
+            (action, lap.wall)
+        };
+        if self.detail >= Detail::Moves {
+            let name = observation.action_name(action);
+            game.moves.push(PlayedMove { seat, name, time, notes: notes.take() });
+        }
+        Ok(action)
+    }
+}

@@ -1,0 +1,113 @@
+//! Measuring moves, and charging them to clocks.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use tetrarch_core::Limit;
+
+/// Reading the CPU clock is a system call, and costs more than several random moves. A shorter lap
+/// than this cannot have waited for anything, so its wall time is its CPU time.
+const SHORT_LAP: Duration = Duration::from_micros(20);
+
+/// The time from one [`Stopwatch::lap`] to the next.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Lap {
+    pub wall: Duration,
+    /// That of this thread.
+    pub cpu: Duration,
+}
+
+pub(crate) struct Stopwatch {
+    last_lap: Instant,
+    last_reading: ThreadTime,
+    /// The lap at which the CPU clock was last read.
+    read_at: Instant,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        let now = Instant::now();
+        Self { last_lap: now, last_reading: ThreadTime::now(), read_at: now }
+    }
+
+    #[inline]
+    pub fn lap(&mut self) -> Lap {
+        let now = Instant::now();
+        let started = std::mem::replace(&mut self.last_lap, now);
+        let wall = now - started;
+        if wall < SHORT_LAP {
+            return Lap { wall, cpu: wall };
+        }
+        let reading = ThreadTime::now();
+        let cpu = reading.duration_since(self.last_reading).saturating_sub(started - self.read_at);
+        (self.last_reading, self.read_at) = (reading, now);
+        Lap { wall, cpu: cpu.min(wall) }
+    }
+}
+
+/// One side's limit during a game.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Account {
+    /// What the player is told.
+    pub limit: Limit,
+    /// Time taken from the margin. It is owed, so that the margin is not there for every move.
+    overdraft: Duration,
+}
+
+impl Account {
+    pub fn new(limit: Limit) -> Self {
+        Self { limit, overdraft: Duration::ZERO }
+    }
+
+    /// Takes a move's time off the clock, if there is one. The error is the time that was lacking,
+    /// if that is more than `margin`.
+    #[inline]
+    pub fn charge(&mut self, spent: Duration, margin: Duration) -> Result<(), Duration> {
+        let Limit::Clock(clock) = &mut self.limit else { return Ok(()) };
+        let owed = spent + self.overdraft;
+        if owed > clock.remaining + margin {
+            return Err(owed - clock.remaining);
+        }
+        let credit = clock.remaining + clock.increment;
+        (clock.remaining, self.overdraft) =
+            (credit.saturating_sub(owed), owed.saturating_sub(credit));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn millis(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    fn account(clock: &str) -> Account {
+        Account::new(Limit::Clock(clock.parse().unwrap()))
+    }
+
+    #[test]
+    fn the_increment_comes_only_after_the_move() {
+        let mut clock = account("1s+2s");
+        assert_eq!(clock.charge(millis(400), Duration::ZERO), Ok(()));
+        assert_eq!(clock.limit, account("2.6s+2s").limit);
+        assert_eq!(clock.charge(millis(3000), Duration::ZERO), Err(millis(400)));
+    }
+
+    #[test]
+    fn the_margin_is_given_once_and_not_for_each_move() {
+        let mut clock = account("1s+10ms");
+        assert_eq!(clock.charge(millis(1060), millis(100)), Ok(()));
+        assert_eq!(clock.charge(millis(50), millis(100)), Ok(()));
+        assert_eq!(clock.charge(millis(20), millis(100)), Err(millis(110)));
+    }
+
+    #[test]
+    fn waiting_takes_no_cpu_time() {
+        let mut stopwatch = Stopwatch::start();
+        std::thread::sleep(millis(200));
+        let lap = stopwatch.lap();
+        assert!(lap.wall >= millis(200) && lap.cpu < lap.wall / 2, "{lap:?}");
+    }
+}

@@ -1,0 +1,56 @@
+//! `engine`: one of our players as the guest of another program.
+
+use std::io::{BufReader, IsTerminal};
+
+use tetrarch_arena::engine::{Settings, serve};
+use tetrarch_core::{Game, PlayerSpec, Protocol, Result, Seed};
+
+use super::best::DEFAULT_LIMIT;
+use crate::arguments::{GameName, Limits, Machine};
+use crate::console::{self, Console};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "The limit is for searches that the host gives none: one second by default."
+)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// What the host speaks: ugi, nboard, gtp or json
+    #[arg(long, value_name = "NAME", default_value = "ugi")]
+    protocol: Protocol,
+
+    /// Who plays, such as best:level=3
+    #[arg(long, value_name = "SPEC", default_value = "best")]
+    player: PlayerSpec,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    machine: Machine,
+
+    /// Decides the player's random choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let settings = Settings {
+        player: arguments.player.clone(),
+        limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
+        resources: arguments.machine.resources(console.kernel),
+        seed: Seed(arguments.seed),
+    };
+    if std::io::stdin().is_terminal() {
+        console::note(format_args!("Waiting for {} commands; Ctrl-D ends.", arguments.protocol));
+    }
+    let output = |lines: &str| {
+        if let Err(error) = console.print(format_args!("{lines}\n")) {
+            console::note(format_args!("error: {error}"));
+            std::process::exit(1);
+        }
+    };
+    serve::<G>(arguments.protocol, settings, BufReader::new(std::io::stdin()), &output)
+}

@@ -1,0 +1,36 @@
+//! `match`: paired games between two players, and what the score shows.
+
+mod arguments;
+mod report;
+mod verdict;
+
+pub(crate) use arguments::Arguments;
+use report::Progress;
+use tetrarch_arena::Database;
+use tetrarch_core::{Result, Rulebook};
+
+use crate::console::{self, Console};
+
+pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
+    let contest = arguments.to_match(rulebook, console.kernel)?;
+    let seated = match contest.seat(console.stop()) {
+        Err(_) if console.was_interrupted() => return Ok(()),
+        seated => seated?,
+    };
+    let database =
+        arguments.db.as_ref().map(|path| Database::open_or_create(path, rulebook.game()));
+    let database = database.transpose()?;
+    seated.notices().for_each(|notice| console::note(format_args!("note: {notice}")));
+
+    let mut progress = Progress::new(&contest);
+    let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
+    progress.finish(&tally);
+    let mut text = report::text(&contest, &tally, arguments.db.as_deref());
+    if console.was_interrupted() {
+        text += match arguments.db {
+            Some(_) => "\nThe match was interrupted; the same command resumes it.",
+            None => "\nThe match was interrupted; with --db FILE, a match can be resumed.",
+        };
+    }
+    console.report(&report::json(&contest, &tally), text)
+}

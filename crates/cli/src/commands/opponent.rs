@@ -1,0 +1,67 @@
+//! One player of any kind, asked for moves outside a match.
+
+use std::cell::Cell;
+
+use tetrarch_arena::{Conditions, Contestant, Entry};
+use tetrarch_core::{
+    Alternating, Error, Forfeit, Game, History, Limit, Notes, Reason, Result, Rulebook, Seat, Seed,
+    Side, Turn,
+};
+
+use super::printing::{harmless, last_lines};
+use crate::console::{self, Console};
+
+pub(super) struct Opponent<'a> {
+    entry: &'a Entry,
+    contestant: Contestant,
+    console: &'a Console,
+}
+
+impl<'a> Opponent<'a> {
+    /// Starts the player, for a game that is as far on as `game`.
+    pub fn start<G: Game>(
+        entry: &'a Entry,
+        game: &History<G>,
+        limit: Limit,
+        conditions: &Conditions,
+        console: &'a Console,
+    ) -> Result<Self> {
+        let rulebook = Alternating::<G>::default();
+        if let Some(Ok(setup)) = game.unusual_start().map(|start| rulebook.parse_setup(&start)) {
+            entry.check_setup(&*setup)?;
+        }
+        let contestant = entry.start(&rulebook, limit, conditions, console.stop())?;
+        contestant.notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
+        Ok(Self { entry, contestant, console })
+    }
+
+    pub fn new_game(&mut self, side: Side, seed: Seed) -> Result<()> {
+        let ready = self.contestant.agent.new_game(side, seed, self.console.stop());
+        ready.map_err(|forfeit| self.failure(&forfeit))
+    }
+
+    /// Its move and notes in a game that is not over. `None` if it resigns, or after Ctrl-C.
+    pub fn choose<G: Game>(&mut self, game: &History<G>) -> Result<Option<(G::Move, Notes)>> {
+        let (notes, limit) = (Cell::new(Notes::new()), &self.contestant.limit);
+        let turn = Turn {
+            seat: Seat(game.mover().index() as u8),
+            observation: game,
+            limit,
+            opponents_limit: limit,
+            stop: self.console.stop(),
+            on_notes: Some(&|latest| notes.set(latest)),
+        };
+        let automatic = turn.observation.automatic_action();
+        match automatic.map_or_else(|| self.contestant.agent.act(&turn), Ok) {
+            _ if self.console.was_interrupted() => Ok(None),
+            Ok(action) => Ok(Some((game.legal_moves()[usize::from(action.0)], notes.take()))),
+            Err(forfeit) if forfeit.reason == Reason::Resigned => Ok(None),
+            Err(forfeit) => Err(self.failure(&forfeit)),
+        }
+    }
+
+    fn failure(&mut self, forfeit: &Forfeit) -> Error {
+        last_lines(&self.contestant.agent.end_game(None).errors).for_each(console::note);
+        Error::Failure(harmless(&format!("{} {}", self.entry, forfeit.detail)))
+    }
+}

@@ -1,0 +1,138 @@
+//! A player as a referee sees it, whatever the game, built in or not.
+
+use std::time::Duration;
+
+use rand::RngExt;
+use serde_json::{Map, Value};
+
+use crate::{Action, Clock, Limit, Observation, Random, Seat, Seed, Side, StopSignal};
+
+/// What a player says of its move: `score`, `line`, `depth`, `nodes`, or anything of its own.
+pub type Notes = Map<String, Value>;
+
+/// A call to act.
+pub struct Turn<'a> {
+    /// The seat that acts.
+    pub seat: Seat,
+    /// What it knows. It has at least one action.
+    pub observation: &'a dyn Observation,
+    /// What the action may cost.
+    pub limit: &'a Limit,
+    /// The same for the opponent.
+    pub opponents_limit: &'a Limit,
+    /// Ends the thinking early.
+    pub stop: &'a StopSignal,
+    /// Hears the player's notes as they improve. The last are those of the action.
+    pub on_notes: Option<&'a dyn Fn(Notes)>,
+}
+
+impl Turn<'_> {
+    /// The clocks by side, if this player is on one. An opponent without one is shown as its equal.
+    pub fn clocks(&self) -> Option<[Clock; 2]> {
+        let &Limit::Clock(own) = self.limit else { return None };
+        let other = if let &Limit::Clock(other) = self.opponents_limit { other } else { own };
+        Some(if self.seat.side() == Side::First { [own, other] } else { [other, own] })
+    }
+}
+
+/// Why a player did not play on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It gave up, which is no fault.
+    Resigned,
+    /// It could not be started for the game.
+    Start,
+    /// Its process ended, or closed its pipes.
+    Crash,
+    /// It did not answer in time.
+    Time,
+    /// Its answer was illegal, malformed or missing.
+    Illegal,
+    /// It took too much memory.
+    Memory,
+}
+
+impl Reason {
+    /// Every reason.
+    pub const ALL: [Self; 6] =
+        [Self::Resigned, Self::Start, Self::Crash, Self::Time, Self::Illegal, Self::Memory];
+
+    /// The word in output and in databases.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Resigned => "resigned",
+            Self::Start => "start",
+            Self::Crash => "crash",
+            Self::Time => "time",
+            Self::Illegal => "illegal",
+            Self::Memory => "memory",
+        }
+    }
+
+    /// A forfeit for this reason.
+    pub fn because(self, detail: impl Into<String>) -> Forfeit {
+        Forfeit { reason: self, detail: detail.into() }
+    }
+}
+
+/// The loss of a game other than by its rules.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Forfeit {
+    /// The kind.
+    pub reason: Reason,
+    /// What the player did, as words that can follow its name.
+    pub detail: String,
+}
+
+/// What a player in another process leaves from a game.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Aftermath {
+    /// The CPU time of its processes, where the system tells.
+    pub cpu: Option<Duration>,
+    /// The end of its standard error.
+    pub errors: String,
+    /// The end of what else it printed that was no part of its protocol.
+    pub chatter: String,
+}
+
+/// Plays all the seats of one side.
+pub trait Agent: Send {
+    /// What decides its play besides its name and options, such as its weights or its code. Stored
+    /// games count only for a player of the same edition.
+    fn edition(&self) -> String {
+        String::new()
+    }
+
+    /// Gets ready to play `side`.
+    fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit>;
+
+    /// Chooses an action. Once the turn's `stop` is raised, a forfeit means nothing.
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit>;
+
+    /// Hears who won, which is `None` after a draw.
+    fn end_game(&mut self, _winner: Option<Side>) -> Aftermath {
+        Aftermath::default()
+    }
+}
+
+/// Takes any legal action, in any game.
+#[derive(Debug)]
+pub struct RandomAgent(Random);
+
+impl Default for RandomAgent {
+    fn default() -> Self {
+        Self(Seed::default().random())
+    }
+}
+
+impl Agent for RandomAgent {
+    fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {
+        self.0 = seed.random();
+        Ok(())
+    }
+
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
+        Ok(Action(self.0.random_range(0..turn.observation.action_count() as u16)))
+    }
+}

@@ -1,0 +1,49 @@
+//! A score for every legal move, from any player.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use crate::{Choice, Game, Limit, Player, Request, StopSignal};
+
+/// Scores each legal move by a search of the position after it, deeper and deeper.
+///
+/// `on_round` hears the moves, best first, after each round. It ends at the depth or after the time
+/// that `limit` gives, when every score is exact, or at `stop`. The first round is always finished.
+pub fn rank_moves<G: Game>(
+    player: &mut dyn Player<G>,
+    position: &G::Position,
+    limit: Limit,
+    stop: &StopSignal,
+    mut on_round: impl FnMut(&[Choice<G::Move>]),
+) {
+    let (started, never) = (Instant::now(), StopSignal::default());
+    let deepest = if let Limit::Depth(depth) = limit { depth.max(2) } else { Limit::MAX_DEPTH };
+    let mut steps = G::legal_moves(position);
+    // Two plies at a time, ending on the deepest: neighbouring depths disagree about tempo.
+    for (round, depth) in (2 + deepest % 2..=deepest).step_by(2).enumerate() {
+        let mut ranking = Vec::new();
+        for &step in &steps {
+            let request = match limit {
+                _ if round == 0 => Request::new(Limit::None, &never),
+                Limit::Time(time) => {
+                    Request::new(Limit::Time(time.saturating_sub(started.elapsed())), stop)
+                }
+                _ => Request::new(Limit::None, stop),
+            };
+            let reply = player.choose(&G::play(position, step), &request.within(depth - 1));
+            let is_late = matches!(limit, Limit::Time(time) if started.elapsed() >= time);
+            if round > 0 && (is_late || stop.is_raised()) {
+                return;
+            }
+            let line = std::iter::once(step).chain(reply.line).collect();
+            ranking.push(Choice { line, score: -reply.score, depth: reply.depth + 1, ..reply });
+        }
+        ranking.sort_by_key(|choice| Reverse(choice.score));
+        on_round(&ranking);
+        // A player that looks less far than it was asked to has no more to say.
+        if ranking.iter().all(|choice| choice.exact || choice.depth < depth) {
+            return;
+        }
+        steps = ranking.iter().filter_map(Choice::best_move).collect();
+    }
+}
