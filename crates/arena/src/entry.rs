@@ -97,12 +97,22 @@ impl Entry {
     }
 }
 
+fn looks_like_a_command(text: &str) -> bool {
+    let before_any_value = text.split('=').next().unwrap_or_default();
+    before_any_value.contains(['/', '.'])
+}
+
 impl FromStr for Entry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         Ok(Self(match GuestSpec::parse(text)? {
             Some(guest) => Kind::Guest(guest),
+            None if looks_like_a_command(text) => {
+                let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
+                    'ugi:./engine' or 'json:python3 bot.py'";
+                return Err(Error::input(cause));
+            }
             None => Kind::BuiltIn(text.parse()?),
         }))
     }

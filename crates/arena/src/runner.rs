@@ -139,7 +139,7 @@ impl SeatedMatch<'_> {
                 let job = move || {
                     let _working = working;
                     let table = Table::new(contestants, contest.conditions.margin, detail, halt);
-                    work(table, schedule, books, halt).inspect_err(|_| _ = halt.raise())
+                    work(table, schedule, books, stop).inspect_err(|_| _ = halt.raise())
                 };
                 let job = thread::Builder::new().spawn_scoped(scope, job);
                 jobs.push(job.map_err(no_thread).inspect_err(|_| _ = halt.raise()));
@@ -166,10 +166,11 @@ fn work(
     mut table: Table,
     schedule: &Schedule,
     books: &Mutex<Books>,
-    halt: &StopSignal,
+    stop: &StopSignal,
 ) -> Result<()> {
     let mut open = lock(books);
-    while !halt.is_raised()
+    while !stop.is_raised()
+        && !table.is_halted()
         && let Some(game) = open.ledger.claim()
     {
         let fixture = schedule.fixture(game);

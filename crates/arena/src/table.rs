@@ -69,6 +69,10 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub fn is_halted(&self) -> bool {
+        self.stop.is_raised()
+    }
+
     /// Returns `None` if `stop` was raised first.
     pub fn play(&mut self, fixture: &Fixture) -> Option<Played> {
         let mut game = Game {

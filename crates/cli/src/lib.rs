@@ -5,6 +5,7 @@ mod board;
 mod commands;
 mod console;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
@@ -52,7 +53,7 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
             _ => argument,
         })
     });
-    let matches = interface.try_get_matches_from_mut(std::env::args_os()).map_err(usage_error)?;
+    let matches = interface.try_get_matches_from_mut(words()).map_err(usage_error)?;
     let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
     let console = Console::new(&arguments);
 
@@ -67,6 +68,20 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
         (game.run)(&arguments.command, &console)?;
     }
     Ok(if console.was_interrupted() { console::INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+/// The process's arguments. The value of `--sprt` is optional, so bounds such as `-5,5` would be
+/// taken for a flag unless they were joined to it.
+fn words() -> Vec<OsString> {
+    let mut words = Vec::<OsString>::new();
+    for word in std::env::args_os() {
+        let is_negative = matches!(word.as_encoded_bytes(), [b'-', b'0'..=b'9', ..]);
+        match words.last_mut().filter(|last| is_negative && *last == "--sprt") {
+            Some(flag) => flag.extend(["=".into(), word]),
+            None => words.push(word),
+        }
+    }
+    words
 }
 
 /// Prints help or the version and exits, or else boils clap's paragraphs down to one line.

@@ -55,9 +55,13 @@ impl<G: Game> History<G> {
         if G::parse_legal_move(&G::start(), first_move).is_ok() {
             return Err(not_moves);
         }
-        G::parse_position(text).map(|position| Self::new(position, &[])).map_err(|not_position| {
-            Error::input(format!("neither moves ({not_moves}) nor a position ({not_position})"))
-        })
+        // Problem files give scores after a semicolon.
+        let position = text.split(';').next().unwrap_or_default();
+        G::parse_position(position).map(|position| Self::new(position, &[])).map_err(
+            |not_position| {
+                Error::input(format!("neither moves ({not_moves}) nor a position ({not_position})"))
+            },
+        )
     }
 
     /// The position before the moves.

@@ -5,7 +5,7 @@ use tetrarch_search::{Key, MoveList, Probe, Tree};
 
 use crate::board::Board;
 use crate::kernel::Kernel;
-use crate::network::Network;
+use crate::network::{Cache, Network};
 use crate::square::{Move, Squares};
 
 const KEY_DOMAIN: u64 = 0x6d69_6467_616d_6521;
@@ -15,7 +15,7 @@ tetrarch_core::parameters! {
     /// How the midgame search orders and prunes. Scores are in discs.
     pub(crate) struct MidgameParameters {
         /// ProbCut's margin, in standard deviations of its error. 0 switches it off.
-        probcut = 1.1, 0.0..=5.0;
+        probcut = 0.85, 0.0..=5.0;
         /// How much the margin for pruning by the static value alone widens with each ply.
         static_slope = 0.4, 0.0..=10.0;
         /// How much later a move is tried for each reply that it allows.
@@ -76,6 +76,7 @@ impl Pruning {
 pub(crate) struct Midgame<'a, K> {
     pub kernel: K,
     pub network: &'a Network,
+    pub cache: &'a Cache,
     pub pruning: &'a Pruning,
 }
 
@@ -109,7 +110,7 @@ impl<K: Kernel> Tree for Midgame<'_, K> {
 
     #[inline(always)]
     fn evaluate(self, board: &Board) -> Score {
-        self.network.evaluate(self.kernel, *board)
+        self.cache.evaluate(self.network, self.kernel, *board, self.key(board))
     }
 
     #[inline(always)]

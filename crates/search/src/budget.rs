@@ -12,7 +12,7 @@ const CHECK_INTERVAL: u64 = 1024;
 const NODES_PER_SECOND: f64 = 1.5e7;
 /// More than any search that cannot be interrupted takes.
 const LAST_NODES: u64 = 20_000;
-/// Time never taken from a clock, for the delays of the system and the referee.
+/// Time kept back on a clock, for the delays of the system and the referee.
 const CLOCK_RESERVE: Duration = Duration::from_millis(20);
 
 /// The search was cut short, and the result of the node is unknown.
@@ -59,13 +59,23 @@ impl Budget {
 
     /// Roughly the most nodes that the budget allows. It guides plans, and never ends a search.
     pub fn capacity(&self) -> u64 {
-        let in_time = |time: Duration| (time.as_secs_f64() * NODES_PER_SECOND) as u64;
-        self.hard_time.map_or(self.max_nodes, in_time)
+        self.hard_time.map_or(self.max_nodes, nodes_in)
     }
 
     /// Whether another iteration is worth starting.
     pub fn allows_iteration(&self) -> bool {
-        !self.is_spent() && self.soft_time.is_none_or(|time| self.started.elapsed() < time)
+        self.allows(1.0)
+    }
+
+    /// The same, when the best move has stood for `iterations`. On a clock, a choice that is in
+    /// doubt gets more time than one that is settled.
+    pub(crate) fn allows_iteration_after(&self, iterations: u8) -> bool {
+        self.allows((1.5 - 0.125 * f32::from(iterations)).max(0.6))
+    }
+
+    fn allows(&self, scale: f32) -> bool {
+        !self.is_spent()
+            && self.soft_time.is_none_or(|time| self.started.elapsed() < time.mul_f32(scale))
     }
 
     fn is_spent(&self) -> bool {
@@ -75,11 +85,17 @@ impl Budget {
     }
 }
 
+/// Roughly the nodes that a search visits in `time`.
+pub fn nodes_in(time: Duration) -> u64 {
+    (time.as_secs_f64() * NODES_PER_SECOND) as u64
+}
+
 /// When to stop starting iterations, and when to stop outright.
 fn share_of_clock(clock: Clock, moves_left: u32) -> (Duration, Duration) {
-    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE);
+    // Even the last of a clock is drawn on, since a few plies are far better than one.
+    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE).max(clock.remaining / 16);
     let share = usable / moves_left.max(1) + clock.increment;
-    let hard = (share * 2).min(usable / 2);
+    let hard = (share * 2).min(usable * 2 / 3);
     (hard.min(share * 2 / 3), hard)
 }
 

@@ -54,7 +54,7 @@ impl<T: Tree> Search<'_, T> {
         let mut root = Root::after_first_ply(&mut searcher, *node, moves);
         let lead = |searcher: &mut Searcher<T>, root: &mut Root<T>, last_depth: u8| {
             while root.depth < last_depth
-                && budget.allows_iteration()
+                && budget.allows_iteration_after(root.depth.saturating_sub(root.chosen_at))
                 && root.iterate(searcher).is_ok()
             {
                 on_progress.inspect(|hear| hear(&root.choice(searcher)));
@@ -100,6 +100,8 @@ struct Root<T: Tree> {
     score: Score,
     /// The last depth that was searched in full.
     depth: u8,
+    /// The depth at which the best move last changed.
+    chosen_at: u8,
 }
 
 impl<T: Tree> Root<T> {
@@ -123,7 +125,7 @@ impl<T: Tree> Root<T> {
         );
         searcher.meter.count(1 + moves.len() as u64);
         let moves = scored.iter().map(|&(_, root_move)| root_move).collect();
-        Self { node, moves, score, depth: u8::from(!scored.is_empty()) }
+        Self { node, moves, score, depth: u8::from(!scored.is_empty()), chosen_at: 1 }
     }
 
     /// Searches one ply deeper. If it is halted, a better move that it has found still counts.
@@ -174,6 +176,9 @@ impl<T: Tree> Root<T> {
             best = best.max(score);
             if score > window.alpha {
                 let place = self.moves.iter().position(|other| other.step == step).unwrap_or(0);
+                if place > 0 {
+                    self.chosen_at = window.depth;
+                }
                 self.moves[..=place].rotate_right(1);
                 (self.score, window.alpha) = (score, score);
                 if score >= window.beta {

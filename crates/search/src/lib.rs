@@ -14,7 +14,7 @@ mod searcher;
 mod table;
 mod tree;
 
-pub use budget::{Budget, Halted, Meter};
+pub use budget::{Budget, Halted, Meter, nodes_in};
 pub use deepening::{RootMove, Search};
 pub use searcher::Searcher;
 pub use table::{Key, Table};

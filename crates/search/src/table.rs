@@ -42,6 +42,12 @@ impl Key {
         let bucket = middle ^ fold(check, 0xaef1_7502_108e_f2d9);
         Self { bucket, check }
     }
+
+    /// One of the two hashes.
+    #[inline(always)]
+    pub fn check(self) -> u64 {
+        self.check
+    }
 }
 
 /// Holds 48 bits for each of many positions, and forgets the oldest and cheapest first.

@@ -10,7 +10,8 @@ use crate::ggf;
 const FULL_DEPTH: u8 = 60;
 
 pub(super) struct NBoard {
-    depth: u8,
+    /// `None` on a clock.
+    depth: Option<u8>,
     standard_start: String,
     told: Told,
     pings: u32,
@@ -19,8 +20,8 @@ pub(super) struct NBoard {
 impl NBoard {
     pub fn new(limit: Limit, rulebook: &dyn Rulebook) -> Result<Self> {
         let depth = match limit {
-            Limit::Depth(depth) => depth,
-            Limit::Clock(_) => FULL_DEPTH,
+            Limit::Depth(depth) => Some(depth),
+            Limit::Clock(_) => None,
             _ => {
                 return Err(Error::input(format!(
                     "the NBoard protocol cannot express {limit}; give this player a depth, as in \
@@ -66,10 +67,13 @@ impl Dialect for NBoard {
     ) -> Result<Vec<String>, Forfeit> {
         let options: String =
             options.iter().map(|(name, value)| format!("set {name} {value}\n")).collect();
-        self.ping(link, &format!("nboard 2\nset depth {}\n{options}", self.depth))?;
+        self.ping(
+            link,
+            &format!("nboard 2\nset depth {}\n{options}", self.depth.unwrap_or(FULL_DEPTH)),
+        )?;
         let on_a_clock = "it is told its clock and no depth; if it ignores clocks, as NTest does, \
             give it a depth, as in nboard,depth=12:COMMAND";
-        Ok((self.depth == FULL_DEPTH).then(|| on_a_clock.to_owned()).into_iter().collect())
+        Ok(self.depth.is_none().then(|| on_a_clock.to_owned()).into_iter().collect())
     }
 
     fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {

@@ -29,7 +29,6 @@ use tetrarch_search::{Meter, Search, Searcher, Table};
 
 use crate::kernel::Kernel;
 use crate::midgame::Midgame;
-use crate::network::Network;
 
 /// Below every score.
 const NO_SCORE: i32 = -66;
@@ -37,7 +36,7 @@ const NO_SCORE: i32 = -66;
 /// One thread of the solver.
 pub(crate) struct Worker<'a, K: Kernel> {
     kernel: K,
-    network: &'a Network,
+    midgame: Midgame<'a, K>,
     table: &'a Table,
     tuning: &'a Tuning,
     /// For the searches that order and prune. Its meter counts the solver's nodes too.
@@ -51,7 +50,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub fn new(search: Search<'a, Midgame<'a, K>>, tuning: &'a Tuning) -> Self {
         Self {
             kernel: search.tree.kernel,
-            network: search.tree.network,
+            midgame: search.tree,
             table: search.table,
             tuning,
             searcher: Searcher::new(search.tree, search.table, Meter::new(search.budget)),

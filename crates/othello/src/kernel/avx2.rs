@@ -83,6 +83,16 @@ impl Words for Halves {
     }
 
     #[inline(always)]
+    fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]) {
+        for (half, factors) in cast::<_, [__m256i; 2]>(*factors).into_iter().enumerate() {
+            // SAFETY: as above.
+            self.1[half] = unsafe {
+                _mm256_add_epi16(self.1[half], _mm256_mullo_epi16(words.1[half], factors))
+            };
+        }
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [u16; WIDTH] {
         cast(self.1)
     }

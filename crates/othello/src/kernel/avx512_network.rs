@@ -8,8 +8,9 @@ use bytemuck::cast;
 use tetrarch_core::cpu::Avx512;
 
 use super::avx512::splat;
-use crate::board::Board;
-use crate::network::patterns::{DIGIT_SQUARES, OUTSKIRT_SQUARES};
+use crate::network::patterns::{
+    BATCHES, DISCS, Indices, MOVES, alphabet_of, needs_moves, square_of,
+};
 use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH, Words};
 
 #[inline(always)]
@@ -54,6 +55,12 @@ impl Words for Whole {
     }
 
     #[inline(always)]
+    fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]) {
+        // SAFETY: as above.
+        self.1 = unsafe { _mm512_add_epi16(self.1, _mm512_mullo_epi16(words.1, cast(*factors))) };
+    }
+
+    #[inline(always)]
     fn add_row(&mut self, row: &[i8; WIDTH]) {
         // SAFETY: as above.
         self.1 = unsafe { _mm512_add_epi16(self.1, _mm512_cvtepi8_epi16(cast(*row))) };
@@ -71,31 +78,82 @@ impl Words for Whole {
         cast(self.1)
     }
 
+    /// Half of an index fits in a byte, so five permutations of the board, a byte for each square,
+    /// build both halves of a whole batch of indices.
     #[inline(always)]
-    fn outskirts(self, set: u64) -> u64 {
-        // SAFETY: as above.
-        unsafe { _mm512_bitshuffle_epi64_mask(splat(set), cast(OUTSKIRT_SQUARES)) }
-    }
-
-    /// Five ternary digits fit in a byte, so five permutations of the board, a byte for each
-    /// square, build both halves of all the indices at once.
-    #[inline(always)]
-    fn indices(self, board: Board) -> [u16; WIDTH] {
+    fn indices(self, inputs: Inputs) -> Indices {
         // SAFETY: the token proves that the CPU has AVX-512. Only registers are touched.
         unsafe {
-            let movers = _mm512_maskz_set1_epi8(board.mover, 1);
-            let mut digits = _mm512_mask_set1_epi8(movers, board.opponent, 2);
-            let mut halves = _mm512_setzero_si512();
-            for (squares, used) in DIGIT_SQUARES {
-                halves = _mm512_add_epi8(
-                    halves,
-                    _mm512_maskz_permutexvar_epi8(used, cast(squares), digits),
-                );
-                digits = _mm512_add_epi8(digits, _mm512_add_epi8(digits, digits));
+            let zero = _mm512_setzero_si512();
+            let [mut discs, mut moves] = [zero; 2];
+            for (board, alphabet) in [(&mut discs, DISCS), (&mut moves, MOVES)] {
+                for (set, digit) in inputs.sets().into_iter().zip(alphabet.digits) {
+                    if digit != 0 {
+                        *board = _mm512_mask_add_epi8(
+                            *board,
+                            set,
+                            *board,
+                            _mm512_set1_epi8(digit as i8),
+                        );
+                    }
+                }
             }
-            // As a word, the high byte counts 256 times; it should count 243 times.
-            let excess = _mm512_mullo_epi16(_mm512_srli_epi16::<8>(halves), _mm512_set1_epi16(13));
-            cast(_mm512_sub_epi16(halves, excess))
+            let mut batches = [zero; BATCHES];
+            for place in 0..HALF_PLACES {
+                for (batch, halves) in batches.iter_mut().enumerate() {
+                    let (sources, used) = GATHERINGS[batch].places[place];
+                    let digits = if needs_moves(batch) {
+                        _mm512_maskz_permutex2var_epi8(used, discs, cast(sources), moves)
+                    } else {
+                        _mm512_maskz_permutexvar_epi8(used, cast(sources), discs)
+                    };
+                    *halves = _mm512_add_epi8(*halves, digits);
+                }
+                discs = _mm512_add_epi8(discs, _mm512_add_epi8(discs, discs));
+                moves = _mm512_add_epi8(moves, _mm512_add_epi8(moves, moves));
+                moves = _mm512_add_epi8(moves, moves);
+            }
+            for (halves, gathering) in batches.iter_mut().zip(GATHERINGS) {
+                let excess =
+                    _mm512_mullo_epi16(_mm512_srli_epi16::<8>(*halves), cast(gathering.excess));
+                *halves = _mm512_sub_epi16(*halves, excess);
+            }
+            cast(batches)
         }
     }
 }
+
+/// The most digits that fit in a byte.
+const HALF_PLACES: usize = 5;
+
+/// How one batch of indices is gathered.
+#[derive(Clone, Copy)]
+struct Gathering {
+    /// For each place: the square that supplies it to the low and the high byte of each index, with
+    /// 64 added for a digit of [`MOVES`], and which bytes have that place.
+    places: [([u8; 2 * WIDTH], u64); HALF_PLACES],
+    /// As part of a word, the high byte counts 256 times, which is this much too often.
+    excess: [u16; WIDTH],
+}
+
+const GATHERINGS: [Gathering; BATCHES] = {
+    let empty = Gathering { places: [([0; 2 * WIDTH], 0); HALF_PLACES], excess: [0; WIDTH] };
+    let mut gatherings = [empty; BATCHES];
+    let mut index = 0;
+    while index < BATCHES * 2 * WIDTH * HALF_PLACES {
+        let (place, byte) = (index % HALF_PLACES, index / HALF_PLACES);
+        let (lookup, gathering) = (byte / 2, &mut gatherings[byte / 2 / WIDTH]);
+        let radix = alphabet_of(lookup).radix;
+        let (length, board) =
+            (256u16.ilog(radix) as usize, if radix == MOVES.radix { 64 } else { 0 });
+        gathering.excess[lookup % WIDTH] = 256 - radix.pow(length as u32);
+        if place < length
+            && let Some(square) = square_of(lookup, place + length * (byte % 2))
+        {
+            gathering.places[place].0[byte % (2 * WIDTH)] = board + square as u8;
+            gathering.places[place].1 |= 1 << (byte % (2 * WIDTH));
+        }
+        index += 1;
+    }
+    gatherings
+};

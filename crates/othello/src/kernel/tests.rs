@@ -98,3 +98,16 @@ fn the_network_gives_one_answer_even_with_overflowing_weights() {
         }
     }
 }
+
+#[test]
+fn a_mirrored_or_transposed_board_has_the_same_value() {
+    let network = Network::load(None).unwrap();
+    let transposed =
+        |set: u64| (0..64).fold(0, |sum, at| sum | (set >> at & 1) << (at % 8 * 8 + at / 8));
+    for board in boards() {
+        for turn in [u64::swap_bytes, transposed] {
+            let turned = Board { mover: turn(board.mover), opponent: turn(board.opponent) };
+            assert_eq!(network.evaluate(Portable, turned), network.evaluate(Portable, board));
+        }
+    }
+}

@@ -44,11 +44,16 @@ impl Network {
     }
 
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(bytemuck::bytes_of(self))
+        let mut hasher = crc32fast::Hasher::new();
+        self.parts().into_iter().for_each(|part| hasher.update(part));
+        hasher.finalize()
     }
 
     pub fn file_contents(&self) -> Vec<u8> {
-        let parts: [&[u8]; 2] = [cast_slice(&self.rows[..ROWS]), cast_slice(&self.heads)];
-        FORMAT.seal(&parts.concat())
+        FORMAT.seal(&self.parts().concat())
+    }
+
+    fn parts(&self) -> [&[u8]; 2] {
+        [cast_slice(&self.rows[..ROWS]), cast_slice(&self.heads)]
     }
 }

@@ -1,10 +1,10 @@
 //! The learned evaluation: a small integer network on top of pattern tables.
 //!
-//! Each input looks up a row of 32 numbers. For each of the four views, the rows are summed and
-//! rectified: those of eight patterns of discs, of three sets of squares near its corner (each
-//! side's moves, and the empties), and of the sizes of those sets over the whole board. The four
-//! results are added, and a head of one hidden layer, chosen by the phase, gives the score.
+//! Each input looks up a row of 32 numbers. For each of the eight views, the rows are summed and
+//! rectified: those of twelve patterns, and of the numbers of empties and of each side's moves. The
+//! eight results are added, and a head of one hidden layer, chosen by the phase, gives the score.
 
+mod cache;
 mod file;
 pub(crate) mod patterns;
 mod words;
@@ -12,8 +12,9 @@ mod words;
 use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable};
+pub(crate) use cache::Cache;
 pub(crate) use file::{BUILT_IN, SharedNetwork};
-use patterns::{OUTSKIRT_ROWS, PATTERN_ROWS, PATTERN_STARTS, PATTERNS};
+use patterns::{PATTERN_ROWS, PATTERN_STARTS, PATTERNS, VIEWS};
 use tetrarch_core::Score;
 pub(crate) use words::{PlainWords, Words};
 
@@ -26,16 +27,14 @@ pub(crate) const HEADS: usize = 22;
 pub(crate) const HIDDEN_SHIFT: i32 = 8;
 pub(crate) const OUTPUT_SHIFT: i32 = 8;
 
-pub(crate) const SETS: usize = 3;
 const MOBILITIES: usize = 24;
-const EMPTIES_START: usize = PATTERN_ROWS + SETS * OUTSKIRT_ROWS;
+const EMPTIES_START: usize = PATTERN_ROWS;
 const MOVES_START: usize = EMPTIES_START + 65;
 const REPLIES_START: usize = MOVES_START + MOBILITIES;
 pub(crate) const ROWS: usize = REPLIES_START + MOBILITIES;
-/// Whole cache lines.
-const PADDED_ROWS: usize = ROWS.next_multiple_of(2);
-// Any 16-bit index of a pattern is in bounds, so the compiler checks none.
-const _: () = assert!(PATTERN_STARTS[PATTERNS - 1] + (1 << 16) <= ROWS);
+/// Any 16-bit index of a pattern is then in bounds, so the compiler checks none. The padding is
+/// never touched.
+const PADDED_ROWS: usize = (PATTERN_STARTS[PATTERNS - 1] + (1 << 16)).next_multiple_of(2);
 
 /// An estimate stays just short of a wipe-out, so that a real one is preferred.
 const MAX_ESTIMATE: i32 = 6399;
@@ -55,17 +54,9 @@ impl Inputs {
         Self { board, moves: kernel.moves(board), replies: kernel.moves(board.passed()) }
     }
 
-    /// The mirror image, top for bottom.
-    pub fn mirrored(self) -> Self {
-        let Self { board, moves, replies } = self;
-        let board =
-            Board { mover: board.mover.swap_bytes(), opponent: board.opponent.swap_bytes() };
-        Self { board, moves: moves.swap_bytes(), replies: replies.swap_bytes() }
-    }
-
     #[inline(always)]
-    pub fn sets(self) -> [u64; SETS] {
-        [self.board.empty(), self.moves, self.replies]
+    pub fn sets(self) -> [u64; 4] {
+        [self.board.mover, self.board.opponent, self.moves, self.replies]
     }
 
     /// The rows that every view adds.
@@ -126,25 +117,18 @@ impl Network {
     /// The first layer, summed in whatever `zero` is.
     #[inline(always)]
     pub fn pool<W: Words>(&self, zero: W, inputs: Inputs) -> [u16; WIDTH] {
-        let indices = zero.indices(inputs.board);
-        let mut outskirts = inputs.sets();
-        for set in &mut outskirts {
-            *set = zero.outskirts(*set);
-        }
+        let indices = zero.indices(inputs);
         let mut context = zero;
         for row in inputs.context_rows() {
             context.add_row(&self.rows[row]);
         }
         let mut pooled = zero;
         // Loading the indices back from memory is quicker than extracting them from a vector.
-        for (view, indices) in black_box(&indices).as_chunks::<PATTERNS>().0.iter().enumerate() {
+        let indices = black_box(&indices);
+        for view in 0..VIEWS {
             let mut sum = zero;
-            for (&index, start) in indices.iter().zip(PATTERN_STARTS) {
-                sum.add_row(&self.rows[start + usize::from(index)]);
-            }
-            // These come last because they wait for move generation.
-            for row in outskirt_rows(outskirts, view) {
-                sum.add_row(&self.rows[row]);
+            for (pattern, by_view) in indices.iter().enumerate() {
+                sum.add_row(&self.rows[PATTERN_STARTS[pattern] + usize::from(by_view[view])]);
             }
             pooled.add_rectified(sum, context);
         }
@@ -171,15 +155,4 @@ impl Network {
         }
         total >> OUTPUT_SHIFT
     }
-}
-
-/// One view's rows for the [`patterns::outskirts`] of the three [`Inputs::sets`].
-#[inline(always)]
-pub(crate) fn outskirt_rows(outskirts: [u64; SETS], view: usize) -> [usize; SETS] {
-    let mut rows = [0; SETS];
-    for set in 0..SETS {
-        let index = (outskirts[set] >> (16 * view)) as usize % OUTSKIRT_ROWS;
-        rows[set] = PATTERN_ROWS + set * OUTSKIRT_ROWS + index;
-    }
-    rows
 }

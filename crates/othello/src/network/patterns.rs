@@ -1,49 +1,76 @@
-//! The network's inputs: groups of squares, each read as a number in base three.
+//! The network's inputs: groups of squares, each read as a number with a digit for each square.
 
-use super::Words;
-use crate::board::Board;
+use super::{Inputs, WIDTH, Words};
 
-pub(crate) const PATTERNS: usize = 8;
-/// The board is seen from each of its four corners, with the same weights.
-pub(crate) const VIEWS: usize = 4;
-pub(crate) const LOOKUPS: usize = VIEWS * PATTERNS;
+pub(crate) const PATTERNS: usize = 12;
+/// The board is seen in each of its eight orientations, with the same weights.
+pub(crate) const VIEWS: usize = 8;
+/// Indices are worked out in batches that fill one [`Words`]: four patterns in every view.
+pub(crate) const BATCHES: usize = PATTERNS * VIEWS / WIDTH;
+const MAX_SQUARES: usize = 10;
 
-/// The patterns as seen from a1, least significant square first, at most ten squares each.
-/// Changing them makes a new version of the weights format.
-const SHAPES: [&[u8]; PATTERNS] = [
-    b"a1b1c1d1e1f1g1h1b2g2",
-    b"a1b1c1a2b2c2a3b3c3",
-    b"a2b2c2d2e2f2g2h2",
-    b"a3b3c3d3e3f3g3h3",
-    b"a4b4c4d4e4f4g4h4",
-    b"a1b2c3d4e5f6g7h8",
-    b"g1f2e3d4c5b6a7",
-    b"f1e2d3c4b5a6d1c2b3a4",
-];
+/// By pattern, then view.
+pub(crate) type Indices = [[u16; VIEWS]; PATTERNS];
 
-/// The square that gives the digit numbered `digit` of a lookup, if the pattern is that long.
-const fn square_of(lookup: usize, digit: usize) -> Option<usize> {
-    turned(SHAPES[lookup % PATTERNS], digit, lookup / PATTERNS)
+/// What a pattern tells apart on each of its squares.
+#[derive(Clone, Copy)]
+pub(crate) struct Alphabet {
+    pub radix: u16,
+    /// What a square adds to its digit for being in each of the [`Inputs::sets`].
+    pub digits: [u8; 4],
 }
 
-/// One square of a shape, after some quarter turns of the board.
-const fn turned(shape: &[u8], digit: usize, mut turns: usize) -> Option<usize> {
-    if 2 * digit >= shape.len() {
+/// Empty, the mover's, or the opponent's.
+pub(crate) const DISCS: Alphabet = Alphabet { radix: 3, digits: [1, 2, 0, 0] };
+/// The same, and which sides could play on an empty square.
+pub(crate) const MOVES: Alphabet = Alphabet { radix: 6, digits: [4, 5, 1, 2] };
+
+/// The patterns in the first view, least significant square first. Those that need the legal moves
+/// come last, so that the others need not wait. Changing them makes a new version of the weights.
+const SHAPES: [(Alphabet, &[u8]); PATTERNS] = [
+    (DISCS, b"a1b1c1d1e1f1g1h1b2g2"),
+    (DISCS, b"a1b1c1a2b2c2a3b3c3"),
+    (DISCS, b"a2b2c2d2e2f2g2h2"),
+    (DISCS, b"a3b3c3d3e3f3g3h3"),
+    (DISCS, b"a1b2c3d4e5f6g7h8"),
+    (DISCS, b"g1f2e3d4c5b6a7"),
+    (DISCS, b"f1e2d3c4b5a6"),
+    (DISCS, b"d1e1c2d2b3c3a4b4a5"),
+    (DISCS, b"b1c1d1e1f1g1c2d2e2f2"),
+    (MOVES, b"a1b1c1d1e1"),
+    (MOVES, b"a1b1a2b2c3"),
+    (MOVES, b"b2c2d2e2c3d3"),
+];
+
+/// The alphabet of a lookup. Lookups are numbered as [`Indices`] lie in memory.
+pub(crate) const fn alphabet_of(lookup: usize) -> Alphabet {
+    SHAPES[lookup / VIEWS].0
+}
+
+/// Whether any pattern of a batch needs the legal moves.
+pub(crate) const fn needs_moves(batch: usize) -> bool {
+    alphabet_of((batch + 1) * WIDTH - 1).radix == MOVES.radix
+}
+
+/// The square that gives the digit numbered `place` of a lookup, if the pattern is that long.
+pub(crate) const fn square_of(lookup: usize, place: usize) -> Option<usize> {
+    let (shape, view) = (SHAPES[lookup / VIEWS].1, lookup % VIEWS);
+    if 2 * place >= shape.len() {
         return None;
     }
-    let (mut file, mut row) = (shape[2 * digit] - b'a', shape[2 * digit + 1] - b'1');
-    while turns > 0 {
-        (file, row, turns) = (7 - row, file, turns - 1);
-    }
-    Some((8 * row + file) as usize)
+    let (file, row) = ((shape[2 * place] - b'a') as usize, (shape[2 * place + 1] - b'1') as usize);
+    let square = if view & 4 == 0 { 8 * row + file } else { 8 * file + row };
+    Some(square ^ [0, 0o07, 0o70, 0o77][view % 4])
 }
 
 /// The first row of each pattern in the network's table, and the row after the last.
 const BOUNDS: ([usize; PATTERNS], usize) = {
     let (mut starts, mut end, mut pattern) = ([0; PATTERNS], 0, 0);
     while pattern < PATTERNS {
+        let (alphabet, shape) = SHAPES[pattern];
         starts[pattern] = end;
-        end += 3usize.pow(SHAPES[pattern].len() as u32 / 2);
+        end += (alphabet.radix as usize).pow(shape.len() as u32 / 2);
+        assert!(end - starts[pattern] <= 1 << 16);
         pattern += 1;
     }
     (starts, end)
@@ -51,117 +78,81 @@ const BOUNDS: ([usize; PATTERNS], usize) = {
 pub(crate) const PATTERN_STARTS: [usize; PATTERNS] = BOUNDS.0;
 pub(crate) const PATTERN_ROWS: usize = BOUNDS.1;
 
-/// For each of five digits: the square that supplies it to the low and the high half of each
-/// index, and which halves have that digit.
-#[cfg(target_arch = "x86_64")]
-pub(crate) const DIGIT_SQUARES: [([u8; 2 * LOOKUPS], u64); 5] = {
-    let mut digits = [([0; 2 * LOOKUPS], 0); 5];
-    let mut index = 0;
-    while index < 5 * 2 * LOOKUPS {
-        let (digit, half) = (index % 5, index / 5);
-        if let Some(square) = square_of(half / 2, digit + 5 * (half % 2)) {
-            digits[digit].0[half] = square as u8;
-            digits[digit].1 |= 1 << half;
-        }
-        index += 1;
-    }
-    digits
-};
-
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Indices([u16; LOOKUPS]);
+struct Batch([u16; WIDTH]);
 
-/// What each set of discs within four squares in a row adds to every index.
-static NIBBLES: [[Indices; 16]; 16] = {
-    let mut nibbles = [[Indices([0; LOOKUPS]); 16]; 16];
+/// For each set within four squares in a row: the values of their places in every index.
+static NIBBLES: [[[Batch; 16]; 16]; BATCHES] = {
+    let mut nibbles = [[[Batch([0; WIDTH]); 16]; 16]; BATCHES];
     let mut index = 0;
-    while index < LOOKUPS * 10 * 16 {
-        let (lookup, digit, discs) = (index / 160, index / 16 % 10, index % 16);
-        if let Some(square) = square_of(lookup, digit)
-            && discs >> (square % 4) & 1 != 0
+    while index < BATCHES * WIDTH * MAX_SQUARES * 16 {
+        let (lookup, place, set) = (index / 16 / MAX_SQUARES, index / 16 % MAX_SQUARES, index % 16);
+        if let Some(square) = square_of(lookup, place)
+            && set >> (square % 4) & 1 != 0
         {
-            nibbles[square / 4][discs].0[lookup] += 3u16.pow(digit as u32);
+            nibbles[lookup / WIDTH][square / 4][set].0[lookup % WIDTH] +=
+                alphabet_of(lookup).radix.pow(place as u32);
         }
         index += 1;
     }
     nibbles
 };
 
-/// Every pattern's number, view by view. A digit is 1 for the mover and 2 for the opponent.
-#[inline(always)]
-pub(crate) fn indices<W: Words>(zero: W, board: Board) -> [u16; LOOKUPS] {
-    let mut sums = [zero; 2];
-    for (sum, discs) in sums.iter_mut().zip([board.mover, board.opponent]) {
-        for (place, nibble) in NIBBLES.iter().enumerate() {
-            sum.add(&nibble[(discs >> (4 * place) & 15) as usize].0);
-        }
-    }
-    let [mut indices, opponent] = sums;
-    indices.add(&opponent.to_array());
-    indices.add(&opponent.to_array());
-    indices.to_array()
-}
-
-/// The twelve squares of a quadrant that lie nearest its corner, as seen from a1.
-const OUTSKIRTS: &[u8] = b"a1b1c1d1a2b2c2d2a3b3a4b4";
-/// The rows that one set of squares, seen on the outskirts, can choose from.
-pub(crate) const OUTSKIRT_ROWS: usize = 1 << (OUTSKIRTS.len() / 2);
-/// Masks the bits of [`outskirts`] that are in use.
-const OUTSKIRT_BITS: u64 = (OUTSKIRT_ROWS as u64 - 1) * 0x0001_0001_0001_0001;
-
-/// The square behind each bit of [`outskirts`].
-pub(crate) const OUTSKIRT_SQUARES: [u8; 64] = {
-    let mut squares = [0; 64];
-    let mut bit = 0;
-    while bit < 64 {
-        if let Some(square) = turned(OUTSKIRTS, bit % 16, bit / 16) {
-            squares[bit] = square as u8;
-        }
-        bit += 1;
-    }
-    squares
-};
-
-static OUTSKIRTS_BY_ROW: [[u64; 256]; 8] = {
-    let mut table = [[0; 256]; 8];
+/// For each batch and set: the digit that it gives in each lookup.
+const DIGITS: [[[u16; WIDTH]; 4]; BATCHES] = {
+    let mut digits = [[[0; WIDTH]; 4]; BATCHES];
     let mut index = 0;
-    while index < 64 * 256 {
-        let (bit, byte) = (index / 256, index % 256);
-        let square = OUTSKIRT_SQUARES[bit] as usize;
-        table[square / 8][byte] |= (byte as u64 >> (square % 8) & 1) << bit & OUTSKIRT_BITS;
+    while index < BATCHES * WIDTH * 4 {
+        let (lookup, set) = (index / 4, index % 4);
+        digits[lookup / WIDTH][set][lookup % WIDTH] = alphabet_of(lookup).digits[set] as u16;
         index += 1;
     }
-    table
+    digits
 };
 
-/// The part of `set` that lies on each view's outskirts, in 16 bits for each view.
+/// Every pattern's number in every view.
 #[inline(always)]
-pub(crate) fn outskirts(set: u64) -> u64 {
-    let mut views = 0;
-    for (row, byte) in OUTSKIRTS_BY_ROW.iter().zip(set.to_le_bytes()) {
-        views |= row[usize::from(byte)];
+pub(crate) fn indices<W: Words>(zero: W, inputs: Inputs) -> Indices {
+    let mut batches = [[0; WIDTH]; BATCHES];
+    for (batch, indices) in batches.iter_mut().enumerate() {
+        let mut total = zero;
+        let sets = if needs_moves(batch) { 4 } else { 2 };
+        for (set, digits) in inputs.sets().into_iter().zip(&DIGITS[batch]).take(sets) {
+            let mut places = zero;
+            for (at, nibble) in NIBBLES[batch].iter().enumerate() {
+                places.add(&nibble[(set >> (4 * at) & 15) as usize].0);
+            }
+            total.add_product(places, digits);
+        }
+        *indices = total.to_array();
     }
-    views
+    bytemuck::cast(batches)
 }
 
 #[cfg(test)]
 mod tests {
     use tetrarch_core::Seed;
+    use tetrarch_core::cpu::Portable;
 
     use super::*;
     use crate::kernel::reference;
     use crate::network::PlainWords;
 
     #[test]
-    fn an_index_is_its_squares_read_in_base_three() {
+    fn an_index_is_its_squares_read_as_digits() {
         let mut random = Seed(1).random();
         for empties in 0..=64 {
-            let board = reference::any_board(empties, &mut random);
-            let digit = |square| (board.mover >> square & 1) + 2 * (board.opponent >> square & 1);
-            for (lookup, index) in indices(PlainWords::ZERO, board).into_iter().enumerate() {
-                let squares = (0..10).rev().filter_map(|place| square_of(lookup, place));
-                assert_eq!(u64::from(index), squares.fold(0, |number, at| 3 * number + digit(at)));
+            let inputs = Inputs::new(Portable, reference::any_board(empties, &mut random));
+            let found = indices(PlainWords::ZERO, inputs);
+            for (lookup, &index) in found.as_flattened().iter().enumerate() {
+                let Alphabet { radix, digits } = alphabet_of(lookup);
+                let digit = |square: usize| -> u16 {
+                    let sets = inputs.sets().into_iter().zip(digits);
+                    sets.map(|(set, digit)| (set >> square & 1) as u16 * u16::from(digit)).sum()
+                };
+                let squares = (0..MAX_SQUARES).rev().filter_map(|place| square_of(lookup, place));
+                assert_eq!(index, squares.fold(0, |number, square| radix * number + digit(square)));
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use bytemuck::cast;
 
-use super::{WIDTH, patterns};
-use crate::board::Board;
+use super::{Inputs, WIDTH, patterns};
 
 /// How a kernel holds them.
 pub(crate) trait Words: Copy {
     /// No sum may pass 16 bits.
     fn add(&mut self, words: &[u16; WIDTH]);
+    fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]);
     fn add_row(&mut self, row: &[i8; WIDTH]);
     /// Adds the sums of `first` and `second`, where they are positive.
     fn add_rectified(&mut self, first: Self, second: Self);
@@ -16,14 +16,8 @@ pub(crate) trait Words: Copy {
 
     /// The [`patterns::indices`], given zeros.
     #[inline(always)]
-    fn indices(self, board: Board) -> [u16; WIDTH] {
-        patterns::indices(self, board)
-    }
-
-    /// The [`patterns::outskirts`].
-    #[inline(always)]
-    fn outskirts(self, set: u64) -> u64 {
-        patterns::outskirts(set)
+    fn indices(self, inputs: Inputs) -> patterns::Indices {
+        patterns::indices(self, inputs)
     }
 }
 
@@ -43,6 +37,13 @@ impl Words for PlainWords {
             *sum += four;
         }
         self.0 = cast(sums);
+    }
+
+    #[inline(always)]
+    fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]) {
+        for (unit, sum) in self.0.iter_mut().enumerate() {
+            *sum = sum.wrapping_add(words.0[unit].wrapping_mul(factors[unit] as i16));
+        }
     }
 
     #[inline(always)]

@@ -8,26 +8,24 @@ use tetrarch_core::{
     Choice, Error, Evaluation, Feature, Game, Limit, Parameters, Player, PlayerSpec, Random,
     Request, Resources, Result, Score, Seed, Solver, with_cpu,
 };
-use tetrarch_search::{Budget, RootMove, Search, Table};
+use tetrarch_search::{Budget, RootMove, Search, Table, nodes_in};
 
 use super::levels::{LEVELS, Level};
 use crate::board::Board;
 use crate::endgame::{self, EndgameParameters, Tuning, stability};
 use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
-use crate::network::{Network, SharedNetwork};
+use crate::network::{Cache, Network, SharedNetwork};
 use crate::square::{CORNERS, neighbours};
 use crate::{Move, Othello, Position};
 
-/// Moves with fewer empties are solved at once, and need no share of the clock.
-const INSTANT_EMPTIES: u32 = 14;
-
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 60_265_954;
+const BENCH_NODES: u64 = 59_207_363;
 
 pub(crate) struct Engine {
     network: SharedNetwork,
+    cache: Cache,
     pruning: Pruning,
     tuning: Tuning,
     level: Option<Level>,
@@ -50,6 +48,7 @@ impl Engine {
         options.finish()?;
         Ok(Self {
             network: Network::load(weights.as_deref())?,
+            cache: Cache::new(),
             pruning,
             tuning,
             level,
@@ -108,24 +107,33 @@ impl Engine {
         request: &Request<Move>,
     ) -> Choice<Move> {
         let (empties, threads) = (board.empty_count(), self.resources.threads);
-        let moves_left = empties.saturating_sub(INSTANT_EMPTIES) / 2 + 1;
+        let moves_left = moves_to_think(empties, request.limit);
         let budget = &Budget::new(request.limit, moves_left, request.stop);
         let (depth, solves) = self.reach(empties, moves.len(), request, budget);
         // Each ply roughly doubles the entries that a search leaves.
         let plies = if solves { empties } else { (u32::from(depth) + 4).min(empties) };
         self.table.start_search(budget.capacity().min(2u64.saturating_pow(plies)));
-        let midgame = Midgame { kernel, network: &self.network, pruning: &self.pruning };
+        let midgame =
+            Midgame { kernel, network: &self.network, cache: &self.cache, pruning: &self.pruning };
         let search = Search { tree: midgame, table: &self.table, budget, threads };
 
         let mut choice = search.deepen(&board, moves, depth, request.on_progress);
         if moves.is_empty() {
             choice.exact = true;
-        } else if solves && budget.allows_iteration() {
+        } else if solves && choice.depth >= depth && budget.allows_iteration() {
             endgame::solve(search, &self.tuning, board, &mut choice, request.on_progress);
         }
         choice.nodes = budget.nodes();
         choice
     }
+}
+
+/// The mover's moves that will need a share of its clock. Once a position is solved, the rest
+/// take next to nothing, and each further empty square about doubles the cost of solving.
+fn moves_to_think(empties: u32, limit: Limit) -> u32 {
+    let Limit::Clock(clock) = limit else { return 1 };
+    let solvable = (nodes_in(clock.remaining) / 4).max(1).ilog2();
+    empties.saturating_sub(solvable) / 2 + 2
 }
 
 impl Player<Othello> for Engine {

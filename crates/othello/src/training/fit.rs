@@ -1,6 +1,6 @@
 //! Gradient descent on the squared error.
 //!
-//! A position touches 47 of the many rows, so those move at once, by Adagrad, which lets rare
+//! A position touches 99 of the many rows, so those move at once, by Adagrad, which lets rare
 //! patterns learn fast and common ones settle. The heads move after each batch, by Adam. Every sum
 //! has a fixed order, so the result is the same on any CPU.
 
@@ -10,19 +10,19 @@ use tetrarch_core::cpu::prefetch;
 use super::model::{DISCS_PER_UNIT, FloatHead, Model, ROW_LIMIT, Vector};
 use super::selfplay::Sample;
 use crate::network::patterns::{self, PATTERN_STARTS, PATTERNS, VIEWS};
-use crate::network::{HEADS, PlainWords, SETS, WIDTH, outskirt_rows};
+use crate::network::{HEADS, PlainWords, WIDTH};
 
 const BATCH: usize = 512;
-const ROW_RATE: f32 = 0.25;
-const HEAD_RATE: f32 = 0.0015;
+const ROW_RATE: f32 = 0.35;
+const HEAD_RATE: f32 = 0.0008;
 /// Stands in for the history of a row that has little, so that its first steps are not wild.
 const ROW_CAUTION: f32 = 1.0;
-/// The share of its history that a row carries into the next round, whose labels are better.
-pub(super) const HISTORY_KEPT: f32 = 0.7;
+/// The share of its history that a row forgets with each sample, so that it never stops learning.
+const FORGETTING: f32 = 1.5e-7;
 /// Errors beyond this pull no harder (Huber's loss), since a few labels are far off.
 const MAX_ERROR: f32 = 16.0 / DISCS_PER_UNIT;
 
-type ViewRows = [[u32; PATTERNS + SETS]; VIEWS];
+type ViewRows = [[u32; PATTERNS]; VIEWS];
 
 impl Vector {
     const ZERO: Self = Self([0.0; WIDTH]);
@@ -72,6 +72,9 @@ impl Vector {
 #[inline(always)]
 pub(super) fn fit(model: &mut Model, samples: &[Sample], pace: f32) {
     let (row_rate, head_rate) = (ROW_RATE * pace, HEAD_RATE * pace);
+    for history in &mut model.row_history {
+        *history /= 1.0 + FORGETTING * samples.len() as f32;
+    }
     let mut gradients = vec![FloatHead::zeroed(); HEADS];
     let mut transposed = vec![[Vector::ZERO; WIDTH]; HEADS];
     let mut lookups = Vec::with_capacity(BATCH);
@@ -109,14 +112,12 @@ pub(super) fn fit(model: &mut Model, samples: &[Sample], pace: f32) {
 
 #[inline(always)]
 fn rows_of(sample: &Sample) -> ViewRows {
-    let indices = patterns::indices(PlainWords::ZERO, sample.inputs.board);
-    let outskirts = sample.inputs.sets().map(patterns::outskirts);
+    let indices = patterns::indices(PlainWords::ZERO, sample.inputs);
     let mut rows = ViewRows::default();
     for (view, rows) in rows.iter_mut().enumerate() {
         for (pattern, start) in PATTERN_STARTS.into_iter().enumerate() {
-            rows[pattern] = start as u32 + u32::from(indices[view * PATTERNS + pattern]);
+            rows[pattern] = start as u32 + u32::from(indices[pattern][view]);
         }
-        rows[PATTERNS..].copy_from_slice(&outskirt_rows(outskirts, view).map(|row| row as u32));
     }
     rows
 }

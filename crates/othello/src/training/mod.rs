@@ -6,7 +6,6 @@ mod selfplay;
 
 use bytemuck::{bytes_of, bytes_of_mut};
 use model::Model;
-use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use selfplay::{SOLVED_EMPTIES, Sample};
@@ -20,10 +19,14 @@ use tetrarch_search::{Budget, Search, Table};
 use crate::endgame::{EndgameParameters, Tuning};
 use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
-use crate::network::Network;
+use crate::network::{Cache, Network};
 
 /// One game in this many is only measured against, never fitted to.
 const HELD_OUT_EVERY: usize = 32;
+/// Playing a position costs some twenty times as much as fitting to it, so each is used again.
+const PASSES: usize = 3;
+/// The learning rate is lowered after this many.
+const SAMPLES_PER_STEP: usize = 1 << 18;
 /// Games that a thread plays with one allocation of the table.
 const GAMES_PER_JOB: u32 = 128;
 
@@ -59,11 +62,12 @@ impl Trainer {
     ) -> Option<Vec<Vec<Sample>>> {
         let network = self.model.rounded();
         let pruning = Pruning::new(&MidgameParameters::default());
-        let midgame = Midgame { kernel, network: &network, pruning: &pruning };
         let tuning = &Tuning::new(&EndgameParameters::default());
         let TrainingPlan { games, depth, .. } = self.plan;
         let job = |job: u32| {
             let mut table = Table::new(1).ok()?;
+            let midgame =
+                Midgame { kernel, network: &network, cache: &Cache::new(), pruning: &pruning };
             let budget = &Budget::new(Limit::None, 0, stop);
             let game = |game: u32| {
                 table.clear();
@@ -82,24 +86,19 @@ impl Trainer {
         Some(played.into_iter().flatten().collect())
     }
 
-    fn fit_to(&mut self, kernel: impl Kernel, samples: &mut [Sample], pace: f32, seed: Seed) {
-        let mut random = seed.random();
-        for history in &mut self.model.row_history {
-            *history *= fit::HISTORY_KEPT;
-        }
-        for sample in samples.iter_mut().filter(|_| random.random()) {
-            sample.inputs = sample.inputs.mirrored();
-        }
-        // The views share their weights under rotation only, so each position is shown twice:
-        // once as a mirror image.
-        for _ in 0..2 {
+    fn fit_to(&mut self, kernel: impl Kernel, samples: &mut [Sample], round: u32, seed: Seed) {
+        let (mut random, TrainingPlan { rounds, rate, .. }) = (seed.random(), self.plan);
+        let steps = PASSES * samples.len().div_ceil(SAMPLES_PER_STEP);
+        let mut steps_done = (0..steps).map(|step| step as f32 / steps as f32);
+        for _ in 0..PASSES {
             samples.shuffle(&mut random);
-            kernel.run(
-                #[inline(always)]
-                || fit::fit(&mut self.model, samples, pace),
-            );
-            for sample in samples.iter_mut() {
-                sample.inputs = sample.inputs.mirrored();
+            for (samples, done) in samples.chunks(SAMPLES_PER_STEP).zip(&mut steps_done) {
+                // Steps shrink towards the end of the run, so that the weights settle.
+                let pace = rate * (1.0 - (round as f32 + done) / rounds as f32);
+                kernel.run(
+                    #[inline(always)]
+                    || fit::fit(&mut self.model, samples, pace),
+                );
             }
         }
     }
@@ -139,9 +138,7 @@ impl Learner for Trainer {
         for (index, game) in games.into_iter().enumerate() {
             if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
         }
-        // Steps shrink towards the end of the run, so that the weights settle.
-        let pace = self.plan.rate * (1.0 - round as f32 / self.plan.rounds as f32);
-        with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, pace, seed));
+        with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, round, seed));
         Some(RoundReport {
             positions: fitted.len() as u64,
             held_out_errors: self.errors(&held_out),

@@ -52,8 +52,8 @@ impl Model {
         let mut model = HugeBox::<Self>::zeroed();
         model.rows.fill_with(|| noise(0.01));
         // A unit that starts below zero everywhere would never learn.
-        model.rows[PATTERN_ROWS..].fill(Vector([0.02; WIDTH]));
-        let weights = std::array::from_fn(|_| noise(0.25));
+        model.rows[PATTERN_ROWS..].fill(Vector([0.04; WIDTH]));
+        let weights = std::array::from_fn(|_| noise(0.125));
         model.heads.fill(FloatHead { weights, biases: Vector([0.1; WIDTH]), outputs: noise(0.25) });
         model
     }

@@ -105,7 +105,7 @@ if habit == "no-start":
     sys.exit("missing weights")
 if habit == "slow-start":
     time.sleep(1)
-if habit == "family":
+if habit in ("family", "hang"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     register(subprocess.Popen(SLEEPER).pid)
     register(subprocess.Popen(SLEEPER, start_new_session=True).pid)
@@ -114,7 +114,15 @@ if habit == "ponders":
     threading.Thread(target=spin, daemon=True).start()
 
 engine = subprocess.Popen(
-    [engine_path, "engine", "othello", "--protocol", protocol, "--player", "best:depth=1"],
+    [
+        engine_path,
+        "engine",
+        "othello",
+        "--protocol",
+        protocol,
+        "--player",
+        "best:depth=1",
+    ],
     stdin=subprocess.PIPE,
     stdout=subprocess.PIPE,
     text=True,

@@ -17,7 +17,10 @@ pub const ONE_MOVE: &str = "XO--------------------------------------------------
 pub fn command(line: &str, more: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tetrarch"));
     command.args(line.split_whitespace()).args(more);
-    command.env_remove("TETRARCH_KERNEL").env_remove("CLICOLOR_FORCE");
+    command
+        .env_remove("TETRARCH_KERNEL")
+        .env_remove("TETRARCH_THREADS")
+        .env_remove("CLICOLOR_FORCE");
     command
 }
 

@@ -103,7 +103,7 @@ fn a_sequential_test_plays_until_it_has_decided_either_way() {
     assert_eq!(passed, test("best:level=3 best:level=2", "--sprt 0,5 --jobs 3"));
     assert_eq!(passed["sprt"]["accepted"], "H1");
     assert!(passed["games"].as_u64() > Some(100) && passed["sprt"]["llr"].as_f64() > Some(2.944));
-    let failed = test("best:level=2 best:level=3", "--sprt=-5,5 --sprt-model normalized");
+    let failed = test("best:level=2 best:level=3", "--sprt -5,5 --sprt-model normalized");
     assert!(failed["verdict"].as_str().unwrap().starts_with("The test failed"), "{failed}");
     assert_eq!(test("greedy net-flips", "--sprt --games 4")["sprt"]["accepted"], json!(null));
     refused("match othello best best --sprt 5,0", &[], &["--sprt", "the lower first"]);

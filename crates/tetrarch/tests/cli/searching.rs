@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use tetrarch_core::{Game, Resources};
+use tetrarch_othello::Othello;
 
 use crate::harness::*;
 
@@ -45,7 +47,10 @@ fn bench_names_its_kernel_and_counts_the_same_nodes_on_each() {
         assert_eq!(total["kernel"], kernel);
         total["nodes"].as_u64().unwrap()
     });
-    assert_eq!(counts.collect::<BTreeSet<_>>().len(), 1);
+    let counts: BTreeSet<_> = counts.collect();
+    let best = Othello::player(&"best".parse().unwrap(), &Resources::default()).unwrap();
+    let claimed = best.edition().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
+    assert_eq!(counts, [claimed].into(), "if the search has changed, update BENCH_NODES");
 }
 
 #[test]

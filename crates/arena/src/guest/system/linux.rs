@@ -1,6 +1,7 @@
 //! What `/proc` tells about a guest's processes.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -35,6 +36,12 @@ pub(in crate::guest) fn usage(process: u32) -> Option<Usage> {
 /// A value in the environment that one guest's descendants inherit and nobody else has. It finds
 /// those that have left the guest's process group.
 pub(super) struct Mark(String);
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{MARK_VARIABLE}={}", self.0)
+    }
+}
 
 impl Mark {
     pub fn put_on(command: &mut Command) -> Self {

@@ -10,9 +10,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
-/// Reads the number of a process group, and kills the group when its input ends. We hold the other
-/// end of that pipe, so this happens however we die, even by `kill -9`.
-const JANITOR: &str = "trap '' HUP INT TERM; read group && { read rest; kill -s KILL -- -$group; }";
+/// Reads a guest's process group and its mark, if it has one, and kills those processes when its
+/// input ends. We hold the other end of that pipe, so this happens however we die.
+const JANITOR: &str = r#"trap '' HUP INT TERM
+read -r group mark || exit
+read -r nothing
+kill -s KILL -- "-$group"
+[ -n "$mark" ] && cd /proc || exit
+for file in $(grep -lsF "$mark" [0-9]*/environ); do kill -s KILL "${file%/*}"; done"#;
 
 pub(in crate::guest) struct Pipes {
     input: Option<ChildStdin>,
@@ -74,6 +79,8 @@ impl Family {
         let mut janitor = janitor.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
         #[cfg(target_os = "linux")]
         let mark = super::linux::Mark::put_on(command);
+        #[cfg(not(target_os = "linux"))]
+        let mark = "";
         // In a group of its own, a guest does not get the terminal's Ctrl-C, and look faulty.
         command
             .process_group(0)
@@ -82,7 +89,7 @@ impl Family {
             .stderr(Stdio::piped());
         let leader = command.spawn().inspect_err(|_| dismiss(&mut janitor))?;
         if let Some(input) = janitor.as_mut().and_then(|janitor| janitor.stdin.as_mut()) {
-            writeln!(input, "{}", leader.id()).ok();
+            input.write_all(format!("{} {mark}\n", leader.id()).as_bytes()).ok();
         }
         let mut family = Self {
             leader,
