@@ -123,6 +123,10 @@ impl Rulebook for Bits {
         "standard"
     }
 
+    fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
+        Err(Error::input(format!("no rules {name}")))
+    }
+
     fn side_name(&self, side: Side) -> &'static str {
         ["Red", "Blue"][side.index()]
     }

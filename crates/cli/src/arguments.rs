@@ -7,10 +7,10 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Game, History, Limit, Resources, Result};
+use tetrarch_core::{Alternating, Game, History, Limit, Resources, Result};
 
 use crate::commands::{
-    bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train,
+    bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, weights,
 };
 
 /// An engine and bot workshop for grid games.
@@ -55,6 +55,8 @@ pub(crate) enum Command {
     Engine(engine::Arguments),
     /// Learn evaluation weights by self-play
     Train(train::Arguments),
+    /// Print a player's weights, as a file to edit and load
+    Weights(weights::Arguments),
     /// Count the leaves of the move tree
     Perft(perft::Arguments),
     /// Measure speed on fixed work
@@ -74,20 +76,48 @@ pub(crate) struct GameName {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct Rules {
+    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
+
+    /// The board and its start; loa has 8x8, 6x6 and scrambled-eggs
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+}
+
+impl Rules {
+    pub fn rulebook<G: Game>(&self) -> Result<Alternating<G>> {
+        let mut rulebook = Alternating::default();
+        if let Some(name) = &self.rules {
+            rulebook = rulebook.under_rules(name).map_err(|error| error.at("--rules"))?;
+        }
+        if let Some(name) = &self.variant {
+            rulebook = rulebook.in_variant(name).map_err(|error| error.at("--variant"))?;
+        }
+        Ok(rulebook)
+    }
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct Where {
-    /// The position to start from [default: the standard start]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    /// The position to start from [default: the variant's start]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "variant")]
     position: Option<String>,
 
-    /// Moves to play from there, such as f5d6c3
+    /// Moves to play from there, such as f5d6c3 or 'b1-b3 a2-c2'
     #[arg(long, value_name = "TEXT")]
     moves: Option<String>,
+
+    #[command(flatten)]
+    pub rules: Rules,
 }
 
 impl Where {
     fn start<G: Game>(&self) -> Result<G::Position> {
-        let parsed = self.position.as_deref().map(G::parse_position).transpose();
-        Ok(parsed.map_err(|error| error.at("--position"))?.unwrap_or_else(G::start))
+        let rulebook = self.rules.rulebook::<G>()?;
+        let Some(text) = &self.position else { return Ok(rulebook.start()) };
+        rulebook.parse_position(text).map_err(|error| error.at("--position"))
     }
 
     pub fn history<G: Game>(&self) -> Result<History<G>> {

@@ -8,18 +8,85 @@ use serde_json::{Value, json};
 
 use crate::{
     Action, Agent, Choice, Error, Forfeit, Game, History, Observation, OpenGame, Outcome, Player,
-    PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request, Resources, Result, Rulebook, Seat,
-    Seed, Setup, Setups, Side, StopSignal, Turn, files,
+    PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request, Resources, Result, Rulebook,
+    Score, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant, files, quoted,
 };
 
-/// The [`Rulebook`] of a game with alternating turns. Each side has one seat, and its observation
-/// is the [`History`].
+/// The [`Rulebook`] of a game with alternating turns: a variant, under one set of rules. Each side
+/// has one seat, and its observation is the [`History`].
 #[derive(Debug)]
-pub struct Alternating<G>(PhantomData<fn() -> G>);
+pub struct Alternating<G> {
+    rules: &'static str,
+    variant: &'static Variant,
+    game: PhantomData<fn() -> G>,
+}
 
-impl<G> Default for Alternating<G> {
+impl<G> Clone for Alternating<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for Alternating<G> {}
+
+impl<G: Game> Default for Alternating<G> {
     fn default() -> Self {
-        Self(PhantomData)
+        Self { rules: G::RULES[0], variant: &G::VARIANTS[0], game: PhantomData }
+    }
+}
+
+/// The place of `text` among `names`, whatever its case and punctuation.
+fn find_name<G: Game>(kind: &str, names: &[&str], text: &str) -> Result<usize> {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
+    names.iter().position(|name| plain(name) == plain(text)).ok_or_else(|| {
+        let (text, names) = (quoted(text), names.join(", "));
+        Error::input(format!("unknown {kind} {text}; {} has {names}", G::TITLE))
+    })
+}
+
+impl<G: Game> Alternating<G> {
+    /// The same, under the rules of that name.
+    pub fn under_rules(self, name: &str) -> Result<Self> {
+        Ok(Self { rules: G::RULES[find_name::<G>("rules", G::RULES, name)?], ..self })
+    }
+
+    /// The same, in the variant of that name.
+    pub fn in_variant(self, name: &str) -> Result<Self> {
+        let names: Vec<_> = G::VARIANTS.iter().map(|variant| variant.name).collect();
+        Ok(Self { variant: &G::VARIANTS[find_name::<G>("variant", &names, name)?], ..self })
+    }
+
+    /// The variant.
+    pub fn variant(self) -> &'static Variant {
+        self.variant
+    }
+
+    /// The variant's start.
+    pub fn start(self) -> G::Position {
+        self.parse_position(self.variant.start).expect("a game can read its own starts")
+    }
+
+    /// Reads a position, to be played on under these rules.
+    pub fn parse_position(self, text: &str) -> Result<G::Position> {
+        G::parse_position(text).map(|position| G::under_rules(position, self.rules))
+    }
+
+    /// Reads an opening: moves from the variant's start, or a position.
+    pub fn parse_opening(self, text: &str) -> Result<History<G>> {
+        let not_moves = match History::parse(self.start(), text) {
+            Ok(history) => return Ok(history),
+            Err(error) => error,
+        };
+        let first_move = G::split_moves(text).into_iter().next().unwrap_or_default();
+        if G::parse_legal_move(&self.start(), first_move).is_ok() {
+            return Err(not_moves);
+        }
+        // Problem files give answers after a semicolon or a tab.
+        let before = |mark| self.parse_position(text.split(mark).next().unwrap_or_default());
+        let position = before(';').or_else(|error| before('\t').or(Err(error)));
+        position.map(|position| History::new(position, &[])).map_err(|not_position| {
+            Error::input(format!("neither moves ({not_moves}) nor a position ({not_position})"))
+        })
     }
 }
 
@@ -33,7 +100,11 @@ impl<G: Game> Rulebook for Alternating<G> {
     }
 
     fn rules(&self) -> &str {
-        "standard"
+        self.rules
+    }
+
+    fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
+        Ok(Box::new(self.under_rules(name)?))
     }
 
     fn side_name(&self, side: Side) -> &'static str {
@@ -45,31 +116,34 @@ impl<G: Game> Rulebook for Alternating<G> {
     }
 
     fn default_setups(&self) -> Result<Setups> {
-        let setups = files::content_lines(G::OPENINGS).map(|(_, line)| self.parse_setup(line));
-        setups.collect::<Result<_>>().map(Setups::Listed)
+        let lines = files::content_lines(self.variant.openings);
+        lines.map(|(_, line)| self.parse_setup(line)).collect::<Result<_>>().map(Setups::Listed)
     }
 
     fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
-        let history = History::<G>::parse_opening(text)?;
+        let history = self.parse_opening(text)?;
         if history.legal_moves().is_empty() {
             return Err(Error::input("the game is over, so this is no opening"));
         }
-        let text = match history.moves() {
-            [] => history.unusual_start().unwrap_or_default(),
-            moves => G::transcript(moves),
-        };
-        // A transcript leaves out a last pass, and one text must mean one set-up.
+        // One text must mean one set-up. So moves are always from the standard start, and a last
+        // pass, which a transcript may leave out, is dropped.
         let history = match history.moves() {
-            [earlier @ .., last] if *last == G::PASS => History::new(G::start(), earlier),
+            _ if history.unusual_start().is_some() => {
+                History::new(self.parse_position(&history.position().to_string())?, &[])
+            }
+            [earlier @ .., last] if *last == G::PASS => {
+                History::new(history.start().clone(), earlier)
+            }
             _ => history,
         };
+        let text = history.unusual_start().unwrap_or_else(|| G::transcript(history.moves()));
         Ok(Arc::new(Opening { text, history }))
     }
 
     fn parse_observation(&self, json: &Value) -> Result<Box<dyn Observation>> {
         let position = |key: &str| {
             let text = json[key].as_str().ok_or_else(|| Error::input("expected a string"));
-            text.and_then(G::parse_position).map_err(|error| error.at(key))
+            text.and_then(|text| self.parse_position(text)).map_err(|error| error.at(key))
         };
         let history = match json["moves"].as_array().filter(|_| json["start"].is_string()) {
             Some(moves) => {
@@ -111,7 +185,7 @@ impl<G: Game> Setup for Opening<G> {
 
 impl<G: Game> Referee for History<G> {
     fn seats_to_act(&self) -> &'static [Seat] {
-        let count = usize::from(!self.legal_moves().is_empty());
+        let count = usize::from(!self.legal_moves().is_empty() && self.moves().len() < G::MOVE_CAP);
         &[Seat(0), Seat(1)][self.mover().index()..][..count]
     }
 
@@ -124,7 +198,8 @@ impl<G: Game> Referee for History<G> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        G::outcome(self.position())
+        let draw = Outcome { winner: None, score: Score::ZERO };
+        G::outcome(self.position()).or((self.moves().len() >= G::MOVE_CAP).then_some(draw))
     }
 
     fn position(&self) -> String {

@@ -76,6 +76,17 @@ pub struct SideName {
     pub letter: char,
 }
 
+/// One of a game's boards or starting set-ups.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Variant {
+    /// The name on the command line.
+    pub name: &'static str,
+    /// Its starting position.
+    pub start: &'static str,
+    /// Balanced openings for matches, a list of moves on each line.
+    pub openings: &'static str,
+}
+
 /// The rules, notation and players of a game with alternating turns and nothing hidden.
 pub trait Game: Sized + 'static {
     /// Everything that decides how play can go on. It prints in the game's notation.
@@ -95,14 +106,27 @@ pub trait Game: Sized + 'static {
     const MAX_PERFT_DEPTH: u8;
     /// The protocols that can express the game.
     const PROTOCOLS: &'static [Protocol] = &[Protocol::Ugi, Protocol::Json];
-    /// Balanced openings for matches, a list of moves on each line.
-    const OPENINGS: &'static str;
+    /// The depth to which `bench` counts.
+    const BENCH_PERFT_DEPTH: u8;
+    /// The variants, the standard one first.
+    const VARIANTS: &'static [Variant];
+    /// The names of the sets of rules, the default first.
+    const RULES: &'static [&'static str] = &["standard"];
+    /// A game in a match is drawn after this many plies.
+    const MOVE_CAP: usize = usize::MAX;
+    /// The player whose [`settings_file`](Player::settings_file) is printed by default.
+    const ADJUSTABLE_PLAYER: &'static str = "best";
 
     /// The standard start.
     fn start() -> Self::Position;
 
-    /// Reads a position.
+    /// Reads a position, which is played on under the default rules.
     fn parse_position(text: &str) -> Result<Self::Position>;
+
+    /// The same position under one of the [`RULES`](Self::RULES).
+    fn under_rules(position: Self::Position, _rules: &str) -> Self::Position {
+        position
+    }
 
     /// Cuts a list of moves into the text of each.
     fn split_moves(text: &str) -> Vec<&str>;
@@ -128,6 +152,17 @@ pub trait Game: Sized + 'static {
     /// Each side's count as players quote it, during the game or at its end.
     fn standing(position: &Self::Position) -> [i32; 2];
 
+    /// How a finished game ended, as words that can follow "wins": by default its score.
+    fn manner_of_ending(position: &Self::Position) -> String {
+        let [first, second] = Self::standing(position);
+        format!("{}-{}", first.max(second), first.min(second))
+    }
+
+    /// What is wrong with a move, if that is more helpful than a list of the legal ones.
+    fn why_illegal(_position: &Self::Position, _illegal_move: Self::Move) -> Option<String> {
+        None
+    }
+
     /// The board, to draw.
     fn diagram(position: &Self::Position, last_move: Option<Self::Move>) -> Diagram;
 
@@ -152,14 +187,17 @@ pub trait Game: Sized + 'static {
     /// Reads one move and checks that it is legal.
     fn parse_legal_move(position: &Self::Position, text: &str) -> Result<Self::Move> {
         let legal = Self::legal_moves(position);
-        let cause = match Self::parse_move(text) {
-            Some(parsed) if legal.contains(&parsed) => return Ok(parsed),
-            Some(_) => "is illegal",
-            None => "is no move",
-        };
+        let parsed = Self::parse_move(text);
+        // The one from the list knows what its text may leave out, such as that it captures.
+        if let Some(&step) = legal.iter().find(|&&step| Some(step) == parsed) {
+            return Ok(step);
+        }
+        let cause = if parsed.is_some() { "is illegal" } else { "is no move" };
         let names: Vec<_> = legal.iter().map(ToString::to_string).collect();
         let remedy = if legal.is_empty() {
             "the game is over".to_owned()
+        } else if let Some(reason) = parsed.and_then(|step| Self::why_illegal(position, step)) {
+            reason
         } else {
             let mover = Self::SIDES[Self::mover(position).index()].name;
             format!("the legal moves for {mover} are {}", names.join(" "))

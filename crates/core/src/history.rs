@@ -1,6 +1,6 @@
 //! A game with alternating turns, as far as it has been played.
 
-use crate::{Error, Game, Result, Side};
+use crate::{Game, Result, Side};
 
 /// Room for the moves of most games, so that playing one allocates nothing.
 const EXPECTED_MOVES: usize = 128;
@@ -43,25 +43,6 @@ impl<G: Game> History<G> {
     pub fn parse(start: G::Position, moves: &str) -> Result<Self> {
         let (_, moves) = G::play_moves(&start, moves)?;
         Ok(Self::new(start, &moves))
-    }
-
-    /// Reads an opening: moves from the standard start, or a position.
-    pub fn parse_opening(text: &str) -> Result<Self> {
-        let not_moves = match Self::parse(G::start(), text) {
-            Ok(history) => return Ok(history),
-            Err(error) => error,
-        };
-        let first_move = G::split_moves(text).into_iter().next().unwrap_or_default();
-        if G::parse_legal_move(&G::start(), first_move).is_ok() {
-            return Err(not_moves);
-        }
-        // Problem files give scores after a semicolon.
-        let position = text.split(';').next().unwrap_or_default();
-        G::parse_position(position).map(|position| Self::new(position, &[])).map_err(
-            |not_position| {
-                Error::input(format!("neither moves ({not_moves}) nor a position ({not_position})"))
-            },
-        )
     }
 
     /// The position before the moves.

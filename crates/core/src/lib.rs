@@ -23,7 +23,7 @@ mod spec;
 pub use agent::{Aftermath, Agent, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
 pub use error::{Error, Result, quoted};
-pub use game::{Cell, Diagram, Game, Outcome, Side, SideName};
+pub use game::{Cell, Diagram, Game, Outcome, Side, SideName, Variant};
 pub use history::History;
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};

@@ -36,6 +36,7 @@ impl Default for Resources {
 pub type Listener<'a, M> = Option<&'a dyn Fn(&Choice<M>)>;
 
 /// The terms of one search.
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Request<'a, M> {
     /// What the move may cost.
@@ -113,17 +114,32 @@ pub struct Feature {
     pub mover: f64,
     /// The raw value for the other side.
     pub opponent: f64,
-    /// What one unit of difference adds to the score. Zero for a value shown as information.
+    /// How much it counts. Zero for a value shown as information.
     pub weight: f64,
+    /// What it adds to the score.
+    pub share: f64,
+}
+
+impl Feature {
+    /// A term that adds its weight for each unit by which the mover's value is the greater.
+    pub fn new(name: &'static str, mover: f64, opponent: f64, weight: f64) -> Self {
+        // Adding zero turns a negative zero into a plain one.
+        Self { name, mover, opponent, weight, share: weight * (mover - opponent) + 0.0 }
+    }
 }
 
 /// A position's value without any search.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evaluation {
-    /// The value for the side to move.
-    pub score: Score,
     /// The terms behind it.
     pub features: Vec<Feature>,
+}
+
+impl Evaluation {
+    /// The value for the side to move, in the player's own units.
+    pub fn score(&self) -> f64 {
+        self.features.iter().fold(0.0, |sum, feature| sum + feature.share)
+    }
 }
 
 /// Something that chooses moves.
@@ -141,6 +157,11 @@ pub trait Player<G: Game>: Send {
 
     /// The player's static view of a position, if it has one.
     fn evaluate(&self, _position: &G::Position) -> Option<Evaluation> {
+        None
+    }
+
+    /// Its settings as the text of a file that it can load, if it takes one.
+    fn settings_file(&self) -> Option<String> {
         None
     }
 }

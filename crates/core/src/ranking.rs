@@ -36,7 +36,8 @@ pub fn rank_moves<G: Game>(
                 return;
             }
             let line = std::iter::once(step).chain(reply.line).collect();
-            ranking.push(Choice { line, score: -reply.score, depth: reply.depth + 1, ..reply });
+            let score = -reply.score.delayed(1);
+            ranking.push(Choice { line, score, depth: reply.depth + 1, ..reply });
         }
         ranking.sort_by_key(|choice| Reverse(choice.score));
         on_round(&ranking);

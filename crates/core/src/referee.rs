@@ -112,6 +112,9 @@ pub trait Rulebook: Sync {
     /// The name of the rules.
     fn rules(&self) -> &str;
 
+    /// The same game under the rules of that name.
+    fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>>;
+
     /// What a side is called, such as `Black`.
     fn side_name(&self, side: Side) -> &'static str;
 

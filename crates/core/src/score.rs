@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-/// A value for the side to move, in hundredths of the game's unit (a disc in Othello).
+/// A value for the side to move, in hundredths of the game's unit (a disc in Othello), or a
+/// forced win or loss with its distance.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(i32);
 
@@ -12,8 +13,56 @@ impl Score {
     pub const ZERO: Self = Self(0);
     /// The least difference between two scores.
     pub const STEP: Self = Self(1);
-    /// Above every real score, yet within 16 bits.
-    pub const INFINITY: Self = Self(32_000);
+    /// No estimate is higher. Only wins are.
+    pub const MAX_ESTIMATE: Self = Self(900_000);
+    /// A game that has been won, where winning has no margin.
+    pub const WIN: Self = Self(1_000_000);
+    /// Above every real score.
+    pub const INFINITY: Self = Self(2_000_000);
+    /// Between estimates and wins, with room for any margin or bonus.
+    const DECISIVE: i32 = Self::WIN.0 - 1000;
+
+    /// A forced win that takes `plies` moves of both sides together.
+    pub const fn win_in(plies: u8) -> Self {
+        Self(Self::WIN.0 - plies as i32)
+    }
+
+    /// Whether this is a forced win.
+    #[inline(always)]
+    pub const fn is_win(self) -> bool {
+        self.0 > Self::DECISIVE
+    }
+
+    /// Whether this is a forced loss.
+    #[inline(always)]
+    pub const fn is_loss(self) -> bool {
+        self.0 < -Self::DECISIVE
+    }
+
+    /// Whether this is a forced win or loss.
+    #[inline(always)]
+    pub const fn is_decisive(self) -> bool {
+        self.0.abs() > Self::DECISIVE
+    }
+
+    /// How far off a forced win or loss is.
+    pub fn plies_to_end(self) -> Option<u32> {
+        self.is_decisive().then(|| Self::WIN.0.abs_diff(self.0.abs()))
+    }
+
+    /// A win or loss that is `plies` further off. An estimate stays as it is.
+    #[inline(always)]
+    #[must_use]
+    pub const fn delayed(self, plies: i32) -> Self {
+        if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
+    }
+
+    /// An estimate with `amount` added. A win or loss stays as it is.
+    #[inline(always)]
+    #[must_use]
+    pub const fn shifted(self, amount: Self) -> Self {
+        if self.is_decisive() { self } else { Self(self.0 + amount.0) }
+    }
 
     /// A whole number of the game's units.
     pub const fn from_units(units: i32) -> Self {
@@ -76,9 +125,12 @@ impl Sub for Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.whole_units() {
-            Some(units) => f.pad(&format!("{units:+}")),
-            None => f.pad(&format!("{:+.2}", self.units())),
+        let result = if self.is_win() { "win" } else { "loss" };
+        match (self.plies_to_end(), self.whole_units()) {
+            (Some(0), _) => f.pad(result),
+            (Some(plies), _) => f.pad(&format!("{result} in {plies}")),
+            (None, Some(units)) => f.pad(&format!("{units:+}")),
+            (None, None) => f.pad(&format!("{:+.2}", self.units())),
         }
     }
 }

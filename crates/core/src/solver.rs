@@ -1,11 +1,13 @@
 //! Games whose positions can be solved exactly.
 
-use crate::{Choice, Game, PlayerSpec, Request, Resources, Result, Score};
+use crate::{Choice, Game, PlayerSpec, Request, Resources, Result, Score, files};
 
 /// A position to solve, with the answers that its source gives.
 pub struct Problem<G: Game> {
     /// The position.
     pub position: G::Position,
+    /// Its exact score.
+    pub known_score: Option<Score>,
     /// The exact scores of some or all of its moves.
     pub known_scores: Vec<(G::Move, Score)>,
 }
@@ -19,12 +21,23 @@ pub trait Solver<G: Game> {
 
 /// A game with a solver and a file format for problems.
 pub trait Solvable: Game {
+    /// Whether games are won by a margin. If not, an exact score is a draw, or a win or loss with
+    /// its distance.
+    const HAS_MARGINS: bool;
+    /// Files of problems for `bench`: one to search, and one to solve.
+    const BENCH_PROBLEMS: [&'static str; 2];
+
     /// Makes the solver of a built-in player.
     fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>>;
 
-    /// Reads a file of problems. Errors name the line.
-    fn parse_problems(text: &str) -> Result<Vec<Problem<Self>>>;
+    /// Reads one line of a file of problems.
+    fn parse_problem(line: &str) -> Result<Problem<Self>>;
 
-    /// Fixed positions for `bench`: some to search, and some to solve.
-    fn bench_positions() -> [Vec<Self::Position>; 2];
+    /// Reads a file of problems. Errors name the line.
+    fn parse_problems(text: &str) -> Result<Vec<Problem<Self>>> {
+        let numbered = |(number, line)| {
+            Self::parse_problem(line).map_err(|error| error.at(format!("line {number}")))
+        };
+        files::content_lines(text).map(numbered).collect()
+    }
 }

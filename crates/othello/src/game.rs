@@ -3,7 +3,8 @@
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Cell, Diagram, Game, Learner, Outcome, Player, PlayerSpec, Problem, Protocol, Resources,
-    Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, with_cpu,
+    Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant,
+    with_cpu,
 };
 
 use crate::players::{self, Engine};
@@ -25,7 +26,12 @@ impl Game for Othello {
     const PASS: Move = Move::Pass;
     const MAX_PERFT_DEPTH: u8 = 20;
     const PROTOCOLS: &'static [Protocol] = Protocol::ALL;
-    const OPENINGS: &'static str = include_str!("../openings.txt");
+    const BENCH_PERFT_DEPTH: u8 = 10;
+    const VARIANTS: &'static [Variant] = &[Variant {
+        name: "8x8",
+        start: "---------------------------OX------XO--------------------------- X",
+        openings: include_str!("../openings.txt"),
+    }];
 
     fn start() -> Position {
         Position::START
@@ -98,19 +104,16 @@ impl Game for Othello {
 }
 
 impl Solvable for Othello {
+    const HAS_MARGINS: bool = true;
+    const BENCH_PROBLEMS: [&'static str; 2] =
+        [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")];
+
     fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
         Ok(Box::new(Engine::solver(spec, resources)?))
     }
 
-    fn parse_problems(text: &str) -> Result<Vec<Problem<Self>>> {
-        obf::parse(text)
-    }
-
-    fn bench_positions() -> [Vec<Position>; 2] {
-        [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")].map(|text| {
-            let problems = obf::parse(text).expect("the tests read these files");
-            problems.into_iter().map(|problem| problem.position).collect()
-        })
+    fn parse_problem(line: &str) -> Result<Problem<Self>> {
+        obf::parse_line(line)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Othello as the shared search sees it.
 
 use tetrarch_core::Score;
-use tetrarch_search::{Key, MoveList, Probe, Tree};
+use tetrarch_search::{Key, MoveList, Probe, Style, Tree};
 
 use crate::board::Board;
 use crate::kernel::Kernel;
@@ -80,10 +80,20 @@ pub(crate) struct Midgame<'a, K> {
     pub pruning: &'a Pruning,
 }
 
+impl<K: Kernel> Midgame<'_, K> {
+    /// The static value, which is the final score if the game is over.
+    #[inline(always)]
+    pub fn estimate(self, board: &Board) -> Score {
+        self.cache.evaluate(self.network, self.kernel, *board, self.key(board))
+    }
+}
+
 impl<K: Kernel> Tree for Midgame<'_, K> {
     type Node = Board;
     type Move = Move;
+    type Scratch = ();
 
+    const STYLE: Style = Style::Probing;
     const MOVE_INDICES: usize = 65;
     const ASPIRATION: Score = Score::from_units(1);
 
@@ -109,8 +119,8 @@ impl<K: Kernel> Tree for Midgame<'_, K> {
     }
 
     #[inline(always)]
-    fn evaluate(self, board: &Board) -> Score {
-        self.cache.evaluate(self.network, self.kernel, *board, self.key(board))
+    fn evaluate(self, (): &mut (), board: &Board) -> Score {
+        self.estimate(board)
     }
 
     #[inline(always)]

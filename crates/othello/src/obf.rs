@@ -1,23 +1,18 @@
 //! Problem files: on each line a position, and perhaps the exact scores of its moves.
 
-use tetrarch_core::{Error, Game, Problem, Result, Score, files, quoted};
+use tetrarch_core::{Error, Game, Problem, Result, Score, quoted};
 
 use crate::{Move, Othello, Position};
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Problem<Othello>>> {
-    files::content_lines(text)
-        .map(|(number, line)| parse_line(line).map_err(|error| error.at(format!("line {number}"))))
-        .collect()
-}
-
-fn parse_line(line: &str) -> Result<Problem<Othello>> {
+pub(crate) fn parse_line(line: &str) -> Result<Problem<Othello>> {
     let line = line.split(['%', '#']).next().unwrap_or_default();
     let mut fields = line.split(';').map(str::trim);
     let position = fields.next().unwrap_or_default().parse()?;
     let scored = fields.filter(|field| !field.is_empty());
-    let known_scores =
+    let known_scores: Vec<_> =
         scored.map(|field| parse_scored_move(&position, field)).collect::<Result<_>>()?;
-    Ok(Problem { position, known_scores })
+    let known_score = known_scores.iter().map(|&(_, score)| score).max();
+    Ok(Problem { position, known_score, known_scores })
 }
 
 fn parse_scored_move(position: &Position, field: &str) -> Result<(Move, Score)> {

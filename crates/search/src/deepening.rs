@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tetrarch_core::{Choice, Listener, Score};
+use rand::RngExt;
+use tetrarch_core::{Choice, Listener, Random, Score};
 
 use crate::busy::BusySet;
 use crate::entry::Entry;
@@ -22,6 +23,13 @@ pub struct RootMove<M> {
     pub step: M,
     /// Added to its score when moves are compared. Random bonuses make a player vary or err.
     pub bonus: Score,
+}
+
+/// A [`bonus`](RootMove::bonus) that makes a move *e* times less likely for each `temperature`
+/// units that it seems to lose. Taking the best after adding Gumbel noise samples the softmax.
+pub fn random_bonus(temperature: f32, random: &mut Random) -> Score {
+    let uniform: f64 = random.random_range(1e-3..1.0 - 1e-3);
+    Score::from_fraction(temperature * -libm::log(-libm::log(uniform)) as f32)
 }
 
 /// What one search works with.
@@ -54,6 +62,7 @@ impl<T: Tree> Search<'_, T> {
         let mut root = Root::after_first_ply(&mut searcher, *node, moves);
         let lead = |searcher: &mut Searcher<T>, root: &mut Root<T>, last_depth: u8| {
             while root.depth < last_depth
+                && !root.is_settled()
                 && budget.allows_iteration_after(root.depth.saturating_sub(root.chosen_at))
                 && root.iterate(searcher).is_ok()
             {
@@ -66,7 +75,7 @@ impl<T: Tree> Search<'_, T> {
         let solo_depth = if threads > 1 { max_depth.min(HELPER_DEPTH - 1) } else { max_depth };
         lead(&mut searcher, &mut root, solo_depth);
 
-        if root.depth < max_depth && budget.allows_iteration() {
+        if root.depth < max_depth && !root.is_settled() && budget.allows_iteration() {
             let (busy, dismissed) = (&BusySet::new(), &AtomicBool::new(false));
             let sharing = |meter| {
                 let mut searcher = Searcher::new(tree, table, meter);
@@ -110,22 +119,32 @@ impl<T: Tree> Root<T> {
         node: T::Node,
         moves: &[RootMove<T::Move>],
     ) -> Self {
-        let tree = searcher.tree;
+        let (tree, scratch) = (searcher.tree, &mut searcher.scratch);
         let mut scored = MoveList::new();
         let score = tree.run(
             #[inline(always)]
             || {
                 for &root_move in moves {
                     let child = tree.play(&node, root_move.step);
-                    scored.push((root_move.bonus - tree.evaluate(&child), root_move));
+                    let value = match tree.arrive(scratch, &child, 1) {
+                        Some(result) => result.delayed(1),
+                        None => tree.evaluate(scratch, &child),
+                    };
+                    scored.push(((-value).shifted(root_move.bonus), root_move));
                 }
                 scored.sort_by_key(|&(score, _)| -score);
-                scored.first().map_or_else(|| tree.evaluate(&node), |best| best.0)
+                scored.first().map_or_else(|| tree.evaluate(scratch, &node), |best| best.0)
             },
         );
         searcher.meter.count(1 + moves.len() as u64);
         let moves = scored.iter().map(|&(_, root_move)| root_move).collect();
         Self { node, moves, score, depth: u8::from(!scored.is_empty()), chosen_at: 1 }
+    }
+
+    /// Whether a forced result has been found, and the search has gone far enough beyond it to
+    /// see a quicker one even among the moves that it reduces.
+    fn is_settled(&self) -> bool {
+        self.score.plies_to_end().is_some_and(|plies| u32::from(self.depth) + 2 >= 3 * plies)
     }
 
     /// Searches one ply deeper. If it is halted, a better move that it has found still counts.
@@ -171,8 +190,15 @@ impl<T: Tree> Root<T> {
             let RootMove { step, bonus } = waiting.remove(index);
             let child = searcher.tree.play(&self.node, step);
             let candidate = Candidate::new(step, Score::ZERO);
-            let score =
-                searcher.try_move::<true>(&child, candidate, window.less(bonus), rank)? + bonus;
+            let reduction = searcher.root_reduction(window, rank);
+            let score = searcher.try_move::<true>(
+                &child,
+                candidate,
+                window.less(bonus),
+                rank,
+                reduction,
+            )?;
+            let score = score.shifted(bonus);
             best = best.max(score);
             if score > window.alpha {
                 let place = self.moves.iter().position(|other| other.step == step).unwrap_or(0);
@@ -208,7 +234,7 @@ impl<T: Tree> Root<T> {
                 moves.into_iter().find(|&step| T::move_index(step) == usize::from(entry.best))
             });
         }
-        let score = self.score - best.map_or(Score::ZERO, |best| best.bonus);
+        let score = self.score.shifted(best.map_or(Score::ZERO, |best| -best.bonus));
         Choice { line, score, exact: false, depth: self.depth, nodes: searcher.meter.total() }
     }
 }

@@ -6,6 +6,7 @@ use crate::{Key, Table};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry {
+    /// It has 22 bits. A win counts its plies from this position.
     pub score: Score,
     /// The true score is no lower. If it is also no higher, the score is exact.
     pub at_least: bool,
@@ -20,21 +21,21 @@ impl Entry {
     pub fn load(table: &Table, key: Key) -> Option<Self> {
         let bits = table.get(key)?;
         Some(Self {
-            score: Score::from_hundredths(i32::from(bits as i16)),
-            best: (bits >> 16) as u16,
-            depth: (bits >> 32) as u8,
-            at_least: bits >> 40 & 1 != 0,
-            at_most: bits >> 41 & 1 != 0,
+            score: Score::from_hundredths(bits as i32 >> 10),
+            best: (bits >> 32) as u16,
+            depth: bits as u8,
+            at_least: bits >> 8 & 1 != 0,
+            at_most: bits >> 9 & 1 != 0,
         })
     }
 
     #[inline(always)]
     pub fn store(self, table: &Table, key: Key) {
-        let bits = u64::from(self.score.hundredths() as u16)
-            | u64::from(self.best) << 16
-            | u64::from(self.depth) << 32
-            | u64::from(self.at_least) << 40
-            | u64::from(self.at_most) << 41;
+        let bits = u64::from(self.best) << 32
+            | u64::from((self.score.hundredths() as u32) << 10)
+            | u64::from(self.at_most) << 9
+            | u64::from(self.at_least) << 8
+            | u64::from(self.depth);
         table.put(key, bits, self.depth);
     }
 

@@ -10,12 +10,16 @@ mod deepening;
 mod entry;
 mod memory;
 mod ordering;
+mod probing;
+mod reducing;
 mod searcher;
+mod selectivity;
 mod table;
 mod tree;
 
 pub use budget::{Budget, Halted, Meter, nodes_in};
-pub use deepening::{RootMove, Search};
+pub use deepening::{RootMove, Search, random_bonus};
 pub use searcher::Searcher;
+pub use selectivity::{Selectivity, SelectivityParameters};
 pub use table::{Key, Table};
-pub use tree::{MoveList, Probe, Tree};
+pub use tree::{MAX_MOVES, MAX_PLY, MoveList, Probe, Style, Tree};

@@ -1,20 +1,35 @@
 //! Prints the balanced openings that `match` ships with: random lines that `best` finds even.
 //!
 //! ```sh
-//! cargo run --release --example openings > openings.txt
+//! cargo run --release --example openings -- loa 6x6 > openings.txt
 //! ```
 
 use std::collections::HashSet;
 
 use rand::seq::IndexedRandom;
-use tetrarch_core::{Game, History, Limit, Request, Resources, Result, Seed, StopSignal};
+use tetrarch_core::{
+    Alternating, Error, Game, History, Limit, Request, Resources, Result, Seed, StopSignal,
+};
+use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
-const COUNT: usize = 5000;
-const PLIES: usize = 10;
-/// Each search must find a score within its bound. The cheap ones spare most of the dear ones.
-const SIEVES: [(Limit, f64); 3] =
-    [(Limit::Depth(4), 4.0), (Limit::Depth(10), 1.8), (Limit::Nodes(150_000), 2.0)];
+struct Recipe {
+    count: usize,
+    plies: usize,
+    /// Each search must find a score within its bound. The cheap ones spare most of the dear ones.
+    sieves: [(Limit, f64); 3],
+}
+
+const OTHELLO: Recipe = Recipe {
+    count: 5000,
+    plies: 10,
+    sieves: [(Limit::Depth(4), 4.0), (Limit::Depth(10), 1.8), (Limit::Nodes(150_000), 2.0)],
+};
+const LOA: Recipe = Recipe {
+    count: 1000,
+    plies: 4,
+    sieves: [(Limit::Depth(3), 0.6), (Limit::Depth(7), 0.4), (Limit::Nodes(40_000), 0.4)],
+};
 
 /// The board in whichever of its eight orientations sorts first.
 fn shape<G: Game>(position: &G::Position) -> Option<Vec<Option<usize>>> {
@@ -32,14 +47,15 @@ fn shape<G: Game>(position: &G::Position) -> Option<Vec<Option<usize>>> {
     (0..8).map(oriented).min()
 }
 
-fn print_openings<G: Game>() -> Result<()> {
+fn print_openings<G: Game>(variant: &str, recipe: &Recipe) -> Result<()> {
+    let start = Alternating::<G>::default().in_variant(variant)?.start();
     let mut judge = G::player(&"best".parse()?, &Resources::default())?;
     let (mut random, stop) = (Seed(1).random(), StopSignal::default());
     let (mut seen, mut found) = (HashSet::new(), 0);
     println!("# Balanced openings, made by crates/tetrarch/examples/openings.rs.");
-    while found < COUNT {
-        let mut game = History::<G>::default();
-        while game.moves().len() < PLIES
+    while found < recipe.count {
+        let mut game = History::<G>::new(start.clone(), &[]);
+        while game.moves().len() < recipe.plies
             && let Some(&step) = game.legal_moves().choose(&mut random)
         {
             game.play(step);
@@ -47,7 +63,7 @@ fn print_openings<G: Game>() -> Result<()> {
         let is_even = |(limit, bound): (Limit, f64)| {
             judge.choose(game.position(), &Request::new(limit, &stop)).score.units().abs() <= bound
         };
-        if seen.insert(shape::<G>(game.position())) && SIEVES.into_iter().all(is_even) {
+        if seen.insert(shape::<G>(game.position())) && recipe.sieves.into_iter().all(is_even) {
             println!("{}", G::transcript(game.moves()));
             found += 1;
         }
@@ -56,5 +72,11 @@ fn print_openings<G: Game>() -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    print_openings::<Othello>()
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let variant = arguments.get(1).map_or("8x8", String::as_str);
+    match arguments.first().map(String::as_str) {
+        Some(Othello::NAME) => print_openings::<Othello>(variant, &OTHELLO),
+        Some(LinesOfAction::NAME) => print_openings::<LinesOfAction>(variant, &LOA),
+        _ => Err(Error::input("give othello or loa, and optionally a variant")),
+    }
 }

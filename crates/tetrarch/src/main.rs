@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use tetrarch_cli::GameEntry;
+use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
 fn main() -> ExitCode {
-    tetrarch_cli::run(&[GameEntry::new::<Othello>()])
+    tetrarch_cli::run(&[GameEntry::new::<Othello>(), GameEntry::new::<LinesOfAction>()])
 }

@@ -12,7 +12,7 @@ use super::inbox::{Kind, Responder, wait_for};
 use super::{JSON_VERSION, NAME, Output, Settings, VERSION};
 
 pub(super) struct Json<'a> {
-    rulebook: &'a dyn Rulebook,
+    rulebook: Box<dyn Rulebook>,
     settings: Settings,
     agent: Box<dyn Agent>,
     output: Output<'a>,
@@ -43,16 +43,23 @@ fn limit_in(message: &Value) -> Result<Option<Limit>> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(rulebook: &'a dyn Rulebook, settings: Settings, output: Output<'a>) -> Result<Self> {
+    pub fn new(
+        rulebook: Box<dyn Rulebook>,
+        settings: Settings,
+        output: Output<'a>,
+    ) -> Result<Self> {
         let agent = rulebook.agent(&settings.player, &settings.resources)?;
         Ok(Self { rulebook, settings, agent, output })
     }
 
     fn greet(&mut self, hello: &Value) -> Result<Value> {
-        for (key, ours) in [("game", self.rulebook.game()), ("rules", self.rulebook.rules())] {
-            if !hello[key].is_null() && hello[key] != ours {
-                return Err(Error::input(format!("{key}: this engine plays only {ours}")));
-            }
+        let game = self.rulebook.game();
+        if !hello["game"].is_null() && hello["game"] != game {
+            return Err(Error::input(format!("game: this engine plays only {game}")));
+        }
+        if let Some(rules) = hello["rules"].as_str().filter(|&rules| rules != self.rulebook.rules())
+        {
+            self.rulebook = self.rulebook.with_rules(rules)?;
         }
         let mut player = self.settings.player.clone();
         for (name, value) in hello["options"].as_object().into_iter().flatten() {

@@ -37,6 +37,7 @@ pub struct Settings {
 
 /// Answers a host's lines until it quits or `input` ends.
 pub fn serve<G: Game>(
+    rulebook: Alternating<G>,
     protocol: Protocol,
     settings: Settings,
     input: impl BufRead + Send,
@@ -44,15 +45,15 @@ pub fn serve<G: Game>(
 ) -> Result<()> {
     protocol.check(G::NAME, G::PROTOCOLS)?;
     match protocol {
-        Protocol::Ugi => converse(ugi::Ugi::<G>::new(State::new(settings)?, output), input, output),
+        Protocol::Ugi => {
+            converse(ugi::Ugi::new(rulebook, State::new(settings)?, output), input, output)
+        }
         Protocol::NBoard => {
             converse(nboard::NBoard::<G>::new(State::new(settings)?, output), input, output)
         }
         Protocol::Gtp => converse(gtp::Gtp::<G>::new(State::new(settings)?, output), input, output),
-        Protocol::Json => converse(
-            json::Json::new(&Alternating::<G>::default(), settings, output)?,
-            input,
-            output,
-        ),
+        Protocol::Json => {
+            converse(json::Json::new(Box::new(rulebook), settings, output)?, input, output)
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use tetrarch_core::{
-    Choice, Clock, Error, Game, History, Limit, Options, Resources, Result, Side, StopSignal,
-    quoted,
+    Alternating, Choice, Clock, Error, Game, History, Limit, Options, Resources, Result, Rulebook,
+    Score, Side, StopSignal, quoted,
 };
 
 use super::inbox::{Kind, Responder, first_word, wait_for};
@@ -14,6 +14,7 @@ use super::{NAME, Output, VERSION};
 const MAX_SCORED_MOVES: usize = 64;
 
 pub(super) struct Ugi<'a, G: Game> {
+    rulebook: Alternating<G>,
     state: State<G>,
     /// `None` after a position that could not be read, so that no answer is about an older one.
     game: Option<History<G>>,
@@ -26,8 +27,9 @@ fn is_endless(arguments: &str) -> bool {
 }
 
 impl<'a, G: Game> Ugi<'a, G> {
-    pub fn new(state: State<G>, output: Output<'a>) -> Self {
-        Self { state, game: Some(History::default()), scored_moves: 1, output }
+    pub fn new(rulebook: Alternating<G>, state: State<G>, output: Output<'a>) -> Self {
+        let game = Some(History::new(rulebook.start(), &[]));
+        Self { rulebook, state, game, scored_moves: 1, output }
     }
 
     fn introduce(&self) {
@@ -35,13 +37,22 @@ impl<'a, G: Game> Ugi<'a, G> {
         let spin = |name, default, most| {
             format!("option name {name} type spin default {default} min 1 max {most}")
         };
-        let lines = [
+        let combo = |name, default, choices: &[&str]| {
+            let choices = choices.join(" var ");
+            format!("option name {name} type combo default {default} var {choices}")
+        };
+        let variants: Vec<_> = G::VARIANTS.iter().map(|variant| variant.name).collect();
+        let mut lines = vec![
             format!("id name {NAME} {VERSION}\nid author the {NAME} project"),
             spin("Threads", settings.resources.threads, Resources::MAX_THREADS),
             spin("Hash", settings.resources.hash_megabytes, Resources::MAX_HASH_MEGABYTES),
             spin("MultiPV", self.scored_moves, MAX_SCORED_MOVES),
-            format!("option name Player type string default {}\nugiok", settings.player),
+            format!("option name Player type string default {}", settings.player),
         ];
+        lines.extend((G::RULES.len() > 1).then(|| combo("Rules", self.rulebook.rules(), G::RULES)));
+        let variant = self.rulebook.variant().name;
+        lines.extend((variants.len() > 1).then(|| combo("Variant", variant, &variants)));
+        lines.push("ugiok".to_owned());
         (self.output)(&lines.join("\n"));
     }
 
@@ -63,6 +74,8 @@ impl<'a, G: Game> Ugi<'a, G> {
                 let size = number("hash", Resources::MAX_HASH_MEGABYTES);
                 size.map(|size| settings.resources.hash_megabytes = size)
             }),
+            "rules" => self.rulebook.under_rules(value).map(|rulebook| self.start_over(rulebook)),
+            "variant" => self.rulebook.in_variant(value).map(|rulebook| self.start_over(rulebook)),
             "player" => {
                 self.state.change(|settings| value.parse().map(|spec| settings.player = spec))
             }
@@ -70,14 +83,19 @@ impl<'a, G: Game> Ugi<'a, G> {
         }
     }
 
+    fn start_over(&mut self, rulebook: Alternating<G>) {
+        self.state.new_game();
+        (self.rulebook, self.game) = (rulebook, Some(History::new(rulebook.start(), &[])));
+    }
+
     fn set_position(&mut self, arguments: &str) -> Result<()> {
         self.game = None;
         let words: Vec<_> = arguments.split_whitespace().collect();
         let mut parts = words.splitn(2, |word| word.eq_ignore_ascii_case("moves"));
         let start = match parts.next().unwrap_or_default() {
-            [word] | [_, word] if word.eq_ignore_ascii_case("startpos") => G::start(),
+            [word] | [_, word] if word.eq_ignore_ascii_case("startpos") => self.rulebook.start(),
             [word, position @ ..] if word.eq_ignore_ascii_case("fen") => {
-                G::parse_position(&position.join(" "))?
+                self.rulebook.parse_position(&position.join(" "))?
             }
             _ => return Err(Error::input("write position startpos or position fen POSITION")),
         };
@@ -116,10 +134,10 @@ impl<'a, G: Game> Ugi<'a, G> {
             for (rank, choice) in (1..).zip(choices) {
                 let Choice { depth, nodes, .. } = choice;
                 let rank = if order.moves > 1 { format!(" multipv {rank}") } else { String::new() };
-                let (score, time) = (choice.score.hundredths(), time.as_millis());
+                let (score, time) = (score_text(choice.score), time.as_millis());
                 let line: String = choice.line.iter().map(|step| format!(" {step}")).collect();
                 output(&format!(
-                    "info depth {depth}{rank} score cp {score} time {time} nodes {nodes} pv{line}"
+                    "info depth {depth}{rank} score {score} time {time} nodes {nodes} pv{line}"
                 ));
             }
         };
@@ -132,6 +150,16 @@ impl<'a, G: Game> Ugi<'a, G> {
 
     fn complain(&self, error: &Error) {
         (self.output)(&format!("info string error: {error}"));
+    }
+}
+
+/// UGI counts a forced win in the winner's moves.
+fn score_text(score: Score) -> String {
+    match score.plies_to_end() {
+        Some(plies) => {
+            format!("mate {}{}", if score.is_loss() { "-" } else { "" }, plies.div_ceil(2))
+        }
+        None => format!("cp {}", score.hundredths()),
     }
 }
 
@@ -181,10 +209,7 @@ impl<G: Game> Responder for Ugi<'_, G> {
         match command.as_str() {
             "ugi" => self.introduce(),
             "isready" => (self.output)("readyok"),
-            "uginewgame" => {
-                self.state.new_game();
-                self.game = Some(History::default());
-            }
+            "uginewgame" => self.start_over(self.rulebook),
             "setoption" => result = self.set_option(arguments),
             "position" => result = self.set_position(arguments),
             "query" => result = self.query(arguments),

@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tetrarch_core::{Limit, PlayerSpec, Request, Resources, Result, Seed, Solvable};
+use tetrarch_core::{Limit, PlayerSpec, Problem, Request, Resources, Result, Seed, Solvable};
 
 use super::printing::{effort, rate, timed};
 use crate::arguments::{GameName, hash_size, thread_count};
 use crate::console::{self, Console};
-
-const PERFT_DEPTH: u8 = 10;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -39,14 +37,18 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
         Resources { threads: arguments.threads, hash_megabytes: arguments.hash, kernel };
     let mut solver = G::solver(&arguments.player, &resources)?;
     let mut player = G::player(&arguments.player, &resources)?;
-    let [midgames, endgames] = G::bench_positions();
+    let [midgames, endgames] = G::BENCH_PROBLEMS.map(G::parse_problems);
+    let (midgames, endgames) = (midgames?, endgames?);
 
-    let mut perft = || G::perft(&G::start(), PERFT_DEPTH, kernel, stop).unwrap_or_default();
-    let search = |position| {
+    let mut perft =
+        || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
+    let search = |problem: &Problem<G>| {
         player.new_game(Seed::default());
-        player.choose(position, &Request::new(arguments.depth, stop)).nodes
+        player.choose(&problem.position, &Request::new(arguments.depth, stop)).nodes
     };
-    let solve = |position| solver.solve(position, &Request::new(Limit::None, stop)).nodes;
+    let solve = |problem: &Problem<G>| {
+        solver.solve(&problem.position, &Request::new(Limit::None, stop)).nodes
+    };
     let (mut searches, mut solves) = (midgames.iter().map(search), endgames.iter().map(solve));
     let parts: [(&str, &mut dyn FnMut() -> u64); 3] = [
         ("perft", &mut perft),

@@ -86,7 +86,9 @@ fn ask_guest<G: Game>(arguments: &Arguments, limit: Limit, console: &Console) ->
         return Err(Error::input("the game is over, so a guest cannot be asked for a move"));
     }
     let conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
-    let mut guest = Opponent::start(&arguments.player, &game, limit, &conditions, console)?;
+    let rulebook = arguments.place.rules.rulebook()?;
+    let mut guest =
+        Opponent::start(&arguments.player, rulebook, &game, limit, &conditions, console)?;
     guest.new_game(game.mover(), Seed(arguments.seed))?;
     let (answer, time) = timed(|| guest.choose(&game));
     let (step, notes) = answer?.unzip();

@@ -6,7 +6,7 @@ use tetrarch_arena::engine::{Settings, serve};
 use tetrarch_core::{Game, PlayerSpec, Protocol, Result, Seed};
 
 use super::best::DEFAULT_LIMIT;
-use crate::arguments::{GameName, Limits, Machine};
+use crate::arguments::{GameName, Limits, Machine, Rules};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -26,6 +26,9 @@ pub(crate) struct Arguments {
     player: PlayerSpec,
 
     #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
     limits: Limits,
 
     #[command(flatten)]
@@ -37,6 +40,7 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let rulebook = arguments.rules.rulebook::<G>()?;
     let settings = Settings {
         player: arguments.player.clone(),
         limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
@@ -52,5 +56,5 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             std::process::exit(1);
         }
     };
-    serve::<G>(arguments.protocol, settings, BufReader::new(std::io::stdin()), &output)
+    serve(rulebook, arguments.protocol, settings, BufReader::new(std::io::stdin()), &output)
 }

@@ -34,16 +34,34 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     let mut captions = ["", ""];
     captions[mover.index()] = if G::outcome(&position).is_some() { "" } else { "to move" };
     let mut text = board::draw::<G>(&position, game.last_move(), captions, console.has_colour());
-    text += &format!("\n\n{:<12}{own:>9}{other:>9}{:>9}\n", "feature", "weight");
+    let row = |name: &str, cells: [String; 4]| {
+        format!("{name:<14}{}\n", cells.map(|cell| format!(" {cell:>9}")).concat())
+    };
+    text += "\n\n";
+    text += &row("feature", [own, other, "weight", "share"].map(String::from));
     let mut features = Map::new();
-    for Feature { name, mover, opponent, weight } in evaluation.features {
-        text += &format!("{name:<12}{mover:>9}{opponent:>9}{weight:>9}\n");
-        features
-            .insert(name.into(), json!({ "mover": mover, "opponent": opponent, "weight": weight }));
+    for &Feature { name, mover, opponent, weight, share } in &evaluation.features {
+        text += &row(name, [rounded(mover), rounded(opponent), weight.to_string(), signed(share)]);
+        let json =
+            json!({ "mover": mover, "opponent": opponent, "weight": weight, "share": share });
+        features.insert(name.into(), json);
     }
-    text += &format!("\nscore {} for {own}", evaluation.score);
-    console.report(
-        &json!({ "score": serde_json::Value::from(evaluation.score), "features": features }),
-        text,
-    )
+    let score = evaluation.score();
+    text += &format!("\nscore {} for {own}", signed(score));
+    if G::outcome(&position).is_some() {
+        text += "; the game is over";
+    }
+    // A whole score is a JSON integer, as a search's is.
+    let score = if score == f64::from(score as i32) { json!(score as i32) } else { json!(score) };
+    console.report(&json!({ "score": score, "features": features }), text)
+}
+
+/// With at most two decimals.
+fn rounded(value: f64) -> String {
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+fn signed(value: f64) -> String {
+    let text = rounded(value);
+    if text.starts_with('-') { text } else { format!("+{text}") }
 }

@@ -13,6 +13,7 @@ mod printing;
 pub(crate) mod replay;
 pub(crate) mod solve;
 pub(crate) mod train;
+pub(crate) mod weights;
 
 use std::path::Path;
 
@@ -24,17 +25,21 @@ use crate::console::Console;
 const MAX_TEXT_MEGABYTES: u64 = 64;
 
 pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console) -> Result<()> {
-    let rulebook = &Alternating::<G>::default();
     match command {
         Command::Play(arguments) => play::run::<G>(arguments, console),
         Command::Best(arguments) => best::run::<G>(arguments, console),
         Command::Solve(arguments) => solve::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
-        Command::Match(arguments) => matches::run(rulebook, arguments, console),
+        Command::Match(arguments) => {
+            matches::run(&arguments.rules.rulebook::<G>()?, arguments, console)
+        }
         Command::Replay(arguments) => replay::run::<G>(arguments, console),
-        Command::NewBot(arguments) => new_bot::run(rulebook, arguments, console),
+        Command::NewBot(arguments) => {
+            new_bot::run(&Alternating::<G>::default(), arguments, console)
+        }
         Command::Engine(arguments) => engine::run::<G>(arguments, console),
         Command::Train(arguments) => train::run::<G>(arguments, console),
+        Command::Weights(arguments) => weights::run::<G>(arguments, console),
         Command::Perft(arguments) => perft::run::<G>(arguments, console),
         Command::Bench(arguments) => bench::run::<G>(arguments, console),
         Command::Completions { .. } => unreachable!("it names no game"),

@@ -21,12 +21,12 @@ impl<'a> Opponent<'a> {
     /// Starts the player, for a game that is as far on as `game`.
     pub fn start<G: Game>(
         entry: &'a Entry,
+        rulebook: Alternating<G>,
         game: &History<G>,
         limit: Limit,
         conditions: &Conditions,
         console: &'a Console,
     ) -> Result<Self> {
-        let rulebook = Alternating::<G>::default();
         if let Some(Ok(setup)) = game.unusual_start().map(|start| rulebook.parse_setup(&start)) {
             entry.check_setup(&*setup)?;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use tetrarch_arena::{Database, GameRecord, PlayedMove, Selection};
-use tetrarch_core::{Error, Game, History, Result, Side};
+use tetrarch_core::{Alternating, Error, Game, History, Referee, Result, Side};
 
 use super::printing::{harmless, names};
 use crate::arguments::GameName;
@@ -74,13 +74,13 @@ fn side_name<G: Game>(side: Side) -> &'static str {
 
 impl<G: Game> Replay<G> {
     fn new(id: i64, record: GameRecord) -> Result<Self> {
-        let mut history = History::<G>::parse_opening(&record.setup)?;
+        let rulebook = Alternating::<G>::default().under_rules(&record.rules)?;
+        let mut history = rulebook.parse_opening(&record.setup)?;
         for (number, step) in (history.moves().len() + 1..).zip(&record.moves) {
             let step = G::parse_legal_move(history.position(), &step.name);
             history.play(step.map_err(|error| error.at(format!("move {number}")))?);
         }
-        let outcome =
-            G::outcome(history.position()).map(|outcome| (outcome.winner, Some(outcome.score)));
+        let outcome = history.outcome().map(|outcome| (outcome.winner, Some(outcome.score)));
         if record.result.forfeit.is_none()
             && outcome != Some((record.result.winner, record.result.score))
         {
@@ -94,13 +94,17 @@ impl<G: Game> Replay<G> {
     }
 
     fn ending(&self) -> String {
-        let [first, second] = G::standing(self.history.position());
+        let position = self.history.position();
+        let manner = match G::outcome(position) {
+            Some(_) => G::manner_of_ending(position),
+            None => "at the move cap".to_owned(),
+        };
         let Some(winner) = self.record.result.winner else {
-            return format!("draw {first}-{second}");
+            return format!("draw {manner}");
         };
         let (winner, loser) = (side_name::<G>(winner), side_name::<G>(winner.other()));
         match &self.record.result.forfeit {
-            None => format!("{winner} wins {}-{}", first.max(second), first.min(second)),
+            None => format!("{winner} wins {manner}"),
             Some(fault) => format!("{winner} wins: {loser} {}", fault.forfeit.detail),
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde_json::Value;
 use tetrarch_core::{
-    Choice, Error, Game, Limit, PlayerSpec, Problem, Request, Result, Score, Solvable,
+    Choice, Error, Game, Limit, PlayerSpec, Problem, Request, Result, Rulebook, Solvable,
 };
 
 use super::parse_file;
@@ -22,8 +22,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// A file of problems (OBF for Othello), or - for standard input
-    #[arg(conflicts_with = "Where")]
+    /// A file of problems (OBF for othello, a position on each line for loa), or - for standard input
+    #[arg(conflicts_with_all = ["position", "moves", "variant"])]
     file: Option<PathBuf>,
 
     #[command(flatten)]
@@ -40,14 +40,9 @@ pub(crate) struct Arguments {
     player: PlayerSpec,
 }
 
-/// The best of the scores that the file gives.
-fn expected<G: Game>(problem: &Problem<G>) -> Option<Score> {
-    problem.known_scores.iter().map(|&(_, score)| score).max()
-}
-
 /// How an exact answer contradicts the file, if it does.
 fn difference<G: Game>(problem: &Problem<G>, choice: &Choice<G::Move>) -> Option<String> {
-    let expected = expected(problem).filter(|_| choice.exact)?;
+    let expected = problem.known_score.filter(|_| choice.exact)?;
     if expected != choice.score {
         return Some(format!("the file gives {expected}"));
     }
@@ -56,9 +51,27 @@ fn difference<G: Game>(problem: &Problem<G>, choice: &Choice<G::Move>) -> Option
     (*given != choice.score).then(|| format!("the file gives {given} for {step}"))
 }
 
-fn row<M: std::fmt::Display>(number: usize, choice: &Choice<M>, time: Duration) -> String {
+/// The word for an answer in a game without margins.
+fn result<M>(choice: &Choice<M>) -> &'static str {
+    match choice.score {
+        _ if !choice.exact => "unknown",
+        score if score.is_win() => "win",
+        score if score.is_loss() => "loss",
+        _ => "draw",
+    }
+}
+
+fn columns([number, step, score, nodes, seconds, remark]: [&str; 6]) -> String {
+    format!("{number:>4}  {step:<5}  {score:>10}  {nodes:>14}  {seconds:>8}  {remark}")
+}
+
+fn row<G: Solvable>(number: usize, choice: &Choice<G::Move>, time: Duration) -> String {
     let line = names(&choice.line);
-    let score = if choice.exact { choice.score.to_string() } else { "?".to_owned() };
+    let score = match choice.score {
+        score if choice.exact && (G::HAS_MARGINS || score.is_decisive()) => score.to_string(),
+        _ if G::HAS_MARGINS => "?".to_owned(),
+        _ => result(choice).to_owned(),
+    };
     let remark = match line.len() {
         0 => "the game is over".to_owned(),
         _ if !choice.exact => format!("not solved; about {}", choice.score),
@@ -66,26 +79,30 @@ fn row<M: std::fmt::Display>(number: usize, choice: &Choice<M>, time: Duration) 
     };
     let (step, nodes) =
         (line.first().map_or("-", String::as_str), HumanCount(choice.nodes).to_string());
-    format!(
-        "{number:>4}  {step:<4}  {score:>5}  {nodes:>14}  {:>8.3}  {remark}",
-        time.as_secs_f64()
-    )
+    let seconds = format!("{:.3}", time.as_secs_f64());
+    columns([&number.to_string(), step, &score, &nodes, &seconds, &remark])
 }
 
 pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let rulebook = arguments.place.rules.rulebook::<G>()?;
     let problems = match &arguments.file {
         Some(path) => parse_file(path, |text| {
-            let problems = G::parse_problems(text)?;
+            let under_rules = |problem: Problem<G>| Problem {
+                position: G::under_rules(problem.position, rulebook.rules()),
+                ..problem
+            };
+            let problems: Vec<_> = G::parse_problems(text)?.into_iter().map(under_rules).collect();
             if problems.is_empty() { Err(Error::input("holds no positions")) } else { Ok(problems) }
         })?,
         None => {
-            vec![Problem { position: arguments.place.position::<G>()?, known_scores: Vec::new() }]
+            let position = arguments.place.position::<G>()?;
+            vec![Problem { position, known_score: None, known_scores: Vec::new() }]
         }
     };
     let mut solver = G::solver(&arguments.player, &arguments.machine.resources(console.kernel))?;
     let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(Limit::None);
 
-    console.say("   #  move  score           nodes   seconds  line")?;
+    console.say(columns(["#", "move", "score", "nodes", "seconds", "line"]))?;
     let bar = console::progress(Some(problems.len() as u64));
     let show = |choice: &Choice<G::Move>| bar.set_message(thinking(choice));
     let request = Request::new(limit, console.stop()).reporting(&show);
@@ -93,12 +110,16 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
     let mut differing = Vec::new();
     for (number, problem) in (1..).zip(&problems) {
         let (choice, time) = timed(|| solver.solve(&problem.position, &request));
-        let (mut json, mut text) = (choice_json(&choice, time), row(number, &choice, time));
+        let (mut json, mut text) = (choice_json(&choice, time), row::<G>(number, &choice, time));
+        if !G::HAS_MARGINS {
+            json["result"] = result(&choice).into();
+            json["plies"] = choice.score.plies_to_end().filter(|_| choice.exact).into();
+        }
         if !choice.exact {
             json["estimate"] = std::mem::replace(&mut json["score"], Value::Null);
         }
         let difference = difference(problem, &choice);
-        if let Some(expected) = expected(problem) {
+        if let Some(expected) = problem.known_score {
             json["expected"] = expected.into();
             json["differs"] = difference.is_some().into();
         }

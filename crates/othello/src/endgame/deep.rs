@@ -1,7 +1,7 @@
 //! Far from the end: the shared table, selective pruning, and moves that threads can share.
 
 use tetrarch_core::Score;
-use tetrarch_search::{Halted, Tree};
+use tetrarch_search::Halted;
 
 use super::bounds::{Bounds, Confidence};
 use super::ordering::{Child, Children, take_cheapest};
@@ -74,7 +74,7 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(None);
         };
         let centre = Score::from_units(pivot);
-        let estimate = self.midgame.evaluate(&board);
+        let estimate = self.midgame.estimate(&board);
         let (depth, error) = self.tuning.probes[empties as usize];
         let margin = Score::from_fraction(deviations * error);
         let high = estimate > centre;

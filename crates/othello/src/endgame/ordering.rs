@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use tetrarch_core::Score;
-use tetrarch_search::{Halted, Tree};
+use tetrarch_search::Halted;
 
 use super::Worker;
 use crate::board::Board;
@@ -73,7 +73,7 @@ impl<K: Kernel> Worker<'_, K> {
         let depth = tuning.ordering_depths[empties as usize];
         let highest = Score::from_units(-pivot) + HOPELESS;
         for child in children {
-            let mut value = self.midgame.evaluate(&child.board);
+            let mut value = self.midgame.estimate(&child.board);
             self.searcher.meter.count(1);
             if depth > 0 && value < highest {
                 value = self.searcher.value(&child.board, depth, -Score::INFINITY, highest)?;

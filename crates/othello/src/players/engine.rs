@@ -156,21 +156,19 @@ impl Player<Othello> for Engine {
         let board = position.board;
         let score =
             with_cpu!(self.resources.kernel, kernel => self.network.evaluate(kernel, board));
-        let counted = |name, squares: fn(Board) -> u64| Feature {
-            name,
-            mover: squares(board).count_ones().into(),
-            opponent: squares(board.passed()).count_ones().into(),
-            weight: 0.0,
+        let counted = |name, squares: fn(Board) -> u64| {
+            let [own, other] = [board, board.passed()].map(|seen| squares(seen).count_ones());
+            Feature::new(name, own.into(), other.into(), 0.0)
         };
         let features = vec![
-            Feature { name: "network", mover: score.units(), opponent: 0.0, weight: 1.0 },
+            Feature::new("network", score.units(), 0.0, 1.0),
             counted("discs", |board| board.mover),
             counted("mobility", |board| Portable.moves(board)),
             counted("frontier", |board| board.mover & neighbours(board.empty())),
             counted("corners", |board| board.mover & CORNERS),
             counted("stable", |board| stability::stable_opponents(board.passed(), 64)),
         ];
-        Some(Evaluation { score, features })
+        Some(Evaluation { features })
     }
 }
 

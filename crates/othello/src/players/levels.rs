@@ -3,8 +3,8 @@
 //! A level looks less far ahead, and picks a move with a chance that falls exponentially with
 //! the discs that the move seems to lose. So it often makes a small mistake and seldom a wild one.
 
-use rand::RngExt;
 use tetrarch_core::{Random, Score};
+use tetrarch_search::random_bonus;
 
 /// Until this many squares are left, even the top levels vary among nearly equal moves.
 const OPENING_EMPTIES: u32 = 50;
@@ -37,10 +37,9 @@ pub(super) const LEVELS: [Level; 10] = [
 ];
 
 impl Level {
-    /// A bonus for one move. Taking the best after adding Gumbel noise samples the softmax.
+    /// A bonus for one move.
     pub fn bonus(self, empties: u32, random: &mut Random) -> Score {
         let least = if empties > OPENING_EMPTIES { OPENING_TEMPERATURE } else { 0.0 };
-        let uniform: f64 = random.random_range(1e-3..1.0 - 1e-3);
-        Score::from_fraction(self.temperature.max(least) * -(-uniform.ln()).ln() as f32)
+        random_bonus(self.temperature.max(least), random)
     }
 }

@@ -81,8 +81,7 @@ impl Player<Othello> for Textbook {
     fn evaluate(&self, position: &Position) -> Option<Evaluation> {
         let best = self.exchanges(position).into_iter().max_by_key(|exchange| exchange.net());
         let (gained, lost) = best.map_or((0, 0), |best| (best.gained, best.lost));
-        let flips =
-            Feature { name: "flips", mover: gained.into(), opponent: lost.into(), weight: 1.0 };
-        Some(Evaluation { score: Score::from_units(gained - lost), features: vec![flips] })
+        let flips = Feature::new("flips", gained.into(), lost.into(), 1.0);
+        Some(Evaluation { features: vec![flips] })
     }
 }

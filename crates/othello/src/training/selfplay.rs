@@ -105,7 +105,7 @@ pub(super) fn play<K: Kernel>(
         }
         (board, side, guess) = (tree.play(&board, next), -side, -guess);
     }
-    Ok(with_hindsight(turns, side * tree.evaluate(&board).units() as f32))
+    Ok(with_hindsight(turns, side * tree.estimate(&board).units() as f32))
 }
 
 /// Blends each label with the next, backwards from `later`, the final score for the first side.

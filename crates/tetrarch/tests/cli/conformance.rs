@@ -1,31 +1,13 @@
 //! Published answers, read from the folder that `TETRARCH_CORPUS` names.
 
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
 
 use crate::harness::*;
-
-fn corpus(file: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("TETRARCH_CORPUS").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        // Written directly, because the test harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped: {file} needs TETRARCH_CORPUS").ok();
-    }
-    // Tests run in their crate's folder, but a relative path is meant from the workspace.
-    Some(
-        PathBuf::from(env!("CARGO_MANIFEST_DIR"))
-            .join("../..")
-            .join(folder?)
-            .join("othello")
-            .join(file),
-    )
-}
 
 #[test]
 fn ffo_1_to_44_are_exact() {
     for (file, count) in [("1-19", 19), ("20-39", 20), ("40-59", 5)] {
-        let Some(path) = corpus(&format!("problems/fforum-{file}.obf")) else { continue };
+        let Some(path) = corpus(&format!("othello/problems/fforum-{file}.obf")) else { continue };
         let text = fs::read_to_string(path).unwrap();
         let problems: Vec<_> = text.lines().take(count).collect();
         let output = feed(command("solve othello - --json", &[]), problems.join("\n"));
@@ -46,7 +28,7 @@ fn ffo_1_to_44_are_exact() {
 
 #[test]
 fn tournament_games_replay_to_their_results() {
-    let Some(path) = corpus("wthor/WTH_1977.expected.tsv") else { return };
+    let Some(path) = corpus("othello/wthor/WTH_1977.expected.tsv") else { return };
     let table = fs::read_to_string(path).unwrap();
     let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let header = rows.next().unwrap();
@@ -65,7 +47,7 @@ fn tournament_games_replay_to_their_results() {
 
 #[test]
 fn xot_openings_load() {
-    let Some(path) = corpus("openings/xot-large.txt") else { return };
+    let Some(path) = corpus("othello/openings/xot-large.txt") else { return };
     let result =
         json("match othello greedy random --games 20 --openings", &[path.to_str().unwrap()]);
     assert_eq!(result["games"], 20);

@@ -1,5 +1,7 @@
 //! Running the binary, and positions that several tests share.
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::Duration;
 
@@ -79,4 +81,15 @@ pub fn kernels() -> Vec<&'static str> {
         feed(command("perft othello --depth 1 --kernel", &[kernel]), "").status.success()
     };
     ["avx512", "avx2", "portable"].into_iter().filter(runs).collect()
+}
+
+/// A file in the folder that `TETRARCH_CORPUS` names.
+pub fn corpus(file: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("TETRARCH_CORPUS").filter(|folder| !folder.is_empty());
+    if folder.is_none() {
+        // Written directly, because the test harness hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped: {file} needs TETRARCH_CORPUS").ok();
+    }
+    // Tests run in their crate's folder, but a relative path is meant from the workspace.
+    Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder?).join(file))
 }

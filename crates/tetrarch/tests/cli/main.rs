@@ -12,6 +12,7 @@ mod faults;
 #[cfg(target_os = "linux")]
 mod guests;
 mod harness;
+mod loa;
 mod matches;
 mod play;
 mod searching;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use tetrarch_core::{Game, Resources};
+use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
 use crate::harness::*;
@@ -38,19 +39,24 @@ fn a_search_repeats_exactly_on_every_kernel() {
     }
 }
 
-#[test]
-fn bench_names_its_kernel_and_counts_the_same_nodes_on_each() {
+fn check_bench<G: Game>() {
     let counts = kernels().into_iter().map(|kernel| {
-        let mut bench = command("bench othello --json", &[]);
+        let mut bench = command("bench --json", &[G::NAME]);
         bench.env("TETRARCH_KERNEL", kernel);
         let total = parse_lines(&success(feed(bench, ""))).pop().unwrap();
         assert_eq!(total["kernel"], kernel);
         total["nodes"].as_u64().unwrap()
     });
     let counts: BTreeSet<_> = counts.collect();
-    let best = Othello::player(&"best".parse().unwrap(), &Resources::default()).unwrap();
+    let best = G::player(&"best".parse().unwrap(), &Resources::default()).unwrap();
     let claimed = best.edition().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
     assert_eq!(counts, [claimed].into(), "if the search has changed, update BENCH_NODES");
+}
+
+#[test]
+fn bench_names_its_kernel_and_counts_the_same_nodes_on_each() {
+    check_bench::<Othello>();
+    check_bench::<LinesOfAction>();
 }
 
 #[test]

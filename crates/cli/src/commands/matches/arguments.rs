@@ -6,7 +6,7 @@ use tetrarch_arena::{EloModel, Entry, Match, Sprt, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Clock, Error, Limit, Resources, Result, Rulebook, Seed, Setups};
 
-use crate::arguments::{GameName, Guests, Limits, hash_size, or_all_cores, thread_count};
+use crate::arguments::{GameName, Guests, Limits, Rules, hash_size, or_all_cores, thread_count};
 use crate::commands::parse_file;
 
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
@@ -45,6 +45,9 @@ pub(crate) struct Arguments {
     /// Each side's time for the game, and its increment, such as 10s+0.1s
     #[arg(long, conflicts_with = "Limits")]
     clock: Option<Clock>,
+
+    #[command(flatten)]
+    pub rules: Rules,
 
     /// A file with moves or a position on each line, or none [default: balanced ones, built in]
     #[arg(long, value_name = "FILE")]

@@ -17,7 +17,9 @@ use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 use crate::board;
 use crate::console::{self, Console};
 
-const HELP: &str = "Type a move, or: hint, undo, resign, quit, help. A * marks each legal move.";
+const HELP: &str = "Type a move, or: moves, hint, undo, resign, quit, help.";
+/// A longer list of moves would not fit in the prompt.
+const MAX_LISTED_CHARACTERS: usize = 64;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the opponent takes one second a move.")]
@@ -86,6 +88,7 @@ fn parse_side<G: Game>(text: &str) -> Result<Side> {
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
     let record = arguments.place.history::<G>()?;
+    let rulebook = arguments.place.rules.rulebook()?;
     let limit = arguments.limits.given().unwrap_or(DEFAULT_LIMIT);
     let resources = arguments.machine.resources(console.kernel);
     let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().subsec_micros();
@@ -95,7 +98,14 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     let mut session = Session::<G> {
         console,
         person: arguments.side.as_deref().map_or(Ok(record.mover()), parse_side::<G>)?,
-        opponent: Opponent::start(&arguments.player, &record, limit, &conditions, console)?,
+        opponent: Opponent::start(
+            &arguments.player,
+            rulebook,
+            &record,
+            limit,
+            &conditions,
+            console,
+        )?,
         opponent_spec: &arguments.player,
         adviser: G::player(&"best".parse()?, &adviser_resources)?,
         record,
@@ -104,7 +114,8 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     };
     session.opponent.new_game(session.person.other(), seed)?;
     let (side, opponent) = (name::<G>(session.person), &arguments.player);
-    session.tell(format!("You play {side} against {opponent} (seed {}).\n{HELP}", seed.0))?;
+    let help = session.help();
+    session.tell(format!("You play {side} against {opponent} (seed {}).\n{help}", seed.0))?;
     let ending = session.play_out();
     // The moves are worth having even after an error.
     session.conclude(*ending.as_ref().unwrap_or(&Ending::Unfinished), seed)?;
@@ -118,6 +129,12 @@ impl<G: Game> Session<'_, G> {
             console::note(&text);
         }
         self.console.say(text)
+    }
+
+    fn help(&self) -> String {
+        let rows = G::diagram(self.record.position(), None).rows;
+        let has_marks = rows.iter().flat_map(|(_, cells)| cells).any(|cell| cell.playable);
+        format!("{HELP}{}", if has_marks { " A * marks each legal move." } else { "" })
     }
 
     fn show_board(&self) -> Result<()> {
@@ -175,20 +192,30 @@ impl<G: Game> Session<'_, G> {
         position: &G::Position,
         legal: &[G::Move],
     ) -> Result<Option<Ending>> {
+        let listed = names(legal).join(" ");
+        let prompt = match listed.len() {
+            ..=MAX_LISTED_CHARACTERS => format!("Your move ({listed}): "),
+            _ => format!("Your move (such as {}): ", legal[0]),
+        };
         loop {
-            let Some(line) = self.ask(&format!("Your move ({}): ", names(legal).join(" ")))? else {
+            let Some(line) = self.ask(&prompt)? else {
                 return Ok(Some(Ending::Unfinished));
             };
             match line.to_lowercase().as_str() {
                 "" => {}
-                "help" | "?" => self.tell(HELP)?,
+                "help" | "?" => self.tell(self.help())?,
+                "moves" | "m" => self.tell(&listed)?,
                 "resign" => return Ok(Some(Ending::Resigned(self.person))),
                 "quit" | "exit" | "q" => return Ok(Some(Ending::Unfinished)),
                 "hint" | "h" => {
                     let advice = think(&mut *self.adviser, position, self.limit, self.console);
-                    let certainty = if advice.exact { "exactly" } else { "about" };
+                    let worth = match advice.score {
+                        score if score.is_decisive() => format!("a {score} for you"),
+                        score if advice.exact => format!("worth exactly {score} to you"),
+                        score => format!("worth about {score} to you"),
+                    };
                     let step = names(&advice.line).into_iter().next().unwrap_or_default();
-                    self.tell(format!("Hint: {step}, worth {certainty} {} to you.", advice.score))?;
+                    self.tell(format!("Hint: {step}, {worth}."))?;
                 }
                 "undo" | "u" => match self.undo() {
                     Some(step) => return self.tell(format!("Took back {step}.")).map(|()| None),
@@ -231,12 +258,11 @@ impl<G: Game> Session<'_, G> {
 
     fn conclude(&self, ending: Ending, seed: Seed) -> Result<()> {
         let position = self.record.position();
-        let [first, second] = G::standing(position);
         let winner = match ending {
             Ending::Resigned(side) => Some(side.other()),
             _ => G::outcome(position).and_then(|outcome| outcome.winner),
         };
-        let score = format!("{}-{}", first.max(second), first.min(second));
+        let score = G::manner_of_ending(position);
         let (reason, mut text) = match (ending, winner.map(name::<G>)) {
             (Ending::Resigned(loser), Some(side)) => {
                 let who = if loser == self.person { "You resign" } else { "Your opponent resigns" };

@@ -1,0 +1,117 @@
+//! The six textbook features, for one side.
+
+use super::settings::Settings;
+use crate::board::Reach;
+use crate::shape::coordinate_sums;
+use crate::square::{FILE_A, FILE_H, RANK_1, Size, Squares};
+
+pub(super) const NAMES: [&str; 6] =
+    ["piece_square", "area", "mobility", "connectedness", "quads", "density"];
+/// 1 where more is better, and -1 where less is.
+pub(super) const DIRECTIONS: [f64; 6] = [1.0, -1.0, 1.0, 1.0, 1.0, -1.0];
+/// The one feature that depends on the enemy's pieces too.
+pub(super) const MOBILITY: usize = 2;
+
+impl Settings {
+    /// The raw values in the order of [`NAMES`], with zero for mobility.
+    #[inline(always)]
+    pub fn placement_features(&self, pieces: u64, size: Size) -> [f64; 6] {
+        let (count, [files, ranks]) = (pieces.count_ones() as i32, coordinate_sums(pieces));
+        // The distances are multiplied by the count, which keeps them whole.
+        let (mut piece_square, mut distances) = (0.0, 0);
+        for square in Squares(pieces) {
+            let (file, rank) = (square as i32 % 8, square as i32 / 8);
+            piece_square += self.tables[size as usize][square];
+            distances += (count * file - files).abs().max((count * rank - ranks).abs());
+        }
+        let divisor = |is_average: bool| if is_average { count } else { 1 };
+        [
+            piece_square,
+            area(pieces).into(),
+            0.0,
+            f64::from(2 * links(pieces)) / f64::from(divisor(self.connectedness_average)),
+            self.quads(pieces),
+            f64::from(distances) / f64::from(count * divisor(self.density_average)),
+        ]
+    }
+
+    #[inline(always)]
+    fn quads(&self, pieces: u64) -> f64 {
+        // A block is named by its lower left square.
+        let right = pieces >> 1 & !FILE_H;
+        let (both, either) = (pieces & right, pieces | right);
+        let counted = if self.quads_near_centre { blocks_near_centre(pieces) } else { u64::MAX };
+        let four = both & both >> 8 & counted;
+        let three = (both & either >> 8 | either & both >> 8) & counted & !four;
+        self.quads_three * f64::from(three.count_ones())
+            + self.quads_four * f64::from(four.count_ones())
+    }
+
+    #[inline(always)]
+    pub fn mobility(&self, reach: &Reach, enemies: u64, size: Size) -> f64 {
+        let factors = [1.0, self.mobility_to_edge, self.mobility_along_edge];
+        if factors == [1.0; 3] && self.mobility_capture == 1.0 {
+            return reach.count().into();
+        }
+        let last = size.width() - 1;
+        let (outer_ranks, outer_files) = (RANK_1 | RANK_1 << (8 * last), FILE_A | FILE_A << last);
+        let edge = outer_ranks | outer_files;
+        let mut counts = [[0; 2]; 3];
+        for (direction, &squares) in reach.0.iter().enumerate() {
+            let along = [outer_ranks, outer_files, 0, 0][direction % 4];
+            for ([quiet, captures], kind) in counts.iter_mut().zip([!edge, edge & !along, along]) {
+                *quiet += (squares & kind & !enemies).count_ones();
+                *captures += (squares & kind & enemies).count_ones();
+            }
+        }
+        let mut sum = 0.0;
+        for ([quiet, captures], factor) in counts.into_iter().zip(factors) {
+            sum += factor * (f64::from(quiet) + self.mobility_capture * f64::from(captures));
+        }
+        sum
+    }
+
+    /// No difference between the sides' raw values is larger.
+    pub fn largest_differences(&self) -> [f64; 6] {
+        let largest = |values: &[f64]| values.iter().fold(0.0, |most, value| value.abs().max(most));
+        let kind = largest(&[1.0, self.mobility_to_edge, self.mobility_along_edge]);
+        [
+            32.0 * largest(self.tables.as_flattened()),
+            64.0,
+            256.0 * kind * largest(&[1.0, self.mobility_capture]),
+            128.0,
+            42.0 * largest(&[self.quads_three, self.quads_four]),
+            112.0,
+        ]
+    }
+}
+
+#[inline(always)]
+fn area(pieces: u64) -> u32 {
+    let mut files = pieces | pieces >> 32;
+    files |= files >> 16;
+    let files = (files | files >> 8) as u8;
+    let width = 8 - files.leading_zeros() - files.trailing_zeros();
+    width * (8 - pieces.leading_zeros() / 8 - pieces.trailing_zeros() / 8)
+}
+
+/// The pairs of pieces that touch.
+#[inline(always)]
+fn links(pieces: u64) -> u32 {
+    let (east, west) = (pieces & !FILE_H, pieces & !FILE_A);
+    let touching = |moved: u64| (moved & pieces).count_ones();
+    touching(east << 1) + touching(pieces << 8) + touching(east << 9) + touching(west << 7)
+}
+
+/// The blocks whose middle is at most 2 from the centre of mass.
+#[inline(always)]
+fn blocks_near_centre(pieces: u64) -> u64 {
+    let (count, [file_sum, rank_sum]) = (pieces.count_ones() as i32, coordinate_sums(pieces));
+    let (mut files, mut ranks) = (0, 0);
+    for line in 0..7 {
+        let is_near = |sum: i32| u64::from(((2 * line + 1) * count - 2 * sum).abs() <= 4 * count);
+        files |= is_near(file_sum) * (FILE_A << line);
+        ranks |= is_near(rank_sum) * (RANK_1 << (8 * line));
+    }
+    files & ranks
+}

@@ -1,0 +1,177 @@
+//! Lines of Action as the arena, the lab and the commands see it.
+
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Cell, Diagram, Error, Game, Learner, Outcome, Player, PlayerSpec, Problem, RandomPlayer,
+    Resources, Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan,
+    Variant, quoted, with_cpu,
+};
+
+use crate::best::Engine;
+use crate::classic::Classic;
+use crate::rules::Rules;
+use crate::solver::Prover;
+use crate::training::Trainer;
+use crate::{Move, Position, network, notation, perft};
+
+/// The game of Lines of Action, on the 8x8 or the 6x6 board.
+#[derive(Debug, Clone, Copy)]
+pub struct LinesOfAction;
+
+impl Game for LinesOfAction {
+    type Position = Position;
+    type Move = Move;
+
+    const NAME: &'static str = "loa";
+    const TITLE: &'static str = "Lines of Action";
+    const SIDES: [SideName; 2] =
+        [SideName { name: "Black", letter: 'b' }, SideName { name: "White", letter: 'w' }];
+    const PASS: Move = Move::PASS;
+    const MAX_PERFT_DEPTH: u8 = 11;
+    const BENCH_PERFT_DEPTH: u8 = 5;
+    const VARIANTS: &'static [Variant] = &[
+        Variant {
+            name: "8x8",
+            start: "1bbbbbb1/w6w/w6w/w6w/w6w/w6w/w6w/1bbbbbb1 b",
+            openings: include_str!("../openings/8x8.txt"),
+        },
+        Variant {
+            name: "6x6",
+            start: "1bbbb1/w4w/w4w/w4w/w4w/1bbbb1 b",
+            openings: include_str!("../openings/6x6.txt"),
+        },
+        Variant {
+            name: "scrambled-eggs",
+            start: "1wbwbwb1/b6w/w6b/b6w/w6b/b6w/w6b/1bwbwbw1 b",
+            openings: include_str!("../openings/scrambled-eggs.txt"),
+        },
+    ];
+    const RULES: &'static [&'static str] = Rules::NAMES;
+    const MOVE_CAP: usize = 1000;
+    const ADJUSTABLE_PLAYER: &'static str = "classic";
+
+    fn start() -> Position {
+        Self::VARIANTS[0].start.parse().expect("the start is a position")
+    }
+
+    fn parse_position(text: &str) -> Result<Position> {
+        text.parse()
+    }
+
+    fn under_rules(position: Position, rules: &str) -> Position {
+        position.under(Rules::named(rules).expect("the rules are among this game's"))
+    }
+
+    fn split_moves(text: &str) -> Vec<&str> {
+        notation::split_moves(text)
+    }
+
+    fn parse_move(text: &str) -> Option<Move> {
+        notation::parse_move(text)
+    }
+
+    fn transcript(moves: &[Move]) -> String {
+        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn mover(position: &Position) -> Side {
+        position.board.mover
+    }
+
+    fn list_moves(position: &Position, moves: &mut Vec<Move>) {
+        moves.extend(position.legal_moves());
+    }
+
+    fn play(position: &Position, legal_move: Move) -> Position {
+        position.play(legal_move)
+    }
+
+    fn outcome(position: &Position) -> Option<Outcome> {
+        position.outcome()
+    }
+
+    fn standing(position: &Position) -> [i32; 2] {
+        position.board.placement().map(|pieces| pieces.count_ones() as i32)
+    }
+
+    fn manner_of_ending(position: &Position) -> String {
+        position.manner_of_ending().to_owned()
+    }
+
+    fn why_illegal(position: &Position, illegal_move: Move) -> Option<String> {
+        Some(position.why_illegal(illegal_move, Self::SIDES[position.board.mover.index()].name))
+    }
+
+    fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
+        let (placement, width) = (position.board.placement(), position.board.size.width());
+        let cell = |square: usize| Cell {
+            piece: Side::BOTH.into_iter().find(|side| placement[side.index()] >> square & 1 != 0),
+            playable: false,
+            last_move: last_move.is_some_and(|step| [step.from(), step.to()].contains(&square)),
+        };
+        let row = |rank: usize| (rank as u8 + 1, (8 * rank..8 * rank + width).map(cell).collect());
+        Diagram { rows: (0..width).rev().map(row).collect() }
+    }
+
+    fn perft(
+        position: &Position,
+        depth: u8,
+        kernel: InstructionSet,
+        stop: &StopSignal,
+    ) -> Option<u64> {
+        with_cpu!(kernel, kernel => perft::perft(kernel, position, depth, stop))
+    }
+
+    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>> {
+        fn boxed(player: impl Player<LinesOfAction> + 'static) -> Box<dyn Player<LinesOfAction>> {
+            Box::new(player)
+        }
+        let player = match spec.name() {
+            "best" => Engine::new(spec.options(), resources).map(boxed),
+            "classic" => Classic::new(spec.options(), resources).map(boxed),
+            "random" => spec.options().finish().map(|()| boxed(RandomPlayer::default())),
+            other => {
+                let (other, known) = (quoted(other), "best, classic and random");
+                let cause = format!("unknown player {other}; {} has {known}", Self::TITLE);
+                return Err(Error::input(cause));
+            }
+        };
+        player.map_err(|error| error.at(format!("player {}", spec.name())))
+    }
+}
+
+impl Solvable for LinesOfAction {
+    const HAS_MARGINS: bool = false;
+    const BENCH_PROBLEMS: [&'static str; 2] =
+        [include_str!("../bench/middlegames.txt"), include_str!("../bench/wins.txt")];
+
+    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        if spec.name() != "best" {
+            return Err(Error::input("only the player best can solve"));
+        }
+        let prover = Prover::new(spec.options(), resources);
+        Ok(Box::new(prover.map_err(|error| error.at("player best"))?))
+    }
+
+    fn parse_problem(line: &str) -> Result<Problem<Self>> {
+        notation::parse_problem(line)
+    }
+}
+
+impl Trainable for LinesOfAction {
+    const DEFAULT_PLAN: TrainingPlan =
+        TrainingPlan { rounds: 40, games: 10_000, depth: 4, rate: 1.0, seed: Seed(1) };
+
+    fn built_in_weights() -> &'static [u8] {
+        network::BUILT_IN
+    }
+
+    fn learner(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Box<dyn Learner>> {
+        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+    }
+}

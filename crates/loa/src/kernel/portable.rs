@@ -1,0 +1,72 @@
+//! The kernel for any CPU, which also defines what the others must compute.
+
+use std::array::from_fn;
+
+use tetrarch_core::cpu::Portable;
+
+use super::{Axes, Kernel};
+use crate::network::{HIDDEN, Network, ONE, PRODUCTS, Row};
+
+impl Axes for [u64; 4] {
+    #[inline(always)]
+    fn sets(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        from_fn(|axis| self[axis] & other[axis])
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        from_fn(|axis| self[axis] ^ other[axis])
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        from_fn(|axis| self[axis] & !other[axis])
+    }
+
+    #[inline(always)]
+    fn shifted<const UP: bool>(self, by: [u64; 4]) -> Self {
+        from_fn(|axis| if UP { self[axis] << by[axis] } else { self[axis] >> by[axis] })
+    }
+}
+
+impl Kernel for Portable {
+    type Axes = [u64; 4];
+
+    #[inline(always)]
+    fn axes(self, sets: [u64; 4]) -> [u64; 4] {
+        sets
+    }
+
+    fn propagate(
+        self,
+        network: &Network,
+        sums: &mut Row,
+        added: &[u16],
+        removed: &[u16],
+    ) -> [i32; HIDDEN] {
+        for (indices, sign) in [(added, 1i16), (removed, -1)] {
+            for &index in indices {
+                for (sum, weight) in sums.0.iter_mut().zip(&network.rows[usize::from(index)].0) {
+                    *sum = sum.wrapping_add(weight.wrapping_mul(sign));
+                }
+            }
+        }
+        let clipped = |unit: usize| i32::from(sums.0[unit].clamp(0, ONE));
+        let products: [i16; PRODUCTS] =
+            from_fn(|unit| (clipped(unit) * clipped(PRODUCTS + unit) / i32::from(ONE)) as i16);
+        let mut hidden = [0i32; HIDDEN];
+        for (&[first, second], weights) in products.as_chunks().0.iter().zip(&network.hidden) {
+            for (sum, &[for_first, for_second]) in hidden.iter_mut().zip(&weights.0) {
+                let term = i32::from(first) * i32::from(for_first)
+                    + i32::from(second) * i32::from(for_second);
+                *sum = sum.wrapping_add(term);
+            }
+        }
+        hidden
+    }
+}

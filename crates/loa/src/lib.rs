@@ -1,0 +1,37 @@
+//! Lines of Action: rules, notation, the textbook evaluator, a learned engine and a solver.
+//!
+//! Everything is reached through the traits of `tetrarch_core` on [`LinesOfAction`].
+//!
+//! ```
+//! use tetrarch_core::{Game, Limit, Request, Resources, StopSignal};
+//! use tetrarch_loa::LinesOfAction as Loa;
+//!
+//! let (position, _) = Loa::play_moves(&Loa::start(), "d1-b3 h4-f2")?;
+//! let mut player = Loa::player(&"classic:quads=0".parse()?, &Resources::default())?;
+//! let choice = player.choose(&position, &Request::new(Limit::Depth(4), &StopSignal::default()));
+//! assert!(Loa::legal_moves(&position).contains(&choice.line[0]));
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
+
+mod best;
+mod board;
+mod classic;
+mod game;
+mod judge;
+mod kernel;
+mod network;
+mod notation;
+mod perft;
+mod position;
+#[cfg(test)]
+mod reference;
+mod root;
+mod rules;
+mod shape;
+mod solver;
+mod square;
+mod training;
+
+pub use game::LinesOfAction;
+pub use position::Position;
+pub use square::Move;

@@ -1,0 +1,179 @@
+//! Learning the networks: each round plays games with the present ones, then fits to them.
+
+mod fit;
+mod model;
+mod selfplay;
+
+use bytemuck::{bytes_of, bytes_of_mut};
+use fit::{BATCH, Gradients};
+use model::Model;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use selfplay::{Players, Sample, chance};
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Error, Learner, Limit, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
+};
+use tetrarch_search::{Budget, Selectivity, SelectivityParameters, Table};
+
+use crate::kernel::Kernel;
+use crate::network::{Accumulator, Networks};
+use crate::square::Size;
+
+/// One game in this many is only measured against, never fitted to.
+const HELD_OUT_EVERY: usize = 32;
+/// Playing a position costs far more than fitting to it, so each is shown in every orientation.
+const PASSES: u8 = 8;
+/// Games that a thread plays with one allocation of the table.
+const GAMES_PER_JOB: u32 = 64;
+
+pub(crate) struct Trainer {
+    plan: TrainingPlan,
+    /// One for each size of board.
+    models: Box<[Model; 2]>,
+    /// The models, rounded.
+    networks: Networks,
+    threads: rayon::ThreadPool,
+    kernel: InstructionSet,
+}
+
+impl Trainer {
+    pub fn new(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Self> {
+        let mut models: Box<[Model; 2]> = bytemuck::zeroed_box();
+        let mut networks =
+            weights.map_or(Ok(Networks(bytemuck::zeroed_box())), Networks::from_bytes)?;
+        for (model, network) in models.iter_mut().zip(&mut *networks.0) {
+            match weights {
+                Some(_) => model.weights.read(network),
+                None => model.weights.randomise(&mut plan.seed.random()),
+            }
+        }
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let threads = threads.map_err(|error| Error::Failure(error.to_string()))?;
+        let mut trainer = Self { plan, models, networks, threads, kernel };
+        trainer.round_models();
+        Ok(trainer)
+    }
+
+    fn round_models(&mut self) {
+        for (model, network) in self.models.iter_mut().zip(&mut *self.networks.0) {
+            model.weights.round_into(network);
+        }
+    }
+
+    fn play_games(
+        &self,
+        kernel: impl Kernel,
+        seed: Seed,
+        stop: &StopSignal,
+        on_game: &(dyn Fn() + Sync),
+    ) -> Option<Vec<Vec<Sample>>> {
+        let selectivity = &Selectivity::new(&SelectivityParameters::default());
+        let TrainingPlan { games, depth, .. } = self.plan;
+        let job = |job: u32| {
+            let (mut table, budget) = (Table::new(1).ok()?, &Budget::new(Limit::None, 0, stop));
+            let players = Players { kernel, networks: &self.networks, selectivity, budget, depth };
+            let game = |game: u32| {
+                let samples = players.play(&mut table, &mut seed.child(game.into()).random());
+                on_game();
+                (!stop.is_raised()).then_some(samples)
+            };
+            (job * GAMES_PER_JOB..games.min((job + 1) * GAMES_PER_JOB)).map(game).collect()
+        };
+        let jobs = (0..games.div_ceil(GAMES_PER_JOB)).into_par_iter();
+        let played: Vec<Vec<_>> = self.threads.install(|| jobs.map(job).collect::<Option<_>>())?;
+        Some(played.into_iter().flatten().collect())
+    }
+
+    fn fit_to(
+        &mut self,
+        kernel: impl Kernel,
+        size: Size,
+        samples: &mut [Sample],
+        round: u32,
+        seed: Seed,
+    ) {
+        let (mut random, TrainingPlan { rounds, rate, .. }) = (seed.random(), self.plan);
+        let (model, mut gradients) = (&mut self.models[size as usize], Gradients::new());
+        let steps = usize::from(PASSES) * samples.len().div_ceil(BATCH);
+        let mut steps_done = (0..steps).map(|step| step as f32 / steps as f32);
+        samples.iter_mut().for_each(|sample| *sample = sample.turned(random.random()));
+        self.threads.install(|| {
+            for pass in 0..PASSES {
+                samples.shuffle(&mut random);
+                for (batch, done) in samples.chunks(BATCH).zip(&mut steps_done) {
+                    let batch: Vec<_> = batch.iter().map(|sample| sample.turned(pass)).collect();
+                    // Steps shrink towards the end of the run, so that the weights settle.
+                    let pace = rate * (1.0 - (round as f32 + done) / rounds as f32);
+                    gradients.descend(kernel, model, &batch, pace);
+                }
+            }
+        });
+    }
+
+    /// The root-mean-square error of the expected score, in percentage points.
+    fn error(&self, kernel: impl Kernel, size: Size, samples: &[Sample]) -> f64 {
+        let (network, mut last) = (self.networks.for_size(size), Accumulator::default());
+        let mut sum = 0.0;
+        kernel.run(
+            #[inline(always)]
+            || {
+                for sample in samples {
+                    let score = network.evaluate(kernel, &mut last, &sample.survey(kernel).1);
+                    sum += f64::from(chance(score.units() as f32) - sample.label).powi(2);
+                }
+            },
+        );
+        100.0 * (sum / samples.len().max(1) as f64).sqrt()
+    }
+}
+
+impl Learner for Trainer {
+    fn round(
+        &mut self,
+        round: u32,
+        stop: &StopSignal,
+        on_game: &(dyn Fn() + Sync),
+    ) -> Option<RoundReport> {
+        let seed = self.plan.seed.child(round.into());
+        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, stop, on_game))?;
+        let mut report = RoundReport { positions: 0, held_out_errors: Vec::new() };
+        for (size, name) in Size::BOTH.into_iter().zip(["8x8", "6x6"]) {
+            let (mut fitted, mut held_out) = (Vec::new(), Vec::new());
+            let is_of_size = |game: &&Vec<Sample>| game.first().is_some_and(|it| it.size == size);
+            for (index, game) in games.iter().filter(is_of_size).enumerate() {
+                if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
+            }
+            with_cpu!(self.kernel, kernel => {
+                self.fit_to(kernel, size, &mut fitted, round, seed);
+                self.round_models();
+                report.held_out_errors.push((name, self.error(kernel, size, &held_out)));
+            });
+            report.positions += fitted.len() as u64;
+        }
+        Some(report)
+    }
+
+    fn state(&self) -> Vec<u8> {
+        bytes_of(&*self.models).to_vec()
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        if state.len() != size_of_val(&*self.models) {
+            return Err(Error::input("the saved model has the wrong length"));
+        }
+        bytes_of_mut(&mut *self.models).copy_from_slice(state);
+        self.round_models();
+        Ok(())
+    }
+
+    fn weights(&self) -> Vec<u8> {
+        self.networks.file_contents()
+    }
+}
