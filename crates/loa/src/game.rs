@@ -160,7 +160,7 @@ impl Solvable for LinesOfAction {
 
 impl Trainable for LinesOfAction {
     const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 40, games: 10_000, depth: 4, rate: 1.0, seed: Seed(1) };
+        TrainingPlan { rounds: 24, games: 25_000, depth: 4, rate: 1.0, seed: Seed(1) };
 
     fn built_in_weights() -> &'static [u8] {
         network::BUILT_IN

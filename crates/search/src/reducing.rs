@@ -1,7 +1,7 @@
 //! A node of the [`Reducing`](crate::Style::Reducing) search.
 //!
 //! A forced result is never a guess: no move is skipped until one has been found that does not
-//! lose, and a skipped turn proves no win.
+//! lose.
 
 use arrayvec::ArrayVec;
 use tetrarch_core::Score;
@@ -9,7 +9,7 @@ use tetrarch_core::Score;
 use crate::entry::Entry;
 use crate::ordering::{Candidate, Queue};
 use crate::searcher::Window;
-use crate::{Halted, MAX_MOVES, MAX_PLY, MoveList, Searcher, Selectivity, Tree};
+use crate::{Halted, MAX_MOVES, MAX_PLY, MoveList, Searcher, Tree};
 
 /// What a perfect record adds to a move's rating in a search that leaves nothing out.
 const PLAIN_HISTORY_WEIGHT: i32 = 400;
@@ -73,47 +73,34 @@ impl<T: Tree> Searcher<'_, T> {
             window.depth = window.depth.max(selectivity.threat_depth);
         } else if window.depth == 0 {
             return Ok(tree.evaluate(&mut self.scratch, node));
-        } else if let Some(selectivity) = selectivity {
-            let estimate = *window.estimate.insert(tree.evaluate(&mut self.scratch, node));
-            let margins = selectivity.at(window.depth);
-            if !PV && !window.beta.is_decisive() {
-                if estimate - margins.static_margin >= window.beta {
-                    return Ok(estimate - margins.static_margin);
-                } else if estimate + margins.razor_margin <= window.alpha {
-                    return Ok(estimate + margins.razor_margin);
-                }
+        } else if let Some(selectivity) = selectivity.filter(|_| !PV && !window.beta.is_decisive())
+        {
+            let (estimate, margins) =
+                (tree.evaluate(&mut self.scratch, node), selectivity.at(window.depth));
+            if estimate - margins.static_margin >= window.beta {
+                return Ok(estimate - margins.static_margin);
+            } else if estimate + margins.razor_margin <= window.alpha {
+                return Ok(estimate + margins.razor_margin);
             }
         }
-        let Window { alpha, beta, depth, estimate, .. } = window;
+        let Window { alpha, beta, depth, .. } = window;
         tree.run(
             #[inline(always)]
-            move || self.expand::<PV>(node, Window { alpha, beta, depth, ply, estimate }),
+            move || self.expand::<PV>(node, Window { alpha, beta, depth, ply, estimate: None }),
         )
     }
 
     #[inline(always)]
-    fn expand<const PV: bool>(
-        &mut self,
-        node: &T::Node,
-        mut window: Window,
-    ) -> Result<Score, Halted> {
+    fn expand<const PV: bool>(&mut self, node: &T::Node, window: Window) -> Result<Score, Halted> {
         self.meter.poll()?;
         let (key, ply) = (self.tree.key(node), i32::from(window.ply));
         let entry = if self.uses_table(window) { Entry::load(self.table, key) } else { None };
         let entry = entry.map(|entry| Entry { score: entry.score.delayed(ply), ..entry });
-        if !PV {
-            if let Some(entry) = entry
-                && entry.settles(window.depth, window.alpha, window.beta)
-            {
-                return Ok(entry.score);
-            } else if self.holds_after_skipping(node, window)? {
-                return Ok(window.beta);
-            }
-        }
-        if entry.is_none()
-            && self.tree.selectivity().is_some_and(|it| window.depth >= it.unknown_depth)
+        if !PV
+            && let Some(entry) = entry
+            && entry.settles(window.depth, window.alpha, window.beta)
         {
-            window.depth -= 1;
+            return Ok(entry.score);
         }
 
         let mut moves = MoveList::new();
@@ -135,18 +122,6 @@ impl<T: Tree> Searcher<'_, T> {
         Ok(score)
     }
 
-    /// Null-move pruning: whether the mover stays above beta even if it skips its turn.
-    #[inline(always)]
-    fn holds_after_skipping(&mut self, node: &T::Node, window: Window) -> Result<bool, Halted> {
-        let plies = self.tree.selectivity().map_or(0, |it| it.at(window.depth).null_reduction);
-        let is_ahead = window.estimate.is_some_and(|estimate| estimate >= window.beta);
-        if plies == 0 || window.depth < 2 || !is_ahead || window.beta.is_decisive() {
-            return Ok(false);
-        }
-        let Some(skipped) = self.tree.skip_turn(node) else { return Ok(false) };
-        Ok(-self.search::<false>(&skipped, window.for_child(1 + plies, None))? >= window.beta)
-    }
-
     /// The best score, and the place of its move. The others are rated only if the
     /// `favourite` does not cut.
     #[inline(always)]
@@ -159,7 +134,6 @@ impl<T: Tree> Searcher<'_, T> {
     ) -> Result<Option<(Score, usize)>, Halted> {
         let tree = self.tree;
         let selectivity = tree.selectivity();
-        let max_moves = selectivity.filter(|_| !PV).map(|it| it.at(window.depth).max_moves);
         let (mut queue, mut top_priority) = (Queue::new(), None);
         let mut deferred = ArrayVec::<(u8, u8), MAX_MOVES>::new();
         let mut tried = ArrayVec::<u16, MAX_MOVES>::new();
@@ -170,20 +144,18 @@ impl<T: Tree> Searcher<'_, T> {
                 self.fill(&mut queue, node, moves, window.ply);
                 favourite.inspect(|&place| queue.remove(place));
             }
-            let fresh = match favourite.filter(|_| turn == 0) {
+            let next = match favourite.filter(|_| turn == 0) {
                 Some(place) => Some((place, 0)),
-                None if max_moves
-                    .is_some_and(|most| rank + deferred.len() >= most.max(1) && rank > 0) =>
-                {
-                    None
-                }
                 None => queue.take_best().map(|(place, priority)| {
-                    let gap = *top_priority.get_or_insert(priority) - priority;
-                    let rank = if rank == 0 { 0 } else { rank + deferred.len() };
-                    let reduce = |it: &Selectivity| it.reduction::<PV>(window.depth, rank, gap);
-                    (place, selectivity.map_or(0, reduce))
+                    (place, *top_priority.get_or_insert(priority) - priority)
                 }),
             };
+            let lateness = if rank == 0 { 0 } else { rank + deferred.len() };
+            let fresh = next.and_then(|(place, gap)| match selectivity {
+                Some(it) if !PV && it.skips(window.depth, lateness, gap) => None,
+                Some(it) => Some((place, it.reduction::<PV>(window.depth, lateness, gap))),
+                None => Some((place, 0)),
+            });
             let waiting = || deferred.pop_at(0).map(|(place, plies)| (place.into(), plies));
             let Some((place, reduction)) = fresh.or_else(waiting) else { break };
             let (step, child) = (moves[place], tree.play(node, moves[place]));

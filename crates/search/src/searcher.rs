@@ -45,7 +45,7 @@ impl Window {
     }
 
     #[inline(always)]
-    pub fn for_child(self, plies: u8, estimate: Option<Score>) -> Self {
+    fn for_child(self, plies: u8, estimate: Option<Score>) -> Self {
         let (depth, ply) = (self.depth.saturating_sub(plies), self.ply.wrapping_add(1));
         Self { alpha: -self.beta, beta: -self.alpha, depth, ply, estimate }
     }

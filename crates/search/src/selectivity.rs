@@ -16,19 +16,17 @@ tetrarch_core::parameters! {
         /// The margin for that, one ply from the leaves.
         static_margin = 0.2, 0.0..=10.0;
         /// What each further ply adds to it.
-        static_slope = 0.25, 0.0..=10.0;
+        static_slope = 0.3, 0.0..=10.0;
         /// Up to this depth, a static value far enough below alpha does so too.
         razor_depth = 3.0, 0.0..=31.0;
         /// The margin for that, for each ply.
-        razor_margin = 1.9, 0.0..=20.0;
-        /// The plies saved by a search after skipping the turn.
-        null_reduction = 2.6, 0.0..=10.0;
-        /// What each ply of depth adds to that.
-        null_slope = 0.25, 0.0..=1.0;
+        razor_margin = 1.5, 0.0..=20.0;
         /// The moves that a node off the expected line tries, one ply from the leaves.
-        late_moves = 5.7, 0.0..=128.0;
+        late_moves = 4.2, 0.0..=128.0;
         /// How that grows with the square of the depth.
-        late_slope = 0.4, 0.0..=10.0;
+        late_slope = 0.25, 0.0..=10.0;
+        /// Such a node also stops at a move with this gap, for each ply of depth.
+        late_gap = 2.0, 0.0..=20.0;
         /// The reduction of a late move, times the logarithms of the depth and of its rank.
         reduction = 0.6, 0.0..=3.0;
         /// What every move after the first loses besides.
@@ -39,10 +37,8 @@ tetrarch_core::parameters! {
         reduction_relief = 0.6, 0.0..=5.0;
         /// A position under a threat to win is searched at least this deep.
         threat_depth = 1.0, 0.0..=4.0;
-        /// From this depth, a node that the table does not know loses a ply.
-        unknown_depth = 4.0, 0.0..=31.0;
         /// How much a perfect record of refutations adds to a move's rating.
-        history_weight = 3.0, 0.0..=20.0;
+        history_weight = 2.2, 0.0..=20.0;
     }
 }
 
@@ -53,7 +49,6 @@ pub struct Selectivity {
     gap: i32,
     relief: i32,
     pub(crate) threat_depth: u8,
-    pub(crate) unknown_depth: u8,
     /// In hundredths of a rating.
     pub(crate) history_weight: i32,
 }
@@ -62,8 +57,9 @@ pub struct Selectivity {
 pub(crate) struct AtDepth {
     pub static_margin: Score,
     pub razor_margin: Score,
-    pub null_reduction: u8,
-    pub max_moves: usize,
+    max_moves: usize,
+    /// In hundredths.
+    max_gap: i32,
     reductions: [i16; RANKS],
 }
 
@@ -78,7 +74,6 @@ impl Selectivity {
                 if depth <= deepest { Score::from_fraction(margin) } else { Score::INFINITY }
             };
             let unless_off = |switch: f32, value: f32, off| if switch > 0.0 { value } else { off };
-            let null_reduction = given.null_reduction + given.null_slope * depth;
             let max_moves = given.late_moves + given.late_slope * (depth * depth - 1.0);
             let growth = given.reduction * libm::logf(depth);
             AtDepth {
@@ -87,8 +82,9 @@ impl Selectivity {
                     given.static_margin + given.static_slope * (depth - 1.0),
                 ),
                 razor_margin: margin(given.razor_depth, given.razor_margin * depth),
-                null_reduction: unless_off(given.null_reduction, null_reduction, 0.0) as u8,
                 max_moves: unless_off(given.late_moves, max_moves, f32::MAX) as usize,
+                max_gap: unless_off(given.late_gap, 100.0 * given.late_gap * depth, f32::MAX)
+                    as i32,
                 reductions: std::array::from_fn(|rank| {
                     let plies = given.reduction_base + growth * libm::logf(rank as f32 + 1.0);
                     parts(plies.min(30.0)) as i16
@@ -100,9 +96,6 @@ impl Selectivity {
             gap: parts(given.reduction_gap),
             relief: parts(given.reduction_relief),
             threat_depth: given.threat_depth as u8,
-            unknown_depth: Some(given.unknown_depth as u8)
-                .filter(|&depth| depth > 1)
-                .unwrap_or(u8::MAX),
             history_weight: (given.history_weight * 100.0) as i32,
         }
     }
@@ -110,6 +103,12 @@ impl Selectivity {
     #[inline(always)]
     pub(crate) fn at(&self, depth: u8) -> &AtDepth {
         &self.by_depth[usize::from(depth).min(DEPTHS - 1)]
+    }
+
+    /// Whether a move off the expected line is left out.
+    #[inline(always)]
+    pub(crate) fn skips(&self, depth: u8, rank: usize, gap: i32) -> bool {
+        rank > 0 && (rank >= self.at(depth).max_moves || gap > self.at(depth).max_gap)
     }
 
     /// The plies that a move loses. `gap` is in hundredths.

@@ -104,11 +104,6 @@ pub trait Tree: Copy + Send + Sync {
         false
     }
 
-    /// Reducing: the same position with the other side to move, for null-move pruning.
-    fn skip_turn(self, _node: &Self::Node) -> Option<Self::Node> {
-        None
-    }
-
     /// Reducing: replaces each zero in `ratings` with how likely that move is to be the best, as
     /// hundredths of a logarithm of odds.
     fn rate_moves(

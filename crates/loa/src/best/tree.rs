@@ -138,16 +138,8 @@ impl<K: Kernel> Tree for Selective<'_, K> {
     }
 
     #[inline(always)]
-    fn skip_turn(self, board: &Board) -> Option<Board> {
-        // No board before a skipped turn counts as a repetition after it.
-        let mut skipped = board.passed();
-        skipped.quiet_plies = 0;
-        Some(skipped)
-    }
-
-    #[inline(always)]
     fn rate_moves(self, scratch: &mut Scratch, board: &Board, moves: &[Move], ratings: &mut [i32]) {
-        let setting = Setting::new(scratch.survey(self.kernel, board));
+        let setting = Setting::new(self.kernel, board, scratch.survey(self.kernel, board));
         for (rating, &step) in ratings.iter_mut().zip(moves) {
             *rating = self.network.rating(&setting, step);
         }

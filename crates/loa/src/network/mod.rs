@@ -17,7 +17,7 @@ use crate::kernel::{IndexList, Kernel};
 use crate::square::Move;
 
 pub(crate) const INPUTS: usize = 64 * PLANES;
-pub(crate) const WIDTH: usize = 128;
+pub(crate) const WIDTH: usize = 256;
 pub(crate) const PRODUCTS: usize = WIDTH / 2;
 pub(crate) const HIDDEN: usize = 16;
 /// The fixed-point unit of every layer.

@@ -2,12 +2,14 @@
 //! describes the move from one angle.
 
 use super::Survey;
-use crate::shape::coordinate_sums;
-use crate::square::{Move, NEIGHBOURS, neighbours};
+use crate::board::{Board, Reach};
+use crate::kernel::Kernel;
+use crate::shape::{coordinate_sums, cut_points};
+use crate::square::{LINES, Move, NEIGHBOURS, Squares, neighbours};
 
-pub(crate) const TABLES: usize = 8;
-const LENGTHS: [usize; TABLES] = [Move::INDICES, 2048, 2048, 2048, 1024, 1024, 2048, 1024];
-/// All tables together, rounded up so that an index needs no check.
+pub(crate) const TABLES: usize = 9;
+const LENGTHS: [usize; TABLES] = [Move::INDICES, 2048, 2048, 2048, 1024, 1024, 2048, 1024, 1024];
+/// All tables together. As a power of two, it spares checking an index.
 pub(crate) const ENTRIES: usize = 1 << 14;
 
 /// Which of the squares round `square` hold one of `pieces`, in nine bits.
@@ -25,6 +27,11 @@ pub(crate) struct Setting {
     near: u64,
     /// Each side's centre of mass, in half squares.
     centres: [[usize; 2]; 2],
+    /// The enemy pieces whose capture may split a group.
+    cut_points: u64,
+    /// The lines along which the enemy could capture, and join its largest group. A move onto or
+    /// off such a line changes the distance of that move.
+    hot_lines: [u64; 2],
 }
 
 #[inline(always)]
@@ -34,11 +41,28 @@ fn centre(pieces: u64) -> [usize; 2] {
     [halves(files), halves(ranks)]
 }
 
+/// The lines of the moves that end on `targets`.
+#[inline(always)]
+fn lines_to(reach: &Reach, targets: u64) -> u64 {
+    let mut lines = 0;
+    for target in Squares(reach.squares() & targets) {
+        for (axis, line) in LINES[target].into_iter().enumerate() {
+            lines |= line * ((reach.0[axis] | reach.0[axis + 4]) >> target & 1);
+        }
+    }
+    lines
+}
+
 impl Setting {
     #[inline(always)]
-    pub fn new([own, other]: [Survey; 2]) -> Self {
+    pub fn new(kernel: impl Kernel, board: &Board, [own, other]: [Survey; 2]) -> Self {
         let centres = [centre(own.shape.pieces), centre(other.shape.pieces)];
-        Self { own, other, near: neighbours(own.shape.largest_group()), centres }
+        let hot_lines = [
+            lines_to(&board.other_reach(kernel), board.own),
+            lines_to(&board.reach(kernel, other.shape.stragglers, board.other), other.joins),
+        ];
+        let near = neighbours(own.shape.largest_group());
+        Self { own, other, near, centres, cut_points: cut_points(board.other), hot_lines }
     }
 
     /// The place of a move's entry in each table.
@@ -56,6 +80,8 @@ impl Setting {
         let harm = (captures + at(other.shape.stragglers, to)) << 2
             | at(other.shape.bridges, to) << 1
             | at(other.joins, to);
+        let touches = |lines| at(lines, from) << 1 | at(lines, to);
+        let touched = touches(self.hot_lines[0]) << 2 | touches(self.hot_lines[1]);
         let unconnected = |side: &Survey| side.shape.stragglers.count_ones().min(7) as usize;
         let mut places = [
             step.index(),
@@ -66,6 +92,7 @@ impl Setting {
             distance(home, from) << 6 | distance(home, to) << 2 | captures << 1 | straggles,
             distance(away, to) << 7 | unconnected(other) << 4 | harm,
             unconnected(own) << 7 | unconnected(other) << 4 | at(own.shape.bridges, to) << 3 | kind,
+            (unconnected(other) / 2) << 8 | touched << 4 | at(self.cut_points, to) << 3 | kind,
         ];
         let mut first = 0;
         for (place, length) in places.iter_mut().zip(LENGTHS) {

@@ -16,7 +16,7 @@ use crate::Move;
 use crate::board::Board;
 use crate::kernel::{IndexList, Kernel};
 use crate::network::ratings::Setting;
-use crate::network::{HIDDEN, INPUTS, PRODUCTS, Survey, planes};
+use crate::network::{HIDDEN, INPUTS, PRODUCTS, Survey, WIDTH, planes};
 use crate::shape::Shape;
 
 pub(super) const BATCH: usize = 2048;
@@ -24,9 +24,11 @@ pub(super) const BATCH: usize = 2048;
 const PARTS: usize = 2;
 /// The vectors in half a row.
 const HALF: usize = PRODUCTS / LANES;
-const RATE: f32 = 0.0015;
+/// Some 70 rows move together, so larger steps would push whole units out of their range for good.
+const ROW_RATE: f32 = 0.001;
+const HEAD_RATE: f32 = 0.002;
 /// The ratings are few and soon learnt, so they are fitted to only one sample in this many.
-const RATED_EVERY: usize = 8;
+const RATED_EVERY: usize = 4;
 
 impl Sample {
     /// The same in one of the board's eight orientations.
@@ -65,25 +67,32 @@ impl Gradients {
         });
         kernel.run(
             #[inline(always)]
-            || self.step(model, RATE * pace),
+            || self.step(model, pace),
         );
     }
 
     #[inline(always)]
-    fn step(&mut self, model: &mut Model, rate: f32) {
-        fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
-            cast_slice_mut(bytes_of_mut(weights)).iter_mut()
+    fn step(&mut self, model: &mut Model, pace: f32) {
+        fn numbers(weights: &mut Weights) -> &mut [f32] {
+            cast_slice_mut(bytes_of_mut(weights))
         }
-        let ([means, squares], [first, second]) = (&mut model.moments, &mut *self.0);
-        let state = numbers(&mut model.weights).zip(numbers(means).zip(numbers(squares)));
-        for ((weight, (mean, square)), (first, second)) in
-            state.zip(numbers(first).zip(numbers(second)))
-        {
-            let slope = std::mem::take(first) + std::mem::take(second);
-            // The tiny terms keep idle weights' means from decaying into slow subnormal numbers.
-            *mean += 0.1 * (slope - *mean) + 1e-20;
-            *square += 0.005 * (slope * slope - *square) + 1e-7;
-            *weight = (*weight - rate * *mean / square.sqrt()).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        let Model { weights, moments: [means, squares] } = model;
+        let [first, second] = &mut *self.0;
+        let [weights, means, squares, first, second] =
+            [weights, means, squares, first, second].map(numbers);
+        let rows = INPUTS * WIDTH;
+        for (part, rate) in [(0..rows, ROW_RATE * pace), (rows..weights.len(), HEAD_RATE * pace)] {
+            let moments = means[part.clone()].iter_mut().zip(&mut squares[part.clone()]);
+            let slopes = first[part.clone()].iter_mut().zip(&mut second[part.clone()]);
+            for ((weight, (mean, square)), (first, second)) in
+                weights[part].iter_mut().zip(moments).zip(slopes)
+            {
+                let slope = std::mem::take(first) + std::mem::take(second);
+                // The tiny terms keep idle weights' means from decaying into slow subnormal numbers.
+                *mean += 0.1 * (slope - *mean) + 1e-20;
+                *square += 0.005 * (slope * slope - *square) + 1e-7;
+                *weight = (*weight - rate * *mean / square.sqrt()).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            }
         }
     }
 }
@@ -112,7 +121,13 @@ fn add_gradients(
         if index % RATED_EVERY == 0 {
             let mut moves = MoveList::new();
             board.list_moves(kernel, &mut moves);
-            learn_move(weights, gradient, &Setting::new(sides), &moves, sample.best);
+            learn_move(
+                weights,
+                gradient,
+                &Setting::new(kernel, &board, sides),
+                &moves,
+                sample.best,
+            );
         }
     }
 }

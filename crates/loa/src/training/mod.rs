@@ -23,7 +23,7 @@ use crate::square::Size;
 
 /// One game in this many is only measured against, never fitted to.
 const HELD_OUT_EVERY: usize = 32;
-/// Playing a position costs far more than fitting to it, so each is shown in every orientation.
+/// Playing a position costs more than fitting to it, so each is shown in every orientation.
 const PASSES: u8 = 8;
 /// Games that a thread plays with one allocation of the table.
 const GAMES_PER_JOB: u32 = 64;
@@ -109,8 +109,9 @@ impl Trainer {
                 samples.shuffle(&mut random);
                 for (batch, done) in samples.chunks(BATCH).zip(&mut steps_done) {
                     let batch: Vec<_> = batch.iter().map(|sample| sample.turned(pass)).collect();
-                    // Steps shrink towards the end of the run, so that the weights settle.
-                    let pace = rate * (1.0 - (round as f32 + done) / rounds as f32);
+                    // Adam's first steps are wild, and the last must be small for weights to settle.
+                    let so_far = round as f32 + done;
+                    let pace = rate * (so_far * 20.0).min(1.0) * (1.0 - so_far / rounds as f32);
                     gradients.descend(kernel, model, &batch, pace);
                 }
             }

@@ -56,9 +56,9 @@ pub(super) struct Model {
 impl Weights {
     pub fn randomise(&mut self, random: &mut Random) {
         // About 70 rows are summed, and a sum is of most use between 0 and 1.
-        cast_slice_mut::<_, f32>(&mut self.rows).fill_with(|| random.random_range(-0.04..0.05));
-        cast_slice_mut::<_, f32>(&mut self.hidden).fill_with(|| random.random_range(-0.1..0.1));
-        self.biases.0.fill(0.5);
+        cast_slice_mut::<_, f32>(&mut self.rows).fill_with(|| random.random_range(-0.013..0.023));
+        cast_slice_mut::<_, f32>(&mut self.hidden).fill_with(|| random.random_range(-0.3..0.3));
+        self.biases.0.fill(0.1);
         self.outputs.0 = std::array::from_fn(|unit| if unit % 2 == 0 { 0.5 } else { -0.5 });
     }
 
