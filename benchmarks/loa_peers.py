@@ -19,6 +19,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 MIDDLEGAMES = ROOT / "crates/loa/bench/middlegames.txt"
 PERFT_DEPTH = 6
+# The margin is for peers that overrun their time.
+ONE_SECOND = ["--time=1s", "--margin=1s"]
 
 
 def run(command: list[str]) -> tuple[str, float]:
@@ -51,7 +53,7 @@ def search(options: argparse.Namespace) -> None:
     lines = MIDDLEGAMES.read_text().splitlines()
     positions = [line for line in lines if not line.startswith("#")]
     for player in ["best", "classic", *options.peer]:
-        flags = [f"--player={player}", "--threads=1", "--time=1s", "--position"]
+        flags = [f"--player={player}", "--threads=1", *ONE_SECOND, "--position"]
         answers = [ask(options.tetrarch, "best", *flags, it)[0] for it in positions]
         seconds = sum(answer["seconds"] for answer in answers)
         nodes = sum(answer["nodes"] or 0 for answer in answers)
@@ -61,7 +63,7 @@ def search(options: argparse.Namespace) -> None:
 
 def games(options: argparse.Namespace) -> None:
     for peer in options.peer:
-        flags = ["--games=20", "--time=1s", "--margin=1s", f"--rules={options.rules}"]
+        flags = ["--games=20", *ONE_SECOND, f"--rules={options.rules}"]
         result, _ = ask(options.tetrarch, "match", "best:time=100ms", peer, *flags)
         score = "{wins} won, {draws} drawn, {losses} lost".format(**result)
         print(f"against {peer}: {score}; faults {result['faults']}")

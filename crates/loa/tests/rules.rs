@@ -2,8 +2,8 @@
 
 use rand::seq::IndexedRandom;
 use tetrarch_core::{
-    Alternating, Choice, Game, History, Limit, Referee, Request, Resources, Score, Seed, Side,
-    Solvable, StopSignal,
+    Alternating, Choice, Game, History, Limit, Referee, Request, Resources, Rulebook, Score, Seed,
+    Setups, Side, Solvable, StopSignal,
 };
 use tetrarch_loa::{LinesOfAction as Loa, Move};
 
@@ -98,6 +98,21 @@ fn openspiels_rules_give_openspiels_count() {
         if depth == 1 { moves.len() } else { moves.map(below).sum() }
     }
     assert_eq!(count(game("openspiel", START, "").position(), 5), 55_934_908);
+}
+
+#[test]
+fn the_built_in_openings_are_open_under_every_set_of_rules() {
+    for rules in Loa::RULES {
+        for variant in Loa::VARIANTS {
+            let rulebook = Alternating::<Loa>::default().under_rules(rules).unwrap();
+            let setups = rulebook.in_variant(variant.name).unwrap().default_setups();
+            assert!(
+                matches!(setups, Ok(Setups::Listed(list)) if list.len() > 990),
+                "{rules} {}",
+                variant.name
+            );
+        }
+    }
 }
 
 fn choose(player: &str, game: &History<Loa>) -> Choice<Move> {

@@ -51,7 +51,8 @@ fn print_openings<G: Game>(variant: &str, recipe: &Recipe) -> Result<()> {
     let start = Alternating::<G>::default().in_variant(variant)?.start();
     let mut judge = G::player(&"best".parse()?, &Resources::default())?;
     let (mut random, stop) = (Seed(1).random(), StopSignal::default());
-    let (mut seen, mut found) = (HashSet::new(), 0);
+    // Under some rules, coming back to the start ends the game.
+    let (mut seen, mut found) = (HashSet::from([shape::<G>(&start)]), 0);
     println!("# Balanced openings, made by crates/tetrarch/examples/openings.rs.");
     while found < recipe.count {
         let mut game = History::<G>::new(start.clone(), &[]);
