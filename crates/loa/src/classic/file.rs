@@ -9,7 +9,7 @@ use super::settings::{Field, Settings, Slot, parse_number};
 use crate::square::Size;
 
 pub(super) const MAX_MEGABYTES: u64 = 1;
-const VERSION: i64 = 1;
+const VERSION: &str = "1";
 const TABLE_KEYS: [&str; 2] = ["table_8x8", "table_6x6"];
 
 pub(super) fn write(settings: &Settings) -> String {
@@ -66,7 +66,7 @@ fn plain(value: &Value) -> String {
 fn set(settings: &mut Settings, key: &str, value: &Value) -> Result<()> {
     if key == "version" {
         let cause = format!("this build reads version {VERSION}, not {}", quoted(&plain(value)));
-        return if value.as_integer() == Some(VERSION) { Ok(()) } else { Err(Error::input(cause)) };
+        return if plain(value) == VERSION { Ok(()) } else { Err(Error::input(cause)) };
     } else if let Some(index) = TABLE_KEYS.iter().position(|&known| known == key) {
         let size = Size::BOTH[index];
         return parse_table(value, size.width()).map(|values| settings.set_table(size, &values));
