@@ -75,7 +75,7 @@ impl Judge {
     ) -> Option<Score> {
         let (placement, place) = (board.placement(), usize::from(ply));
         trail.0[place] = placement;
-        let period = if self.rules.repeats_with_either_mover { 1 } else { 2 };
+        let period = self.rules.repetition_period();
         let reach = usize::from(board.quiet_plies).min(place.saturating_sub(1));
         // Two passes bring a board back soonest.
         let mut back = 2;

@@ -72,7 +72,7 @@ impl Position {
 
     /// How often the board at `place` in the history had occurred by then, that time included.
     fn occurrences(&self, place: usize) -> usize {
-        let period = if self.rules.repeats_with_either_mover { 1 } else { 2 };
+        let period = self.rules.repetition_period();
         let earlier = self.history[..=place].iter().rev().step_by(period);
         earlier.filter(|&&placement| placement == self.history[place]).count()
     }

@@ -45,8 +45,10 @@ impl Thinker {
         }
         let mut moves = root_moves(position);
         moves.shuffle(&mut self.random);
-        for root_move in moves.iter_mut().filter(|_| temperature > 0.0) {
-            root_move.bonus = random_bonus(temperature, &mut self.random);
+        if temperature > 0.0 {
+            for root_move in &mut moves {
+                root_move.bonus = random_bonus(temperature, &mut self.random);
+            }
         }
         let is_forced = moves.len() == 1 && matches!(request.limit, Limit::Clock(_));
         let depth = if is_forced { 1 } else { request.max_depth.min(Limit::MAX_DEPTH) };

@@ -62,6 +62,12 @@ impl Rules {
         },
     ];
 
+    /// The plies between two boards that can count as one position.
+    #[inline(always)]
+    pub fn repetition_period(&self) -> usize {
+        if self.repeats_with_either_mover { 1 } else { 2 }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().position(|&known| known == name).map(|index| Self::ALL[index])
     }
