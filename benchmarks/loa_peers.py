@@ -19,8 +19,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 MIDDLEGAMES = ROOT / "crates/loa/bench/middlegames.txt"
 PERFT_DEPTH = 6
-# The margin is for peers that overrun their time.
-ONE_SECOND = ["--time=1s", "--margin=1s"]
+# With room to spare, so that a peer's games are not decided by a forfeit.
+ONE_SECOND = ["--time=1s", "--margin=3s", "--memory=8000"]
 
 
 def run(command: list[str]) -> tuple[str, float]:
