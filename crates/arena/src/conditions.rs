@@ -1,4 +1,4 @@
-//! What players are allowed, besides their thinking time.
+//! What players are allowed.
 
 use std::time::Duration;
 
@@ -8,6 +8,8 @@ use tetrarch_core::{Limit, Resources};
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Conditions {
+    /// For a player that is given no limit, and has no contest's clocks.
+    pub default_limit: Limit,
     /// How far past its time a player may go.
     pub margin: Duration,
     /// How long a guest may take to start, and to get ready for each game.
@@ -27,6 +29,7 @@ pub struct Conditions {
 impl Default for Conditions {
     fn default() -> Self {
         Self {
+            default_limit: Limit::Time(Duration::from_millis(100)),
             margin: Duration::from_millis(100),
             startup: Duration::from_secs(10),
             timeout: Duration::from_secs(20),

@@ -4,20 +4,52 @@ use std::fmt;
 use std::str::FromStr;
 
 use tetrarch_core::{
-    Agent, Error, Limit, PlayerSpec, Protocol, Result, Rulebook, Setup, StopSignal,
+    Agent, Error, Hosting, Limit, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
+    StopSignal,
 };
 
 use crate::Conditions;
 use crate::guest::{Guest, GuestSpec};
 
-/// `NAME[:OPTIONS]` for a built-in player, or `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
+/// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
+/// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
 #[derive(Debug, Clone)]
 pub struct Entry(Kind);
 
 #[derive(Debug, Clone)]
 enum Kind {
     BuiltIn(PlayerSpec),
+    Bot(BotFile),
     Guest(GuestSpec),
+}
+
+/// A file that the game may know how to host.
+#[derive(Debug, Clone)]
+struct BotFile {
+    text: String,
+    path: String,
+    limit: Option<Limit>,
+    options: Options,
+}
+
+impl BotFile {
+    fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        // The colon of a drive letter, or of a name that exists, starts no options.
+        let colon = text
+            .match_indices(':')
+            .map(|(at, _)| at)
+            .find(|&at| at > 1 && text[at..].contains('='));
+        let (path, options) = match colon.filter(|_| !std::path::Path::new(text).exists()) {
+            Some(colon) => (&text[..colon], &text[colon + 1..]),
+            None => (text, ""),
+        };
+        let mut options: Options = options.parse()?;
+        // Such a bot takes no depth or nodes from us, so those are options of its own.
+        let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
+        let limit = options.parsed("time", Limit::parse_time)?.or(clock);
+        Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
+    }
 }
 
 /// A player that has started.
@@ -29,6 +61,8 @@ pub struct Contestant {
     pub limit: Limit,
     /// What its user should know before play begins.
     pub notices: Vec<String>,
+    /// The games that it plays with each side before any counts.
+    pub training_games: u64,
 }
 
 impl Entry {
@@ -41,6 +75,7 @@ impl Entry {
     pub fn limit(&self) -> Option<Limit> {
         match &self.0 {
             Kind::BuiltIn(spec) => spec.limit(),
+            Kind::Bot(file) => file.limit,
             Kind::Guest(spec) => spec.limit,
         }
     }
@@ -56,29 +91,50 @@ impl Entry {
         Ok(())
     }
 
-    /// Starts the player, under its own limit or else `limit`.
+    /// Starts the player, under its own limit, or else `limit`, or else the usual one for its kind.
     pub fn start(
         &self,
         rulebook: &dyn Rulebook,
-        limit: Limit,
+        limit: Option<Limit>,
         conditions: &Conditions,
         stop: &StopSignal,
     ) -> Result<Contestant> {
-        let limit = self.limit().unwrap_or(limit);
-        let (agent, notices): (Box<dyn Agent>, _) = match &self.0 {
-            Kind::BuiltIn(spec) => (rulebook.agent(spec, &conditions.resources)?, Vec::new()),
-            Kind::Guest(spec) => {
-                let (guest, notices) = Guest::start(spec, rulebook, limit, conditions, stop)
-                    .map_err(|error| error.at(self))?;
-                (Box::new(guest), notices.iter().map(|text| format!("{self}: {text}")).collect())
+        let limit = self.limit().or(limit);
+        let hosted = |hosting: Hosting| GuestSpec::hosted(self.to_string(), hosting);
+        let host = |name, options| rulebook.host(name, options).map_err(|error| error.at(self));
+        let spec = match &self.0 {
+            Kind::Guest(spec) => spec.clone(),
+            Kind::Bot(file) => {
+                hosted(host(&file.path, file.options.clone())?.ok_or_else(|| {
+                    let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
+                    'ugi:./engine' or 'json:python3 bot.py'";
+                    Error::input(cause).at(self)
+                })?)
             }
+            Kind::BuiltIn(spec) => match host(spec.name(), spec.options())? {
+                Some(hosting) => hosted(hosting),
+                None => {
+                    return Ok(Contestant {
+                        agent: rulebook.agent(spec, &conditions.resources)?,
+                        limit: limit.unwrap_or(conditions.default_limit),
+                        notices: Vec::new(),
+                        training_games: 0,
+                    });
+                }
+            },
         };
-        Ok(Contestant { agent, limit, notices })
+        let mut guest =
+            Guest::seat(spec, rulebook, limit, conditions, stop).map_err(|it| it.at(self))?;
+        guest.notices.iter_mut().for_each(|notice| *notice = format!("{self}: {notice}"));
+        Ok(guest)
     }
 
     /// All that the user has set which can change the player's games, however it was written.
     pub(crate) fn settings(&self, conditions: &Conditions) -> String {
         let Conditions { margin, timeout, memory_megabytes, restart, suspend, .. } = conditions;
+        let as_guest = |own: &str| {
+            format!("{own} {} {memory_megabytes} {restart} {suspend}", timeout.as_micros())
+        };
         let own = match &self.0 {
             Kind::BuiltIn(spec) => {
                 format!(
@@ -88,18 +144,16 @@ impl Entry {
                     conditions.resources.hash_megabytes
                 )
             }
-            Kind::Guest(spec) => {
-                let timeout = timeout.as_micros();
-                format!("{} {timeout} {memory_megabytes} {restart} {suspend}", spec.canonical)
-            }
+            Kind::Bot(file) => as_guest(&file.options.to_string()),
+            Kind::Guest(spec) => as_guest(&spec.canonical),
         };
         format!("{own} {}", margin.as_micros())
     }
 }
 
-fn looks_like_a_command(text: &str) -> bool {
+fn looks_like_a_file(text: &str) -> bool {
     let before_any_value = text.split('=').next().unwrap_or_default();
-    before_any_value.contains(['/', '.'])
+    before_any_value.contains(['/', '\\', '.'])
 }
 
 impl FromStr for Entry {
@@ -108,11 +162,7 @@ impl FromStr for Entry {
     fn from_str(text: &str) -> Result<Self> {
         Ok(Self(match GuestSpec::parse(text)? {
             Some(guest) => Kind::Guest(guest),
-            None if looks_like_a_command(text) => {
-                let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
-                    'ugi:./engine' or 'json:python3 bot.py'";
-                return Err(Error::input(cause));
-            }
+            None if looks_like_a_file(text) => Kind::Bot(BotFile::parse(text)?),
             None => Kind::BuiltIn(text.parse()?),
         }))
     }
@@ -122,6 +172,7 @@ impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Kind::BuiltIn(spec) => spec.fmt(f),
+            Kind::Bot(file) => f.pad(&file.text),
             Kind::Guest(spec) => f.pad(&spec.text),
         }
     }

@@ -81,3 +81,15 @@ pub struct GameRecord {
     /// The end of what else each guest printed outside its protocol.
     pub chatter: [String; 2],
 }
+
+impl GameRecord {
+    /// The seed with which its set-up was started.
+    pub fn referee_seed(&self) -> Seed {
+        referee_seed(self.seed)
+    }
+}
+
+/// The first two children of a game's seed are its sides'.
+pub(crate) fn referee_seed(game: Seed) -> Seed {
+    game.child(2)
+}

@@ -26,7 +26,7 @@ pub struct Match<'a> {
     /// Where the pairs start.
     pub setups: Setups,
     /// For each player that has no limit of its own.
-    pub limit: Limit,
+    pub limit: Option<Limit>,
     /// The most games to play. If this is odd, the last game has no partner.
     pub games: u64,
     /// A test that ends the match as soon as it has decided.
@@ -67,13 +67,13 @@ fn lock(books: &Mutex<Books>) -> MutexGuard<'_, Books> {
 }
 
 impl<'a> Match<'a> {
-    /// A hundred games at 100 ms a move, one at a time.
+    /// A hundred games, one at a time.
     pub fn new(rulebook: &'a dyn Rulebook, players: [Entry; 2], setups: Setups) -> Self {
         Self {
             rulebook,
             players,
             setups,
-            limit: Limit::Time(Duration::from_millis(100)),
+            limit: None,
             games: 100,
             sprt: None,
             seed: Seed::default(),
@@ -109,6 +109,11 @@ impl SeatedMatch<'_> {
         self.tables[0].iter().flat_map(|contestant| &contestant.notices).map(String::as_str)
     }
 
+    /// What a move may cost A, and B.
+    pub fn limits(&self) -> [Limit; 2] {
+        self.tables[0].each_ref().map(|contestant| contestant.limit)
+    }
+
     /// Plays the games that `database` lacks, until all are done, the test decides, or `stop` is
     /// raised. Among players that repeat, the result does not depend on the number of jobs.
     pub fn play(
@@ -128,6 +133,7 @@ impl SeatedMatch<'_> {
         let books = Mutex::new(Books { ledger, archive: archive.transpose()? });
         let (schedule, halt) =
             (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
+        let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
         let save = || lock(&books).archive.as_mut().map_or(Ok(()), Archive::save);
 
         let worked = thread::scope(|scope| {
@@ -136,9 +142,12 @@ impl SeatedMatch<'_> {
             let mut jobs = Vec::new();
             for contestants in tables {
                 let (working, books, schedule, halt) = (working.clone(), &books, &schedule, &halt);
+                let training = &training;
                 let job = move || {
                     let _working = working;
-                    let table = Table::new(contestants, contest.conditions.margin, detail, halt);
+                    let mut table =
+                        Table::new(contestants, contest.conditions.margin, detail, halt);
+                    table.train(training);
                     work(table, schedule, books, stop).inspect_err(|_| _ = halt.raise())
                 };
                 let job = thread::Builder::new().spawn_scoped(scope, job);

@@ -42,13 +42,13 @@ impl Fixture {
 pub(crate) enum Schedule {
     /// An opening's place and seeds come from its text, so reordering a file changes no game.
     Listed(Vec<(Seed, Arc<dyn Setup>)>),
-    Generated(fn(Seed) -> Arc<dyn Setup>, Seed),
+    Generated(Arc<dyn Fn(Seed) -> Arc<dyn Setup> + Send + Sync>, Seed),
 }
 
 impl Schedule {
     pub fn new(setups: &Setups, seed: Seed) -> Self {
         match setups {
-            Setups::Generated(generate) => Self::Generated(*generate, seed),
+            Setups::Generated(generate) => Self::Generated(Arc::clone(generate), seed),
             Setups::Listed(list) => {
                 let seeded = |setup: &Arc<dyn Setup>| {
                     (seed.child(number(identify(&[setup.text().as_bytes()]))), Arc::clone(setup))

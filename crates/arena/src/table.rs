@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use tetrarch_core::{
-    Action, Aftermath, Forfeit, Notes, Reason, Referee, Seat, Side, StopSignal, Turn,
+    Action, Aftermath, Briefing, Forfeit, Notes, Reason, Referee, Seat, Side, StopSignal, Turn,
 };
 
-use crate::schedule::Fixture;
+use crate::record::referee_seed;
+use crate::schedule::{Fixture, Schedule};
 use crate::timing::{Account, Stopwatch};
 use crate::{Contestant, Fault, GameResult, PlayedMove};
 
@@ -73,17 +74,31 @@ impl<'a> Table<'a> {
         self.stop.is_raised()
     }
 
+    /// Plays the games that a learning bot wants before any counts. A fault ends them, and will
+    /// show in the games that follow.
+    pub fn train(&mut self, schedule: &Schedule) {
+        let pairs = self.contestants.iter().map(|it| it.training_games).max().unwrap_or(0);
+        for game in 0..2 * pairs {
+            if self
+                .play(&schedule.fixture(game))
+                .is_none_or(|played| played.result.fault().is_some())
+            {
+                return;
+            }
+        }
+    }
+
     /// Returns `None` if `stop` was raised first.
     pub fn play(&mut self, fixture: &Fixture) -> Option<Played> {
         let mut game = Game {
-            referee: fixture.setup.start(fixture.seed.child(2)),
+            referee: fixture.setup.start(referee_seed(fixture.seed)),
             side_of_a: fixture.side_of_a,
             accounts: fixture.swap(self.contestants.each_ref().map(|it| Account::new(it.limit))),
             cpu: Default::default(),
             course: fixture.setup.text().bytes().map(u64::from).fold(1, mix),
             moves: Vec::new(),
         };
-        let forfeit = self.begin(fixture).and_then(|()| self.play_out(&mut game)).err();
+        let forfeit = self.conduct(fixture, &mut game).err();
         if self.stop.is_raised() {
             return None;
         }
@@ -106,6 +121,25 @@ impl<'a> Table<'a> {
             course: game.course,
         };
         Some(Played { result, moves: game.moves, aftermaths })
+    }
+
+    fn conduct(&mut self, fixture: &Fixture, game: &mut Game) -> Result<(), (Side, Forfeit)> {
+        self.begin(fixture)?;
+        self.brief(game, false)?;
+        self.play_out(game)?;
+        self.brief(game, true)
+    }
+
+    fn brief(&mut self, game: &mut Game, is_final: bool) -> Result<(), (Side, Forfeit)> {
+        for seat in (0..=u8::MAX).map(Seat).take_while(|_| !self.stop.is_raised()) {
+            let Some(observation) = game.referee.briefing(seat) else { break };
+            let briefing = Briefing { seat, observation, is_final, stop: self.stop };
+            let contestant = &mut self.contestants[usize::from(seat.side() != game.side_of_a)];
+            let heard = contestant.agent.brief(&briefing);
+            game.cpu[seat.side().index()] += self.stopwatch.lap().cpu;
+            heard.map_err(|forfeit| (seat.side(), forfeit))?;
+        }
+        Ok(())
     }
 
     fn begin(&mut self, fixture: &Fixture) -> Result<(), (Side, Forfeit)> {

@@ -136,7 +136,7 @@ impl Rulebook for Bits {
     }
 
     fn default_setups(&self) -> Result<Setups> {
-        Ok(Setups::Generated(|seed| Arc::new(Map(seed.0.to_string()))))
+        Ok(Setups::Generated(Arc::new(|seed| Arc::new(Map(seed.0.to_string())))))
     }
 
     fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
@@ -163,7 +163,7 @@ fn play(
 ) -> Result<Tally> {
     let mut contest =
         Match::new(rulebook, players.map(|text| text.parse().unwrap()), rulebook.default_setups()?);
-    (contest.games, contest.limit) = (games, Limit::Depth(1));
+    (contest.games, contest.limit) = (games, Some(Limit::Depth(1)));
     let stop = StopSignal::default();
     contest.seat(&stop)?.play(database, &stop, |_| {})
 }

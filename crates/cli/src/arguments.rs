@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Alternating, Game, History, Limit, Resources, Result};
+use tetrarch_core::{Alternating, Error, Game, History, Limit, MapGame, Resources, Result};
 
 use crate::commands::{
     bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, weights,
@@ -20,6 +20,12 @@ pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 
+    #[command(flatten)]
+    globals: Globals,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Globals {
     /// Print JSON Lines, and nothing else, on standard output
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
@@ -47,7 +53,7 @@ pub(crate) enum Command {
     Eval(eval::Arguments),
     /// Play two players against each other, and estimate the difference in strength
     Match(Box<matches::Arguments>),
-    /// List, print and replay the games of a match's database
+    /// Replay the games of a match's database, or a recorded game of capture
     Replay(replay::Arguments),
     /// Write a small working bot to start from
     NewBot(new_bot::Arguments),
@@ -77,7 +83,7 @@ pub(crate) struct GameName {
 
 #[derive(Debug, Args)]
 pub(crate) struct Rules {
-    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy
+    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, and capture has maintained and berkeley
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
 
@@ -97,6 +103,35 @@ impl Rules {
         }
         Ok(rulebook)
     }
+
+    pub fn map_game<G: MapGame>(&self, move_limit: Option<u32>) -> Result<G> {
+        refuse_flags(G::NAME, &[("--variant", self.variant.is_some())])?;
+        G::configured(self.rules.as_deref(), move_limit)
+    }
+}
+
+/// Fails if any of these flags, which other games have, was given.
+pub(crate) fn refuse_flags(game: &str, flags: &[(&str, bool)]) -> Result<()> {
+    let given = flags.iter().find(|(_, is_given)| *is_given);
+    given.map_or(Ok(()), |(flag, _)| Err(Error::input(format!("{flag} does not apply to {game}"))))
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Maps {
+    /// A .lay file, RANDOM<seed>, or harbour, cloister, orchard or yard; match takes several
+    #[arg(long = "map", value_name = "MAP", help_heading = "Games on maps")]
+    pub names: Vec<String>,
+
+    /// The moves of all agents together after which a game ends [default: 1200]
+    #[arg(long, value_name = "N", help_heading = "Games on maps")]
+    pub move_limit: Option<u32>,
+}
+
+impl Maps {
+    pub fn refuse(&self, game: &str) -> Result<()> {
+        let (has_map, has_limit) = (!self.names.is_empty(), self.move_limit.is_some());
+        refuse_flags(game, &[("--map", has_map), ("--move-limit", has_limit)])
+    }
 }
 
 #[derive(Debug, Args)]
@@ -114,6 +149,13 @@ pub(crate) struct Where {
 }
 
 impl Where {
+    pub fn refuse(&self, game: &str) -> Result<()> {
+        refuse_flags(
+            game,
+            &[("--position", self.position.is_some()), ("--moves", self.moves.is_some())],
+        )
+    }
+
     fn start<G: Game>(&self) -> Result<G::Position> {
         let rulebook = self.rules.rulebook::<G>()?;
         let Some(text) = &self.position else { return Ok(rulebook.start()) };

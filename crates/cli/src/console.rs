@@ -11,7 +11,7 @@ use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result, StopSignal};
 
-use crate::arguments::Arguments;
+use crate::arguments::Globals;
 
 /// The status by which shells know that Ctrl-C ended a program.
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -24,13 +24,13 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub fn new(arguments: &Arguments) -> Self {
-        let colour = match arguments.color {
+    pub fn new(globals: &Globals) -> Self {
+        let colour = match globals.color {
             clap::ColorChoice::Auto => AutoStream::choice(&std::io::stdout()),
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         };
-        Self { json: arguments.json, kernel: arguments.kernel, colour, stop: OnceLock::new() }
+        Self { json: globals.json, kernel: globals.kernel, colour, stop: OnceLock::new() }
     }
 
     pub fn has_colour(&self) -> bool {
@@ -70,6 +70,14 @@ impl Console {
     /// A line for people only.
     pub fn say(&self, text: impl Display) -> Result<()> {
         if self.json { Ok(()) } else { self.print(format_args!("{text}\n")) }
+    }
+
+    /// A part of a conversation, which under `--json` moves to standard error.
+    pub fn tell(&self, text: impl Display) -> Result<()> {
+        if self.json {
+            note(&text);
+        }
+        self.say(text)
     }
 
     /// One result, in the form that was asked for.

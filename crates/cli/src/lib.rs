@@ -4,16 +4,17 @@ mod arguments;
 mod board;
 mod commands;
 mod console;
+mod picture;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Globals};
 use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
-use tetrarch_core::{Error, Result, Solvable, Trainable};
+use tetrarch_core::{Error, MapCommand, MapGame, Result, Solvable, Trainable};
 
 const BAD_INPUT: u8 = 2;
 
@@ -22,12 +23,18 @@ const BAD_INPUT: u8 = 2;
 pub struct GameEntry {
     name: &'static str,
     run: fn(&Command, &Console) -> Result<()>,
+    own_command: Option<MapCommand>,
 }
 
 impl GameEntry {
     /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME).
     pub fn new<G: Solvable + Trainable>() -> Self {
-        Self { name: G::NAME, run: commands::run::<G> }
+        Self { name: G::NAME, run: commands::run::<G>, own_command: None }
+    }
+
+    /// The entry for a game that is played on maps.
+    pub fn on_maps<G: MapGame + Trainable + 'static>() -> Self {
+        Self { name: G::NAME, run: commands::run_on_maps::<G>, own_command: G::MAP_COMMAND }
     }
 }
 
@@ -45,7 +52,9 @@ pub fn run(games: &[GameEntry]) -> ExitCode {
 
 fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
     let names = PossibleValuesParser::new(games.iter().map(|game| game.name));
-    let mut interface = Arguments::command().mut_subcommands(|command| {
+    let own_commands = || games.iter().filter_map(|game| game.own_command);
+    let interface = Arguments::command().subcommands(own_commands().map(commands::map::interface));
+    let mut interface = interface.mut_subcommands(|command| {
         command.mut_args(|argument| match argument.get_id().as_str() {
             "game" => argument.value_parser(names.clone()).ignore_case(true),
             // So that `--depth -1` is refused as a depth, and not as an unknown flag.
@@ -54,9 +63,13 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
         })
     });
     let matches = interface.try_get_matches_from_mut(words()).map_err(usage_error)?;
+    let console = Console::new(&Globals::from_arg_matches(&matches).map_err(usage_error)?);
+    if let Some((name, given)) = matches.subcommand()
+        && let Some(command) = own_commands().find(|command| command.name == name)
+    {
+        return commands::map::run(command, given, &console).map(|()| ExitCode::SUCCESS);
+    }
     let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
-    let console = Console::new(&arguments);
-
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);

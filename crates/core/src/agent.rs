@@ -35,6 +35,18 @@ impl Turn<'_> {
     }
 }
 
+/// What a seat is told outside its turns. See [`Referee::briefing`](crate::Referee::briefing).
+pub struct Briefing<'a> {
+    /// The seat that is told.
+    pub seat: Seat,
+    /// What it is told.
+    pub observation: &'a dyn Observation,
+    /// Whether the game has ended, and is not about to start.
+    pub is_final: bool,
+    /// Ends any work early.
+    pub stop: &'a StopSignal,
+}
+
 /// Why a player did not play on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -106,6 +118,11 @@ pub trait Agent: Send {
 
     /// Gets ready to play `side`.
     fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit>;
+
+    /// Takes in a briefing. The time for it is no part of any move's.
+    fn brief(&mut self, _briefing: &Briefing) -> Result<(), Forfeit> {
+        Ok(())
+    }
 
     /// Chooses an action. Once the turn's `stop` is raised, a forfeit means nothing.
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit>;

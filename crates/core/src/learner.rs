@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::cpu::InstructionSet;
-use crate::{Game, Result, Seed, StopSignal};
+use crate::{Result, Seed, StopSignal};
 
 /// Everything that decides the outcome of a training run.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,7 +58,7 @@ pub trait Learner {
 }
 
 /// A game with a learned evaluation.
-pub trait Trainable: Game {
+pub trait Trainable {
     /// The plan for a run that is given no other.
     const DEFAULT_PLAN: TrainingPlan;
 

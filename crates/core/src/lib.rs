@@ -7,8 +7,10 @@ mod error;
 pub mod files;
 mod game;
 mod history;
+mod hosting;
 mod learner;
 mod limit;
+mod maps;
 pub mod memory;
 mod parameters;
 mod player;
@@ -20,13 +22,18 @@ mod seed;
 mod solver;
 mod spec;
 
-pub use agent::{Aftermath, Agent, Forfeit, Notes, RandomAgent, Reason, Turn};
+pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
 pub use error::{Error, Result, quoted};
 pub use game::{Cell, Diagram, Game, Outcome, Side, SideName, Variant};
 pub use history::History;
+pub use hosting::{ContestClocks, Hosting};
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};
+pub use maps::{
+    BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, RecordedMove, Spectacle,
+    Tile,
+};
 pub use parameters::{Parameter, Parameters};
 pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
 pub use protocol::Protocol;

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::{Agent, Outcome, PlayerSpec, Protocol, Resources, Result, Seed, Side};
+use crate::{
+    Agent, Hosting, Options, Outcome, PlayerSpec, Protocol, Resources, Result, Seed, Side,
+};
 
 /// A place from which one agent acts. The even seats are the first side's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +71,12 @@ pub trait Referee {
     /// What one of those seats may see.
     fn observe(&mut self, seat: Seat) -> &dyn Observation;
 
+    /// What a seat is told before the first turn and after the last, in a game that tells
+    /// anything. `None` past the last seat.
+    fn briefing(&mut self, _seat: Seat) -> Option<&dyn Observation> {
+        None
+    }
+
     /// Plays a turn: an action for each of the [`seats_to_act`](Self::seats_to_act), in order.
     fn apply(&mut self, actions: &[Action]);
 
@@ -98,7 +106,7 @@ pub enum Setups {
     /// These, of which there is at least one.
     Listed(Vec<Arc<dyn Setup>>),
     /// A fresh one for each seed.
-    Generated(fn(Seed) -> Arc<dyn Setup>),
+    Generated(Arc<dyn Fn(Seed) -> Arc<dyn Setup> + Send + Sync>),
 }
 
 /// A game under one set of rules.
@@ -132,4 +140,9 @@ pub trait Rulebook: Sync {
 
     /// Makes a built-in player.
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>>;
+
+    /// How to run `name` with those options, if it is a bot of the game's contest.
+    fn host(&self, _name: &str, _options: Options) -> Result<Option<Hosting>> {
+        Ok(None)
+    }
 }

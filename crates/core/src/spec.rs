@@ -102,6 +102,15 @@ impl Options {
         })
     }
 
+    /// Takes out a switch, which is `on` or `off`.
+    pub fn switch(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.parsed(key, |text| match text.to_ascii_lowercase().as_str() {
+            "on" | "true" | "yes" | "1" => Ok(true),
+            "off" | "false" | "no" | "0" => Ok(false),
+            _ => Err(Error::input(format!("expected on or off, not {}", quoted(text)))),
+        })
+    }
+
     /// Takes out a player's own limit.
     pub fn limit(&mut self) -> Result<Option<Limit>> {
         let limits = [
@@ -127,6 +136,11 @@ impl Options {
         };
         let members = self.unread.extract_if(.., is_member);
         members.map(|(key, value)| (key[prefix.len()..].to_owned(), value)).collect()
+    }
+
+    /// All that is left, with each name as it was written.
+    pub fn into_rest(self) -> Vec<(String, String)> {
+        self.unread
     }
 
     /// Fails if an option was given that nobody asked for.

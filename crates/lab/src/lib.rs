@@ -52,7 +52,7 @@ pub struct Run {
 
 impl Run {
     /// Starts a run, or resumes it if its checkpoint lies beside the output.
-    pub fn open<G: Trainable>(training: &Training) -> Result<Self> {
+    pub fn open<G: Trainable>(game: &str, training: &Training) -> Result<Self> {
         let Training { plan, origin, output, overwrite, threads, kernel } = training;
         let learner = |weights| G::learner(*plan, weights, *threads, *kernel);
         let (learner, start) = match origin {
@@ -65,7 +65,7 @@ impl Run {
                 (learner.map_err(|error| error.at(path.display()))?, name)
             }
         };
-        let identity = format!("{}, {plan}, from {}\n", G::NAME, start.escape_debug());
+        let identity = format!("{game}, {plan}, from {}\n", start.escape_debug());
         let rounds = plan.rounds;
         let mut checkpoint = output.clone();
         checkpoint.as_mut_os_string().push(".checkpoint");

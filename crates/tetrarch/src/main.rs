@@ -2,10 +2,15 @@
 
 use std::process::ExitCode;
 
+use tetrarch_capture::Capture;
 use tetrarch_cli::GameEntry;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
 fn main() -> ExitCode {
-    tetrarch_cli::run(&[GameEntry::new::<Othello>(), GameEntry::new::<LinesOfAction>()])
+    tetrarch_cli::run(&[
+        GameEntry::new::<Othello>(),
+        GameEntry::new::<LinesOfAction>(),
+        GameEntry::on_maps::<Capture>(),
+    ])
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tetrarch_core::{
-    Agent, Clock, Error, Limit, Notes, Result, Rulebook, Seat, Seed, Side, StopSignal, Turn,
+    Agent, Briefing, Clock, Error, Limit, Notes, Observation, Result, Rulebook, Seat, Seed, Side,
+    StopSignal, Turn,
 };
 
 use super::inbox::{Kind, Responder, wait_for};
@@ -20,6 +21,10 @@ pub(super) struct Json<'a> {
 
 fn is_endless(message: &Value) -> bool {
     message["limit"]["until_stop"] == true
+}
+
+fn seat_in(message: &Value) -> Seat {
+    Seat(message["seat"].as_u64().unwrap_or_default() as u8)
 }
 
 /// The limit that a turn gives, if it gives one.
@@ -70,7 +75,8 @@ impl<'a> Json<'a> {
         }
         self.agent = self.rulebook.agent(&player, &self.settings.resources)?;
         self.settings.player = player;
-        Ok(json!({ "type": "ready", "version": JSON_VERSION, "name": format!("{NAME} {VERSION}") }))
+        let name = format!("{NAME} {VERSION}");
+        Ok(json!({ "type": "ready", "version": JSON_VERSION, "name": name, "briefings": true }))
     }
 
     fn new_game(&mut self, message: &Value, stop: &StopSignal) -> Result<()> {
@@ -81,9 +87,19 @@ impl<'a> Json<'a> {
         self.agent.new_game(side, seed, stop).map_err(|forfeit| Error::Failure(forfeit.detail))
     }
 
+    fn observation_in(&self, message: &Value) -> Result<Box<dyn Observation>> {
+        self.rulebook.parse_observation(&message["observation"]).map_err(|it| it.at("observation"))
+    }
+
+    fn take_briefing(&mut self, message: &Value, stop: &StopSignal) -> Result<Value> {
+        let (observation, is_final) = (&*self.observation_in(message)?, message["final"] == true);
+        let briefing = Briefing { seat: seat_in(message), observation, is_final, stop };
+        self.agent.brief(&briefing).map_err(|forfeit| Error::Failure(forfeit.detail))?;
+        Ok(json!({ "type": "briefed", "id": message["id"] }))
+    }
+
     fn take_turn(&mut self, message: &Value, stop: &StopSignal) -> Result<Value> {
-        let observation = self.rulebook.parse_observation(&message["observation"]);
-        let observation = &*observation.map_err(|error| error.at("observation"))?;
+        let observation = &*self.observation_in(message)?;
         if observation.action_count() == 0 {
             return Err(Error::input("the game is over"));
         }
@@ -94,9 +110,8 @@ impl<'a> Json<'a> {
             output(&json!({ "type": "info", "id": id, "notes": notes }).to_string());
             latest.set(notes);
         };
-        let seat = Seat(message["seat"].as_u64().unwrap_or_default() as u8);
         let turn = Turn {
-            seat,
+            seat: seat_in(message),
             observation,
             limit,
             opponents_limit: limit,
@@ -130,6 +145,7 @@ impl Responder for Json<'_> {
         let answer = match (message["type"].as_str(), &parsed) {
             (Some("hello"), _) => self.greet(message).map(Some),
             (Some("new_game"), _) => self.new_game(message, stop).map(|()| None),
+            (Some("briefing"), _) => self.take_briefing(message, stop).map(Some),
             (Some("turn"), _) => self.take_turn(message, stop).map(Some),
             (Some(_), _) => Ok(None),
             (None, _) if line.is_empty() => Ok(None),

@@ -12,7 +12,9 @@ use std::io::BufRead;
 
 use inbox::converse;
 use state::State;
-use tetrarch_core::{Alternating, Game, Limit, PlayerSpec, Protocol, Resources, Result, Seed};
+use tetrarch_core::{
+    Alternating, Game, Limit, PlayerSpec, Protocol, Resources, Result, Rulebook, Seed,
+};
 
 /// The version of our own protocol.
 pub(crate) const JSON_VERSION: u32 = 1;
@@ -52,8 +54,16 @@ pub fn serve<G: Game>(
             converse(nboard::NBoard::<G>::new(State::new(settings)?, output), input, output)
         }
         Protocol::Gtp => converse(gtp::Gtp::<G>::new(State::new(settings)?, output), input, output),
-        Protocol::Json => {
-            converse(json::Json::new(Box::new(rulebook), settings, output)?, input, output)
-        }
+        Protocol::Json => serve_json(Box::new(rulebook), settings, input, output),
     }
+}
+
+/// The same by our own protocol, which suits a game of any shape.
+pub fn serve_json(
+    rulebook: Box<dyn Rulebook>,
+    settings: Settings,
+    input: impl BufRead + Send,
+    output: Output,
+) -> Result<()> {
+    converse(json::Json::new(rulebook, settings, output)?, input, output)
 }

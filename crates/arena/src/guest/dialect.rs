@@ -1,6 +1,6 @@
 //! What the host's side of each protocol must do, and the parts that they share.
 
-use tetrarch_core::{Action, Forfeit, OpenGame, Reason, Seed, Side, Turn, quoted};
+use tetrarch_core::{Action, Briefing, Forfeit, OpenGame, Reason, Seed, Side, Turn, quoted};
 
 use super::link::Link;
 
@@ -14,6 +14,10 @@ pub(super) trait Dialect: Send {
     ) -> Result<Vec<String>, Forfeit>;
 
     fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit>;
+
+    fn brief(&mut self, _link: &mut Link, _briefing: &Briefing) -> Result<(), Forfeit> {
+        Ok(())
+    }
 
     fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit>;
 

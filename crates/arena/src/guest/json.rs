@@ -1,7 +1,9 @@
 //! Hosting a bot that speaks our own protocol, which `docs/protocols.md` defines.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value, json};
-use tetrarch_core::{Action, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
+use tetrarch_core::{Action, Briefing, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
 
 use super::dialect::{Answer, Dialect};
 use super::link::Link;
@@ -16,22 +18,34 @@ pub(super) struct Json {
     side_names: [String; 2],
     side: Side,
     turns: u32,
+    wants_briefings: bool,
+    /// When the host of a contest's bot should interrupt a move.
+    alarm: Option<Duration>,
 }
 
 impl Json {
-    pub fn new(rulebook: &dyn Rulebook) -> Self {
+    pub fn new(rulebook: &dyn Rulebook, alarm: Option<Duration>) -> Self {
         Self {
             game: rulebook.game(),
             rules: rulebook.rules().to_owned(),
             side_names: Side::BOTH.map(|side| rulebook.side_name(side).to_lowercase()),
             side: Side::First,
             turns: 0,
+            wants_briefings: false,
+            alarm,
         }
+    }
+
+    fn next_id(&mut self) -> u32 {
+        self.turns = self.turns % 1_000_000_000 + 1;
+        self.turns
     }
 }
 
 fn send(link: &mut Link, message: &Value) -> Result<(), Forfeit> {
-    link.send(&format!("{message}\n"))
+    let mut line = serde_json::to_string(message).expect("a value has only string keys");
+    line.push('\n');
+    link.send(&line)
 }
 
 /// The next line, and the message in it, which is null if it holds none.
@@ -42,7 +56,7 @@ fn receive(link: &mut Link, awaited: &str) -> Result<(String, Value), Forfeit> {
 }
 
 fn limit_json(turn: &Turn) -> Value {
-    let millis = |time: std::time::Duration| time.as_millis() as u64;
+    let millis = |time: Duration| time.as_millis() as u64;
     if let Some(clocks) = turn.clocks() {
         let side = turn.seat.side();
         return json!({
@@ -78,14 +92,17 @@ impl Dialect for Json {
         loop {
             let (line, message) = receive(link, "ready message")?;
             let refusal = match message["type"].as_str() {
-                Some("ready") if message["version"] == JSON_VERSION => return Ok(Vec::new()),
+                Some("ready") if message["version"] == JSON_VERSION => {
+                    self.wants_briefings = message["briefings"] == true;
+                    return Ok(Vec::new());
+                }
                 Some("ready") => {
                     format!(
                         "answered {}, but this build speaks version {JSON_VERSION}",
                         quoted(&line)
                     )
                 }
-                Some("error") => complaint(&message),
+                Some("error") => complaint(&message).detail,
                 _ => {
                     link.ignore(line);
                     continue;
@@ -102,14 +119,35 @@ impl Dialect for Json {
         send(link, &json!({ "type": "new_game", "side": side, "seed": seed }))
     }
 
+    fn brief(&mut self, link: &mut Link, briefing: &Briefing) -> Result<(), Forfeit> {
+        if !self.wants_briefings {
+            return Ok(());
+        }
+        let (id, Briefing { seat, is_final, .. }) = (self.next_id(), briefing);
+        let mut request =
+            json!({ "type": "briefing", "id": id, "seat": seat.0, "final": is_final });
+        request["observation"] = briefing.observation.to_json();
+        send(link, &request)?;
+        loop {
+            let (line, message) = receive(link, "answer to its briefing")?;
+            match message["type"].as_str().filter(|_| message["id"] == id) {
+                Some("briefed") => return Ok(()),
+                Some("error") => return Err(complaint(&message)),
+                _ => link.ignore(line),
+            }
+        }
+    }
+
     fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
-        self.turns = self.turns % 1_000_000_000 + 1;
-        let (id, observation) = (self.turns, turn.observation);
+        let (id, observation) = (self.next_id(), turn.observation);
         let actions = (0..observation.action_count() as u16).map(Action);
         let legal: Value = actions.map(|action| observation.action_name(action)).collect();
         let mut request = json!({ "type": "turn", "id": id, "seat": turn.seat.0 });
         request["observation"] = observation.to_json();
         (request["legal"], request["limit"]) = (legal, limit_json(turn));
+        if let Some(alarm) = self.alarm {
+            request["limit"]["alarm_ms"] = (alarm.as_millis() as u64).into();
+        }
         send(link, &request)?;
         loop {
             let (line, message) = receive(link, "move")?;
@@ -131,9 +169,7 @@ impl Dialect for Json {
                     let detail = format!("answered {}, without the id of its turn", quoted(&line));
                     return Err(Reason::Illegal.because(detail));
                 }
-                Some("error") if is_current => {
-                    return Err(Reason::Illegal.because(complaint(&message)));
-                }
+                Some("error") if is_current => return Err(complaint(&message)),
                 Some("info") => {}
                 _ => link.ignore(line),
             }
@@ -151,7 +187,11 @@ impl Dialect for Json {
     }
 }
 
-fn complaint(error: &Value) -> String {
+fn complaint(error: &Value) -> Forfeit {
     let message: String = error["message"].as_str().unwrap_or_default().chars().take(400).collect();
-    format!("reported an error: {message}")
+    let reasons = [Reason::Crash, Reason::Time, Reason::Illegal, Reason::Memory];
+    match reasons.into_iter().find(|reason| error["reason"] == reason.name()) {
+        Some(reason) => reason.because(message),
+        None => Reason::Illegal.because(format!("reported an error: {message}")),
+    }
 }

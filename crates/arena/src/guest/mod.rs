@@ -1,5 +1,6 @@
 //! Other programs as players. Nothing that one says or does is trusted.
 
+mod contest;
 mod dialect;
 mod gtp;
 mod json;
@@ -15,16 +16,17 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use contest::Timekeeper;
 use dialect::Dialect;
 use link::Link;
 use process::Process;
 pub(crate) use spec::GuestSpec;
 use tetrarch_core::{
-    Action, Aftermath, Agent, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook, Seed,
-    Side, StopSignal, Turn,
+    Action, Aftermath, Agent, Briefing, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook,
+    Seat, Seed, Side, StopSignal, Turn,
 };
 
-use crate::Conditions;
+use crate::{Conditions, Contestant};
 
 /// The end of a guest's standard error that fits in a one-line refusal.
 const SHOWN_ERROR_CHARS: usize = 400;
@@ -35,6 +37,8 @@ pub(crate) struct Guest {
     conditions: Conditions,
     dialect: Box<dyn Dialect>,
     process: Option<Process>,
+    /// For a contest's bot.
+    timekeeper: Option<Timekeeper>,
     /// After a fault nothing is known of its state, so it is killed, and replaced for the next game.
     is_sound: bool,
     /// The wall time of its turns in this game, which stands in where its CPU time is unknown.
@@ -42,34 +46,45 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
-    /// Returns the guest, and what its user should know.
-    pub fn start(
-        spec: &GuestSpec,
+    pub fn seat(
+        spec: GuestSpec,
         rulebook: &dyn Rulebook,
-        limit: Limit,
+        limit: Option<Limit>,
         conditions: &Conditions,
         stop: &StopSignal,
-    ) -> Result<(Self, Vec<String>)> {
+    ) -> Result<Contestant> {
+        let hosting = spec.hosting.as_ref();
+        let timekeeper = hosting.map(|it| Timekeeper::new(it.clocks, limit, conditions.margin));
+        let limit = timekeeper.as_ref().map(Timekeeper::limit).or(limit);
+        let limit = limit.unwrap_or(conditions.default_limit);
+        let training_games = hosting.map_or(0, |hosting| hosting.training_games);
+        let alarm = timekeeper.as_ref().and_then(Timekeeper::alarm);
         spec.protocol.check(rulebook.game(), rulebook.protocols())?;
         let dialect: Box<dyn Dialect> = match spec.protocol {
-            Protocol::Ugi => Box::new(ugi::Ugi::new(spec)),
+            Protocol::Ugi => Box::new(ugi::Ugi::new(&spec)),
             Protocol::NBoard => Box::new(nboard::NBoard::new(limit, rulebook)?),
             Protocol::Gtp => Box::new(gtp::Gtp::new(limit, rulebook)?),
-            Protocol::Json => Box::new(json::Json::new(rulebook)),
+            Protocol::Json => Box::new(json::Json::new(rulebook, alarm)),
         };
         let mut guest = Self {
-            spec: spec.clone(),
             program: spec.program()?,
+            spec,
+            timekeeper,
             conditions: *conditions,
             dialect,
             process: None,
             is_sound: false,
             thinking: Duration::ZERO,
         };
-        match guest.launch(stop) {
-            Ok(notices) => Ok((guest, notices)),
-            Err(forfeit) => Err(refusal(&forfeit, &guest.end_game(None).errors)),
-        }
+        let launched = guest.launch(stop);
+        let mut notices = launched.map_err(|it| refusal(&it, &guest.end_game(None).errors))?;
+        notices.extend(guest.timekeeper.as_ref().and_then(Timekeeper::notice));
+        notices.extend((training_games > 0).then(|| {
+            format!(
+                "each job first plays {training_games} games with each side, which do not count"
+            )
+        }));
+        Ok(Contestant { agent: Box::new(guest), limit, notices, training_games })
     }
 
     fn launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {
@@ -77,6 +92,7 @@ impl Guest {
         let mut command = Command::new(&self.program);
         // If the guest is this program, it should think with one thread, as built-in players do.
         command.args(&self.spec.words[1..]).env("TETRARCH_THREADS", "1");
+        command.envs(self.spec.hosting.iter().flat_map(|hosting| hosting.environment.clone()));
         if let Some(folder) = &self.spec.folder {
             command.current_dir(folder);
         }
@@ -84,11 +100,28 @@ impl Guest {
             .map_err(|error| Reason::Start.because(format!("could not be run: {error}")))?;
         self.process = Some(process);
         let options = self.spec.options.clone();
-        let notices =
-            self.converse(self.startup(), stop, |dialect, link| dialect.greet(link, &options));
+        let preamble = self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone() + "\n");
+        let notices = self.converse(self.startup(), stop, |dialect, link| {
+            link.send(&preamble.unwrap_or_default())?;
+            dialect.greet(link, &options)
+        });
         // Starting is no part of any game.
         self.process.as_mut().and_then(Process::take_cpu);
         notices
+    }
+
+    /// Passes an answer on, unless the time that it took forfeits.
+    fn charge<T>(
+        &mut self,
+        seat: Seat,
+        started: Instant,
+        is_move: bool,
+        answer: Result<T, Forfeit>,
+    ) -> Result<T, Forfeit> {
+        let spent = started.elapsed();
+        self.thinking += spent;
+        let charged = self.timekeeper.as_mut().map_or(Ok(()), |it| it.charge(seat, spent, is_move));
+        answer.and_then(|answer| charged.map(|()| answer))
     }
 
     fn startup(&self) -> (Duration, &'static str) {
@@ -131,6 +164,7 @@ impl Agent for Guest {
     }
 
     fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
+        self.timekeeper.iter_mut().for_each(Timekeeper::new_game);
         let prepare = |guest: &mut Self| {
             guest
                 .converse(guest.startup(), stop, |dialect, link| dialect.new_game(link, side, seed))
@@ -144,13 +178,21 @@ impl Agent for Guest {
         prepare(self)
     }
 
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Forfeit> {
+        let started = Instant::now();
+        let allowance = self.timekeeper.as_ref().map_or(self.startup(), Timekeeper::for_briefing);
+        let heard =
+            self.converse(allowance, briefing.stop, |dialect, link| dialect.brief(link, briefing));
+        self.charge(briefing.seat, started, false, heard)
+    }
+
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
         let started = Instant::now();
-        let allowance = self.conditions.allowance(turn.limit);
+        let allowance = self.timekeeper.as_ref().and_then(Timekeeper::for_move);
+        let allowance = allowance.unwrap_or(self.conditions.allowance(turn.limit));
         let action = self
             .converse(allowance, turn.stop, |dialect, link| dialect.ask(link, turn)?.action(turn));
-        self.thinking += started.elapsed();
-        action
+        self.charge(turn.seat, started, true, action)
     }
 
     fn end_game(&mut self, winner: Option<Side>) -> Aftermath {

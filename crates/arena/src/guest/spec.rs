@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::{Error, Limit, Options, Protocol, Result, quoted};
+use tetrarch_core::{Error, Hosting, Limit, Options, Protocol, Result, quoted};
 
 use crate::identity::identify;
 
@@ -26,9 +26,25 @@ pub(crate) struct GuestSpec {
     pub pass: String,
     /// The program and its arguments.
     pub words: Vec<String>,
+    /// The rest of how it is run, if it is the host of a contest's bot.
+    pub hosting: Option<Hosting>,
 }
 
 impl GuestSpec {
+    pub fn hosted(text: String, hosting: Hosting) -> Self {
+        Self {
+            canonical: text.clone(),
+            text,
+            protocol: Protocol::Json,
+            limit: None,
+            folder: hosting.folder.clone(),
+            options: Vec::new(),
+            pass: String::new(),
+            words: hosting.words.clone(),
+            hosting: Some(hosting),
+        }
+    }
+
     /// Returns `None` unless the text starts with the name of a protocol.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         let (head, command) = text.split_once(':').unwrap_or((text, ""));
@@ -64,6 +80,7 @@ impl GuestSpec {
             options: engine_options,
             pass,
             words,
+            hosting: None,
         }))
     }
 
@@ -101,7 +118,9 @@ impl GuestSpec {
         let files = named
             .map(|word| self.within_folder(word.as_ref()))
             .filter(|path| defines_a_guest(path));
-        let mut edition = identify(&[]);
+        let files = files.chain(self.hosting.iter().flat_map(|hosting| hosting.sources.clone()));
+        let preamble = self.hosting.as_ref().map(|hosting| hosting.preamble.as_bytes());
+        let mut edition = identify(preamble.as_slice());
         let mut chunk = vec![0; 1 << 16];
         for path in files.chain([program.to_owned()]) {
             let Ok(mut file) = std::fs::File::open(path) else { continue };

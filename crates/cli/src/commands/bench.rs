@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tetrarch_core::{Limit, PlayerSpec, Problem, Request, Resources, Result, Seed, Solvable};
+use tetrarch_core::{
+    BenchPart, Limit, MapGame, PlayerSpec, Problem, Request, Resources, Result, Seed, Solvable,
+};
 
 use super::printing::{effort, rate, timed};
-use crate::arguments::{GameName, hash_size, thread_count};
+use crate::arguments::{GameName, hash_size, refuse_flags, thread_count};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -14,9 +16,9 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// The depth of the midgame searches
-    #[arg(long, value_name = "N", default_value = "16", value_parser = Limit::parse_depth)]
-    depth: Limit,
+    /// The depth of the midgame searches [default: 16]
+    #[arg(long, value_name = "N", value_parser = Limit::parse_depth)]
+    depth: Option<Limit>,
 
     /// Search threads; with more than one, the counts vary from run to run
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
@@ -40,22 +42,38 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
     let [midgames, endgames] = G::BENCH_PROBLEMS.map(G::parse_problems);
     let (midgames, endgames) = (midgames?, endgames?);
 
-    let mut perft =
-        || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
+    let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
     let search = |problem: &Problem<G>| {
         player.new_game(Seed::default());
-        player.choose(&problem.position, &Request::new(arguments.depth, stop)).nodes
+        player
+            .choose(
+                &problem.position,
+                &Request::new(arguments.depth.unwrap_or(Limit::Depth(16)), stop),
+            )
+            .nodes
     };
     let solve = |problem: &Problem<G>| {
         solver.solve(&problem.position, &Request::new(Limit::None, stop)).nodes
     };
     let (mut searches, mut solves) = (midgames.iter().map(search), endgames.iter().map(solve));
-    let parts: [(&str, &mut dyn FnMut() -> u64); 3] = [
-        ("perft", &mut perft),
-        ("midgame", &mut || searches.by_ref().sum()),
-        ("endgame", &mut || solves.by_ref().sum()),
+    let parts: Vec<BenchPart> = vec![
+        ("perft", Box::new(perft)),
+        ("midgame", Box::new(|| searches.by_ref().sum())),
+        ("endgame", Box::new(|| solves.by_ref().sum())),
     ];
+    measure(parts, console)
+}
 
+pub(super) fn run_on_maps<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let flags = [("--depth", arguments.depth.is_some()), ("--threads", arguments.threads > 1)];
+    refuse_flags(G::NAME, &flags)?;
+    let resources =
+        Resources { threads: 1, hash_megabytes: arguments.hash, kernel: console.kernel };
+    measure(G::bench(&arguments.player, &resources, console.stop())?, console)
+}
+
+fn measure(parts: Vec<BenchPart>, console: &Console) -> Result<()> {
+    let kernel = console.kernel;
     console.say(format_args!("kernel   {kernel}"))?;
     let report = |part: &str, nodes: u64, time: Duration| {
         let json = json!({

@@ -1,9 +1,9 @@
 //! `engine`: one of our players as the guest of another program.
 
-use std::io::{BufReader, IsTerminal};
+use std::io::{BufReader, IsTerminal, Stdin};
 
-use tetrarch_arena::engine::{Settings, serve};
-use tetrarch_core::{Game, PlayerSpec, Protocol, Result, Seed};
+use tetrarch_arena::engine::{Output, Settings, serve, serve_json};
+use tetrarch_core::{Game, MapGame, PlayerSpec, Protocol, Result, Seed};
 
 use super::best::DEFAULT_LIMIT;
 use crate::arguments::{GameName, Limits, Machine, Rules};
@@ -17,9 +17,9 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// What the host speaks: ugi, nboard, gtp or json
-    #[arg(long, value_name = "NAME", default_value = "ugi")]
-    protocol: Protocol,
+    /// What the host speaks: ugi, nboard, gtp or json [default: ugi, or json for games on maps]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
 
     /// Who plays, such as best:level=3
     #[arg(long, value_name = "SPEC", default_value = "best")]
@@ -40,7 +40,31 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let rulebook = arguments.rules.rulebook::<G>()?;
+    let (rulebook, protocol) =
+        (arguments.rules.rulebook::<G>()?, arguments.protocol.unwrap_or(Protocol::Ugi));
+    converse(arguments, protocol, console, |settings, input, output| {
+        serve(rulebook, protocol, settings, input, output)
+    })
+}
+
+pub(super) fn run_on_maps<G: MapGame + 'static>(
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    let (game, protocol) =
+        (arguments.rules.map_game::<G>(None)?, arguments.protocol.unwrap_or(Protocol::Json));
+    protocol.check(G::NAME, &[Protocol::Json])?;
+    converse(arguments, protocol, console, |settings, input, output| {
+        serve_json(Box::new(game), settings, input, output)
+    })
+}
+
+fn converse(
+    arguments: &Arguments,
+    protocol: Protocol,
+    console: &Console,
+    serve: impl FnOnce(Settings, BufReader<Stdin>, Output) -> Result<()>,
+) -> Result<()> {
     let settings = Settings {
         player: arguments.player.clone(),
         limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
@@ -48,7 +72,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
         seed: Seed(arguments.seed),
     };
     if std::io::stdin().is_terminal() {
-        console::note(format_args!("Waiting for {} commands; Ctrl-D ends.", arguments.protocol));
+        console::note(format_args!("Waiting for {protocol} commands; Ctrl-D ends."));
     }
     let output = |lines: &str| {
         if let Err(error) = console.print(format_args!("{lines}\n")) {
@@ -56,5 +80,5 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             std::process::exit(1);
         }
     };
-    serve(rulebook, arguments.protocol, settings, BufReader::new(std::io::stdin()), &output)
+    serve(settings, BufReader::new(std::io::stdin()), &output)
 }

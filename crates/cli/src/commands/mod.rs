@@ -4,12 +4,13 @@ pub(crate) mod bench;
 pub(crate) mod best;
 pub(crate) mod engine;
 pub(crate) mod eval;
+pub(crate) mod map;
 pub(crate) mod matches;
 pub(crate) mod new_bot;
 mod opponent;
 pub(crate) mod perft;
 pub(crate) mod play;
-mod printing;
+pub(crate) mod printing;
 pub(crate) mod replay;
 pub(crate) mod solve;
 pub(crate) mod train;
@@ -17,28 +18,29 @@ pub(crate) mod weights;
 
 use std::path::Path;
 
-use tetrarch_core::{Alternating, Result, Solvable, Trainable, files};
+use tetrarch_core::{Alternating, Error, MapGame, Result, Solvable, Trainable, files};
 
 use crate::arguments::Command;
 use crate::console::Console;
 
-const MAX_TEXT_MEGABYTES: u64 = 64;
+const MAX_FILE_MEGABYTES: u64 = 64;
 
 pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console) -> Result<()> {
     match command {
-        Command::Play(arguments) => play::run::<G>(arguments, console),
+        Command::Play(arguments) => play::alternating::run::<G>(arguments, console),
         Command::Best(arguments) => best::run::<G>(arguments, console),
         Command::Solve(arguments) => solve::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
         Command::Match(arguments) => {
-            matches::run(&arguments.rules.rulebook::<G>()?, arguments, console)
+            arguments.maps.refuse(G::NAME)?;
+            matches::run(&arguments.rules.rulebook::<G>()?, None, arguments, console)
         }
-        Command::Replay(arguments) => replay::run::<G>(arguments, console),
+        Command::Replay(arguments) => replay::alternating::run::<G>(arguments, console),
         Command::NewBot(arguments) => {
-            new_bot::run(&Alternating::<G>::default(), arguments, console)
+            new_bot::run(&Alternating::<G>::default(), None, arguments, console)
         }
         Command::Engine(arguments) => engine::run::<G>(arguments, console),
-        Command::Train(arguments) => train::run::<G>(arguments, console),
+        Command::Train(arguments) => train::run::<G>(G::NAME, arguments, console),
         Command::Weights(arguments) => weights::run::<G>(arguments, console),
         Command::Perft(arguments) => perft::run::<G>(arguments, console),
         Command::Bench(arguments) => bench::run::<G>(arguments, console),
@@ -46,14 +48,43 @@ pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console)
     }
 }
 
+pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
+    command: &Command,
+    console: &Console,
+) -> Result<()> {
+    match command {
+        Command::Play(arguments) => play::on_map::run::<G>(arguments, console),
+        Command::Match(arguments) => {
+            let game = arguments.rules.map_game::<G>(arguments.maps.move_limit)?;
+            let maps = arguments.maps.names.iter().map(|name| game.map(name));
+            matches::run(&game, Some(maps.collect::<Result<_>>()?), arguments, console)
+        }
+        Command::Replay(arguments) => replay::on_map::run::<G>(arguments, console),
+        Command::NewBot(arguments) => {
+            new_bot::run(&G::default(), Some(G::TEMPLATE), arguments, console)
+        }
+        Command::Engine(arguments) => engine::run_on_maps::<G>(arguments, console),
+        Command::Train(arguments) => train::run::<G>(G::NAME, arguments, console),
+        Command::Bench(arguments) => bench::run_on_maps::<G>(arguments, console),
+        _ => Err(Error::input(format!(
+            "{} has only these commands: play, match, replay, new-bot, engine, train and bench",
+            G::NAME
+        ))),
+    }
+}
+
+/// Reads a file, or standard input for `-`. Returns its name for errors too.
+fn read_file(path: &Path) -> Result<(&Path, Vec<u8>)> {
+    if path != Path::new("-") {
+        return Ok((path, files::read(path, MAX_FILE_MEGABYTES)?));
+    }
+    let name = Path::new("standard input");
+    let bytes = files::read_stream(std::io::stdin().lock(), MAX_FILE_MEGABYTES);
+    Ok((name, bytes.map_err(|error| error.at(name.display()))?))
+}
+
 /// Reads a text file, or standard input for `-`, and parses it. Errors name the file.
 fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let (name, bytes) = if path == Path::new("-") {
-        let name = Path::new("standard input");
-        let bytes = files::read_stream(std::io::stdin().lock(), MAX_TEXT_MEGABYTES);
-        (name, bytes.map_err(|error| error.at(name.display()))?)
-    } else {
-        (path, files::read(path, MAX_TEXT_MEGABYTES)?)
-    };
+    let (name, bytes) = read_file(path)?;
     parse(&files::decode_text(&bytes)).map_err(|error| error.at(name.display()))
 }

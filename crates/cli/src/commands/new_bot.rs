@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use shell_words::quote;
-use tetrarch_core::{Error, Result, Rulebook, files};
+use tetrarch_core::{ContestTemplate, Error, Result, Rulebook, files};
 
 use crate::arguments::GameName;
 use crate::console::Console;
@@ -18,6 +18,9 @@ enum Language {
     #[value(alias = "js")]
     Javascript,
     Rust,
+    /// As the game's contest takes it, such as myTeam.py
+    #[value(alias = "myteam", alias = "team")]
+    Contest,
 }
 
 #[derive(Debug, clap::Args)]
@@ -34,50 +37,78 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
 }
 
-impl Language {
+/// A bot that has not been written yet.
+struct Starter {
     /// Each file's path and contents, with the one to edit first.
-    fn files(self) -> &'static [(&'static str, &'static str)] {
-        match self {
-            Self::Python => &[("bot.py", include_str!("../../templates/bot.py"))],
-            Self::Javascript => &[("bot.mjs", include_str!("../../templates/bot.mjs"))],
-            Self::Rust => &[
-                ("src/main.rs", include_str!("../../templates/bot.rs")),
-                ("Cargo.toml", include_str!("../../templates/manifest.toml")),
-            ],
-        }
-    }
+    files: Vec<(&'static str, &'static str)>,
+    /// The function to improve.
+    hook: &'static str,
+    /// The command that builds it, if it needs one.
+    build: Option<String>,
+    /// Its name as a player.
+    spec: String,
+}
 
-    /// The command that builds the bot, if it needs one, and the command that runs it.
-    fn commands(self, folder: &Path) -> (Option<String>, String) {
+impl Language {
+    fn starter(self, folder: &Path, contest: Option<ContestTemplate>) -> Option<Starter> {
         let path = |name| quote(&folder.join(name).to_string_lossy()).into_owned();
-        match self {
-            Self::Python => (None, format!("{PYTHON} {}", path("bot.py"))),
-            Self::Javascript => (None, format!("node {}", path("bot.mjs"))),
+        let guest = |files, build, command: String| Starter {
+            files,
+            hook: "choose",
+            build,
+            spec: format!("json:{command}"),
+        };
+        Some(match self {
+            Self::Python => {
+                let files = vec![("bot.py", include_str!("../../templates/bot.py"))];
+                guest(files, None, format!("{PYTHON} {}", path("bot.py")))
+            }
+            Self::Javascript => {
+                let files = vec![("bot.mjs", include_str!("../../templates/bot.mjs"))];
+                guest(files, None, format!("node {}", path("bot.mjs")))
+            }
             Self::Rust => {
+                let files = vec![
+                    ("src/main.rs", include_str!("../../templates/bot.rs")),
+                    ("Cargo.toml", include_str!("../../templates/manifest.toml")),
+                ];
                 let (manifest, target) = (path("Cargo.toml"), path("target"));
                 let build = format!(
                     "cargo build --release --manifest-path {manifest} --target-dir {target}"
                 );
-                (Some(build), path("target/release/bot"))
+                guest(files, Some(build), path("target/release/bot"))
             }
-        }
+            Self::Contest => {
+                let ContestTemplate { file, source, hook } = contest?;
+                let spec = folder.join(file).to_string_lossy().into_owned();
+                Starter { files: vec![(file, source)], hook, build: None, spec }
+            }
+        })
     }
 }
 
-pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
-    let (game, language) = (rulebook.game(), arguments.language);
+pub(super) fn run(
+    rulebook: &dyn Rulebook,
+    contest: Option<ContestTemplate>,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    let game = rulebook.game();
     let mut folder = arguments.output.clone().unwrap_or_else(|| format!("{game}-bot").into());
     // An interpreter would take such a path for a flag.
     if folder.to_string_lossy().starts_with('-') {
         folder = Path::new(".").join(folder);
     }
-    let paths: Vec<_> = language.files().iter().map(|(name, _)| folder.join(name)).collect();
+    let starter = arguments.language.starter(&folder, contest);
+    let Starter { files: sources, hook, build, spec } =
+        starter.ok_or_else(|| Error::input(format!("--language: {game} has no contest")))?;
+    let paths: Vec<_> = sources.iter().map(|(name, _)| folder.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(
             Error::input("exists already; choose another folder with --output").at(path.display())
         );
     }
-    for (path, (_, contents)) in paths.iter().zip(language.files()) {
+    for (path, (_, contents)) in paths.iter().zip(sources) {
         let parent = path.parent().unwrap_or(&folder);
         std::fs::create_dir_all(parent).map_err(|error| {
             Error::input(format!("cannot be made: {error}")).at(parent.display())
@@ -85,13 +116,11 @@ pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Cons
         files::write_atomically(path, contents.as_bytes())?;
     }
 
-    let (build, launch) = language.commands(&folder);
-    let spec = format!("json:{launch}");
     let play = format!("tetrarch match {game} {} random", quote(&spec));
     let command = build.iter().chain([&play]).cloned().collect::<Vec<_>>().join(" && ");
     let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     let text = format!(
-        "Wrote {}. Improve its function `choose`, and play it with:\n\n{command}",
+        "Wrote {}. Improve its function `{hook}`, and play it with:\n\n{command}",
         files[0]
     );
     console

@@ -30,7 +30,7 @@ impl<'a> Opponent<'a> {
         if let Some(Ok(setup)) = game.unusual_start().map(|start| rulebook.parse_setup(&start)) {
             entry.check_setup(&*setup)?;
         }
-        let contestant = entry.start(&rulebook, limit, conditions, console.stop())?;
+        let contestant = entry.start(&rulebook, Some(limit), conditions, console.stop())?;
         contestant.notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
         Ok(Self { entry, contestant, console })
     }

@@ -18,7 +18,7 @@ pub(super) fn names<M: Display>(moves: &[M]) -> Vec<String> {
 }
 
 /// Someone else's text, with nothing in it that a terminal would obey.
-pub(super) fn harmless(text: &str) -> String {
+pub(crate) fn harmless(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -31,6 +31,20 @@ pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
         line.chars().skip(line.chars().count().saturating_sub(WIDTH)).collect()
     };
     lines.map(move |line| format!("  | {}", harmless(&end_of(line))))
+}
+
+/// A player's notes on one line, each after two spaces.
+pub(super) fn notes_text<'a>(notes: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let note = |(key, value): (&String, &Value)| match value {
+        Value::Bool(true) => format!("  {key}"),
+        Value::Bool(false) | Value::Null => String::new(),
+        Value::Array(items) => {
+            format!("  {key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
+        }
+        _ => format!("  {key} {}", plain(value)),
+    };
+    notes.map(note).collect()
 }
 
 pub(super) fn rate(nodes: u64, time: Duration) -> f64 {

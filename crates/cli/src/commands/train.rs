@@ -64,7 +64,11 @@ fn parse_rate(text: &str) -> Result<f32> {
     rate.ok_or_else(|| Error::input("a rate is a number from 0 to 1"))
 }
 
-pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run<G: Trainable>(
+    game: &str,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
     let plan = TrainingPlan {
         rounds: arguments.rounds.unwrap_or(G::DEFAULT_PLAN.rounds),
         games: arguments.games.unwrap_or(G::DEFAULT_PLAN.games),
@@ -82,12 +86,12 @@ pub(super) fn run<G: Trainable>(arguments: &Arguments, console: &Console) -> Res
             Some(path) if path == Path::new("built-in") => Origin::BuiltIn,
             Some(path) => Origin::File(path.clone()),
         },
-        output: arguments.output.clone().unwrap_or_else(|| format!("{}.weights", G::NAME).into()),
+        output: arguments.output.clone().unwrap_or_else(|| format!("{game}.weights").into()),
         overwrite: arguments.force,
         threads: or_all_cores(arguments.threads),
         kernel: console.kernel,
     };
-    let (mut run, stop) = (Run::open::<G>(&training)?, console.stop());
+    let (mut run, stop) = (Run::open::<G>(game, &training)?, console.stop());
     let TrainingPlan { rounds, games, .. } = plan;
     console.say(format_args!("Training: {plan}."))?;
     if run.rounds_done() > 0 {

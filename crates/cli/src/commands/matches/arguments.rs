@@ -1,12 +1,15 @@
 //! The flags of `match`, and the match that they describe.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tetrarch_arena::{EloModel, Entry, Match, Sprt, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Clock, Error, Limit, Resources, Result, Rulebook, Seed, Setups};
+use tetrarch_core::{Clock, Error, Limit, Resources, Result, Rulebook, Seed, Setup, Setups};
 
-use crate::arguments::{GameName, Guests, Limits, Rules, hash_size, or_all_cores, thread_count};
+use crate::arguments::{
+    GameName, Guests, Limits, Maps, Rules, hash_size, or_all_cores, thread_count,
+};
 use crate::commands::parse_file;
 
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
@@ -15,7 +18,9 @@ const EXAMPLES: &str = "\
 A player is built in, as best or best:level=3, or is any program, as in
   'ugi:./engine --flag'   'json:python3 bot.py'   'gtp,time=1s:gtp-rhino'
   'nboard,depth=14,cwd=FOLDER,option.NAME=VALUE:./ntest x'
-With no limit, players take 100ms a move. Built-in players use one thread.";
+or is a contest's bot, as in path/myTeam.py or path/myTeam.py:key=value.
+With no limit, players take 100ms a move, and a contest's bots get its clocks.
+Built-in players use one thread.";
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Model {
@@ -49,8 +54,11 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     pub rules: Rules,
 
-    /// A file with moves or a position on each line, or none [default: balanced ones, built in]
-    #[arg(long, value_name = "FILE")]
+    #[command(flatten)]
+    pub maps: Maps,
+
+    /// A file with moves or a position, or a map's name, on each line, or none [default: balanced openings, or fresh maps]
+    #[arg(long, value_name = "FILE", conflicts_with = "names")]
     openings: Option<PathBuf>,
 
     /// Decides the openings and the players' random choices
@@ -69,9 +77,13 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     pub(super) db: Option<PathBuf>,
 
-    /// Keep each player's notes on its moves too, such as its score and line
+    /// Keep each player's notes on its moves too, such as its score and line [default on maps]
     #[arg(long, requires = "db")]
     notes: bool,
+
+    /// Keep no notes
+    #[arg(long, requires = "db", conflicts_with = "notes")]
+    no_notes: bool,
 
     /// Play until it is clear whether A's lead is nearer ELO0 or ELO1 [default: 0,10]
     #[arg(long, value_name = "ELO0,ELO1", help_heading = "Sequential test")]
@@ -114,10 +126,15 @@ impl Arguments {
     pub(super) fn to_match<'a>(
         &self,
         rulebook: &'a dyn Rulebook,
+        maps: Option<Vec<Arc<dyn Setup>>>,
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
+        let keeps_notes = self.notes || maps.is_some() && !self.no_notes;
         let setups = match &self.openings {
-            None => rulebook.default_setups()?,
+            None => match maps.filter(|maps| !maps.is_empty()) {
+                Some(maps) => Setups::Listed(maps),
+                None => rulebook.default_setups()?,
+            },
             Some(path) if path == Path::new("none") => {
                 Setups::Listed(vec![rulebook.parse_setup("")?])
             }
@@ -132,11 +149,10 @@ impl Arguments {
         let mut contest = Match::new(rulebook, [self.a.clone(), self.b.clone()], setups);
         contest.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         contest.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(contest.games);
-        contest.limit =
-            self.limits.given().or(self.clock.map(Limit::Clock)).unwrap_or(contest.limit);
+        contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
         contest.seed = Seed(self.seed);
         contest.jobs = or_all_cores(self.jobs);
-        contest.keeps_notes = self.notes;
+        contest.keeps_notes = keeps_notes;
         contest.conditions =
             self.guests.conditions(Resources { threads: 1, hash_megabytes: self.hash, kernel });
         contest.conditions.restart = self.restart;

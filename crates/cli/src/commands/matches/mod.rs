@@ -4,15 +4,23 @@ mod arguments;
 mod report;
 mod verdict;
 
+use std::sync::Arc;
+
 pub(crate) use arguments::Arguments;
 use report::Progress;
 use tetrarch_arena::Database;
-use tetrarch_core::{Result, Rulebook};
+use tetrarch_core::{Result, Rulebook, Setup};
 
 use crate::console::{self, Console};
 
-pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
-    let contest = arguments.to_match(rulebook, console.kernel)?;
+/// `maps` holds those that the user has named, if the game is played on maps.
+pub(super) fn run(
+    rulebook: &dyn Rulebook,
+    maps: Option<Vec<Arc<dyn Setup>>>,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    let contest = arguments.to_match(rulebook, maps, console.kernel)?;
     let seated = match contest.seat(console.stop()) {
         Err(_) if console.was_interrupted() => return Ok(()),
         seated => seated?,
@@ -22,10 +30,10 @@ pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Cons
     let database = database.transpose()?;
     seated.notices().for_each(|notice| console::note(format_args!("note: {notice}")));
 
-    let mut progress = Progress::new(&contest);
+    let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
     let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
-    let mut text = report::text(&contest, &tally, arguments.db.as_deref());
+    let mut text = report::text(&contest, limits, &tally, arguments.db.as_deref());
     if console.was_interrupted() {
         text += match arguments.db {
             Some(_) => "\nThe match was interrupted; the same command resumes it.",

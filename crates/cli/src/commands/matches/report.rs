@@ -5,6 +5,7 @@ use std::path::Path;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use tetrarch_arena::{Decision, Fault, Match, Sprt, Tally};
+use tetrarch_core::Limit;
 
 use super::arguments::MAX_GAMES;
 use super::verdict::{is_repetitive, units, verdict};
@@ -106,11 +107,14 @@ fn faults(tally: &Tally, player: usize) -> String {
     if kinds.is_empty() { "none".to_owned() } else { kinds.join(" and ") }
 }
 
-pub(super) fn text(contest: &Match, tally: &Tally, database: Option<&Path>) -> String {
-    let player = |player: usize| {
-        let entry = &contest.players[player];
-        harmless(&format!("{entry}  ({})", entry.limit().unwrap_or(contest.limit)))
-    };
+pub(super) fn text(
+    contest: &Match,
+    limits: [Limit; 2],
+    tally: &Tally,
+    database: Option<&Path>,
+) -> String {
+    let player =
+        |player: usize| harmless(&format!("{}  ({})", contest.players[player], limits[player]));
     let (wins, draws, losses) = (tally.wins, tally.draws, tally.losses);
     let percent = 100.0 * tally.score().unwrap_or_default();
     let pairs = tally.pairs.0.map(|count| count.to_string()).join(", ");

@@ -1,36 +1,14 @@
-//! `replay`: the games of a database, each played again under the rules.
-
-use std::path::PathBuf;
+//! Stored games with alternating turns.
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Database, GameRecord, PlayedMove, Selection};
+use tetrarch_arena::{GameRecord, PlayedMove};
 use tetrarch_core::{Alternating, Error, Game, History, Referee, Result, Side};
 
-use super::printing::{harmless, names};
-use crate::arguments::GameName;
+use super::{Arguments, for_each_stored, log_lines, players_json};
+use crate::arguments::refuse_flags;
 use crate::board;
-use crate::console::{self, Console};
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    game: GameName,
-
-    /// A database that match --db has written
-    file: PathBuf,
-
-    /// Print this game in full: its moves, times, notes, logs and last position
-    #[arg(long, value_name = "N")]
-    id: Option<i64>,
-
-    /// With --id, draw the board after every move
-    #[arg(long, requires = "id")]
-    boards: bool,
-
-    /// List only the games that were lost by a fault
-    #[arg(long, conflicts_with = "id")]
-    faults: bool,
-}
+use crate::commands::printing::{harmless, names, notes_text};
+use crate::console::Console;
 
 /// A stored game, and the same with its opening, as the rules have replayed it.
 struct Replay<G: Game> {
@@ -39,33 +17,16 @@ struct Replay<G: Game> {
     history: History<G>,
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let listed = if arguments.faults { Selection::Faults } else { Selection::All };
-    let selection = arguments.id.map_or(listed, Selection::One);
-    let (file, mut found, mut damaged) = (arguments.file.display(), 0, 0);
-    Database::open(&arguments.file, G::NAME)?.for_each_game(selection, |id, record| {
-        found += 1;
-        match Replay::<G>::new(id, record) {
-            Ok(replay) if console.json => console.report(&replay.json(), ""),
-            Ok(replay) if arguments.id.is_some() => {
-                console.say(replay.in_full(arguments.boards, console))
-            }
-            Ok(replay) => console.say(replay.summary()),
-            Err(error) => {
-                damaged += 1;
-                console::note(harmless(&format!("{file}: game {id}: {error}")));
-                Ok(())
-            }
+pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+    refuse_flags(G::NAME, &[("--rules", arguments.rules.is_some()), ("--watch", arguments.watch)])?;
+    for_each_stored(G::NAME, arguments, console, |id, record| {
+        let replay = Replay::<G>::new(id, record)?;
+        match arguments.id {
+            _ if console.json => console.report(&replay.json(), ""),
+            Some(_) => console.say(replay.in_full(arguments.boards, console)),
+            None => console.say(replay.summary()),
         }
-    })?;
-    match (found, arguments.id) {
-        _ if damaged > 0 => {
-            Err(Error::input(format!("{file}: {damaged} of {found} games are damaged")))
-        }
-        (0, Some(id)) => Err(Error::input(format!("{file}: there is no game {id}"))),
-        (0, None) => console.say("No games."),
-        _ => Ok(()),
-    }
+    })
 }
 
 fn side_name<G: Game>(side: Side) -> &'static str {
@@ -147,34 +108,13 @@ impl<G: Game> Replay<G> {
         }
         lines.extend([board(&game), row("result", &self.ending())]);
         lines.push(row("moves", &G::transcript(game.moves())));
-        for side in Side::BOTH {
-            let logs =
-                [("standard error", &self.record.errors), ("other output", &self.record.chatter)];
-            for (title, logs) in logs.into_iter().filter(|(_, logs)| !logs[side.index()].is_empty())
-            {
-                lines.push(format!("\n{}'s {title}:", side_name::<G>(side)));
-                lines.extend(
-                    logs[side.index()].lines().map(|line| format!("  | {}", harmless(line))),
-                );
-            }
-        }
+        lines.extend(log_lines(&self.record, side_name::<G>));
         lines.join("\n")
     }
 
     fn json(&self) -> Value {
         let (record, result) = (&self.record, &self.record.result);
         let key = |side| side_name::<G>(side).to_lowercase();
-        let player = |side: Side| {
-            let index = side.index();
-            let player = json!({
-                "spec": record.players[index],
-                "limit": record.limits[index],
-                "cpu_seconds": result.cpu[index].as_secs_f64(),
-                "stderr": record.errors[index],
-                "stdout": record.chatter[index],
-            });
-            (key(side), player)
-        };
         // The opening's moves have neither times nor notes.
         let for_each_move = |of: fn(&PlayedMove) -> Value| -> Value {
             std::iter::repeat_n(Value::Null, self.opening_length())
@@ -183,7 +123,7 @@ impl<G: Game> Replay<G> {
         };
         json!({
             "id": self.id,
-            "players": Value::from_iter(Side::BOTH.map(player)),
+            "players": players_json(record, side_name::<G>),
             "rules": record.rules,
             "opening": record.setup,
             "seed": record.seed.0,
@@ -201,16 +141,7 @@ impl<G: Game> Replay<G> {
 }
 
 fn move_line<G: Game>(number: usize, step: &PlayedMove) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let note = |(key, value): (&String, &Value)| match value {
-        Value::Bool(true) => format!("  {key}"),
-        Value::Bool(false) => String::new(),
-        Value::Array(items) => {
-            format!("  {key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
-        }
-        _ => format!("  {key} {}", plain(value)),
-    };
-    let notes: String = step.notes.iter().flatten().map(note).collect();
+    let notes = notes_text(step.notes.iter().flatten());
     let (side, millis) = (side_name::<G>(step.seat.side()), step.time.as_secs_f64() * 1e3);
     harmless(&format!("{number:>3}. {side} {:<5}{millis:>8.1} ms{notes}", step.name))
 }

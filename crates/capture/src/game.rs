@@ -1,0 +1,223 @@
+//! Capture the Flag as the arena and the commands see it.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use serde_json::Value;
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, MapCommand, MapGame, Observation,
+    Options, PlayerSpec, Protocol, RandomAgent, Record, Referee, Resources, Result, Rulebook, Seed,
+    Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan, quoted,
+};
+
+use crate::attacker::{Attacker, Settings};
+use crate::best::{Best, network};
+use crate::maze::Maze;
+use crate::maze::catalogue::{self, Named};
+use crate::maze::random::Flavour;
+use crate::referee::Contest;
+use crate::rules::Rules;
+use crate::training::Trainer;
+use crate::{bench, host, json, picture, record};
+
+pub(crate) const STANDARD_MOVE_LIMIT: u32 = 1200;
+pub(crate) const MAX_MOVE_LIMIT: u32 = 100_000;
+/// Stands in a set-up's text for the name of a maze from a file.
+const UNNAMED: &str = "maze";
+
+/// Pac-Man Capture the Flag, under one set of rules and one move limit.
+#[derive(Debug, Clone, Copy)]
+pub struct Capture {
+    rules: Rules,
+    move_limit: u32,
+}
+
+impl Default for Capture {
+    fn default() -> Self {
+        Self { rules: Rules::default(), move_limit: STANDARD_MOVE_LIMIT }
+    }
+}
+
+struct Field {
+    /// `NAME MOVE_LIMIT ROW/ROW/...`. A seed alone does not identify a maze.
+    text: String,
+    maze: Arc<Maze>,
+    game: Capture,
+}
+
+impl Field {
+    fn contest(&self, seed: Seed) -> Contest {
+        Contest::new(Arc::clone(&self.maze), self.game.rules, self.game.move_limit, seed)
+    }
+}
+
+impl Setup for Field {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn start(&self, seed: Seed) -> Box<dyn Referee> {
+        Box::new(self.contest(seed))
+    }
+}
+
+impl Capture {
+    fn field(self, (name, maze): Named) -> Field {
+        let mut text = format!("{} {} ", name.as_deref().unwrap_or(UNNAMED), self.move_limit);
+        for row in &maze.rows {
+            // Like any unknown mark, a slash is floor.
+            text.extend(row.chars().map(|mark| if mark == '/' { ' ' } else { mark }).chain(['/']));
+        }
+        text.pop();
+        Field { text, maze, game: self }
+    }
+
+    /// Reads a set-up's text, or the name of a maze.
+    fn parse_field(self, text: &str) -> Result<Field> {
+        let words: Vec<_> = text.trim().splitn(3, ' ').collect();
+        Ok(match words[..] {
+            [""] => self.field(catalogue::find(catalogue::STANDARD)?),
+            [name, limit, rows] if rows.starts_with('%') => {
+                let game = self.with_move_limit(limit.parse().unwrap_or_default())?;
+                game.field((Some(name.to_owned()), Arc::new(Maze::from_rows(rows.split('/'))?)))
+            }
+            _ => self.field(catalogue::find(text)?),
+        })
+    }
+
+    fn with_move_limit(self, move_limit: u32) -> Result<Self> {
+        if !(1..=MAX_MOVE_LIMIT).contains(&move_limit) {
+            return Err(Error::input(format!("a move limit runs from 1 to {MAX_MOVE_LIMIT}")));
+        }
+        Ok(Self { move_limit, ..self })
+    }
+}
+
+impl Rulebook for Capture {
+    fn game(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "Capture the Flag"
+    }
+
+    fn rules(&self) -> &str {
+        self.rules.name()
+    }
+
+    fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
+        Ok(Box::new(Self { rules: Rules::named(name)?, ..*self }))
+    }
+
+    fn side_name(&self, side: Side) -> &'static str {
+        crate::side_name(side)
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Json]
+    }
+
+    fn default_setups(&self) -> Result<Setups> {
+        let game = *self;
+        Ok(Setups::Generated(Arc::new(move |seed| {
+            let number = seed.random().random_range(1..=u32::MAX);
+            Arc::new(game.field(catalogue::random(number.into(), Flavour::Rmit)))
+        })))
+    }
+
+    fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
+        Ok(Arc::new(self.parse_field(text)?))
+    }
+
+    fn parse_observation(&self, json: &Value) -> Result<Box<dyn Observation>> {
+        Ok(Box::new(json::read_view(json, self.rules)?))
+    }
+
+    fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
+        let options = spec.options();
+        let agent: Result<Box<dyn Agent>> = match spec.name() {
+            "best" => Best::from_options(options, resources.kernel).map(|it| Box::new(it) as _),
+            "attacker" => Settings::from_options(options)
+                .map(|settings| Box::new(Attacker::new(settings, Seed::default())) as _),
+            "random" => options.finish().map(|()| Box::new(RandomAgent::default()) as _),
+            host::BASELINE => Err(Error::input("is a Python team, for match and play only")),
+            name => {
+                let players = "best, attacker, baseline, random, and any team's .py file";
+                let name = quoted(name);
+                return Err(Error::input(format!(
+                    "unknown player {name}; the players are {players}"
+                )));
+            }
+        };
+        agent.map_err(|error| error.at(spec.name()))
+    }
+
+    fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
+        host::hosting(name, options)
+    }
+}
+
+impl MapGame for Capture {
+    const NAME: &'static str = "capture";
+    const MAP_COMMAND: Option<MapCommand> = Some(MapCommand {
+        name: "maze",
+        about: "Draw a maze of Capture the Flag, with its dead ends",
+        describe: |name| {
+            Ok(picture::of_maze(&catalogue::find(name.unwrap_or(catalogue::STANDARD))?))
+        },
+    });
+    const TEMPLATE: ContestTemplate = ContestTemplate {
+        file: "myTeam.py",
+        source: include_str!("../python/template/myTeam.py"),
+        hook: "chooseAction",
+    };
+    const STEERING: [&'static str; 5] = ["North", "South", "East", "West", "Stop"];
+    const LEGEND: &'static str = picture::LEGEND;
+
+    fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
+        let rules = rules.map(Rules::named).transpose().map_err(|error| error.at("--rules"))?;
+        let game = Self { rules: rules.unwrap_or_default(), ..Self::default() };
+        game.with_move_limit(move_limit.unwrap_or(STANDARD_MOVE_LIMIT))
+            .map_err(|error| error.at("--move-limit"))
+    }
+
+    fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
+        Ok(Arc::new(self.field(catalogue::find(name)?)))
+    }
+
+    fn spectacle(&self, setup: &str, seed: Seed) -> Result<Box<dyn Spectacle>> {
+        Ok(Box::new(self.parse_field(setup)?.contest(seed)))
+    }
+
+    fn read_record(bytes: &[u8], rules: Option<&str>) -> Result<Record> {
+        record::read(bytes, rules.map(Rules::named).transpose()?)
+    }
+
+    fn bench<'a>(
+        player: &PlayerSpec,
+        resources: &Resources,
+        stop: &'a StopSignal,
+    ) -> Result<Vec<BenchPart<'a>>> {
+        bench::parts(player, resources, stop)
+    }
+}
+
+impl Trainable for Capture {
+    const DEFAULT_PLAN: TrainingPlan =
+        TrainingPlan { rounds: 100, games: 3840, depth: 1, rate: 1.0, seed: Seed(1) };
+
+    fn built_in_weights() -> &'static [u8] {
+        network::BUILT_IN
+    }
+
+    fn learner(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Box<dyn Learner>> {
+        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+    }
+}

@@ -1,0 +1,114 @@
+//! Running a team that was written for the contest, under the user's own Python.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, quoted};
+
+/// The player that is our own `baselineTeam`.
+pub(crate) const BASELINE: &str = "baseline";
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+const CLOCKS: ContestClocks = ContestClocks {
+    briefing: Duration::from_secs(15),
+    each_move: Duration::from_secs(1),
+    warnings: 3,
+    alarm: Duration::from_secs(3),
+    total: Duration::from_secs(900),
+};
+const TRAINING_OPTIONS: [&str; 2] = ["numTraining", "num_training"];
+const MAX_TRAINING_GAMES: u64 = 1_000_000;
+
+/// The modules travel in the first line of input, so that nothing is installed or left on disk.
+const BOOTSTRAP: &str = "import sys
+if sys.version_info < (3, 7): sys.exit('teams need Python 3.7 or later, and this is ' + sys.version[:4])
+sys.path = [folder for folder in sys.path if folder]
+import json
+plan = json.loads(sys.stdin.buffer.readline())
+for name in plan['host']:
+    module = sys.modules[name] = type(sys)(name)
+    exec(compile(plan['host'][name], '<' + name + '>', 'exec'), vars(module))
+module.serve(plan)";
+
+macro_rules! sources {
+    ($folder:literal: $($name:literal)*) => {
+        json!({ $($name: include_str!(concat!("../python/", $folder, "/", $name, ".py"))),* })
+    };
+}
+
+/// The team's file, if `name` is meant as one.
+fn team_file(name: &str) -> Result<Option<PathBuf>> {
+    let path = Path::new(name);
+    let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+    let within = ["myTeam.py", "my_team.py"].map(|file| path.join(file));
+    let within = within.into_iter().find(|file| file.is_file() && name.contains(['/', '\\', '.']));
+    let Some(file) = within.or(is_python.then(|| path.to_owned())) else { return Ok(None) };
+    let unreadable = |error| Error::input(format!("cannot be read: {error}"));
+    if !file.metadata().map_err(unreadable)?.is_file() {
+        return Err(Error::input("is not a file"));
+    }
+    std::path::absolute(file).map(Some).map_err(unreadable)
+}
+
+/// The team's file and the modules beside it, any of which it may import.
+fn modules_beside(file: &Path) -> Vec<PathBuf> {
+    let entries = file.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let is_module =
+        |path: &PathBuf| path.extension().is_some_and(|it| it == "py") && path.is_file();
+    let mut modules: Vec<_> =
+        entries.flatten().map(|entry| entry.path()).filter(is_module).collect();
+    modules.sort();
+    modules.push(file.to_owned());
+    modules
+}
+
+pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
+    let file = team_file(name)?;
+    if file.is_none() && !name.eq_ignore_ascii_case(BASELINE) {
+        return Ok(None);
+    }
+    let absolute = |text: &str| std::path::absolute(text).map_err(Error::input);
+    let python = options.parsed("python", |text| match text.contains(['/', '\\']) {
+        true => Ok(absolute(text)?.to_string_lossy().into_owned()),
+        false => Ok(text.to_owned()),
+    })?;
+    let (folder, log) = (options.parsed("cwd", absolute)?, options.parsed("log", absolute)?);
+    let (has_clocks, keep) = (options.switch("clocks")?.unwrap_or(true), options.switch("keep")?);
+
+    let (mut team_options, mut training_games) = (Map::new(), 0);
+    for (key, text) in options.family("option.NAME").into_iter().chain(options.into_rest()) {
+        let mut value = Value::from(text.as_str());
+        // The contest passes this one as a number.
+        if TRAINING_OPTIONS.contains(&key.as_str()) {
+            let games = text.parse().ok().filter(|games| *games <= MAX_TRAINING_GAMES);
+            training_games = games.ok_or_else(|| {
+                let cause =
+                    format!("expected 0 to {MAX_TRAINING_GAMES} games, not {}", quoted(&text));
+                Error::input(cause).at(format!("option {key}"))
+            })?;
+            value = training_games.into();
+        }
+        team_options.insert(key, value);
+    }
+    let plan = json!({
+        "host": sources!("host": "tetrarch_modules" "tetrarch_team" "tetrarch_host"),
+        "api": sources!("api": "util" "game" "layout" "distance_calculator" "capture" "capture_rules" "capture_observer" "capture_agents" "baseline_team"),
+        "file": file.as_ref().map(|file| file.to_string_lossy()),
+        "options": team_options,
+        "keep": keep.unwrap_or(training_games > 0),
+        "log": log.as_ref().map(|log| log.to_string_lossy()),
+    });
+    Ok(Some(Hosting {
+        words: [python.as_deref().unwrap_or(PYTHON), "-B", "-c", BOOTSTRAP]
+            .map(String::from)
+            .into(),
+        folder: folder.or_else(|| Some(file.as_ref()?.parent()?.to_owned())),
+        // So that sets of strings have the same order in every run.
+        environment: vec![("PYTHONHASHSEED", "0")],
+        preamble: plan.to_string(),
+        sources: file.as_deref().map(modules_beside).unwrap_or_default(),
+        clocks: has_clocks.then_some(CLOCKS),
+        training_games,
+    }))
+}

@@ -1,0 +1,205 @@
+//! What one move does. The referee, beliefs and searches all play by this code.
+
+use tetrarch_core::{Error, Result, Side, quoted};
+
+use crate::direction::Direction;
+use crate::maze::{Cell, Maze};
+
+/// The moves of each opponent that a capsule covers.
+pub(crate) const SCARED_MOVES: u8 = 40;
+/// The dots that a winning team may leave.
+const SPARED_DOTS: u16 = 2;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Rules {
+    #[default]
+    Maintained,
+    Berkeley,
+}
+
+impl Rules {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Maintained => "maintained",
+            Self::Berkeley => "berkeley",
+        }
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        let is_named = |rules: &Self| rules.name().eq_ignore_ascii_case(name.trim());
+        [Self::Maintained, Self::Berkeley].into_iter().find(is_named).ok_or_else(|| {
+            Error::input(format!("unknown rules {}; use maintained or berkeley", quoted(name)))
+        })
+    }
+
+    /// The dots that a team must return to end the game.
+    #[inline(always)]
+    pub fn threshold(self, maze: &Maze) -> u16 {
+        ((maze.dot_count + u16::from(self == Self::Maintained)) / 2).saturating_sub(SPARED_DOTS)
+    }
+
+    /// The side that defends a capsule on that cell.
+    #[inline(always)]
+    pub fn capsule_owner(self, maze: &Maze, cell: Cell) -> Side {
+        let is_disputed =
+            self == Self::Berkeley && usize::from(maze.place(cell)[0]) == maze.width / 2;
+        if is_disputed { Side::First } else { maze.owner(cell) }
+    }
+}
+
+#[inline(always)]
+pub(crate) const fn team_of(agent: usize) -> Side {
+    Side::BOTH[agent % 2]
+}
+
+/// The lower index first.
+#[inline(always)]
+pub(crate) const fn members(side: Side) -> [usize; 2] {
+    [side.index(), side.index() + 2]
+}
+
+/// The dots and capsules, as a move meets them.
+pub(crate) trait Items {
+    /// Removes the dot on the cell, and returns whether there was one.
+    fn take_dot(&mut self, cell: Cell) -> bool;
+
+    /// The same for a capsule.
+    fn take_capsule(&mut self, cell: Cell) -> bool;
+
+    /// Drops the load of a Pac-Man that is dying, and is still on its cell.
+    fn scatter(&mut self, _maze: &Maze, _pawns: &[Pawn; 4], _dying: usize) {}
+}
+
+/// One agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Pawn {
+    /// [`Cell::NOWHERE`] while it is hidden. It then collides with nothing.
+    pub cell: Cell,
+    pub facing: Direction,
+    pub is_pacman: bool,
+    pub scared: u8,
+    pub carrying: u16,
+    pub returned: u16,
+}
+
+impl Pawn {
+    #[inline(always)]
+    fn respawn(&mut self, start: Cell) {
+        *self = Self { cell: start, facing: Direction::Stop, is_pacman: false, scared: 0, ..*self };
+    }
+
+    /// Whether it would kill a Pac-Man now.
+    pub fn is_dangerous(&self) -> bool {
+        !self.is_pacman && self.scared == 0
+    }
+}
+
+/// All of a game's state but its dots and capsules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Pieces {
+    pub pawns: [Pawn; 4],
+    pub moves_left: u32,
+    pub mover: u8,
+    pub is_over: bool,
+}
+
+impl Pieces {
+    pub fn new(maze: &Maze, starter: u8, move_limit: u32) -> Self {
+        let pawn = |cell| Pawn {
+            cell,
+            facing: Direction::Stop,
+            is_pacman: false,
+            scared: 0,
+            carrying: 0,
+            returned: 0,
+        };
+        Self {
+            pawns: maze.starts.map(pawn),
+            moves_left: move_limit,
+            mover: starter,
+            is_over: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> usize {
+        usize::from(self.mover % 4)
+    }
+
+    #[inline(always)]
+    pub fn returned(&self, side: Side) -> u16 {
+        members(side).iter().map(|&agent| self.pawns[agent].returned).sum()
+    }
+
+    /// The score from that side.
+    #[inline(always)]
+    pub fn lead(&self, side: Side) -> i32 {
+        i32::from(self.returned(side)) - i32::from(self.returned(side.other()))
+    }
+
+    /// The moves that an agent has left.
+    #[inline(always)]
+    pub fn moves_of(&self, agent: usize) -> u32 {
+        (self.moves_left + 3 - ((agent + 4 - self.mover()) % 4) as u32) / 4
+    }
+
+    /// Plays a legal action of the mover.
+    #[inline(always)]
+    pub fn play(&mut self, maze: &Maze, rules: Rules, items: &mut impl Items, action: Direction) {
+        let (mover, side) = (self.mover(), team_of(self.mover()));
+        let pawn = &mut self.pawns[mover];
+        pawn.cell = maze.step(pawn.cell, action);
+        pawn.facing = if action == Direction::Stop { pawn.facing } else { action };
+        pawn.is_pacman = maze.owner(pawn.cell) != side;
+        let mut eats = pawn.is_pacman;
+        if !pawn.is_pacman && pawn.carrying > 0 {
+            pawn.returned += std::mem::take(&mut pawn.carrying);
+            self.is_over = self.returned(side) >= rules.threshold(maze);
+            // The original looks at the last agent here, by a slip, and not at the mover.
+            eats = rules == Rules::Berkeley && self.pawns[3].is_pacman;
+        }
+        if eats {
+            self.eat(maze, rules, items);
+        }
+        self.collide(maze, items);
+        self.pawns[mover].scared = self.pawns[mover].scared.saturating_sub(1);
+        self.moves_left = self.moves_left.saturating_sub(1);
+        self.is_over |= self.moves_left == 0;
+        self.mover = (self.mover + 1) % 4;
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, maze: &Maze, rules: Rules, items: &mut impl Items) {
+        let (side, cell) = (team_of(self.mover()), self.pawns[self.mover()].cell);
+        if items.take_dot(cell) {
+            let [lower, _] = members(side);
+            let eater = if self.pawns[lower].cell == cell { lower } else { self.mover() };
+            self.pawns[eater].carrying += 1;
+        }
+        if rules.capsule_owner(maze, cell) != side && items.take_capsule(cell) {
+            members(side.other()).iter().for_each(|&agent| self.pawns[agent].scared = SCARED_MOVES);
+        }
+    }
+
+    #[inline(always)]
+    fn collide(&mut self, maze: &Maze, items: &mut impl Items) {
+        let mover = self.mover();
+        let is_pacman = self.pawns[mover].is_pacman;
+        for other in members(team_of(mover).other()) {
+            let opponent = &self.pawns[other];
+            if opponent.cell != self.pawns[mover].cell || opponent.is_pacman == is_pacman {
+                continue;
+            }
+            let (pacman, ghost) = if is_pacman { (mover, other) } else { (other, mover) };
+            let loser = if self.pawns[ghost].scared == 0 { pacman } else { ghost };
+            if loser == pacman {
+                items.scatter(maze, &self.pawns, pacman);
+                self.pawns[pacman].carrying = 0;
+            }
+            self.pawns[loser].respawn(maze.starts[loser]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

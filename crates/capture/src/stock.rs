@@ -1,0 +1,111 @@
+//! The dots and capsules on the board, and where dropped dots land.
+
+use std::sync::LazyLock;
+
+use crate::maze::{Cell, CellSet, MAX_SIDE, Maze};
+use crate::rules::{Items, Pawn};
+
+/// What the last move did to the dots and capsules.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Changes {
+    pub dot_eaten: Option<Cell>,
+    pub capsule_eaten: Option<Cell>,
+    /// In the order in which they were filled, which was after any eating.
+    pub dropped: Vec<Cell>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Stock {
+    pub dots: CellSet,
+    pub capsules: CellSet,
+    pub changes: Changes,
+}
+
+/// The offsets that a breadth-first scan of the open plane visits, out to `radius`.
+fn scan(radius: i16) -> Vec<[i16; 2]> {
+    let side = 2 * radius as usize + 1;
+    let index = |[x, y]: [i16; 2]| (x + radius) as usize * side + (y + radius) as usize;
+    let (mut offsets, mut is_seen) = (vec![[0, 0]], vec![false; side * side]);
+    is_seen[index([0, 0])] = true;
+    for visited in 0..(side - 2) * (side - 2) {
+        let [x, y] = offsets[visited];
+        for next in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| [x + dx, y + dy])) {
+            if !std::mem::replace(&mut is_seen[index(next)], true) {
+                offsets.push(next);
+            }
+        }
+    }
+    offsets
+}
+
+/// The start of the scan, far enough to cover the maze from any cell.
+fn offsets(maze: &Maze) -> &'static [[i16; 2]] {
+    const USUAL_SIDE: usize = 48;
+    static USUAL: LazyLock<Vec<[i16; 2]>> = LazyLock::new(|| scan(USUAL_SIDE as i16));
+    static LARGEST: LazyLock<Vec<[i16; 2]>> = LazyLock::new(|| scan(MAX_SIDE as i16));
+    let radius = maze.width.max(maze.height);
+    let all: &Vec<_> = if radius <= USUAL_SIDE { &USUAL } else { &LARGEST };
+    &all[..(2 * radius + 1).pow(2)]
+}
+
+impl Stock {
+    pub fn new(maze: &Maze) -> Self {
+        let (dots, capsules) = (maze.dots.clone(), maze.capsules.clone());
+        Self { dots, capsules, changes: Changes::default() }
+    }
+
+    #[inline(always)]
+    pub fn forget_changes(&mut self) {
+        (self.changes.dot_eaten, self.changes.capsule_eaten) = (None, None);
+        self.changes.dropped.clear();
+    }
+}
+
+impl Items for Stock {
+    #[inline(always)]
+    fn take_dot(&mut self, cell: Cell) -> bool {
+        self.changes.dot_eaten = self.dots.remove(cell).then_some(cell);
+        self.changes.dot_eaten.is_some()
+    }
+
+    #[inline(always)]
+    fn take_capsule(&mut self, cell: Cell) -> bool {
+        self.changes.capsule_eaten = self.capsules.remove(cell).then_some(cell);
+        self.changes.capsule_eaten.is_some()
+    }
+
+    /// Dots for which the half has no room leave the game. The original would search for ever.
+    #[cold]
+    fn scatter(&mut self, maze: &Maze, pawns: &[Pawn; 4], dying: usize) {
+        let Pawn { cell: origin, carrying, .. } = pawns[dying];
+        if carrying == 0 {
+            return;
+        }
+        let [x, y] = maze.place(origin).map(i16::from);
+        let cells = offsets(maze).iter().filter_map(|[dx, dy]| {
+            maze.cell_at(usize::try_from(x + dx).ok()?, usize::try_from(y + dy).ok()?)
+        });
+        let is_free = |&cell: &Cell| {
+            maze.owner(cell) == maze.owner(origin)
+                && !self.dots.contains(cell)
+                && !self.capsules.contains(cell)
+                && pawns.iter().all(|pawn| pawn.cell != cell)
+        };
+        self.changes.dropped.extend(cells.filter(is_free).take(carrying.into()));
+        self.changes.dropped.iter().for_each(|&cell| self.dots.insert(cell));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scan_goes_ring_by_ring_but_is_not_sorted() {
+        let offsets = scan(3);
+        assert_eq!(offsets.len(), 49);
+        assert_eq!(offsets[..4], [[0, 0], [-1, -1], [-1, 0], [-1, 1]]);
+        assert_eq!(offsets[9..15], [[-2, -2], [-2, -1], [-2, 0], [-1, -2], [0, -2], [-2, 1]]);
+        assert_eq!(offsets[25..30], [[-3, -3], [-3, -2], [-3, -1], [-2, -3], [-1, -3]]);
+    }
+}

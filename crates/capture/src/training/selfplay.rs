@@ -1,0 +1,233 @@
+//! Games to learn from. The teams play on what they see, and the true states are recorded.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use tetrarch_core::{Random, Seed, Side};
+
+use crate::attacker::{Attacker, Settings};
+use crate::belief::Belief;
+use crate::best::evaluator::{Evaluator, chances};
+use crate::best::features::{Inputs, ONE};
+use crate::best::network::{Networks, standing};
+use crate::best::roster::{Roster, Sketch};
+use crate::best::terrain::Terrain;
+use crate::direction::Direction;
+use crate::game::STANDARD_MOVE_LIMIT;
+use crate::kernel::Kernel;
+use crate::referee::Contest;
+use crate::rules::{Pieces, Rules, team_of};
+use crate::stock::Stock;
+use crate::view::View;
+use arrayvec::ArrayVec;
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
+/// The scripted opponents.
+const POOL: [&str; 8] = [
+    "",
+    "load=10,alert_load=1",
+    "load=2,alert_load=1,patrol=off",
+    "attackers=2",
+    "attackers=2,load=12,alert_load=4,safe_food=off",
+    "attackers=2,order=farthest,load=8",
+    "attackers=0",
+    "safe_food=off,dead_ends=off,load=8,patrol=off",
+];
+
+pub(super) struct Sample {
+    pub inputs: Inputs,
+    /// What the mover's team went on to gain.
+    pub gain: f32,
+}
+
+/// A choice among likely moves, and how it turned out.
+pub(super) struct Decision {
+    /// The inputs and the standing after each move, as the team took them to be.
+    pub options: ArrayVec<(Inputs, f32), 5>,
+    pub chosen: usize,
+    /// The chance that it had.
+    pub chance: f32,
+    /// What the team went on to gain, less what was expected.
+    pub advantage: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Lessons {
+    pub samples: Vec<Sample>,
+    pub decisions: Vec<Decision>,
+}
+
+/// One state of a game.
+struct Moment {
+    standing: f32,
+    prospects: f32,
+    /// Its places among the lessons.
+    sample: Option<usize>,
+    decision: Option<usize>,
+}
+
+enum Team {
+    Learning(Box<Belief>),
+    Scripted(Attacker),
+}
+
+pub(super) struct Players<'a> {
+    pub networks: &'a Arc<Networks>,
+    /// The chance that a team is a scripted one.
+    pub scripted_share: f64,
+}
+
+/// The start, or as often a state from the thick of a game, which play alone might never reach.
+fn opening(terrain: &Terrain, random: &mut Random) -> (Pieces, Stock) {
+    let maze = &*terrain.maze;
+    let mut pieces = Pieces::new(maze, random.random_range(0..2), STANDARD_MOVE_LIMIT);
+    let mut stock = Stock::new(maze);
+    if random.random_bool(0.5) {
+        return (pieces, stock);
+    }
+    pieces.moves_left = random.random_range(100..=STANDARD_MOVE_LIMIT);
+    for capsule in maze.capsules.iter().filter(|_| random.random_bool(0.4)) {
+        stock.capsules.remove(capsule);
+    }
+    let share = random.random::<f32>() * 0.7;
+    for side in Side::BOTH {
+        let most = Rules::default().threshold(maze).saturating_sub(1);
+        let taken = ((f32::from(most) * share) as u16 + random.random_range(0..4)).min(most);
+        let mut dots: Vec<_> = maze.dots.iter().filter(|&dot| maze.owner(dot) != side).collect();
+        // The easy dots go first.
+        let start = maze.starts[side.index()];
+        dots.sort_by_cached_key(|&dot| {
+            maze.distance(start, dot).saturating_add(random.random_range(0..16))
+        });
+        dots.iter().take(taken.into()).for_each(|&dot| _ = stock.dots.remove(dot));
+        pieces.pawns[side.index()].returned = taken;
+    }
+    for (agent, pawn) in pieces.pawns.iter_mut().enumerate() {
+        let is_bare = |&cell: &_| !stock.dots.contains(cell) && !stock.capsules.contains(cell);
+        let half = if random.random_bool(0.3) { team_of(agent).other() } else { team_of(agent) };
+        pawn.cell = maze.cells_of(half).filter(is_bare).choose(random).unwrap_or(pawn.cell);
+        pawn.is_pacman = maze.owner(pawn.cell) != team_of(agent);
+    }
+    (pieces, stock)
+}
+
+fn team(is_scripted: bool, random: &mut Random) -> Team {
+    if !is_scripted {
+        return Team::Learning(Box::default());
+    }
+    let options = POOL.choose(random).and_then(|options| options.parse().ok());
+    let settings = options.and_then(|options| Settings::from_options(options).ok());
+    Team::Scripted(Attacker::new(
+        settings.expect("the pool's options are valid"),
+        Seed(random.random()),
+    ))
+}
+
+/// Draws a move by instinct, with each hidden opponent taken to be at the middle of its belief.
+fn choose(
+    kernel: impl Kernel,
+    evaluator: &mut Evaluator,
+    truth: &Sketch,
+    belief: &Belief,
+    view: &View,
+    random: &mut Random,
+) -> (Direction, Option<Decision>) {
+    let sketch = truth.with(belief.guesses(view, 1)[0].0);
+    let (mut options, mut appeals) = (ArrayVec::<_, 5>::new(), ArrayVec::<_, 5>::new());
+    let mut may_end = false;
+    for &action in view.legal() {
+        let after = evaluator.roster.after(&sketch, action);
+        appeals.push(evaluator.appeal(kernel, &after));
+        options.push((evaluator.inputs, standing(&after.pieces)));
+        may_end |= after.pieces.is_over;
+    }
+    let (chances, mut draw) = (chances(&appeals), random.random::<f32>());
+    let is_drawn = |chance: &f32| (draw -= chance, draw < 0.0).1;
+    let chosen = chances.iter().position(is_drawn).unwrap_or(chances.len() - 1);
+    // Moves with next to no chance have next to no gradient.
+    let is_likely = |at: usize| at == chosen || chances[at] > 0.002;
+    let likely = options.into_iter().enumerate().filter(|(at, _)| is_likely(*at));
+    let decision = Decision {
+        options: likely.map(|(_, option)| option).collect(),
+        chosen: (0..chosen).filter(|&at| is_likely(at)).count(),
+        chance: chances[chosen].max(1e-6),
+        advantage: 0.0,
+    };
+    (view.legal()[chosen], Some(decision).filter(|it| it.options.len() > 1 && !may_end))
+}
+
+impl Players<'_> {
+    /// Plays a game, and adds to the lessons.
+    pub fn play(
+        &self,
+        kernel: impl Kernel,
+        terrain: &Arc<Terrain>,
+        random: &mut Random,
+        lessons: &mut Lessons,
+    ) {
+        let ((pieces, stock), rules) = (opening(terrain, random), Rules::default());
+        let maze = Arc::clone(&terrain.maze);
+        let mut contest = Contest::from_state(maze, rules, pieces, stock, Seed(random.random()));
+        let scripted = [(); 2].map(|()| random.random_bool(self.scripted_share));
+        let mut teams = scripted.map(|is_scripted| team(is_scripted, random));
+        for (side, team) in teams.iter_mut().enumerate() {
+            if let Team::Learning(belief) = team {
+                belief.update(contest.reveal(side));
+            }
+        }
+        let mut evaluator =
+            Evaluator::new(Roster::new(Arc::clone(terrain), rules), Arc::clone(self.networks));
+        let weakness = scripted.map(|is_scripted| ONE * u8::from(is_scripted));
+        let (slips, kept) = (f64::from(knob("SLIPS", 0.02)), f64::from(knob("KEPT", 0.25)));
+        let mut moments = Vec::new();
+        loop {
+            let truth = contest.truth;
+            let sketch = evaluator.roster.sketch(contest.reveal(0), truth);
+            evaluator.weakness = weakness;
+            let (value, standing) = (evaluator.value(kernel, &sketch), standing(&truth));
+            let mut moment =
+                Moment { standing, prospects: value - standing, sample: None, decision: None };
+            if truth.is_over {
+                return label(&moments, &moment, lessons);
+            } else if random.random_bool(kept) {
+                moment.sample = Some(lessons.samples.len());
+                lessons.samples.push(Sample { inputs: evaluator.inputs, gain: 0.0 });
+            }
+            let view = contest.look();
+            let action = match &mut teams[view.side().index()] {
+                Team::Learning(belief) => {
+                    belief.update(view);
+                    let (action, decision) =
+                        choose(kernel, &mut evaluator, &sketch, belief, view, random);
+                    moment.decision = decision.as_ref().map(|_| lessons.decisions.len());
+                    lessons.decisions.extend(decision);
+                    belief.chosen = Some(action);
+                    action
+                }
+                Team::Scripted(_) if random.random_bool(slips) => {
+                    view.legal()[random.random_range(0..view.legal().len())]
+                }
+                Team::Scripted(attacker) => attacker.plan(view).action(view),
+            };
+            moments.push(moment);
+            contest.play(action);
+        }
+    }
+}
+
+/// Fills in the lambda-returns. The mover's side changes at every move.
+fn label(moments: &[Moment], last: &Moment, lessons: &mut Lessons) {
+    let (discount, lambdas) = (knob("GAMMA", 0.998), [knob("LAMBDA", 0.96), knob("PLAMBDA", 0.93)]);
+    let (mut next_standing, mut ahead) = (last.standing, [last.prospects; 2]);
+    for &Moment { standing, prospects, sample, decision } in moments.iter().rev() {
+        let gains = ahead.map(|ahead| -next_standing - standing - discount * ahead);
+        sample.inspect(|&at| lessons.samples[at].gain = gains[0]);
+        decision.inspect(|&at| lessons.decisions[at].advantage = gains[1] - prospects);
+        ahead = [0, 1].map(|at| lambdas[at] * gains[at] + (1.0 - lambdas[at]) * prospects);
+        next_standing = standing;
+    }
+}

@@ -1,0 +1,227 @@
+//! A game on a map, in which a person steers one agent, or only watches.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tetrarch_arena::{Contestant, Entry};
+use tetrarch_core::{
+    Action, Briefing, Error, Forfeit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle, Turn,
+    files,
+};
+
+use super::steering::{Order, Steering};
+use super::{Arguments, parse_side};
+use crate::commands::printing::{harmless, last_lines};
+use crate::commands::replay::on_map::{PACE, TRACE_VERSION, ending};
+use crate::console::{self, Console};
+use crate::picture::Screen;
+
+/// Why a game has stopped before its end.
+enum Halt {
+    Quit,
+    Forfeit(Side, Forfeit),
+    Error(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+struct Session<'a> {
+    console: &'a Console,
+    screen: Screen<'a>,
+    game: Box<dyn Spectacle>,
+    /// By side.
+    contestants: [Contestant; 2],
+    person: Option<(Seat, Steering)>,
+    /// Who plays, and how to read the picture.
+    captions: Vec<String>,
+    trace: Vec<Value>,
+}
+
+fn check_is_new(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let cause = match path.symlink_metadata() {
+        Ok(_) => "exists already; choose another name",
+        Err(_) if folder.is_some_and(|folder| !folder.is_dir()) => "its folder does not exist",
+        Err(_) => return Ok(()),
+    };
+    Err(Error::input(cause).at(path.display()))
+}
+
+pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
+    arguments.place.refuse(G::NAME)?;
+    arguments.record.as_deref().map_or(Ok(()), check_is_new)?;
+    let rulebook = arguments.place.rules.map_game::<G>(arguments.maps.move_limit)?;
+    let setup = match &arguments.maps.names[..] {
+        [] => rulebook.parse_setup("")?,
+        [name] => rulebook.map(name)?,
+        _ => return Err(Error::input("--map: a game has only one")),
+    };
+    let names = Side::BOTH.map(|side| rulebook.side_name(side));
+    let side =
+        arguments.side.as_deref().map(|text| parse_side(text, names.map(|name| (name, None))));
+    let (side, seed) = (side.unwrap_or(Ok(Side::First))?, arguments.seed());
+    let or_best = |entry: &Option<Entry>| entry.clone().map_or_else(|| "best".parse(), Ok);
+    let mut entries = [or_best(&arguments.team)?, or_best(&arguments.player)?];
+    entries.swap(0, side.index());
+
+    let conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
+    let start = |entry: &Entry| {
+        entry.start(&rulebook, arguments.limits.given(), &conditions, console.stop())
+    };
+    let screen = Screen::new(console);
+    let steering = || (Seat(side.index() as u8), Steering::new(G::STEERING, screen.is_live()));
+    let players =
+        format!("{} is {}, {} is {}; seed {}.", names[0], entries[0], names[1], entries[1], seed.0);
+    let mut session = Session {
+        console,
+        game: rulebook.spectacle(setup.text(), seed.child(2))?,
+        contestants: [start(&entries[0])?, start(&entries[1])?],
+        person: (!arguments.watch).then(steering),
+        screen,
+        captions: [&players, G::LEGEND]
+            .into_iter()
+            .flat_map(str::lines)
+            .map(String::from)
+            .collect(),
+        trace: Vec::new(),
+    };
+    if !session.screen.is_live() {
+        session.captions.drain(..).try_for_each(|line| console.tell(harmless(&line)))?;
+    }
+    let halt = session.play_out(seed).err().filter(|_| !console.was_interrupted());
+    if let Some(path) = &arguments.record {
+        session.save(path)?;
+    }
+    let (outcome, mut text) = (session.game.outcome(), ending(&rulebook, &*session.game));
+    let (reason, winner) = match halt {
+        Some(Halt::Error(error)) => return Err(error),
+        Some(Halt::Forfeit(loser, forfeit)) => {
+            let log = session.contestants[loser.index()].agent.end_game(None).errors;
+            last_lines(&log).for_each(console::note);
+            let (winner, loser) = (loser.other(), &entries[loser.index()]);
+            text = format!("{} wins: {loser} {}", names[winner.index()], forfeit.detail);
+            (forfeit.reason.name(), Some(winner))
+        }
+        _ => outcome.map_or(("unfinished", None), |outcome| ("finished", outcome.winner)),
+    };
+    let json = json!({
+        "ending": reason,
+        "winner": winner.map(|side| names[side.index()].to_lowercase()),
+        "score": outcome.map(|outcome| Value::from(outcome.score)),
+        "moves": session.trace.len(),
+        "position": session.game.position(),
+        "seed": seed.0,
+    });
+    console.report(&json, format_args!("Result: {}.", harmless(&text)))
+}
+
+impl Session<'_> {
+    fn play_out(&mut self, seed: Seed) -> Result<(), Halt> {
+        for (side, contestant) in Side::BOTH.into_iter().zip(&mut self.contestants) {
+            let ready = contestant.agent.new_game(
+                side,
+                seed.child(side.index() as u64),
+                self.console.stop(),
+            );
+            ready.map_err(|forfeit| Halt::Forfeit(side, forfeit))?;
+        }
+        self.brief(false)?;
+        while let seats @ [_, ..] = self.game.seats_to_act() {
+            let started = Instant::now();
+            let answers: Vec<_> =
+                seats.iter().map(|&seat| self.ask(seat)).collect::<Result<_, _>>()?;
+            let (actions, mut notes): (Vec<_>, Vec<_>) = answers.into_iter().unzip();
+            self.game.apply(&actions);
+            let (seat, notes) = (seats[0], notes.swap_remove(0));
+            if self.person.is_none() && (self.screen.is_live() || seat == Seat(0)) {
+                self.show(Some((seat, &notes)), &[])?;
+                let pace = if self.screen.is_live() { PACE } else { Duration::ZERO };
+                std::thread::sleep(pace.saturating_sub(started.elapsed()));
+            }
+            self.trace.push(self.game.last_turn());
+            if let Some(line) = self.trace.last_mut().filter(|_| !notes.is_empty()) {
+                line["notes"] = notes.into();
+            }
+        }
+        self.person = None;
+        self.show(None, &[])?;
+        self.brief(true)
+    }
+
+    fn brief(&mut self, is_final: bool) -> Result<(), Halt> {
+        for seat in (0..=u8::MAX).map(Seat) {
+            let Some(observation) = self.game.briefing(seat) else { break };
+            let briefing = Briefing { seat, observation, is_final, stop: self.console.stop() };
+            let heard = self.contestants[seat.side().index()].agent.brief(&briefing);
+            heard.map_err(|forfeit| Halt::Forfeit(seat.side(), forfeit))?;
+        }
+        Ok(())
+    }
+
+    /// The person's team is asked on the person's turn too, so that it misses nothing.
+    fn ask(&mut self, seat: Seat) -> Result<(Action, Notes), Halt> {
+        let (observation, notes) = (self.game.observe(seat), Cell::new(Notes::new()));
+        let Contestant { agent, limit, .. } = &mut self.contestants[seat.side().index()];
+        let (stop, keep) = (self.console.stop(), |latest| notes.set(latest));
+        let turn =
+            Turn { seat, observation, limit, opponents_limit: limit, stop, on_notes: Some(&keep) };
+        let action = agent.act(&turn).map_err(|forfeit| Halt::Forfeit(seat.side(), forfeit))?;
+        if stop.is_raised() {
+            return Err(Halt::Quit);
+        } else if self.person.as_ref().is_none_or(|(own, _)| *own != seat) {
+            return Ok((action, notes.take()));
+        }
+        let name = |index| observation.action_name(Action(index as u16));
+        let legal: Vec<_> = (0..observation.action_count()).map(name).collect();
+        Ok((self.listen(seat, &legal, action, &notes.take())?, Notes::new()))
+    }
+
+    fn listen(
+        &mut self,
+        seat: Seat,
+        legal: &[String],
+        suggestion: Action,
+        notes: &Notes,
+    ) -> Result<Action, Halt> {
+        let suggested = &legal[usize::from(suggestion.0)];
+        let mut prompt = format!("You steer agent {}. Your team suggests {suggested}.", seat.0);
+        loop {
+            let help =
+                self.person.as_ref().map(|(_, steering)| steering.help()).unwrap_or_default();
+            self.show(Some((seat, notes)), &[prompt, help])?;
+            let order = self.person.as_ref().map(|(_, it)| it.next_order(self.console.stop()));
+            let name = match order.transpose()? {
+                Some(Order::Action(name)) => name,
+                Some(Order::Suggestion) => return Ok(suggestion),
+                _ => return Err(Halt::Quit),
+            };
+            match legal.iter().position(|action| action.eq_ignore_ascii_case(&name)) {
+                Some(index) => return Ok(Action(index as u16)),
+                None => prompt = format!("From here you can only choose {}.", legal.join(", ")),
+            }
+        }
+    }
+
+    fn show(&mut self, notes: Option<(Seat, &Notes)>, prompts: &[String]) -> Result<()> {
+        let viewer = self.person.as_ref().map(|(seat, _)| seat.side());
+        if viewer.is_none() && self.console.json {
+            return Ok(());
+        }
+        let mut picture = self.game.picture(viewer, notes);
+        picture.captions.extend(prompts.iter().chain(&self.captions).cloned());
+        self.screen.show(&picture)
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        let mut header = self.game.header();
+        header["version"] = TRACE_VERSION.into();
+        let lines = std::iter::once(&header).chain(&self.trace).map(|line| format!("{line}\n"));
+        files::write_atomically(path, lines.collect::<String>().as_bytes())
+    }
+}

@@ -1,0 +1,66 @@
+//! A person's orders for one agent: single keys on a terminal, and otherwise lines.
+
+use std::io::IsTerminal;
+
+use terminal::{Key, Term};
+use tetrarch_core::{Result, StopSignal};
+
+use super::input::Input;
+
+pub(super) enum Order {
+    /// It need not be legal.
+    Action(String),
+    /// Whatever the teammate suggests.
+    Suggestion,
+    Quit,
+}
+
+pub(super) struct Steering {
+    /// For up, down, right, left and space.
+    actions: [&'static str; 5],
+    /// `None` where keys are read.
+    lines: Option<Input>,
+}
+
+impl Steering {
+    pub fn new(actions: [&'static str; 5], is_on_screen: bool) -> Self {
+        let reads_keys = is_on_screen && std::io::stdin().is_terminal();
+        Self { actions, lines: (!reads_keys).then(Input::from_standard_input) }
+    }
+
+    pub fn help(&self) -> String {
+        match self.lines {
+            None => "Arrows move, space waits, Enter takes the suggestion, q quits.".to_owned(),
+            Some(_) => format!(
+                "Type {}, an empty line for the suggestion, or quit.",
+                self.actions.join(", ")
+            ),
+        }
+    }
+
+    fn read_word(&self, word: &str) -> Order {
+        let has_initial = |action: &&&str| action[..1].eq_ignore_ascii_case(word);
+        match word.to_lowercase().as_str() {
+            "" => Order::Suggestion,
+            "q" | "quit" | "exit" => Order::Quit,
+            _ => Order::Action(self.actions.iter().find(has_initial).unwrap_or(&word).to_string()),
+        }
+    }
+
+    pub fn next_order(&self, stop: &StopSignal) -> Result<Order> {
+        if let Some(lines) = &self.lines {
+            return Ok(lines.next_line(stop)?.map_or(Order::Quit, |line| self.read_word(&line)));
+        }
+        let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft, Key::Char(' ')];
+        loop {
+            let Ok(key) = Term::stdout().read_key() else { return Ok(Order::Quit) };
+            return Ok(match (keys.iter().position(|known| *known == key), key) {
+                (Some(index), _) => Order::Action(self.actions[index].to_owned()),
+                (_, Key::Enter) => Order::Suggestion,
+                (_, Key::Char('\x04') | Key::CtrlC) => Order::Quit,
+                (_, Key::Char(letter)) => self.read_word(&letter.to_string()),
+                _ => continue,
+            });
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! `replay`: recorded games, each played again under the rules.
+
+pub(super) mod alternating;
+pub(super) mod on_map;
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use tetrarch_arena::{Database, GameRecord, Selection};
+use tetrarch_core::{Error, Result, Side};
+
+use super::printing::harmless;
+use crate::arguments::GameName;
+use crate::console::{self, Console};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// A database that match --db has written; for capture, also a trace or a contest's replay
+    file: PathBuf,
+
+    /// Print this game of a database in full: its moves, times, notes, logs and last position
+    #[arg(long, value_name = "N")]
+    id: Option<i64>,
+
+    /// Draw the board after every move of one game
+    #[arg(long)]
+    boards: bool,
+
+    /// List only the games that were lost by a fault
+    #[arg(long, conflicts_with = "id")]
+    faults: bool,
+
+    /// Show one game move by move, in place
+    #[arg(long, help_heading = "Games on maps", conflicts_with_all = ["boards", "json"])]
+    watch: bool,
+
+    /// Replay a trace or a contest's replay under these rules
+    #[arg(long, value_name = "NAME", help_heading = "Games on maps")]
+    rules: Option<String>,
+}
+
+/// Hands over the chosen games of a database. One that `show` refuses is reported, and passed over.
+fn for_each_stored(
+    game: &str,
+    arguments: &Arguments,
+    console: &Console,
+    mut show: impl FnMut(i64, GameRecord) -> Result<()>,
+) -> Result<()> {
+    if (arguments.boards || arguments.watch) && arguments.id.is_none() {
+        return Err(Error::input("choose one game of the database with --id"));
+    }
+    let listed = if arguments.faults { Selection::Faults } else { Selection::All };
+    let selection = arguments.id.map_or(listed, Selection::One);
+    let (file, mut found, mut damaged) = (arguments.file.display(), 0, 0);
+    Database::open(&arguments.file, game)?.for_each_game(selection, |id, record| {
+        found += 1;
+        match show(id, record) {
+            Err(Error::Input(cause)) => {
+                damaged += 1;
+                console::note(harmless(&format!("{file}: game {id}: {cause}")));
+                Ok(())
+            }
+            shown => shown,
+        }
+    })?;
+    match (found, arguments.id) {
+        _ if damaged > 0 => {
+            Err(Error::input(format!("{file}: {damaged} of {found} games are damaged")))
+        }
+        (0, Some(id)) => Err(Error::input(format!("{file}: there is no game {id}"))),
+        (0, None) => console.say("No games."),
+        _ => Ok(()),
+    }
+}
+
+fn players_json(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -> Value {
+    let player = |side: Side| {
+        let index = side.index();
+        let player = json!({
+            "spec": record.players[index],
+            "limit": record.limits[index],
+            "cpu_seconds": record.result.cpu[index].as_secs_f64(),
+            "stderr": record.errors[index],
+            "stdout": record.chatter[index],
+        });
+        (side_name(side).to_lowercase(), player)
+    };
+    Value::from_iter(Side::BOTH.map(player))
+}
+
+fn log_lines(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -> Vec<String> {
+    let mut lines = Vec::new();
+    for side in Side::BOTH {
+        let logs = [("standard error", &record.errors), ("other output", &record.chatter)];
+        for (title, logs) in logs.into_iter().filter(|(_, logs)| !logs[side.index()].is_empty()) {
+            lines.push(format!("\n{}'s {title}:", side_name(side)));
+            lines.extend(logs[side.index()].lines().map(|line| format!("  | {}", harmless(line))));
+        }
+    }
+    lines
+}

@@ -1,0 +1,237 @@
+//! Games on maps: traces, a contest's records, and stored games.
+
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use flate2::read::MultiGzDecoder;
+use serde_json::{Value, json};
+use tetrarch_arena::GameRecord;
+use tetrarch_core::{
+    Error, MapGame, Record, RecordedMove, Result, Rulebook, Seat, Side, Spectacle, files,
+};
+
+use super::{Arguments, for_each_stored, log_lines, players_json};
+use crate::commands::printing::{harmless, notes_text};
+use crate::commands::{MAX_FILE_MEGABYTES, read_file};
+use crate::console::{self, Console};
+use crate::picture::{self, Screen};
+
+/// The time for which a move is shown.
+pub(crate) const PACE: Duration = Duration::from_millis(40);
+/// That of the traces that we write of our own games.
+pub(crate) const TRACE_VERSION: u32 = 1;
+
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 16];
+    // Looking into a pipe would use up its start.
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3\0"
+}
+
+/// How a game stands by its rules, as words that can follow "Result:".
+pub(crate) fn ending(rulebook: &dyn Rulebook, game: &dyn Spectacle) -> String {
+    match game.outcome().map(|outcome| (outcome, outcome.winner)) {
+        None => "unfinished".to_owned(),
+        Some((_, None)) => "a tie".to_owned(),
+        Some((outcome, Some(winner))) => {
+            format!("{} wins by {}", rulebook.side_name(winner), outcome.score_for(winner).units())
+        }
+    }
+}
+
+pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
+    if is_database(&arguments.file) {
+        if arguments.rules.is_some() {
+            return Err(Error::input("--rules: a stored game has its own"));
+        }
+        let show = |id, record| show_stored::<G>(id, &record, arguments, console);
+        return for_each_stored(G::NAME, arguments, console, show);
+    }
+    let (name, bytes) = read_file(&arguments.file)?;
+    show_file::<G>(bytes, arguments, console).map_err(|error| error.at(name.display()))
+}
+
+fn show_file<G: MapGame>(
+    mut bytes: Vec<u8>,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let unpacked = files::read_stream(MultiGzDecoder::new(&bytes[..]), MAX_FILE_MEGABYTES);
+        bytes = unpacked.map_err(|error| error.at("as gzip"))?;
+    }
+    let mut record = G::read_record(&bytes, arguments.rules.as_deref())?;
+    if arguments.id.is_some() || arguments.faults {
+        return Err(Error::input("holds one game; --id and --faults are for a database"));
+    }
+    let (header, rulebook) = (record.game.header(), G::default());
+    let rules = header["rules"].as_str().unwrap_or_default();
+    let mut heading = vec![row("rules", rules)];
+    for (side, name) in Side::BOTH.into_iter().zip(record.players.iter().flatten()) {
+        heading.push(row(rulebook.side_name(side), name));
+    }
+    let played = present::<G>(&mut record, &header, arguments, console)?;
+    heading.extend([
+        row("moves", &played.to_string()),
+        row("result", &ending(&rulebook, &*record.game)),
+    ]);
+    console.say(heading.join("\n"))
+}
+
+fn row(label: &str, value: &str) -> String {
+    harmless(&format!("{label:<9}{value}"))
+}
+
+/// Plays the moves, and calls `on_turn` with each turn's last. Returns how many were played.
+fn play_through(
+    record: &mut Record,
+    mut on_turn: impl FnMut(&dyn Spectacle, usize, Seat, &RecordedMove) -> Result<bool>,
+) -> Result<usize> {
+    let Record { game, moves, may_end_illegally, .. } = record;
+    let mut actions = Vec::new();
+    for (number, step) in (1..).zip(&*moves) {
+        let refuse = |cause: String| Error::input(cause).at(format!("move {number}"));
+        let seats = game.seats_to_act();
+        let &seat =
+            seats.get(actions.len()).ok_or_else(|| refuse("the game is already over".into()))?;
+        if let Some(Seat(other)) = step.seat.filter(|&named| named != seat) {
+            return Err(refuse(format!("it is the turn of agent {}, not {other}", seat.0)));
+        }
+        match game.observe(seat).parse_action(&step.name) {
+            Ok(action) => actions.push(action),
+            Err(error) if *may_end_illegally && number == moves.len() => {
+                console::note(format_args!(
+                    "note: agent {} forfeited at move {number}: {error}",
+                    seat.0
+                ));
+                return Ok(number - 1);
+            }
+            Err(error) => {
+                return Err(refuse(format!("illegal action of agent {}: {error}", seat.0)));
+            }
+        }
+        if actions.len() == seats.len() {
+            game.apply(&std::mem::take(&mut actions));
+            if !on_turn(&**game, number, seat, step)? {
+                return Ok(number);
+            }
+        }
+    }
+    Ok(moves.len())
+}
+
+/// Prints the trace, or the pictures that were asked for. Returns how many moves were played.
+fn present<G: MapGame>(
+    record: &mut Record,
+    header: &Value,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<usize> {
+    let mut screen = Screen::new(console);
+    if console.json {
+        console.report(header, "")?;
+    }
+    let played = play_through(record, |game, number, seat, step| {
+        if console.json {
+            let mut line = game.last_turn();
+            step.notes.iter().for_each(|notes| line["notes"] = notes.clone().into());
+            console.report(&line, "")?;
+        } else if arguments.boards || arguments.watch {
+            let mut picture = game.picture(None, step.notes.as_ref().map(|notes| (seat, notes)));
+            // The longer lists are in the picture.
+            let is_short = |(_, note): &(_, &Value)| {
+                note.as_array().is_none_or(|it| it.iter().all(Value::is_number) && !it.is_empty())
+            };
+            let notes = notes_text(step.notes.iter().flatten().filter(is_short));
+            picture.captions.push(format!("Move {number}: agent {}, {}{notes}", seat.0, step.name));
+            if arguments.watch && screen.is_live() {
+                picture.captions.extend(G::LEGEND.lines().map(String::from));
+                screen.show(&picture)?;
+                std::thread::sleep(PACE);
+                return Ok(!console.stop().is_raised());
+            }
+            console.say(format_args!("{}\n", picture::draw(&picture, console)))?;
+        }
+        Ok(true)
+    })?;
+    if arguments.boards {
+        console.say(G::LEGEND)?;
+    } else if !arguments.watch {
+        console
+            .say(format_args!("{}\n", picture::draw(&record.game.picture(None, None), console)))?;
+    }
+    Ok(played)
+}
+
+fn show_stored<G: MapGame>(
+    id: i64,
+    stored: &GameRecord,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    let (rulebook, result) = (G::configured(Some(&stored.rules), None)?, &stored.result);
+    let name = |side| rulebook.side_name(side);
+    let recorded = |step: &tetrarch_arena::PlayedMove| RecordedMove {
+        seat: Some(step.seat),
+        name: step.name.clone(),
+        notes: step.notes.clone(),
+    };
+    let start = || {
+        let (game, moves) =
+            (rulebook.spectacle(&stored.setup, stored.referee_seed())?, stored.moves.iter());
+        Result::<_>::Ok(Record {
+            game,
+            moves: moves.map(recorded).collect(),
+            players: None,
+            may_end_illegally: false,
+        })
+    };
+    let mut checked = start()?;
+    play_through(&mut checked, |_, _, _, _| Ok(true))?;
+    let outcome = checked.game.outcome().map(|outcome| (outcome.winner, Some(outcome.score)));
+    let verdict = match result.forfeit.as_ref().zip(result.winner) {
+        Some((fault, winner)) => {
+            format!("{} wins: {} {}", name(winner), name(winner.other()), fault.forfeit.detail)
+        }
+        None if outcome == Some((result.winner, result.score)) => ending(&rulebook, &*checked.game),
+        None => return Err(Error::input("its moves do not give its result")),
+    };
+    let map = stored.setup.split(' ').next().unwrap_or_default();
+    let mut header = checked.game.header();
+    let facts = json!({
+        "version": TRACE_VERSION,
+        "id": id,
+        "map": map,
+        "seed": stored.seed.0,
+        "players": players_json(stored, name),
+        "result": result.winner.map_or("draw", name).to_lowercase(),
+        "score": result.score.map(Value::from),
+        "reason": result.reason(),
+        "detail": result.forfeit.as_ref().map(|fault| &fault.forfeit.detail),
+    });
+    facts.as_object().into_iter().flatten().for_each(|(key, value)| header[key] = value.clone());
+    let [first, second] = &stored.players;
+    if arguments.id.is_none() {
+        return console.report(
+            &header,
+            harmless(&format!("{id:>5}  {first}  v  {second}  on {map}:  {verdict}")),
+        );
+    }
+    present::<G>(&mut start()?, &header, arguments, console)?;
+    let mut lines = vec![row(
+        "game",
+        &format!("{id}, on {map}, {} rules, seed {}", stored.rules, stored.seed.0),
+    )];
+    lines.extend(Side::BOTH.map(|side| {
+        let (index, cpu) = (side.index(), result.cpu[side.index()].as_secs_f64());
+        row(
+            name(side),
+            &format!("{}  ({}, CPU {cpu:.2} s)", stored.players[index], stored.limits[index]),
+        )
+    }));
+    lines.extend([row("moves", &stored.moves.len().to_string()), row("result", &verdict)]);
+    lines.extend(log_lines(stored, name));
+    console.say(lines.join("\n"))
+}

@@ -1,0 +1,74 @@
+//! Drawing a map in the terminal, in colour or in plain characters.
+
+use std::io::IsTerminal;
+
+use anstyle::{Ansi256Color, Style};
+use tetrarch_core::{Ink, Picture, Result, Tile};
+
+use crate::commands::printing::harmless;
+use crate::console::Console;
+
+const FLOOR: Ansi256Color = Ansi256Color(16);
+const WHITE: Ansi256Color = Ansi256Color(231);
+const ITEM: Ansi256Color = Ansi256Color(229);
+const WALLS: [Ansi256Color; 2] = [Ansi256Color(52), Ansi256Color(18)];
+const PIECES: [Ansi256Color; 2] = [Ansi256Color(196), Ansi256Color(33)];
+const NOTES: [Ansi256Color; 2] = [Ansi256Color(210), Ansi256Color(117)];
+
+fn style(ink: Ink) -> Style {
+    let (ink, ground) = match ink {
+        Ink::Wall(side) => (WALLS[side.index()], WALLS[side.index()]),
+        Ink::Piece(side) => (WHITE, PIECES[side.index()]),
+        Ink::Exposed(side) => (PIECES[side.index()], WHITE),
+        Ink::Note(side) => (NOTES[side.index()], FLOOR),
+        _ => (ITEM, FLOOR),
+    };
+    Style::new().fg_color(Some(ink.into())).bg_color(Some(ground.into()))
+}
+
+pub(crate) fn draw(picture: &Picture, console: &Console) -> String {
+    let run = |tiles: &[Tile]| {
+        let (text, style) =
+            (String::from_iter(tiles.iter().flat_map(|it| it.text)), style(tiles[0].ink));
+        if console.has_colour() && !console.json { format!("{style}{text}{style:#}") } else { text }
+    };
+    let rows =
+        picture.rows.iter().map(|row| row.chunk_by(|a, b| a.ink == b.ink).map(run).collect());
+    let captions = picture.captions.iter().map(|caption| harmless(caption));
+    rows.chain(captions).collect::<Vec<String>>().join("\n")
+}
+
+/// Shows pictures one after another: on a terminal in one place, and otherwise in turn.
+pub(crate) struct Screen<'a> {
+    console: &'a Console,
+    is_live: bool,
+    is_cleared: bool,
+}
+
+impl<'a> Screen<'a> {
+    pub fn new(console: &'a Console) -> Self {
+        Self {
+            console,
+            is_live: !console.json && std::io::stdout().is_terminal(),
+            is_cleared: false,
+        }
+    }
+
+    /// Whether each picture replaces the last.
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    pub fn show(&mut self, picture: &Picture) -> Result<()> {
+        let drawing = draw(picture, self.console);
+        if !self.is_live {
+            return self.console.tell(format_args!("\n{drawing}"));
+        }
+        // Overwriting line by line does not flicker, as clearing would.
+        let start = if std::mem::replace(&mut self.is_cleared, true) { "" } else { "\x1b[2J" };
+        let frame = format!("{start}\x1b[H{}\x1b[K\n\x1b[J", drawing.replace('\n', "\x1b[K\n"));
+        // The console would strip these codes where there is no colour.
+        terminal::Term::stdout().write_str(&frame).ok();
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! How a bot that was written for a game's own contest is run here, unmodified.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A program that runs a contest's bot, and speaks the JSON protocol for it.
+#[derive(Debug, Clone, Default)]
+pub struct Hosting {
+    /// The program and its arguments.
+    pub words: Vec<String>,
+    /// The folder to run it in.
+    pub folder: Option<PathBuf>,
+    /// Variables to set for it.
+    pub environment: Vec<(&'static str, &'static str)>,
+    /// A line that it reads before the protocol begins.
+    pub preamble: String,
+    /// The files that make the bot what it is.
+    pub sources: Vec<PathBuf>,
+    /// `None` if the user has switched them off.
+    pub clocks: Option<ContestClocks>,
+    /// The games that it plays with each side before any game counts.
+    pub training_games: u64,
+}
+
+/// A contest's limits on wall time, for each seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ContestClocks {
+    /// For a briefing.
+    pub briefing: Duration,
+    /// A move that takes longer earns a warning.
+    pub each_move: Duration,
+    /// The warning with this number forfeits.
+    pub warnings: u8,
+    /// The host interrupts a move after this long, or after as many times a longer move's time.
+    pub alarm: Duration,
+    /// For a whole game.
+    pub total: Duration,
+}
