@@ -14,7 +14,7 @@ use crate::rules::Rules;
 
 const RANDOM_GAMES: u32 = 10_000;
 const SEARCHED_GAMES: u32 = 2;
-const DEPTH: u8 = 10;
+const DEPTH: u8 = 8;
 
 fn contest(number: u32) -> Contest {
     let maze = Arc::new(Flavour::Rmit.maze(&[number]));

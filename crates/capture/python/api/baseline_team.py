@@ -30,16 +30,22 @@ class ReflexCaptureAgent(CaptureAgent):
         if self.get_food(game_state).count() <= _LAST_DOTS:
             return min(actions, key=way_to_start)
         highest = max(values.values())
-        return random.choice([action for action in actions if values[action] == highest])
+        return random.choice(
+            [action for action in actions if values[action] == highest]
+        )
 
     def get_successor(self, game_state: Any, action: str) -> Any:
         return game_state.generate_successor(self.index, action)
 
     def evaluate(self, game_state: Any, action: str) -> Any:
-        return self.get_features(game_state, action) * self.get_weights(game_state, action)
+        return self.get_features(game_state, action) * self.get_weights(
+            game_state, action
+        )
 
     def get_features(self, game_state: Any, action: str) -> util.Counter:
-        return util.Counter(successor_score=self.get_score(self.get_successor(game_state, action)))
+        return util.Counter(
+            successor_score=self.get_score(self.get_successor(game_state, action))
+        )
 
     def get_weights(self, game_state: Any, action: str) -> dict[str, float]:
         return {"successor_score": 1.0}
@@ -69,15 +75,24 @@ class DefensiveReflexAgent(ReflexCaptureAgent):
 
     def get_features(self, game_state: Any, action: str) -> util.Counter:
         after = self.get_successor(game_state, action)
-        opponents = [after.get_agent_state(index) for index in self.get_opponents(after)]
-        invaders = [it.get_position() for it in opponents if it.is_pacman and it.get_position()]
+        opponents = [
+            after.get_agent_state(index) for index in self.get_opponents(after)
+        ]
+        invaders = [
+            it.get_position() for it in opponents if it.is_pacman and it.get_position()
+        ]
         is_home = not after.get_agent_state(self.index).is_pacman
         features = util.Counter(on_defense=int(is_home), num_invaders=len(invaders))
         if invaders:
             features["invader_distance"] = self._nearest(after, invaders)
         if action == Directions.STOP:
             features["stop"] = 1
-        if action == Directions.REVERSE[game_state.get_agent_state(self.index).get_direction()]:
+        if (
+            action
+            == Directions.REVERSE[
+                game_state.get_agent_state(self.index).get_direction()
+            ]
+        ):
             features["reverse"] = 1
         return features
 

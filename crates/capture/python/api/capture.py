@@ -75,8 +75,12 @@ class GameState:
     _observer: int | None = None
 
     def __init__(self, prev_state: GameState | None = None) -> None:
-        self.data = GameStateData(None if prev_state is None else prev_state.data)
-        self.agent_distances: list[int] = [] if prev_state is None else prev_state.agent_distances
+        self.data: GameStateData = GameStateData(
+            None if prev_state is None else prev_state.data
+        )
+        self.agent_distances: list[int] = (
+            [] if prev_state is None else prev_state.agent_distances
+        )
         self.red_team, self.blue_team = [0, 2], [1, 3]
         self.teams = [True, False, True, False]
 
@@ -86,7 +90,9 @@ class GameState:
     def get_legal_actions(self, agent_index: int = 0) -> list[str]:
         configuration = self.data.agent_states[agent_index].configuration
         if configuration is None:
-            raise AttributeError(f"agent {agent_index} is out of sight, so its moves are unknown")
+            raise AttributeError(
+                f"agent {agent_index} is out of sight, so its moves are unknown"
+            )
         return Actions.get_possible_actions(configuration, self.data.layout.walls)
 
     def generate_successor(self, agent_index: int, action: str) -> GameState:
@@ -144,7 +150,10 @@ class GameState:
 
     def is_red(self, config_or_pos: Any) -> Any:
         """Whether a position or a Configuration is on Red's half."""
-        return getattr(config_or_pos, "pos", config_or_pos)[0] < self.data.layout.width // 2
+        return (
+            getattr(config_or_pos, "pos", config_or_pos)[0]
+            < self.data.layout.width // 2
+        )
 
     def is_on_red_team(self, agent_index: int) -> bool:
         return self.teams[agent_index]
@@ -160,7 +169,11 @@ class GameState:
         return self.agent_distances
 
     def get_distance_prob(self, true_distance: float, noisy_distance: float) -> float:
-        return 1 / SONAR_NOISE_RANGE if noisy_distance - true_distance in SONAR_NOISE_VALUES else 0
+        return (
+            1 / SONAR_NOISE_RANGE
+            if noisy_distance - true_distance in SONAR_NOISE_VALUES
+            else 0
+        )
 
     def deep_copy(self) -> GameState:
         twin = GameState()
@@ -172,9 +185,13 @@ class GameState:
         seen = self.deep_copy()
         if self._observer == index:
             return seen
-        places = [seen.get_agent_position(agent) for agent in range(seen.get_num_agents())]
+        places = [
+            seen.get_agent_position(agent) for agent in range(seen.get_num_agents())
+        ]
         if None not in places:
-            seen.agent_distances = [compute_noisy_distance(places[index], it) for it in places]
+            seen.agent_distances = [
+                compute_noisy_distance(places[index], it) for it in places
+            ]
         eyes = [pos for pos in places[index % 2 :: 2] if pos]
         for opponent in range(1 - index % 2, len(places), 2):
             pos = places[opponent]

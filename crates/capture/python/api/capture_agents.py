@@ -76,16 +76,32 @@ class CaptureAgent(Agent):
         return game_state.get_red_food() if self.red else game_state.get_blue_food()
 
     def get_capsules(self, game_state: Any) -> Any:
-        return game_state.get_blue_capsules() if self.red else game_state.get_red_capsules()
+        return (
+            game_state.get_blue_capsules()
+            if self.red
+            else game_state.get_red_capsules()
+        )
 
     def get_capsules_you_are_defending(self, game_state: Any) -> Any:
-        return game_state.get_red_capsules() if self.red else game_state.get_blue_capsules()
+        return (
+            game_state.get_red_capsules()
+            if self.red
+            else game_state.get_blue_capsules()
+        )
 
     def get_opponents(self, game_state: Any) -> Any:
-        return game_state.get_blue_team_indices() if self.red else game_state.get_red_team_indices()
+        return (
+            game_state.get_blue_team_indices()
+            if self.red
+            else game_state.get_red_team_indices()
+        )
 
     def get_team(self, game_state: Any) -> Any:
-        return game_state.get_red_team_indices() if self.red else game_state.get_blue_team_indices()
+        return (
+            game_state.get_red_team_indices()
+            if self.red
+            else game_state.get_blue_team_indices()
+        )
 
     def get_score(self, game_state: Any) -> Any:
         """From this team's side."""
@@ -96,12 +112,16 @@ class CaptureAgent(Agent):
 
     def get_previous_observation(self) -> Any:
         """None on the first move."""
-        return self.observation_history[-2] if len(self.observation_history) > 1 else None
+        return (
+            self.observation_history[-2] if len(self.observation_history) > 1 else None
+        )
 
     def get_current_observation(self) -> Any:
         return self.observation_history[-1]
 
-    def debug_draw(self, cells: Any, color: Sequence[float], clear: bool = False) -> None:
+    def debug_draw(
+        self, cells: Any, color: Sequence[float], clear: bool = False
+    ) -> None:
         """Marks a cell, or a list of them, in the replay."""
         if clear:
             _drawing.clear()
@@ -111,6 +131,8 @@ class CaptureAgent(Agent):
     def debug_clear(self) -> None:
         _drawing.clear()
 
-    def display_distributions_over_positions(self, distributions: Sequence[Any]) -> None:
+    def display_distributions_over_positions(
+        self, distributions: Sequence[Any]
+    ) -> None:
         """Shows in the replay a Counter over cells, or None, for each agent."""
         self._distributions = _beliefs[:] = list(distributions)

@@ -55,8 +55,12 @@ def _eat(data: GameStateData, index: int, x: int, y: int) -> None:
         data.food = data.food.copy()
         data.food[x][y], data._food_eaten = False, (x, y)
         team = data.agent_states[index % 2 :: 2]
-        next(member for member in team if member.get_position() == (x, y)).num_carrying += 1
-    if (x, y) in data.capsules and is_red_capsule((x, y), data.layout.width) == bool(index % 2):
+        next(
+            member for member in team if member.get_position() == (x, y)
+        ).num_carrying += 1
+    if (x, y) in data.capsules and is_red_capsule((x, y), data.layout.width) == bool(
+        index % 2
+    ):
         data.capsules.remove((x, y))
         data._capsule_eaten = (x, y)
         for opponent in data.agent_states[1 - index % 2 :: 2]:
@@ -67,7 +71,10 @@ def _collide(data: GameStateData, index: int) -> None:
     agent = data.agent_states[index]
     is_pacman = agent.is_pacman
     for other in data.agent_states[1 - index % 2 :: 2]:
-        if other.is_pacman == is_pacman or other.get_position() != agent.configuration.pos:
+        if (
+            other.is_pacman == is_pacman
+            or other.get_position() != agent.configuration.pos
+        ):
             continue
         pacman, ghost = (agent, other) if is_pacman else (other, agent)
         loser = ghost if ghost.scared_timer > 0 else pacman

@@ -21,7 +21,9 @@ def _all_distances(walls: Any) -> Rows:
     cells = walls.as_list(False)
     numbers = {cell: number for number, cell in enumerate(cells)}
     around = [[(x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)] for x, y in cells]
-    neighbours = [[numbers[cell] for cell in four if cell in numbers] for four in around]
+    neighbours = [
+        [numbers[cell] for cell in four if cell in numbers] for four in around
+    ]
     rows, far = {}, sys.maxsize
     for source, cell in enumerate(cells):
         distances, queue = [far] * len(cells), [source]

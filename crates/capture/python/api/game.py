@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar, Sequence
 
 # Teams reach its names through this module too.
-from util import *  # noqa: F403
+from util import *
 
 _new = object.__new__
 
@@ -50,7 +50,9 @@ class Configuration:
     def generate_successor(self, vector: Sequence[float]) -> Configuration:
         direction = Actions.vector_to_direction(vector)
         pos = (self.pos[0] + vector[0], self.pos[1] + vector[1])
-        return Configuration(pos, self.direction if direction == Directions.STOP else direction)
+        return Configuration(
+            pos, self.direction if direction == Directions.STOP else direction
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Configuration):
@@ -92,7 +94,10 @@ class AgentState:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AgentState):
             return False
-        return (self.configuration, self.scared_timer) == (other.configuration, other.scared_timer)
+        return (self.configuration, self.scared_timer) == (
+            other.configuration,
+            other.scared_timer,
+        )
 
     def __hash__(self) -> int:
         return hash((self.configuration, self.scared_timer))
@@ -196,11 +201,15 @@ class Actions:
         return [action for action, (dx, dy) in steps if not columns[x + dx][y + dy]]
 
     @staticmethod
-    def get_legal_neighbors(position: Sequence[float], walls: Grid) -> list[tuple[int, int]]:
+    def get_legal_neighbors(
+        position: Sequence[float], walls: Grid
+    ) -> list[tuple[int, int]]:
         """The cell itself is among them, last."""
         x, y = int(position[0] + 0.5), int(position[1] + 0.5)
         cells = [(x + dx, y + dy) for dx, dy in Actions._directions.values()]
-        on_board = [(x, y) for x, y in cells if 0 <= x < walls.width and 0 <= y < walls.height]
+        on_board = [
+            (x, y) for x, y in cells if 0 <= x < walls.width and 0 <= y < walls.height
+        ]
         return [(x, y) for x, y in on_board if not walls[x][y]]
 
     @staticmethod
@@ -246,16 +255,27 @@ class GameStateData:
         return twin
 
     def initialize(self, layout: Any, num_ghost_agents: int) -> None:
-        self.layout, self.food, self.capsules = layout, layout.food.copy(), layout.capsules[:]
-        starts = [Configuration(pos, Directions.STOP) for _, pos in layout.agent_positions]
-        self.agent_states = [AgentState(start, False) for start in starts[:num_ghost_agents]]
+        self.layout, self.food, self.capsules = (
+            layout,
+            layout.food.copy(),
+            layout.capsules[:],
+        )
+        starts = [
+            Configuration(pos, Directions.STOP) for _, pos in layout.agent_positions
+        ]
+        self.agent_states = [
+            AgentState(start, False) for start in starts[:num_ghost_agents]
+        ]
         self.score = self.timeleft = 0
 
     def _essentials(self) -> tuple[Any, ...]:
         return self.score, tuple(self.agent_states), tuple(self.capsules), self.food
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, GameStateData) and self._essentials() == other._essentials()
+        return (
+            isinstance(other, GameStateData)
+            and self._essentials() == other._essentials()
+        )
 
     def __hash__(self) -> int:
         return hash(self._essentials())

@@ -18,7 +18,10 @@ class Layout:
         self.layout_name = name_and_rows[0] if len(name_and_rows) > 1 else ""
         self.layout_text: list[str] = name_and_rows[-1]
         self.width, self.height = len(self.layout_text[0]), len(self.layout_text)
-        self.walls, self.food = Grid(self.width, self.height), Grid(self.width, self.height)
+        self.walls, self.food = (
+            Grid(self.width, self.height),
+            Grid(self.width, self.height),
+        )
         self.capsules: list[tuple[int, int]] = []
         starts = []
         for y, row in enumerate(reversed(self.layout_text)):
@@ -49,7 +52,9 @@ class Layout:
 
     def get_furthest_corner(self, pac_pos: Sequence[float]) -> tuple[int, int]:
         x, y = pac_pos
-        return max(self._corners(), key=lambda it: (abs(it[0] - x) + abs(it[1] - y), it))
+        return max(
+            self._corners(), key=lambda it: (abs(it[0] - x) + abs(it[1] - y), it)
+        )
 
     def deep_copy(self) -> Layout:
         twin = object.__new__(Layout)

@@ -53,7 +53,9 @@ class PriorityQueue:
 
     def update(self, item: Any, priority: Any) -> None:
         """Adds the item, or lowers its priority. It never raises one."""
-        place = next((at for at, entry in enumerate(self.heap) if entry[2] == item), None)
+        place = next(
+            (at for at, entry in enumerate(self.heap) if entry[2] == item), None
+        )
         if place is None:
             PriorityQueue.push(self, item, priority)
         elif priority < self.heap[place][0]:
@@ -116,8 +118,8 @@ class Counter(dict):  # type: ignore[type-arg]
 
     def __add__(self, other: dict[Any, Any]) -> Counter:
         total = self.copy()
-        for key in other:
-            total[key] += other[key]
+        for key, value in other.items():
+            total[key] += value
         return total
 
     def __sub__(self, other: dict[Any, Any]) -> Counter:
@@ -173,11 +175,19 @@ def sample_from_counter(ctr: Counter) -> Any:
 
 def choose_from_distribution(distribution: Any) -> Any:
     """Like `sample`, and takes a list of (chance, value) too."""
-    return sample(distribution) if isinstance(distribution, dict) else sample(*zip(*distribution))
+    return (
+        sample(distribution)
+        if isinstance(distribution, dict)
+        else sample(*zip(*distribution))
+    )
 
 
-def get_probability(value: Any, distribution: Iterable[float], values: Iterable[Any]) -> float:
-    return math.fsum(chance for chance, other in zip(distribution, values) if other == value)
+def get_probability(
+    value: Any, distribution: Iterable[float], values: Iterable[Any]
+) -> float:
+    return math.fsum(
+        chance for chance, other in zip(distribution, values) if other == value
+    )
 
 
 def array_invert(array: Sequence[Sequence[Any]]) -> list[list[Any]]:
@@ -185,7 +195,9 @@ def array_invert(array: Sequence[Sequence[Any]]) -> list[list[Any]]:
     return [list(column) for column in zip(*array)]
 
 
-def matrix_as_list(matrix: Sequence[Sequence[Any]], value: Any = True) -> list[tuple[int, int]]:
+def matrix_as_list(
+    matrix: Sequence[Sequence[Any]], value: Any = True
+) -> list[tuple[int, int]]:
     places = itertools.product(range(len(matrix)), range(len(matrix[0])))
     return [(row, column) for row, column in places if matrix[row][column] == value]
 
@@ -195,7 +207,9 @@ def lookup(name: str, namespace: dict[str, Any]) -> Any:
     module, _, member = name.rpartition(".")
     if module:
         return getattr(__import__(module, fromlist=[member]), member)
-    modules = [vars(value) for value in namespace.values() if isinstance(value, type(sys))]
+    modules = [
+        vars(value) for value in namespace.values() if isinstance(value, type(sys))
+    ]
     for place in [namespace, *modules]:
         if name in place:
             return place[name]

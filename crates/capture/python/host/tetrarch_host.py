@@ -14,7 +14,8 @@ from typing import Any, TextIO
 from tetrarch_team import Team, UnfitTeam
 
 PYTHON_2_SYNTAX = re.compile(
-    r"""(^|:)\s*(print|exec)\s+[^\s(=]|except\s[^(:]*,.*:|raise\s+\w+\s*,|<>|`|lambda\s*\(|\bur["']"""
+    r"(^|:)\s*(print|exec)\s+[^\s(=]|except\s[^(:]*,.*:|raise\s+\w+\s*,"
+    r"|<>|`|lambda\s*\(|\bur[\"']|\b\d+L\b"
 )
 PYTHON_2_NAMES = re.compile(
     r"'(xrange|unicode|basestring|raw_input|reduce|cmp|long|iteritems|itervalues|iterkeys|has_key"
@@ -39,25 +40,36 @@ def set_alarm(seconds: float) -> None:
 
 def is_python_2(error: BaseException) -> bool:
     if isinstance(error, SyntaxError):
-        return isinstance(error, TabError) or bool(PYTHON_2_SYNTAX.search(error.text or ""))
+        return isinstance(error, TabError) or bool(
+            PYTHON_2_SYNTAX.search(error.text or "")
+        )
     is_missing = isinstance(error, (NameError, AttributeError, ImportError))
     return is_missing and bool(PYTHON_2_NAMES.search(str(error)))
 
 
 def frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The traceback without the host's part."""
-    return [it for it in traceback.extract_tb(error.__traceback__) if it.filename[0] != "<"]
+    return [
+        it for it in traceback.extract_tb(error.__traceback__) if it.filename[0] != "<"
+    ]
 
 
 def explain(error: BaseException) -> str:
     """What the team did, as words that can follow its name."""
     if isinstance(error, UnfitTeam):
         return f"is no team: {error}"
-    own = [(it.filename, it.lineno) for it in frames(error) if os.path.isabs(it.filename)]
+    own = [
+        (it.filename, it.lineno) for it in frames(error) if os.path.isabs(it.filename)
+    ]
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError):
-        own, cause = [(error.filename or "", error.lineno)], f"{type(error).__name__}: {error.msg}"
-    place = "".join(f" in {os.path.basename(file)}, line {line}" for file, line in own[-1:])
+        own, cause = (
+            [(error.filename or "", error.lineno)],
+            f"{type(error).__name__}: {error.msg}",
+        )
+    place = "".join(
+        f" in {os.path.basename(file)}, line {line}" for file, line in own[-1:]
+    )
     if isinstance(error, Alarm):
         return f"was still thinking{place} when its alarm rang (clocks=off allows any time)"
     if is_python_2(error):
@@ -122,16 +134,29 @@ class Host:
             notes = self.team.notes() or None
             return {"type": "move", "id": turn["id"], "move": action, "notes": notes}
         cause = f"chose {action!r:.60} for agent {turn['seat']}, and not {' or '.join(turn['legal'])}"
-        return {"type": "error", "id": turn["id"], "reason": "illegal", "message": cause}
+        return {
+            "type": "error",
+            "id": turn["id"],
+            "reason": "illegal",
+            "message": cause,
+        }
 
     def report(self, error: BaseException, request: dict[str, Any]) -> dict[str, Any]:
-        lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames(error))]
+        lines = [
+            "Traceback (most recent call last):\n",
+            *traceback.format_list(frames(error)),
+        ]
         lines += traceback.format_exception_only(type(error), error)
         # A team that cannot be loaded is refused in one line.
         for stream in self.errors if request["type"] != "hello" else ():
             print("".join(lines), end="", file=stream, flush=True)
         reason = "time" if isinstance(error, Alarm) else "crash"
-        return {"type": "error", "id": request.get("id"), "reason": reason, "message": explain(error)}
+        return {
+            "type": "error",
+            "id": request.get("id"),
+            "reason": reason,
+            "message": explain(error),
+        }
 
 
 def serve(plan: dict[str, Any]) -> None:

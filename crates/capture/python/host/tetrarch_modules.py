@@ -30,7 +30,9 @@ def camel(text: str) -> str:
 
     def respell(match: re.Match[str]) -> str:
         name = match.group()
-        return IRREGULAR.get(name) or re.sub(r"(?<=.)_(.)", lambda it: it.group(1).upper(), name)
+        return IRREGULAR.get(name) or re.sub(
+            r"(?<=.)_(.)", lambda it: it.group(1).upper(), name
+        )
 
     return SNAKE_CASE.sub(respell, text)
 
@@ -57,7 +59,9 @@ class CachingLoader(SourceFileLoader):
 class Importer:
     """Finds and loads modules for one team, ahead of Python's own finders."""
 
-    def __init__(self, sources: dict[str, str], folder: str | None, is_camel: bool) -> None:
+    def __init__(
+        self, sources: dict[str, str], folder: str | None, is_camel: bool
+    ) -> None:
         self.sources, self.folder, self.is_camel = sources, folder, is_camel
         self.ours = {spelt: name for name in sources for spelt in (name, camel(name))}
         self.compiled: dict[str, CodeType] = {}
@@ -81,7 +85,9 @@ class Importer:
 
     def is_own(self, path: str | None) -> bool:
         """Whether a file is the team's. A virtual environment in its folder is not."""
-        if not (path and self.folder and path.startswith(os.path.join(self.folder, ""))):
+        if not (
+            path and self.folder and path.startswith(os.path.join(self.folder, ""))
+        ):
             return False
         return path.endswith(".py") and "-packages" not in path[len(self.folder) :]
 
@@ -107,7 +113,9 @@ class Importer:
         """The team's folder, and the checkout's package if the team lies within one."""
         if not self.folder:
             return []
-        above, marker, _ = os.path.join(self.folder, "").rpartition(f"{os.sep}contest{os.sep}")
+        above, marker, _ = os.path.join(self.folder, "").rpartition(
+            f"{os.sep}contest{os.sep}"
+        )
         return [self.folder, above + marker] if marker else [self.folder]
 
     def create_module(self, spec: ModuleSpec) -> None:

@@ -25,7 +25,10 @@ def is_camel_case(file: str | None) -> bool:
         return True
     with open(file, "rb") as source:
         text = source.read()
-    for camel, snake in ((b"def createTeam", b"def create_team"), (b"createTeam", b"create_team")):
+    for camel, snake in (
+        (b"def createTeam", b"def create_team"),
+        (b"createTeam", b"create_team"),
+    ):
         if (camel in text) != (snake in text):
             return camel in text
     return text.count(b"chooseAction") >= text.count(b"choose_action")
@@ -49,7 +52,9 @@ class Team:
         try:
             inspect.signature(self.create).bind(0, 2, True, **self.options)
         except TypeError as error:
-            raise UnfitTeam(f"{self.spell['create_team']} does not fit its options: {error}") from None
+            raise UnfitTeam(
+                f"{self.spell['create_team']} does not fit its options: {error}"
+            ) from None
 
     def load(self) -> None:
         self.importer.forget()
@@ -59,7 +64,11 @@ class Team:
         else:
             name = os.path.splitext(os.path.basename(self.file))[0]
             # A team's file may be named like one of the modules that it imports.
-            name = "team_" + name if name in sys.modules or name in self.importer.ours else name
+            name = (
+                "team_" + name
+                if name in sys.modules or name in self.importer.ours
+                else name
+            )
             loader = CachingLoader(name, self.file)
             spec: Any = importlib.util.spec_from_loader(name, loader)
             module = sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -93,7 +102,9 @@ class Team:
     def act(self, seat: int, observation: dict[str, Any]) -> Any:
         agent, state = self.agents[seat], self.observer.state(observation)
         observe = getattr(agent, self.spell["observation_function"], None)
-        return getattr(agent, self.spell["get_action"])(observe(state) if observe else state)
+        return getattr(agent, self.spell["get_action"])(
+            observe(state) if observe else state
+        )
 
     def notes(self) -> dict[str, Any]:
         """What it has drawn. What is no cell or no number is left out, and is no fault."""
@@ -102,7 +113,9 @@ class Team:
             marks = (_entry(*mark) for mark in self.displays._drawing.values())
             notes["drawing"] = [mark for mark in marks if mark][-MAX_NOTED_CELLS:]
         if self.displays._beliefs:
-            notes["beliefs"] = [_likeliest(belief) for belief in self.displays._beliefs[:4]]
+            notes["beliefs"] = [
+                _likeliest(belief) for belief in self.displays._beliefs[:4]
+            ]
             self.displays._beliefs.clear()
         return notes
 
@@ -111,7 +124,11 @@ def _entry(cell: Any, numbers: Any) -> list[float]:
     """[x, y, ...numbers], or nothing."""
     try:
         x, y = cell
-        return [int(x), int(y), *(round(float(number) * 1000) / 1000 for number in numbers[:3])]
+        return [
+            int(x),
+            int(y),
+            *(round(float(number) * 1000) / 1000 for number in numbers[:3]),
+        ]
     except (TypeError, ValueError, OverflowError):
         return []
 

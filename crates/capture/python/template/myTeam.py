@@ -11,7 +11,9 @@ from captureAgents import CaptureAgent
 LOAD = 3
 
 
-def createTeam(firstIndex: int, secondIndex: int, isRed: bool, **options: Any) -> list[Walker]:
+def createTeam(
+    firstIndex: int, secondIndex: int, isRed: bool, **options: Any
+) -> list[Walker]:
     """`myTeam.py:key=value` arrives in `options`, as a string."""
     return [Attacker(firstIndex), Defender(secondIndex)]
 
@@ -29,22 +31,34 @@ class Walker(CaptureAgent):  # type: ignore[misc]
     def chooseAction(self, gameState: Any) -> str:
         """Called for every move, with one second. What it prints goes to the game's log."""
         targets = self.targets(gameState) or self.border
-        ghosts = [it for it in self.sighted(gameState) if not it.isPacman and not it.scaredTimer]
+        ghosts = [
+            it
+            for it in self.sighted(gameState)
+            if not it.isPacman and not it.scaredTimer
+        ]
 
         def cost(action: str) -> float:
             after = gameState.generateSuccessor(self.index, action)
             here = after.getAgentPosition(self.index)
-            distance: float = min(self.getMazeDistance(here, target) for target in targets)
+            distance: float = min(
+                self.getMazeDistance(here, target) for target in targets
+            )
             gaps = [self.getMazeDistance(here, ghost.getPosition()) for ghost in ghosts]
-            is_risky = after.getAgentState(self.index).isPacman and min(gaps, default=9) <= 1
+            is_risky = (
+                after.getAgentState(self.index).isPacman and min(gaps, default=9) <= 1
+            )
             return distance + 100 * is_risky + random.random()
 
         actions: list[str] = gameState.getLegalActions(self.index)
         return min(actions, key=cost)
 
     def sighted(self, gameState: Any) -> list[Any]:
-        opponents = [gameState.getAgentState(index) for index in self.getOpponents(gameState)]
-        return [opponent for opponent in opponents if opponent.getPosition() is not None]
+        opponents = [
+            gameState.getAgentState(index) for index in self.getOpponents(gameState)
+        ]
+        return [
+            opponent for opponent in opponents if opponent.getPosition() is not None
+        ]
 
     def targets(self, gameState: Any) -> list[Any]:
         raise NotImplementedError

@@ -203,7 +203,8 @@ impl Belief {
     /// Dropped dots pass over an agent, so they tell where a hidden one was, or was not.
     fn weigh_drops(&mut self, (before, stock): (Pieces, &Stock), own: &[Direction], view: &View) {
         let is_hidden = |&agent: &usize| before.pawns[agent].cell == Cell::NOWHERE;
-        let hidden: ArrayVec<_, 2> = members(view.side().other()).into_iter().filter(is_hidden).collect();
+        let hidden: ArrayVec<_, 2> =
+            members(view.side().other()).into_iter().filter(is_hidden).collect();
         let [agent] = hidden[..] else { return };
         let play = |(mut pieces, mut stock): (Pieces, Stock), action: Direction| {
             stock.forget_changes();
@@ -213,7 +214,9 @@ impl Belief {
         let has_fitting_reply = |world: (Pieces, Stock)| {
             let replies = view.maze.legal(world.0.pawns[world.0.mover()].cell).iter();
             let mut worlds = replies.map(|&reply| play(world.clone(), reply));
-            worlds.any(|(pieces, stock)| stock.dots == view.stock.dots && agree_in_public(view, &pieces))
+            worlds.any(|(pieces, stock)| {
+                stock.dots == view.stock.dots && agree_in_public(view, &pieces)
+            })
         };
         self.spreads[agent].retain(|&(cell, _)| {
             let mut pieces = before;
@@ -283,8 +286,10 @@ impl Belief {
 fn own_actions(last: &View, view: &View, chosen: Option<Direction>) -> ArrayVec<Direction, 5> {
     let (maze, agent) = (&*view.maze, (view.agent + 2) % 4);
     let (from, now) = (last.pieces.pawns[agent].cell, view.pieces.pawns[agent].cell);
-    let may_have_led_here = |action: &Direction| maze.step(from, *action) == now || now == maze.starts[agent];
-    let mut actions: ArrayVec<_, 5> = maze.legal(from).iter().copied().filter(may_have_led_here).collect();
+    let may_have_led_here =
+        |action: &Direction| maze.step(from, *action) == now || now == maze.starts[agent];
+    let mut actions: ArrayVec<_, 5> =
+        maze.legal(from).iter().copied().filter(may_have_led_here).collect();
     if let Some(chosen) = chosen.filter(|chosen| actions.contains(chosen)) {
         actions.retain(|action| *action == chosen);
     }

@@ -72,7 +72,7 @@ fn the_cells_are_those_of_the_worlds_that_fit_every_view() {
                     let possible: BTreeSet<_> =
                         worlds.0.iter().map(|it| it.0.pawns[agent].cell).collect();
                     assert!(possible.contains(&truth.pawns[agent].cell));
-assert_eq!(cells, possible, "seed {seed}, {} moves left", truth.moves_left);
+                    assert_eq!(cells, possible, "seed {seed}, {} moves left", truth.moves_left);
                     assert!(
                         (belief.spread(agent).iter().map(|it| it.1).sum::<f32>() - 1.0).abs()
                             < 1e-3

@@ -51,13 +51,6 @@ pub(crate) struct Weights {
 }
 
 #[inline(always)]
-pub(crate) fn add_scaled<const N: usize>(sums: &mut [f32; N], row: &[f32; N], scale: f32) {
-    for (sum, weight) in sums.iter_mut().zip(row) {
-        *sum += weight * scale;
-    }
-}
-
-#[inline(always)]
 pub(crate) fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
     for sum in &mut sums {
         *sum = if *sum > 0.0 { *sum } else { 0.0 };
@@ -108,21 +101,16 @@ impl Weights {
 
     /// The second layer's activations.
     #[inline(always)]
-    pub fn narrow(&self, hidden: &[f32; HIDDEN]) -> [f32; NARROW] {
+    pub fn narrow(&self, kernel: impl Kernel, hidden: &[f32; HIDDEN]) -> [f32; NARROW] {
         // Four sums keep the adders busy.
         let mut sums = [self.second_bias, [0.0; NARROW], [0.0; NARROW], [0.0; NARROW]];
         for (rows, hidden) in self.second.as_chunks::<4>().0.iter().zip(hidden.as_chunks::<4>().0) {
-            // Otherwise the compiler vectorises across rounds of this loop, by slow gathers.
-            std::hint::black_box(());
             for part in 0..4 {
-                add_scaled(&mut sums[part], &rows[part], hidden[part]);
+                kernel.add_scaled(&mut sums[part], &rows[part], hidden[part]);
             }
         }
-        // And otherwise it keeps the sums in the narrow shape that their last use suggests.
-        let sums = std::hint::black_box(sums);
-        rectified(std::array::from_fn(|at| {
-            (sums[0][at] + sums[1][at]) + (sums[2][at] + sums[3][at])
-        }))
+        let halves = (kernel.plus_scaled(sums[0], &sums[1], 1.0), kernel.plus_scaled(sums[2], &sums[3], 1.0));
+        rectified(kernel.plus_scaled(halves.0, &halves.1, 1.0))
     }
 }
 
@@ -206,10 +194,10 @@ impl Networks {
             #[inline(always)]
             |at| {
                 let change = i32::from(inputs[at]) - i32::from(last.inputs[at]);
-                add_scaled(&mut sums, &weights.first[at], change as f32);
+                kernel.add_scaled(&mut sums, &weights.first[at], change as f32);
             },
         );
         *last = Accumulator { sums, inputs: *inputs };
-        dot(&weights.output, &weights.narrow(&rectified(sums)))
+        dot(&weights.output, &weights.narrow(kernel, &rectified(sums)))
     }
 }

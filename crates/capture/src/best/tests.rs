@@ -22,7 +22,8 @@ fn answer(view: &View, kernel: InstructionSet) -> (Direction, Notes) {
 fn moving_a_hidden_opponent_changes_nothing() {
     let (maze, stop) = (catalogue::find("harbour").unwrap().1, StopSignal::default());
     // Blue's agent 1 walks the other way, or not at all. Its own sonar reading is kept the same.
-    let mut contests = [(); 2].map(|()| Contest::new(Arc::clone(&maze), Rules::default(), 1200, Seed(2)));
+    let mut contests =
+        [(); 2].map(|()| Contest::new(Arc::clone(&maze), Rules::default(), 1200, Seed(2)));
     let mut teams = [(); 2].map(|()| best(InstructionSet::fastest()));
     teams.iter_mut().for_each(|team| team.take_in(contests[0].reveal(0)));
     let mut times_apart = 0;
@@ -30,7 +31,11 @@ fn moving_a_hidden_opponent_changes_nothing() {
         let views = contests.each_mut().map(|contest| contest.look().clone());
         if views[0].side() == Side::Second {
             contests[0].play(Direction::Stop);
-            contests[1].play(if views[1].agent == 1 && ply < 16 { Direction::South } else { Direction::Stop });
+            contests[1].play(if views[1].agent == 1 && ply < 16 {
+                Direction::South
+            } else {
+                Direction::Stop
+            });
             continue;
         }
         times_apart += u32::from(contests[0].truth != contests[1].truth);
@@ -55,7 +60,9 @@ fn every_kernel_finds_the_same() {
         let view = contest.look();
         if view.pieces.moves_left % 50 == 0 {
             let expected = answer(view, InstructionSet::Portable(Portable));
-            InstructionSet::available().into_iter().for_each(|it| assert_eq!(answer(view, it), expected));
+            InstructionSet::available()
+                .into_iter()
+                .for_each(|it| assert_eq!(answer(view, it), expected));
         }
         let action = teams[view.side().index()].decide(view, Limit::Depth(1), &stop).action;
         contest.play(action);

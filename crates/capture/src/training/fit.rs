@@ -5,10 +5,18 @@ use rand::seq::SliceRandom;
 use tetrarch_core::Seed;
 
 use super::model::{Descent, Model};
-use super::selfplay::{Decision, Sample, knob};
+use super::selfplay::{Decision, Sample};
 use crate::best::evaluator::chances;
 use crate::best::network::SHARPNESS;
 use crate::kernel::Kernel;
+
+const JUDGEMENT_BATCH: usize = 256;
+const JUDGEMENT_RATE: f32 = 5e-4;
+const JUDGEMENT_DECAY: f32 = 0.01;
+const INSTINCT_BATCH: usize = 1024;
+const INSTINCT_RATE: f32 = 3e-4;
+/// The reward for entropy, which keeps self-play out of scoreless stand-offs.
+const CURIOSITY: f32 = 0.002;
 
 fn shuffled<T>(mut items: Vec<T>, seed: Seed) -> Vec<T> {
     items.shuffle(&mut seed.random());
@@ -24,8 +32,7 @@ pub(super) fn judgement(
     seed: Seed,
 ) -> f64 {
     let (mut descent, mut squares) = (bytemuck::zeroed_box::<Descent>(), 0.0);
-    let rate = knob("RATE", 0.0005) * pace;
-    for batch in shuffled(samples, seed).chunks(256) {
+    for batch in shuffled(samples, seed).chunks(JUDGEMENT_BATCH) {
         kernel.run(
             #[inline(always)]
             || {
@@ -35,7 +42,7 @@ pub(super) fn judgement(
                     squares += f64::from(activity.output - gain).powi(2);
                     model.backward(kernel, inputs, &activity, activity.output - gain, &mut descent);
                 }
-                model.step(&mut descent, rate, 0.01);
+                model.step(&mut descent, JUDGEMENT_RATE * pace, JUDGEMENT_DECAY);
             },
         );
     }
@@ -51,29 +58,22 @@ pub(super) fn instinct(
     seed: Seed,
 ) {
     let mut descent = bytemuck::zeroed_box::<Descent>();
-    let (rate, curiosity) = (knob("PRATE", 0.0001) * pace, knob("ENTROPY", 0.001));
-    for batch in shuffled(decisions, seed).chunks(knob("PBATCH", 1024.0) as usize) {
+    for batch in shuffled(decisions, seed).chunks(INSTINCT_BATCH) {
         kernel.run(
             #[inline(always)]
             || {
                 model.begin(&mut descent);
                 for decision in batch {
-                    reinforce(kernel, model, decision, curiosity, &mut descent);
+                    reinforce(kernel, model, decision, &mut descent);
                 }
-                model.step(&mut descent, rate, 0.0);
+                model.step(&mut descent, INSTINCT_RATE * pace, 0.0);
             },
         );
     }
 }
 
 #[inline(always)]
-fn reinforce(
-    kernel: impl Kernel,
-    model: &Model,
-    decision: &Decision,
-    curiosity: f32,
-    descent: &mut Descent,
-) {
+fn reinforce(kernel: impl Kernel, model: &Model, decision: &Decision, descent: &mut Descent) {
     const CLIP: f32 = 0.2;
     let (mut activities, mut appeals) = (ArrayVec::<_, 5>::new(), ArrayVec::<_, 5>::new());
     for (inputs, standing) in &decision.options {
@@ -92,6 +92,6 @@ fn reinforce(
         // By the appeal: of the advantage, and of the entropy. Appeal falls as the output rises.
         let reward = advantage * (f32::from(at == decision.chosen) - chances[at]);
         let variety = chances[at] * (mean_appeal - appeals[at]);
-        model.backward(kernel, inputs, &activities[at], reward + curiosity * variety, descent);
+        model.backward(kernel, inputs, &activities[at], reward + CURIOSITY * variety, descent);
     }
 }

@@ -3,6 +3,7 @@
 mod fit;
 mod mazes;
 mod model;
+mod openings;
 mod selfplay;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use bytemuck::{bytes_of, bytes_of_mut};
 use model::Model;
 use rayon::prelude::*;
-use selfplay::{Lessons, Players, knob};
+use selfplay::{Lessons, Players};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Error, Learner, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
@@ -24,6 +25,8 @@ use crate::kernel::Kernel;
 const GAMES_PER_MAZE: u32 = 6;
 /// The teams take up the new weights after this many games.
 const GAMES_PER_FIT: u32 = 16 * GAMES_PER_MAZE;
+/// The chance that a team is a scripted one.
+const SCRIPTED_SHARE: f64 = 0.15;
 /// Networks that know nothing never leave their start. For this many games, scripted teams play
 /// less and less often in their place, and the instinct is only a copy of the judgement.
 const APPRENTICESHIP: u64 = 8000;
@@ -94,8 +97,7 @@ impl Trainer {
         let watching =
             if self.is_novice { 1.0 - played as f64 / APPRENTICESHIP as f64 } else { 0.0 };
         let networks = &Arc::new(Networks::new([&judgement.mean, &instinct.weights]));
-        let players =
-            Players { networks, scripted_share: watching.max(knob("SCRIPTED", 0.15).into()) };
+        let players = Players { networks, scripted_share: watching.max(SCRIPTED_SHARE) };
         let seed = plan.seed.child(played);
         let lessons = play(kernel, &players, games, seed, on_game);
         let samples: Vec<_> = lessons.iter().flat_map(|it| &it.samples).collect();

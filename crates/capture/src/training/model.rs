@@ -5,13 +5,13 @@ use rand::RngExt;
 use tetrarch_core::Random;
 
 use crate::best::features::{INPUTS, Inputs, ONE};
-use crate::best::network::{HIDDEN, NARROW, Weights, add_scaled, dot, for_each_change, rectified};
+use crate::best::network::{HIDDEN, NARROW, Weights, dot, for_each_change, rectified};
 use crate::kernel::Kernel;
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.999;
 /// The share of the present weights in their running mean.
-const MEAN_PACE: f32 = 0.02;
+const MEAN_PACE: f32 = 0.005;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -70,10 +70,10 @@ impl Model {
             &[0; INPUTS],
             inputs,
             #[inline(always)]
-            |at| add_scaled(&mut sums, &self.weights.first[at], input(inputs, at)),
+            |at| kernel.add_scaled(&mut sums, &self.weights.first[at], input(inputs, at)),
         );
         let hidden = rectified(sums);
-        let narrow = self.weights.narrow(&hidden);
+        let narrow = self.weights.narrow(kernel, &hidden);
         Activity { hidden, narrow, output: dot(&self.weights.output, &narrow) }
     }
 
@@ -88,20 +88,17 @@ impl Model {
         descent: &mut Descent,
     ) {
         let (Activity { hidden, narrow, .. }, gradients) = (activity, &mut descent.gradients);
-        add_scaled(&mut gradients.output, narrow, slope);
+        kernel.add_scaled(&mut gradients.output, narrow, slope);
         let narrow_slopes: [f32; NARROW] = std::array::from_fn(|at| {
             if narrow[at] > 0.0 { slope * self.weights.output[at] } else { 0.0 }
         });
-        add_scaled(&mut gradients.second_bias, &narrow_slopes, 1.0);
+        kernel.add_scaled(&mut gradients.second_bias, &narrow_slopes, 1.0);
         for (row, &hidden) in gradients.second.iter_mut().zip(hidden) {
-            // Otherwise the compiler vectorises across rounds of the loop, by slow gathers.
-            std::hint::black_box(());
-            add_scaled(row, &narrow_slopes, hidden);
+            kernel.add_scaled(row, &narrow_slopes, hidden);
         }
         let mut slopes = [0.0; HIDDEN];
         for (row, slope) in descent.backwards.iter().zip(narrow_slopes) {
-            std::hint::black_box(());
-            add_scaled(&mut slopes, row, slope);
+            kernel.add_scaled(&mut slopes, row, slope);
         }
         for (slope, &hidden) in slopes.iter_mut().zip(hidden) {
             *slope = if hidden > 0.0 { *slope } else { 0.0 };
@@ -111,7 +108,7 @@ impl Model {
             &[0; INPUTS],
             inputs,
             #[inline(always)]
-            |at| add_scaled(&mut gradients.first[at], &slopes, input(inputs, at)),
+            |at| kernel.add_scaled(&mut gradients.first[at], &slopes, input(inputs, at)),
         );
     }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
-use tetrarch_core::{Random, Seed, Side};
+use rand::seq::IndexedRandom;
+use tetrarch_core::{Random, Seed};
 
+use super::openings;
 use crate::attacker::{Attacker, Settings};
 use crate::belief::Belief;
 use crate::best::evaluator::{Evaluator, chances};
@@ -14,26 +15,33 @@ use crate::best::network::{Networks, standing};
 use crate::best::roster::{Roster, Sketch};
 use crate::best::terrain::Terrain;
 use crate::direction::Direction;
-use crate::game::STANDARD_MOVE_LIMIT;
 use crate::kernel::Kernel;
 use crate::referee::Contest;
-use crate::rules::{Pieces, Rules, team_of};
-use crate::stock::Stock;
+use crate::rules::Rules;
 use crate::view::View;
 use arrayvec::ArrayVec;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+/// What a gain is worth for each move that it lies ahead.
+const DISCOUNT: f32 = 0.9985;
+/// How far a return trusts what really followed, against the judgement of the next state. Lower
+/// values learn a passive game, since the judgement hardly sees what a single step is worth.
+const LAMBDA: f32 = 0.975;
+/// Neighbouring states teach much the same, so the judgement is fitted to only this share.
+const SAMPLED_SHARE: f64 = 0.25;
+/// The chance that a scripted agent moves at random.
+const SLIP: f64 = 0.02;
 
 /// The scripted opponents.
-const POOL: [&str; 8] = [
+const POOL: [&str; 11] = [
     "",
     "load=10,alert_load=1",
     "load=2,alert_load=1,patrol=off",
     "attackers=2",
     "attackers=2,load=12,alert_load=4,safe_food=off",
     "attackers=2,order=farthest,load=8",
+    "attackers=2,load=30,alert_load=30",
+    "attackers=2,load=30,alert_load=15,safe_food=off,order=farthest",
+    "load=30,alert_load=30,order=farthest",
     "attackers=0",
     "safe_food=off,dead_ends=off,load=8,patrol=off",
 ];
@@ -79,40 +87,6 @@ pub(super) struct Players<'a> {
     pub networks: &'a Arc<Networks>,
     /// The chance that a team is a scripted one.
     pub scripted_share: f64,
-}
-
-/// The start, or as often a state from the thick of a game, which play alone might never reach.
-fn opening(terrain: &Terrain, random: &mut Random) -> (Pieces, Stock) {
-    let maze = &*terrain.maze;
-    let mut pieces = Pieces::new(maze, random.random_range(0..2), STANDARD_MOVE_LIMIT);
-    let mut stock = Stock::new(maze);
-    if random.random_bool(0.5) {
-        return (pieces, stock);
-    }
-    pieces.moves_left = random.random_range(100..=STANDARD_MOVE_LIMIT);
-    for capsule in maze.capsules.iter().filter(|_| random.random_bool(0.4)) {
-        stock.capsules.remove(capsule);
-    }
-    let share = random.random::<f32>() * 0.7;
-    for side in Side::BOTH {
-        let most = Rules::default().threshold(maze).saturating_sub(1);
-        let taken = ((f32::from(most) * share) as u16 + random.random_range(0..4)).min(most);
-        let mut dots: Vec<_> = maze.dots.iter().filter(|&dot| maze.owner(dot) != side).collect();
-        // The easy dots go first.
-        let start = maze.starts[side.index()];
-        dots.sort_by_cached_key(|&dot| {
-            maze.distance(start, dot).saturating_add(random.random_range(0..16))
-        });
-        dots.iter().take(taken.into()).for_each(|&dot| _ = stock.dots.remove(dot));
-        pieces.pawns[side.index()].returned = taken;
-    }
-    for (agent, pawn) in pieces.pawns.iter_mut().enumerate() {
-        let is_bare = |&cell: &_| !stock.dots.contains(cell) && !stock.capsules.contains(cell);
-        let half = if random.random_bool(0.3) { team_of(agent).other() } else { team_of(agent) };
-        pawn.cell = maze.cells_of(half).filter(is_bare).choose(random).unwrap_or(pawn.cell);
-        pawn.is_pacman = maze.owner(pawn.cell) != team_of(agent);
-    }
-    (pieces, stock)
 }
 
 fn team(is_scripted: bool, random: &mut Random) -> Team {
@@ -169,7 +143,7 @@ impl Players<'_> {
         random: &mut Random,
         lessons: &mut Lessons,
     ) {
-        let ((pieces, stock), rules) = (opening(terrain, random), Rules::default());
+        let ((pieces, stock), rules) = (openings::draw(&terrain.maze, random), Rules::default());
         let maze = Arc::clone(&terrain.maze);
         let mut contest = Contest::from_state(maze, rules, pieces, stock, Seed(random.random()));
         let scripted = [(); 2].map(|()| random.random_bool(self.scripted_share));
@@ -181,19 +155,17 @@ impl Players<'_> {
         }
         let mut evaluator =
             Evaluator::new(Roster::new(Arc::clone(terrain), rules), Arc::clone(self.networks));
-        let weakness = scripted.map(|is_scripted| ONE * u8::from(is_scripted));
-        let (slips, kept) = (f64::from(knob("SLIPS", 0.02)), f64::from(knob("KEPT", 0.25)));
+        evaluator.weakness = scripted.map(|is_scripted| ONE * u8::from(is_scripted));
         let mut moments = Vec::new();
         loop {
             let truth = contest.truth;
             let sketch = evaluator.roster.sketch(contest.reveal(0), truth);
-            evaluator.weakness = weakness;
             let (value, standing) = (evaluator.value(kernel, &sketch), standing(&truth));
             let mut moment =
                 Moment { standing, prospects: value - standing, sample: None, decision: None };
             if truth.is_over {
                 return label(&moments, &moment, lessons);
-            } else if random.random_bool(kept) {
+            } else if random.random_bool(SAMPLED_SHARE) {
                 moment.sample = Some(lessons.samples.len());
                 lessons.samples.push(Sample { inputs: evaluator.inputs, gain: 0.0 });
             }
@@ -208,7 +180,7 @@ impl Players<'_> {
                     belief.chosen = Some(action);
                     action
                 }
-                Team::Scripted(_) if random.random_bool(slips) => {
+                Team::Scripted(_) if random.random_bool(SLIP) => {
                     view.legal()[random.random_range(0..view.legal().len())]
                 }
                 Team::Scripted(attacker) => attacker.plan(view).action(view),
@@ -221,13 +193,11 @@ impl Players<'_> {
 
 /// Fills in the lambda-returns. The mover's side changes at every move.
 fn label(moments: &[Moment], last: &Moment, lessons: &mut Lessons) {
-    let (discount, lambdas) = (knob("GAMMA", 0.998), [knob("LAMBDA", 0.96), knob("PLAMBDA", 0.93)]);
-    let (mut next_standing, mut ahead) = (last.standing, [last.prospects; 2]);
+    let (mut next_standing, mut ahead) = (last.standing, last.prospects);
     for &Moment { standing, prospects, sample, decision } in moments.iter().rev() {
-        let gains = ahead.map(|ahead| -next_standing - standing - discount * ahead);
-        sample.inspect(|&at| lessons.samples[at].gain = gains[0]);
-        decision.inspect(|&at| lessons.decisions[at].advantage = gains[1] - prospects);
-        ahead = [0, 1].map(|at| lambdas[at] * gains[at] + (1.0 - lambdas[at]) * prospects);
-        next_standing = standing;
+        let gain = -next_standing - standing - DISCOUNT * ahead;
+        sample.inspect(|&at| lessons.samples[at].gain = gain);
+        decision.inspect(|&at| lessons.decisions[at].advantage = gain - prospects);
+        (next_standing, ahead) = (standing, LAMBDA * gain + (1.0 - LAMBDA) * prospects);
     }
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod bots;
+mod capture;
 mod conformance;
 #[cfg(target_os = "linux")]
 mod database;

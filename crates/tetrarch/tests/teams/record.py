@@ -1,0 +1,35 @@
+"""Writes a trace as the contest's `--record` would: record.py TRACE PROTOCOL SPELLING > REPLAY."""
+
+import gzip
+import json
+import os
+import pickle
+import sys
+
+
+class Layout:
+    pass
+
+
+class Trap:
+    """Loading it with `pickle` would make a folder."""
+
+    def __reduce__(self):
+        return os.mkdir, ("sprung",)
+
+
+with gzip.open(sys.argv[1]) as lines:
+    header, *moves = map(json.loads, lines)
+is_camel = sys.argv[3] == "camel"
+layout = Layout()
+setattr(layout, "layoutText" if is_camel else "layout_text", header["layout"])
+layout.walls, layout.share = [[True, False]] * 3, 0.5
+replay = {
+    "layout": layout,
+    "agents": [Trap()] * 4,
+    "actions": [(move["agent"], move["action"]) for move in moves],
+    "length": header["move_limit"],
+    "redTeamName" if is_camel else "red_team_name": "Rouge é",
+    "blueTeamName" if is_camel else "blue_team_name": "Bleu",
+}
+sys.stdout.buffer.write(pickle.dumps(replay, int(sys.argv[2])))
