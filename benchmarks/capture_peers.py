@@ -25,6 +25,10 @@ class Drunk(CaptureAgent):
 def createTeam(firstIndex, secondIndex, isRed):
     return [Drunk(firstIndex), Drunk(secondIndex)]
 """
+# It uses importlib.util without importing it, which later versions of Python do not forgive.
+REFERENCE = (
+    "import importlib.util, runpy; runpy.run_path('capture.py', run_name='__main__')"
+)
 # Both referees play on this one maze, so each works out its distances once if it can.
 MAZE = "RANDOM23"
 
@@ -58,7 +62,7 @@ def reference_rate(options: argparse.Namespace, team: Path, games: int) -> float
         f"-r{team}",
         f"-b{team}",
     ]
-    return games / run([options.python, "capture.py", *flags], options.referee)[1]
+    return games / run([options.python, "-c", REFERENCE, *flags], options.referee)[1]
 
 
 def compare(what: str, ours: float, theirs: float) -> None:

@@ -92,7 +92,7 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         team_options.insert(key, value);
     }
     let plan = json!({
-        "host": sources!("host": "tetrarch_modules" "tetrarch_team" "tetrarch_host"),
+        "host": sources!("host": "tetrarch_distances" "tetrarch_modules" "tetrarch_team" "tetrarch_host"),
         "api": sources!("api": "util" "game" "layout" "distance_calculator" "capture" "capture_rules" "capture_observer" "capture_agents" "baseline_team"),
         "file": file.as_ref().map(|file| file.to_string_lossy()),
         "options": team_options,

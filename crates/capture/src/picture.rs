@@ -11,9 +11,9 @@ use crate::side_name;
 use crate::stock::Stock;
 use crate::view::View;
 
-pub(crate) const LEGEND: &str = "R0 and R2 are Red's agents, B1 and B3 Blue's; r0 is scared. \
-    A . is a dot, an o a capsule.\n\
-    The last mover's notes: X its target, + its path, ? where it expects an opponent, * its drawing.";
+pub(crate) const LEGEND: &str =
+    "R0 and R2 are Red's agents, B1 and B3 Blue's; r0 is scared; . dot, o capsule.
+A team's notes: X target, + path, ? where it expects an opponent, * drawing.";
 /// A belief is drawn on the cells that have at least this share of its highest chance.
 const SHOWN_SHARE: f64 = 0.25;
 
@@ -68,7 +68,11 @@ impl<'a> Canvas<'a> {
 
     fn add_agent(&mut self, agent: usize, pawn: &Pawn) {
         if let Some(cell) = pawn.cell.somewhere() {
-            let ink = if pawn.scared > 0 { Ink::Exposed } else { Ink::Piece };
+            let ink = match pawn {
+                Pawn { is_pacman: true, .. } => Ink::Raider,
+                Pawn { scared: 1.., .. } => Ink::Exposed,
+                _ => Ink::Piece,
+            };
             *self.tile(cell) = Tile { text: label(agent, pawn), ink: ink(team_of(agent)) };
         }
     }

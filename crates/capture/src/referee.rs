@@ -55,13 +55,13 @@ impl Contest {
     pub fn look(&mut self) -> &View {
         let (maze, truth, agent) = (&*self.view.maze, &self.truth, self.truth.mover());
         // The four noises are the leading digits of one random fraction.
-        let mut fraction = self.noise.next_u64();
-        let sonar = truth.pawns.map(|pawn| {
+        let (mut fraction, mut sonar) = (self.noise.next_u64(), [0; 4]);
+        for (reading, pawn) in sonar.iter_mut().zip(&truth.pawns) {
             let product = u128::from(fraction) * (2 * SONAR_NOISE + 1) as u128;
             fraction = product as u64;
             let distance = maze.manhattan(truth.pawns[agent].cell, pawn.cell) as i16;
-            distance + (product >> 64) as i16 - SONAR_NOISE
-        });
+            *reading = distance + (product >> 64) as i16 - SONAR_NOISE;
+        }
         self.view.pieces = masked(maze, truth, team_of(agent));
         (self.view.agent, self.view.sonar) = (agent, Some(sonar));
         &self.view

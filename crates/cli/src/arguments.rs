@@ -44,7 +44,7 @@ pub(crate) struct Globals {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Play against the computer in the terminal
-    Play(play::Arguments),
+    Play(Box<play::Arguments>),
     /// Find the best move in a position
     Best(best::Arguments),
     /// Find the result of perfect play, for one position or a file of them

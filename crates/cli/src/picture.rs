@@ -10,6 +10,7 @@ use crate::console::Console;
 
 const FLOOR: Ansi256Color = Ansi256Color(16);
 const WHITE: Ansi256Color = Ansi256Color(231);
+const YELLOW: Ansi256Color = Ansi256Color(226);
 const ITEM: Ansi256Color = Ansi256Color(229);
 const WALLS: [Ansi256Color; 2] = [Ansi256Color(52), Ansi256Color(18)];
 const PIECES: [Ansi256Color; 2] = [Ansi256Color(196), Ansi256Color(33)];
@@ -19,6 +20,7 @@ fn style(ink: Ink) -> Style {
     let (ink, ground) = match ink {
         Ink::Wall(side) => (WALLS[side.index()], WALLS[side.index()]),
         Ink::Piece(side) => (WHITE, PIECES[side.index()]),
+        Ink::Raider(side) => (PIECES[side.index()], YELLOW),
         Ink::Exposed(side) => (PIECES[side.index()], WHITE),
         Ink::Note(side) => (NOTES[side.index()], FLOOR),
         _ => (ITEM, FLOOR),
@@ -66,9 +68,13 @@ impl<'a> Screen<'a> {
         }
         // Overwriting line by line does not flicker, as clearing would.
         let start = if std::mem::replace(&mut self.is_cleared, true) { "" } else { "\x1b[2J" };
-        let frame = format!("{start}\x1b[H{}\x1b[K\n\x1b[J", drawing.replace('\n', "\x1b[K\n"));
+        // A screen that scrolled would jump, so the last captions give way. The first say most.
+        let screen = terminal::Term::stdout();
+        let room = usize::from(screen.size().0).saturating_sub(1).max(picture.rows.len() + 4);
+        let lines: String =
+            drawing.lines().take(room).flat_map(|line| [line, "\x1b[K\n"]).collect();
         // The console would strip these codes where there is no colour.
-        terminal::Term::stdout().write_str(&frame).ok();
+        screen.write_str(&format!("{start}\x1b[H{lines}\x1b[J")).ok();
         Ok(())
     }
 }

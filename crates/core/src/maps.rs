@@ -18,6 +18,8 @@ pub enum Ink {
     Item,
     /// A piece.
     Piece(Side),
+    /// A piece on the other side's ground.
+    Raider(Side),
     /// A piece that can be taken.
     Exposed(Side),
     /// What that side's player has drawn.

@@ -27,7 +27,7 @@ pub(crate) struct GuestSpec {
     /// The program and its arguments.
     pub words: Vec<String>,
     /// The rest of how it is run, if it is the host of a contest's bot.
-    pub hosting: Option<Hosting>,
+    pub hosting: Option<Box<Hosting>>,
 }
 
 impl GuestSpec {
@@ -41,7 +41,7 @@ impl GuestSpec {
             options: Vec::new(),
             pass: String::new(),
             words: hosting.words.clone(),
-            hosting: Some(hosting),
+            hosting: Some(Box::new(hosting)),
         }
     }
 

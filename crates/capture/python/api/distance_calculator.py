@@ -3,49 +3,25 @@
 from __future__ import annotations
 
 import math
-import sys
-from typing import Any, Dict, Iterator, Mapping, Sequence, Tuple
+from typing import Any, Iterator, Mapping, Sequence, Tuple
+
+from tetrarch_distances import Table, table_for
 
 Cell = Tuple[int, int]
-Rows = Dict[Cell, Dict[Cell, int]]
-
-# By walls. Teammates share one table.
-_tables: dict[Any, Rows] = {}
 
 
 def manhattan_distance(x: Sequence[Any], y: Sequence[Any]) -> Any:
     return abs(x[0] - y[0]) + abs(x[1] - y[1])
 
 
-def _all_distances(walls: Any) -> Rows:
-    cells = walls.as_list(False)
-    numbers = {cell: number for number, cell in enumerate(cells)}
-    around = [[(x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)] for x, y in cells]
-    neighbours = [
-        [numbers[cell] for cell in four if cell in numbers] for four in around
-    ]
-    rows, far = {}, sys.maxsize
-    for source, cell in enumerate(cells):
-        distances, queue = [far] * len(cells), [source]
-        distances[source] = 0
-        for visited in queue:
-            distance = distances[visited] + 1
-            for neighbour in neighbours[visited]:
-                if distances[neighbour] is far:
-                    distances[neighbour] = distance
-                    queue.append(neighbour)
-        rows[cell] = dict(zip(cells, distances))
-    return rows
-
-
 class _ByPair(Mapping[Tuple[Cell, Cell], int]):
     """The table in the shape that teams expect of `_distances`."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, table: Table) -> None:
+        self.numbers, self.rows = table
 
     def __getitem__(self, pair: tuple[Cell, Cell]) -> int:
-        return self.rows[pair[0]][pair[1]]
+        return self.rows[pair[0]][self.numbers[pair[1]]]
 
     def __iter__(self) -> Iterator[tuple[Cell, Cell]]:
         return ((first, second) for first in self.rows for second in self.rows)
@@ -55,11 +31,7 @@ class _ByPair(Mapping[Tuple[Cell, Cell], int]):
 
 
 def compute_distances(layout: Any) -> _ByPair:
-    walls = layout.walls.copy()
-    if walls not in _tables:
-        _tables.clear()
-        _tables[walls] = _all_distances(walls)
-    return _ByPair(_tables[walls])
+    return _ByPair(table_for(tuple(layout.walls.as_list(False))))
 
 
 def _cells_around(pos: Sequence[float]) -> list[Cell]:
@@ -73,18 +45,19 @@ class Distancer:
     def __init__(self, layout: Any, default: int = 10000) -> None:
         self.layout, self.default = layout, default
         self._distances: _ByPair | None = None
-        self._rows: Rows = {}
+        self._numbers: dict[Cell, int] = {}
+        self._rows: dict[Cell, list[int]] = {}
 
     def get_maze_distances(self) -> None:
         self._distances = compute_distances(self.layout)
-        self._rows = self._distances.rows
+        self._numbers, self._rows = self._distances.numbers, self._distances.rows
 
     def is_ready_for_maze_distance(self) -> bool:
         return self._distances is not None
 
     def get_distance(self, pos1: Any, pos2: Any) -> Any:
         try:
-            return self._rows[pos1][pos2]
+            return self._rows[pos1][self._numbers[pos2]]
         except KeyError:
             pass
         if self._distances is None:
@@ -101,4 +74,4 @@ class Distancer:
     def get_distance_on_grid(self, pos1: Cell, pos2: Cell) -> int:
         if pos1 not in self._rows or pos2 not in self._rows:
             raise ValueError(f"Positions not in grid: {(pos1, pos2)}")
-        return self._rows[pos1][pos2]
+        return self._rows[pos1][self._numbers[pos2]]

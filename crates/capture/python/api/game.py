@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Sequence
 from util import *
 
 _new = object.__new__
+# Teams list the same few grids many times a move, and comparing is far quicker than listing.
+_listings: list[tuple[list[list[Any]], Any, list[tuple[int, int]]]] = []
 
 
 class Agent:
@@ -139,13 +141,14 @@ class Grid:
 
     def as_list(self, key: Any = True) -> list[tuple[int, int]]:
         """The cells that hold `key`, by x and then by y."""
-        cells = []
-        for x, column in enumerate(self.data):
-            if key in column:
-                y = -1
-                for _ in range(column.count(key)):
-                    y = column.index(key, y + 1)
-                    cells.append((x, y))
+        for data, known, cells in _listings:
+            if known is key and data == self.data:
+                return cells[:]
+        columns = [(x, column) for x, column in enumerate(self.data) if key in column]
+        cells = [
+            (x, y) for x, column in columns for y, it in enumerate(column) if it == key
+        ]
+        _listings[:] = [(self.copy().data, key, cells[:]), *_listings[:3]]
         return cells
 
     def __eq__(self, other: object) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import json
 import os
@@ -33,8 +34,6 @@ def ring(_signal: int, _frame: object) -> None:
 
 def set_alarm(seconds: float) -> None:
     if hasattr(signal, "setitimer"):
-        if seconds:
-            signal.signal(signal.SIGALRM, ring)
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
@@ -161,6 +160,10 @@ class Host:
 
 def serve(plan: dict[str, Any]) -> None:
     host, output = Host(plan), sys.stdout
+    if hasattr(signal, "SIGALRM"):
+        signal.signal(signal.SIGALRM, ring)
+    # Agents keep every state that they see, and the collector would keep walking through them.
+    gc.set_threshold(100_000)
     for line in host.requests:
         message = json.loads(line)
         if message["type"] == "quit":

@@ -18,8 +18,7 @@ BILINGUAL = ("util", "distance_calculator")
 IRREGULAR = {
     "compute_noisy_distance": "noisyDistance",
     "make_half_grid": "halfGrid",
-    "f_code": "f_code",
-    "co_name": "co_name",
+    **{name: name for name in ("f_code", "co_name", "tetrarch_distances", "table_for")},
 }
 # Not the keys of an observation, which are the referee's.
 SNAKE_CASE = re.compile(r"(?<!seen\[\")\b_?[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b")

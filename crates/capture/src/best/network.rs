@@ -109,7 +109,10 @@ impl Weights {
                 kernel.add_scaled(&mut sums[part], &rows[part], hidden[part]);
             }
         }
-        let halves = (kernel.plus_scaled(sums[0], &sums[1], 1.0), kernel.plus_scaled(sums[2], &sums[3], 1.0));
+        let halves = (
+            kernel.plus_scaled(sums[0], &sums[1], 1.0),
+            kernel.plus_scaled(sums[2], &sums[3], 1.0),
+        );
         rectified(kernel.plus_scaled(halves.0, &halves.1, 1.0))
     }
 }

@@ -58,7 +58,7 @@ fn every_kernel_finds_the_same() {
     let mut teams = [(); 2].map(|()| best(InstructionSet::fastest()));
     while !contest.truth.is_over {
         let view = contest.look();
-        if view.pieces.moves_left % 50 == 0 {
+        if view.pieces.moves_left.is_multiple_of(50) {
             let expected = answer(view, InstructionSet::Portable(Portable));
             InstructionSet::available()
                 .into_iter()

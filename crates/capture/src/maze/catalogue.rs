@@ -77,3 +77,19 @@ pub(crate) fn find(name: &str) -> Result<Named> {
     let maze = Maze::parse(&files::decode_text(&files::read(path, MAX_MEGABYTES)?));
     Ok((None, Arc::new(maze.map_err(|error| error.at(path.display()))?)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maze::UNREACHABLE;
+
+    #[test]
+    fn our_mazes_are_connected_and_the_same_for_both_teams() {
+        for (name, _) in BUILT_IN {
+            let maze = find(name).unwrap().1;
+            assert!(!maze.distances_from([maze.starts[0]]).contains(&UNREACHABLE), "{name}");
+            let marks = maze.rows.concat().replace('2', "1").replace('4', "3");
+            assert_eq!(marks, String::from_iter(marks.chars().rev()), "{name}");
+        }
+    }
+}
