@@ -5,12 +5,8 @@ from __future__ import annotations
 import random
 from typing import Any, Sequence
 
-from capture_rules import (
-    MIN_FOOD,
-    SCARED_TIME,
-    is_red_capsule,
-    play,
-)
+import capture_rules
+from capture_rules import MIN_FOOD, SCARED_TIME, is_red_capsule
 from game import Actions, Configuration, Directions, Game, GameStateData, Grid
 
 __all__ = [
@@ -97,7 +93,7 @@ class GameState:
 
     def generate_successor(self, agent_index: int, action: str) -> GameState:
         successor = GameState(self)
-        play(successor.data, agent_index, action)
+        capture_rules.play(successor.data, agent_index, action)
         return successor
 
     def get_agent_state(self, index: int) -> Any:
@@ -210,8 +206,21 @@ class GameState:
 
 
 class AgentRules:
-    """Only what teams call of the referee's class."""
+    """The steps of a move, which change a state in place."""
 
     @staticmethod
     def get_legal_actions(state: GameState, agent_index: int) -> list[str]:
         return state.get_legal_actions(agent_index)
+
+    @staticmethod
+    def apply_action(state: GameState, action: str, agent_index: int) -> None:
+        capture_rules.step_and_eat(state.data, agent_index, action)
+
+    @staticmethod
+    def check_death(state: GameState, agent_index: int) -> None:
+        capture_rules.collide(state.data, agent_index)
+
+    @staticmethod
+    def decrement_timer(state: Any) -> None:
+        """`state` is an agent's."""
+        capture_rules.run_timer(state)

@@ -19,6 +19,15 @@ def is_red_capsule(pos: Sequence[int], width: int) -> bool:
 
 def play(data: GameStateData, index: int, action: str) -> None:
     """Changes the data, but not the grid of dots that it shares with its parent."""
+    step_and_eat(data, index, action)
+    collide(data, index)
+    run_timer(data.agent_states[index])
+    data.score += data.score_change
+    data._agent_moved = index
+    data.timeleft -= 1
+
+
+def step_and_eat(data: GameStateData, index: int, action: str) -> None:
     agent, layout = data.agent_states[index], data.layout
     if agent.configuration is None:
         raise AttributeError(f"agent {index} is out of sight, so it cannot be moved")
@@ -34,17 +43,16 @@ def play(data: GameStateData, index: int, action: str) -> None:
         eats = IS_BERKELEY and data.agent_states[3].is_pacman
     if eats:
         _eat(data, index, int(x), int(y))
-    _collide(data, index)
+
+
+def run_timer(agent: AgentState) -> None:
     if agent.scared_timer > 0:
         agent.scared_timer -= 1
-    data._agent_moved = index
-    data.timeleft -= 1
 
 
 def _deposit(data: GameStateData, index: int) -> None:
     agent = data.agent_states[index]
     data.score_change = -agent.num_carrying if index % 2 else agent.num_carrying
-    data.score += data.score_change
     agent.num_returned, agent.num_carrying = agent.num_returned + agent.num_carrying, 0
     returned = sum(member.num_returned for member in data.agent_states[index % 2 :: 2])
     data._win = returned >= (data.layout.total_food + (not IS_BERKELEY)) // 2 - MIN_FOOD
@@ -67,7 +75,7 @@ def _eat(data: GameStateData, index: int, x: int, y: int) -> None:
             opponent.scared_timer = SCARED_TIME
 
 
-def _collide(data: GameStateData, index: int) -> None:
+def collide(data: GameStateData, index: int) -> None:
     agent = data.agent_states[index]
     is_pacman = agent.is_pacman
     for other in data.agent_states[1 - index % 2 :: 2]:

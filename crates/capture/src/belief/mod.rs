@@ -143,7 +143,9 @@ impl Belief {
 
     /// Takes in a briefing, or the team's next view. One that does not follow on is taken alone.
     pub fn update(&mut self, view: &View) {
-        let mut last = self.last.take().filter(|last| Arc::ptr_eq(&last.maze, &view.maze));
+        let is_alike =
+            |last: &View| Arc::ptr_eq(&last.maze, &view.maze) && last.side() == view.side();
+        let mut last = self.last.take().filter(is_alike);
         if last.is_none() {
             self.survey(&view.maze);
         }

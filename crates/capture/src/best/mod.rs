@@ -8,9 +8,9 @@ mod search;
 pub(crate) mod terrain;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trails;
 mod tuning;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
@@ -28,6 +28,7 @@ use tetrarch_core::{
     Side, StopSignal, Turn, files, with_cpu,
 };
 use tetrarch_search::{Budget, Meter};
+use trails::Trails;
 use tuning::Tuning;
 
 use crate::belief::{Belief, Guesses};
@@ -39,8 +40,6 @@ use crate::view::View;
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 0;
 const MAX_WEIGHTS_MEGABYTES: u64 = 4;
-/// The moves of each agent that count towards its restlessness.
-const TRAIL_LENGTH: usize = 64;
 
 /// An action, and what the search has made of it.
 struct Candidate {
@@ -66,8 +65,7 @@ pub(crate) struct Best {
     evaluator: Option<Evaluator>,
     belief: Belief,
     tree: Tree,
-    /// By member of the team: where it has lately been.
-    trails: [VecDeque<Cell>; 2],
+    trails: Trails,
     random: Random,
 }
 
@@ -98,11 +96,7 @@ impl Best {
     pub fn decide(&mut self, view: &View, limit: Limit, stop: &StopSignal) -> Decision {
         let budget = Budget::new(limit, view.pieces.moves_left.div_ceil(2), stop);
         self.take_in(view);
-        let trail = &mut self.trails[view.agent / 2];
-        if trail.len() == TRAIL_LENGTH {
-            trail.pop_front();
-        }
-        trail.push_back(view.me().cell);
+        self.trails.extend(view);
         let guesses = self.belief.guesses(view, self.tuning.guesses as usize);
         let rounds = if let Limit::Depth(depth) = limit { u32::from(depth) - 1 } else { u32::MAX };
         let decision = with_cpu!(self.kernel, kernel => {
@@ -115,13 +109,8 @@ impl Best {
 
     /// What is added to an action's appeal, so that no stand-off repeats for ever.
     fn whim(&mut self, view: &View, action: Direction) -> f32 {
-        let (cell, tuning) = (view.maze.step(view.me().cell, action), &self.tuning);
-        let count = |visits, &past| visits * tuning.memory + f32::from(past == cell);
-        let is_ahead = view.pieces.lead(view.side()) > 0;
-        let visits =
-            if is_ahead { 0.0 } else { self.trails[view.agent / 2].iter().fold(0.0, count) };
         let gumbel = -libm::logf(-libm::logf(self.random.random_range(1e-7..0.999_999)));
-        tuning.noise * gumbel - tuning.restlessness * visits
+        self.tuning.noise * gumbel - self.tuning.restlessness * self.trails.staleness(view, action)
     }
 
     fn candidates(

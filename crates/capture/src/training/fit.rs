@@ -15,8 +15,8 @@ const JUDGEMENT_RATE: f32 = 5e-4;
 const JUDGEMENT_DECAY: f32 = 0.01;
 const INSTINCT_BATCH: usize = 1024;
 const INSTINCT_RATE: f32 = 3e-4;
-/// The reward for entropy, which keeps self-play out of scoreless stand-offs.
-const CURIOSITY: f32 = 0.002;
+/// The reward for entropy. With much more, the teams learn to beat only careless play.
+const CURIOSITY: f32 = 0.0008;
 
 fn shuffled<T>(mut items: Vec<T>, seed: Seed) -> Vec<T> {
     items.shuffle(&mut seed.random());
@@ -76,9 +76,9 @@ pub(super) fn instinct(
 fn reinforce(kernel: impl Kernel, model: &Model, decision: &Decision, descent: &mut Descent) {
     const CLIP: f32 = 0.2;
     let (mut activities, mut appeals) = (ArrayVec::<_, 5>::new(), ArrayVec::<_, 5>::new());
-    for (inputs, standing) in &decision.options {
+    for (inputs, fixed) in &decision.options {
         let activity = model.forward(kernel, inputs);
-        appeals.push(-SHARPNESS * (standing + activity.output));
+        appeals.push(fixed - SHARPNESS * activity.output);
         activities.push(activity);
     }
     let chances = chances(&appeals);

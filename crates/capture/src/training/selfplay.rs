@@ -11,9 +11,10 @@ use crate::attacker::{Attacker, Settings};
 use crate::belief::Belief;
 use crate::best::evaluator::{Evaluator, chances};
 use crate::best::features::{Inputs, ONE};
-use crate::best::network::{Networks, standing};
+use crate::best::network::{Networks, SHARPNESS, standing};
 use crate::best::roster::{Roster, Sketch};
 use crate::best::terrain::Terrain;
+use crate::best::trails::Trails;
 use crate::direction::Direction;
 use crate::kernel::Kernel;
 use crate::referee::Contest;
@@ -28,6 +29,8 @@ const DISCOUNT: f32 = 0.9985;
 const LAMBDA: f32 = 0.975;
 /// Neighbouring states teach much the same, so the judgement is fitted to only this share.
 const SAMPLED_SHARE: f64 = 0.25;
+/// Like the player's option. It keeps the teams exploring, with little need for chance.
+const RESTLESSNESS: f32 = 0.5;
 /// The chance that a scripted agent moves at random.
 const SLIP: f64 = 0.02;
 
@@ -54,7 +57,7 @@ pub(super) struct Sample {
 
 /// A choice among likely moves, and how it turned out.
 pub(super) struct Decision {
-    /// The inputs and the standing after each move, as the team took them to be.
+    /// For each move, the inputs as the team took them to be, and its appeal apart from the network.
     pub options: ArrayVec<(Inputs, f32), 5>,
     pub chosen: usize,
     /// The chance that it had.
@@ -79,7 +82,7 @@ struct Moment {
 }
 
 enum Team {
-    Learning(Box<Belief>),
+    Learning(Box<(Belief, Trails)>),
     Scripted(Attacker),
 }
 
@@ -106,17 +109,20 @@ fn choose(
     kernel: impl Kernel,
     evaluator: &mut Evaluator,
     truth: &Sketch,
-    belief: &Belief,
+    (belief, trails): &mut (Belief, Trails),
     view: &View,
     random: &mut Random,
 ) -> (Direction, Option<Decision>) {
+    belief.update(view);
+    trails.extend(view);
     let sketch = truth.with(belief.guesses(view, 1)[0].0);
     let (mut options, mut appeals) = (ArrayVec::<_, 5>::new(), ArrayVec::<_, 5>::new());
     let mut may_end = false;
     for &action in view.legal() {
         let after = evaluator.roster.after(&sketch, action);
-        appeals.push(evaluator.appeal(kernel, &after));
-        options.push((evaluator.inputs, standing(&after.pieces)));
+        let staleness = RESTLESSNESS * trails.staleness(view, action);
+        appeals.push(evaluator.appeal(kernel, &after) - staleness);
+        options.push((evaluator.inputs, -SHARPNESS * standing(&after.pieces) - staleness));
         may_end |= after.pieces.is_over;
     }
     let (chances, mut draw) = (chances(&appeals), random.random::<f32>());
@@ -131,6 +137,7 @@ fn choose(
         chance: chances[chosen].max(1e-6),
         advantage: 0.0,
     };
+    belief.chosen = Some(view.legal()[chosen]);
     (view.legal()[chosen], Some(decision).filter(|it| it.options.len() > 1 && !may_end))
 }
 
@@ -149,8 +156,8 @@ impl Players<'_> {
         let scripted = [(); 2].map(|()| random.random_bool(self.scripted_share));
         let mut teams = scripted.map(|is_scripted| team(is_scripted, random));
         for (side, team) in teams.iter_mut().enumerate() {
-            if let Team::Learning(belief) = team {
-                belief.update(contest.reveal(side));
+            if let Team::Learning(mind) = team {
+                mind.0.update(contest.reveal(side));
             }
         }
         let mut evaluator =
@@ -171,13 +178,11 @@ impl Players<'_> {
             }
             let view = contest.look();
             let action = match &mut teams[view.side().index()] {
-                Team::Learning(belief) => {
-                    belief.update(view);
+                Team::Learning(mind) => {
                     let (action, decision) =
-                        choose(kernel, &mut evaluator, &sketch, belief, view, random);
+                        choose(kernel, &mut evaluator, &sketch, mind, view, random);
                     moment.decision = decision.as_ref().map(|_| lessons.decisions.len());
                     lessons.decisions.extend(decision);
-                    belief.chosen = Some(action);
                     action
                 }
                 Team::Scripted(_) if random.random_bool(SLIP) => {

@@ -14,7 +14,7 @@ use tetrarch_core::{Error, Result, Seed, Side, quoted};
 use crate::arguments::{GameName, Guests, Limits, Machine, Maps, Where};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "With no limit, the opponent takes one second a move, or 100ms on a map.")]
+#[command(after_help = "With no limit, the opponent takes one second a move, or 20ms on a map.")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,

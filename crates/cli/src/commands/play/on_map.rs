@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tetrarch_arena::{Contestant, Entry};
 use tetrarch_core::{
-    Action, Briefing, Error, Forfeit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle, Turn,
-    files,
+    Action, Briefing, Error, Forfeit, Limit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle,
+    Turn, files,
 };
 
 use super::steering::{Order, Steering};
@@ -17,6 +17,9 @@ use crate::commands::printing::{harmless, last_lines};
 use crate::commands::replay::on_map::{PACE, TRACE_VERSION, ending};
 use crate::console::{self, Console};
 use crate::picture::Screen;
+
+/// Four agents think between one key and the next.
+const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_millis(20));
 
 /// Why a game has stopped before its end.
 enum Halt {
@@ -70,7 +73,8 @@ pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Resul
     let mut entries = [or_best(&arguments.team)?, or_best(&arguments.player)?];
     entries.swap(0, side.index());
 
-    let conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
+    let mut conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
+    conditions.default_limit = DEFAULT_LIMIT;
     let start = |entry: &Entry| {
         entry.start(&rulebook, arguments.limits.given(), &conditions, console.stop())
     };
