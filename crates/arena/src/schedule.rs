@@ -26,7 +26,7 @@ pub fn parse_setups(rulebook: &dyn Rulebook, text: &str) -> Result<Setups> {
 /// One game of a match.
 pub(crate) struct Fixture {
     pub setup: Arc<dyn Setup>,
-    /// The same for both games of a pair.
+    /// The same for both games of a pair, unless each has a fresh symmetric set-up.
     pub seed: Seed,
     pub side_of_a: Side,
 }
@@ -71,7 +71,12 @@ impl Schedule {
                 (Arc::clone(setup), seed.child(pair / count))
             }
             Self::Generated(generate, seed) => {
-                (generate(seed.child(2 * pair)), seed.child(2 * pair + 1))
+                let (setup, shared) = (generate(seed.child(2 * pair)), seed.child(2 * pair + 1));
+                if game % 2 == 1 && setup.is_symmetric() {
+                    (generate(shared.child(0)), shared.child(1))
+                } else {
+                    (setup, shared)
+                }
             }
         };
         let seed = Seed(seed.0 >> (u64::BITS - SEED_BITS));

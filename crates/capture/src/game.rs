@@ -1,14 +1,15 @@
 //! Capture the Flag as the arena and the commands see it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, MapCommand, MapGame, Observation,
-    Options, PlayerSpec, Protocol, RandomAgent, Record, Referee, Resources, Result, Rulebook, Seed,
-    Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan, quoted,
+    Options, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result, Rulebook,
+    Seed, Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan, quoted,
 };
 
 use crate::attacker::{Attacker, Settings};
@@ -173,7 +174,9 @@ impl MapGame for Capture {
         source: include_str!("../python/template/myTeam.py"),
         hook: "chooseAction",
     };
-    const STEERING: [&'static str; 5] = ["North", "South", "East", "West", "Stop"];
+    const STEERING: &'static [&'static str] = &["North", "South", "East", "West", "Stop"];
+    const HAS_TEAMS: bool = true;
+    const PACE: Duration = Duration::from_millis(40);
     const LEGEND: &'static str = picture::LEGEND;
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
@@ -191,8 +194,8 @@ impl MapGame for Capture {
         Ok(Box::new(self.parse_field(setup)?.contest(seed)))
     }
 
-    fn read_record(bytes: &[u8], rules: Option<&str>) -> Result<Record> {
-        record::read(bytes, rules.map(Rules::named).transpose()?)
+    fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records> {
+        Ok(Box::new(std::iter::once(record::read(bytes, rules.map(Rules::named).transpose()?))))
     }
 
     fn bench<'a>(

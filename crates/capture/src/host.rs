@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
-use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, quoted};
+use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, files, quoted};
 
 /// The player that is our own `baselineTeam`.
 pub(crate) const BASELINE: &str = "baseline";
@@ -51,18 +51,6 @@ fn team_file(name: &str) -> Result<Option<PathBuf>> {
     std::path::absolute(file).map(Some).map_err(unreadable)
 }
 
-/// The team's file and the modules beside it, any of which it may import.
-fn modules_beside(file: &Path) -> Vec<PathBuf> {
-    let entries = file.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let is_module =
-        |path: &PathBuf| path.extension().is_some_and(|it| it == "py") && path.is_file();
-    let mut modules: Vec<_> =
-        entries.flatten().map(|entry| entry.path()).filter(is_module).collect();
-    modules.sort();
-    modules.push(file.to_owned());
-    modules
-}
-
 pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
     let file = team_file(name)?;
     if file.is_none() && !name.eq_ignore_ascii_case(BASELINE) {
@@ -107,7 +95,7 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         // So that sets of strings have the same order in every run.
         environment: vec![("PYTHONHASHSEED", "0")],
         preamble: plan.to_string(),
-        sources: file.as_deref().map(modules_beside).unwrap_or_default(),
+        sources: file.as_deref().map(files::with_siblings).unwrap_or_default(),
         clocks: has_clocks.then_some(CLOCKS),
         training_games,
     }))

@@ -7,7 +7,10 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Alternating, Error, Game, History, Limit, MapGame, Resources, Result};
+use tetrarch_core::{
+    Alternating, Error, Game, History, Limit, MapGame, Resources, Result, Setup, Simultaneous,
+    Spectacle,
+};
 
 use crate::commands::{
     bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, weights,
@@ -53,7 +56,7 @@ pub(crate) enum Command {
     Eval(eval::Arguments),
     /// Play two players against each other, and estimate the difference in strength
     Match(Box<matches::Arguments>),
-    /// Replay the games of a match's database, or a recorded game of capture
+    /// Replay the games of a match's database, or a file of recorded games on maps
     Replay(replay::Arguments),
     /// Write a small working bot to start from
     NewBot(new_bot::Arguments),
@@ -67,6 +70,9 @@ pub(crate) enum Command {
     Perft(perft::Arguments),
     /// Measure speed on fixed work
     Bench(bench::Arguments),
+    /// Run a contest's bot for another of our processes
+    #[command(hide = true)]
+    Host(GameName),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it
@@ -83,7 +89,7 @@ pub(crate) struct GameName {
 
 #[derive(Debug, Args)]
 pub(crate) struct Rules {
-    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, and capture has maintained and berkeley
+    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, capture has maintained and berkeley, and fruit has kit and server
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
 
@@ -118,11 +124,11 @@ pub(crate) fn refuse_flags(game: &str, flags: &[(&str, bool)]) -> Result<()> {
 
 #[derive(Debug, Args)]
 pub(crate) struct Maps {
-    /// A .lay file, RANDOM<seed>, or harbour, cloister, orchard or yard; match takes several
+    /// For capture a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard; for fruit a board's number or file; match takes several
     #[arg(long = "map", value_name = "MAP", help_heading = "Games on maps")]
     pub names: Vec<String>,
 
-    /// The moves of all agents together after which a game ends [default: 1200]
+    /// The moves of all agents together after which a game of capture ends [default: 1200]
     #[arg(long, value_name = "N", help_heading = "Games on maps")]
     pub move_limit: Option<u32>,
 }
@@ -140,15 +146,34 @@ pub(crate) struct Where {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "variant")]
     position: Option<String>,
 
-    /// Moves to play from there, such as f5d6c3 or 'b1-b3 a2-c2'
+    /// Moves to play from there, such as f5d6c3, 'b1-b3 a2-c2' or 'EN TT'
     #[arg(long, value_name = "TEXT")]
     moves: Option<String>,
+
+    /// The map to start from: for fruit a board's number or file; for capture a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard
+    #[arg(long, value_name = "MAP", conflicts_with = "position")]
+    pub map: Option<String>,
 
     #[command(flatten)]
     pub rules: Rules,
 }
 
 impl Where {
+    pub fn is_set_up(&self) -> bool {
+        self.position.is_some() || self.moves.is_some()
+    }
+
+    /// The game from the place that these flags give, with A's seat as the one to be shown.
+    pub fn on_map<G: Simultaneous>(&self) -> Result<(G, Box<dyn Spectacle>)> {
+        let rulebook = self.rules.map_game::<G>(None)?;
+        let map = self.map.as_deref().map(|name| rulebook.map(name)).transpose()?;
+        let start =
+            self.position.as_deref().or(map.as_deref().map(Setup::text)).unwrap_or_default();
+        rulebook.after(start, "").map_err(|error| error.at("--position"))?;
+        let game = rulebook.after(start, self.moves.as_deref().unwrap_or_default());
+        Ok((rulebook, game.map_err(|error| error.at("--moves"))?))
+    }
+
     pub fn refuse(&self, game: &str) -> Result<()> {
         refuse_flags(
             game,
@@ -157,6 +182,7 @@ impl Where {
     }
 
     fn start<G: Game>(&self) -> Result<G::Position> {
+        refuse_flags(G::NAME, &[("--map", self.map.is_some())])?;
         let rulebook = self.rules.rulebook::<G>()?;
         let Some(text) = &self.position else { return Ok(rulebook.start()) };
         rulebook.parse_position(text).map_err(|error| error.at("--position"))

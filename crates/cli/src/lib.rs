@@ -14,7 +14,7 @@ use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
-use tetrarch_core::{Error, MapCommand, MapGame, Result, Solvable, Trainable};
+use tetrarch_core::{Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable};
 
 const BAD_INPUT: u8 = 2;
 
@@ -35,6 +35,11 @@ impl GameEntry {
     /// The entry for a game that is played on maps.
     pub fn on_maps<G: MapGame + Trainable + 'static>() -> Self {
         Self { name: G::NAME, run: commands::run_on_maps::<G>, own_command: G::MAP_COMMAND }
+    }
+
+    /// The entry for such a game whose turns are simultaneous, and whose positions can be studied.
+    pub fn simultaneous<G: Simultaneous + Trainable + 'static>() -> Self {
+        Self { run: commands::run_simultaneous::<G>, ..Self::on_maps::<G>() }
     }
 }
 

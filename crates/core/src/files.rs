@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -63,6 +63,17 @@ pub fn decode_text(bytes: &[u8]) -> String {
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(text.lines().map(str::trim));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
+}
+
+/// The files beside `file` that have its extension, and so may be its modules; and then itself.
+pub fn with_siblings(file: &Path) -> Vec<PathBuf> {
+    let folder = file.parent().map(|folder| Path::new(".").join(folder));
+    let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let is_sibling = |path: &PathBuf| path.extension() == file.extension() && path.is_file();
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(is_sibling).collect();
+    files.sort();
+    files.push(file.to_owned());
+    files
 }
 
 /// Replaces a file in one step, so that a kill leaves either the old contents or the new.

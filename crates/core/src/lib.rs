@@ -5,6 +5,7 @@ mod alternating;
 pub mod cpu;
 mod error;
 pub mod files;
+pub mod floats;
 mod game;
 mod history;
 mod hosting;
@@ -19,6 +20,7 @@ mod ranking;
 mod referee;
 mod score;
 mod seed;
+mod simultaneous;
 mod solver;
 mod spec;
 
@@ -31,15 +33,16 @@ pub use hosting::{ContestClocks, Hosting};
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};
 pub use maps::{
-    BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, RecordedMove, Spectacle,
-    Tile,
+    BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, RecordedMove, Records,
+    Spectacle, Tile,
 };
 pub use parameters::{Parameter, Parameters};
 pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
 pub use protocol::Protocol;
 pub use ranking::rank_moves;
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
-pub use score::Score;
+pub use score::{Score, number_json};
 pub use seed::{Random, Seed};
+pub use simultaneous::{Equilibrium, Simultaneous, Solution};
 pub use solver::{Problem, Solvable, Solver};
 pub use spec::{Options, PlayerSpec};

@@ -1,10 +1,13 @@
 //! Games that are played on a map and recorded as traces, whatever their turns and secrets.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Notes, Referee, Resources, Result, Rulebook, Seat, Seed, Setup, Side, StopSignal};
+use crate::{
+    Error, Notes, Referee, Resources, Result, Rulebook, Seat, Seed, Setup, Side, StopSignal,
+};
 
 /// What a [`Tile`] shows, which decides its colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,11 +49,16 @@ pub struct Picture {
 
 /// A game in progress that can be shown.
 pub trait Spectacle: Referee {
-    /// The first line of its trace.
+    /// What its trace says of the set-up.
     fn header(&self) -> Value;
 
-    /// The line of its trace for the last turn.
+    /// What its trace says of the last turn.
     fn last_turn(&self) -> Value;
+
+    /// The lines of its trace, given the header and every turn so far.
+    fn trace(&self, header: Value, turns: Vec<Value>) -> Vec<Value> {
+        std::iter::once(header).chain(turns).collect()
+    }
 
     /// What `viewer` may see, or with none everything, and what a seat has noted.
     fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture;
@@ -78,6 +86,9 @@ pub struct Record {
     /// Whether the format ends a forfeited game with its illegal action.
     pub may_end_illegally: bool,
 }
+
+/// The games of a file. One that is damaged loses no other.
+pub type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
 /// A named piece of fixed work, which returns its count of nodes.
 pub type BenchPart<'a> = (&'static str, Box<dyn FnMut() -> u64 + 'a>);
@@ -112,8 +123,13 @@ pub trait MapGame: Rulebook + Default {
     const MAP_COMMAND: Option<MapCommand>;
     /// What `new-bot` writes for its contest.
     const TEMPLATE: ContestTemplate;
-    /// The actions for the keys up, down, right, left and space.
-    const STEERING: [&'static str; 5];
+    /// The actions for the keys up, down, right, left and space, and then any others. Each also
+    /// goes by its initial.
+    const STEERING: &'static [&'static str];
+    /// Whether a side has more than one seat.
+    const HAS_TEAMS: bool;
+    /// The time for which a turn is shown to someone who watches.
+    const PACE: Duration;
     /// How to read its pictures.
     const LEGEND: &'static str;
 
@@ -123,11 +139,22 @@ pub trait MapGame: Rulebook + Default {
     /// The map that a user names: a file, or a name of the game's own.
     fn map(&self, name: &str) -> Result<Arc<dyn Setup>>;
 
+    /// The map for a single game whose players name none.
+    fn any_map(&self, _seed: Seed) -> Result<Arc<dyn Setup>> {
+        self.parse_setup("")
+    }
+
     /// The game that [`Setup::start`] gives for the set-up of that text.
     fn spectacle(&self, setup: &str, seed: Seed) -> Result<Box<dyn Spectacle>>;
 
     /// Reads a trace, or a record of the game's contest. `rules` overrides the file's own.
-    fn read_record(bytes: &[u8], rules: Option<&str>) -> Result<Record>;
+    fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records>;
+
+    /// Runs a contest's bot in this process, on standard input and output. The hidden command
+    /// `host GAME` calls it, so that a [`Hosting`](crate::Hosting) can name our own program.
+    fn serve_bot() -> Result<()> {
+        Err(Error::input(format!("{} has no host of its own", Self::NAME)))
+    }
 
     /// The work of `bench` for that player. Its counts are the same on every CPU.
     fn bench<'a>(

@@ -97,6 +97,11 @@ pub trait Setup: Send + Sync {
         false
     }
 
+    /// Whether neither side has any edge, so that playing it again from the other side shows nothing.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
     /// Starts a game. `seed` decides the game's own chance, and is kept from the players.
     fn start(&self, seed: Seed) -> Box<dyn Referee>;
 }

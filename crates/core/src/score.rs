@@ -134,3 +134,8 @@ impl fmt::Display for Score {
         }
     }
 }
+
+/// A number as JSON, which has no infinities: those are the strings `+inf` and `-inf`.
+pub fn number_json(number: f64) -> serde_json::Value {
+    if number.is_infinite() { format!("{number:+}").into() } else { number.into() }
+}

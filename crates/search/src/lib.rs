@@ -1,4 +1,4 @@
-//! Game-neutral search for games with alternating turns.
+//! Game-neutral search: alpha-beta for alternating turns, and a [`Matrix`] for a simultaneous one.
 //!
 //! A game describes its [`Tree`]. A [`Search`] deepens it step by step, on any number
 //! of threads, within a [`Budget`]. A game's own kernels, such as an endgame solver, can share the
@@ -8,6 +8,7 @@ mod budget;
 mod busy;
 mod deepening;
 mod entry;
+mod matrix;
 mod memory;
 mod ordering;
 mod probing;
@@ -19,6 +20,7 @@ mod tree;
 
 pub use budget::{Budget, Halted, Meter, nodes_in};
 pub use deepening::{RootMove, Search, random_bonus};
+pub use matrix::{MAX_CHOICES, Matrix, Minimax};
 pub use searcher::Searcher;
 pub use selectivity::{Selectivity, SelectivityParameters};
 pub use table::{Key, Table};

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use tetrarch_capture::Capture;
 use tetrarch_cli::GameEntry;
+use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
@@ -12,5 +13,6 @@ fn main() -> ExitCode {
         GameEntry::new::<Othello>(),
         GameEntry::new::<LinesOfAction>(),
         GameEntry::on_maps::<Capture>(),
+        GameEntry::simultaneous::<Fruitbots>(),
     ])
 }

@@ -51,9 +51,13 @@ impl Timekeeper {
         Some(pick(clocks).mul_f64(time.div_duration_f64(clocks.each_move).max(1.0)))
     }
 
-    /// When the bot's host should interrupt a move.
+    /// When the bot's host should interrupt a move: at once, if one late move forfeits.
     pub fn alarm(&self) -> Option<Duration> {
-        self.stretched(|clocks| clocks.alarm).map(|alarm| alarm + self.margin)
+        let alarm = match (self.limit, self.clocks?.warnings) {
+            (Limit::Time(time), 1) => time,
+            _ => self.stretched(|clocks| clocks.alarm)?,
+        };
+        Some(alarm + self.margin)
     }
 
     pub fn for_briefing(&self) -> (Duration, &'static str) {
@@ -81,7 +85,9 @@ impl Timekeeper {
         let account = &mut self.accounts[index];
         account.spent += spent;
         account.warnings += u8::from(is_move && spent > time + self.margin);
-        let lapse = if account.warnings >= clocks.warnings {
+        let lapse = if account.warnings > 0 && clocks.warnings == 1 {
+            format!("{spent:.2?} for a move, and has {time:?}")
+        } else if account.warnings >= clocks.warnings {
             format!("over {time:?} for {} moves of agent {seat}, last {spent:.2?}", clocks.warnings)
         } else if account.spent > total + self.margin {
             format!("over {total:?} in all for agent {seat}")

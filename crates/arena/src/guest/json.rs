@@ -11,6 +11,7 @@ use crate::engine::JSON_VERSION;
 
 /// Notes are stored for every move, so larger ones are left out.
 const MAX_NOTE_BYTES: usize = 64 << 10;
+const MAX_NOTICES: usize = 8;
 
 pub(super) struct Json {
     game: &'static str,
@@ -94,7 +95,12 @@ impl Dialect for Json {
             let refusal = match message["type"].as_str() {
                 Some("ready") if message["version"] == JSON_VERSION => {
                     self.wants_briefings = message["briefings"] == true;
-                    return Ok(Vec::new());
+                    let notices = message["notices"].as_array().into_iter().flatten();
+                    return Ok(notices
+                        .filter_map(Value::as_str)
+                        .take(MAX_NOTICES)
+                        .map(cut_short)
+                        .collect());
                 }
                 Some("ready") => {
                     format!(
@@ -187,8 +193,12 @@ impl Dialect for Json {
     }
 }
 
+fn cut_short(text: &str) -> String {
+    text.chars().take(400).collect()
+}
+
 fn complaint(error: &Value) -> Forfeit {
-    let message: String = error["message"].as_str().unwrap_or_default().chars().take(400).collect();
+    let message = cut_short(error["message"].as_str().unwrap_or_default());
     let reasons = [Reason::Crash, Reason::Time, Reason::Illegal, Reason::Memory];
     match reasons.into_iter().find(|reason| error["reason"] == reason.name()) {
         Some(reason) => reason.because(message),

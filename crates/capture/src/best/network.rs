@@ -5,8 +5,9 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
+use tetrarch_core::Result;
 use tetrarch_core::files::Format;
-use tetrarch_core::{Error, Result};
+use tetrarch_core::floats::{self, dot, rectified};
 
 use super::features::{INPUTS, Inputs, ONE};
 use crate::kernel::{Bytes, Kernel, LANES};
@@ -48,23 +49,6 @@ pub(crate) struct Weights {
     pub second: [[f32; NARROW]; HIDDEN],
     pub second_bias: [f32; NARROW],
     pub output: [f32; NARROW],
-}
-
-#[inline(always)]
-pub(crate) fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
-    for sum in &mut sums {
-        *sum = if *sum > 0.0 { *sum } else { 0.0 };
-    }
-    sums
-}
-
-#[inline(always)]
-pub(crate) fn dot(left: &[f32; NARROW], right: &[f32; NARROW]) -> f32 {
-    let product = |at: usize| left[at] * right[at];
-    let quarters: [f32; 4] = std::array::from_fn(|at| {
-        (product(at) + product(at + 8)) + (product(at + 4) + product(at + 12))
-    });
-    (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
 }
 
 /// Calls `visit` with each index at which the inputs differ.
@@ -129,17 +113,11 @@ pub(crate) enum Head {
 /// Reads the weights of each [`Head`].
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Box<[Weights; 2]>> {
     let (payload, mut weights) = (FORMAT.unseal(bytes)?, bytemuck::zeroed_box::<[Weights; 2]>());
-    let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut weights[..]);
-    for (number, bytes) in numbers.iter_mut().zip(payload.as_chunks().0) {
-        *number = f32::from_le_bytes(*bytes);
-    }
-    let is_sound = payload.len() == size_of_val(numbers) && numbers.iter().all(|it| it.abs() < 1e3);
-    is_sound.then_some(weights).ok_or_else(|| Error::input("the weights do not fit the networks"))
+    floats::read_into(bytemuck::cast_slice_mut(&mut weights[..]), payload).map(|()| weights)
 }
 
 pub(crate) fn to_bytes(weights: [&Weights; 2]) -> Vec<u8> {
-    let numbers = weights.into_iter().flat_map(Weights::numbers);
-    FORMAT.seal(&numbers.flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>())
+    FORMAT.seal(&floats::to_bytes(weights.into_iter().flat_map(Weights::numbers)))
 }
 
 /// Weights that are ready for play.

@@ -1,34 +1,20 @@
-//! Arithmetic on 32 bytes or 16 floats at once, for each instruction set.
+//! Arithmetic on 32 bytes at once, for each instruction set.
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use tetrarch_core::cpu::Cpu;
+use tetrarch_core::floats::FloatKernel;
 
 pub(crate) const LANES: usize = 32;
 pub(crate) type Lanes = [u8; LANES];
 
-pub(crate) type Floats = [f32; 16];
-
-pub(crate) trait Kernel: Cpu {
+pub(crate) trait Kernel: FloatKernel {
     type Bytes: Bytes;
 
     fn load(self, lanes: &Lanes) -> Self::Bytes;
 
     fn splat(self, byte: u8) -> Self::Bytes;
-
-    /// The product is rounded before it is added, so that every kernel gives the same bits.
-    fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats;
-
-    /// The same in place, for any multiple of 16.
-    #[inline(always)]
-    fn add_scaled<const N: usize>(self, sums: &mut [f32; N], row: &[f32; N], scale: f32) {
-        const { assert!(N.is_multiple_of(16)) };
-        for (sums, row) in sums.as_chunks_mut().0.iter_mut().zip(row.as_chunks().0) {
-            *sums = self.plus_scaled(*sums, row, scale);
-        }
-    }
 }
 
 /// Unsigned bytes. Sums and differences saturate.
@@ -74,12 +60,9 @@ mod tests {
             let left: Lanes = random.random();
             let right =
                 left.map(|byte| if random.random_bool(0.2) { byte } else { random.random() });
-            let (sums, row, scale): (Floats, Floats, f32) = random.random();
             for set in InstructionSet::available() {
                 let found = with_cpu!(set, kernel => results(kernel, &left, &right));
                 assert_eq!(found, results(Portable, &left, &right), "{set}");
-                let found = with_cpu!(set, kernel => kernel.plus_scaled(sums, &row, scale));
-                assert_eq!(found, Portable.plus_scaled(sums, &row, scale), "{set}");
             }
         }
     }

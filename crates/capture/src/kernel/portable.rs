@@ -2,7 +2,7 @@
 
 use tetrarch_core::cpu::Portable;
 
-use super::{Bytes, Floats, Kernel, LANES, Lanes};
+use super::{Bytes, Kernel, LANES, Lanes};
 
 impl Kernel for Portable {
     type Bytes = Lanes;
@@ -15,11 +15,6 @@ impl Kernel for Portable {
     #[inline(always)]
     fn splat(self, byte: u8) -> Lanes {
         [byte; LANES]
-    }
-
-    #[inline(always)]
-    fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats {
-        std::array::from_fn(|lane| sums[lane] + row[lane] * scale)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The kernels for AVX2 and AVX-512, which differ only in floats.
+//! The kernel for AVX2, which AVX-512 shares.
 
 #![allow(unsafe_code)]
 
@@ -6,14 +6,14 @@ use std::arch::x86_64::*;
 
 use tetrarch_core::cpu::{Avx2, Avx512};
 
-use super::{Bytes, Floats, Kernel, LANES, Lanes};
+use super::{Bytes, Kernel, LANES, Lanes};
 
 /// Only a token makes one, so having one proves that the CPU has AVX2.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m256i);
 
 macro_rules! kernel {
-    ($token:ty, [$floats:ty; $parts:literal], $add:ident, $multiply:ident, $splat:ident) => {
+    ($token:ty) => {
         impl Kernel for $token {
             type Bytes = Vector;
 
@@ -26,23 +26,12 @@ macro_rules! kernel {
             fn splat(self, byte: u8) -> Vector {
                 self.load(&[byte; LANES])
             }
-
-            #[inline(always)]
-            fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats {
-                let mut sums: [$floats; $parts] = bytemuck::cast(sums);
-                let row: [$floats; $parts] = bytemuck::cast(*row);
-                for part in 0..$parts {
-                    // SAFETY: the token proves that the CPU has these instructions.
-                    sums[part] = unsafe { $add(sums[part], $multiply(row[part], $splat(scale))) };
-                }
-                bytemuck::cast(sums)
-            }
         }
     };
 }
 
-kernel!(Avx2, [__m256; 2], _mm256_add_ps, _mm256_mul_ps, _mm256_set1_ps);
-kernel!(Avx512, [__m512; 1], _mm512_add_ps, _mm512_mul_ps, _mm512_set1_ps);
+kernel!(Avx2);
+kernel!(Avx512);
 
 macro_rules! lane_by_lane {
     ($($name:ident = $intrinsic:ident),*) => {$(

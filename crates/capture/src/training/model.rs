@@ -3,13 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 use tetrarch_core::Random;
+use tetrarch_core::floats::{descend, dot, rectified};
 
 use crate::best::features::{INPUTS, Inputs, ONE};
-use crate::best::network::{HIDDEN, NARROW, Weights, dot, for_each_change, rectified};
+use crate::best::network::{HIDDEN, NARROW, Weights, for_each_change};
 use crate::kernel::Kernel;
 
-const MOMENTUM: f32 = 0.9;
-const SMOOTHING: f32 = 0.999;
 /// The share of the present weights in their running mean.
 const MEAN_PACE: f32 = 0.005;
 
@@ -120,15 +119,9 @@ impl Model {
     /// Takes one step, and clears the gradients.
     #[inline(always)]
     pub fn step(&mut self, descent: &mut Descent, rate: f32, decay: f32) {
-        let moments = self.velocity.numbers_mut().iter_mut().zip(self.variance.numbers_mut());
-        let numbers = self.weights.numbers_mut().iter_mut().zip(descent.gradients.numbers_mut());
-        for ((weight, gradient), (velocity, variance)) in numbers.zip(moments) {
-            // The tiny terms keep idle moments from becoming subnormal, which is slow.
-            let gradient = std::mem::take(gradient) + 1e-15;
-            *velocity += (1.0 - MOMENTUM) * (gradient - *velocity);
-            *variance += (1.0 - SMOOTHING) * (gradient * gradient + 1e-8 - *variance);
-            *weight -= rate * (*velocity / variance.sqrt() + decay * *weight);
-        }
+        let parts =
+            [&mut self.weights, &mut descent.gradients, &mut self.velocity, &mut self.variance];
+        descend(parts.map(Weights::numbers_mut), rate, decay);
         for (mean, weight) in self.mean.numbers_mut().iter_mut().zip(self.weights.numbers()) {
             *mean += MEAN_PACE * (weight - *mean);
         }

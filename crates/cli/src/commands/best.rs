@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tetrarch_arena::Entry;
-use tetrarch_core::{Choice, Error, Game, Limit, Player, Request, Result, Seed};
+use tetrarch_core::{
+    Choice, Error, Game, Limit, Player, Request, Result, Seat, Seed, Side, Simultaneous,
+};
 
 use super::opponent::Opponent;
-use super::printing::{choice_json, effort, names, thinking, timed};
+use super::printing::{choice_json, effort, harmless, names, notes_text, thinking, timed};
+use super::replay::on_map::ending;
 use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 use crate::console::{self, Console};
 
@@ -92,8 +95,15 @@ fn ask_guest<G: Game>(arguments: &Arguments, limit: Limit, console: &Console) ->
     guest.new_game(game.mover(), Seed(arguments.seed))?;
     let (answer, time) = timed(|| guest.choose(&game));
     let (step, notes) = answer?.unzip();
-    let (step, notes) = (step.map(|step| step.to_string()), json!(notes));
-    let json = json!({
+    let step = step.map(|step| step.to_string());
+    let json = answer_json(step.as_deref(), &json!(notes), time, &game.position().to_string());
+    let known = ["score", "depth", "nodes"].into_iter().filter(|key| json[key].is_number());
+    let known: String = known.map(|key| format!("\n{key:<8}{}", json[key])).collect();
+    console.report(&json, format_args!("move    {}{known}", step.as_deref().unwrap_or("none")))
+}
+
+fn answer_json(step: Option<&str>, notes: &Value, time: Duration, position: &str) -> Value {
+    json!({
         "move": step,
         "score": notes["score"],
         "exact": notes["exact"] == true,
@@ -101,9 +111,45 @@ fn ask_guest<G: Game>(arguments: &Arguments, limit: Limit, console: &Console) ->
         "nodes": notes["nodes"],
         "seconds": time.as_secs_f64(),
         "pv": notes["line"].as_array().map_or_else(|| json!(step.as_slice()), |line| json!(line)),
-        "position": game.position().to_string(),
-    });
-    let known = ["score", "depth", "nodes"].into_iter().filter(|key| json[key].is_number());
-    let known: String = known.map(|key| format!("\n{key:<8}{}", json[key])).collect();
-    console.report(&json, format_args!("move    {}{known}", step.as_deref().unwrap_or("none")))
+        "position": position,
+    })
+}
+
+/// Asks any player for the first seat's move, and shows all that it notes.
+pub(super) fn run_simultaneous<G: Simultaneous>(
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
+    let (rulebook, mut game) = arguments.place.on_map::<G>()?;
+    let mut conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
+    conditions.default_limit = DEFAULT_LIMIT;
+    let mut player = Opponent::seat(
+        &arguments.player,
+        &rulebook,
+        arguments.limits.given(),
+        &conditions,
+        console,
+    )?;
+    if game.outcome().is_some() {
+        let json = answer_json(None, &Value::Null, Duration::ZERO, &game.position());
+        return console
+            .report(&json, format_args!("The game is over: {}.", ending(&rulebook, &*game)));
+    }
+    player.new_game(Side::First, Seed(arguments.seed))?;
+    game.briefing(Seat(0)).map_or(Ok(()), |observation| player.brief(Seat(0), observation))?;
+    let observation = game.observe(Seat(0));
+    let (answer, time) = timed(|| player.act(Seat(0), observation));
+    let (action, notes) = answer?.unzip();
+    let (step, notes) =
+        (action.map(|action| observation.action_name(action)), notes.unwrap_or_default());
+    let mut json = answer_json(step.as_deref(), &json!(notes), time, &game.position());
+    let mut text = format!("move      {}", step.as_deref().unwrap_or("none"));
+    for (key, note) in &notes {
+        json.as_object_mut().map(|fields| fields.entry(key).or_insert_with(|| note.clone()));
+        let said = harmless(&notes_text([(key, note)].into_iter()));
+        if let Some(value) = said.trim_start().strip_prefix(key.as_str()) {
+            text += format!("\n{key:<9}{value}").trim_end();
+        }
+    }
+    console.report(&json, text)
 }

@@ -18,7 +18,9 @@ pub(crate) mod weights;
 
 use std::path::Path;
 
-use tetrarch_core::{Alternating, Error, MapGame, Result, Solvable, Trainable, files};
+use tetrarch_core::{
+    Alternating, Error, MapGame, Result, Simultaneous, Solvable, Trainable, files,
+};
 
 use crate::arguments::Command;
 use crate::console::Console;
@@ -29,7 +31,7 @@ pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console)
     match command {
         Command::Play(arguments) => play::alternating::run::<G>(arguments, console),
         Command::Best(arguments) => best::run::<G>(arguments, console),
-        Command::Solve(arguments) => solve::run::<G>(arguments, console),
+        Command::Solve(arguments) => solve::alternating::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
         Command::Match(arguments) => {
             arguments.maps.refuse(G::NAME)?;
@@ -44,6 +46,7 @@ pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console)
         Command::Weights(arguments) => weights::run::<G>(arguments, console),
         Command::Perft(arguments) => perft::run::<G>(arguments, console),
         Command::Bench(arguments) => bench::run::<G>(arguments, console),
+        Command::Host(_) => Err(Error::input(format!("{} has no contest", G::NAME))),
         Command::Completions { .. } => unreachable!("it names no game"),
     }
 }
@@ -53,7 +56,11 @@ pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
     console: &Console,
 ) -> Result<()> {
     match command {
-        Command::Play(arguments) => play::on_map::run::<G>(arguments, console),
+        Command::Play(arguments) => {
+            arguments.place.refuse(G::NAME)?;
+            play::on_map::run::<G>(None, arguments, console)
+        }
+        Command::Host(_) => G::serve_bot(),
         Command::Match(arguments) => {
             let game = arguments.rules.map_game::<G>(arguments.maps.move_limit)?;
             let maps = arguments.maps.names.iter().map(|name| game.map(name));
@@ -70,6 +77,26 @@ pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
             "{} has only these commands: play, match, replay, new-bot, engine, train and bench",
             G::NAME
         ))),
+    }
+}
+
+pub(crate) fn run_simultaneous<G: Simultaneous + Trainable + 'static>(
+    command: &Command,
+    console: &Console,
+) -> Result<()> {
+    match command {
+        Command::Play(arguments) => {
+            let start = arguments.place.is_set_up().then(|| arguments.place.on_map::<G>());
+            let position = start.transpose()?.map(|(_, game)| game.position());
+            play::on_map::run::<G>(position.as_deref(), arguments, console)
+        }
+        Command::Best(arguments) => best::run_simultaneous::<G>(arguments, console),
+        Command::Eval(arguments) => eval::run_simultaneous::<G>(arguments, console),
+        Command::Solve(arguments) => solve::simultaneous::run::<G>(arguments, console),
+        Command::Weights(_) | Command::Perft(_) => {
+            Err(Error::input(format!("{} has every command but weights and perft", G::NAME)))
+        }
+        _ => run_on_maps::<G>(command, console),
     }
 }
 

@@ -18,8 +18,8 @@ enum Language {
     #[value(alias = "js")]
     Javascript,
     Rust,
-    /// As the game's contest takes it, such as myTeam.py
-    #[value(alias = "myteam", alias = "team")]
+    /// As the game's contest takes it, such as myTeam.py or mybot.js
+    #[value(alias = "myteam", alias = "team", alias = "mybot")]
     Contest,
 }
 

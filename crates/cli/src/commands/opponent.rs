@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use tetrarch_arena::{Conditions, Contestant, Entry};
 use tetrarch_core::{
-    Alternating, Error, Forfeit, Game, History, Limit, Notes, Reason, Result, Rulebook, Seat, Seed,
-    Side, Turn,
+    Action, Alternating, Briefing, Error, Forfeit, Game, History, Limit, Notes, Observation,
+    Reason, Result, Rulebook, Seat, Seed, Side, Turn,
 };
 
 use super::printing::{harmless, last_lines};
@@ -30,8 +30,21 @@ impl<'a> Opponent<'a> {
         if let Some(Ok(setup)) = game.unusual_start().map(|start| rulebook.parse_setup(&start)) {
             entry.check_setup(&*setup)?;
         }
-        let contestant = entry.start(&rulebook, Some(limit), conditions, console.stop())?;
-        contestant.notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
+        Self::seat(entry, &rulebook, Some(limit), conditions, console)
+    }
+
+    pub fn seat(
+        entry: &'a Entry,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        console: &'a Console,
+    ) -> Result<Self> {
+        let contestant = entry.start(rulebook, limit, conditions, console.stop())?;
+        contestant
+            .notices
+            .iter()
+            .for_each(|notice| console::note(format_args!("note: {}", harmless(notice))));
         Ok(Self { entry, contestant, console })
     }
 
@@ -40,12 +53,27 @@ impl<'a> Opponent<'a> {
         ready.map_err(|forfeit| self.failure(&forfeit))
     }
 
+    pub fn brief(&mut self, seat: Seat, observation: &dyn Observation) -> Result<()> {
+        let briefing = Briefing { seat, observation, is_final: false, stop: self.console.stop() };
+        self.contestant.agent.brief(&briefing).map_err(|forfeit| self.failure(&forfeit))
+    }
+
     /// Its move and notes in a game that is not over. `None` if it resigns, or after Ctrl-C.
     pub fn choose<G: Game>(&mut self, game: &History<G>) -> Result<Option<(G::Move, Notes)>> {
+        let answer = self.act(Seat(game.mover().index() as u8), game)?;
+        Ok(answer.map(|(action, notes)| (game.legal_moves()[usize::from(action.0)], notes)))
+    }
+
+    /// The same in a game of any shape.
+    pub fn act(
+        &mut self,
+        seat: Seat,
+        observation: &dyn Observation,
+    ) -> Result<Option<(Action, Notes)>> {
         let (notes, limit) = (Cell::new(Notes::new()), &self.contestant.limit);
         let turn = Turn {
-            seat: Seat(game.mover().index() as u8),
-            observation: game,
+            seat,
+            observation,
             limit,
             opponents_limit: limit,
             stop: self.console.stop(),
@@ -54,7 +82,7 @@ impl<'a> Opponent<'a> {
         let automatic = turn.observation.automatic_action();
         match automatic.map_or_else(|| self.contestant.agent.act(&turn), Ok) {
             _ if self.console.was_interrupted() => Ok(None),
-            Ok(action) => Ok(Some((game.legal_moves()[usize::from(action.0)], notes.take()))),
+            Ok(action) => Ok(Some((action, notes.take()))),
             Err(forfeit) if forfeit.reason == Reason::Resigned => Ok(None),
             Err(forfeit) => Err(self.failure(&forfeit)),
         }

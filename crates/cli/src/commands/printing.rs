@@ -42,6 +42,10 @@ pub(super) fn notes_text<'a>(notes: impl Iterator<Item = (&'a String, &'a Value)
         Value::Array(items) => {
             format!("  {key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
         }
+        Value::Object(fields) if fields.values().all(Value::is_number) => {
+            let field = |(name, number)| format!(" {name}:{number}");
+            format!("  {key}{}", fields.iter().map(field).collect::<String>())
+        }
         _ => format!("  {key} {}", plain(value)),
     };
     notes.map(note).collect()

@@ -18,7 +18,7 @@ const EXAMPLES: &str = "\
 A player is built in, as best or best:level=3, or is any program, as in
   'ugi:./engine --flag'   'json:python3 bot.py'   'gtp,time=1s:gtp-rhino'
   'nboard,depth=14,cwd=FOLDER,option.NAME=VALUE:./ntest x'
-or is a contest's bot, as in path/myTeam.py or path/myTeam.py:key=value.
+or is a contest's bot, as in path/myTeam.py or path/mybot.js:runtime=node.
 With no limit, players take 100ms a move, and a contest's bots get its clocks.
 Built-in players use one thread.";
 
@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
     /// Its opponent
     b: Entry,
 
-    /// Games to play, in pairs that share an opening [default: 100, or as many as --sprt needs]
+    /// Games to play, in pairs that swap sides [default: 100, or as many as --sprt needs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
 

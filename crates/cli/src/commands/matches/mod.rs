@@ -11,6 +11,7 @@ use report::Progress;
 use tetrarch_arena::Database;
 use tetrarch_core::{Result, Rulebook, Setup};
 
+use super::printing::harmless;
 use crate::console::{self, Console};
 
 /// `maps` holds those that the user has named, if the game is played on maps.
@@ -28,17 +29,18 @@ pub(super) fn run(
     let database =
         arguments.db.as_ref().map(|path| Database::open_or_create(path, rulebook.game()));
     let database = database.transpose()?;
-    seated.notices().for_each(|notice| console::note(format_args!("note: {notice}")));
+    let notices: Vec<_> = seated.notices().map(harmless).collect();
+    notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
 
     let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
     let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
-    let mut text = report::text(&contest, limits, &tally, arguments.db.as_deref());
+    let mut text = report::text(&contest, limits, &notices, &tally, arguments.db.as_deref());
     if console.was_interrupted() {
         text += match arguments.db {
             Some(_) => "\nThe match was interrupted; the same command resumes it.",
             None => "\nThe match was interrupted; with --db FILE, a match can be resumed.",
         };
     }
-    console.report(&report::json(&contest, &tally), text)
+    console.report(&report::json(&contest, &notices, &tally), text)
 }

@@ -110,6 +110,7 @@ fn faults(tally: &Tally, player: usize) -> String {
 pub(super) fn text(
     contest: &Match,
     limits: [Limit; 2],
+    notices: &[String],
     tally: &Tally,
     database: Option<&Path>,
 ) -> String {
@@ -143,6 +144,7 @@ pub(super) fn text(
         let (new, old) = (tally.games() - tally.stored, tally.stored);
         ("stored", format!("in {}: {new} games played now, {old} before", path.display()))
     }));
+    rows.extend(notices.iter().map(|notice| ("note", notice.clone())));
     let rows: String = rows.iter().map(|(label, value)| format!("{label:<9}{value}\n")).collect();
     format!("{rows}\n{}", verdict(tally, contest.sprt.as_ref()))
 }
@@ -151,7 +153,7 @@ fn both<T: Into<Value>>([a, b]: [T; 2]) -> Value {
     json!({ "a": a.into(), "b": b.into() })
 }
 
-pub(super) fn json(contest: &Match, tally: &Tally) -> Value {
+pub(super) fn json(contest: &Match, notices: &[String], tally: &Tally) -> Value {
     let kind = |(Fault { forfeit, position, errors, .. }, games): &(Fault, u64)| {
         let (reason, detail) = (forfeit.reason.name(), &forfeit.detail);
         json!({ "reason": reason, "games": games, "detail": detail, "position": position, "stderr": errors })
@@ -184,6 +186,7 @@ pub(super) fn json(contest: &Match, tally: &Tally) -> Value {
         "played_now": tally.games() - tally.stored,
         "sprt": sprt,
         "seed": contest.seed.0,
+        "notices": notices,
         "verdict": verdict(tally, contest.sprt.as_ref()),
     })
 }

@@ -43,11 +43,15 @@ fn name<G: Game>(side: Side) -> &'static str {
 }
 
 pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { team, watch, record, .. } = arguments;
-    arguments.maps.refuse(G::NAME)?;
+    let Arguments { team, watch, record, move_limit, .. } = arguments;
     refuse_flags(
         G::NAME,
-        &[("--team", team.is_some()), ("--watch", *watch), ("--record", record.is_some())],
+        &[
+            ("--team", team.is_some()),
+            ("--watch", *watch),
+            ("--record", record.is_some()),
+            ("--move-limit", move_limit.is_some()),
+        ],
     )?;
     let opponent = &arguments.player.clone().map_or_else(|| "best:level=10".parse(), Ok)?;
     let read_side = |text| parse_side(text, G::SIDES.map(|side| (side.name, Some(side.letter))));

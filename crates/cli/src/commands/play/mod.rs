@@ -11,7 +11,7 @@ use std::time::UNIX_EPOCH;
 use tetrarch_arena::Entry;
 use tetrarch_core::{Error, Result, Seed, Side, quoted};
 
-use crate::arguments::{GameName, Guests, Limits, Machine, Maps, Where};
+use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the opponent takes one second a move, or 20ms on a map.")]
@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
     side: Option<String>,
 
     #[command(flatten)]
-    place: Where,
+    pub place: Where,
 
     #[command(flatten)]
     limits: Limits,
@@ -40,10 +40,11 @@ pub(crate) struct Arguments {
     #[arg(long)]
     seed: Option<u64>,
 
-    #[command(flatten)]
-    maps: Maps,
+    /// The moves of all agents together after which a game of capture ends [default: 1200]
+    #[arg(long, value_name = "N", help_heading = "Games on maps")]
+    move_limit: Option<u32>,
 
-    /// Who plays your side's other agent, and suggests your moves [default: best]
+    /// Who suggests your moves, and plays your side's other agent [default: best]
     #[arg(long, visible_alias = "teammate", value_name = "SPEC", help_heading = "Games on maps")]
     team: Option<Entry>,
 

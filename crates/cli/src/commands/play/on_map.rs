@@ -14,7 +14,7 @@ use tetrarch_core::{
 use super::steering::{Order, Steering};
 use super::{Arguments, parse_side};
 use crate::commands::printing::{harmless, last_lines};
-use crate::commands::replay::on_map::{PACE, TRACE_VERSION, ending};
+use crate::commands::replay::on_map::{TRACE_VERSION, ending, with_notes};
 use crate::console::{self, Console};
 use crate::picture::Screen;
 
@@ -41,6 +41,8 @@ struct Session<'a> {
     /// By side.
     contestants: [Contestant; 2],
     person: Option<(Seat, Steering)>,
+    has_teams: bool,
+    pace: Duration,
     /// Who plays, and how to read the picture.
     captions: Vec<String>,
     trace: Vec<Value>,
@@ -56,19 +58,24 @@ fn check_is_new(path: &Path) -> Result<()> {
     Err(Error::input(cause).at(path.display()))
 }
 
-pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
-    arguments.place.refuse(G::NAME)?;
+/// `position` is where to start, if not at the start of a map.
+pub(crate) fn run<G: MapGame>(
+    position: Option<&str>,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
     arguments.record.as_deref().map_or(Ok(()), check_is_new)?;
-    let rulebook = arguments.place.rules.map_game::<G>(arguments.maps.move_limit)?;
-    let setup = match &arguments.maps.names[..] {
-        [] => rulebook.parse_setup("")?,
-        [name] => rulebook.map(name)?,
-        _ => return Err(Error::input("--map: a game has only one")),
+    let (rulebook, seed) =
+        (arguments.place.rules.map_game::<G>(arguments.move_limit)?, arguments.seed());
+    let setup = match (position, &arguments.place.map) {
+        (Some(position), _) => rulebook.parse_setup(position)?,
+        (_, Some(name)) => rulebook.map(name)?,
+        _ => rulebook.any_map(seed.child(3))?,
     };
     let names = Side::BOTH.map(|side| rulebook.side_name(side));
     let side =
         arguments.side.as_deref().map(|text| parse_side(text, names.map(|name| (name, None))));
-    let (side, seed) = (side.unwrap_or(Ok(Side::First))?, arguments.seed());
+    let side = side.unwrap_or(Ok(Side::First))?;
     let or_best = |entry: &Option<Entry>| entry.clone().map_or_else(|| "best".parse(), Ok);
     let mut entries = [or_best(&arguments.team)?, or_best(&arguments.player)?];
     entries.swap(0, side.index());
@@ -80,14 +87,20 @@ pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Resul
     };
     let screen = Screen::new(console);
     let steering = || (Seat(side.index() as u8), Steering::new(G::STEERING, screen.is_live()));
+    let mut shown = entries.each_ref().map(ToString::to_string);
+    if !G::HAS_TEAMS && !arguments.watch {
+        shown[side.index()] = "you".to_owned();
+    }
     let players =
-        format!("{} is {}, {} is {}; seed {}.", names[0], entries[0], names[1], entries[1], seed.0);
+        format!("{} is {}, {} is {}; seed {}.", names[0], shown[0], names[1], shown[1], seed.0);
     let mut session = Session {
         console,
         game: rulebook.spectacle(setup.text(), seed.child(2))?,
         contestants: [start(&entries[0])?, start(&entries[1])?],
         person: (!arguments.watch).then(steering),
         screen,
+        has_teams: G::HAS_TEAMS,
+        pace: G::PACE,
         captions: [&players, G::LEGEND]
             .into_iter()
             .flat_map(str::lines)
@@ -95,6 +108,8 @@ pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Resul
             .collect(),
         trace: Vec::new(),
     };
+    let notices = session.contestants.iter().flat_map(|contestant| &contestant.notices);
+    session.captions.extend(notices.map(|notice| format!("note: {notice}")));
     if !session.screen.is_live() {
         session.captions.drain(..).try_for_each(|line| console.tell(harmless(&line)))?;
     }
@@ -140,18 +155,16 @@ impl Session<'_> {
             let started = Instant::now();
             let answers: Vec<_> =
                 seats.iter().map(|&seat| self.ask(seat)).collect::<Result<_, _>>()?;
-            let (actions, mut notes): (Vec<_>, Vec<_>) = answers.into_iter().unzip();
+            let (actions, notes): (Vec<_>, Vec<_>) = answers.into_iter().unzip();
             self.game.apply(&actions);
-            let (seat, notes) = (seats[0], notes.swap_remove(0));
+            let seat = seats[0];
             if self.person.is_none() && (self.screen.is_live() || seat == Seat(0)) {
-                self.show(Some((seat, &notes)), &[])?;
-                let pace = if self.screen.is_live() { PACE } else { Duration::ZERO };
+                self.show(Some((seat, &notes[0])), &[])?;
+                let pace = if self.screen.is_live() { self.pace } else { Duration::ZERO };
                 std::thread::sleep(pace.saturating_sub(started.elapsed()));
             }
-            self.trace.push(self.game.last_turn());
-            if let Some(line) = self.trace.last_mut().filter(|_| !notes.is_empty()) {
-                line["notes"] = notes.into();
-            }
+            let notes = notes.iter().map(|notes| Some(notes).filter(|notes| !notes.is_empty()));
+            self.trace.push(with_notes(self.game.last_turn(), notes));
         }
         self.person = None;
         self.show(None, &[])?;
@@ -194,19 +207,30 @@ impl Session<'_> {
         notes: &Notes,
     ) -> Result<Action, Halt> {
         let suggested = &legal[usize::from(suggestion.0)];
-        let mut prompt = format!("You steer agent {}. Your team suggests {suggested}.", seat.0);
+        // Where the person plays alone, a suggestion that nobody asked for would spoil the game.
+        let (mut prompt, notes) = match self.has_teams {
+            true => (
+                format!("You steer agent {}. Your team suggests {suggested}.", seat.0),
+                Some((seat, notes)),
+            ),
+            false => (
+                "Your move. Neither side sees the other's until both have chosen.".to_owned(),
+                None,
+            ),
+        };
         loop {
             let help =
                 self.person.as_ref().map(|(_, steering)| steering.help()).unwrap_or_default();
-            self.show(Some((seat, notes)), &[prompt, help])?;
+            self.show(notes, &[prompt, help])?;
             let order = self.person.as_ref().map(|(_, it)| it.next_order(self.console.stop()));
             let name = match order.transpose()? {
                 Some(Order::Action(name)) => name,
                 Some(Order::Suggestion) => return Ok(suggestion),
                 _ => return Err(Halt::Quit),
             };
-            match legal.iter().position(|action| action.eq_ignore_ascii_case(&name)) {
-                Some(index) => return Ok(Action(index as u16)),
+            let action = self.game.observe(seat).parse_action(&name).ok();
+            match action.filter(|action| usize::from(action.0) < legal.len()) {
+                Some(action) => return Ok(action),
                 None => prompt = format!("From here you can only choose {}.", legal.join(", ")),
             }
         }
@@ -225,7 +249,8 @@ impl Session<'_> {
     fn save(&self, path: &Path) -> Result<()> {
         let mut header = self.game.header();
         header["version"] = TRACE_VERSION.into();
-        let lines = std::iter::once(&header).chain(&self.trace).map(|line| format!("{line}\n"));
+        let lines = self.game.trace(header, self.trace.clone());
+        let lines = lines.iter().map(|line| format!("{line}\n"));
         files::write_atomically(path, lines.collect::<String>().as_bytes())
     }
 }

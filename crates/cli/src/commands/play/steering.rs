@@ -16,21 +16,28 @@ pub(super) enum Order {
 }
 
 pub(super) struct Steering {
-    /// For up, down, right, left and space.
-    actions: [&'static str; 5],
+    /// For up, down, right, left and space, and then any others.
+    actions: &'static [&'static str],
     /// `None` where keys are read.
     lines: Option<Input>,
 }
 
 impl Steering {
-    pub fn new(actions: [&'static str; 5], is_on_screen: bool) -> Self {
+    pub fn new(actions: &'static [&'static str], is_on_screen: bool) -> Self {
         let reads_keys = is_on_screen && std::io::stdin().is_terminal();
         Self { actions, lines: (!reads_keys).then(Input::from_standard_input) }
     }
 
     pub fn help(&self) -> String {
         match self.lines {
-            None => "Arrows move, space waits, Enter takes the suggestion, q quits.".to_owned(),
+            None => {
+                let key =
+                    |(key, action): (&str, &&str)| format!("{key}: {}. ", action.to_lowercase());
+                let others = self.actions[5..].iter().map(|action| &action[..1]);
+                let keys: String =
+                    ["Space"].into_iter().chain(others).zip(&self.actions[4..]).map(key).collect();
+                format!("Arrows: move. {keys}Enter: the suggested move. q: quit.")
+            }
             Some(_) => format!(
                 "Type {}, an empty line for the suggestion, or quit.",
                 self.actions.join(", ")

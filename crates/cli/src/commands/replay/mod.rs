@@ -18,10 +18,10 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// A database that match --db has written; for capture, also a trace or a contest's replay
+    /// A database that match --db has written; for capture and fruit, also a trace or a contest's replay
     file: PathBuf,
 
-    /// Print this game of a database in full: its moves, times, notes, logs and last position
+    /// Print this one of several games in full: its moves, times, notes, logs and last position
     #[arg(long, value_name = "N")]
     id: Option<i64>,
 

@@ -2,13 +2,12 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::time::Duration;
 
 use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use tetrarch_arena::GameRecord;
 use tetrarch_core::{
-    Error, MapGame, Record, RecordedMove, Result, Rulebook, Seat, Side, Spectacle, files,
+    Error, MapGame, Notes, Record, RecordedMove, Result, Rulebook, Seat, Side, Spectacle, files,
 };
 
 use super::{Arguments, for_each_stored, log_lines, players_json};
@@ -17,8 +16,6 @@ use crate::commands::{MAX_FILE_MEGABYTES, read_file};
 use crate::console::{self, Console};
 use crate::picture::{self, Screen};
 
-/// The time for which a move is shown.
-pub(crate) const PACE: Duration = Duration::from_millis(40);
 /// That of the traces that we write of our own games.
 pub(crate) const TRACE_VERSION: u32 = 1;
 
@@ -62,17 +59,62 @@ fn show_file<G: MapGame>(
         let unpacked = files::read_stream(MultiGzDecoder::new(&bytes[..]), MAX_FILE_MEGABYTES);
         bytes = unpacked.map_err(|error| error.at("as gzip"))?;
     }
-    let mut record = G::read_record(&bytes, arguments.rules.as_deref())?;
-    if arguments.id.is_some() || arguments.faults {
-        return Err(Error::input("holds one game; --id and --faults are for a database"));
+    let mut records = G::read_records(&bytes, arguments.rules.as_deref())?.peekable();
+    let first = records.next().ok_or_else(|| Error::input("holds no games"))?;
+    if arguments.faults {
+        return Err(Error::input("--faults is for a database"));
+    } else if records.peek().is_none() && arguments.id.is_none_or(|id| id == 1) {
+        return show_record::<G>(first?, arguments, console);
     }
+    let mut records = (1..).zip(std::iter::once(first).chain(records));
+    if let Some(id) = arguments.id {
+        let found = records.find(|(number, _)| *number == id);
+        let (_, record) = found.ok_or_else(|| Error::input(format!("there is no game {id}")))?;
+        return show_record::<G>(record?, arguments, console);
+    } else if arguments.boards || arguments.watch {
+        return Err(Error::input("choose one of its games with --id"));
+    }
+    let (mut found, mut damaged) = (0, 0);
+    for (id, record) in records.take_while(|_| !console.was_interrupted()) {
+        found += 1;
+        match record.and_then(|record| list_record::<G>(id, record, console)) {
+            Err(Error::Input(cause)) => {
+                damaged += 1;
+                console::note(harmless(&format!(
+                    "{}: game {id}: {cause}",
+                    arguments.file.display()
+                )));
+            }
+            listed => listed?,
+        }
+    }
+    if damaged == 0 {
+        Ok(())
+    } else {
+        Err(Error::input(format!("{damaged} of {found} games are damaged")))
+    }
+}
+
+fn list_record<G: MapGame>(id: i64, mut record: Record, console: &Console) -> Result<()> {
+    if console.json {
+        return print_trace::<G>(record.game.header(), &mut record, console).map(|_| ());
+    }
+    let played = play_through::<G>(&mut record, |_, _, _| Ok(true))?;
+    console
+        .say(format_args!("{id:>5}  {played:>4} moves  {}", ending(&G::default(), &*record.game)))
+}
+
+fn show_record<G: MapGame>(
+    mut record: Record,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
     let (header, rulebook) = (record.game.header(), G::default());
-    let rules = header["rules"].as_str().unwrap_or_default();
-    let mut heading = vec![row("rules", rules)];
+    let mut heading = vec![row("rules", header["rules"].as_str().unwrap_or(rulebook.rules()))];
     for (side, name) in Side::BOTH.into_iter().zip(record.players.iter().flatten()) {
         heading.push(row(rulebook.side_name(side), name));
     }
-    let played = present::<G>(&mut record, &header, arguments, console)?;
+    let played = present::<G>(&mut record, header, arguments, console)?;
     heading.extend([
         row("moves", &played.to_string()),
         row("result", &ending(&rulebook, &*record.game)),
@@ -84,77 +126,105 @@ fn row(label: &str, value: &str) -> String {
     harmless(&format!("{label:<9}{value}"))
 }
 
-/// Plays the moves, and calls `on_turn` with each turn's last. Returns how many were played.
-fn play_through(
+fn seat_name<G: MapGame>(seat: Seat) -> String {
+    if G::HAS_TEAMS {
+        format!("agent {}", seat.0)
+    } else {
+        G::default().side_name(seat.side()).into()
+    }
+}
+
+/// A turn of a trace with its players' notes, which are a list if several have acted.
+pub(crate) fn with_notes<'a>(
+    mut turn: Value,
+    notes: impl Iterator<Item = Option<&'a Notes>>,
+) -> Value {
+    match &notes.collect::<Vec<_>>()[..] {
+        all if all.iter().all(Option::is_none) => {}
+        [one] => turn["notes"] = json!(one),
+        all => turn["notes"] = json!(all),
+    }
+    turn
+}
+
+/// Plays the moves, and calls `on_turn` with those of each turn. Returns how many turns were played.
+fn play_through<G: MapGame>(
     record: &mut Record,
-    mut on_turn: impl FnMut(&dyn Spectacle, usize, Seat, &RecordedMove) -> Result<bool>,
+    mut on_turn: impl FnMut(&dyn Spectacle, usize, &[(Seat, &RecordedMove)]) -> Result<bool>,
 ) -> Result<usize> {
     let Record { game, moves, may_end_illegally, .. } = record;
-    let mut actions = Vec::new();
-    for (number, step) in (1..).zip(&*moves) {
+    let (mut actions, mut turn, mut played) = (Vec::new(), Vec::new(), 0);
+    for (index, step) in moves.iter().enumerate() {
+        let (number, seats) = (played + 1, game.seats_to_act());
         let refuse = |cause: String| Error::input(cause).at(format!("move {number}"));
-        let seats = game.seats_to_act();
         let &seat =
             seats.get(actions.len()).ok_or_else(|| refuse("the game is already over".into()))?;
+        let name = || seat_name::<G>(seat);
         if let Some(Seat(other)) = step.seat.filter(|&named| named != seat) {
-            return Err(refuse(format!("it is the turn of agent {}, not {other}", seat.0)));
+            return Err(refuse(format!("it is the turn of {}, not {other}", name())));
         }
         match game.observe(seat).parse_action(&step.name) {
             Ok(action) => actions.push(action),
-            Err(error) if *may_end_illegally && number == moves.len() => {
-                console::note(format_args!(
-                    "note: agent {} forfeited at move {number}: {error}",
-                    seat.0
-                ));
-                return Ok(number - 1);
+            Err(error) if *may_end_illegally && index + 1 == moves.len() => {
+                console::note(format_args!("note: {} forfeited at move {number}: {error}", name()));
+                break;
             }
-            Err(error) => {
-                return Err(refuse(format!("illegal action of agent {}: {error}", seat.0)));
-            }
+            Err(error) => return Err(refuse(format!("illegal action of {}: {error}", name()))),
         }
+        turn.push((seat, step));
         if actions.len() == seats.len() {
             game.apply(&std::mem::take(&mut actions));
-            if !on_turn(&**game, number, seat, step)? {
-                return Ok(number);
+            played = number;
+            if !on_turn(&**game, number, &std::mem::take(&mut turn))? {
+                break;
             }
         }
     }
-    Ok(moves.len())
+    Ok(played)
 }
 
-/// Prints the trace, or the pictures that were asked for. Returns how many moves were played.
+fn print_trace<G: MapGame>(header: Value, record: &mut Record, console: &Console) -> Result<usize> {
+    let mut turns = Vec::new();
+    let played = play_through::<G>(record, |game, _, turn| {
+        turns.push(with_notes(game.last_turn(), turn.iter().map(|(_, step)| step.notes.as_ref())));
+        Ok(true)
+    })?;
+    record.game.trace(header, turns).iter().try_for_each(|line| console.report(line, ""))?;
+    Ok(played)
+}
+
+/// Prints the trace, or the pictures that were asked for. Returns how many turns were played.
 fn present<G: MapGame>(
     record: &mut Record,
-    header: &Value,
+    header: Value,
     arguments: &Arguments,
     console: &Console,
 ) -> Result<usize> {
-    let mut screen = Screen::new(console);
     if console.json {
-        console.report(header, "")?;
+        return print_trace::<G>(header, record, console);
     }
-    let played = play_through(record, |game, number, seat, step| {
-        if console.json {
-            let mut line = game.last_turn();
-            step.notes.iter().for_each(|notes| line["notes"] = notes.clone().into());
-            console.report(&line, "")?;
-        } else if arguments.boards || arguments.watch {
-            let mut picture = game.picture(None, step.notes.as_ref().map(|notes| (seat, notes)));
-            // The longer lists are in the picture.
-            let is_short = |(_, note): &(_, &Value)| {
-                note.as_array().is_none_or(|it| it.iter().all(Value::is_number) && !it.is_empty())
-            };
-            let notes = notes_text(step.notes.iter().flatten().filter(is_short));
-            picture.captions.push(format!("Move {number}: agent {}, {}{notes}", seat.0, step.name));
-            if arguments.watch && screen.is_live() {
-                picture.captions.extend(G::LEGEND.lines().map(String::from));
-                screen.show(&picture)?;
-                std::thread::sleep(PACE);
-                return Ok(!console.stop().is_raised());
-            }
-            console.say(format_args!("{}\n", picture::draw(&picture, console)))?;
+    let mut screen = Screen::new(console);
+    let played = play_through::<G>(record, |game, number, turn| {
+        if !arguments.boards && !arguments.watch {
+            return Ok(true);
         }
-        Ok(true)
+        let noted = turn.iter().find_map(|(seat, step)| Some((*seat, step.notes.as_ref()?)));
+        let mut picture = game.picture(None, noted);
+        // The longer lists are in the picture.
+        let is_short = |(_, note): &(_, &Value)| {
+            note.as_array().is_none_or(|it| it.iter().all(Value::is_number) && !it.is_empty())
+        };
+        picture.captions.extend(turn.iter().map(|&(seat, step)| {
+            let notes = notes_text(step.notes.iter().flatten().filter(is_short));
+            format!("Move {number}: {}, {}{notes}", seat_name::<G>(seat), step.name)
+        }));
+        if arguments.watch && screen.is_live() {
+            picture.captions.extend(G::LEGEND.lines().map(String::from));
+            screen.show(&picture)?;
+            std::thread::sleep(G::PACE);
+            return Ok(!console.stop().is_raised());
+        }
+        console.say(format_args!("{}\n", picture::draw(&picture, console))).map(|()| true)
     })?;
     if arguments.boards {
         console.say(G::LEGEND)?;
@@ -189,7 +259,7 @@ fn show_stored<G: MapGame>(
         })
     };
     let mut checked = start()?;
-    play_through(&mut checked, |_, _, _, _| Ok(true))?;
+    let played = play_through::<G>(&mut checked, |_, _, _| Ok(true))?;
     let outcome = checked.game.outcome().map(|outcome| (outcome.winner, Some(outcome.score)));
     let verdict = match result.forfeit.as_ref().zip(result.winner) {
         Some((fault, winner)) => {
@@ -219,7 +289,7 @@ fn show_stored<G: MapGame>(
             harmless(&format!("{id:>5}  {first}  v  {second}  on {map}:  {verdict}")),
         );
     }
-    present::<G>(&mut start()?, &header, arguments, console)?;
+    present::<G>(&mut start()?, header, arguments, console)?;
     let mut lines = vec![row(
         "game",
         &format!("{id}, on {map}, {} rules, seed {}", stored.rules, stored.seed.0),
@@ -231,7 +301,7 @@ fn show_stored<G: MapGame>(
             &format!("{}  ({}, CPU {cpu:.2} s)", stored.players[index], stored.limits[index]),
         )
     }));
-    lines.extend([row("moves", &stored.moves.len().to_string()), row("result", &verdict)]);
+    lines.extend([row("moves", &played.to_string()), row("result", &verdict)]);
     lines.extend(log_lines(stored, name));
     console.say(lines.join("\n"))
 }

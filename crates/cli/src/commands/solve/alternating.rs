@@ -1,44 +1,17 @@
-//! `solve`: the result of perfect play, checked against any answers in the file.
+//! Solving games with alternating turns, checked against any answers in the file.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::HumanCount;
 use serde_json::Value;
-use tetrarch_core::{
-    Choice, Error, Game, Limit, PlayerSpec, Problem, Request, Result, Rulebook, Solvable,
-};
+use tetrarch_core::{Choice, Error, Game, Problem, Request, Result, Rulebook, Solvable};
 
-use super::parse_file;
-use super::printing::{choice_json, effort, names, thinking, timed};
-use crate::arguments::{GameName, Limits, Machine, Where};
+use super::Arguments;
+use crate::commands::parse_file;
+use crate::commands::printing::{choice_json, effort, names, thinking, timed};
 use crate::console::{self, Console};
 
 const SHOWN_PLIES: usize = 8;
-
-#[derive(Debug, clap::Args)]
-#[command(after_help = "A limit applies to each position. With none, solving runs to the end.")]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    game: GameName,
-
-    /// A file of problems (OBF for othello, a position on each line for loa), or - for standard input
-    #[arg(conflicts_with_all = ["position", "moves", "variant"])]
-    file: Option<PathBuf>,
-
-    #[command(flatten)]
-    place: Where,
-
-    #[command(flatten)]
-    limits: Limits,
-
-    #[command(flatten)]
-    machine: Machine,
-
-    /// The engine's options, such as best:weights=FILE
-    #[arg(long, value_name = "SPEC", default_value = "best")]
-    player: PlayerSpec,
-}
 
 /// How an exact answer contradicts the file, if it does.
 fn difference<G: Game>(problem: &Problem<G>, choice: &Choice<G::Move>) -> Option<String> {
@@ -83,7 +56,7 @@ fn row<G: Solvable>(number: usize, choice: &Choice<G::Move>, time: Duration) -> 
     columns([&number.to_string(), step, &score, &nodes, &seconds, &remark])
 }
 
-pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
     let rulebook = arguments.place.rules.rulebook::<G>()?;
     let problems = match &arguments.file {
         Some(path) => parse_file(path, |text| {
@@ -100,7 +73,7 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
         }
     };
     let mut solver = G::solver(&arguments.player, &arguments.machine.resources(console.kernel))?;
-    let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(Limit::None);
+    let limit = arguments.limit();
 
     console.say(columns(["#", "move", "score", "nodes", "seconds", "line"]))?;
     let bar = console::progress(Some(problems.len() as u64));

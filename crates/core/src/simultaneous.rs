@@ -1,0 +1,46 @@
+//! Games in which both sides choose at once and see everything.
+
+use crate::{
+    Evaluation, Limit, MapGame, Observation, PlayerSpec, Resources, Result, Spectacle, StopSignal,
+};
+
+/// Optimal play in one position. Values run from 0 for a loss to 1 for a win.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Equilibrium {
+    /// What the observer can expect.
+    pub value: f64,
+    /// The same if it must show each action first, and if its opponent must.
+    pub bounds: [f64; 2],
+    /// The observer's and the opponent's actions with their chances, the likeliest first.
+    pub strategies: [Vec<(String, f64)>; 2],
+}
+
+/// What came of an attempt to solve a position.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Solution {
+    /// The answer, or why there is none.
+    pub equilibrium: Result<Equilibrium, String>,
+    /// The work that it took.
+    pub nodes: u64,
+}
+
+/// A game whose positions can be set up, evaluated and solved.
+pub trait Simultaneous: MapGame {
+    /// A new game from where `turns` lead. `start` is a position, or a set-up's text.
+    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn Spectacle>>;
+
+    /// That player's view of a position without search, if it has one.
+    fn evaluate(
+        player: &PlayerSpec,
+        resources: &Resources,
+        observation: &dyn Observation,
+    ) -> Result<Option<Evaluation>>;
+
+    /// Solves a position, which may be over.
+    fn solve(
+        observation: &dyn Observation,
+        limit: Limit,
+        resources: &Resources,
+        stop: &StopSignal,
+    ) -> Solution;
+}

@@ -1,0 +1,125 @@
+//! One move: deepening the races, trying the exact solver, and choosing among equal steps.
+
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::floats::FloatKernel;
+use tetrarch_search::{Budget, Meter};
+
+use super::Decision;
+use super::race::Race;
+use super::search::{History, Knowledge, Searcher};
+use super::turn::{Tilt, values_after};
+use crate::board::{MAX_FRUIT, Square};
+use crate::position::Position;
+use crate::solver::{self, Effort, TurnGame};
+use crate::stakes::Scene;
+use crate::step::{Step, Strategy};
+
+/// Up to this depth every entry of the matrix is searched.
+const WHOLE_DEPTH: u8 = 2;
+/// The solver is tried once the races have come this far, so that there is a move if it fails.
+const SOLVING_DEPTH: u8 = 4;
+const SOLVER_MEGABYTES: usize = 128;
+/// The weight of what a shallow search thinks of a step. Where a deep one sees no difference, the
+/// opponent may yet see less.
+const HUNCH: f64 = 0.002;
+
+pub(super) struct Planner<'a> {
+    pub knowledge: Knowledge<'a>,
+    pub position: &'a Position,
+    pub scene: Scene,
+    pub budget: &'a Budget,
+    /// Roughly the nodes that the move may take.
+    pub capacity: u64,
+    pub max_depth: u8,
+}
+
+impl Planner<'_> {
+    pub fn decide<K: FloatKernel>(
+        &self,
+        cpu: K,
+        kernel: InstructionSet,
+        histories: &mut [History],
+    ) -> Decision {
+        let (Self { knowledge, scene, budget, .. }, board) = (self, &*self.position.board);
+        let tuning = knowledge.tuning;
+        let searcher = |history| Searcher::new(cpu, *knowledge, history, Meter::new(budget));
+        let mut searchers: Vec<_> = histories.iter_mut().map(searcher).collect();
+        let (mut game, mut hunch) = (TurnGame::unknown(board, scene, 0.0), Tilt::default());
+        let tilt = |game: &TurnGame, hunch: &Tilt| {
+            let means = game.means();
+            std::array::from_fn(|row| f64::from(tuning.optimism) * means[row] + HUNCH * hunch[row])
+        };
+        let (mut reached, mut exact) = (0, None);
+        let mut is_solvable = solver::expected_nodes(board, scene)
+            < (f64::from(tuning.solving) * self.capacity as f64) as u64;
+        // Depth 0 is the evaluation alone, which no budget cuts short.
+        for depth in 0..=self.max_depth {
+            let matrices = if depth > WHOLE_DEPTH { tuning.turns as u8 } else { 0 };
+            searchers.iter_mut().for_each(|searcher| searcher.guesses = 0);
+            let mut values =
+                |turns: &[[Step; 2]]| values_after(&mut searchers, scene, turns, depth, matrices);
+            let mut next = game.clone();
+            let renewed = match depth {
+                ..=WHOLE_DEPTH => next.renew_all(values),
+                _ => next.renew(|game| tilt(game, &hunch), &mut values),
+            };
+            if renewed.is_err() {
+                break;
+            }
+            (game, reached) = (next, depth);
+            hunch = if depth <= WHOLE_DEPTH { game.means() } else { hunch };
+            let is_last = searchers.iter().all(|it| it.guesses == 0) || depth == self.max_depth;
+            if (is_last || depth >= SOLVING_DEPTH) && std::mem::take(&mut is_solvable) {
+                let effort = Effort::new(budget, self.capacity, SOLVER_MEGABYTES);
+                exact = solver::solve(board, scene, kernel, effort).ok();
+            }
+            if is_last || exact.is_some() || !budget.allows_iteration() {
+                break;
+            }
+        }
+        drop(searchers);
+        let (value, [strategy, reply]) = match &exact {
+            Some(solution) => self.among_equals(&solution.turn, &tilt(&game, &hunch)),
+            None => (game.solve().0, game.tilted(&tilt(&game, &hunch)).solve().1),
+        };
+        let (value, route) = (value.clamp(-1.0, 1.0), self.route([strategy, reply]));
+        Decision {
+            strategy,
+            value,
+            is_exact: exact.is_some(),
+            depth: reached,
+            nodes: budget.nodes(),
+            route,
+        }
+    }
+
+    /// Of the optimal strategies, the one that leaves the opponent most room for mistakes.
+    fn among_equals(&self, exact: &TurnGame, tilt: &Tilt) -> (f64, [Strategy; 2]) {
+        let ((value, plain), means) = (exact.solve(), exact.means());
+        // The solver's own preference, for the quicker way, is far fainter than a tilt.
+        let is_overdue = 4 * self.position.idle >= self.position.board.stall_limit();
+        if value > 0.999 || is_overdue {
+            return (value, plain);
+        }
+        (value, exact.tilted(&std::array::from_fn(|row| 1e-3 * (means[row] + tilt[row]))).solve().1)
+    }
+
+    /// Our targets along the line that the table holds, after the likeliest turn.
+    fn route(&self, strategies: [Strategy; 2]) -> Vec<Square> {
+        let likeliest = |chances: Strategy| {
+            let by_chance =
+                |a: &&Step, b: &&Step| chances[**a as usize].total_cmp(&chances[**b as usize]);
+            *Step::LEGAL.iter().max_by(by_chance).expect("there are steps")
+        };
+        let board = &self.position.board;
+        let mut race = Race::of(&self.scene.after(board, strategies.map(likeliest)));
+        let (mut route, mut is_ours) = (Vec::new(), true);
+        for _ in 0..2 * MAX_FRUIT {
+            let Some(fruit) = self.knowledge.target(&race) else { break };
+            let leg = self.knowledge.leg(&race, fruit);
+            route.extend(is_ours.then_some(board.squares[fruit]));
+            (race, is_ours) = (leg.race, is_ours != leg.is_swapped);
+        }
+        route
+    }
+}

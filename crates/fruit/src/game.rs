@@ -1,0 +1,274 @@
+//! Fruitbots as the arena and the commands see it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::RngExt;
+use serde_json::Value;
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Agent, BenchPart, ContestTemplate, Error, Evaluation, Hosting, Learner, Limit, MapCommand,
+    MapGame, Observation, Options, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources,
+    Result, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, Spectacle, StopSignal,
+    Trainable, TrainingPlan, files, quoted,
+};
+
+use crate::best::{Best, network};
+use crate::generator::{self, KIT_BOARDS};
+use crate::nearest::Nearest;
+use crate::paranoid::Paranoid;
+use crate::position::Position;
+use crate::referee::{Contest, Opening, Rules};
+use crate::training::Trainer;
+use crate::view::View;
+use crate::{SIDE_NAMES, bench, host, notation, picture, solver, trace};
+
+const STANDARD_BOARD: u64 = 1;
+const MAX_BOARD_MEGABYTES: u64 = 1;
+
+/// Fruitbots, under one set of rules.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Fruitbots {
+    rules: Rules,
+}
+
+/// Where a match's game starts.
+struct Field {
+    /// The board's number, or else the position.
+    text: String,
+    opening: Opening,
+}
+
+impl Setup for Field {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.opening.position.is_symmetric()
+    }
+
+    fn start(&self, _: Seed) -> Box<dyn Referee> {
+        Box::new(Contest::new(self.opening.clone()))
+    }
+}
+
+/// A lone row of digits could hold no start, so it is a number.
+fn is_number(text: &str) -> bool {
+    text.trim().bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Reads a board's number, a position, or the set-up of a trace.
+fn parse_start(text: &str) -> Result<(Option<u64>, Position)> {
+    let text = text.trim();
+    if text.starts_with('{') {
+        let game: Value =
+            serde_json::from_str(text).map_err(|it| Error::input(format!("not JSON: {it}")))?;
+        return trace::read_opening(&game, None).map(|opening| (None, opening.position));
+    } else if !is_number(text) {
+        return notation::parse(text).map(|position| (None, position));
+    }
+    let number = if text.is_empty() { Ok(STANDARD_BOARD) } else { text.parse() };
+    let number = number.ok().filter(|number| *number < 1 << 53);
+    let number = number.ok_or_else(|| {
+        Error::input(format!("{} is too large for a board's number", quoted(text)))
+    })?;
+    Ok((Some(number), generator::numbered(number)))
+}
+
+impl Fruitbots {
+    fn field(self, (number, position): (Option<u64>, Position)) -> Field {
+        let text = number.map_or_else(|| position.to_string(), |number| number.to_string());
+        let stall_limit = Some(position.board.stall_limit());
+        Field { text, opening: Opening { number, position, rules: self.rules, stall_limit } }
+    }
+
+    fn drawn(self, seed: Seed) -> Arc<dyn Setup> {
+        let number = seed.random().random_range(0..KIT_BOARDS);
+        Arc::new(self.field((Some(number), generator::numbered(number))))
+    }
+}
+
+impl Rulebook for Fruitbots {
+    fn game(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "Fruitbots"
+    }
+
+    fn rules(&self) -> &str {
+        self.rules.name()
+    }
+
+    fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
+        Ok(Box::new(Self { rules: Rules::named(name)? }))
+    }
+
+    fn side_name(&self, side: Side) -> &'static str {
+        SIDE_NAMES[side.index()]
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Json]
+    }
+
+    fn default_setups(&self) -> Result<Setups> {
+        let game = *self;
+        Ok(Setups::Generated(Arc::new(move |seed| game.drawn(seed))))
+    }
+
+    fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
+        let field = self.field(parse_start(text)?);
+        match field.start(Seed::default()).outcome() {
+            Some(_) => Err(Error::input("the game is already over there")),
+            None => Ok(Arc::new(field)),
+        }
+    }
+
+    fn parse_observation(&self, json: &Value) -> Result<Box<dyn Observation>> {
+        Ok(Box::new(View::from_json(json, self.rules)?))
+    }
+
+    fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
+        let options = spec.options();
+        let agent: Result<Box<dyn Agent>> = match spec.name() {
+            "best" => Best::from_options(options, resources).map(|it| Box::new(it) as _),
+            "paranoid" => Paranoid::from_options(options).map(|it| Box::new(it) as _),
+            "nearest" => options.finish().map(|()| Box::new(Nearest) as _),
+            "random" => options.finish().map(|()| Box::new(RandomAgent::default()) as _),
+            name => {
+                let players = "best, paranoid, nearest, random, and a bot's path, as in ./mybot.js";
+                return Err(Error::input(format!(
+                    "unknown player {}; the players are {players}",
+                    quoted(name)
+                )));
+            }
+        };
+        agent.map_err(|error| error.at(spec.name()))
+    }
+
+    fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
+        host::hosting(name, options)
+    }
+}
+
+impl MapGame for Fruitbots {
+    const NAME: &'static str = "fruit";
+    const MAP_COMMAND: Option<MapCommand> = None;
+    const TEMPLATE: ContestTemplate = ContestTemplate {
+        file: "mybot.js",
+        source: include_str!("../template/mybot.js"),
+        hook: "make_move",
+    };
+    const STEERING: &'static [&'static str] = &["north", "south", "east", "west", "take", "pass"];
+    const HAS_TEAMS: bool = false;
+    const PACE: Duration = Duration::from_millis(250);
+    const LEGEND: &'static str = picture::LEGEND;
+
+    fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
+        if move_limit.is_some() {
+            return Err(Error::input("--move-limit does not apply to fruit"));
+        }
+        let rules = rules.map(Rules::named).transpose().map_err(|error| error.at("--rules"))?;
+        Ok(Self { rules: rules.unwrap_or_default() })
+    }
+
+    fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
+        if is_number(name) {
+            return self.parse_setup(name).map_err(|error| error.at("--map"));
+        }
+        let text = files::decode_text(&files::read(Path::new(name), MAX_BOARD_MEGABYTES)?);
+        let setup = if text.trim().is_empty() {
+            Err(Error::input("holds no board"))
+        } else {
+            self.parse_setup(&text)
+        };
+        setup.map_err(|error| error.at(name))
+    }
+
+    fn any_map(&self, seed: Seed) -> Result<Arc<dyn Setup>> {
+        Ok(self.drawn(seed))
+    }
+
+    fn spectacle(&self, setup: &str, _: Seed) -> Result<Box<dyn Spectacle>> {
+        Ok(Box::new(Contest::new(self.field(parse_start(setup)?).opening)))
+    }
+
+    fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records> {
+        Ok(trace::read(bytes, rules.map(Rules::named).transpose()?))
+    }
+
+    fn serve_bot() -> Result<()> {
+        host::serve_in_quickjs()
+    }
+
+    fn bench<'a>(
+        player: &PlayerSpec,
+        resources: &Resources,
+        stop: &'a StopSignal,
+    ) -> Result<Vec<BenchPart<'a>>> {
+        bench::parts(player, resources, stop)
+    }
+}
+
+impl Simultaneous for Fruitbots {
+    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn Spectacle>> {
+        let (_, mut position) = parse_start(start)?;
+        for (number, steps) in (1..).zip(notation::parse_turns(turns)?) {
+            if position.verdict().is_some() {
+                return Err(Error::input(format!("turn {number}: the game is already over")));
+            }
+            position.play(steps);
+        }
+        Ok(Box::new(Contest::new(Opening {
+            number: None,
+            position,
+            rules: self.rules,
+            stall_limit: None,
+        })))
+    }
+
+    fn evaluate(
+        player: &PlayerSpec,
+        resources: &Resources,
+        observation: &dyn Observation,
+    ) -> Result<Option<Evaluation>> {
+        Self::default().agent(player, resources)?;
+        let position = &View::of(observation).position;
+        Ok(match player.name() {
+            "best" => Some(Best::from_options(player.options(), resources)?.evaluate(position)),
+            "paranoid" => Some(Paranoid::from_options(player.options())?.evaluate(position)),
+            _ => None,
+        })
+    }
+
+    fn solve(
+        observation: &dyn Observation,
+        limit: Limit,
+        resources: &Resources,
+        stop: &StopSignal,
+    ) -> Solution {
+        solver::report(&View::of(observation).position, limit, resources, stop)
+    }
+}
+
+impl Trainable for Fruitbots {
+    const DEFAULT_PLAN: TrainingPlan =
+        TrainingPlan { rounds: 40, games: 25_000, depth: 4, rate: 1.0, seed: Seed(1) };
+
+    fn built_in_weights() -> &'static [u8] {
+        network::BUILT_IN
+    }
+
+    fn learner(
+        plan: TrainingPlan,
+        weights: Option<&[u8]>,
+        threads: usize,
+        kernel: InstructionSet,
+    ) -> Result<Box<dyn Learner>> {
+        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+    }
+}

@@ -1,0 +1,113 @@
+//! Running a bot that was written for the contest: in our own QuickJS, under Node, or under Python.
+
+mod quickjs;
+mod scripts;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+pub(crate) use quickjs::serve as serve_in_quickjs;
+use scripts::Language;
+use serde_json::{Value, json};
+use tetrarch_core::{
+    ContestClocks, Error, Hosting, MapGame, Observation, Options, Result, files, quoted,
+};
+
+use crate::view::View;
+use crate::{Fruitbots, generator};
+
+const MOVE_TIME: Duration = Duration::from_secs(10);
+const CLOCKS: ContestClocks = ContestClocks {
+    // Loading the scripts and `new_game` each get a move's time.
+    briefing: Duration::from_secs(25),
+    each_move: MOVE_TIME,
+    warnings: 1,
+    alarm: MOVE_TIME,
+    total: Duration::from_secs(7 * 24 * 3600),
+};
+const MAX_SCRIPT_MEGABYTES: u64 = 8;
+const HEAP_MEGABYTES: u32 = 512;
+const PYTHON_3: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// A path stays valid when the bot is started in another folder.
+fn program(text: &str) -> Result<String> {
+    match text.contains(['/', '\\']) {
+        true => Ok(std::path::absolute(text).map_err(Error::input)?.to_string_lossy().into_owned()),
+        false => Ok(text.to_owned()),
+    }
+}
+
+pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
+    let Some((language, scripts)) = scripts::find(name)? else { return Ok(None) };
+    let clocks = options.switch("clocks")?.unwrap_or(true).then_some(CLOCKS);
+    let sample = View { position: generator::numbered(1), rules: Default::default() };
+    let mut plan = json!({
+        "sample": sample.to_json().to_string(),
+        "setup_ms": clocks.map(|_| MOVE_TIME.as_millis() as u64),
+    });
+    let hosting = match language {
+        Language::JavaScript => for_javascript(&scripts, &mut options, &mut plan)?,
+        Language::Python => for_python(&scripts, &mut options, &mut plan)?,
+    };
+    options.finish()?;
+    Ok(Some(Hosting { preamble: plan.to_string(), clocks, ..hosting }))
+}
+
+fn for_javascript(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> Result<Hosting> {
+    let wants_node = options.parsed("runtime", |text| match text.to_lowercase().as_str() {
+        runtime @ ("node" | "quickjs") => Ok(runtime == "node"),
+        _ => Err(Error::input(format!("expected quickjs or node, not {}", quoted(text)))),
+    })?;
+    let node = options.parsed("node", program)?;
+    let date_speed = options.number("date_speed", 1.0..=10_000.0)?.unwrap_or(1.0);
+    let megabytes = options.number("memory", 8..=1 << 16)?.unwrap_or(HEAP_MEGABYTES);
+    let script = |path: &PathBuf| {
+        let source = files::decode_text(&files::read(path, MAX_SCRIPT_MEGABYTES)?);
+        Ok(json!({ "name": path.to_string_lossy(), "source": source }))
+    };
+    plan["scripts"] = scripts.iter().map(script).collect::<Result<_>>()?;
+    plan["api"] = include_str!("../../hosts/api.js").into();
+    // They are evaluated by name, since `let` and `const` make no property of the scope.
+    plan["calls"] = json!({
+        "check": "typeof make_move === 'function'",
+        "begin": "if (typeof new_game === 'function') new_game();",
+        "move": "make_move()",
+    });
+    (plan["date_speed"], plan["megabytes"]) = (json!(date_speed), json!(megabytes));
+    let notice = format!(
+        "its Date runs {date_speed} times as fast, which weakens a bot that watches the clock"
+    );
+    plan["notices"] = (date_speed != 1.0).then_some(notice).into_iter().collect();
+
+    let words = if wants_node.unwrap_or(node.is_some()) {
+        let (node, heap) =
+            (node.unwrap_or_else(|| "node".into()), format!("--max-old-space-size={megabytes}"));
+        vec![node, heap, "-e".into(), include_str!("../../hosts/node.cjs").into()]
+    } else {
+        let own = std::env::current_exe()
+            .map_err(|it| Error::Failure(format!("cannot find our own program: {it}")))?;
+        vec![own.to_string_lossy().into_owned(), "host".into(), Fruitbots::NAME.into()]
+    };
+    Ok(Hosting { words, ..Hosting::default() })
+}
+
+fn for_python(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> Result<Hosting> {
+    // A version manager may put a name on the PATH for which it has no interpreter.
+    let runs = |name: &&str| {
+        Command::new(name).arg("--version").output().is_ok_and(|it| it.status.success())
+    };
+    let usual = || ["python2.7", "python2"].into_iter().find(runs).unwrap_or(PYTHON_3).to_owned();
+    let python = options.parsed("python", program)?.unwrap_or_else(usual);
+    scripts.iter().try_for_each(|path| files::read(path, MAX_SCRIPT_MEGABYTES).map(drop))?;
+    plan["files"] = scripts.iter().map(|path| path.to_string_lossy()).collect();
+    Ok(Hosting {
+        words: [&python, "-B", "-u", "-c", include_str!("../../hosts/host.py")]
+            .map(String::from)
+            .into(),
+        // So that sets of strings have the same order in every run.
+        environment: vec![("PYTHONHASHSEED", "0")],
+        sources: scripts.iter().flat_map(|path| files::with_siblings(path)).collect(),
+        ..Hosting::default()
+    })
+}

@@ -1,0 +1,81 @@
+//! The textbook player: the known minimax bot, band-aids and all.
+
+mod minimax;
+mod scorer;
+#[cfg(test)]
+mod tests;
+
+use minimax::{Minimax, Stock};
+use scorer::Weights;
+use serde_json::json;
+use tetrarch_core::{
+    Action, Agent, Evaluation, Forfeit, Limit, Notes, Options, Parameters, Result, Seed, Side,
+    StopSignal, Turn, number_json,
+};
+use tetrarch_search::{Budget, Meter};
+
+use crate::position::Position;
+use crate::step::Step;
+use crate::view::View;
+
+const FIRST_DEPTH: u8 = 5;
+
+pub(crate) struct Paranoid(Minimax);
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Decision {
+    pub step: Step,
+    /// `None` if no search was kept.
+    pub value: Option<f64>,
+    pub depth: u8,
+    /// The times that a position was scored.
+    pub nodes: u64,
+}
+
+impl Paranoid {
+    pub fn from_options(mut options: Options) -> Result<Self> {
+        let weights = Weights::from_options(&mut options)?;
+        options.finish().map(|()| Self(Minimax::new(&weights)))
+    }
+
+    pub fn evaluate(&self, position: &Position) -> Evaluation {
+        let Stock { left, halves, .. } = Stock::at_root(position);
+        self.0.scorer.terms(&position.board, left, &halves, position.squares)
+    }
+
+    /// A depth is that one search, whatever its value. Any other limit is the original's clock.
+    pub fn decide(&mut self, position: &Position, limit: Limit, stop: &StopSignal) -> Decision {
+        let budget = Budget::new(limit, 2 * position.left.count_ones() + 5, stop);
+        let mut meter = Meter::new(&budget);
+        let fixed = if let Limit::Depth(depth) = limit { Some(depth) } else { None };
+        let mut decision = Decision { step: Step::Pass, value: None, depth: 0, nodes: 0 };
+        self.0.forget();
+        for depth in fixed.unwrap_or(FIRST_DEPTH)..=fixed.unwrap_or(Limit::MAX_DEPTH) {
+            let Ok((step, value)) = self.0.search(position, depth, &mut meter) else { break };
+            if value != f64::NEG_INFINITY || fixed.is_some() {
+                decision = Decision { step, value: Some(value), depth, nodes: 0 };
+            }
+            if value.is_infinite() || !budget.allows_iteration() {
+                break;
+            }
+        }
+        Decision { nodes: meter.total(), ..decision }
+    }
+}
+
+impl Agent for Paranoid {
+    fn new_game(&mut self, _: Side, _: Seed, _: &StopSignal) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
+        let Decision { step, value, depth, nodes } =
+            self.decide(&View::of(turn.observation).position, *turn.limit, turn.stop);
+        turn.on_notes.inspect(|hear| {
+            let score = json!(value.map(number_json));
+            let notes = [("score", score), ("depth", depth.into()), ("nodes", nodes.into())];
+            hear(Notes::from_iter(notes.map(|(name, value)| (name.to_owned(), value))));
+        });
+        Ok(View::action(step))
+    }
+}

@@ -1,0 +1,133 @@
+//! The paranoid bot's evaluation. Its sums keep the original's order, since ties decide the pruning.
+
+use tetrarch_core::{Evaluation, Feature};
+
+use crate::board::{Board, MAX_KINDS, Square, members};
+use crate::position::Holdings;
+
+tetrarch_core::parameters! {
+    pub(crate) struct Weights {
+        /// For a type that is won.
+        won = 1.0, 0.0..=10.0;
+        /// For the lead in an open type, as a share of its total.
+        lead = 1.0, 0.0..=10.0;
+        /// For being the nearer to each fruit.
+        distance = 0.5, 0.0..=10.0;
+        /// Added to each distance before it is inverted.
+        reach = 1.0, 0.1..=20.0;
+        /// How much less a fruit counts for each that the leader still needs of its type.
+        need = 1.0, 0.0..=10.0;
+        /// The same for each fruit of the lead.
+        gap = 1.0, 0.0..=10.0;
+        /// Added to those two.
+        damping = 2.0, 0.1..=20.0;
+        /// A position `d` turns from the horizon counts this to the power `d + 1`.
+        shallow = 0.1, 0.0..=1.0;
+    }
+}
+
+/// The double that has the same decimal digits, so that 0.1 is the original's 0.1.
+pub(super) fn widened(weight: f32) -> f64 {
+    weight.to_string().parse().expect("a number reads back")
+}
+
+pub(super) struct Scorer {
+    won: f64,
+    lead: f64,
+    distance: f64,
+    need: f64,
+    gap: f64,
+    damping: f64,
+    /// By distance.
+    nearness: [f64; 256],
+}
+
+/// The part of the score that does not depend on where the players stand.
+struct Types {
+    won: [usize; 2],
+    score: f64,
+    open: u64,
+    /// What the distance term of each type's fruit is divided by.
+    divisors: [f64; MAX_KINDS],
+}
+
+impl Scorer {
+    pub fn new(weights: &Weights) -> Self {
+        let Weights { won, lead, distance, reach, need, gap, damping, .. } = *weights;
+        let [won, lead, distance, reach, need, gap, damping] =
+            [won, lead, distance, reach, need, gap, damping].map(widened);
+        let nearness = std::array::from_fn(|steps| 1.0 / (steps as f64 + reach));
+        Self { won, lead, distance, need, gap, damping, nearness }
+    }
+
+    #[inline(always)]
+    fn types(&self, board: &Board, halves: &Holdings) -> Types {
+        let mut types = Types { won: [0; 2], score: 0.0, open: 0, divisors: [1.0; MAX_KINDS] };
+        for (kind, &total) in board.totals.iter().enumerate() {
+            if let Some(side) = halves.iter().position(|held| held[kind] > total) {
+                types.won[side] += 1;
+                types.score += [self.won, -self.won][side];
+                continue;
+            }
+            let ([own, other], total) =
+                (halves.map(|it| f64::from(it[kind]) / 2.0), f64::from(total));
+            types.score += self.lead * (own - other) / total;
+            types.open |= board.of_kind[kind];
+            let need = (total + 1.0) / 2.0 - own.max(other);
+            types.divisors[kind] = self.need * need + self.gap * (own - other).abs() + self.damping;
+        }
+        types
+    }
+
+    #[inline(always)]
+    fn nearness(&self, board: &Board, square: Square, fruit: usize) -> f64 {
+        self.nearness[usize::from(square.distance(board.squares[fruit]))]
+    }
+
+    pub fn score(&self, board: &Board, left: u64, halves: &Holdings, squares: [Square; 2]) -> f64 {
+        let types = self.types(board, halves);
+        if 2 * types.won[0] > board.totals.len() {
+            return f64::INFINITY;
+        } else if types.won.map(|won| 2 * won) == [board.totals.len(); 2] {
+            return 0.0;
+        }
+        members(left & types.open).fold(types.score, |score, fruit| {
+            let [own, other] = squares.map(|square| self.nearness(board, square, fruit));
+            score + self.distance * (own - other) / types.divisors[board.kind(fruit)]
+        })
+    }
+
+    pub fn terms(
+        &self,
+        board: &Board,
+        left: u64,
+        halves: &Holdings,
+        squares: [Square; 2],
+    ) -> Evaluation {
+        let types = self.types(board, halves);
+        let term =
+            |name, weight, raw: &dyn Fn(usize) -> f64| Feature::new(name, raw(0), raw(1), weight);
+        let share = |side: usize| {
+            let open = board.totals.iter().enumerate();
+            let open = open.filter(|&(kind, &total)| halves.iter().all(|held| held[kind] <= total));
+            open.fold(0.0, |sum, (kind, &all)| {
+                sum + f64::from(halves[side][kind]) / f64::from(2 * all)
+            })
+        };
+        let pull = |side: usize| {
+            members(left & types.open).fold(0.0, |sum, fruit| {
+                sum + self.nearness(board, squares[side], fruit) / types.divisors[board.kind(fruit)]
+            })
+        };
+        let mut victory =
+            term("victory", 0.0, &|side| f64::from(2 * types.won[side] > board.totals.len()));
+        victory.share = if victory.mover > 0.0 { f64::INFINITY } else { 0.0 };
+        let features = vec![
+            term("won", self.won, &|side| types.won[side] as f64),
+            term("lead", self.lead, &share),
+            term("distance", self.distance, &pull),
+            victory,
+        ];
+        Evaluation { features }
+    }
+}

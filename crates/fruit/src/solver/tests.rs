@@ -1,0 +1,150 @@
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tetrarch_core::{Limit, StopSignal};
+
+use super::*;
+use crate::board::Square;
+use crate::position::{Holdings, Position};
+use crate::step::Step;
+use crate::{notation, samples};
+
+fn solve_within(
+    position: &Position,
+    kernel: InstructionSet,
+    nodes: u64,
+    megabytes: usize,
+) -> Result<Solution, Obstacle> {
+    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    solve(&position.board, &Scene::of(position), kernel, Effort::new(&budget, nodes, megabytes))
+}
+
+fn solved(position: &Position) -> Solution {
+    solve_within(position, InstructionSet::fastest(), u64::MAX, 100).unwrap()
+}
+
+type Values = HashMap<[Square; 2], f64>;
+
+/// Value iteration over every placing and all six actions, on the referee's own positions.
+#[derive(Default)]
+struct Plain(HashMap<(u64, Holdings), Rc<Values>>);
+
+impl Plain {
+    fn value(&mut self, position: &Position) -> f64 {
+        if let Some(verdict) = position.verdict() {
+            return verdict.signum().into();
+        } else if !self.0.contains_key(&(position.left, position.halves)) {
+            let values = self.iterate(position);
+            self.0.insert((position.left, position.halves), Rc::new(values));
+        }
+        self.0[&(position.left, position.halves)][&position.squares]
+    }
+
+    fn iterate(&mut self, position: &Position) -> Values {
+        let (width, height) = (position.board.width, position.board.height);
+        let squares = || (0..width).flat_map(|x| (0..height).map(move |y| Square { x, y }));
+        let placings: Vec<_> = squares().flat_map(|a| squares().map(move |b| [a, b])).collect();
+        let mut turns = Vec::new();
+        for (&squares, index) in placings.iter().flat_map(|it| (0..36).map(move |at| (it, at))) {
+            let mut next = Position { squares, ..position.clone() };
+            next.play([Step::LEGAL[index / 6], Step::LEGAL[index % 6]]);
+            let place = |it: Square| usize::from(it.x * height + it.y);
+            let same =
+                place(next.squares[0]) * usize::from(width * height) + place(next.squares[1]);
+            turns.push(if next.left == position.left { Err(same) } else { Ok(self.value(&next)) });
+        }
+        let mut values = vec![f64::from(position.standing().signum()); placings.len()];
+        loop {
+            let backed_up = |turn: &[Result<f64, usize>]| {
+                let payoff = |row: usize, column: usize| {
+                    turn[6 * row + column].unwrap_or_else(|at| values[at])
+                };
+                Matrix::from_fn(6, 6, payoff).solve().value
+            };
+            let next: Vec<_> = turns.chunks(36).map(backed_up).collect();
+            if next.iter().zip(&values).all(|(new, old)| (new - old).abs() < 1e-7) {
+                return placings.into_iter().zip(next).collect();
+            }
+            values = next;
+        }
+    }
+
+    /// What A's strategy gets against the best reply.
+    fn guarantee(&mut self, position: &Position, strategy: &Strategy, sign: f64) -> f64 {
+        let mut against = |reply: Step| {
+            let outcome = |&step: &Step| {
+                let mut next = position.clone();
+                next.play(if sign > 0.0 { [step, reply] } else { [reply, step] });
+                strategy[step as usize] * sign * self.value(&next)
+            };
+            Step::LEGAL.iter().map(outcome).sum::<f64>()
+        };
+        Step::LEGAL.iter().map(|&reply| against(reply)).fold(1.0, f64::min)
+    }
+}
+
+#[test]
+fn values_and_strategies_agree_with_plain_value_iteration() {
+    let mut mixed = 0;
+    for seed in 0..24 {
+        let size = [[4, 3], [3, 4], [6, 2]][seed as usize % 3];
+        let (position, mut plain) = (samples::small(seed, size, 5), Plain::default());
+        plain.value(&position);
+        let mut values: Vec<_> =
+            plain.0[&(position.left, position.halves)].iter().map(|(at, it)| (*at, *it)).collect();
+        values.sort_by_key(|(squares, _)| squares.map(Square::pair));
+        for (squares, expected) in values {
+            let position = Position { squares, ..position.clone() };
+            let Solution { turn, bounds: [lower, upper] } = solved(&position);
+            let (value, [ours, theirs]) = turn.solve();
+            assert!((value - expected).abs() < 2e-3, "{position}: {value}, not {expected}");
+            assert!(
+                (f64::from(lower) - 1e-4..f64::from(upper) + 1e-4).contains(&value),
+                "{position}"
+            );
+            assert!(plain.guarantee(&position, &ours, 1.0) > expected - 2e-3, "{position}");
+            assert!(plain.guarantee(&position, &theirs, -1.0) > -expected - 2e-3, "{position}");
+            mixed += usize::from((value - value.round()).abs() > 0.01);
+        }
+    }
+    assert!(mixed > 30, "only {mixed} positions needed mixing");
+}
+
+#[test]
+fn wide_frames_and_every_kernel_agree() {
+    for seed in 0..6 {
+        let position = samples::small(seed, [19, 2], 3);
+        let position =
+            Position { squares: [Square { x: 0, y: 0 }, Square { x: 18, y: 1 }], ..position };
+        let expected = Plain::default().value(&position);
+        for kernel in InstructionSet::available() {
+            let (value, _) = solve_within(&position, kernel, u64::MAX, 100).unwrap().turn.solve();
+            assert!((value - expected).abs() < 2e-3, "{position}, {kernel}");
+        }
+    }
+}
+
+#[test]
+fn a_win_is_collected_from_an_opponent_that_only_waits() {
+    let wins = (0..60).map(|seed| samples::small(seed, [7, 6], 4));
+    let wins: Vec<_> = wins.filter(|it| it.standing() <= 0 && solved(it).bounds[0] == 1).collect();
+    assert!(wins.len() > 5);
+    for mut position in wins {
+        while position.verdict().is_none() && position.standing() <= 0 {
+            let (_, [strategy, _]) = solved(&position).turn.solve();
+            let step = Step::LEGAL.iter().find(|&&step| strategy[step as usize] > 0.2).unwrap();
+            position.play([*step, Step::Pass]);
+            assert!(position.idle < position.board.stall_limit(), "{position}");
+        }
+        assert!(position.standing() > 0, "{position}");
+    }
+}
+
+#[test]
+fn it_gives_up_at_either_limit() {
+    let (position, kernel) =
+        (notation::parse("1.2.3.2.3/3...@...3/2.......3").unwrap(), InstructionSet::fastest());
+    assert_eq!(solve_within(&position, kernel, 100, 100).unwrap_err(), Obstacle::Limit);
+    assert_eq!(solve_within(&position, kernel, u64::MAX, 0).unwrap_err(), Obstacle::Memory);
+    assert!(solved(&position).turn.solve().0.abs() < 1e-3);
+}
