@@ -105,7 +105,10 @@ def complaint(files):
     """What to say of the exception that is being handled."""
     _, error, trail = sys.exc_info()
     if isinstance(error, Overtime):
-        return {"reason": "time", "message": "was still running after {} ms".format(error)}
+        return {
+            "reason": "time",
+            "message": "was still running after {} ms".format(error),
+        }
     frames = [frame for frame in traceback.extract_tb(trail) if frame[0] != "<string>"]
     sys.stderr.write("".join(traceback.format_list(frames[-10:])))
     places = [frame[:2] for frame in frames if frame[0] in files]  # type: list[Any]
@@ -142,7 +145,12 @@ class Host:
                 cause = "defines no function make_move"
                 return {"type": "error", "reason": "crash", "message": cause}
             notices = [NOTICE] if IS_PYTHON_3 else []
-            return {"type": "ready", "version": 1, "briefings": True, "notices": notices}
+            return {
+                "type": "ready",
+                "version": 1,
+                "briefings": True,
+                "notices": notices,
+            }
         if kind == "new_game":
             random.seed(message["seed"])
         elif kind == "briefing":

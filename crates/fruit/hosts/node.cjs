@@ -43,6 +43,7 @@ class Bot {
    * @param {number | undefined} timeout
    */
   constructor(plan, seed, observation, timeout) {
+    /** @type {vm.Context} */
     this.scope = vm.createContext(PLAIN_SCOPE);
     const log = (/** @type {string} */ line) => write(2, line);
     /** @type {Api} */

@@ -12,7 +12,7 @@ const REFEREED_GAMES: u64 = 50_000;
 const SEARCHED_GAMES: u64 = 12;
 const PARANOID_DEPTH: u8 = 8;
 const BEST_DEPTH: u8 = 7;
-const SOLVED_FRUIT: u32 = 7;
+const SOLVED_FRUIT: u32 = 5;
 
 /// The positions of a game between two `nearest`, whose ways may part since B first steps east.
 fn game(number: u64) -> impl Iterator<Item = Position> {

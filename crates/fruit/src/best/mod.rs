@@ -117,7 +117,9 @@ impl Best {
         let max_depth =
             if self.level < TOP_LEVEL { asked.min(self.level.saturating_sub(4)) } else { asked };
         let capacity = budget.capacity().min(2000 << max_depth.min(30));
-        self.table.start_search(4 * capacity);
+        // A budget in time counts on nodes far cheaper than these.
+        let is_timed = matches!(limit, Limit::Time(_) | Limit::Clock(_));
+        self.table.start_search(if is_timed { capacity / 2 } else { 4 * capacity });
         let knowledge =
             Knowledge { terrain, network: &self.network, table: &self.table, tuning: &self.tuning };
         let planner = Planner { knowledge, position, scene, budget: &budget, capacity, max_depth };

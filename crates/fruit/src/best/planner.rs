@@ -10,14 +10,14 @@ use super::search::{History, Knowledge, Searcher};
 use super::turn::{Tilt, values_after};
 use crate::board::{MAX_FRUIT, Square};
 use crate::position::Position;
-use crate::solver::{self, Effort, TurnGame};
+use crate::solver::{self, Effort, Solution, TurnGame};
 use crate::stakes::Scene;
 use crate::step::{Step, Strategy};
 
 /// Up to this depth every entry of the matrix is searched.
 const WHOLE_DEPTH: u8 = 2;
-/// The solver is tried once the races have come this far, so that there is a move if it fails.
-const SOLVING_DEPTH: u8 = 4;
+/// The depths for which it looks on for a quicker win.
+const WINNING_DEPTHS: u8 = 4;
 const SOLVER_MEGABYTES: usize = 128;
 /// The weight of what a shallow search thinks of a step. Where a deep one sees no difference, the
 /// opponent may yet see less.
@@ -49,9 +49,7 @@ impl Planner<'_> {
             let means = game.means();
             std::array::from_fn(|row| f64::from(tuning.optimism) * means[row] + HUNCH * hunch[row])
         };
-        let (mut reached, mut exact) = (0, None);
-        let mut is_solvable = solver::expected_nodes(board, scene)
-            < (f64::from(tuning.solving) * self.capacity as f64) as u64;
+        let (mut reached, mut wins, mut exact) = (0, 0, None);
         // Depth 0 is the evaluation alone, which no budget cuts short.
         for depth in 0..=self.max_depth {
             let matrices = if depth > WHOLE_DEPTH { tuning.turns as u8 } else { 0 };
@@ -68,12 +66,13 @@ impl Planner<'_> {
             }
             (game, reached) = (next, depth);
             hunch = if depth <= WHOLE_DEPTH { game.means() } else { hunch };
-            let is_last = searchers.iter().all(|it| it.guesses == 0) || depth == self.max_depth;
-            if (is_last || depth >= SOLVING_DEPTH) && std::mem::take(&mut is_solvable) {
-                let effort = Effort::new(budget, self.capacity, SOLVER_MEGABYTES);
-                exact = solver::solve(board, scene, kernel, effort).ok();
-            }
-            if is_last || exact.is_some() || !budget.allows_iteration() {
+            wins = if game.matrix.solve().value > 1.0 { wins + 1 } else { 0 };
+            let has_seen_enough =
+                wins == WINNING_DEPTHS || searchers.iter().all(|it| it.guesses == 0);
+            if has_seen_enough || depth == self.max_depth {
+                exact = self.solve(kernel);
+                break;
+            } else if !budget.allows_iteration() {
                 break;
             }
         }
@@ -91,6 +90,16 @@ impl Planner<'_> {
             nodes: budget.nodes(),
             route,
         }
+    }
+
+    /// Spends what the races have left of the budget, if that may be enough.
+    fn solve(&self, kernel: InstructionSet) -> Option<Solution> {
+        let (board, share) = (&self.position.board, f64::from(self.knowledge.tuning.solving));
+        let is_hopeful =
+            solver::expected_nodes(board, &self.scene) < (share * self.capacity as f64) as u64;
+        let effort =
+            is_hopeful.then(|| Effort::new(self.budget, self.capacity, SOLVER_MEGABYTES))?;
+        solver::solve(board, &self.scene, kernel, effort).ok()
     }
 
     /// Of the optimal strategies, the one that leaves the opponent most room for mistakes.

@@ -136,6 +136,9 @@ impl<'a, K: FloatKernel> Searcher<'a, K> {
             Ok(i32::from(result) * WIN)
         } else if (race.stakes.least >= 0 && beta <= 0) || (race.stakes.most <= 0 && alpha >= 0) {
             Ok(0)
+        } else if alpha >= WIN || beta <= -WIN {
+            // A quicker win is known already.
+            Ok(if alpha >= WIN { WIN } else { -WIN })
         } else if depth == 0 {
             Ok(self.evaluate(race))
         } else {

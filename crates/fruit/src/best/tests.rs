@@ -1,1 +1,139 @@
+use bytemuck::Zeroable;
+use tetrarch_search::Meter;
 
+use super::search::Searcher;
+use super::*;
+use crate::board::{Board, members};
+use crate::solver::{self, Effort};
+use crate::stakes::Stakes;
+use crate::{bench, generator, notation, samples};
+
+fn best(options: &str) -> Best {
+    Best::from_options(options.parse().unwrap(), &Resources::default()).unwrap()
+}
+
+fn decide(player: &mut Best, position: &Position, depth: u8) -> Decision {
+    player.decide(position, Limit::Depth(depth), &StopSignal::default())
+}
+
+fn endgames(games: u64, fruit: u32) -> impl Iterator<Item = Position> {
+    let is_late = move |position: &Position| Stakes::of(position).live.count_ones() <= fruit;
+    (0..games).filter_map(move |number| samples::game(number).into_iter().find(is_late))
+}
+
+/// Every target to the end, with no table and no pruning.
+fn plain(board: &Board, race: &Race, blindness: u8) -> i8 {
+    let follow = |fruit| {
+        let leg = race.after(board, fruit, blindness);
+        plain(board, &leg.race, blindness) * if leg.is_swapped { -1 } else { 1 }
+    };
+    race.stakes.result().or_else(|| members(race.stakes.live).map(follow).max()).unwrap()
+}
+
+#[test]
+fn a_search_that_has_guessed_nothing_equals_the_plain_one() {
+    let (network, tuning, mut seen) = (Network::built_in(), Tuning::default(), [0; 3]);
+    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    for position in endgames(300, 7) {
+        let (terrain, table) = (&Terrain::new(&position.board), &Table::new(1).unwrap());
+        let knowledge = Knowledge { terrain, network: &network, table, tuning: &tuning };
+        let (race, mut history) = (Race::of(&Scene::of(&position)), History::zeroed());
+        let mut searcher = Searcher::new(Portable, knowledge, &mut history, Meter::new(&budget));
+        let found = (1..30).find_map(|depth| {
+            searcher.guesses = 0;
+            Some(searcher.value(&race, depth).unwrap()).filter(|_| searcher.guesses == 0)
+        });
+        let expected = plain(&position.board, &race, tuning.blindness as u8);
+        assert_eq!(found.unwrap().clamp(-1.0, 1.0), f64::from(expected), "{position}");
+        seen[(expected + 1) as usize] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
+}
+
+#[test]
+fn a_contested_fruit_is_split_stolen_or_conceded() {
+    for (places, lead) in [("a=0,0 b=4,0", 0), ("a=0,0 b=3,0", -1), ("a=1,0 b=4,0", 1)] {
+        let position = notation::parse(&format!("..1../1...1 {places}")).unwrap();
+        let (board, start) = (&position.board, Race::of(&Scene::of(&position)));
+        let first = start.after(board, 1, 0);
+        let leg = if first.race.stakes.is_live(1) { first.race.after(board, 1, 0) } else { first };
+        let is_ours = (first.race == leg.race) != leg.is_swapped;
+        let stakes = if is_ours { leg.race.stakes.swapped() } else { leg.race.stakes };
+        assert_eq!((stakes.is_live(1), -stakes.leads[0]), (false, lead), "{places}");
+    }
+}
+
+#[test]
+fn it_mixes_as_the_solver_does_where_it_could_be_out_guessed() {
+    let (mut player, mut mixed) = (best(""), 0);
+    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    for position in (0..1500).map(|seed| samples::small(seed, [5, 4], 5)) {
+        let effort = Effort::new(&budget, u64::MAX, 100);
+        let solution =
+            solver::solve(&position.board, &Scene::of(&position), player.kernel, effort).unwrap();
+        let (turn, (value, _)) = (&solution.turn, solution.turn.solve());
+        if (value - value.round()).abs() < 0.1 {
+            continue;
+        }
+        let decision = decide(&mut player, &position, 12);
+        for column in 0..turn.steps[1].len() {
+            let payoff = |(row, &step): (usize, &Step)| {
+                decision.strategy[step as usize] * turn.matrix.row(row)[column]
+            };
+            assert!(
+                turn.steps[0].iter().enumerate().map(payoff).sum::<f64>() > value - 0.01,
+                "{position}"
+            );
+        }
+        mixed += usize::from(decision.strategy.iter().all(|&chance| chance < 0.95));
+    }
+    assert!(mixed > 5, "it mixed in {mixed}");
+}
+
+#[test]
+fn it_beats_an_opponent_that_waits_long_before_the_game_would_stall() {
+    let mut player = best("");
+    for mut position in (0..20).map(generator::numbered) {
+        while position.verdict().is_none() {
+            let strategy = decide(&mut player, &position, 3).strategy;
+            position.play([player.draw(&strategy), Step::Pass]);
+            assert!(position.idle < position.board.stall_limit(), "{position}");
+        }
+        assert!(position.verdict() > Some(0), "{position}");
+    }
+}
+
+#[test]
+fn it_takes_anything_before_a_stall_loses_the_game() {
+    let position = |idle| {
+        notation::parse(&format!("2..../...../...../....1 a=1,0 b=0,3 held=0,0/0,2 idle={idle}"))
+            .unwrap()
+    };
+    assert_eq!(decide(&mut best(""), &position(0), 5).strategy[Step::West as usize], 0.0);
+    assert_eq!(decide(&mut best(""), &position(15), 5).strategy, Step::West.surely());
+}
+
+#[test]
+fn every_kernel_decides_alike_and_threads_agree_on_a_solved_race() {
+    let with = |resources| Best::from_options("solving=0".parse().unwrap(), &resources).unwrap();
+    for position in samples::game(7).into_iter().step_by(6) {
+        let on =
+            |kernel| decide(&mut with(Resources { kernel, ..Resources::default() }), &position, 4);
+        let decisions: Vec<_> = InstructionSet::available().into_iter().map(on).collect();
+        assert!(decisions.iter().all(|decision| *decision == decisions[0]), "{position}");
+    }
+    for position in endgames(20, 6) {
+        let on = |threads| {
+            decide(&mut with(Resources { threads, ..Resources::default() }), &position, 40)
+        };
+        assert!((on(1).value - on(3).value).abs() < 0.1, "{position}");
+    }
+}
+
+#[test]
+fn the_edition_is_that_of_the_search() {
+    let stop = StopSignal::default();
+    let parts = bench::parts(&"best".parse().unwrap(), &Resources::default(), &stop).unwrap();
+    let (_, mut search) = parts.into_iter().find(|(name, _)| *name == "search").unwrap();
+    assert_eq!(search(), BENCH_NODES, "the search has changed, so BENCH_NODES must");
+}

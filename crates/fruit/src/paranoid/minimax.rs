@@ -1,41 +1,27 @@
 //! The paranoid bot's search: we commit to a step, and the opponent answers knowing it.
 
+use std::sync::Arc;
+
 use tetrarch_core::Limit;
 use tetrarch_search::{Halted, Meter};
 
-use super::scorer::{Scorer, Weights, widened};
+use super::scorer::{Scorer, Types, Weights, widened};
 use crate::board::{Board, Square};
 use crate::position::{Holdings, Position, collect};
 use crate::step::Step::{self, East, North, Pass, South, Take, West};
 
-const MEMO_BITS: u32 = 14;
-
-/// The fruit on the search's board, and in hand.
-#[derive(Clone, Copy)]
-pub(super) struct Stock {
-    pub left: u64,
-    pub halves: Holdings,
-    hash: u64,
+/// The fruit on the search's board and in hand, and what the scorer makes of it.
+struct Stock {
+    left: u64,
+    halves: Holdings,
+    types: Types,
 }
 
-fn mixed(word: u64) -> u64 {
-    let product = u128::from(word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
-}
-
-impl Stock {
-    fn new(left: u64, halves: Holdings) -> Self {
-        let hash =
-            halves.iter().fold(mixed(left), |hash, held| mixed(hash ^ u64::from_le_bytes(*held)));
-        Self { left, halves, hash }
-    }
-
-    /// Types that are settled are left off, at the root only.
-    pub fn at_root(position: &Position) -> Self {
-        let open = position.counts().zip(position.board.of_kind);
-        let open = open.filter(|&([a, b, total], _)| a.max(b) <= total);
-        Self::new(position.left & open.fold(0, |all, (_, fruit)| all | fruit), position.halves)
-    }
+/// Types that are settled are left off, at the root only.
+pub(super) fn fruit_at_root(position: &Position) -> u64 {
+    let open = position.counts().zip(position.board.of_kind);
+    let open = open.filter(|&([a, b, total], _)| a.max(b) <= total);
+    position.left & open.fold(0, |all, (_, fruit)| all | fruit)
 }
 
 /// A player's candidates, each with the square that it leads to.
@@ -64,24 +50,25 @@ impl Candidates {
 }
 
 pub(super) struct Minimax {
-    pub scorer: Scorer,
+    scorer: Scorer,
     /// By depth.
     discounts: Vec<f64>,
-    /// Recent scores. The tree meets the same positions again and again.
-    memo: Box<[(u64, f64); 1 << MEMO_BITS]>,
+    /// The one that the scorer has surveyed.
+    board: Option<Arc<Board>>,
 }
 
 impl Minimax {
     pub fn new(weights: &Weights) -> Self {
         let discount = |depth| libm::pow(widened(weights.shallow), f64::from(depth));
         let discounts = (0..=Limit::MAX_DEPTH).map(discount).collect();
-        let memo = vec![(0, 0.0); 1 << MEMO_BITS].try_into().expect("it has that length");
-        Self { scorer: Scorer::new(weights), discounts, memo }
+        Self { scorer: Scorer::new(weights), discounts, board: None }
     }
 
-    /// Call it before the first search on a board.
-    pub fn forget(&mut self) {
-        self.memo.fill((0, 0.0));
+    pub fn scorer_for(&mut self, board: &Arc<Board>) -> &Scorer {
+        if self.board.replace(Arc::clone(board)).is_none_or(|last| !Arc::ptr_eq(&last, board)) {
+            self.scorer.survey(board);
+        }
+        &self.scorer
     }
 
     pub fn search(
@@ -90,7 +77,9 @@ impl Minimax {
         depth: u8,
         meter: &mut Meter,
     ) -> Result<(Step, f64), Halted> {
-        let (board, stock) = (&*position.board, Stock::at_root(position));
+        let (board, left, halves) = (&position.board, fruit_at_root(position), position.halves);
+        let stock =
+            Stock { left, halves, types: self.scorer_for(board).types(board, left, &halves) };
         let players = [(position.last[0], position.squares[0]), (Pass, position.squares[1])];
         let mut tree = Tree { minimax: self, board, meter };
         match depth {
@@ -101,7 +90,7 @@ impl Minimax {
 }
 
 struct Tree<'a, 'b> {
-    minimax: &'a mut Minimax,
+    minimax: &'a Minimax,
     board: &'a Board,
     meter: &'a mut Meter<'b>,
 }
@@ -109,16 +98,8 @@ struct Tree<'a, 'b> {
 impl Tree<'_, '_> {
     #[inline(always)]
     fn score(&mut self, stock: &Stock, squares: [Square; 2]) -> f64 {
-        let places = u32::from_le_bytes([squares[0].x, squares[0].y, squares[1].x, squares[1].y]);
-        let key = stock.hash ^ u64::from(places);
-        let slot = key.wrapping_mul(0xd1b5_4a32_d192_ed03) >> (u64::BITS - MEMO_BITS);
-        let Minimax { scorer, memo, .. } = &mut *self.minimax;
-        let entry = &mut memo[slot as usize];
-        if entry.0 != key {
-            *entry = (key, scorer.score(self.board, stock.left, &stock.halves, squares));
-        }
         self.meter.count(1);
-        entry.1
+        self.minimax.scorer.score(self.board, &stock.types, squares)
     }
 
     /// `players` holds each one's last step and square.
@@ -148,8 +129,12 @@ impl Tree<'_, '_> {
                     let takes = [(own, ours.under), (other, theirs.under)];
                     let takes = takes.map(|((step, _), under)| under.filter(|_| step == Take));
                     let mut halves = stock.halves;
-                    let taken = collect(self.board, &mut halves, takes);
-                    changed = Stock::new(stock.left & !taken, halves);
+                    let left = stock.left & !collect(self.board, &mut halves, takes);
+                    changed = Stock {
+                        left,
+                        halves,
+                        types: self.minimax.scorer.types(self.board, left, &halves),
+                    };
                     &changed
                 } else {
                     stock

@@ -5,7 +5,7 @@ mod scorer;
 #[cfg(test)]
 mod tests;
 
-use minimax::{Minimax, Stock};
+use minimax::{Minimax, fruit_at_root};
 use scorer::Weights;
 use serde_json::json;
 use tetrarch_core::{
@@ -38,9 +38,9 @@ impl Paranoid {
         options.finish().map(|()| Self(Minimax::new(&weights)))
     }
 
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
-        let Stock { left, halves, .. } = Stock::at_root(position);
-        self.0.scorer.terms(&position.board, left, &halves, position.squares)
+    pub fn evaluate(&mut self, position: &Position) -> Evaluation {
+        let Position { board, halves, squares, .. } = position;
+        self.0.scorer_for(board).terms(board, fruit_at_root(position), halves, *squares)
     }
 
     /// A depth is that one search, whatever its value. Any other limit is the original's clock.
@@ -49,7 +49,6 @@ impl Paranoid {
         let mut meter = Meter::new(&budget);
         let fixed = if let Limit::Depth(depth) = limit { Some(depth) } else { None };
         let mut decision = Decision { step: Step::Pass, value: None, depth: 0, nodes: 0 };
-        self.0.forget();
         for depth in fixed.unwrap_or(FIRST_DEPTH)..=fixed.unwrap_or(Limit::MAX_DEPTH) {
             let Ok((step, value)) = self.0.search(position, depth, &mut meter) else { break };
             if value != f64::NEG_INFINITY || fixed.is_some() {

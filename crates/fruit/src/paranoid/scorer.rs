@@ -2,7 +2,7 @@
 
 use tetrarch_core::{Evaluation, Feature};
 
-use crate::board::{Board, MAX_KINDS, Square, members};
+use crate::board::{Board, MAX_FRUIT, MAX_KINDS, Square, members};
 use crate::position::Holdings;
 
 tetrarch_core::parameters! {
@@ -38,14 +38,18 @@ pub(super) struct Scorer {
     need: f64,
     gap: f64,
     damping: f64,
-    /// By distance.
-    nearness: [f64; 256],
+    reach: f64,
+    /// For each square of the board, by column and row, its nearness to each fruit.
+    nearness: Vec<[f64; MAX_FRUIT]>,
+    height: usize,
 }
 
 /// The part of the score that does not depend on where the players stand.
-struct Types {
+#[derive(Clone, Copy)]
+pub(super) struct Types {
     won: [usize; 2],
     score: f64,
+    /// The fruit that counts.
     open: u64,
     /// What the distance term of each type's fruit is divided by.
     divisors: [f64; MAX_KINDS],
@@ -56,12 +60,21 @@ impl Scorer {
         let Weights { won, lead, distance, reach, need, gap, damping, .. } = *weights;
         let [won, lead, distance, reach, need, gap, damping] =
             [won, lead, distance, reach, need, gap, damping].map(widened);
-        let nearness = std::array::from_fn(|steps| 1.0 / (steps as f64 + reach));
-        Self { won, lead, distance, need, gap, damping, nearness }
+        Self { won, lead, distance, need, gap, damping, reach, nearness: Vec::new(), height: 0 }
+    }
+
+    /// Call it before anything is scored on a board.
+    pub fn survey(&mut self, board: &Board) {
+        let squares =
+            (0..board.width).flat_map(|x| (0..board.height).map(move |y| Square { x, y }));
+        let row = |from: Square| {
+            board.squares.map(|to| 1.0 / (f64::from(from.distance(to)) + self.reach))
+        };
+        (self.nearness, self.height) = (squares.map(row).collect(), board.height.into());
     }
 
     #[inline(always)]
-    fn types(&self, board: &Board, halves: &Holdings) -> Types {
+    pub fn types(&self, board: &Board, left: u64, halves: &Holdings) -> Types {
         let mut types = Types { won: [0; 2], score: 0.0, open: 0, divisors: [1.0; MAX_KINDS] };
         for (kind, &total) in board.totals.iter().enumerate() {
             if let Some(side) = halves.iter().position(|held| held[kind] > total) {
@@ -72,28 +85,28 @@ impl Scorer {
             let ([own, other], total) =
                 (halves.map(|it| f64::from(it[kind]) / 2.0), f64::from(total));
             types.score += self.lead * (own - other) / total;
-            types.open |= board.of_kind[kind];
+            types.open |= left & board.of_kind[kind];
             let need = (total + 1.0) / 2.0 - own.max(other);
             types.divisors[kind] = self.need * need + self.gap * (own - other).abs() + self.damping;
+        }
+        if 2 * types.won[0] > board.totals.len() {
+            (types.score, types.open) = (f64::INFINITY, 0);
+        } else if types.won.map(|won| 2 * won) == [board.totals.len(); 2] {
+            (types.score, types.open) = (0.0, 0);
         }
         types
     }
 
     #[inline(always)]
-    fn nearness(&self, board: &Board, square: Square, fruit: usize) -> f64 {
-        self.nearness[usize::from(square.distance(board.squares[fruit]))]
+    fn nearness(&self, square: Square) -> &[f64; MAX_FRUIT] {
+        &self.nearness[usize::from(square.x) * self.height + usize::from(square.y)]
     }
 
-    pub fn score(&self, board: &Board, left: u64, halves: &Holdings, squares: [Square; 2]) -> f64 {
-        let types = self.types(board, halves);
-        if 2 * types.won[0] > board.totals.len() {
-            return f64::INFINITY;
-        } else if types.won.map(|won| 2 * won) == [board.totals.len(); 2] {
-            return 0.0;
-        }
-        members(left & types.open).fold(types.score, |score, fruit| {
-            let [own, other] = squares.map(|square| self.nearness(board, square, fruit));
-            score + self.distance * (own - other) / types.divisors[board.kind(fruit)]
+    #[inline(always)]
+    pub fn score(&self, board: &Board, types: &Types, squares: [Square; 2]) -> f64 {
+        let (own, other) = (self.nearness(squares[0]), self.nearness(squares[1]));
+        members(types.open).fold(types.score, |score, fruit| {
+            score + self.distance * (own[fruit] - other[fruit]) / types.divisors[board.kind(fruit)]
         })
     }
 
@@ -104,7 +117,7 @@ impl Scorer {
         halves: &Holdings,
         squares: [Square; 2],
     ) -> Evaluation {
-        let types = self.types(board, halves);
+        let types = self.types(board, left, halves);
         let term =
             |name, weight, raw: &dyn Fn(usize) -> f64| Feature::new(name, raw(0), raw(1), weight);
         let share = |side: usize| {
@@ -115,8 +128,8 @@ impl Scorer {
             })
         };
         let pull = |side: usize| {
-            members(left & types.open).fold(0.0, |sum, fruit| {
-                sum + self.nearness(board, squares[side], fruit) / types.divisors[board.kind(fruit)]
+            members(types.open).fold(0.0, |sum, fruit| {
+                sum + self.nearness(squares[side])[fruit] / types.divisors[board.kind(fruit)]
             })
         };
         let mut victory =

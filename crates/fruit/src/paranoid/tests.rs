@@ -21,6 +21,11 @@ fn candidates(position: &Position, side: usize) -> Vec<Step> {
     board.fruit_at(square, position.left).map(|_| Take).into_iter().chain(steps).collect()
 }
 
+fn score(scorer: &scorer::Scorer, position: &Position) -> f64 {
+    let Position { board, left, halves, squares, .. } = position;
+    scorer.score(board, &scorer.types(board, *left, halves), *squares)
+}
+
 /// The search as its description has it, on the referee's positions.
 fn plain(scorer: &scorer::Scorer, position: &Position, depth: u8, count: &mut u64) -> (Step, f64) {
     let (ours, mut theirs) = (candidates(position, 0), candidates(position, 1));
@@ -31,7 +36,7 @@ fn plain(scorer: &scorer::Scorer, position: &Position, depth: u8, count: &mut u6
         for &other in &theirs {
             let mut next = position.clone();
             next.play([own, other]);
-            let mut worth = scorer.score(&next.board, next.left, &next.halves, next.squares);
+            let mut worth = score(scorer, &next);
             if depth > 1 {
                 worth =
                     plain(scorer, &next, depth - 1, count).1 + libm::pow(0.1, depth.into()) * worth;
@@ -53,9 +58,9 @@ fn the_search_equals_the_plain_one() {
     let mut player = paranoid("");
     for (index, position) in (0..12).flat_map(samples::game).enumerate() {
         let (depth, mut nodes) = (1 + index as u8 % 5, 0);
-        let (left, last) = (Stock::at_root(&position).left, [position.last[0], Step::Pass]);
+        let (left, last) = (fruit_at_root(&position), [position.last[0], Step::Pass]);
         let root = Position { left, last, ..position.clone() };
-        let (step, value) = plain(&player.0.scorer, &root, depth, &mut nodes);
+        let (step, value) = plain(player.0.scorer_for(&root.board), &root, depth, &mut nodes);
         let found = player.decide(&position, Limit::Depth(depth), &StopSignal::default());
         assert_eq!(found, Decision { step, value: Some(value), depth, nodes }, "{position}");
     }
@@ -63,10 +68,9 @@ fn the_search_equals_the_plain_one() {
 
 #[test]
 fn the_terms_add_up_to_the_score() {
-    let player = paranoid("won=2,lead=0.7,distance=3,reach=2,need=0.5,gap=0,damping=1");
+    let mut player = paranoid("won=2,lead=0.7,distance=3,reach=2,need=0.5,gap=0,damping=1");
     for position in (0..12).flat_map(samples::game) {
-        let Position { board, left, halves, squares, .. } = &position;
-        let score = player.0.scorer.score(board, *left, halves, *squares);
+        let score = score(player.0.scorer_for(&position.board), &position);
         assert!((player.evaluate(&position).score() - score).abs() < 1e-12, "{position}");
     }
 }

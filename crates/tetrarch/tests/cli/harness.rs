@@ -1,7 +1,7 @@
 //! Running the binary, and positions that several tests share.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
@@ -92,4 +92,12 @@ pub fn corpus(file: &str) -> Option<PathBuf> {
     }
     // Tests run in their crate's folder, but a relative path is meant from the workspace.
     Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder?).join(file))
+}
+
+/// Writes a file, and returns its path.
+pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
+    let path = folder.join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, contents).unwrap();
+    path.to_str().unwrap().to_owned()
 }

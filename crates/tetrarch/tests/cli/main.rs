@@ -10,6 +10,7 @@ mod database;
 mod engine;
 #[cfg(target_os = "linux")]
 mod faults;
+mod fruit;
 #[cfg(target_os = "linux")]
 mod guests;
 mod harness;

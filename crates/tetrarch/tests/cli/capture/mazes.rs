@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{files_in, unzip, write};
+use super::{files_in, unzip};
 use crate::harness::*;
 
 const EXAMPLE: &str = "%%%%%%%%%\n%1  %%2%%\n% % .  4%\n%3  %%%%%\n%%%%%%%%%";

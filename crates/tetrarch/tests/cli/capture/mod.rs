@@ -29,11 +29,3 @@ fn unzip(path: &Path) -> String {
         .unwrap();
     text
 }
-
-/// Writes a file, and returns its path.
-fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
-    let path = folder.join(name);
-    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(&path, contents).unwrap();
-    path.to_str().unwrap().to_owned()
-}

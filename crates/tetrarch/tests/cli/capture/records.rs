@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{TESTS, files_in, own_traces, unzip, write};
+use super::{TESTS, files_in, own_traces, unzip};
 use crate::harness::*;
 
 fn replay(input: impl Into<Vec<u8>>) -> std::process::Output {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{TESTS, files_in, own_traces, write};
+use super::{TESTS, files_in, own_traces};
 use crate::harness::*;
 
 /// Nothing here tests a deadline unless it says so, however busy the machine is.

@@ -1,0 +1,8 @@
+//! The commands on Fruitbots.
+
+#[cfg(target_os = "linux")]
+mod bots;
+mod conformance;
+mod playing;
+mod records;
+mod studying;
