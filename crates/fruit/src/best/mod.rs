@@ -4,6 +4,7 @@ pub(crate) mod features;
 pub(crate) mod network;
 mod planner;
 pub(crate) mod race;
+mod resolve;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use planner::Planner;
 use race::Race;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use resolve::{Resolve, would_stall};
 use search::{History, Knowledge};
 use serde_json::json;
 use tetrarch_core::cpu::{InstructionSet, Portable};
@@ -54,6 +56,13 @@ pub(crate) struct Decision {
     pub route: Vec<Square>,
 }
 
+impl Decision {
+    /// Whether the holdings are as good as what play promises.
+    fn is_content(&self, position: &Position) -> bool {
+        self.value <= f64::from(position.standing().signum()) + 0.05
+    }
+}
+
 pub(crate) struct Best {
     network: Arc<Network>,
     tuning: Tuning,
@@ -63,6 +72,7 @@ pub(crate) struct Best {
     /// One for each thread.
     histories: Vec<History>,
     terrain: Option<Terrain>,
+    resolve: Resolve,
     random: Random,
 }
 
@@ -84,6 +94,7 @@ impl Best {
             table: Table::new(resources.hash_megabytes)?,
             histories: bytemuck::zeroed_vec(resources.threads),
             terrain: None,
+            resolve: Resolve::default(),
             random: Seed::default().random(),
         })
     }
@@ -122,46 +133,50 @@ impl Best {
         self.table.start_search(if is_timed { capacity / 2 } else { 4 * capacity });
         let knowledge =
             Knowledge { terrain, network: &self.network, table: &self.table, tuning: &self.tuning };
-        let planner = Planner { knowledge, position, scene, budget: &budget, capacity, max_depth };
+        let mut urges = self.resolve.urges(position);
+        urges[Step::Pass as usize] = -f64::from(self.tuning.reluctance);
+        let planner =
+            Planner { knowledge, position, scene, urges, budget: &budget, capacity, max_depth };
         let kernel = self.kernel;
         let mut decision =
             with_cpu!(kernel, cpu => planner.decide(cpu, kernel, &mut self.histories));
-        if would_stall(position) && decision.value > f64::from(scene.stakes.standing()) + 0.05 {
+        if would_stall(position) && !decision.is_content(position) {
             (decision.strategy, decision.is_exact) = (nearest::step(position).surely(), false);
         }
         decision
     }
 
-    fn draw(&mut self, strategy: &Strategy) -> Step {
+    /// The step that is played.
+    fn draw(&mut self, position: &Position, decision: &Decision) -> Step {
         let slips =
             SLIPS.get(usize::from(self.level) - 1).is_some_and(|&it| self.random.random_bool(it));
-        let weight = |&step: &Step| if slips { 1.0 } else { strategy[step as usize] };
-        *Step::LEGAL.choose_weighted(&mut self.random, weight).expect("the chances add up to one")
+        let weight = |&step: &Step| if slips { 1.0 } else { decision.strategy[step as usize] };
+        let step = *Step::LEGAL
+            .choose_weighted(&mut self.random, weight)
+            .expect("the chances add up to one");
+        self.resolve.update(
+            position,
+            step,
+            decision.route.first().copied(),
+            decision.is_content(position),
+        );
+        step
     }
-}
-
-/// Whether one more step astray would let a match's game end for want of a take.
-fn would_stall(position: &Position) -> bool {
-    let (board, own) = (&position.board, position.squares[0]);
-    let nearest =
-        crate::board::members(position.left).map(|it| own.distance(board.squares[it])).min();
-    let turns_left =
-        board.stall_limit().checked_sub(position.idle + u32::from(nearest.unwrap_or(0)) + 1);
-    turns_left.is_some_and(|spare| spare <= 1)
 }
 
 impl Agent for Best {
     fn edition(&self) -> String {
-        format!("{BENCH_NODES} {:08x}", self.network.checksum())
+        format!("bench {BENCH_NODES}, weights {:08x}", self.network.checksum())
     }
 
     fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {
-        (self.terrain, self.random) = (None, seed.random());
+        (self.terrain, self.resolve, self.random) = (None, Resolve::default(), seed.random());
         Ok(())
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let decision = self.decide(&View::of(turn.observation).position, *turn.limit, turn.stop);
+        let position = &View::of(turn.observation).position;
+        let decision = self.decide(position, *turn.limit, turn.stop);
         turn.on_notes.inspect(|hear| {
             let notes = [
                 ("score", json!(((1.0 + decision.value) * 5e3).round() / 1e4)),
@@ -173,6 +188,6 @@ impl Agent for Best {
             ];
             hear(Notes::from_iter(notes.map(|(name, value)| (name.to_owned(), value))));
         });
-        Ok(View::action(self.draw(&decision.strategy)))
+        Ok(View::action(self.draw(position, &decision)))
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Planner<'a> {
     pub knowledge: Knowledge<'a>,
     pub position: &'a Position,
     pub scene: Scene,
+    /// What is added to each step's worth, for reasons that no search sees.
+    pub urges: Strategy,
     pub budget: &'a Budget,
     /// Roughly the nodes that the move may take.
     pub capacity: u64,
@@ -47,7 +49,11 @@ impl Planner<'_> {
         let (mut game, mut hunch) = (TurnGame::unknown(board, scene, 0.0), Tilt::default());
         let tilt = |game: &TurnGame, hunch: &Tilt| {
             let means = game.means();
-            std::array::from_fn(|row| f64::from(tuning.optimism) * means[row] + HUNCH * hunch[row])
+            let urge =
+                |row| game.steps[0].get(row).map_or(0.0, |&step: &Step| self.urges[step as usize]);
+            std::array::from_fn(|row| {
+                f64::from(tuning.optimism) * means[row] + HUNCH * hunch[row] + urge(row)
+            })
         };
         let (mut reached, mut wins, mut exact) = (0, 0, None);
         // Depth 0 is the evaluation alone, which no budget cuts short.
@@ -78,7 +84,7 @@ impl Planner<'_> {
         }
         drop(searchers);
         let (value, [strategy, reply]) = match &exact {
-            Some(solution) => self.among_equals(&solution.turn, &tilt(&game, &hunch)),
+            Some(solution) => self.among_equals(&solution.turn, &game, &tilt(&game, &hunch)),
             None => (game.solve().0, game.tilted(&tilt(&game, &hunch)).solve().1),
         };
         let (value, route) = (value.clamp(-1.0, 1.0), self.route([strategy, reply]));
@@ -102,15 +108,29 @@ impl Planner<'_> {
         solver::solve(board, &self.scene, kernel, effort).ok()
     }
 
-    /// Of the optimal strategies, the one that leaves the opponent most room for mistakes.
-    fn among_equals(&self, exact: &TurnGame, tilt: &Tilt) -> (f64, [Strategy; 2]) {
-        let ((value, plain), means) = (exact.solve(), exact.means());
-        // The solver's own preference, for the quicker way, is far fainter than a tilt.
+    /// Of the optimal strategies, the one that leaves the opponent most room for mistakes, and
+    /// that the races like best.
+    fn among_equals(
+        &self,
+        exact: &TurnGame,
+        races: &TurnGame,
+        tilt: &Tilt,
+    ) -> (f64, [Strategy; 2]) {
+        let (value, plain) = exact.solve();
+        // The solver's own preference, for the quicker way to a take that it needs, is far fainter than a tilt.
+        let needs_take = value > f64::from(self.scene.stakes.standing()) + 1e-3;
         let is_overdue = 4 * self.position.idle >= self.position.board.stall_limit();
-        if value > 0.999 || is_overdue {
+        if needs_take && (value > 0.999 || is_overdue) {
             return (value, plain);
         }
-        (value, exact.tilted(&std::array::from_fn(|row| 1e-3 * (means[row] + tilt[row]))).solve().1)
+        let (means, [liked, _]) = (exact.means(), races.tilted(tilt).matrix.solve().chances);
+        (
+            value,
+            exact
+                .tilted(&std::array::from_fn(|row| 1e-3 * means[row] + 1e-4 * liked[row]))
+                .solve()
+                .1,
+        )
     }
 
     /// Our targets along the line that the table holds, after the likeliest turn.

@@ -13,13 +13,15 @@ tetrarch_core::parameters! {
         /// How far the evaluation must exceed what is needed, for each choice left, to end a search.
         futility = 0.2, 0.0..=2.0;
         /// The turns after the first that may be solved as matrix games.
-        turns = 0.0, 0.0..=4.0;
+        turns = 1.0, 0.0..=4.0;
         /// How far apart a position's bounds must be for that.
         gap = 0.3, 0.0..=2.0;
         /// The weight of the lower bound, where the two stand in for a position's value.
         caution = 0.5, 0.0..=1.0;
         /// The weight of a step's mean over all replies, which is its chance to profit from a mistake.
-        optimism = 0.1, 0.0..=10.0;
+        optimism = 0.3, 0.0..=10.0;
+        /// What a pass must gain to be played. Mostly it only seems to.
+        reluctance = 0.1, 0.0..=3.0;
         /// The share of the budget that the exact solver may be expected to need. At 0 it is off.
         solving = 1.0, 0.0..=100.0;
     }

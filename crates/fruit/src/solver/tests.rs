@@ -126,7 +126,7 @@ fn wide_frames_and_every_kernel_agree() {
 
 #[test]
 fn a_win_is_collected_from_an_opponent_that_only_waits() {
-    let wins = (0..60).map(|seed| samples::small(seed, [7, 6], 4));
+    let wins = (0..200).map(|seed| samples::small(seed, [7, 6], 4));
     let wins: Vec<_> = wins.filter(|it| it.standing() <= 0 && solved(it).bounds[0] == 1).collect();
     assert!(wins.len() > 5);
     for mut position in wins {

@@ -16,7 +16,7 @@ function make_move() {
   undeclared = turns++;
   with (Math) check(abs(-010) === 8, "sloppy mode");
   check(get_board() === first && first[4][0] === 2, "one array, and a copy");
-  first[4][0] = 0;
+  first[4][0] = get_my_x() < 4 ? 0 : 2;
   check([EAST, NORTH, WEST, SOUTH, TAKE, PASS].join("") === "123456", "constants");
   check(get_my_item_count(0) === undefined && get_total_item_count(3) === undefined, "undefined");
   check(get_total_item_count("2") === 3 && get_number_of_item_types() === 2, "totals");
