@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-ACTIONS = "ENWSTP"
+# Enough for the bounds of five fruit, which come first.
+SCREENING = "--nodes=100000"
 
 
 class Tetrarch:
@@ -30,8 +31,8 @@ class Tetrarch:
         output = subprocess.check_output(line, input=text, text=True)
         return [json.loads(line) for line in output.splitlines()]
 
-    def solve(self, positions: list[str]) -> list[dict[str, Any]]:
-        return self.run("solve", "-", text="\n".join(positions)) if positions else []
+    def solve(self, positions: list[str], *limit: str) -> list[dict[str, Any]]:
+        return self.run("solve", "-", *limit, text="\n".join(positions))
 
 
 def endgames(trace: dict[str, Any], fruit: int) -> Iterator[str]:
@@ -69,14 +70,13 @@ def given_up(tetrarch: Tetrarch, solved: dict[str, Any], player: str) -> float:
     place = f"--position={solved['position']}"
     choice = tetrarch.run("best", place, f"--player={player}", "--threads=1")[0]
 
-    def against(reply: str) -> float:
-        return sum(
-            float(chance)
-            * float(tetrarch.run("solve", place, f"--moves={own}{reply}")[0]["value"])
-            for own, chance in choice["strategy"].items()
-        )
-
-    return max(0.0, float(solved["value"]) - min(map(against, ACTIONS)))
+    payoffs: dict[str, float] = solved["payoffs"]
+    strategy: dict[str, float] = choice["strategy"]
+    worst = min(
+        sum(chance * payoffs[own + reply] for own, chance in strategy.items())
+        for reply in {turn[1] for turn in payoffs}
+    )
+    return max(0.0, float(solved["value"]) - worst)
 
 
 def main() -> None:
@@ -90,25 +90,28 @@ def main() -> None:
     options = parser.parse_args()
     tetrarch, count = Tetrarch(options.tetrarch), options.count
 
-    seconds: list[float] = []
-    mixed: list[dict[str, Any]] = []
+    first: list[str] = []
+    differing: list[str] = []
     for positions in games(tetrarch, options.seed, options.fruit):
-        solutions = tetrarch.solve(positions)
-        seconds.append(solutions[0]["seconds"])
-        mixed += [it for it in solutions if it["bounds"][0] != it["bounds"][1]][:1]
-        if len(mixed) == count:
+        first.append(positions[0])
+        screened = tetrarch.solve(positions, SCREENING)
+        apart = [it for it in screened if len(set(it["bounds"] or [])) == 2]
+        differing += [it["position"] for it in apart[:1]]
+        if len(differing) == count:
             break
-    times = sorted(seconds[:count])
+    times = sorted(it["seconds"] for it in tetrarch.solve(first[:count]))
+    mixed = tetrarch.solve(differing)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(
         f"solve, {len(times)} positions: median {statistics.median(times):.4f} s, "
         f"95% within {times[-(len(times) // 20) - 1]:.3f} s, slowest {times[-1]:.3f} s; "
+        f"median where the bounds differ {statistics.median(it['seconds'] for it in mixed):.3f} s; "
         f"at most {megabytes:.0f} MB",
         flush=True,
     )
     losses = [given_up(tetrarch, solved, options.player) for solved in mixed]
     print(
-        f"{options.player}, {len(mixed)} positions whose bounds differ, from {len(seconds)} games: "
+        f"{options.player}, {len(mixed)} positions whose bounds differ, from {len(first)} games: "
         f"gives up {statistics.mean(losses):.4f} on average, and {max(losses):.3f} at most"
     )
 

@@ -9,10 +9,10 @@ use crate::{
 pub struct Equilibrium {
     /// What the observer can expect.
     pub value: f64,
-    /// The same if it must show each action first, and if its opponent must.
-    pub bounds: [f64; 2],
     /// The observer's and the opponent's actions with their chances, the likeliest first.
     pub strategies: [Vec<(String, f64)>; 2],
+    /// The value after each turn, by its name, but for those with a needless action.
+    pub payoffs: Vec<(String, f64)>,
 }
 
 /// What came of an attempt to solve a position.
@@ -20,6 +20,9 @@ pub struct Equilibrium {
 pub struct Solution {
     /// The answer, or why there is none.
     pub equilibrium: Result<Equilibrium, String>,
+    /// The value if the observer must show each action first, and if its opponent must. They take
+    /// less work, and may be known without the answer.
+    pub bounds: Option<[f64; 2]>,
     /// The work that it took.
     pub nodes: u64,
 }

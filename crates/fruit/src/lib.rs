@@ -22,6 +22,7 @@ mod step;
 mod tags;
 mod trace;
 mod training;
+mod turn_game;
 mod view;
 
 pub use game::Fruitbots;

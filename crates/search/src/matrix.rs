@@ -52,21 +52,23 @@ impl Matrix {
     }
 
     /// An optimal strategy for each player: a pure one if both have one, and then the first.
+    #[inline]
     pub fn solve(&self) -> Minimax {
-        let floor = |row| self.row(row).iter().copied().fold(f64::INFINITY, f64::min);
-        let ceiling = |column: usize| {
-            self.payoffs[..self.rows]
-                .iter()
-                .map(|row| row[column])
-                .fold(f64::NEG_INFINITY, f64::max)
+        let (mut ceilings, mut lower) = ([f64::NEG_INFINITY; MAX_CHOICES], (0, f64::NEG_INFINITY));
+        for row in 0..self.rows {
+            let mut floor = f64::INFINITY;
+            for (&payoff, ceiling) in self.row(row).iter().zip(&mut ceilings) {
+                floor = if payoff < floor { payoff } else { floor };
+                *ceiling = if payoff > *ceiling { payoff } else { *ceiling };
+            }
+            lower = if floor > lower.1 { (row, floor) } else { lower };
+        }
+        let least = |best: usize, column: usize| {
+            if ceilings[column] < ceilings[best] { column } else { best }
         };
-        let first_least = |values: &mut dyn Iterator<Item = f64>| {
-            values.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a choice")
-        };
-        let (row, lower) = first_least(&mut (0..self.rows).map(|row| 0.0 - floor(row)));
-        let (column, upper) =
-            first_least(&mut (0..self.columns).map(|column| ceiling(column) + 0.0));
-        if upper + lower > TINY {
+        let (row, column) = (lower.0, (1..self.columns).fold(0, least));
+        let upper = ceilings[column] + 0.0;
+        if upper - lower.1 > TINY {
             return self.by_simplex();
         }
         let surely = |choice| std::array::from_fn(|index| f64::from(index == choice));

@@ -1,5 +1,6 @@
 //! Our strongest player: a matrix game over single steps, valued by races or solved exactly.
 
+mod entries;
 pub(crate) mod features;
 pub(crate) mod network;
 mod planner;
@@ -9,7 +10,6 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tuning;
-mod turn;
 
 use std::sync::Arc;
 

@@ -5,14 +5,15 @@ use tetrarch_core::floats::FloatKernel;
 use tetrarch_search::{Budget, Meter};
 
 use super::Decision;
+use super::entries::values_after;
 use super::race::Race;
 use super::search::{History, Knowledge, Searcher};
-use super::turn::{Tilt, values_after};
 use crate::board::{MAX_FRUIT, Square};
 use crate::position::Position;
-use crate::solver::{self, Effort, Solution, TurnGame};
+use crate::solver::{self, Effort};
 use crate::stakes::Scene;
 use crate::step::{Step, Strategy};
+use crate::turn_game::{Tilt, TurnGame};
 
 /// Up to this depth every entry of the matrix is searched.
 const WHOLE_DEPTH: u8 = 2;
@@ -84,7 +85,7 @@ impl Planner<'_> {
         }
         drop(searchers);
         let (value, [strategy, reply]) = match &exact {
-            Some(solution) => self.among_equals(&solution.turn, &game, &tilt(&game, &hunch)),
+            Some(exact) => self.among_equals(exact, &game, &tilt(&game, &hunch)),
             None => (game.solve().0, game.tilted(&tilt(&game, &hunch)).solve().1),
         };
         let (value, route) = (value.clamp(-1.0, 1.0), self.route([strategy, reply]));
@@ -99,7 +100,7 @@ impl Planner<'_> {
     }
 
     /// Spends what the races have left of the budget, if that may be enough.
-    fn solve(&self, kernel: InstructionSet) -> Option<Solution> {
+    fn solve(&self, kernel: InstructionSet) -> Option<TurnGame> {
         let (board, share) = (&self.position.board, f64::from(self.knowledge.tuning.solving));
         let is_hopeful =
             solver::expected_nodes(board, &self.scene) < (share * self.capacity as f64) as u64;

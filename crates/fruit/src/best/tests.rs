@@ -69,9 +69,9 @@ fn it_mixes_as_the_solver_does_where_it_could_be_out_guessed() {
     let budget = Budget::new(Limit::None, 1, &StopSignal::default());
     for position in (0..1500).map(|seed| samples::small(seed, [5, 4], 5)) {
         let effort = Effort::new(&budget, u64::MAX, 100);
-        let solution =
+        let turn =
             solver::solve(&position.board, &Scene::of(&position), player.kernel, effort).unwrap();
-        let (turn, (value, _)) = (&solution.turn, solution.turn.solve());
+        let (value, _) = turn.solve();
         if (value - value.round()).abs() < 0.1 {
             continue;
         }

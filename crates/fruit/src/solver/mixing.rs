@@ -1,49 +1,46 @@
-//! The exact values of the positions whose bounds differ, by value iteration over those alone.
-
-use std::collections::VecDeque;
+//! The exact value of a position: its bounds where they meet, and otherwise by iteration over the
+//! positions around it whose bounds differ too.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
-use tetrarch_search::{MAX_CHOICES, Matrix};
+use tetrarch_search::MAX_CHOICES;
 
-use super::Obstacle;
+use super::frame::Frame;
+use super::iteration::{Entry, Open, iterate};
 use super::regions::Regions;
+use super::{Effort, Obstacle};
 use crate::board::Board;
 use crate::stakes::{Scene, Stakes};
+use crate::turn_game::TurnGame;
+use tetrarch_core::cpu::InstructionSet;
 
 /// What each turn of waiting costs the player who needs a take. Without it, a strategy that
 /// keeps its win and never collects it would be as good as any.
-pub(super) const IMPATIENCE: f64 = 1e-7;
-/// Smaller changes are not passed on. Where a value is approached as 1/n, this leaves it 1e-4 short.
-const PRECISION: f64 = 1e-8;
+const IMPATIENCE: f64 = 1e-7;
 const BYTES_PER_POSITION: usize = 512;
 
 /// Values run from -1 to 1.
 pub(super) struct Mixer<'a> {
     board: &'a Board,
-    pub regions: Regions<'a>,
+    regions: Regions<'a>,
     /// Only here does impatience count, since only here are strategies wanted.
     root: Stakes,
     solved: FxHashMap<Scene, f64>,
 }
 
-#[derive(Clone, Copy)]
-enum Entry {
-    Known(f64),
-    Open(usize),
-}
-
-struct Open {
-    scene: Scene,
-    value: f64,
-    columns: usize,
-    entries: Vec<Entry>,
-    parents: Vec<usize>,
-}
-
 impl<'a> Mixer<'a> {
-    pub fn new(board: &'a Board, regions: Regions<'a>, root: Stakes) -> Self {
-        Self { board, regions, root, solved: FxHashMap::default() }
+    pub fn new(board: &'a Board, root: &Scene, kernel: InstructionSet, effort: Effort<'a>) -> Self {
+        let regions = Regions::new(board, Frame::around(board, root), kernel, effort);
+        Self { board, regions, root: root.stakes, solved: FxHashMap::default() }
+    }
+
+    /// The root's matrix of exact values.
+    pub fn turn(&mut self, root: &Scene) -> Result<TurnGame, Obstacle> {
+        let mut game = TurnGame::unknown(self.board, root, 0.0);
+        game.renew_all(|turns| {
+            turns.iter().map(|&turn| self.value(&root.after(self.board, turn))).collect()
+        })?;
+        Ok(game)
     }
 
     /// The value if we must show each step first, and if they must.
@@ -78,13 +75,14 @@ impl<'a> Mixer<'a> {
         Ok(Ok(f64::from(lower) - wait.copysign((lower - standing).into())))
     }
 
-    pub fn value(&mut self, scene: &Scene) -> Result<f64, Obstacle> {
+    fn value(&mut self, scene: &Scene) -> Result<f64, Obstacle> {
         let start = match self.look_up(scene)? {
             Ok(value) => return Ok(value),
             Err(start) => start,
         };
         let mut open = self.explore(scene, start)?;
-        self.iterate(&mut open)?;
+        let cost = if scene.stakes == self.root { IMPATIENCE } else { 0.0 };
+        iterate(&mut open, cost, &mut self.regions.effort)?;
         self.solved.extend(open.iter().map(|it| (it.scene, it.value)));
         Ok(open[0].value)
     }
@@ -130,29 +128,5 @@ impl<'a> Mixer<'a> {
             parent += 1;
         }
         Ok(open)
-    }
-
-    fn iterate(&mut self, open: &mut [Open]) -> Result<(), Obstacle> {
-        let standing = f64::from(open[0].scene.stakes.standing());
-        let cost = if open[0].scene.stakes == self.root { IMPATIENCE } else { 0.0 };
-        let mut is_queued = vec![true; open.len()];
-        let mut queue: VecDeque<_> = (0..open.len()).rev().collect();
-        while let Some(at) = queue.pop_front() {
-            is_queued[at] = false;
-            self.regions.effort.spend(2)?;
-            let Open { columns, entries, .. } = &open[at];
-            let payoff = |row, column| match entries[row * columns + column] {
-                Entry::Known(value) => value,
-                Entry::Open(child) => open[child].value,
-            };
-            let value = Matrix::from_fn(entries.len() / columns, *columns, payoff).solve().value;
-            let value = value - (value - standing).clamp(-cost, cost);
-            if (value - open[at].value).abs() > PRECISION {
-                open[at].value = value;
-                let parents = open[at].parents.iter().copied();
-                queue.extend(parents.filter(|&it| !std::mem::replace(&mut is_queued[it], true)));
-            }
-        }
-        Ok(())
     }
 }

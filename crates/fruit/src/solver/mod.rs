@@ -1,6 +1,7 @@
 //! Exact values and optimal mixed strategies, for endgames.
 
 mod frame;
+mod iteration;
 mod mixing;
 mod regions;
 #[cfg(test)]
@@ -8,15 +9,16 @@ mod tests;
 
 use frame::Frame;
 use mixing::Mixer;
-use regions::Regions;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_search::{Budget, Matrix, Meter};
+use tetrarch_search::{Budget, Meter};
 
 use crate::board::Board;
+use crate::notation::turn_text;
 use crate::position::Position;
-use crate::stakes::{Scene, Steps};
-use crate::step::{Strategy, chances};
-use tetrarch_core::{Equilibrium, Limit, Resources, StopSignal};
+use crate::stakes::Scene;
+use crate::step::{Step, chances};
+use crate::turn_game::TurnGame;
+use tetrarch_core::{Equilibrium, Limit, Resources, Solution, StopSignal};
 
 /// What `solve` may hold, unless it is given more.
 const MIN_MEGABYTES: usize = 768;
@@ -53,34 +55,6 @@ impl<'a> Effort<'a> {
     }
 }
 
-/// One turn as a matrix game, in values from -1 to 1.
-#[derive(Debug, Clone)]
-pub(crate) struct TurnGame {
-    /// Ours for the rows, and theirs for the columns.
-    pub steps: [Steps; 2],
-    pub matrix: Matrix,
-}
-
-impl TurnGame {
-    /// Its value, and each player's optimal strategy.
-    pub fn solve(&self) -> (f64, [Strategy; 2]) {
-        let (solution, mut strategies) = (self.matrix.solve(), [Strategy::default(); 2]);
-        for (side, steps) in self.steps.iter().enumerate() {
-            for (&step, chance) in steps.iter().zip(solution.chances[side]) {
-                strategies[side][step as usize] = chance;
-            }
-        }
-        (solution.value, strategies)
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Solution {
-    pub turn: TurnGame,
-    /// The value if we must show each step first, and if they must.
-    pub bounds: [i8; 2],
-}
-
 /// Roughly the nodes that [`solve`] takes.
 pub(crate) fn expected_nodes(board: &Board, scene: &Scene) -> u64 {
     let frame = Frame::around(board, scene);
@@ -96,17 +70,22 @@ pub(crate) fn solve(
     scene: &Scene,
     kernel: InstructionSet,
     effort: Effort,
-) -> Result<Solution, Obstacle> {
-    let regions = Regions::new(board, Frame::around(board, scene), kernel, effort);
-    let mut mixer = Mixer::new(board, regions, scene.stakes);
-    let steps = [0, 1].map(|side| scene.steps(board, side));
-    let mut matrix = Matrix::from_fn(steps[0].len(), steps[1].len(), |_, _| 0.0);
-    for (row, &own) in steps[0].iter().enumerate() {
-        for (column, &other) in steps[1].iter().enumerate() {
-            matrix.set(row, column, mixer.value(&scene.after(board, [own, other]))?);
-        }
-    }
-    Ok(Solution { turn: TurnGame { steps, matrix }, bounds: mixer.bounds(scene)? })
+) -> Result<TurnGame, Obstacle> {
+    Mixer::new(board, scene, kernel, effort).turn(scene)
+}
+
+fn points(value: f64) -> f64 {
+    ((1.0 + value) * 5e3).round() / 1e4
+}
+
+fn equilibrium(turn: &TurnGame) -> Equilibrium {
+    let ((value, strategies), [ours, theirs]) = (turn.solve(), &turn.steps);
+    let row = |(row, &own): (usize, &Step)| {
+        let entries = theirs.iter().zip(turn.matrix.row(row));
+        entries.map(move |(&other, &value)| (turn_text([own, other]), points(value)))
+    };
+    let payoffs = ours.iter().enumerate().flat_map(row).collect();
+    Equilibrium { value: points(value), strategies: strategies.each_ref().map(chances), payoffs }
 }
 
 /// Solves any position, for people.
@@ -115,30 +94,23 @@ pub(crate) fn report(
     limit: Limit,
     resources: &Resources,
     stop: &StopSignal,
-) -> tetrarch_core::Solution {
+) -> Solution {
     let (scene, budget) = (Scene::of(position), Budget::new(limit, 1, stop));
+    if let Some(value) = scene.stakes.result().map(|result| points(result.into())) {
+        let equilibrium =
+            Ok(Equilibrium { value, strategies: Default::default(), payoffs: Vec::new() });
+        return Solution { equilibrium, bounds: Some([value; 2]), nodes: 0 };
+    }
     let megabytes = resources.hash_megabytes.max(MIN_MEGABYTES);
-    let points = |value: f64| ((1.0 + value) * 5e3).round() / 1e4;
-    let equilibrium = |value: f64, bounds: [i8; 2], strategies: [Strategy; 2]| Equilibrium {
-        value: points(value),
-        bounds: bounds.map(|bound| points(bound.into())),
-        strategies: strategies.each_ref().map(chances),
-    };
-    let equilibrium = match scene.stakes.result() {
-        Some(result) => Ok(equilibrium(result.into(), [result; 2], Default::default())),
-        None => match solve(
-            &position.board,
-            &scene,
-            resources.kernel,
-            Effort::new(&budget, u64::MAX, megabytes),
-        ) {
-            Ok(Solution { turn, bounds }) => {
-                let (value, strategies) = turn.solve();
-                Ok(equilibrium(value, bounds, strategies))
-            }
-            Err(Obstacle::Limit) => Err("the limit was reached".to_owned()),
-            Err(Obstacle::Memory) => Err(format!("it needs more than {megabytes} MB (see --hash)")),
-        },
-    };
-    tetrarch_core::Solution { equilibrium, nodes: budget.nodes() }
+    let effort = Effort::new(&budget, u64::MAX, megabytes);
+    let mut mixer = Mixer::new(&position.board, &scene, resources.kernel, effort);
+    let bounds = mixer.bounds(&scene);
+    let turn = bounds.and_then(|_| mixer.turn(&scene));
+    drop(mixer);
+    let equilibrium = turn.map(|turn| equilibrium(&turn)).map_err(|obstacle| match obstacle {
+        Obstacle::Limit => "the limit was reached".to_owned(),
+        Obstacle::Memory => format!("it needs more than {megabytes} MB (see --hash)"),
+    });
+    let bounds = bounds.ok().map(|bounds| bounds.map(|bound| points(bound.into())));
+    Solution { equilibrium, bounds, nodes: budget.nodes() }
 }

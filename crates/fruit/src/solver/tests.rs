@@ -6,21 +6,29 @@ use tetrarch_core::{Limit, StopSignal};
 use super::*;
 use crate::board::Square;
 use crate::position::{Holdings, Position};
-use crate::step::Step;
+use crate::step::Strategy;
 use crate::{notation, samples};
+use tetrarch_search::Matrix;
 
 fn solve_within(
     position: &Position,
     kernel: InstructionSet,
     nodes: u64,
     megabytes: usize,
-) -> Result<Solution, Obstacle> {
+) -> Result<TurnGame, Obstacle> {
     let budget = Budget::new(Limit::None, 1, &StopSignal::default());
     solve(&position.board, &Scene::of(position), kernel, Effort::new(&budget, nodes, megabytes))
 }
 
-fn solved(position: &Position) -> Solution {
+fn solved(position: &Position) -> TurnGame {
     solve_within(position, InstructionSet::fastest(), u64::MAX, 100).unwrap()
+}
+
+fn bounds(position: &Position) -> [i8; 2] {
+    let (scene, budget) =
+        (Scene::of(position), Budget::new(Limit::None, 1, &StopSignal::default()));
+    let effort = Effort::new(&budget, u64::MAX, 100);
+    Mixer::new(&position.board, &scene, InstructionSet::fastest(), effort).bounds(&scene).unwrap()
 }
 
 type Values = HashMap<[Square; 2], f64>;
@@ -95,7 +103,7 @@ fn values_and_strategies_agree_with_plain_value_iteration() {
         values.sort_by_key(|(squares, _)| squares.map(Square::pair));
         for (squares, expected) in values {
             let position = Position { squares, ..position.clone() };
-            let Solution { turn, bounds: [lower, upper] } = solved(&position);
+            let (turn, [lower, upper]) = (solved(&position), bounds(&position));
             let (value, [ours, theirs]) = turn.solve();
             assert!((value - expected).abs() < 2e-3, "{position}: {value}, not {expected}");
             assert!(
@@ -118,7 +126,7 @@ fn wide_frames_and_every_kernel_agree() {
             Position { squares: [Square { x: 0, y: 0 }, Square { x: 18, y: 1 }], ..position };
         let expected = Plain::default().value(&position);
         for kernel in InstructionSet::available() {
-            let (value, _) = solve_within(&position, kernel, u64::MAX, 100).unwrap().turn.solve();
+            let (value, _) = solve_within(&position, kernel, u64::MAX, 100).unwrap().solve();
             assert!((value - expected).abs() < 2e-3, "{position}, {kernel}");
         }
     }
@@ -127,11 +135,11 @@ fn wide_frames_and_every_kernel_agree() {
 #[test]
 fn a_win_is_collected_from_an_opponent_that_only_waits() {
     let wins = (0..200).map(|seed| samples::small(seed, [7, 6], 4));
-    let wins: Vec<_> = wins.filter(|it| it.standing() <= 0 && solved(it).bounds[0] == 1).collect();
+    let wins: Vec<_> = wins.filter(|it| it.standing() <= 0 && bounds(it)[0] == 1).collect();
     assert!(wins.len() > 5);
     for mut position in wins {
         while position.verdict().is_none() && position.standing() <= 0 {
-            let (_, [strategy, _]) = solved(&position).turn.solve();
+            let (_, [strategy, _]) = solved(&position).solve();
             let step = Step::LEGAL.iter().find(|&&step| strategy[step as usize] > 0.2).unwrap();
             position.play([*step, Step::Pass]);
             assert!(position.idle < position.board.stall_limit(), "{position}");
@@ -146,5 +154,5 @@ fn it_gives_up_at_either_limit() {
         (notation::parse("1.2.3.2.3/3...@...3/2.......3").unwrap(), InstructionSet::fastest());
     assert_eq!(solve_within(&position, kernel, 100, 100).unwrap_err(), Obstacle::Limit);
     assert_eq!(solve_within(&position, kernel, u64::MAX, 0).unwrap_err(), Obstacle::Memory);
-    assert!(solved(&position).turn.solve().0.abs() < 1e-3);
+    assert!(solved(&position).solve().0.abs() < 1e-3);
 }

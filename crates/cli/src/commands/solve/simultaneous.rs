@@ -17,10 +17,11 @@ fn columns([number, value, bounds, seconds, play]: [&str; 5]) -> String {
 
 fn row(number: usize, solution: &Solution, time: Duration, sides: [&str; 2]) -> String {
     let (number, seconds) = (number.to_string(), format!("{:.3}", time.as_secs_f64()));
+    let bounds = solution.bounds.map_or("?".into(), |[lower, upper]| format!("{lower} to {upper}"));
     let found = match &solution.equilibrium {
         Ok(found) => found,
         Err(cause) => {
-            return columns([&number, "?", "", &seconds, &format!("not solved: {cause}")]);
+            return columns([&number, "?", &bounds, &seconds, &format!("not solved: {cause}")]);
         }
     };
     let lottery = |side: usize| {
@@ -29,7 +30,6 @@ fn row(number: usize, solution: &Solution, time: Duration, sides: [&str; 2]) -> 
     };
     let is_over = found.strategies[0].is_empty();
     let play = if is_over { "the game is over".into() } else { [0, 1].map(lottery).join("   ") };
-    let bounds = format!("{} to {}", found.bounds[0], found.bounds[1]);
     columns([&number, &format!("{:.3}", found.value), &bounds, &seconds, &play])
 }
 
@@ -40,9 +40,10 @@ fn solution_json(solution: &Solution, time: Duration, position: &str) -> Value {
         "move": found.and_then(|it| it.strategies[0].first()).map(|(name, _)| name),
         "exact": found.is_some(),
         "value": found.map(|it| it.value),
-        "bounds": found.map(|it| it.bounds),
+        "bounds": solution.bounds,
         "strategy": strategy(0),
         "opponent_strategy": strategy(1),
+        "payoffs": found.map(|it| Value::from_iter(it.payoffs.clone())),
         "unsolved": solution.equilibrium.as_ref().err(),
         "nodes": solution.nodes,
         "seconds": time.as_secs_f64(),

@@ -17,6 +17,10 @@ fn solve_gives_a_value_and_both_strategies() {
     assert_eq!((&found[0]["value"], &found[0]["bounds"]), (&json!(1.0), &json!([1.0, 1.0])));
     assert_eq!(found[0]["strategy"], json!({ "W": 1.0 }));
     assert_eq!(found[1]["value"], 0.75);
+    assert_eq!(
+        found[1]["payoffs"]["WT"],
+        json("solve fruit --moves WT --position", &[GUESSING])["value"]
+    );
     for side in ["strategy", "opponent_strategy"] {
         assert_eq!(found[1][side].as_object().unwrap().len(), 2, "{}", found[1]);
     }
