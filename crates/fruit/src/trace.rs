@@ -112,10 +112,11 @@ fn read_game(game: &Value, rules: Option<Rules>) -> Result<Record> {
 pub(crate) fn read(bytes: &[u8], rules: Option<Rules>) -> Box<dyn Iterator<Item = Result<Record>>> {
     let text = files::decode_text(bytes);
     let parse = |text: &str| serde_json::from_str::<Value>(text);
-    // An editor may have spread one game over many lines.
+    // An editor may have spread a game, or a list of them, over many lines.
     if let Ok(game) = parse(&text) {
-        return Box::new(std::iter::once(read_game(&game, rules)));
-    } else if !text.trim_start().starts_with('{') {
+        let games = if let Value::Array(games) = game { games } else { vec![game] };
+        return Box::new(games.into_iter().map(move |game| read_game(&game, rules)));
+    } else if !files::content_lines(&text).any(|(_, line)| line.starts_with('{')) {
         return Box::new(std::iter::once(Err(Error::input("is neither a trace nor a database"))));
     }
     let lines: Vec<_> =
