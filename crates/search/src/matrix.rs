@@ -6,6 +6,8 @@ use arrayvec::ArrayVec;
 pub const MAX_CHOICES: usize = 6;
 /// Smaller numbers in a tableau are rounding errors.
 const TINY: f64 = 1e-13;
+/// How far apart what the two strategies guarantee may be.
+const TOLERANCE: f64 = 1e-9;
 
 /// What the player who picks the row wins from the one who picks the column.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -69,14 +71,41 @@ impl Matrix {
         let (row, column) = (lower.0, (1..self.columns).fold(0, least));
         let upper = ceilings[column] + 0.0;
         if upper - lower.1 > TINY {
-            return self.by_simplex();
+            return self.mixed();
         }
         let surely = |choice| std::array::from_fn(|index| f64::from(index == choice));
         Minimax { value: upper, chances: [surely(row), surely(column)] }
     }
 
-    /// The column player's linear program, whose dual is the row player's.
-    fn by_simplex(&self) -> Minimax {
+    /// Nearly equal payoffs can force pivots so small that rounding spoils the answer. So each is
+    /// checked, and another path is tried if need be.
+    fn mixed(&self) -> Minimax {
+        let mut best = (f64::INFINITY, Minimax { value: 0.0, chances: Default::default() });
+        for first in 0..self.rows + self.columns {
+            let chances = self.by_simplex(first);
+            let (mut gains, mut ceiling) = ([0.0; MAX_CHOICES], f64::NEG_INFINITY);
+            for row in 0..self.rows {
+                let mut mean = 0.0;
+                for (column, &payoff) in self.row(row).iter().enumerate() {
+                    gains[column] += chances[0][row] * payoff;
+                    mean += chances[1][column] * payoff;
+                }
+                ceiling = ceiling.max(mean);
+            }
+            let floor = gains[..self.columns].iter().copied().fold(f64::INFINITY, f64::min);
+            if (0.0..best.0).contains(&(ceiling - floor).abs()) {
+                best = (ceiling - floor, Minimax { value: (floor + ceiling) / 2.0, chances });
+            }
+            if best.0 < TOLERANCE {
+                break;
+            }
+        }
+        best.1
+    }
+
+    /// The column player's linear program, whose dual is the row player's. `first` decides the
+    /// order in which choices are preferred as pivots.
+    fn by_simplex(&self, first: usize) -> [[f64; MAX_CHOICES]; 2] {
         let (rows, columns) = (self.rows, self.columns);
         let all = (0..rows).flat_map(|row| self.row(row)).copied();
         let shift = 1.0 - all.fold(f64::INFINITY, f64::min);
@@ -93,14 +122,17 @@ impl Matrix {
         };
         let (mut basic, mut free) = (labels(0, rows), labels(1, columns));
 
+        let rank = |(player, choice): (usize, usize)| {
+            (player * rows + choice + columns + first) % (rows + columns)
+        };
         // Bland's rule cannot cycle, but rounding might.
         for _ in 0..100 {
             let improving = (0..columns).filter(|&column| tableau[rows][column] < -TINY);
-            let Some(column) = improving.min_by_key(|&column| free[column]) else { break };
+            let Some(column) = improving.min_by_key(|&column| rank(free[column])) else { break };
             let ratio = |row: usize| tableau[row][columns].max(0.0) / tableau[row][column];
             let limiting = (0..rows).filter(|&row| tableau[row][column] > 1e3 * TINY);
             let tighter = |a: &usize, b: &usize| {
-                ratio(*a).total_cmp(&ratio(*b)).then(basic[*a].cmp(&basic[*b]))
+                ratio(*a).total_cmp(&ratio(*b)).then(rank(basic[*a]).cmp(&rank(basic[*b])))
             };
             let Some(row) = limiting.min_by(tighter) else { break };
             pivot(&mut tableau[..=rows], row, column);
@@ -113,8 +145,10 @@ impl Matrix {
         for (row, &(_, choice)) in basic.iter().enumerate().filter(|(_, label)| label.0 == 1) {
             chances[1][choice] = tableau[row][columns].max(0.0);
         }
-        let chances = chances.map(|weights| weights.map(|it| it / weights.iter().sum::<f64>()));
-        Minimax { value: 1.0 / tableau[rows][columns] - shift, chances }
+        chances.map(|weights| {
+            let total: f64 = weights.iter().sum();
+            weights.map(|weight| weight / total)
+        })
     }
 }
 
@@ -150,12 +184,12 @@ mod tests {
             let Minimax { value, chances: [ours, theirs] } = matrix.solve();
             for column in 0..columns {
                 let mean: f64 = (0..rows).map(|row| ours[row] * matrix.row(row)[column]).sum();
-                assert!(mean > value - 1e-5, "{matrix:?}");
+                assert!(mean > value - 1e-7, "{matrix:?}");
             }
             for row in 0..rows {
                 let mean: f64 =
                     matrix.row(row).iter().zip(theirs).map(|(it, chance)| it * chance).sum();
-                assert!(mean < value + 1e-5, "{matrix:?}");
+                assert!(mean < value + 1e-7, "{matrix:?}");
             }
         }
     }

@@ -33,12 +33,21 @@ struct Iteration<'a, 'b> {
     cost: f64,
     standing: f64,
     changes: Vec<u32>,
+    /// How often each value has turned back. It is odd while the value falls.
+    reversals: Vec<u32>,
     effort: &'a mut Effort<'b>,
 }
 
 pub(super) fn iterate(open: &mut [Open], cost: f64, effort: &mut Effort) -> Result<(), Obstacle> {
     let (count, standing) = (open.len(), f64::from(open[0].scene.stakes.standing()));
-    let mut iteration = Iteration { open, cost, standing, changes: vec![0; count], effort };
+    let mut iteration = Iteration {
+        open,
+        cost,
+        standing,
+        changes: vec![0; count],
+        reversals: vec![0; count],
+        effort,
+    };
     let (mut queue, mut is_queued) = (VecDeque::from_iter((0..count).rev()), vec![true; count]);
     while let Some(at) = queue.pop_front() {
         is_queued[at] = false;
@@ -69,8 +78,11 @@ impl Iteration<'_, '_> {
     fn update(&mut self, at: usize) -> Result<bool, Obstacle> {
         let value = self.solve(at)?.value;
         let value = value - (value - self.standing).clamp(-self.cost, self.cost);
-        let has_changed = (value - self.open[at].value).abs() > PRECISION;
+        // Rounding could rock a value for ever, so one that keeps turning back must move further.
+        let (change, reversals) = (value - self.open[at].value, &mut self.reversals[at]);
+        let has_changed = change.abs() > PRECISION * f64::from(1 + *reversals / 256);
         if has_changed {
+            *reversals += u32::from((change < 0.0) != (*reversals % 2 == 1));
             self.open[at].value = value;
         }
         Ok(has_changed)
