@@ -257,7 +257,7 @@ impl Simultaneous for Fruitbots {
 
 impl Trainable for Fruitbots {
     const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 20, games: 25_000, depth: 3, rate: 1.0, seed: Seed(1) };
+        TrainingPlan { rounds: 24, games: 25_000, depth: 3, rate: 1.0, seed: Seed(1) };
 
     fn built_in_weights() -> &'static [u8] {
         network::BUILT_IN

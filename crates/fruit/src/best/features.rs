@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::race::Race;
 use crate::board::{Board, MAX_FRUIT, MAX_KINDS, members};
 
-/// Larger counts are seen as this one, which is the most that the contest has of a type.
+/// The most that the contest has of a type. Larger leads and places are seen as this one.
 const MOST: usize = 9;
 const TIMES: usize = 32;
-const STANDINGS: usize = (MOST + 1) * (2 * MOST + 1);
+const STOCKS: usize = 16;
+const STANDINGS: usize = STOCKS * (2 * MOST + 1);
 /// The radii within which a fruit's neighbours are counted.
 const RADII: [u8; 2] = [2, 5];
 const TABLES: [usize; 7] = [STANDINGS, TIMES, TIMES, TIMES, MOST * MOST, 6 * 12, 4 * 6];
@@ -19,6 +20,27 @@ pub(crate) const WHOLE_ROWS: usize = (2 * MAX_KINDS + 1) * (MAX_KINDS + 1);
 
 const fn start(table: usize) -> usize {
     if table == 0 { 0 } else { start(table - 1) + TABLES[table - 1] }
+}
+
+/// Tells numbers apart up to `exact`, and then in runs of `stride`, in `count` classes.
+const fn classes(exact: usize, stride: usize, count: usize) -> [u8; 256] {
+    let (mut classes, mut number) = ([0; 256], 0);
+    while number < 256 {
+        let class =
+            if number <= exact { number } else { exact + (number - exact).div_ceil(stride) };
+        classes[number] = if class < count { class } else { count - 1 } as u8;
+        number += 1;
+    }
+    classes
+}
+
+static TIME_CLASSES: [u8; 256] = classes(20, 5, TIMES);
+static GAP_CLASSES: [u8; 256] = classes(10, 5, TIMES / 2);
+static STOCK_CLASSES: [u8; 256] = classes(MOST, 4, STOCKS);
+
+#[inline(always)]
+fn class(classes: &[u8; 256], number: usize) -> usize {
+    classes[number % 256].into()
 }
 
 /// A board, with the neighbours of each fruit.
@@ -57,7 +79,7 @@ impl Terrain {
         let (left, lead) =
             (race.stakes.left(&self.board, kind), race.stakes.leads[kind % MAX_KINDS]);
         let lead = lead.clamp(-(MOST as i8), MOST as i8) + MOST as i8;
-        (left as usize).min(MOST) * (2 * MOST + 1) + lead as usize
+        class(&STOCK_CLASSES, left as usize) * (2 * MOST + 1) + lead as usize
     }
 
     /// For each live fruit of a type: the standing; when each player could be there, and by how
@@ -85,9 +107,10 @@ impl Terrain {
             let ([own, other], [close, near]) = (arrivals(one), self.neighbours[one]);
             visit([
                 standing,
-                const { start(1) } + own.min(TIMES - 1),
-                const { start(2) } + other.min(TIMES - 1),
-                const { start(3) } + (other + TIMES / 2).saturating_sub(own).min(TIMES - 1),
+                const { start(1) } + class(&TIME_CLASSES, own),
+                const { start(2) } + class(&TIME_CLASSES, other),
+                const { start(3) } + TIMES / 2 + class(&GAP_CLASSES, other.saturating_sub(own))
+                    - class(&GAP_CLASSES, own.saturating_sub(other)),
                 const { start(4) } + place(times[0], own) * MOST + place(times[1], other),
                 const { start(5) } + count(close & live, 6) * 12 + count(near & live, 12),
                 const { start(6) } + count(close & fruit, 4) * 6 + count(near & fruit, 6),

@@ -38,7 +38,7 @@ use crate::step::{Step, Strategy, strategy_json};
 use crate::view::View;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 3_236_790;
+const BENCH_NODES: u64 = 3_268_978;
 const MAX_WEIGHTS_MEGABYTES: u64 = 4;
 const TOP_LEVEL: u8 = 10;
 /// For the lowest levels, the chance of a random step. The others only search less deep.

@@ -1,5 +1,6 @@
 //! Learning the evaluation from races of the network against itself.
 
+mod boards;
 mod model;
 mod selfplay;
 

@@ -13,7 +13,6 @@ use crate::best::race::Race;
 use crate::best::search::{History, Knowledge, Searcher};
 use crate::best::tuning::Tuning;
 use crate::board::{Board, Square, members};
-use crate::generator::{self, KIT_BOARDS};
 use crate::stakes::Scene;
 
 /// The share of the next position's label in a position's own.
@@ -50,7 +49,6 @@ fn astray(board: &Board, square: Square, random: &mut Random) -> Square {
     Square { x: near(square.x, board.width), y: near(square.y, board.height) }
 }
 
-/// Plays on a board that no match draws.
 pub(super) fn play(
     kernel: impl FloatKernel,
     network: &Network,
@@ -58,7 +56,7 @@ pub(super) fn play(
     depth: u8,
     random: &mut Random,
 ) -> Game {
-    let position = generator::numbered(random.random_range(KIT_BOARDS..1 << 48));
+    let position = super::boards::draw(random);
     let (terrain, board) = (Terrain::new(&position.board), &*position.board);
     table.clear();
     let knowledge = Knowledge { terrain: &terrain, network, table, tuning: &Tuning::default() };

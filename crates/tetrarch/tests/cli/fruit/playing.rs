@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
+use rand::seq::SliceRandom;
 use serde_json::json;
+use tetrarch_core::Seed;
 
 use crate::harness::*;
 
@@ -16,6 +18,23 @@ fn each_player_beats_the_one_below_it() {
     ] {
         let result = json(&format!("match fruit {players} --games 60"), &[]);
         assert!(result["score"].as_f64().unwrap() >= least, "{players}: {result}");
+    }
+}
+
+#[test]
+fn best_holds_up_on_boards_unlike_the_kits() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Seed(1).random());
+    for (side, fruit) in
+        [(10, "1".repeat(15)), (12, "123456".repeat(6)), (40, "1223334444".repeat(2))]
+    {
+        let board = |_| {
+            let mut marks: Vec<_> = format!("@{fruit:.<0$}", side * side - 1).chars().collect();
+            marks.shuffle(&mut random);
+            marks.chunks(side).map(String::from_iter).collect::<Vec<_>>().join("/") + "\n"
+        };
+        let boards = write(folder.path(), "boards", (0..15).map(board).collect::<String>());
+        let result = json("match fruit best:depth=3 nearest --games 30 --openings", &[&boards]);
+        assert!(result["score"].as_f64() > Some(0.65), "{fruit}: {result}");
     }
 }
 
