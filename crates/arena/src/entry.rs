@@ -1,6 +1,7 @@
 //! A player as the user names it: one of ours, or another program.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use tetrarch_core::{
@@ -40,7 +41,7 @@ impl BotFile {
             .match_indices(':')
             .map(|(at, _)| at)
             .find(|&at| at > 1 && text[at..].contains('='));
-        let (path, options) = match colon.filter(|_| !std::path::Path::new(text).exists()) {
+        let (path, options) = match colon.filter(|_| !Path::new(text).exists()) {
             Some(colon) => (&text[..colon], &text[colon + 1..]),
             None => (text, ""),
         };
@@ -48,8 +49,16 @@ impl BotFile {
         // Such a bot takes no depth or nodes from us, so those are options of its own.
         let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
         let limit = options.parsed("time", Limit::parse_time)?.or(clock);
+        // Any other file of weights is the bot's own affair.
+        if options.get("weights").is_some_and(|file| is_toml(file.as_ref())) {
+            options.load_weights("")?;
+        }
         Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
     }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 /// A player that has started.
@@ -63,6 +72,8 @@ pub struct Contestant {
     pub notices: Vec<String>,
     /// The games that it plays with each side before any counts.
     pub training_games: u64,
+    /// The options that it has announced, if it is a UGI engine.
+    pub announced: Vec<String>,
 }
 
 impl Entry {
@@ -78,6 +89,47 @@ impl Entry {
             Kind::Bot(file) => file.limit,
             Kind::Guest(spec) => spec.limit,
         }
+    }
+
+    /// The options that go to the player itself, those of its weights file included.
+    pub fn options(&self) -> Vec<(String, String)> {
+        match &self.0 {
+            Kind::BuiltIn(spec) => spec.options().into_rest(),
+            Kind::Guest(spec) => spec.options.clone(),
+            Kind::Bot(file) => {
+                let mut options = file.options.clone().into_rest();
+                let own_weights =
+                    options.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("weights"));
+                own_weights.for_each(|(key, _)| key.insert_str(0, "option."));
+                options
+            }
+        }
+    }
+
+    /// Adds or replaces one of those. The player still prints as it was named.
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        match &mut self.0 {
+            Kind::BuiltIn(spec) => spec.set_parameter(name, value),
+            Kind::Bot(file) => file.options.set(name, value),
+            Kind::Guest(spec) => spec.set_option(name, value),
+        }
+    }
+
+    /// How to name the player with its [`options`](Self::options) in a weights file.
+    pub fn loading(&self, weights: &Path) -> Result<String> {
+        let (file, is_bot) = (weights.to_string_lossy(), matches!(self.0, Kind::Bot(_)));
+        if file.contains(',') || is_bot && !is_toml(weights) {
+            let cause =
+                if file.contains(',') { "cannot hold a comma" } else { "must end in .toml" };
+            return Err(Error::input(format!("a weights file's name {cause}")).at(file));
+        }
+        let limit = self.limit().map(|limit| limit.as_option() + ",").unwrap_or_default();
+        let options = format!("{limit}weights={file}");
+        Ok(match &self.0 {
+            Kind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
+            Kind::Bot(bot) => format!("{}:{options}", bot.path),
+            Kind::Guest(spec) => spec.with_only(&options),
+        })
     }
 
     /// Fails if the player's protocol cannot express where a game starts.
@@ -119,6 +171,7 @@ impl Entry {
                         limit: limit.unwrap_or(conditions.default_limit),
                         notices: Vec::new(),
                         training_games: 0,
+                        announced: Vec::new(),
                     });
                 }
             },
@@ -130,7 +183,7 @@ impl Entry {
     }
 
     /// All that the user has set which can change the player's games, however it was written.
-    pub(crate) fn settings(&self, conditions: &Conditions) -> String {
+    pub fn settings(&self, conditions: &Conditions) -> String {
         let Conditions { margin, timeout, memory_megabytes, restart, suspend, .. } = conditions;
         let as_guest = |own: &str| {
             format!("{own} {} {memory_megabytes} {restart} {suspend}", timeout.as_micros())

@@ -72,8 +72,8 @@ impl<G: Game> TimedGame<G> {
     pub fn play(&mut self, text: &str) -> Result<()> {
         let mut fields = text.split('/').map(str::trim);
         let name = fields.next().unwrap_or_default();
-        if self.history.must_pass() && G::parse_move(name) != Some(G::PASS) {
-            self.history.play(G::PASS);
+        if G::parse_move(name) != G::PASS {
+            self.history.pass_if_forced();
         }
         let step = G::parse_legal_move(self.history.position(), name)
             .map_err(|error| error.at(format!("move {}", quoted(text))))?;

@@ -39,6 +39,10 @@ impl Ledger {
         is_needed.then(|| self.claimed - 1)
     }
 
+    pub fn end_with_this_pair(&mut self) {
+        self.games = self.games.min(self.claimed.max(1).next_multiple_of(2));
+    }
+
     pub fn enter(&mut self, game: u64, result: GameResult, was_stored: bool) {
         let entry = Entry { result, was_stored };
         if game != self.due {

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
 
@@ -17,6 +17,7 @@ use crate::{Conditions, Contestant, Database, Entry, Sprt, Tally};
 const TICK: Duration = Duration::from_millis(100);
 
 /// Games between A and B, in pairs that share an opening and swap sides.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Match<'a> {
     /// The game and its rules.
@@ -29,6 +30,8 @@ pub struct Match<'a> {
     pub limit: Option<Limit>,
     /// The most games to play. If this is odd, the last game has no partner.
     pub games: u64,
+    /// No pair is begun after this long.
+    pub duration: Option<Duration>,
     /// A test that ends the match as soon as it has decided.
     pub sprt: Option<Sprt>,
     /// The origin of the players' and the openings' random choices.
@@ -75,6 +78,7 @@ impl<'a> Match<'a> {
             setups,
             limit: None,
             games: 100,
+            duration: None,
             sprt: None,
             seed: Seed::default(),
             jobs: 1,
@@ -114,6 +118,11 @@ impl SeatedMatch<'_> {
         self.tables[0].each_ref().map(|contestant| contestant.limit)
     }
 
+    /// A and B.
+    pub fn contestants(&self) -> &[Contestant; 2] {
+        &self.tables[0]
+    }
+
     /// Plays the games that `database` lacks, until all are done, the test decides, or `stop` is
     /// raised. Among players that repeat, the result does not depend on the number of jobs.
     pub fn play(
@@ -136,6 +145,7 @@ impl SeatedMatch<'_> {
         let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
         let save = || lock(&books).archive.as_mut().map_or(Ok(()), Archive::save);
 
+        let started = Instant::now();
         let worked = thread::scope(|scope| {
             // Nothing is sent: the channel only tells when the last job has ended.
             let (working, all_done) = mpsc::channel::<()>();
@@ -157,6 +167,9 @@ impl SeatedMatch<'_> {
             let mut saved = Ok(());
             while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 saved = saved.and_then(|()| save());
+                if contest.duration.is_some_and(|duration| started.elapsed() >= duration) {
+                    lock(&books).ledger.end_with_this_pair();
+                }
                 let tally = lock(&books).ledger.tally.clone();
                 if stop.is_raised() || saved.is_err() || tally.decision.is_some() {
                     halt.raise();

@@ -62,8 +62,8 @@ pub(crate) fn parts<'a>(
     if player.name() != "best" {
         return Err(Error::input("--player: only best searches"));
     }
-    let mut best = Best::from_options(player.options(), resources.kernel)?;
-    let settings = Settings::from_options(Default::default())?;
+    let (mut best, _) = player.read(|options| Best::from_options(options, resources.kernel))?;
+    let settings = Settings::from_options(&mut Default::default())?;
     Ok(vec![
         ("referee", Box::new(|| play_at_random(stop))),
         ("search", Box::new(move || search(&mut best, settings, stop))),

@@ -8,8 +8,8 @@ use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, MapCommand, MapGame, Observation,
-    Options, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result, Rulebook,
-    Seed, Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan, quoted,
+    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
+    Roster, Rulebook, Seed, Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan,
 };
 
 use crate::attacker::{Attacker, Settings};
@@ -26,6 +26,17 @@ pub(crate) const STANDARD_MOVE_LIMIT: u32 = 1200;
 pub(crate) const MAX_MOVE_LIMIT: u32 = 100_000;
 /// Stands in a set-up's text for the name of a maze from a file.
 const UNNAMED: &str = "maze";
+const PLAYERS: Roster<dyn Agent> = Roster {
+    title: "Capture the Flag",
+    makers: &[
+        ("best", |options, resources| Ok(Box::new(Best::from_options(options, resources.kernel)?))),
+        ("attacker", |options, _| {
+            Ok(Box::new(Attacker::new(Settings::from_options(options)?, Seed::default())))
+        }),
+        ("random", |_, _| Ok(Box::new(RandomAgent::default()))),
+    ],
+    others: &[host::BASELINE, "and any team's .py file"],
+};
 
 /// Pac-Man Capture the Flag, under one set of rules and one move limit.
 #[derive(Debug, Clone, Copy)]
@@ -101,7 +112,7 @@ impl Rulebook for Capture {
     }
 
     fn title(&self) -> &'static str {
-        "Capture the Flag"
+        PLAYERS.title
     }
 
     fn rules(&self) -> &str {
@@ -137,22 +148,22 @@ impl Rulebook for Capture {
     }
 
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
-        let options = spec.options();
-        let agent: Result<Box<dyn Agent>> = match spec.name() {
-            "best" => Best::from_options(options, resources.kernel).map(|it| Box::new(it) as _),
-            "attacker" => Settings::from_options(options)
-                .map(|settings| Box::new(Attacker::new(settings, Seed::default())) as _),
-            "random" => options.finish().map(|()| Box::new(RandomAgent::default()) as _),
-            host::BASELINE => Err(Error::input("is a Python team, for match and play only")),
-            name => {
-                let players = "best, attacker, baseline, random, and any team's .py file";
-                let name = quoted(name);
-                return Err(Error::input(format!(
-                    "unknown player {name}; the players are {players}"
-                )));
-            }
-        };
-        agent.map_err(|error| error.at(spec.name()))
+        if spec.name() == host::BASELINE {
+            return Err(Error::input("baseline is a Python team, which this command cannot run"));
+        }
+        PLAYERS.make(spec, resources).map(|(agent, _)| agent)
+    }
+
+    fn parameters(&self, spec: &PlayerSpec) -> Result<Vec<Parameter>> {
+        PLAYERS.make(spec, &Resources::default()).map(|(_, parameters)| parameters)
+    }
+
+    fn few_nodes(&self) -> u64 {
+        300
+    }
+
+    fn adjustable_player(&self) -> &'static str {
+        "attacker"
     }
 
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
@@ -210,17 +221,13 @@ impl MapGame for Capture {
 impl Trainable for Capture {
     const DEFAULT_PLAN: TrainingPlan =
         TrainingPlan { rounds: 100, games: 3840, depth: 1, rate: 1.0, seed: Seed(1) };
-
-    fn built_in_weights() -> &'static [u8] {
-        network::BUILT_IN
-    }
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
 
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
-        threads: usize,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
     }
 }

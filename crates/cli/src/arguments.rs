@@ -13,8 +13,11 @@ use tetrarch_core::{
 };
 
 use crate::commands::{
-    bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, weights,
+    ablate, bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, tune,
+    weights,
 };
+
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
 
 /// An engine and bot workshop for grid games.
 #[derive(Debug, Parser)]
@@ -62,6 +65,10 @@ pub(crate) enum Command {
     NewBot(new_bot::Arguments),
     /// Play as the engine of another program, by UGI, NBoard, GTP or JSON
     Engine(engine::Arguments),
+    /// Improve a player's parameters, and measure the gain
+    Tune(Box<tune::Arguments>),
+    /// Measure what each of a player's features is worth
+    Ablate(Box<ablate::Arguments>),
     /// Learn evaluation weights by self-play
     Train(train::Arguments),
     /// Print a player's weights, as a file to edit and load
@@ -271,6 +278,10 @@ impl Guests {
 
 pub(crate) fn thread_count() -> RangedU64ValueParser<usize> {
     (1..=Resources::MAX_THREADS as u64).into()
+}
+
+pub(crate) fn game_count() -> RangedU64ValueParser {
+    (1..=MAX_GAMES).into()
 }
 
 pub(crate) fn hash_size() -> RangedU64ValueParser<usize> {

@@ -5,6 +5,8 @@ mod board;
 mod commands;
 mod console;
 mod picture;
+mod report;
+mod terms;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
-use tetrarch_core::{Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable};
+use tetrarch_core::{Error, Game, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable};
 
 const BAD_INPUT: u8 = 2;
 
@@ -27,9 +29,14 @@ pub struct GameEntry {
 }
 
 impl GameEntry {
-    /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME).
-    pub fn new<G: Solvable + Trainable>() -> Self {
+    /// The entry for `G`, under its [`NAME`](Game::NAME). It has every command but `solve` and `train`.
+    pub fn new<G: Game>() -> Self {
         Self { name: G::NAME, run: commands::run::<G>, own_command: None }
+    }
+
+    /// The same, with those two.
+    pub fn with_solver_and_training<G: Solvable + Trainable>() -> Self {
+        Self { run: commands::run_with_solver_and_training::<G>, ..Self::new::<G>() }
     }
 
     /// The entry for a game that is played on maps.

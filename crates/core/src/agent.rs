@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::RngExt;
 use serde_json::{Map, Value};
 
-use crate::{Action, Clock, Limit, Observation, Random, Seat, Seed, Side, StopSignal};
+use crate::{Action, Clock, Evaluation, Limit, Observation, Random, Seat, Seed, Side, StopSignal};
 
 /// What a player says of its move: `score`, `line`, `depth`, `nodes`, or anything of its own.
 pub type Notes = Map<String, Value>;
@@ -126,6 +126,16 @@ pub trait Agent: Send {
 
     /// Chooses an action. Once the turn's `stop` is raised, a forfeit means nothing.
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit>;
+
+    /// The player's static view of what a seat sees, if it has one.
+    fn evaluate(&mut self, _observation: &dyn Observation) -> Option<Evaluation> {
+        None
+    }
+
+    /// Its weights file, if that holds more than its parameters.
+    fn settings_file(&self) -> Option<String> {
+        None
+    }
 
     /// Hears who won, which is `None` after a draw.
     fn end_game(&mut self, _winner: Option<Side>) -> Aftermath {

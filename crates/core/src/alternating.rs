@@ -4,13 +4,19 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
+use crate::game::make_player;
 use crate::{
-    Action, Agent, Choice, Error, Forfeit, Game, History, Observation, OpenGame, Outcome, Player,
-    PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request, Resources, Result, Rulebook,
-    Score, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant, files, quoted,
+    Action, Agent, Choice, Error, Evaluation, Forfeit, Game, History, Observation, OpenGame,
+    Outcome, Parameter, Player, PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request,
+    Resources, Result, Rulebook, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant, files,
+    quoted,
 };
+
+/// The length of an opening in a variant that lists none.
+const RANDOM_PLIES: usize = 4;
 
 /// The [`Rulebook`] of a game with alternating turns: a variant, under one set of rules. Each side
 /// has one seat, and its observation is the [`History`].
@@ -71,6 +77,17 @@ impl<G: Game> Alternating<G> {
         G::parse_position(text).map(|position| G::under_rules(position, self.rules))
     }
 
+    /// A few random moves that do not end the game.
+    fn random_opening(self, seed: Seed) -> Arc<dyn Setup> {
+        let (mut history, mut random) = (History::<G>::new(self.start(), &[]), seed.random());
+        for _ in 0..RANDOM_PLIES {
+            let mut steps = history.legal_moves().to_vec();
+            steps.retain(|&step| G::outcome(&G::play(history.position(), step)).is_none());
+            steps.choose(&mut random).inspect(|&&step| history.play(step));
+        }
+        self.parse_setup(&G::transcript(history.moves())).expect("a game can read its own moves")
+    }
+
     /// Reads an opening: moves from the variant's start, or a position.
     pub fn parse_opening(self, text: &str) -> Result<History<G>> {
         let not_moves = match History::parse(self.start(), text) {
@@ -116,6 +133,10 @@ impl<G: Game> Rulebook for Alternating<G> {
     }
 
     fn default_setups(&self) -> Result<Setups> {
+        if self.variant.openings.is_empty() {
+            let game = *self;
+            return Ok(Setups::Generated(Arc::new(move |seed| game.random_opening(seed))));
+        }
         let lines = files::content_lines(self.variant.openings);
         lines.map(|(_, line)| self.parse_setup(line)).collect::<Result<_>>().map(Setups::Listed)
     }
@@ -131,7 +152,7 @@ impl<G: Game> Rulebook for Alternating<G> {
             _ if history.unusual_start().is_some() => {
                 History::new(self.parse_position(&history.position().to_string())?, &[])
             }
-            [earlier @ .., last] if *last == G::PASS => {
+            [earlier @ .., last] if Some(*last) == G::PASS => {
                 History::new(history.start().clone(), earlier)
             }
             _ => history,
@@ -161,6 +182,14 @@ impl<G: Game> Rulebook for Alternating<G> {
             "random" => Box::new(RandomAgent::default()),
             _ => Box::new(Seated::<G>(player)),
         })
+    }
+
+    fn parameters(&self, spec: &PlayerSpec) -> Result<Vec<Parameter>> {
+        make_player::<G>(spec, &Resources::default()).map(|(_, parameters)| parameters)
+    }
+
+    fn adjustable_player(&self) -> &'static str {
+        G::ADJUSTABLE_PLAYER
     }
 }
 
@@ -198,8 +227,7 @@ impl<G: Game> Referee for History<G> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let draw = Outcome { winner: None, score: Score::ZERO };
-        G::outcome(self.position()).or((self.moves().len() >= G::MOVE_CAP).then_some(draw))
+        G::outcome(self.position()).or((self.moves().len() >= G::MOVE_CAP).then_some(Outcome::DRAW))
     }
 
     fn position(&self) -> String {
@@ -247,6 +275,11 @@ impl<G: Game> Observation for History<G> {
     }
 }
 
+fn history_of<G: Game>(observation: &dyn Observation) -> &History<G> {
+    let observation: &dyn Any = observation;
+    observation.downcast_ref().expect("one rulebook made both")
+}
+
 struct Seated<G: Game>(Box<dyn Player<G>>);
 
 impl<G: Game> Agent for Seated<G> {
@@ -260,8 +293,7 @@ impl<G: Game> Agent for Seated<G> {
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let observation: &dyn Any = turn.observation;
-        let history: &History<G> = observation.downcast_ref().expect("one rulebook made both");
+        let history = history_of::<G>(turn.observation);
         let note = |choice: &Choice<G::Move>| {
             turn.on_notes.inspect(|hear| hear(choice.notes()));
         };
@@ -270,5 +302,13 @@ impl<G: Game> Agent for Seated<G> {
         note(&choice);
         let action = choice.best_move().and_then(|step| action_of(history, step));
         action.ok_or_else(|| Reason::Illegal.because("chose no legal move"))
+    }
+
+    fn evaluate(&mut self, observation: &dyn Observation) -> Option<Evaluation> {
+        self.0.evaluate(history_of::<G>(observation).position())
+    }
+
+    fn settings_file(&self) -> Option<String> {
+        self.0.settings_file()
     }
 }

@@ -40,3 +40,13 @@ pub fn quoted(text: &str) -> String {
     let ellipsis = if shown.len() < text.len() { "..." } else { "" };
     format!("'{}{ellipsis}'", shown.escape_debug())
 }
+
+/// The question `did you mean NAME?`, if one of the names is much like `text`.
+pub fn suggestion(text: &str, names: &[impl AsRef<str>]) -> Option<String> {
+    const LEAST_LIKENESS: f64 = 0.72;
+    let text: String = text.to_lowercase().chars().take(100).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&text, &name.to_lowercase());
+    let scored = names.iter().map(|name| (likeness(name.as_ref()), name.as_ref()));
+    let (likeness, name) = scored.rev().max_by(|left, right| left.0.total_cmp(&right.0))?;
+    (likeness >= LEAST_LIKENESS).then(|| format!("did you mean {name}?"))
+}

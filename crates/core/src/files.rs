@@ -76,10 +76,22 @@ pub fn with_siblings(file: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Replaces a file in one step, so that a kill leaves either the old contents or the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Where a file is written before it takes its place.
+fn partial(path: &Path) -> PathBuf {
     let mut partial = path.as_os_str().to_owned();
     partial.push(".partial");
+    partial.into()
+}
+
+/// Fails if [`write_atomically`] could not write there. The file itself is not touched.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let tried = File::create(partial(path)).and_then(|_| fs::remove_file(partial(path)));
+    tried.map_err(|error| Error::input(format!("cannot be written: {error}")).at(path.display()))
+}
+
+/// Replaces a file in one step, so that a kill leaves either the old contents or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = partial(path);
     File::create(&partial)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&partial, path))
@@ -87,6 +99,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
             fs::remove_file(&partial).ok();
             Error::Failure(format!("{}: cannot be written: {error}", path.display()))
         })
+}
+
+/// Whether these bytes begin as a file of some [`Format`] does.
+pub(crate) fn is_sealed(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"tetrarch ")
 }
 
 /// A binary format: the line `tetrarch KIND`, a version, the payload, and a CRC-32 of all that.

@@ -3,7 +3,10 @@
 use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
-use crate::{Error, Player, PlayerSpec, Protocol, Resources, Result, Score, StopSignal, quoted};
+use crate::{
+    Error, Maker, Parameter, Player, PlayerSpec, Protocol, RandomPlayer, Resources, Result, Roster,
+    Score, StopSignal, quoted,
+};
 
 /// One of the two sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,6 +46,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// A draw.
+    pub const DRAW: Self = Self { winner: None, score: Score::ZERO };
+
+    /// A win, in a game where winning has no margin.
+    pub fn won_by(side: Side) -> Self {
+        Self {
+            winner: Some(side),
+            score: if side == Side::First { Score::WIN } else { -Score::WIN },
+        }
+    }
+
     /// The final score for `side`.
     pub fn score_for(self, side: Side) -> Score {
         if side == Side::First { self.score } else { -self.score }
@@ -83,7 +97,8 @@ pub struct Variant {
     pub name: &'static str,
     /// Its starting position.
     pub start: &'static str,
-    /// Balanced openings for matches, a list of moves on each line.
+    /// Balanced openings for matches, a list of moves on each line. With none, matches start
+    /// from a few random moves.
     pub openings: &'static str,
 }
 
@@ -100,25 +115,29 @@ pub trait Game: Sized + 'static {
     const TITLE: &'static str;
     /// What each side is called, in the order of [`Side::index`].
     const SIDES: [SideName; 2];
-    /// The move of a side that has no other.
-    const PASS: Self::Move;
+    /// The move of a side that has no other, in a game with passes.
+    const PASS: Option<Self::Move> = None;
     /// The deepest count that [`perft`](Self::perft) can hold in 64 bits.
-    const MAX_PERFT_DEPTH: u8;
+    const MAX_PERFT_DEPTH: u8 = 9;
     /// The protocols that can express the game.
     const PROTOCOLS: &'static [Protocol] = &[Protocol::Ugi, Protocol::Json];
     /// The depth to which `bench` counts.
-    const BENCH_PERFT_DEPTH: u8;
+    const BENCH_PERFT_DEPTH: u8 = 5;
     /// The variants, the standard one first.
     const VARIANTS: &'static [Variant];
     /// The names of the sets of rules, the default first.
     const RULES: &'static [&'static str] = &["standard"];
     /// A game in a match is drawn after this many plies.
     const MOVE_CAP: usize = usize::MAX;
-    /// The player whose [`settings_file`](Player::settings_file) is printed by default.
+    /// The built-in players besides `random`. The strongest is called `best`.
+    const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)];
+    /// The player whose weights are printed by default.
     const ADJUSTABLE_PLAYER: &'static str = "best";
 
     /// The standard start.
-    fn start() -> Self::Position;
+    fn start() -> Self::Position {
+        Self::parse_position(Self::VARIANTS[0].start).expect("a game can read its own start")
+    }
 
     /// Reads a position, which is played on under the default rules.
     fn parse_position(text: &str) -> Result<Self::Position>;
@@ -129,19 +148,25 @@ pub trait Game: Sized + 'static {
     }
 
     /// Cuts a list of moves into the text of each.
-    fn split_moves(text: &str) -> Vec<&str>;
+    fn split_moves(text: &str) -> Vec<&str> {
+        text.split(|mark: char| mark.is_whitespace() || mark == ',')
+            .filter(|it| !it.is_empty())
+            .collect()
+    }
 
     /// Reads one move, legal or not.
     fn parse_move(text: &str) -> Option<Self::Move>;
 
     /// Writes moves so that [`play_moves`](Self::play_moves) reads them back.
-    fn transcript(moves: &[Self::Move]) -> String;
+    fn transcript(moves: &[Self::Move]) -> String {
+        moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
 
     /// The side to move.
     fn mover(position: &Self::Position) -> Side;
 
     /// Appends the legal moves: a pass alone when it is forced, and none when the game is over.
-    fn list_moves(position: &Self::Position, moves: &mut Vec<Self::Move>);
+    fn list_moves(position: &Self::Position, moves: &mut impl Extend<Self::Move>);
 
     /// The position after a legal move.
     fn play(position: &Self::Position, legal_move: Self::Move) -> Self::Position;
@@ -149,8 +174,12 @@ pub trait Game: Sized + 'static {
     /// How the game ended, if it has.
     fn outcome(position: &Self::Position) -> Option<Outcome>;
 
-    /// Each side's count as players quote it, during the game or at its end.
-    fn standing(position: &Self::Position) -> [i32; 2];
+    /// Each side's count as players quote it, during the game or at its end: by default its pieces.
+    fn standing(position: &Self::Position) -> [i32; 2] {
+        let rows = Self::diagram(position, None).rows;
+        let cells = || rows.iter().flat_map(|(_, cells)| cells);
+        Side::BOTH.map(|side| cells().filter(|cell| cell.piece == Some(side)).count() as i32)
+    }
 
     /// How a finished game ended, as words that can follow "wins": by default its score.
     fn manner_of_ending(position: &Self::Position) -> String {
@@ -170,12 +199,17 @@ pub trait Game: Sized + 'static {
     fn perft(
         position: &Self::Position,
         depth: u8,
-        kernel: InstructionSet,
+        _kernel: InstructionSet,
         stop: &StopSignal,
-    ) -> Option<u64>;
+    ) -> Option<u64> {
+        let leaves = count_leaves::<Self>(position, depth, stop);
+        (!stop.is_raised()).then_some(leaves)
+    }
 
     /// Makes a built-in player.
-    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>>;
+    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>> {
+        make_player::<Self>(spec, resources).map(|(player, _)| player)
+    }
 
     /// The moves of [`list_moves`](Self::list_moves), in a list of their own.
     fn legal_moves(position: &Self::Position) -> Vec<Self::Move> {
@@ -211,10 +245,12 @@ pub trait Game: Sized + 'static {
         let mut position = from.clone();
         let mut moves = Vec::new();
         for (index, word) in Self::split_moves(text).into_iter().enumerate() {
-            let must_pass = Self::legal_moves(&position) == [Self::PASS];
-            if must_pass && Self::parse_move(word) != Some(Self::PASS) {
-                position = Self::play(&position, Self::PASS);
-                moves.push(Self::PASS);
+            if let Some(pass) = Self::PASS
+                && Self::legal_moves(&position) == [pass]
+                && Self::parse_move(word) != Some(pass)
+            {
+                position = Self::play(&position, pass);
+                moves.push(pass);
             }
             let next = Self::parse_legal_move(&position, word)
                 .map_err(|error| error.at(format!("move {}", index + 1)))?;
@@ -223,4 +259,21 @@ pub trait Game: Sized + 'static {
         }
         Ok((position, moves))
     }
+}
+
+fn count_leaves<G: Game>(position: &G::Position, depth: u8, stop: &StopSignal) -> u64 {
+    if depth == 0 || stop.is_raised() {
+        return 1;
+    }
+    let below = |step| count_leaves::<G>(&G::play(position, step), depth - 1, stop);
+    G::legal_moves(position).into_iter().map(below).sum()
+}
+
+pub(crate) fn make_player<G: Game>(
+    spec: &PlayerSpec,
+    resources: &Resources,
+) -> Result<(Box<dyn Player<G>>, Vec<Parameter>)> {
+    let random: Maker<dyn Player<G>> = |_, _| Ok(Box::new(RandomPlayer::default()));
+    let makers = &[G::PLAYERS, &[("random", random)]].concat();
+    Roster { title: G::TITLE, makers, others: &[] }.make(spec, resources)
 }

@@ -83,12 +83,19 @@ impl<G: Game> History<G> {
 
     /// Whether a pass is the only move.
     pub fn must_pass(&self) -> bool {
-        self.legal == [G::PASS]
+        G::PASS.is_some_and(|pass| self.legal == [pass])
     }
 
     /// The last move that was no pass.
     pub fn last_move(&self) -> Option<G::Move> {
-        self.moves.iter().rev().copied().find(|&step| step != G::PASS)
+        self.moves.iter().rev().copied().find(|&step| Some(step) != G::PASS)
+    }
+
+    /// Plays a pass, if that is the only move.
+    pub fn pass_if_forced(&mut self) {
+        if self.must_pass() {
+            self.play(self.legal[0]);
+        }
     }
 
     /// Plays a legal move.

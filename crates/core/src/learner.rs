@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::cpu::InstructionSet;
-use crate::{Result, Seed, StopSignal};
+use crate::{Result, Seed, SelfPlay};
 
 /// Everything that decides the outcome of a training run.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,21 +37,13 @@ pub struct RoundReport {
 }
 
 /// An evaluation in training.
-pub trait Learner {
-    /// Plays and fits the round numbered `round`, from 0. `on_game` is called after each game.
-    /// Returns `None`, with nothing changed, if `stop` was raised during the games.
-    fn round(
-        &mut self,
-        round: u32,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
-    ) -> Option<RoundReport>;
+pub trait Learner: Send {
+    /// Plays and fits the round numbered `round`, from 0, on rayon's threads. Returns `None`, with
+    /// nothing changed, if the games were stopped.
+    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport>;
 
-    /// All that the next round depends on.
-    fn state(&self) -> Vec<u8>;
-
-    /// Goes back to a [`state`](Self::state).
-    fn restore(&mut self, state: &[u8]) -> Result<()>;
+    /// All that the next round depends on, to be saved, or overwritten with what was saved.
+    fn state(&mut self) -> &mut [u8];
 
     /// The contents of a weights file that players can load.
     fn weights(&self) -> Vec<u8>;
@@ -61,16 +53,14 @@ pub trait Learner {
 pub trait Trainable {
     /// The plan for a run that is given no other.
     const DEFAULT_PLAN: TrainingPlan;
-
     /// The contents of the built-in weights file.
-    fn built_in_weights() -> &'static [u8];
+    const BUILT_IN: &'static [u8];
 
     /// Makes a learner that starts from the contents of a weights file, or from nothing.
-    /// Its results depend neither on `threads` nor on `kernel`.
+    /// Its results depend neither on the number of threads nor on `kernel`.
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
-        threads: usize,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>>;
 }

@@ -13,20 +13,24 @@ mod learner;
 mod limit;
 mod maps;
 pub mod memory;
+mod options;
 mod parameters;
 mod player;
 mod protocol;
 mod ranking;
 mod referee;
+mod roster;
 mod score;
 mod seed;
+mod selfplay;
 mod simultaneous;
 mod solver;
 mod spec;
+pub mod weights_file;
 
 pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
-pub use error::{Error, Result, quoted};
+pub use error::{Error, Result, quoted, suggestion};
 pub use game::{Cell, Diagram, Game, Outcome, Side, SideName, Variant};
 pub use history::History;
 pub use hosting::{ContestClocks, Hosting};
@@ -36,13 +40,16 @@ pub use maps::{
     BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, RecordedMove, Records,
     Spectacle, Tile,
 };
-pub use parameters::{Parameter, Parameters};
+pub use options::Options;
+pub use parameters::{Kind, Parameter, Parameters};
 pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
 pub use protocol::Protocol;
 pub use ranking::rank_moves;
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
+pub use roster::{Maker, Roster};
 pub use score::{Score, number_json};
 pub use seed::{Random, Seed};
+pub use selfplay::SelfPlay;
 pub use simultaneous::{Equilibrium, Simultaneous, Solution};
 pub use solver::{Problem, Solvable, Solver};
-pub use spec::{Options, PlayerSpec};
+pub use spec::PlayerSpec;

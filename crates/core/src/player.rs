@@ -99,6 +99,11 @@ impl<M: Display> Choice<M> {
 }
 
 impl<M: Copy> Choice<M> {
+    /// The answer in a game that is over.
+    pub fn at_end(score: Score) -> Self {
+        Self { line: Vec::new(), score, exact: true, depth: 0, nodes: 1 }
+    }
+
     /// The move to play, unless the game is over.
     pub fn best_move(&self) -> Option<M> {
         self.line.first().copied()
@@ -160,7 +165,7 @@ pub trait Player<G: Game>: Send {
         None
     }
 
-    /// Its settings as the text of a file that it can load, if it takes one.
+    /// Its [`Agent::settings_file`](crate::Agent::settings_file).
     fn settings_file(&self) -> Option<String> {
         None
     }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::{
-    Agent, Hosting, Options, Outcome, PlayerSpec, Protocol, Resources, Result, Seed, Side,
+    Agent, Hosting, Options, Outcome, Parameter, PlayerSpec, Protocol, Resources, Result, Seed,
+    Side,
 };
 
 /// A place from which one agent acts. The even seats are the first side's.
@@ -107,6 +108,7 @@ pub trait Setup: Send + Sync {
 }
 
 /// Where the games of a match start.
+#[derive(Clone)]
 pub enum Setups {
     /// These, of which there is at least one.
     Listed(Vec<Arc<dyn Setup>>),
@@ -145,6 +147,21 @@ pub trait Rulebook: Sync {
 
     /// Makes a built-in player.
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>>;
+
+    /// The parameters of a built-in player, with its values.
+    fn parameters(&self, _spec: &PlayerSpec) -> Result<Vec<Parameter>> {
+        Ok(Vec::new())
+    }
+
+    /// The nodes for a move in the lab: few, but enough for every built-in player to play sensibly.
+    fn few_nodes(&self) -> u64 {
+        3000
+    }
+
+    /// The player whose weights are printed by default.
+    fn adjustable_player(&self) -> &'static str {
+        "best"
+    }
 
     /// How to run `name` with those options, if it is a bot of the game's contest.
     fn host(&self, _name: &str, _options: Options) -> Result<Option<Hosting>> {

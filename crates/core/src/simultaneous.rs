@@ -1,8 +1,6 @@
 //! Games in which both sides choose at once and see everything.
 
-use crate::{
-    Evaluation, Limit, MapGame, Observation, PlayerSpec, Resources, Result, Spectacle, StopSignal,
-};
+use crate::{Limit, MapGame, Observation, Resources, Result, Spectacle, StopSignal};
 
 /// Optimal play in one position. Values run from 0 for a loss to 1 for a win.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,13 +29,6 @@ pub struct Solution {
 pub trait Simultaneous: MapGame {
     /// A new game from where `turns` lead. `start` is a position, or a set-up's text.
     fn after(&self, start: &str, turns: &str) -> Result<Box<dyn Spectacle>>;
-
-    /// That player's view of a position without search, if it has one.
-    fn evaluate(
-        player: &PlayerSpec,
-        resources: &Resources,
-        observation: &dyn Observation,
-    ) -> Result<Option<Evaluation>>;
 
     /// Solves a position, which may be over.
     fn solve(

@@ -1,6 +1,6 @@
 //! Games whose positions can be solved exactly.
 
-use crate::{Choice, Game, PlayerSpec, Request, Resources, Result, Score, files};
+use crate::{Choice, Error, Game, Options, PlayerSpec, Request, Resources, Result, Score, files};
 
 /// A position to solve, with the answers that its source gives.
 pub struct Problem<G: Game> {
@@ -27,8 +27,16 @@ pub trait Solvable: Game {
     /// Files of problems for `bench`: one to search, and one to solve.
     const BENCH_PROBLEMS: [&'static str; 2];
 
+    /// Makes the solver of `best`, and takes out the options that it knows.
+    fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>>;
+
     /// Makes the solver of a built-in player.
-    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>>;
+    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        if spec.name() != "best" {
+            return Err(Error::input("only the player best can solve"));
+        }
+        spec.read(|options| Self::make_solver(options, resources)).map(|(solver, _)| solver)
+    }
 
     /// Reads one line of a file of problems.
     fn parse_problem(line: &str) -> Result<Problem<Self>>;

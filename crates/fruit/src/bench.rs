@@ -34,8 +34,9 @@ pub(crate) fn parts<'a>(
     if player.name() != "best" {
         return Err(Error::input("--player: only best takes options here"));
     }
-    let (mut best, resources) = (Best::from_options(player.options(), resources)?, *resources);
-    let mut paranoid = Paranoid::from_options(Default::default())?;
+    let (mut best, _) = player.read(|options| Best::from_options(options, resources))?;
+    let resources = *resources;
+    let mut paranoid = Paranoid::from_options(&mut Default::default())?;
     let games = |count| (1..=count).take_while(|_| !stop.is_raised()).map(game);
     let positions = move || games(SEARCHED_GAMES).flat_map(|game| game.step_by(8));
     let is_endgame = |position: &Position| Stakes::of(position).live.count_ones() <= SOLVED_FRUIT;

@@ -8,10 +8,10 @@ use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, Evaluation, Hosting, Learner, Limit, MapCommand,
-    MapGame, Observation, Options, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources,
-    Result, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, Spectacle, StopSignal,
-    Trainable, TrainingPlan, files, quoted,
+    Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, Limit, MapCommand, MapGame,
+    Observation, Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee,
+    Resources, Result, Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution,
+    Spectacle, StopSignal, Trainable, TrainingPlan, files, quoted,
 };
 
 use crate::best::{Best, network};
@@ -26,6 +26,16 @@ use crate::{SIDE_NAMES, bench, host, notation, picture, solver, trace};
 
 const STANDARD_BOARD: u64 = 1;
 const MAX_BOARD_MEGABYTES: u64 = 1;
+const PLAYERS: Roster<dyn Agent> = Roster {
+    title: "Fruitbots",
+    makers: &[
+        ("best", |options, resources| Ok(Box::new(Best::from_options(options, resources)?))),
+        ("paranoid", |options, _| Ok(Box::new(Paranoid::from_options(options)?))),
+        ("nearest", |_, _| Ok(Box::new(Nearest))),
+        ("random", |_, _| Ok(Box::new(RandomAgent::default()))),
+    ],
+    others: &["and any bot by its path, as in ./mybot.js"],
+};
 
 /// Fruitbots, under one set of rules.
 #[derive(Debug, Clone, Copy, Default)]
@@ -96,7 +106,7 @@ impl Rulebook for Fruitbots {
     }
 
     fn title(&self) -> &'static str {
-        "Fruitbots"
+        PLAYERS.title
     }
 
     fn rules(&self) -> &str {
@@ -133,21 +143,20 @@ impl Rulebook for Fruitbots {
     }
 
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
-        let options = spec.options();
-        let agent: Result<Box<dyn Agent>> = match spec.name() {
-            "best" => Best::from_options(options, resources).map(|it| Box::new(it) as _),
-            "paranoid" => Paranoid::from_options(options).map(|it| Box::new(it) as _),
-            "nearest" => options.finish().map(|()| Box::new(Nearest) as _),
-            "random" => options.finish().map(|()| Box::new(RandomAgent::default()) as _),
-            name => {
-                let players = "best, paranoid, nearest, random, and a bot's path, as in ./mybot.js";
-                return Err(Error::input(format!(
-                    "unknown player {}; the players are {players}",
-                    quoted(name)
-                )));
-            }
-        };
-        agent.map_err(|error| error.at(spec.name()))
+        PLAYERS.make(spec, resources).map(|(agent, _)| agent)
+    }
+
+    fn parameters(&self, spec: &PlayerSpec) -> Result<Vec<Parameter>> {
+        PLAYERS.make(spec, &Resources::default()).map(|(_, parameters)| parameters)
+    }
+
+    /// `paranoid` passes unless it has searched five turns.
+    fn few_nodes(&self) -> u64 {
+        10_000
+    }
+
+    fn adjustable_player(&self) -> &'static str {
+        "paranoid"
     }
 
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
@@ -231,20 +240,6 @@ impl Simultaneous for Fruitbots {
         })))
     }
 
-    fn evaluate(
-        player: &PlayerSpec,
-        resources: &Resources,
-        observation: &dyn Observation,
-    ) -> Result<Option<Evaluation>> {
-        Self::default().agent(player, resources)?;
-        let position = &View::of(observation).position;
-        Ok(match player.name() {
-            "best" => Some(Best::from_options(player.options(), resources)?.evaluate(position)),
-            "paranoid" => Some(Paranoid::from_options(player.options())?.evaluate(position)),
-            _ => None,
-        })
-    }
-
     fn solve(
         observation: &dyn Observation,
         limit: Limit,
@@ -258,17 +253,13 @@ impl Simultaneous for Fruitbots {
 impl Trainable for Fruitbots {
     const DEFAULT_PLAN: TrainingPlan =
         TrainingPlan { rounds: 24, games: 25_000, depth: 3, rate: 1.0, seed: Seed(1) };
-
-    fn built_in_weights() -> &'static [u8] {
-        network::BUILT_IN
-    }
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
 
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
-        threads: usize,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
     }
 }

@@ -2,9 +2,8 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Error, Game, Learner, Outcome, Player, PlayerSpec, Problem, RandomPlayer,
-    Resources, Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan,
-    Variant, quoted, with_cpu,
+    Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem, Resources, Result,
+    Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant, with_cpu,
 };
 
 use crate::best::Engine;
@@ -26,9 +25,8 @@ impl Game for LinesOfAction {
     const TITLE: &'static str = "Lines of Action";
     const SIDES: [SideName; 2] =
         [SideName { name: "Black", letter: 'b' }, SideName { name: "White", letter: 'w' }];
-    const PASS: Move = Move::PASS;
+    const PASS: Option<Move> = Some(Move::PASS);
     const MAX_PERFT_DEPTH: u8 = 11;
-    const BENCH_PERFT_DEPTH: u8 = 5;
     const VARIANTS: &'static [Variant] = &[
         Variant {
             name: "8x8",
@@ -48,11 +46,11 @@ impl Game for LinesOfAction {
     ];
     const RULES: &'static [&'static str] = Rules::NAMES;
     const MOVE_CAP: usize = 1000;
+    const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)] = &[
+        ("best", |options, resources| Ok(Box::new(Engine::new(options, resources)?))),
+        ("classic", |options, resources| Ok(Box::new(Classic::new(options, resources)?))),
+    ];
     const ADJUSTABLE_PLAYER: &'static str = "classic";
-
-    fn start() -> Position {
-        Self::VARIANTS[0].start.parse().expect("the start is a position")
-    }
 
     fn parse_position(text: &str) -> Result<Position> {
         text.parse()
@@ -70,15 +68,11 @@ impl Game for LinesOfAction {
         notation::parse_move(text)
     }
 
-    fn transcript(moves: &[Move]) -> String {
-        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
-    }
-
     fn mover(position: &Position) -> Side {
         position.board.mover
     }
 
-    fn list_moves(position: &Position, moves: &mut Vec<Move>) {
+    fn list_moves(position: &Position, moves: &mut impl Extend<Move>) {
         moves.extend(position.legal_moves());
     }
 
@@ -121,23 +115,6 @@ impl Game for LinesOfAction {
     ) -> Option<u64> {
         with_cpu!(kernel, kernel => perft::perft(kernel, position, depth, stop))
     }
-
-    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>> {
-        fn boxed(player: impl Player<LinesOfAction> + 'static) -> Box<dyn Player<LinesOfAction>> {
-            Box::new(player)
-        }
-        let player = match spec.name() {
-            "best" => Engine::new(spec.options(), resources).map(boxed),
-            "classic" => Classic::new(spec.options(), resources).map(boxed),
-            "random" => spec.options().finish().map(|()| boxed(RandomPlayer::default())),
-            other => {
-                let (other, known) = (quoted(other), "best, classic and random");
-                let cause = format!("unknown player {other}; {} has {known}", Self::TITLE);
-                return Err(Error::input(cause));
-            }
-        };
-        player.map_err(|error| error.at(format!("player {}", spec.name())))
-    }
 }
 
 impl Solvable for LinesOfAction {
@@ -145,12 +122,8 @@ impl Solvable for LinesOfAction {
     const BENCH_PROBLEMS: [&'static str; 2] =
         [include_str!("../bench/middlegames.txt"), include_str!("../bench/wins.txt")];
 
-    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
-        if spec.name() != "best" {
-            return Err(Error::input("only the player best can solve"));
-        }
-        let prover = Prover::new(spec.options(), resources);
-        Ok(Box::new(prover.map_err(|error| error.at("player best"))?))
+    fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        Ok(Box::new(Prover::new(options, resources)?))
     }
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
@@ -161,17 +134,13 @@ impl Solvable for LinesOfAction {
 impl Trainable for LinesOfAction {
     const DEFAULT_PLAN: TrainingPlan =
         TrainingPlan { rounds: 24, games: 25_000, depth: 4, rate: 1.0, seed: Seed(1) };
-
-    fn built_in_weights() -> &'static [u8] {
-        network::BUILT_IN
-    }
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
 
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
-        threads: usize,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
     }
 }

@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::judge::Judge;
 use crate::kernel::Kernel;
 use crate::network::Networks;
-use crate::root::{completed, final_choice, root_moves};
+use crate::root::{completed, root_moves};
 use crate::{LinesOfAction, Move, Position};
 
 /// The depth of the ordinary search that gives the estimate and the first move to try.
@@ -113,9 +113,8 @@ pub(crate) struct Prover {
 }
 
 impl Prover {
-    pub fn new(mut options: Options, resources: &Resources) -> Result<Self> {
-        let (networks, selectivity) = best::read_options(&mut options)?;
-        options.finish()?;
+    pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
+        let (networks, selectivity) = best::read_options(options)?;
         let table = Table::new(resources.hash_megabytes)?;
         Ok(Self { networks, selectivity, table, resources: *resources })
     }
@@ -176,7 +175,7 @@ impl Prover {
 
 impl Solver<LinesOfAction> for Prover {
     fn solve(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
-        final_choice(position).unwrap_or_else(|| {
+        position.result().map(Choice::at_end).unwrap_or_else(|| {
             let budget = &Budget::new(request.limit, 1, request.stop);
             let choice =
                 with_cpu!(self.resources.kernel, kernel => self.prove(kernel, position, request, budget));
@@ -194,7 +193,7 @@ mod tests {
 
     #[test]
     fn a_limit_never_leads_to_a_false_proof() {
-        let mut prover = Prover::new(Options::default(), &Resources::default()).unwrap();
+        let mut prover = Prover::new(&mut Options::default(), &Resources::default()).unwrap();
         for position in reference::small_positions(40) {
             let mut solve = |nodes| {
                 prover.solve(&position, &Request::new(Limit::Nodes(nodes), &StopSignal::default()))
@@ -212,7 +211,7 @@ mod tests {
         let (mut proofs, stop) = (0, StopSignal::default());
         for (index, position) in reference::small_positions(120).enumerate() {
             let resources = Resources { threads: 1 + index % 2, ..Resources::default() };
-            let mut prover = Prover::new(Options::default(), &resources).unwrap();
+            let mut prover = Prover::new(&mut Options::default(), &resources).unwrap();
             let choice = prover.solve(&position, &Request::new(Limit::Depth(DEPTH), &stop));
             let value =
                 |position: &Position, depth| reference::minimax(position, depth, &|_| Score::ZERO);

@@ -2,12 +2,12 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Learner, Outcome, Player, PlayerSpec, Problem, Protocol, Resources,
+    Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem, Protocol, Resources,
     Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant,
     with_cpu,
 };
 
-use crate::players::{self, Engine};
+use crate::players::{Engine, Textbook};
 use crate::training::Trainer;
 use crate::{Move, Position, Square, network, notation, obf, perft};
 
@@ -23,7 +23,7 @@ impl Game for Othello {
     const TITLE: &'static str = "Othello";
     const SIDES: [SideName; 2] =
         [SideName { name: "Black", letter: 'X' }, SideName { name: "White", letter: 'O' }];
-    const PASS: Move = Move::Pass;
+    const PASS: Option<Move> = Some(Move::Pass);
     const MAX_PERFT_DEPTH: u8 = 20;
     const PROTOCOLS: &'static [Protocol] = Protocol::ALL;
     const BENCH_PERFT_DEPTH: u8 = 10;
@@ -32,6 +32,11 @@ impl Game for Othello {
         start: "---------------------------OX------XO--------------------------- X",
         openings: include_str!("../openings.txt"),
     }];
+    const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)] = &[
+        ("best", |options, resources| Ok(Box::new(Engine::new(options, resources)?))),
+        ("greedy", |_, _| Ok(Box::new(Textbook::greedy()))),
+        ("net-flips", |options, _| Ok(Box::new(Textbook::net_flips(options)?))),
+    ];
 
     fn start() -> Position {
         Position::START
@@ -58,7 +63,7 @@ impl Game for Othello {
     }
 
     #[inline]
-    fn list_moves(position: &Position, moves: &mut Vec<Move>) {
+    fn list_moves(position: &Position, moves: &mut impl Extend<Move>) {
         position.list_moves(moves);
     }
 
@@ -97,10 +102,6 @@ impl Game for Othello {
     ) -> Option<u64> {
         with_cpu!(kernel, kernel => perft::perft(kernel, position.board, depth, stop))
     }
-
-    fn player(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Player<Self>>> {
-        players::by_name(spec, resources)
-    }
 }
 
 impl Solvable for Othello {
@@ -108,8 +109,8 @@ impl Solvable for Othello {
     const BENCH_PROBLEMS: [&'static str; 2] =
         [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")];
 
-    fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
-        Ok(Box::new(Engine::solver(spec, resources)?))
+    fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        Ok(Box::new(Engine::solver(options, resources)?))
     }
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
@@ -120,17 +121,13 @@ impl Solvable for Othello {
 impl Trainable for Othello {
     const DEFAULT_PLAN: TrainingPlan =
         TrainingPlan { rounds: 130, games: 15_000, depth: 4, rate: 1.0, seed: Seed(1) };
-
-    fn built_in_weights() -> &'static [u8] {
-        network::BUILT_IN
-    }
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
 
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
-        threads: usize,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, threads, kernel)?))
+        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
     }
 }

@@ -15,11 +15,11 @@ tetrarch_core::parameters! {
     /// How the midgame search orders and prunes. Scores are in discs.
     pub(crate) struct MidgameParameters {
         /// ProbCut's margin, in standard deviations of its error. 0 switches it off.
-        probcut = 0.85, 0.0..=5.0;
+        probcut = 0.85, 0.0..=5.0, off(0.0);
         /// How much the margin for pruning by the static value alone widens with each ply.
         static_slope = 0.4, 0.0..=10.0;
         /// How much later a move is tried for each reply that it allows.
-        reply_penalty = 0.4, 0.0..=5.0;
+        reply_penalty = 0.4, 0.0..=5.0, off(0.0);
     }
 }
 
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn without_pruning_the_search_equals_minimax() {
-        let network = Network::load(None).unwrap();
+        let network = Network::built_in();
         let leaf = |board| network.evaluate(Portable, board).hundredths();
         let spec = "best:probcut=0".parse().unwrap();
         let mut player = Othello::player(&spec, &Resources::default()).unwrap();

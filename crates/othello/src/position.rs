@@ -28,10 +28,10 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) fn list_moves(&self, list: &mut Vec<Move>) {
+    pub(crate) fn list_moves(&self, list: &mut impl Extend<Move>) {
         match Portable.moves(self.board) {
             0 if self.is_over() => {}
-            0 => list.push(Move::Pass),
+            0 => list.extend([Move::Pass]),
             moves => list.extend(Squares(moves).map(Move::Place)),
         }
     }

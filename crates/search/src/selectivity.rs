@@ -12,33 +12,33 @@ tetrarch_core::parameters! {
     /// rating lies below the best one's. A technique's first number switches it off at 0.
     pub struct SelectivityParameters {
         /// Up to this depth, a static value far enough above beta ends the search of a node.
-        static_depth = 8.0, 0.0..=31.0;
+        static_depth = 8.0, 0.0..=31.0, whole(), off(0.0);
         /// The margin for that, one ply from the leaves.
         static_margin = 0.2, 0.0..=10.0;
         /// What each further ply adds to it.
         static_slope = 0.3, 0.0..=10.0;
         /// Up to this depth, a static value far enough below alpha does so too.
-        razor_depth = 3.0, 0.0..=31.0;
+        razor_depth = 3.0, 0.0..=31.0, whole(), off(0.0);
         /// The margin for that, for each ply.
         razor_margin = 1.5, 0.0..=20.0;
         /// The moves that a node off the expected line tries, one ply from the leaves.
-        late_moves = 4.2, 0.0..=128.0;
+        late_moves = 4.2, 0.0..=128.0, off(0.0);
         /// How that grows with the square of the depth.
         late_slope = 0.25, 0.0..=10.0;
         /// Such a node also stops at a move with this gap, for each ply of depth.
-        late_gap = 2.0, 0.0..=20.0;
+        late_gap = 2.0, 0.0..=20.0, off(0.0);
         /// The reduction of a late move, times the logarithms of the depth and of its rank.
-        reduction = 0.6, 0.0..=3.0;
+        reduction = 0.6, 0.0..=3.0, off(0.0);
         /// What every move after the first loses besides.
-        reduction_base = -0.35, -2.0..=3.0;
+        reduction_base = -0.35, -2.0..=3.0, step(0.25);
         /// What each unit of gap adds.
-        reduction_gap = 0.3, 0.0..=3.0;
+        reduction_gap = 0.3, 0.0..=3.0, off(0.0);
         /// What is given back on the expected line.
-        reduction_relief = 0.6, 0.0..=5.0;
+        reduction_relief = 0.6, 0.0..=5.0, step(0.3), off(0.0);
         /// A position under a threat to win is searched at least this deep.
-        threat_depth = 1.0, 0.0..=4.0;
+        threat_depth = 1.0, 0.0..=4.0, whole(), off(0.0);
         /// How much a perfect record of refutations adds to a move's rating.
-        history_weight = 2.2, 0.0..=20.0;
+        history_weight = 2.2, 0.0..=20.0, off(0.0);
     }
 }
 

@@ -75,6 +75,11 @@ impl Table {
         Ok(Self { lines, used: MIN_LINES, most_used: MIN_LINES, age: 1, oldest_valid: 1 })
     }
 
+    /// The smallest table, for the quick searches of training.
+    pub fn small() -> Self {
+        Self::new(1).expect("there is room for a megabyte")
+    }
+
     /// Forgets everything. The table then behaves exactly as a new one.
     pub fn clear(&mut self) {
         // Wiping here, well before the ages run out, keeps it out of the middle of a game.

@@ -54,7 +54,10 @@ pub trait Tree: Copy + Send + Sync {
     const ASPIRATION: Score;
 
     /// Calls `body` with the instruction set that the other methods need.
-    fn run<R>(self, body: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
 
     /// Adds the legal moves to an empty list. There are none only when the game is over.
     fn moves(self, node: &Self::Node, list: &mut MoveList<Self::Move>);

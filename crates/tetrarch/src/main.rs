@@ -10,8 +10,8 @@ use tetrarch_othello::Othello;
 
 fn main() -> ExitCode {
     tetrarch_cli::run(&[
-        GameEntry::new::<Othello>(),
-        GameEntry::new::<LinesOfAction>(),
+        GameEntry::with_solver_and_training::<Othello>(),
+        GameEntry::with_solver_and_training::<LinesOfAction>(),
         GameEntry::on_maps::<Capture>(),
         GameEntry::simultaneous::<Fruitbots>(),
     ])

@@ -79,8 +79,8 @@ impl<'a, G: Game> Gtp<'a, G> {
     /// Returns `None` if the game is over, where a pass changes nothing.
     fn game_for(&self, side: Side) -> Result<Option<History<G>>> {
         let mut game = self.game.clone();
-        if game.mover() != side && game.must_pass() {
-            game.play(G::PASS);
+        if game.mover() != side {
+            game.pass_if_forced();
         }
         match game.legal_moves() {
             [] => Ok(None),
@@ -92,9 +92,9 @@ impl<'a, G: Game> Gtp<'a, G> {
         }
     }
 
-    fn commit(&mut self, game: Option<History<G>>, step: G::Move) {
+    fn commit(&mut self, game: Option<History<G>>, step: Option<G::Move>) {
         self.undo_lengths.push(self.game.moves().len());
-        if let Some(game) = game {
+        if let Some((game, step)) = game.zip(step) {
             self.game = game;
             self.game.play(step);
         }
@@ -103,9 +103,11 @@ impl<'a, G: Game> Gtp<'a, G> {
     fn play(&mut self, side: Side, name: &str) -> Result<()> {
         let game = self.game_for(side)?;
         let step = match &game {
-            None if G::parse_move(name) == Some(G::PASS) => G::PASS,
-            _ => G::parse_legal_move(game.as_ref().unwrap_or(&self.game).position(), name)
-                .map_err(|error| error.at("illegal move"))?,
+            None if G::parse_move(name).is_some_and(|step| Some(step) == G::PASS) => None,
+            _ => Some(
+                G::parse_legal_move(game.as_ref().unwrap_or(&self.game).position(), name)
+                    .map_err(|error| error.at("illegal move"))?,
+            ),
         };
         self.commit(game, step);
         Ok(())
@@ -116,12 +118,12 @@ impl<'a, G: Game> Gtp<'a, G> {
         let order = Order::new(self.clocks[side.index()].limit(), stop);
         let choice =
             game.as_ref().map(|game| self.state.search(game.position(), &order, &|_, _| {}));
-        let step = choice.and_then(|choice| choice.best_move()).unwrap_or(G::PASS);
+        let step = choice.and_then(|choice| choice.best_move());
         if plays {
             self.clocks[side.index()].charge(started.elapsed());
             self.commit(game, step);
         }
-        Ok(step.to_string())
+        Ok(step.map_or("pass".to_owned(), |step| step.to_string()))
     }
 
     /// Each legal move and its score, best first.

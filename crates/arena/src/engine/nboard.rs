@@ -62,7 +62,8 @@ impl<'a, G: Game> NBoard<'a, G> {
         let mut order = self.order(&position, stop);
         order.limit = clocks[history.mover().index()].map(Limit::Clock).or(order.limit);
         let choice = self.state.search(&position, &order, &|_, _| {});
-        let name = move_name(&choice.best_move().unwrap_or(G::PASS).to_string());
+        let name =
+            move_name(&choice.best_move().map_or("pass".to_owned(), |step| step.to_string()));
         let (score, seconds) = (choice.score.units(), started.elapsed().as_secs_f64());
         let nodes = choice.nodes;
         (self.output)(&format!(

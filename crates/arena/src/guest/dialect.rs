@@ -13,6 +13,11 @@ pub(super) trait Dialect: Send {
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit>;
 
+    /// The names of the options that it said it has.
+    fn announced(&self) -> &[String] {
+        &[]
+    }
+
     fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit>;
 
     fn brief(&mut self, _link: &mut Link, _briefing: &Briefing) -> Result<(), Forfeit> {

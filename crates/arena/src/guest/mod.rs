@@ -84,7 +84,8 @@ impl Guest {
                 "each job first plays {training_games} games with each side, which do not count"
             )
         }));
-        Ok(Contestant { agent: Box::new(guest), limit, notices, training_games })
+        let announced = guest.dialect.announced().to_vec();
+        Ok(Contestant { agent: Box::new(guest), limit, notices, training_games, announced })
     }
 
     fn launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {

@@ -62,6 +62,7 @@ impl GuestSpec {
         }
         let mut options: Options = options.parse()?;
         let limit = options.limit()?;
+        options.load_weights("option.")?;
         let canonical = format!("{protocol},{options}:{}", shell_words::join(&words));
         let mut word = |key| options.parsed(key, |value| Ok(value.to_owned()));
         let folder = word("cwd")?.map(PathBuf::from);
@@ -82,6 +83,22 @@ impl GuestSpec {
             words,
             hosting: None,
         }))
+    }
+
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        self.canonical += &format!(" {name}={value}");
+        match self.options.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value.to_owned(),
+            None => self.options.push((name.to_owned(), value.to_owned())),
+        }
+    }
+
+    /// Its name with `options` in place of its limit and the engine's own.
+    pub fn with_only(&self, options: &str) -> String {
+        let folder = self.folder.as_ref().map(|folder| format!(",cwd={}", folder.display()));
+        let pass = (self.pass != "pass").then(|| format!(",pass={}", self.pass));
+        let kept: String = folder.into_iter().chain(pass).collect();
+        format!("{}{kept},{options}:{}", self.protocol, shell_words::join(&self.words))
     }
 
     /// The program's file. A relative path starts from the guest's folder, or else from ours.

@@ -1,19 +1,22 @@
 //! Hosting a UGI engine.
 
 use serde_json::Value;
-use tetrarch_core::{Forfeit, Limit, Notes, Seed, Side, Turn, quoted};
+use tetrarch_core::{Forfeit, Limit, Notes, Seed, Side, Turn, quoted, suggestion};
 
 use super::GuestSpec;
 use super::dialect::{Answer, Dialect, open_game};
 use super::link::Link;
 
+const MAX_ANNOUNCED: usize = 10_000;
+
 pub(super) struct Ugi {
     pass: String,
+    announced: Vec<String>,
 }
 
 impl Ugi {
     pub fn new(spec: &GuestSpec) -> Self {
-        Self { pass: spec.pass.clone() }
+        Self { pass: spec.pass.clone(), announced: Vec::new() }
     }
 
     fn position(&self, turn: &Turn) -> String {
@@ -70,14 +73,15 @@ impl Dialect for Ugi {
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
         link.send("ugi\n")?;
-        let mut unannounced: Vec<_> = options.iter().map(|(name, _)| name).collect();
+        self.announced.clear();
         loop {
             let line = link.receive("ugiok")?;
             if line.eq_ignore_ascii_case("ugiok") {
                 break;
             } else if let Some(option) = line.strip_prefix("option name ") {
-                let announced = option.split(" type ").next().unwrap_or_default().trim();
-                unannounced.retain(|name| !name.eq_ignore_ascii_case(announced));
+                let name = option.split(" type ").next().unwrap_or_default().trim();
+                self.announced.push(name.chars().take(200).collect());
+                self.announced.truncate(MAX_ANNOUNCED);
             } else if !line.starts_with("id ") {
                 link.ignore(line);
             }
@@ -87,9 +91,18 @@ impl Dialect for Ugi {
         }
         link.send("isready\n")?;
         link.skip_to("readyok")?;
-        let notice =
-            |name: &String| format!("it announces no option {}, and may ignore it", quoted(name));
-        Ok(unannounced.into_iter().map(notice).collect())
+        let is_unknown =
+            |name: &&String| !self.announced.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let notice = |name: &String| {
+            let guess =
+                suggestion(name, &self.announced).map(|it| format!("; {it}")).unwrap_or_default();
+            format!("it announces no option {}, and may ignore it{guess}", quoted(name))
+        };
+        Ok(options.iter().map(|(name, _)| name).filter(is_unknown).map(notice).collect())
+    }
+
+    fn announced(&self) -> &[String] {
+        &self.announced
     }
 
     fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {

@@ -35,6 +35,11 @@ impl Pairs {
         self.spread().map(|(mean, variance)| (mean, (variance / self.count() as f64).sqrt()))
     }
 
+    /// How much stronger A is. `None` if there are no pairs, or one side took every point.
+    pub fn elo(self) -> Option<f64> {
+        elo_of(moments(normalize(self.0.map(|count| count as f64))).0)
+    }
+
     /// The 95% interval for how much stronger A is, in Elo. `None` if all pairs went alike, or it
     /// is unbounded.
     pub fn elo_interval(self) -> Option<[f64; 2]> {

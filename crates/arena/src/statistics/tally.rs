@@ -7,6 +7,8 @@ use tetrarch_core::Side;
 use super::{Decision, Pairs, elo_of};
 use crate::{Fault, GameResult};
 
+const MAX_HISTORY: u64 = 256;
+
 /// The score from player A's side. Arrays hold A, then B.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,6 +21,8 @@ pub struct Tally {
     pub losses: u64,
     /// The whole pairs among the games.
     pub pairs: Pairs,
+    /// Those as they stood at even intervals, at most 256 times.
+    pub history: Vec<Pairs>,
     /// For each reason that a player has lost by: its first such fault, and how many there were.
     pub faults: [Vec<(Fault, u64)>; 2],
     /// CPU time.
@@ -47,6 +51,7 @@ impl Tally {
             && last / 2 == game / 2
         {
             self.pairs.0[earlier + half_points] += 1;
+            self.extend_history();
         }
         self.cpu[0] += result.cpu[side_of_a.index()];
         self.cpu[1] += result.cpu[side_of_a.other().index()];
@@ -57,6 +62,14 @@ impl Tally {
                 Some((_, count)) => *count += 1,
                 None => faults.push((fault.clone(), 1)),
             }
+        }
+    }
+
+    fn extend_history(&mut self) {
+        let interval = self.pairs.count().div_ceil(MAX_HISTORY).next_power_of_two();
+        if self.pairs.count().is_multiple_of(interval) {
+            self.history.retain(|pairs| pairs.count().is_multiple_of(interval));
+            self.history.push(self.pairs);
         }
     }
 

@@ -1,15 +1,15 @@
 //! The textbook team's options.
 
-use tetrarch_core::{Error, Options, Parameters, Result, parameters, quoted};
+use tetrarch_core::{Options, Parameter, Parameters, Result, parameters};
 
 parameters! {
     pub(crate) struct Numbers {
         /// The dots with which it turns for home.
-        load = 5.0, 1.0..=100.0;
+        load = 5.0, 1.0..=100.0, whole();
         /// The same in alert mode.
-        alert_load = 2.0, 1.0..=100.0;
+        alert_load = 2.0, 1.0..=100.0, whole();
         /// The moves that it keeps in hand for getting home before the game ends.
-        reserve = 4.0, 0.0..=100.0;
+        reserve = 4.0, 0.0..=100.0, whole();
     }
 }
 
@@ -34,14 +34,13 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn from_options(mut options: Options) -> Result<Self> {
-        let order = options.parsed("order", |text| match text.to_ascii_lowercase().as_str() {
-            "nearest" => Ok(false),
-            "farthest" => Ok(true),
-            _ => Err(Error::input(format!("expected nearest or farthest, not {}", quoted(text)))),
-        })?;
-        let mut switch = |name| options.switch(name).map(|given| given.unwrap_or(true));
-        let settings = Self {
+    pub fn from_options(options: &mut Options) -> Result<Self> {
+        let mut switch = |name| {
+            options
+                .parameter(Parameter::switch(name, true, ["off", "on"]).fixed())
+                .map(|value| value > 0.0)
+        };
+        Ok(Self {
             dead_ends: switch("dead_ends")?,
             a_star: switch("a_star")?,
             safe_food: switch("safe_food")?,
@@ -53,10 +52,13 @@ impl Settings {
             flee: switch("flee")?,
             patrol: switch("patrol")?,
             chase: switch("chase")?,
-            is_farthest_first: order.unwrap_or(false),
-            attackers: options.number("attackers", 0..=2)?.unwrap_or(1),
-            numbers: Numbers::from_options(&mut options)?,
-        };
-        options.finish().map(|()| settings)
+            is_farthest_first: options
+                .parameter(Parameter::switch("order", false, ["nearest", "farthest"]).fixed())?
+                > 0.0,
+            attackers: options
+                .parameter(Parameter::new("attackers", 1.0, 0.0..=2.0).whole().fixed())?
+                as usize,
+            numbers: Numbers::from_options(options)?,
+        })
     }
 }

@@ -7,7 +7,7 @@ use crate::scene::Scene;
 /// The mode, the goal and the action of the scene's mover.
 fn decide(scene: &Scene, options: &str) -> (&'static str, &'static str, Direction) {
     let mut team =
-        Attacker::new(Settings::from_options(options.parse().unwrap()).unwrap(), Seed(3));
+        Attacker::new(Settings::from_options(&mut options.parse().unwrap()).unwrap(), Seed(3));
     let mut contest = scene.contest();
     let view = contest.look();
     let plan = team.plan(view);
@@ -73,7 +73,7 @@ fn only_an_unscared_ghost_in_sight_raises_the_alert() {
 fn on_alert_it_eats_only_safe_food_and_goes_no_deeper() {
     let scene = ring([".    a    b", WALLS, "%%%%.%%%%% ", CLOSED, STARTS]);
     let target = |options: &str| {
-        let settings = Settings::from_options(options.parse().unwrap()).unwrap();
+        let settings = Settings::from_options(&mut options.parse().unwrap()).unwrap();
         let plan = Attacker::new(settings, Seed(3)).plan(scene.contest().look());
         scene.maze.place(plan.target.unwrap())
     };
@@ -141,7 +141,7 @@ fn the_defender_patrols_chases_and_keeps_its_distance_when_scared() {
 #[test]
 fn notes_hold_the_mode_the_target_and_the_path() {
     let scene = ring(["  a .      ", CLOSED, CLOSED, CLOSED, STARTS]);
-    let mut team = Attacker::new(Settings::from_options(Default::default()).unwrap(), Seed(0));
+    let mut team = Attacker::new(Settings::from_options(&mut Default::default()).unwrap(), Seed(0));
     let notes = team.plan(scene.contest().look()).notes(&scene.maze);
     let expected = r#"{"mode":"normal","goal":"food","target":[16,5],"path":[[15,5],[16,5]]}"#;
     assert_eq!(serde_json::Value::from(notes).to_string(), expected);

@@ -57,7 +57,8 @@ fn the_cells_are_those_of_the_worlds_that_fit_every_view() {
         let rules = if seed % 2 == 0 { Rules::Maintained } else { Rules::Berkeley };
         let mut contest = Contest::new(Arc::clone(&maze), rules, 600, Seed(seed));
         let options = "attackers=2,alert=off".parse().unwrap();
-        let mut reckless = Attacker::new(Settings::from_options(options).unwrap(), Seed(seed));
+        let mut reckless =
+            Attacker::new(Settings::from_options(&mut { options }).unwrap(), Seed(seed));
         let (mut belief, mut worlds) =
             (Belief::default(), Worlds(vec![(contest.truth, Stock::new(&maze))]));
         belief.update(contest.reveal(0));

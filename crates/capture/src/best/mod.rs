@@ -25,7 +25,7 @@ use terrain::Terrain;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Action, Agent, Briefing, Forfeit, Limit, Notes, Options, Parameters, Random, Result, Seed,
-    Side, StopSignal, Turn, files, with_cpu,
+    Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Meter};
 use trails::Trails;
@@ -39,7 +39,6 @@ use crate::view::View;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 1_100_374;
-const MAX_WEIGHTS_MEGABYTES: u64 = 4;
 
 /// An action, and what the search has made of it.
 struct Candidate {
@@ -70,14 +69,9 @@ pub(crate) struct Best {
 }
 
 impl Best {
-    pub fn from_options(mut options: Options, kernel: InstructionSet) -> Result<Self> {
-        let networks = options.parsed("weights", |path| {
-            Networks::read(&files::read(path.as_ref(), MAX_WEIGHTS_MEGABYTES)?)
-                .map_err(|it| it.at(path))
-        })?;
-        let (networks, tuning) =
-            (networks.unwrap_or_else(Networks::built_in), Tuning::from_options(&mut options)?);
-        options.finish()?;
+    pub fn from_options(options: &mut Options, kernel: InstructionSet) -> Result<Self> {
+        let networks = options.network(Networks::read)?.unwrap_or_else(Networks::built_in);
+        let tuning = Tuning::from_options(options)?;
         let ((belief, tree, trails), random) = (Default::default(), Seed::default().random());
         Ok(Self { networks, tuning, kernel, evaluator: None, belief, tree, trails, random })
     }

@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::scene::Scene;
 
 fn best(kernel: InstructionSet) -> Best {
-    Best::from_options(Options::default(), kernel).unwrap()
+    Best::from_options(&mut Options::default(), kernel).unwrap()
 }
 
 /// The action and the notes of a fresh team that sees only this view.

@@ -10,12 +10,9 @@ use std::sync::Arc;
 
 use bytemuck::{bytes_of, bytes_of_mut};
 use model::Model;
-use rayon::prelude::*;
 use selfplay::{Lessons, Players};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{
-    Error, Learner, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
-};
+use tetrarch_core::{Error, Learner, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
 
 use crate::best::network::{self, Networks};
 use crate::best::terrain::Terrain;
@@ -36,17 +33,11 @@ pub(crate) struct Trainer {
     /// The judgement, and the instinct.
     models: Box<[Model; 2]>,
     is_novice: bool,
-    threads: rayon::ThreadPool,
     kernel: InstructionSet,
 }
 
 impl Trainer {
-    pub fn new(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        threads: usize,
-        kernel: InstructionSet,
-    ) -> Result<Self> {
+    pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
         if plan.depth != 1 {
             return Err(Error::input("--depth: the teams that train do not search"));
         }
@@ -58,29 +49,26 @@ impl Trainer {
                 None => model.randomise(&mut plan.seed.random()),
             }
         }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let threads = threads.map_err(|error| Error::Failure(error.to_string()))?;
-        Ok(Self { plan, models, is_novice: weights.is_none(), threads, kernel })
+        Ok(Self { plan, models, is_novice: weights.is_none(), kernel })
     }
 }
 
-fn play(
+fn play_games(
     kernel: impl Kernel,
     players: &Players,
     games: u32,
     seed: Seed,
-    on_game: &(dyn Fn() + Sync),
-) -> Vec<Lessons> {
-    let on_one_maze = |maze: u32| {
-        let (mut random, mut lessons) = (seed.child(maze.into()).random(), Lessons::default());
-        let terrain = Arc::new(Terrain::new(Arc::new(mazes::draw(&mut random))));
-        for _ in 0..(games - maze * GAMES_PER_MAZE).min(GAMES_PER_MAZE) {
-            players.play(kernel, &terrain, &mut random, &mut lessons);
-            on_game();
-        }
-        lessons
+    play: SelfPlay,
+) -> Option<Vec<Lessons>> {
+    let draw_maze = |maze: u32| {
+        let mut random = seed.child(maze.into()).random();
+        (Arc::new(Terrain::new(Arc::new(mazes::draw(&mut random)))), random)
     };
-    (0..games.div_ceil(GAMES_PER_MAZE)).into_par_iter().map(on_one_maze).collect()
+    play.games(games, GAMES_PER_MAZE, draw_maze, |(terrain, random), _| {
+        let mut lessons = Lessons::default();
+        players.play(kernel, terrain, random, &mut lessons);
+        lessons
+    })
 }
 
 impl Trainer {
@@ -91,15 +79,15 @@ impl Trainer {
         models: &mut [Model; 2],
         played: u64,
         games: u32,
-        on_game: &(dyn Fn() + Sync),
-    ) -> (u64, f64) {
+        play: SelfPlay,
+    ) -> Option<(u64, f64)> {
         let (plan, [judgement, instinct]) = (&self.plan, models);
         let watching =
             if self.is_novice { 1.0 - played as f64 / APPRENTICESHIP as f64 } else { 0.0 };
         let networks = &Arc::new(Networks::new([&judgement.mean, &instinct.weights]));
         let players = Players { networks, scripted_share: watching.max(SCRIPTED_SHARE) };
         let seed = plan.seed.child(played);
-        let lessons = play(kernel, &players, games, seed, on_game);
+        let lessons = play_games(kernel, &players, games, seed, play)?;
         let samples: Vec<_> = lessons.iter().flat_map(|it| &it.samples).collect();
         let decisions =
             lessons.iter().flat_map(|it| &it.decisions).filter(|_| watching <= 0.0).collect();
@@ -112,27 +100,19 @@ impl Trainer {
         if watching > 0.0 {
             instinct.start_from(&judgement.mean);
         }
-        (count, squares)
+        Some((count, squares))
     }
 }
 
 impl Learner for Trainer {
-    fn round(
-        &mut self,
-        round: u32,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
-    ) -> Option<RoundReport> {
+    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
         let (games, mut models) = (self.plan.games, bytemuck::zeroed_box::<[Model; 2]>());
         bytes_of_mut(&mut *models).copy_from_slice(bytes_of(&*self.models));
         let (mut positions, mut squares) = (0, 0.0);
         for first in (0..games).step_by(GAMES_PER_FIT as usize) {
             let played = u64::from(round) * u64::from(games) + u64::from(first);
             let games = (games - first).min(GAMES_PER_FIT);
-            let learnt = self.threads.install(|| with_cpu!(self.kernel, kernel => self.learn(kernel, &mut models, played, games, on_game)));
-            if stop.is_raised() {
-                return None;
-            }
+            let learnt = with_cpu!(self.kernel, kernel => self.learn(kernel, &mut models, played, games, play))?;
             (positions, squares) = (positions + learnt.0, squares + learnt.1);
         }
         self.models = models;
@@ -140,16 +120,8 @@ impl Learner for Trainer {
         Some(RoundReport { positions, held_out_errors: vec![("gain", error)] })
     }
 
-    fn state(&self) -> Vec<u8> {
-        bytes_of(&*self.models).to_vec()
-    }
-
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        if state.len() != size_of_val(&*self.models) {
-            return Err(Error::input("the saved model has the wrong length"));
-        }
-        bytes_of_mut(&mut *self.models).copy_from_slice(state);
-        Ok(())
+    fn state(&mut self) -> &mut [u8] {
+        bytes_of_mut(&mut *self.models)
     }
 
     fn weights(&self) -> Vec<u8> {

@@ -97,7 +97,7 @@ fn team(is_scripted: bool, random: &mut Random) -> Team {
         return Team::Learning(Box::default());
     }
     let options = POOL.choose(random).and_then(|options| options.parse().ok());
-    let settings = options.and_then(|options| Settings::from_options(options).ok());
+    let settings = options.and_then(|mut options| Settings::from_options(&mut options).ok());
     Team::Scripted(Attacker::new(
         settings.expect("the pool's options are valid"),
         Seed(random.random()),

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use tetrarch_core::{
-    BenchPart, Limit, MapGame, PlayerSpec, Problem, Request, Resources, Result, Seed, Solvable,
+    BenchPart, Game, Limit, MapGame, PlayerSpec, Problem, Request, Resources, Result, Seed,
+    Solvable,
 };
 
 use super::printing::{effort, rate, timed};
@@ -33,10 +34,28 @@ pub(crate) struct Arguments {
     player: PlayerSpec,
 }
 
-pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+impl Arguments {
+    fn limit(&self) -> Limit {
+        self.depth.unwrap_or(Limit::Depth(16))
+    }
+
+    fn resources(&self, console: &Console) -> Resources {
+        Resources { threads: self.threads, hash_megabytes: self.hash, kernel: console.kernel }
+    }
+}
+
+/// For a game that has no problems of its own: a search from the start.
+pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
     let (kernel, stop) = (console.kernel, console.stop());
-    let resources =
-        Resources { threads: arguments.threads, hash_megabytes: arguments.hash, kernel };
+    let mut player = G::player(&arguments.player, &arguments.resources(console))?;
+    let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
+    let search = || player.choose(&G::start(), &Request::new(arguments.limit(), stop)).nodes;
+    measure(vec![("perft", Box::new(perft)), ("midgame", Box::new(search))], console)
+}
+
+pub(super) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let (kernel, stop) = (console.kernel, console.stop());
+    let resources = arguments.resources(console);
     let mut solver = G::solver(&arguments.player, &resources)?;
     let mut player = G::player(&arguments.player, &resources)?;
     let [midgames, endgames] = G::BENCH_PROBLEMS.map(G::parse_problems);
@@ -45,12 +64,7 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
     let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
     let search = |problem: &Problem<G>| {
         player.new_game(Seed::default());
-        player
-            .choose(
-                &problem.position,
-                &Request::new(arguments.depth.unwrap_or(Limit::Depth(16)), stop),
-            )
-            .nodes
+        player.choose(&problem.position, &Request::new(arguments.limit(), stop)).nodes
     };
     let solve = |problem: &Problem<G>| {
         solver.solve(&problem.position, &Request::new(Limit::None, stop)).nodes
@@ -67,8 +81,7 @@ pub(super) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
 pub(super) fn run_on_maps<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
     let flags = [("--depth", arguments.depth.is_some()), ("--threads", arguments.threads > 1)];
     refuse_flags(G::NAME, &flags)?;
-    let resources =
-        Resources { threads: 1, hash_megabytes: arguments.hash, kernel: console.kernel };
+    let resources = arguments.resources(console);
     measure(G::bench(&arguments.player, &resources, console.stop())?, console)
 }
 

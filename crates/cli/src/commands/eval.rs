@@ -50,7 +50,7 @@ pub(super) fn run_simultaneous<G: Simultaneous>(
 ) -> Result<()> {
     let (rulebook, mut game) = arguments.place.on_map::<G>()?;
     let resources = Resources { kernel: console.kernel, ..Resources::default() };
-    let evaluation = G::evaluate(&arguments.player, &resources, game.observe(Seat(0)))?;
+    let evaluation = rulebook.agent(&arguments.player, &resources)?.evaluate(game.observe(Seat(0)));
     let evaluation = evaluation.ok_or_else(|| arguments.no_evaluation())?;
     let board = picture::draw(&game.picture(None, None), console);
     let sides = Side::BOTH.map(|side| rulebook.side_name(side));

@@ -1,9 +1,11 @@
 //! A file for each command.
 
+pub(crate) mod ablate;
 pub(crate) mod bench;
 pub(crate) mod best;
 pub(crate) mod engine;
 pub(crate) mod eval;
+mod lab;
 pub(crate) mod map;
 pub(crate) mod matches;
 pub(crate) mod new_bot;
@@ -14,40 +16,78 @@ pub(crate) mod printing;
 pub(crate) mod replay;
 pub(crate) mod solve;
 pub(crate) mod train;
+pub(crate) mod tune;
 pub(crate) mod weights;
 
 use std::path::Path;
 
 use tetrarch_core::{
-    Alternating, Error, MapGame, Result, Simultaneous, Solvable, Trainable, files,
+    Alternating, Error, Game, MapGame, Result, Simultaneous, Solvable, Trainable, files,
 };
 
 use crate::arguments::Command;
 use crate::console::Console;
+use crate::terms::{Terms, Venue};
 
 const MAX_FILE_MEGABYTES: u64 = 64;
 
-pub(crate) fn run<G: Solvable + Trainable>(command: &Command, console: &Console) -> Result<()> {
+/// The terms of a command that plays games, and so is the same for every shape of game.
+fn terms_of(command: &Command) -> Option<&Terms> {
+    match command {
+        Command::Match(arguments) => Some(&arguments.terms),
+        Command::Tune(arguments) => Some(&arguments.terms),
+        Command::Ablate(arguments) => Some(&arguments.terms),
+        _ => None,
+    }
+}
+
+fn run_at(venue: &Venue, command: &Command, console: &Console) -> Result<()> {
+    let result = match command {
+        Command::Match(arguments) => return matches::run(venue, arguments, console),
+        Command::Tune(arguments) => tune::run(venue, arguments, console),
+        Command::Ablate(arguments) => ablate::run(venue, arguments, console),
+        _ => unreachable!("it has no terms"),
+    };
+    lab::unless_interrupted(result, console)
+}
+
+pub(crate) fn run<G: Game>(command: &Command, console: &Console) -> Result<()> {
+    if let Some(terms) = terms_of(command) {
+        terms.maps.refuse(G::NAME)?;
+        return run_at(
+            &Venue { rulebook: &terms.rules.rulebook::<G>()?, maps: None },
+            command,
+            console,
+        );
+    }
+    let rulebook = &Alternating::<G>::default();
     match command {
         Command::Play(arguments) => play::alternating::run::<G>(arguments, console),
         Command::Best(arguments) => best::run::<G>(arguments, console),
-        Command::Solve(arguments) => solve::alternating::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
-        Command::Match(arguments) => {
-            arguments.maps.refuse(G::NAME)?;
-            matches::run(&arguments.rules.rulebook::<G>()?, None, arguments, console)
-        }
         Command::Replay(arguments) => replay::alternating::run::<G>(arguments, console),
-        Command::NewBot(arguments) => {
-            new_bot::run(&Alternating::<G>::default(), None, arguments, console)
-        }
+        Command::NewBot(arguments) => new_bot::run(rulebook, None, arguments, console),
         Command::Engine(arguments) => engine::run::<G>(arguments, console),
-        Command::Train(arguments) => train::run::<G>(G::NAME, arguments, console),
-        Command::Weights(arguments) => weights::run::<G>(arguments, console),
+        Command::Weights(arguments) => weights::run(rulebook, arguments, console),
         Command::Perft(arguments) => perft::run::<G>(arguments, console),
         Command::Bench(arguments) => bench::run::<G>(arguments, console),
-        Command::Host(_) => Err(Error::input(format!("{} has no contest", G::NAME))),
-        Command::Completions { .. } => unreachable!("it names no game"),
+        Command::Solve(_) => Err(Error::input(format!("{} has no solver; try best", G::NAME))),
+        Command::Train(_) => {
+            Err(Error::input(format!("{} has no network to train; try tune", G::NAME)))
+        }
+        _ => Err(Error::input(format!("{} has no contest", G::NAME))),
+    }
+}
+
+pub(crate) fn run_with_solver_and_training<G: Solvable + Trainable>(
+    command: &Command,
+    console: &Console,
+) -> Result<()> {
+    match command {
+        Command::Solve(arguments) => solve::alternating::run::<G>(arguments, console),
+        Command::Train(arguments) => train::run::<G>(G::NAME, arguments, console),
+        Command::Bench(arguments) => bench::run_with_solver::<G>(arguments, console),
+        _ => run::<G>(command, console),
     }
 }
 
@@ -55,17 +95,18 @@ pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
     command: &Command,
     console: &Console,
 ) -> Result<()> {
+    if let Some(terms) = terms_of(command) {
+        let game = terms.rules.map_game::<G>(terms.maps.move_limit)?;
+        let maps = terms.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?;
+        return run_at(&Venue { rulebook: &game, maps: Some(maps) }, command, console);
+    }
     match command {
         Command::Play(arguments) => {
             arguments.place.refuse(G::NAME)?;
             play::on_map::run::<G>(None, arguments, console)
         }
         Command::Host(_) => G::serve_bot(),
-        Command::Match(arguments) => {
-            let game = arguments.rules.map_game::<G>(arguments.maps.move_limit)?;
-            let maps = arguments.maps.names.iter().map(|name| game.map(name));
-            matches::run(&game, Some(maps.collect::<Result<_>>()?), arguments, console)
-        }
+        Command::Weights(arguments) => weights::run(&G::default(), arguments, console),
         Command::Replay(arguments) => replay::on_map::run::<G>(arguments, console),
         Command::NewBot(arguments) => {
             new_bot::run(&G::default(), Some(G::TEMPLATE), arguments, console)
@@ -74,7 +115,7 @@ pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
         Command::Train(arguments) => train::run::<G>(G::NAME, arguments, console),
         Command::Bench(arguments) => bench::run_on_maps::<G>(arguments, console),
         _ => Err(Error::input(format!(
-            "{} has only these commands: play, match, replay, new-bot, engine, train and bench",
+            "{} has only these commands: play, match, replay, new-bot, engine, tune, ablate, train, weights and bench",
             G::NAME
         ))),
     }
@@ -93,9 +134,7 @@ pub(crate) fn run_simultaneous<G: Simultaneous + Trainable + 'static>(
         Command::Best(arguments) => best::run_simultaneous::<G>(arguments, console),
         Command::Eval(arguments) => eval::run_simultaneous::<G>(arguments, console),
         Command::Solve(arguments) => solve::simultaneous::run::<G>(arguments, console),
-        Command::Weights(_) | Command::Perft(_) => {
-            Err(Error::input(format!("{} has every command but weights and perft", G::NAME)))
-        }
+        Command::Perft(_) => Err(Error::input(format!("{} has every command but perft", G::NAME))),
         _ => run_on_maps::<G>(command, console),
     }
 }
@@ -111,7 +150,7 @@ fn read_file(path: &Path) -> Result<(&Path, Vec<u8>)> {
 }
 
 /// Reads a text file, or standard input for `-`, and parses it. Errors name the file.
-fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+pub(crate) fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let (name, bytes) = read_file(path)?;
     parse(&files::decode_text(&bytes)).map_err(|error| error.at(name.display()))
 }

@@ -7,6 +7,8 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use tetrarch_core::Choice;
 
+use crate::console;
+
 /// The result of `work`, and the wall time that it took.
 pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let started = Instant::now();
@@ -20,6 +22,13 @@ pub(super) fn names<M: Display>(moves: &[M]) -> Vec<String> {
 /// Someone else's text, with nothing in it that a terminal would obey.
 pub(crate) fn harmless(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// Tells the user what should be known before play begins, and returns that.
+pub(super) fn announce(notices: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let notices: Vec<_> = notices.into_iter().map(|notice| harmless(notice.as_ref())).collect();
+    notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
+    notices
 }
 
 /// The end of a guest's log, set off from our own words.

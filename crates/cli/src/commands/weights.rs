@@ -1,7 +1,8 @@
 //! `weights`: a player's settings, as a file to start from.
 
 use serde_json::json;
-use tetrarch_core::{Error, Game, PlayerSpec, Resources, Result};
+use tetrarch_core::{Error, PlayerSpec, Resources, Result, Rulebook};
+use tetrarch_lab::Subject;
 
 use crate::arguments::GameName;
 use crate::console::Console;
@@ -13,15 +14,20 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// The player, with any options to write into the file [default: classic for loa]
+    /// The player, with any options to write into the file [default: classic, attacker or paranoid, or else best]
     #[arg(long, value_name = "SPEC")]
     player: Option<PlayerSpec>,
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let spec = arguments.player.clone().map_or_else(|| G::ADJUSTABLE_PLAYER.parse(), Ok)?;
-    let file = G::player(&spec, &Resources::default())?.settings_file().ok_or_else(|| {
-        Error::input(format!("the player {} has no weights to edit by hand", spec.name()))
-    })?;
+pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
+    let spec = arguments.player.clone().map_or_else(|| rulebook.adjustable_player().parse(), Ok)?;
+    let (name, own) = (spec.name(), rulebook.agent(&spec, &Resources::default())?.settings_file());
+    let subject = Subject::new(rulebook, spec.to_string().parse()?, None)?;
+    if subject.parameters.is_empty() {
+        return Err(Error::input(format!("the player {name} has no weights to edit by hand")));
+    }
+    let heading =
+        format!("Weights for {name}, in {}. Load them with {name}:weights=FILE.", rulebook.title());
+    let file = own.unwrap_or_else(|| subject.weights_file(&heading, &[]));
     console.report(&json!({ "player": spec.name(), "toml": file }), file.trim_end())
 }

@@ -24,8 +24,8 @@ use search::{History, Knowledge};
 use serde_json::json;
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
-    Action, Agent, Evaluation, Feature, Forfeit, Limit, Notes, Options, Parameters, Random,
-    Resources, Result, Seed, Side, StopSignal, Turn, files, with_cpu,
+    Action, Agent, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options, Parameters,
+    Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Table};
 use tuning::Tuning;
@@ -39,7 +39,6 @@ use crate::view::View;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 3_268_978;
-const MAX_WEIGHTS_MEGABYTES: u64 = 4;
 const TOP_LEVEL: u8 = 10;
 /// For the lowest levels, the chance of a random step. The others only search less deep.
 const SLIPS: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];
@@ -77,14 +76,10 @@ pub(crate) struct Best {
 }
 
 impl Best {
-    pub fn from_options(mut options: Options, resources: &Resources) -> Result<Self> {
-        let network = options.parsed("weights", |path| {
-            Network::read(&files::read(path.as_ref(), MAX_WEIGHTS_MEGABYTES)?)
-                .map_err(|it| it.at(path))
-        })?;
+    pub fn from_options(options: &mut Options, resources: &Resources) -> Result<Self> {
+        let network = options.network(Network::read)?;
         let level = options.number("level", 1..=TOP_LEVEL)?.unwrap_or(TOP_LEVEL);
-        let mut tuning = Tuning::from_options(&mut options)?;
-        options.finish()?;
+        let mut tuning = Tuning::from_options(options)?;
         tuning.solving *= f32::from(level == TOP_LEVEL);
         Ok(Self {
             network: network.unwrap_or_else(Network::built_in),
@@ -100,7 +95,7 @@ impl Best {
     }
 
     /// The network's value if each side had to commit first, as points out of one.
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
+    fn evaluation(&self, position: &Position) -> Evaluation {
         let (terrain, scene) = (Terrain::new(&position.board), Scene::of(position));
         let value = |scene: Scene| {
             let guess = || self.network.value(Portable, &terrain, &Race::of(&scene));
@@ -172,6 +167,10 @@ impl Agent for Best {
     fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {
         (self.terrain, self.resolve, self.random) = (None, Resolve::default(), seed.random());
         Ok(())
+    }
+
+    fn evaluate(&mut self, observation: &dyn Observation) -> Option<Evaluation> {
+        Some(self.evaluation(&View::of(observation).position))
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {

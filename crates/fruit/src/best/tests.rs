@@ -9,7 +9,7 @@ use crate::stakes::Stakes;
 use crate::{bench, generator, notation, samples};
 
 fn best(options: &str) -> Best {
-    Best::from_options(options.parse().unwrap(), &Resources::default()).unwrap()
+    Best::from_options(&mut options.parse().unwrap(), &Resources::default()).unwrap()
 }
 
 fn decide(player: &mut Best, position: &Position, depth: u8) -> Decision {
@@ -117,7 +117,8 @@ fn it_takes_anything_before_a_stall_loses_the_game() {
 
 #[test]
 fn every_kernel_decides_alike_and_threads_agree_on_a_solved_race() {
-    let with = |resources| Best::from_options("solving=0".parse().unwrap(), &resources).unwrap();
+    let with =
+        |resources| Best::from_options(&mut "solving=0".parse().unwrap(), &resources).unwrap();
     for position in samples::game(7).into_iter().step_by(6) {
         let on =
             |kernel| decide(&mut with(Resources { kernel, ..Resources::default() }), &position, 4);

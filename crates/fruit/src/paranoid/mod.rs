@@ -9,8 +9,8 @@ use minimax::{Minimax, fruit_at_root};
 use scorer::Weights;
 use serde_json::json;
 use tetrarch_core::{
-    Action, Agent, Evaluation, Forfeit, Limit, Notes, Options, Parameters, Result, Seed, Side,
-    StopSignal, Turn, number_json,
+    Action, Agent, Evaluation, Forfeit, Limit, Notes, Observation, Options, Parameters, Result,
+    Seed, Side, StopSignal, Turn, number_json,
 };
 use tetrarch_search::{Budget, Meter};
 
@@ -33,12 +33,11 @@ pub(crate) struct Decision {
 }
 
 impl Paranoid {
-    pub fn from_options(mut options: Options) -> Result<Self> {
-        let weights = Weights::from_options(&mut options)?;
-        options.finish().map(|()| Self(Minimax::new(&weights)))
+    pub fn from_options(options: &mut Options) -> Result<Self> {
+        Ok(Self(Minimax::new(&Weights::from_options(options)?)))
     }
 
-    pub fn evaluate(&mut self, position: &Position) -> Evaluation {
+    fn evaluation(&mut self, position: &Position) -> Evaluation {
         let Position { board, halves, squares, .. } = position;
         self.0.scorer_for(board).terms(board, fruit_at_root(position), halves, *squares)
     }
@@ -65,6 +64,10 @@ impl Paranoid {
 impl Agent for Paranoid {
     fn new_game(&mut self, _: Side, _: Seed, _: &StopSignal) -> Result<(), Forfeit> {
         Ok(())
+    }
+
+    fn evaluate(&mut self, observation: &dyn Observation) -> Option<Evaluation> {
+        Some(self.evaluation(&View::of(observation).position))
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {

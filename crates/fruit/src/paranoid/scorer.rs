@@ -8,11 +8,11 @@ use crate::position::Holdings;
 tetrarch_core::parameters! {
     pub(crate) struct Weights {
         /// For a type that is won.
-        won = 1.0, 0.0..=10.0;
+        won = 1.0, 0.0..=10.0, feature();
         /// For the lead in an open type, as a share of its total.
-        lead = 1.0, 0.0..=10.0;
+        lead = 1.0, 0.0..=10.0, feature();
         /// For being the nearer to each fruit.
-        distance = 0.5, 0.0..=10.0;
+        distance = 0.5, 0.0..=10.0, feature();
         /// Added to each distance before it is inverted.
         reach = 1.0, 0.1..=20.0;
         /// How much less a fruit counts for each that the leader still needs of its type.
@@ -22,7 +22,7 @@ tetrarch_core::parameters! {
         /// Added to those two.
         damping = 2.0, 0.1..=20.0;
         /// A position `d` turns from the horizon counts this to the power `d + 1`.
-        shallow = 0.1, 0.0..=1.0;
+        shallow = 0.1, 0.0..=1.0, off(0.0);
     }
 }
 

@@ -2,7 +2,7 @@ use super::*;
 use crate::{notation, samples};
 
 fn paranoid(options: &str) -> Paranoid {
-    Paranoid::from_options(options.parse().unwrap()).unwrap()
+    Paranoid::from_options(&mut options.parse().unwrap()).unwrap()
 }
 
 fn decide(position: &str, limit: Limit) -> Decision {
@@ -71,7 +71,7 @@ fn the_terms_add_up_to_the_score() {
     let mut player = paranoid("won=2,lead=0.7,distance=3,reach=2,need=0.5,gap=0,damping=1");
     for position in (0..12).flat_map(samples::game) {
         let score = score(player.0.scorer_for(&position.board), &position);
-        assert!((player.evaluate(&position).score() - score).abs() < 1e-12, "{position}");
+        assert!((player.evaluation(&position).score() - score).abs() < 1e-12, "{position}");
     }
 }
 
@@ -79,7 +79,7 @@ fn the_terms_add_up_to_the_score() {
 fn a_score_is_the_formula() {
     let position = notation::parse("2...3 a=1,0 b=4,0 held=1,1,0.5/0,1,0.5").unwrap();
     let expected = 1.0 + 0.5 * (1.0 / 2.0 - 1.0 / 5.0) / 3.0 + 0.5 * (1.0 / 4.0 - 1.0) / 3.0;
-    assert!((paranoid("").evaluate(&position).score() - expected).abs() < 1e-12);
+    assert!((paranoid("").evaluation(&position).score() - expected).abs() < 1e-12);
 }
 
 #[test]

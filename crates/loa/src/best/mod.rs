@@ -3,22 +3,20 @@
 mod levels;
 mod tree;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use levels::{LEVELS, Level};
-use tetrarch_core::cpu::Portable;
+use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
     Choice, Evaluation, Feature, Options, Parameters, Player, Request, Resources, Result, Seed,
     with_cpu,
 };
-use tetrarch_search::{Selectivity, SelectivityParameters};
+use tetrarch_search::{Selectivity, SelectivityParameters, Thinker};
 pub(crate) use tree::{Scratch, Selective, certain_result};
 
 use crate::judge::Judge;
 use crate::network::{Accumulator, Networks, Survey};
-use crate::root::Thinker;
-use crate::{LinesOfAction, Move, Position};
+use crate::{LinesOfAction, Move, Position, root};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
@@ -29,21 +27,29 @@ pub(crate) struct Engine {
     selectivity: Selectivity,
     level: Option<Level>,
     thinker: Thinker,
+    kernel: InstructionSet,
 }
 
 /// Takes out the options for the evaluation and the search.
 pub(crate) fn read_options(options: &mut Options) -> Result<(Arc<Networks>, Selectivity)> {
-    let weights = options.parsed("weights", |path| Ok(PathBuf::from(path)))?;
     let selectivity = Selectivity::new(&SelectivityParameters::from_options(options)?);
-    Ok((Networks::load(weights.as_deref())?, selectivity))
+    Ok((
+        options.network(Networks::from_bytes)?.map_or_else(Networks::built_in, Arc::new),
+        selectivity,
+    ))
 }
 
 impl Engine {
-    pub fn new(mut options: Options, resources: &Resources) -> Result<Self> {
+    pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let level = options.number("level", 1..=LEVELS.len())?.map(|level| LEVELS[level - 1]);
-        let (networks, selectivity) = read_options(&mut options)?;
-        options.finish()?;
-        Ok(Self { networks, selectivity, level, thinker: Thinker::new(resources)? })
+        let (networks, selectivity) = read_options(options)?;
+        Ok(Self {
+            networks,
+            selectivity,
+            level,
+            thinker: Thinker::new(resources)?,
+            kernel: resources.kernel,
+        })
     }
 }
 
@@ -61,9 +67,9 @@ impl Player<LinesOfAction> for Engine {
         let network = self.networks.for_size(position.board.size);
         let request = &request.within(self.level.map_or(u8::MAX, |level| level.max_depth));
         let temperature = self.level.map_or(0.0, |level| level.temperature(position.plies));
-        with_cpu!(self.thinker.resources.kernel, kernel => {
+        with_cpu!(self.kernel, kernel => {
             let tree = Selective { kernel, network, judge, selectivity };
-            self.thinker.choose(tree, position, request, temperature, |score| score)
+            root::choose(&mut self.thinker, tree, position, request, temperature, |score| score)
         })
     }
 
@@ -72,7 +78,7 @@ impl Player<LinesOfAction> for Engine {
         let board = &position.board;
         let sides = Scratch::default().survey(Portable, board);
         let network = self.networks.for_size(board.size);
-        let estimate = with_cpu!(self.thinker.resources.kernel, kernel => {
+        let estimate = with_cpu!(self.kernel, kernel => {
             network.evaluate(kernel, &mut Accumulator::default(), &sides)
         });
         let counted = |name, count: fn(&Survey) -> u32| {

@@ -21,7 +21,7 @@ impl Settings {
         let (mut piece_square, mut distances) = (0.0, 0);
         for square in Squares(pieces) {
             let (file, rank) = (square as i32 % 8, square as i32 / 8);
-            piece_square += self.tables[size as usize][square];
+            piece_square += self.tables.0[size as usize][square];
             distances += (count * file - files).abs().max((count * rank - ranks).abs());
         }
         let divisor = |is_average: bool| if is_average { count } else { 1 };
@@ -76,7 +76,7 @@ impl Settings {
         let largest = |values: &[f64]| values.iter().fold(0.0, |most, value| value.abs().max(most));
         let kind = largest(&[1.0, self.mobility_to_edge, self.mobility_along_edge]);
         [
-            32.0 * largest(self.tables.as_flattened()),
+            32.0 * largest(self.tables.0.as_flattened()),
             64.0,
             256.0 * kind * largest(&[1.0, self.mobility_capture]),
             128.0,

@@ -3,32 +3,34 @@
 mod features;
 mod file;
 mod settings;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use features::{MOBILITY, NAMES};
 use settings::Settings;
-use tetrarch_core::cpu::Portable;
+use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
     Choice, Evaluation, Feature, Options, Player, Request, Resources, Result, Seed, with_cpu,
 };
+use tetrarch_search::Thinker;
 use tree::{Scorer, Textbook};
 
 use crate::board::Board;
 use crate::judge::Judge;
-use crate::root::Thinker;
-use crate::{LinesOfAction, Move, Position};
+use crate::{LinesOfAction, Move, Position, root};
 
 pub(crate) struct Classic {
     scorer: Scorer,
     thinker: Thinker,
+    kernel: InstructionSet,
 }
 
 impl Classic {
-    pub fn new(options: Options, resources: &Resources) -> Result<Self> {
+    pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let scorer = Scorer::new(Settings::from_options(options)?);
-        Ok(Self { scorer, thinker: Thinker::new(resources)? })
+        Ok(Self { scorer, thinker: Thinker::new(resources)?, kernel: resources.kernel })
     }
 }
 
@@ -52,9 +54,9 @@ impl Player<LinesOfAction> for Classic {
 
     fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
         let (scorer, judge) = (&self.scorer, &Judge::new(position));
-        with_cpu!(self.thinker.resources.kernel, kernel => {
+        with_cpu!(self.kernel, kernel => {
             let tree = Textbook { kernel, scorer, judge };
-            self.thinker.choose(tree, position, request, 0.0, |score| scorer.report(score))
+            root::choose(&mut self.thinker, tree, position, request, 0.0, |score| scorer.report(score))
         })
     }
 

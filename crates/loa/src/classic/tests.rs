@@ -1,6 +1,6 @@
 //! The features against plain counts, and the search against minimax.
 
-use tetrarch_core::{Limit, Player, Request, Resources, Score, Seed, StopSignal};
+use tetrarch_core::{Limit, Options, Player, Request, Resources, Score, Seed, StopSignal};
 
 use super::settings::Settings;
 use super::{Classic, file, raw_values};
@@ -13,7 +13,7 @@ const VARIATIONS: &str = "mobility_capture=2,mobility_to_edge=0.5,mobility_along
     density_average=true";
 
 fn settings(options: &str) -> Settings {
-    Settings::from_options(options.parse().unwrap()).unwrap()
+    Settings::from_options(&mut options.parse().unwrap()).unwrap()
 }
 
 fn plain_values(given: &Settings, board: &Board) -> [f64; 6] {
@@ -51,7 +51,7 @@ fn plain_values(given: &Settings, board: &Board) -> [f64; 6] {
     let neighbours = |point| own.iter().filter(|&&other| touch(point, other)).count() as f64;
     let averaged = |total: f64, is_average| if is_average { total / count } else { total };
     [
-        sum(&|(x, y)| given.tables[board.size as usize][(8 * y + x) as usize]),
+        sum(&|(x, y)| given.tables.0[board.size as usize][(8 * y + x) as usize]),
         (span(|point| point.0) * span(|point| point.1)).into(),
         reference::steps(board).iter().map(worth).sum(),
         averaged(sum(&neighbours), given.connectedness_average),
@@ -80,8 +80,8 @@ fn each_feature_and_variation_equals_a_plain_count() {
 fn the_search_equals_minimax_whatever_the_size_of_the_weights() {
     let options = ["", VARIATIONS, "combine=average", "piece_square=0.001,area=-3", "mobility=100"];
     for (index, position) in reference::small_positions(100).enumerate() {
-        let options = options[index % options.len()].parse().unwrap();
-        let mut player = Classic::new(options, &Resources::default()).unwrap();
+        let mut options = options[index % options.len()].parse().unwrap();
+        let mut player = Classic::new(&mut options, &Resources::default()).unwrap();
         player.new_game(Seed(0));
         let depth = 1 + index as u8 % 3;
         let choice =
@@ -101,9 +101,17 @@ fn the_search_equals_minimax_whatever_the_size_of_the_weights() {
 #[test]
 fn a_written_file_reads_back() {
     let mut given = settings(&format!("{VARIATIONS},combine=average,area=-1e-7"));
-    given.tables[0][1] = 0.25;
-    given.tables[1][8] = -7.0;
-    let mut read = Settings::default();
-    file::read(&mut read, &file::write(&given)).unwrap();
-    assert_eq!(read, given);
+    given.tables.0[0][1] = 0.25;
+    given.tables.0[1][8] = -7.0;
+    let mut options: Options = "preset=file".parse().unwrap();
+    options.preset(&[("file", &file::write(&given))]).unwrap();
+    assert_eq!(Settings::from_options(&mut options), Ok(given));
+}
+
+#[test]
+fn a_square_is_set_with_its_mirror_images() {
+    let (before, after) = (settings("").tables.0, settings("table_8x8_c2=7").tables.0);
+    let changed: Vec<_> =
+        (0..128).filter(|&at| before.as_flattened()[at] != after.as_flattened()[at]).collect();
+    assert_eq!(changed, [10, 13, 17, 22, 41, 46, 50, 53]);
 }

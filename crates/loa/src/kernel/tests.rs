@@ -71,7 +71,7 @@ fn a_winning_move_is_found_exactly_when_there_is_one() {
 
 #[test]
 fn the_updated_network_equals_the_portable_one_computed_afresh() {
-    let (networks, mut scratch) = (Networks::load(None).unwrap(), Scratch::default());
+    let (networks, mut scratch) = (Networks::built_in(), Scratch::default());
     for set in InstructionSet::available() {
         let mut last = <[Accumulator; 2]>::default();
         for board in boards(2000) {

@@ -1,10 +1,9 @@
 //! The weights file: the network for 8x8 and then that for 6x6, as they lie in memory.
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use bytemuck::{bytes_of, bytes_of_mut};
-use tetrarch_core::files::{self, Format};
+use tetrarch_core::files::Format;
 use tetrarch_core::{Error, Result};
 
 use super::Network;
@@ -14,21 +13,17 @@ use crate::square::Size;
 compile_error!("weights files are little-endian, and are read without conversion");
 
 const FORMAT: Format = Format { kind: "loa weights", version: 1 };
-const MAX_MEGABYTES: u64 = 64;
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.weights");
 
 pub(crate) struct Networks(pub Box<[Network; 2]>);
 
 impl Networks {
-    /// The weights in a file, or else the built-in ones, which all players share.
-    pub fn load(path: Option<&Path>) -> Result<Arc<Self>> {
-        static SHARED: OnceLock<Result<Arc<Networks>>> = OnceLock::new();
-        let Some(path) = path else {
-            return SHARED.get_or_init(|| Self::from_bytes(BUILT_IN).map(Arc::new)).clone();
-        };
-        let bytes = files::read(path, MAX_MEGABYTES)?;
-        Self::from_bytes(&bytes).map(Arc::new).map_err(|error| error.at(path.display()))
+    pub fn built_in() -> Arc<Self> {
+        static SHARED: LazyLock<Arc<Networks>> = LazyLock::new(|| {
+            Networks::from_bytes(BUILT_IN).expect("the built-in file is whole").into()
+        });
+        Arc::clone(&SHARED)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

@@ -4,25 +4,20 @@ mod fit;
 mod model;
 mod selfplay;
 
-use bytemuck::{bytes_of, bytes_of_mut};
+use bytemuck::bytes_of_mut;
 use fit::{BATCH, Gradients};
 use model::Model;
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use selfplay::{Players, Sample, chance};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{
-    Error, Learner, Limit, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
-};
+use tetrarch_core::{Learner, Limit, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
 use tetrarch_search::{Budget, Selectivity, SelectivityParameters, Table};
 
 use crate::kernel::Kernel;
 use crate::network::{Accumulator, Networks};
 use crate::square::Size;
 
-/// One game in this many is only measured against, never fitted to.
-const HELD_OUT_EVERY: usize = 32;
 /// Playing a position costs more than fitting to it, so each is shown in every orientation.
 const PASSES: u8 = 8;
 /// Games that a thread plays with one allocation of the table.
@@ -34,17 +29,11 @@ pub(crate) struct Trainer {
     models: Box<[Model; 2]>,
     /// The models, rounded.
     networks: Networks,
-    threads: rayon::ThreadPool,
     kernel: InstructionSet,
 }
 
 impl Trainer {
-    pub fn new(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        threads: usize,
-        kernel: InstructionSet,
-    ) -> Result<Self> {
+    pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
         let mut models: Box<[Model; 2]> = bytemuck::zeroed_box();
         let mut networks =
             weights.map_or(Ok(Networks(bytemuck::zeroed_box())), Networks::from_bytes)?;
@@ -54,11 +43,7 @@ impl Trainer {
                 None => model.weights.randomise(&mut plan.seed.random()),
             }
         }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let threads = threads.map_err(|error| Error::Failure(error.to_string()))?;
-        let mut trainer = Self { plan, models, networks, threads, kernel };
-        trainer.round_models();
-        Ok(trainer)
+        Ok(Self { plan, models, networks, kernel })
     }
 
     fn round_models(&mut self) {
@@ -71,24 +56,21 @@ impl Trainer {
         &self,
         kernel: impl Kernel,
         seed: Seed,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
+        play: SelfPlay,
     ) -> Option<Vec<Vec<Sample>>> {
         let selectivity = &Selectivity::new(&SelectivityParameters::default());
         let TrainingPlan { games, depth, .. } = self.plan;
-        let job = |job: u32| {
-            let (mut table, budget) = (Table::new(1).ok()?, &Budget::new(Limit::None, 0, stop));
-            let players = Players { kernel, networks: &self.networks, selectivity, budget, depth };
-            let game = |game: u32| {
-                let samples = players.play(&mut table, &mut seed.child(game.into()).random());
-                on_game();
-                (!stop.is_raised()).then_some(samples)
-            };
-            (job * GAMES_PER_JOB..games.min((job + 1) * GAMES_PER_JOB)).map(game).collect()
-        };
-        let jobs = (0..games.div_ceil(GAMES_PER_JOB)).into_par_iter();
-        let played: Vec<Vec<_>> = self.threads.install(|| jobs.map(job).collect::<Option<_>>())?;
-        Some(played.into_iter().flatten().collect())
+        play.games(
+            games,
+            GAMES_PER_JOB,
+            |_| Table::small(),
+            |table, game| {
+                let budget = &Budget::new(Limit::None, 0, play.stop);
+                let players =
+                    Players { kernel, networks: &self.networks, selectivity, budget, depth };
+                players.play(table, &mut seed.child(game.into()).random())
+            },
+        )
     }
 
     fn fit_to(
@@ -104,18 +86,16 @@ impl Trainer {
         let steps = usize::from(PASSES) * samples.len().div_ceil(BATCH);
         let mut steps_done = (0..steps).map(|step| step as f32 / steps as f32);
         samples.iter_mut().for_each(|sample| *sample = sample.turned(random.random()));
-        self.threads.install(|| {
-            for pass in 0..PASSES {
-                samples.shuffle(&mut random);
-                for (batch, done) in samples.chunks(BATCH).zip(&mut steps_done) {
-                    let batch: Vec<_> = batch.iter().map(|sample| sample.turned(pass)).collect();
-                    // Adam's first steps are wild, and the last must be small for weights to settle.
-                    let so_far = round as f32 + done;
-                    let pace = rate * (so_far * 20.0).min(1.0) * (1.0 - so_far / rounds as f32);
-                    gradients.descend(kernel, model, &batch, pace);
-                }
+        for pass in 0..PASSES {
+            samples.shuffle(&mut random);
+            for (batch, done) in samples.chunks(BATCH).zip(&mut steps_done) {
+                let batch: Vec<_> = batch.iter().map(|sample| sample.turned(pass)).collect();
+                // Adam's first steps are wild, and the last must be small for weights to settle.
+                let so_far = round as f32 + done;
+                let pace = rate * (so_far * 20.0).min(1.0) * (1.0 - so_far / rounds as f32);
+                gradients.descend(kernel, model, &batch, pace);
             }
-        });
+        }
     }
 
     /// The root-mean-square error of the expected score, in percentage points.
@@ -136,21 +116,16 @@ impl Trainer {
 }
 
 impl Learner for Trainer {
-    fn round(
-        &mut self,
-        round: u32,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
-    ) -> Option<RoundReport> {
+    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
+        // The models may have been restored.
+        self.round_models();
         let seed = self.plan.seed.child(round.into());
-        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, stop, on_game))?;
+        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, play))?;
         let mut report = RoundReport { positions: 0, held_out_errors: Vec::new() };
         for (size, name) in Size::BOTH.into_iter().zip(["8x8", "6x6"]) {
-            let (mut fitted, mut held_out) = (Vec::new(), Vec::new());
             let is_of_size = |game: &&Vec<Sample>| game.first().is_some_and(|it| it.size == size);
-            for (index, game) in games.iter().filter(is_of_size).enumerate() {
-                if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
-            }
+            let of_size = games.iter().filter(is_of_size).map(Vec::as_slice);
+            let [mut fitted, held_out] = SelfPlay::hold_out(of_size).map(|games| games.concat());
             with_cpu!(self.kernel, kernel => {
                 self.fit_to(kernel, size, &mut fitted, round, seed);
                 self.round_models();
@@ -161,17 +136,8 @@ impl Learner for Trainer {
         Some(report)
     }
 
-    fn state(&self) -> Vec<u8> {
-        bytes_of(&*self.models).to_vec()
-    }
-
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        if state.len() != size_of_val(&*self.models) {
-            return Err(Error::input("the saved model has the wrong length"));
-        }
-        bytes_of_mut(&mut *self.models).copy_from_slice(state);
-        self.round_models();
-        Ok(())
+    fn state(&mut self) -> &mut [u8] {
+        bytes_of_mut(&mut *self.models)
     }
 
     fn weights(&self) -> Vec<u8> {

@@ -1,4 +1,6 @@
 //! The solver's tuned numbers. They change its speed, never its exact answers.
+//!
+//! Most are fixed, since they trade nodes against time, which a match under a node limit cannot see.
 
 use tetrarch_search::Budget;
 
@@ -10,53 +12,53 @@ tetrarch_core::parameters! {
     /// Counts of empties, and costs that decide which move is tried first.
     pub(crate) struct EndgameParameters {
         /// From this many empties, results go in the shared table, and the network orders moves.
-        deep_empties = 12.0, 8.0..=16.0;
+        deep_empties = 12.0, 8.0..=16.0, whole(), fixed();
         /// From this many, the children are looked up before any is searched.
-        lookahead_empties = 13.0, 8.0..=64.0;
+        lookahead_empties = 13.0, 8.0..=64.0, whole(), fixed();
         /// From this many, moves are ordered by shallow searches.
-        search_empties = 19.0, 12.0..=64.0;
+        search_empties = 19.0, 12.0..=64.0, whole(), fixed();
         /// The plies that those searches gain with each further empty square.
-        search_slope = 0.4, 0.0..=1.0;
+        search_slope = 0.4, 0.0..=1.0, fixed();
         /// From this many, selective passes prune.
-        probcut_empties = 12.0, 8.0..=64.0;
+        probcut_empties = 12.0, 8.0..=64.0, whole(), fixed();
         /// The plies that the searches behind that pruning gain with each further empty square.
-        probcut_slope = 0.4, 0.0..=1.0;
+        probcut_slope = 0.4, 0.0..=1.0, fixed();
         /// From this many, a solve begins with the boldest selective pass.
-        pass_empties = 18.0, 8.0..=64.0;
+        pass_empties = 18.0, 8.0..=64.0, whole();
         /// Each surer pass needs this many more.
-        pass_spacing = 1.0, 0.0..=16.0;
+        pass_spacing = 1.0, 0.0..=16.0, fixed();
         /// The midgame search hands over this far from the end.
-        handover_empties = 12.0, 0.0..=30.0;
+        handover_empties = 12.0, 0.0..=30.0, whole();
         /// The same when the limit may not last for the exact pass.
-        hurried_handover_empties = 4.0, 0.0..=30.0;
+        hurried_handover_empties = 4.0, 0.0..=30.0, whole();
         /// From this many, threads share the moves of a node.
-        split_empties = 15.0, 10.0..=64.0;
+        split_empties = 15.0, 10.0..=64.0, whole(), fixed();
         /// Stability is tested when the pivot exceeds twice the empties plus this.
-        stability_offset = 6.0, -64.0..=64.0;
+        stability_offset = 6.0, -64.0..=64.0, whole(), fixed();
         /// The cost of each reply that a move allows.
-        reply_cost = 32.0, 0.0..=60.0;
+        reply_cost = 32.0, 0.0..=60.0, whole(), fixed();
         /// The further cost of a reply in a corner.
-        corner_reply_cost = 32.0, 0.0..=100.0;
+        corner_reply_cost = 32.0, 0.0..=100.0, whole(), fixed();
         /// The cost of each empty square beside the mover's discs.
-        frontier_cost = 4.0, 0.0..=20.0;
+        frontier_cost = 4.0, 0.0..=20.0, whole(), fixed();
         /// The cost of playing beside another empty square.
-        region_cost = 10.0, 0.0..=70.0;
+        region_cost = 10.0, 0.0..=70.0, whole(), fixed();
         /// The cost of each reply where the network helps to order moves.
-        deep_reply_cost = 32.0, 0.0..=60.0;
+        deep_reply_cost = 32.0, 0.0..=60.0, whole(), fixed();
         /// The further cost there of a reply in a corner.
-        deep_corner_cost = 8.0, 0.0..=60.0;
+        deep_corner_cost = 8.0, 0.0..=60.0, whole(), fixed();
         /// The cost there of each empty square beside the mover's discs.
-        deep_frontier_cost = 6.0, 0.0..=20.0;
+        deep_frontier_cost = 6.0, 0.0..=20.0, whole(), fixed();
         /// The cost of playing in a quadrant with an even number of empties.
-        parity_cost = 12.0, 0.0..=80.0;
+        parity_cost = 12.0, 0.0..=80.0, whole(), fixed();
         /// The cost of playing beside a corner, on the edge.
-        c_square_cost = 16.0, 0.0..=100.0;
+        c_square_cost = 16.0, 0.0..=100.0, whole(), fixed();
         /// The cost of playing diagonally beside a corner.
-        x_square_cost = 20.0, 0.0..=100.0;
+        x_square_cost = 20.0, 0.0..=100.0, whole(), fixed();
         /// The cost of playing on any other square but a corner.
-        plain_square_cost = 16.0, 0.0..=100.0;
+        plain_square_cost = 16.0, 0.0..=100.0, whole(), fixed();
         /// Where the network orders moves, the cost of each disc that it thinks a move loses.
-        disc_cost = 11.0, 0.0..=100.0;
+        disc_cost = 11.0, 0.0..=100.0, whole(), fixed();
     }
 }
 

@@ -88,7 +88,7 @@ fn expanding_equals_making_each_move() {
 fn the_network_gives_one_answer_even_with_overflowing_weights() {
     let mut noise = HugeBox::<Network>::zeroed();
     Seed(3).random().fill_bytes(bytemuck::bytes_of_mut(&mut *noise));
-    for network in [&*noise, &**Network::load(None).unwrap()] {
+    for network in [&*noise, &**Network::built_in()] {
         for board in boards() {
             let inputs = Inputs::new(Portable, board);
             for set in InstructionSet::available() {
@@ -101,7 +101,7 @@ fn the_network_gives_one_answer_even_with_overflowing_weights() {
 
 #[test]
 fn a_mirrored_or_transposed_board_has_the_same_value() {
-    let network = Network::load(None).unwrap();
+    let network = Network::built_in();
     let transposed =
         |set: u64| (0..64).fold(0, |sum, at| sum | (set >> at & 1) << (at % 8 * 8 + at / 8));
     for board in boards() {

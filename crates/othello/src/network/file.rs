@@ -1,10 +1,9 @@
 //! The weights file: the rows and then the heads, as they lie in memory.
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use tetrarch_core::files::{self, Format};
+use tetrarch_core::files::Format;
 use tetrarch_core::{Error, Result};
 
 use super::{HEADS, Head, Network, ROWS, WIDTH};
@@ -13,21 +12,17 @@ use super::{HEADS, Head, Network, ROWS, WIDTH};
 compile_error!("weights files are little-endian, and are read without conversion");
 
 const FORMAT: Format = Format { kind: "othello weights", version: 1 };
-const MAX_MEGABYTES: u64 = 64;
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
 
 pub(crate) type SharedNetwork = Arc<Box<Network>>;
 
 impl Network {
-    /// The weights in a file, or else the built-in ones, which all players share.
-    pub fn load(path: Option<&Path>) -> Result<SharedNetwork> {
-        static SHARED: OnceLock<Result<SharedNetwork>> = OnceLock::new();
-        let Some(path) = path else {
-            return SHARED.get_or_init(|| Self::from_bytes(BUILT_IN).map(Arc::new)).clone();
-        };
-        let bytes = files::read(path, MAX_MEGABYTES)?;
-        Self::from_bytes(&bytes).map(Arc::new).map_err(|error| error.at(path.display()))
+    pub fn built_in() -> SharedNetwork {
+        static SHARED: LazyLock<SharedNetwork> = LazyLock::new(|| {
+            Network::from_bytes(BUILT_IN).expect("the built-in file is whole").into()
+        });
+        Arc::clone(&SHARED)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>> {

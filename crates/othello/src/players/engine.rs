@@ -1,12 +1,10 @@
 //! `best`: the midgame search, handing over to the solver as the end comes within reach.
 
-use std::path::PathBuf;
-
 use rand::seq::SliceRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
-    Choice, Error, Evaluation, Feature, Game, Limit, Parameters, Player, PlayerSpec, Random,
-    Request, Resources, Result, Score, Seed, Solver, with_cpu,
+    Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters, Player, Random, Request,
+    Resources, Result, Score, Seed, Solver, with_cpu,
 };
 use tetrarch_search::{Budget, RootMove, Search, Table, nodes_in};
 
@@ -35,19 +33,14 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
-        Self::from_options(spec, resources).map_err(|error| error.at("player best"))
-    }
-
-    fn from_options(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
-        let mut options = spec.options();
+    pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let level = options.number("level", 1..=LEVELS.len())?.map(|level| LEVELS[level - 1]);
-        let weights = options.parsed("weights", |path| Ok(PathBuf::from(path)))?;
-        let pruning = Pruning::new(&MidgameParameters::from_options(&mut options)?);
-        let tuning = Tuning::new(&EndgameParameters::from_options(&mut options)?);
-        options.finish()?;
+        let pruning = Pruning::new(&MidgameParameters::from_options(options)?);
+        let tuning = Tuning::new(&EndgameParameters::from_options(options)?);
         Ok(Self {
-            network: Network::load(weights.as_deref())?,
+            network: options
+                .network(Network::from_bytes)?
+                .map_or_else(Network::built_in, Into::into),
             cache: Cache::new(),
             pruning,
             tuning,
@@ -59,11 +52,8 @@ impl Engine {
     }
 
     /// The engine as a solver, which must be at full strength.
-    pub fn solver(spec: &PlayerSpec, resources: &Resources) -> Result<Self> {
-        if spec.name() != "best" {
-            return Err(Error::input("only the player best can solve"));
-        }
-        let engine = Self::new(spec, resources)?;
+    pub fn solver(options: &mut Options, resources: &Resources) -> Result<Self> {
+        let engine = Self::new(options, resources)?;
         match engine.level {
             Some(_) => Err(Error::input("a solver has no levels")),
             None => Ok(engine),

@@ -2,14 +2,17 @@
 
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Choice, Evaluation, Feature, Game, Player, Random, Request, Score, Seed};
+use tetrarch_core::{
+    Choice, Evaluation, Feature, Game, Options, Parameter, Player, Random, Request, Result, Score,
+    Seed,
+};
 
 use crate::board::Board;
 use crate::kernel::Kernel;
 use crate::square::{Move, Squares};
 use crate::{Othello, Position};
 
-pub(super) struct Textbook {
+pub(crate) struct Textbook {
     minds_the_reply: bool,
     random: Random,
 }
@@ -45,8 +48,10 @@ impl Textbook {
     }
 
     /// Subtracts the most that the opponent can flip in reply.
-    pub fn net_flips() -> Self {
-        Self { minds_the_reply: true, ..Self::greedy() }
+    pub fn net_flips(options: &mut Options) -> Result<Self> {
+        let reply =
+            Parameter::switch("reply", true, ["off", "on"]).meaning("Without it, this is greedy.");
+        Ok(Self { minds_the_reply: options.parameter(reply)? > 0.0, ..Self::greedy() })
     }
 
     fn exchanges(&self, position: &Position) -> Vec<Exchange> {

@@ -4,16 +4,13 @@ mod fit;
 mod model;
 mod selfplay;
 
-use bytemuck::{bytes_of, bytes_of_mut};
+use bytemuck::bytes_of_mut;
 use model::Model;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use selfplay::{SOLVED_EMPTIES, Sample};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::memory::HugeBox;
-use tetrarch_core::{
-    Error, Learner, Limit, Result, RoundReport, Seed, StopSignal, TrainingPlan, with_cpu,
-};
+use tetrarch_core::{Learner, Limit, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
 use tetrarch_search::{Budget, Search, Table};
 
 use crate::endgame::{EndgameParameters, Tuning};
@@ -21,8 +18,6 @@ use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
 use crate::network::{Cache, Network};
 
-/// One game in this many is only measured against, never fitted to.
-const HELD_OUT_EVERY: usize = 32;
 /// Playing a position costs some twenty times as much as fitting to it, so each is used again.
 const PASSES: usize = 3;
 /// The learning rate is lowered after this many.
@@ -33,57 +28,40 @@ const GAMES_PER_JOB: u32 = 128;
 pub(crate) struct Trainer {
     plan: TrainingPlan,
     model: HugeBox<Model>,
-    threads: rayon::ThreadPool,
     kernel: InstructionSet,
 }
 
 impl Trainer {
-    pub fn new(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        threads: usize,
-        kernel: InstructionSet,
-    ) -> Result<Self> {
+    pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
         let model = match weights {
             Some(bytes) => Model::from_network(&*Network::from_bytes(bytes)?),
             None => Model::untrained(&mut plan.seed.random()),
         };
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let threads = threads.map_err(|error| Error::Failure(error.to_string()))?;
-        Ok(Self { plan, model, threads, kernel })
+        Ok(Self { plan, model, kernel })
     }
 
     fn play_games(
         &self,
         kernel: impl Kernel,
         seed: Seed,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
+        play: SelfPlay,
     ) -> Option<Vec<Vec<Sample>>> {
-        let network = self.model.rounded();
-        let pruning = Pruning::new(&MidgameParameters::default());
+        let network = &self.model.rounded();
+        let pruning = &Pruning::new(&MidgameParameters::default());
         let tuning = &Tuning::new(&EndgameParameters::default());
         let TrainingPlan { games, depth, .. } = self.plan;
-        let job = |job: u32| {
-            let mut table = Table::new(1).ok()?;
-            let midgame =
-                Midgame { kernel, network: &network, cache: &Cache::new(), pruning: &pruning };
-            let budget = &Budget::new(Limit::None, 0, stop);
-            let game = |game: u32| {
-                table.clear();
-                let search = Search { tree: midgame, table: &table, budget, threads: 1 };
-                let samples = kernel.run(
-                    #[inline(always)]
-                    || selfplay::play(search, tuning, depth, &mut seed.child(game.into()).random()),
-                );
-                on_game();
-                samples.ok().filter(|_| !stop.is_raised())
-            };
-            (job * GAMES_PER_JOB..games.min((job + 1) * GAMES_PER_JOB)).map(game).collect()
-        };
-        let jobs = (0..games.div_ceil(GAMES_PER_JOB)).into_par_iter();
-        let played: Vec<Vec<_>> = self.threads.install(|| jobs.map(job).collect::<Option<_>>())?;
-        Some(played.into_iter().flatten().collect())
+        let prepare = |_| (Table::small(), Cache::new());
+        play.games(games, GAMES_PER_JOB, prepare, |(table, cache), game| {
+            table.clear();
+            let tree = Midgame { kernel, network, cache, pruning };
+            let budget = &Budget::new(Limit::None, 0, play.stop);
+            let search = Search { tree, table, budget, threads: 1 };
+            let samples = kernel.run(
+                #[inline(always)]
+                || selfplay::play(search, tuning, depth, &mut seed.child(game.into()).random()),
+            );
+            samples.unwrap_or_default()
+        })
     }
 
     fn fit_to(&mut self, kernel: impl Kernel, samples: &mut [Sample], round: u32, seed: Seed) {
@@ -126,18 +104,10 @@ impl Trainer {
 }
 
 impl Learner for Trainer {
-    fn round(
-        &mut self,
-        round: u32,
-        stop: &StopSignal,
-        on_game: &(dyn Fn() + Sync),
-    ) -> Option<RoundReport> {
+    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
         let seed = self.plan.seed.child(round.into());
-        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, stop, on_game))?;
-        let (mut fitted, mut held_out) = (Vec::new(), Vec::new());
-        for (index, game) in games.into_iter().enumerate() {
-            if index % HELD_OUT_EVERY == 0 { &mut held_out } else { &mut fitted }.extend(game);
-        }
+        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, play))?;
+        let [mut fitted, held_out] = SelfPlay::hold_out(games).map(|games| games.concat());
         with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, round, seed));
         Some(RoundReport {
             positions: fitted.len() as u64,
@@ -145,16 +115,8 @@ impl Learner for Trainer {
         })
     }
 
-    fn state(&self) -> Vec<u8> {
-        bytes_of(&*self.model).to_vec()
-    }
-
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        if state.len() != size_of::<Model>() {
-            return Err(Error::input("the saved model has the wrong length"));
-        }
-        bytes_of_mut(&mut *self.model).copy_from_slice(state);
-        Ok(())
+    fn state(&mut self) -> &mut [u8] {
+        bytes_of_mut(&mut *self.model)
     }
 
     fn weights(&self) -> Vec<u8> {

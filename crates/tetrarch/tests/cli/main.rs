@@ -14,6 +14,7 @@ mod fruit;
 #[cfg(target_os = "linux")]
 mod guests;
 mod harness;
+mod lab;
 mod loa;
 mod matches;
 mod play;

@@ -1,46 +1,52 @@
 //! `match`: paired games between two players, and what the score shows.
 
 mod arguments;
-mod report;
-mod verdict;
-
-use std::sync::Arc;
+pub(super) mod page;
+pub(super) mod report;
+pub(super) mod verdict;
 
 pub(crate) use arguments::Arguments;
 use report::Progress;
 use tetrarch_arena::Database;
-use tetrarch_core::{Result, Rulebook, Setup};
+use tetrarch_core::{Error, Result};
 
-use super::printing::harmless;
-use crate::console::{self, Console};
+use super::printing::announce;
+use crate::console::Console;
+use crate::report::Output;
+use crate::terms::Venue;
 
-/// `maps` holds those that the user has named, if the game is played on maps.
-pub(super) fn run(
-    rulebook: &dyn Rulebook,
-    maps: Option<Vec<Arc<dyn Setup>>>,
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
-    let contest = arguments.to_match(rulebook, maps, console.kernel)?;
+pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
+    let contest = arguments.to_match(venue, console.kernel)?;
+    let html =
+        arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;
+    if html.is_some() && arguments.html == arguments.db {
+        return Err(Error::input("--html and --db name the same file"));
+    }
     let seated = match contest.seat(console.stop()) {
         Err(_) if console.was_interrupted() => return Ok(()),
         seated => seated?,
     };
     let database =
-        arguments.db.as_ref().map(|path| Database::open_or_create(path, rulebook.game()));
+        arguments.db.as_ref().map(|path| Database::open_or_create(path, venue.rulebook.game()));
     let database = database.transpose()?;
-    let notices: Vec<_> = seated.notices().map(harmless).collect();
-    notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
+    let notices = announce(seated.notices());
 
     let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
     let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
-    let mut text = report::text(&contest, limits, &notices, &tally, arguments.db.as_deref());
+    let facts = report::facts(&contest, limits, &notices, &tally, arguments.db.as_deref());
+    let verdict = verdict::verdict(&tally, contest.sprt.as_ref());
+    let mut text = format!("{facts}\n{verdict}");
     if console.was_interrupted() {
         text += match arguments.db {
             Some(_) => "\nThe match was interrupted; the same command resumes it.",
             None => "\nThe match was interrupted; with --db FILE, a match can be resumed.",
         };
     }
-    console.report(&report::json(&contest, &notices, &tally), text)
+    console.report(&report::json(&contest, &notices, &tally), text)?;
+    // A page of half a match would be in the way of the command that resumes it.
+    let is_to_be_resumed = console.was_interrupted() && arguments.db.is_some();
+    let Some(html) = html.filter(|_| !is_to_be_resumed) else { return Ok(()) };
+    html.write(&page::page(&contest, &facts, &verdict, &tally))?;
+    console.say(format_args!("Wrote {html}."))
 }

@@ -7,15 +7,16 @@ use serde_json::{Value, json};
 use tetrarch_arena::{Decision, Fault, Match, Sprt, Tally};
 use tetrarch_core::Limit;
 
-use super::arguments::MAX_GAMES;
 use super::verdict::{is_repetitive, units, verdict};
+use crate::arguments::MAX_GAMES;
 use crate::commands::printing::{harmless, last_lines};
 use crate::console;
+use crate::report::Facts;
 
 const LABELS: [&str; 2] = ["A", "B"];
 
 /// The bar, and the warnings that should not wait for the end.
-pub(super) struct Progress<'a> {
+pub(crate) struct Progress<'a> {
     contest: &'a Match<'a>,
     bar: ProgressBar,
     faults_shown: [usize; 2],
@@ -92,7 +93,12 @@ fn ratio(sprt: &Sprt, tally: &Tally) -> String {
     format!("LLR {:+.2} ({low:+.2} to {high:+.2})", sprt.log_likelihood_ratio(tally.pairs))
 }
 
-fn elo(tally: &Tally) -> String {
+pub(crate) fn score(tally: &Tally) -> String {
+    let percent = 100.0 * tally.score().unwrap_or_default();
+    format!("{} won, {} drawn, {} lost ({percent:.1}%)", tally.wins, tally.draws, tally.losses)
+}
+
+pub(crate) fn elo(tally: &Tally) -> String {
     match (tally.elo(), tally.pairs.elo_error()) {
         (Some(elo), Some(error)) => format!("{elo:+.0} ± {error:.0} (95%)"),
         (Some(elo), None) => format!("{elo:+.0}, with too little to go on for an error bar"),
@@ -107,17 +113,15 @@ fn faults(tally: &Tally, player: usize) -> String {
     if kinds.is_empty() { "none".to_owned() } else { kinds.join(" and ") }
 }
 
-pub(super) fn text(
+pub(crate) fn facts(
     contest: &Match,
     limits: [Limit; 2],
     notices: &[String],
     tally: &Tally,
     database: Option<&Path>,
-) -> String {
+) -> Facts {
     let player =
         |player: usize| harmless(&format!("{}  ({})", contest.players[player], limits[player]));
-    let (wins, draws, losses) = (tally.wins, tally.draws, tally.losses);
-    let percent = 100.0 * tally.score().unwrap_or_default();
     let pairs = tally.pairs.0.map(|count| count.to_string()).join(", ");
     let superiority =
         tally.pairs.likelihood_of_superiority().map_or("undefined".to_owned(), |chance| {
@@ -128,7 +132,7 @@ pub(super) fn text(
         ("A", player(0)),
         ("B", player(1)),
         ("games", format!("{}, from seed {}", tally.games(), contest.seed.0)),
-        ("score", format!("{wins} won, {draws} drawn, {losses} lost ({percent:.1}%)")),
+        ("score", score(tally)),
         ("pairs", format!("{pairs} with 0, ½, 1, 1½, 2 points")),
         ("Elo", elo(tally)),
         ("LOS", superiority),
@@ -145,15 +149,14 @@ pub(super) fn text(
         ("stored", format!("in {}: {new} games played now, {old} before", path.display()))
     }));
     rows.extend(notices.iter().map(|notice| ("note", notice.clone())));
-    let rows: String = rows.iter().map(|(label, value)| format!("{label:<9}{value}\n")).collect();
-    format!("{rows}\n{}", verdict(tally, contest.sprt.as_ref()))
+    Facts(rows)
 }
 
 fn both<T: Into<Value>>([a, b]: [T; 2]) -> Value {
     json!({ "a": a.into(), "b": b.into() })
 }
 
-pub(super) fn json(contest: &Match, notices: &[String], tally: &Tally) -> Value {
+pub(crate) fn json(contest: &Match, notices: &[String], tally: &Tally) -> Value {
     let kind = |(Fault { forfeit, position, errors, .. }, games): &(Fault, u64)| {
         let (reason, detail) = (forfeit.reason.name(), &forfeit.detail);
         json!({ "reason": reason, "games": games, "detail": detail, "position": position, "stderr": errors })

@@ -6,8 +6,16 @@ use tetrarch_arena::{Decision, EloModel, Sprt, Tally};
 const LEAST_DECISIVE_PAIRS: u64 = 6;
 
 /// Whether so many games were repeats that the statistics mean little.
-pub(super) fn is_repetitive(tally: &Tally) -> bool {
+pub(crate) fn is_repetitive(tally: &Tally) -> bool {
     tally.repeats > 0 && 2 * tally.repeats >= tally.games()
+}
+
+/// Whether the games show, at the 95% level, that one player is the stronger.
+pub(crate) fn is_clear(tally: &Tally) -> bool {
+    let pairs = tally.pairs;
+    !is_repetitive(tally)
+        && pairs.count() - pairs.0[2] >= LEAST_DECISIVE_PAIRS
+        && pairs.likelihood_of_superiority().is_none_or(|chance| (chance - 0.5).abs() >= 0.475)
 }
 
 pub(super) fn units(sprt: &Sprt) -> &'static str {
@@ -55,9 +63,7 @@ fn by_interval(tally: &Tally) -> String {
     }
     let order =
         if tally.wins > tally.losses { "A is stronger than B" } else { "A is weaker than B" };
-    let is_clear =
-        pairs.likelihood_of_superiority().is_none_or(|chance| (chance - 0.5).abs() >= 0.475);
-    match (is_clear, pairs.elo_interval()) {
+    match (is_clear(tally), pairs.elo_interval()) {
         (true, Some([low, high])) => {
             let (least, most) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
             format!("{order}, by {least:.0} to {most:.0} Elo.")

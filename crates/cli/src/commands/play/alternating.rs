@@ -53,7 +53,12 @@ pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             ("--move-limit", move_limit.is_some()),
         ],
     )?;
-    let opponent = &arguments.player.clone().map_or_else(|| "best:level=10".parse(), Ok)?;
+    // The top level varies its games, where there are levels.
+    let top_level: Entry = "best:level=10".parse()?;
+    let has_levels =
+        top_level.built_in().is_some_and(|spec| G::player(spec, &Resources::default()).is_ok());
+    let strongest = if has_levels { top_level } else { "best".parse()? };
+    let opponent = arguments.player.as_ref().unwrap_or(&strongest);
     let read_side = |text| parse_side(text, G::SIDES.map(|side| (side.name, Some(side.letter))));
     let record = arguments.place.history::<G>()?;
     let rulebook = arguments.place.rules.rulebook()?;
@@ -102,9 +107,9 @@ impl<G: Game> Session<'_, G> {
         loop {
             let position = self.record.position().clone();
             let (mover, legal) = (G::mover(&position), G::legal_moves(&position));
-            if legal == [G::PASS] {
+            if self.record.must_pass() {
                 self.console.tell(format!("{} has no legal move and passes.", name::<G>(mover)))?;
-                self.record.play(G::PASS);
+                self.record.pass_if_forced();
                 continue;
             }
             self.show_board()?;
@@ -189,9 +194,9 @@ impl<G: Game> Session<'_, G> {
     /// Goes back to the person's last choice, and returns the move that was made there.
     fn undo(&mut self) -> Option<G::Move> {
         let moves = self.record.moves().iter().copied().enumerate();
-        let (ply, step) = moves
-            .rev()
-            .find(|&(ply, step)| step != G::PASS && self.record.mover_at(ply) == self.person)?;
+        let (ply, step) = moves.rev().find(|&(ply, step)| {
+            Some(step) != G::PASS && self.record.mover_at(ply) == self.person
+        })?;
         self.record.truncate(ply);
         Some(step)
     }

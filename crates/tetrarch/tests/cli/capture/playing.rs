@@ -120,7 +120,7 @@ fn training_does_not_depend_on_threads_and_gives_weights_that_play() {
         (std::fs::read(&output).unwrap(), output)
     });
     assert!(weights[0].0 == weights[1].0);
-    assert!(weights[0].0 != <Capture as tetrarch_core::Trainable>::built_in_weights());
+    assert!(weights[0].0 != <Capture as tetrarch_core::Trainable>::BUILT_IN);
     let player = format!("best:depth=1,weights={}", weights[0].1);
     assert_eq!(json("match capture --games 4", &[&player, "random"])["wins"], Value::from(4));
 }

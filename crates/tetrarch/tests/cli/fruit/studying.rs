@@ -94,6 +94,6 @@ fn training_from_nothing_learns_the_same_whatever_the_threads_and_kernel() {
     refused(
         "best fruit --player",
         &[&format!("best:weights={}", write(folder.path(), "junk", "x"))],
-        &["junk", "fruit weights"],
+        &["junk", "not TOML"],
     );
 }

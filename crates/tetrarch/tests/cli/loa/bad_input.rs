@@ -49,7 +49,7 @@ fn names() {
     refused("best loa --player greedy", &[], &["classic"]);
     refused("solve loa --player classic", &[], &["only the player best"]);
     refused("engine loa --protocol gtp", &[], &["ugi, json"]);
-    refused("weights othello", &[], &["no weights to edit"]);
+    refused("weights othello --player greedy", &[], &["no weights to edit"]);
 }
 
 #[test]
@@ -93,5 +93,5 @@ fn files_of_classic() {
         );
     }
     let spec = format!("best:weights={}", path.display());
-    refused("eval loa --player", &[&spec], &["mine", "not a Tetrarch loa weights file"]);
+    refused("eval loa --player", &[&spec], &["mine", "line 1: not TOML"]);
 }

@@ -66,6 +66,13 @@ fn the_printed_file_loads_and_options_override_it() {
 }
 
 #[test]
+fn the_preset_is_its_file_and_yields_to_options() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../loa/weights/classic-tuned.toml");
+    assert_eq!(eval("preset=tuned,area=3"), eval(&format!("weights={file},area=3")));
+    assert_ne!(eval("preset=tuned"), eval(""));
+}
+
+#[test]
 fn a_users_table_is_read_from_the_top() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table.txt");

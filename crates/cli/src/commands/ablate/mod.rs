@@ -1,0 +1,127 @@
+//! `ablate`: what each of a player's features is worth.
+
+mod report;
+mod sweep;
+
+use std::path::PathBuf;
+
+use report::Summary;
+use tetrarch_arena::Entry;
+use tetrarch_core::Result;
+use tetrarch_lab::{Ablation, Question};
+
+use super::lab::Experiment;
+use super::printing::{announce, harmless};
+use crate::arguments::{GameName, game_count};
+use crate::console::{self, Console};
+use crate::report::Output;
+use crate::terms::{Terms, Venue};
+
+const EXAMPLES: &str = "\
+For example:
+  tetrarch ablate capture --player attacker
+  tetrarch ablate loa --player classic --only
+  tetrarch ablate loa --player classic --sweep mobility=0,1,2,4
+With no limit, built-in players search a few thousand nodes a move.";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    #[command(flatten)]
+    experiment: Experiment,
+
+    /// Games for each variant, in place of a time
+    #[arg(long, value_name = "N", value_parser = game_count())]
+    games: Option<u64>,
+
+    /// Keep only each feature in turn, instead of switching it off
+    #[arg(long)]
+    only: bool,
+
+    /// Try values of one parameter: NAME=A,B,C or NAME=FROM..TO
+    #[arg(long, value_name = "VALUES", conflicts_with_all = ["only", "parameters"], value_parser = sweep::parse)]
+    sweep: Option<Question>,
+
+    /// Whom the variants meet [default: the player itself]
+    #[arg(long, value_name = "SPEC")]
+    opponent: Option<Entry>,
+
+    /// The name of the .csv and the .html [default: GAME-PLAYER-ablation]
+    #[arg(long, value_name = "NAME")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub terms: Terms,
+}
+
+impl Arguments {
+    fn question(&self) -> Question {
+        let names = self.experiment.parameters.clone();
+        self.sweep.clone().unwrap_or(if self.only {
+            Question::Only(names)
+        } else {
+            Question::Each(names)
+        })
+    }
+
+    fn claim(&self, venue: &Venue, kind: &str) -> Result<Output> {
+        let mut path =
+            self.output.clone().unwrap_or_else(|| self.experiment.stem(venue, "ablation").into());
+        if path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("html"))
+        {
+            path.set_extension("");
+        }
+        path.as_mut_os_string().push(format!(".{kind}"));
+        Output::claim(path, self.experiment.force)
+    }
+}
+
+pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
+    let (Arguments { experiment, opponent, .. }, question, stop) =
+        (arguments, arguments.question(), console.stop());
+    let (subject, terms) =
+        experiment.prepare(venue, &arguments.terms, opponent.as_ref(), console)?;
+    let ablation = Ablation::new(&subject, &question, opponent.clone(), &terms, stop)?;
+    let (csv, html) = (arguments.claim(venue, "csv")?, arguments.claim(venue, "html")?);
+    let notices = announce(ablation.notices());
+
+    let spinner = console::progress(None).with_message("finding out how many games will fit");
+    let games = ablation.games(experiment.budget(arguments.games), stop)?;
+    drop(spinner);
+    let bar = console::progress(Some(games * ablation.matches()));
+    let mut findings = ablation.run(games, stop, |done, variant| {
+        bar.set_position(done);
+        bar.set_message(harmless(variant));
+    })?;
+    drop(bar);
+    if findings.is_empty() {
+        return console.tell("Stopped before any variant was measured.");
+    } else if arguments.sweep.is_none() {
+        findings.sort_by(|left, right| right.rank().total_cmp(&left.rank()));
+    }
+
+    let (opponent, limit) = (opponent.as_ref(), ablation.limit());
+    let summary = Summary {
+        subject: &subject,
+        terms: &terms,
+        opponent,
+        limit,
+        findings: &findings,
+        notices: &notices,
+    };
+    let stopped = if console.was_interrupted() {
+        "\nIt was stopped, so some variants are missing."
+    } else {
+        ""
+    };
+    // Shown first, so that a file that cannot be written loses nothing.
+    console.report(&summary.json([&csv, &html]), summary.text() + stopped)?;
+    csv.write(&summary.table().csv())?;
+    html.write(&summary.page())?;
+    console.say(format_args!("Wrote {csv} and {html}."))
+}

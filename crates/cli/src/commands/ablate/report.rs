@@ -1,0 +1,165 @@
+//! What an ablation found, in every form.
+
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use tetrarch_arena::{Entry, Match};
+use tetrarch_core::Limit;
+use tetrarch_lab::{Change, Finding, Subject};
+
+use crate::commands::lab::{short_name, tables};
+use crate::commands::matches::verdict::is_repetitive;
+use crate::commands::printing::harmless;
+use crate::report::{Bar, Facts, Output, Page, Plot, Table};
+
+pub(super) struct Summary<'a> {
+    pub subject: &'a Subject,
+    pub terms: &'a Match<'a>,
+    pub opponent: Option<&'a Entry>,
+    pub limit: Limit,
+    /// At least one.
+    pub findings: &'a [Finding],
+    pub notices: &'a [String],
+}
+
+fn label(Finding { name, change, value, .. }: &Finding) -> String {
+    match change {
+        Change::Off => name.clone(),
+        Change::Only => format!("only {name}"),
+        _ => format!("{name}={value}"),
+    }
+}
+
+/// Whether its interval leaves out zero. An unbounded one counts after a dozen games.
+fn is_clear(finding: &Finding) -> bool {
+    let is_beyond = finding.interval.is_none_or(|[low, high]| low > 0.0 || high < 0.0);
+    let pairs = finding.tally.pairs;
+    is_beyond && pairs.count() - pairs.0[2] >= 6 && !is_repetitive(&finding.tally)
+}
+
+impl Summary<'_> {
+    fn legend(&self) -> &'static str {
+        match self.findings[0].change {
+            Change::Off | Change::On => {
+                "Worth is the Elo lost by switching a feature off, or gained by switching it on. Errors are 95% intervals."
+            }
+            _ => {
+                "Worth is the variant's lead over the player as it is, in Elo. Errors are 95% intervals."
+            }
+        }
+    }
+
+    fn verdict(&self) -> String {
+        let first = self.findings.iter().max_by(|left, right| left.rank().total_cmp(&right.rank()));
+        let clear = self.findings.iter().filter(|finding| is_clear(finding)).count();
+        match first.filter(|_| clear > 0) {
+            Some(first) => format!(
+                "{} ranks first. A difference is clear for {clear} of {}.",
+                label(first),
+                self.findings.len()
+            ),
+            None => "No variant differs clearly from the player.".to_owned(),
+        }
+    }
+
+    fn facts(&self) -> Facts {
+        let games = HumanCount(self.findings[0].tally.games());
+        let mut facts = vec![
+            ("player", format!("{}  ({})", self.subject.player, self.limit)),
+            ("against", self.opponent.map_or("itself, unchanged".to_owned(), Entry::to_string)),
+            (
+                "games",
+                format!(
+                    "{games} for each variant, on the same openings or maps, from seed {}",
+                    self.terms.seed.0
+                ),
+            ),
+        ];
+        if self.findings.iter().any(|finding| is_repetitive(&finding.tally)) {
+            let warning = "many games repeated others move for move, which adds no evidence: a variant may change nothing, or there are too few openings";
+            facts.push(("warning", warning.to_owned()));
+        }
+        for finding in self.findings {
+            let first = finding.tally.faults[0].first();
+            facts.extend(first.map(|(fault, _)| {
+                ("fault", format!("{}: {}", label(finding), fault.forfeit.detail))
+            }));
+        }
+        facts.extend(self.notices.iter().map(|notice| ("note", notice.clone())));
+        Facts(facts)
+    }
+
+    pub fn table(&self) -> Table {
+        let row = |finding: &Finding| {
+            let Finding { name, change, value, tally, .. } = finding.clone();
+            let unbounded = if finding.rank() > 0.0 { "unbounded gain" } else { "unbounded loss" };
+            let worth = finding
+                .worth()
+                .map_or(unbounded.to_owned(), |worth| format!("{:+}", worth.round() + 0.0));
+            let error = finding.error().map(|error| format!("{error:.0}")).unwrap_or_default();
+            let [won, drawn, lost, faults] =
+                [tally.wins, tally.draws, tally.losses, tally.fault_counts().iter().sum()]
+                    .map(|it| it.to_string());
+            [name, change.name().to_owned(), value, worth, error, won, drawn, lost, faults]
+        };
+        let headings =
+            ["parameter", "change", "value", "worth", "error", "won", "drawn", "lost", "faults"];
+        Table::new(headings, self.findings.iter().map(row))
+    }
+
+    pub fn text(&self) -> String {
+        format!(
+            "{}\n{}\n{}\n{}",
+            self.facts(),
+            self.table(),
+            self.legend(),
+            harmless(&self.verdict())
+        )
+    }
+
+    pub fn json(&self, files: [&Output; 2]) -> Value {
+        let variant = |finding: &Finding| {
+            let Finding { name, change, value, tally, elo, .. } = finding;
+            let [a, b] = tally.fault_counts();
+            json!({
+                "parameter": name,
+                "change": change.name(),
+                "value": value,
+                "worth": finding.worth(),
+                "elo": elo,
+                "elo_error": finding.error(),
+                "games": tally.games(),
+                "wins": tally.wins,
+                "draws": tally.draws,
+                "losses": tally.losses,
+                "faults": { "a": a, "b": b },
+            })
+        };
+        let [csv, html] = files.map(|file| file.path.to_string_lossy());
+        json!({
+            "variants": self.findings.iter().map(variant).collect::<Value>(),
+            "seed": self.terms.seed.0,
+            "notices": self.notices,
+            "csv": csv,
+            "html": html,
+            "verdict": self.verdict(),
+        })
+    }
+
+    pub fn page(&self) -> String {
+        let Subject { player, parameters, .. } = self.subject;
+        let title = format!("What matters to {}", short_name(player));
+        let mut page =
+            Page::new(self.terms.rulebook.title(), title, &self.verdict(), &self.facts());
+        let bar = |finding: &Finding| Bar {
+            label: label(finding),
+            value: finding.rank(),
+            interval: finding.worth_interval(),
+        };
+        let bars: Vec<_> = self.findings.iter().map(bar).collect();
+        page.plots("Worth by feature", self.legend(), [Plot::bars("Elo", &bars)]);
+        page.section("Variants", "Games are counted from the variant's side.", self.table());
+        let heat_map = |table| Plot::heat_map(table, table, parameters);
+        page.plots("Piece-square tables", "", tables(parameters).into_iter().map(heat_map));
+        page.finish()
+    }
+}

@@ -1,0 +1,87 @@
+//! What `tune` and `ablate` share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tetrarch_arena::{Entry, Match};
+use tetrarch_core::{Limit, Parameter, Result};
+use tetrarch_lab::{Budget, Subject};
+
+use crate::console::Console;
+use crate::terms::{Terms, Venue};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Experiment {
+    /// The player, built in or a guest, named as in match
+    #[arg(long, value_name = "SPEC", default_value = "best")]
+    player: Entry,
+
+    /// Only these, between commas; a name may end in *
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub parameters: Vec<String>,
+
+    /// A file that lists a guest's parameters, with lines such as: NAME = { min = 0, max = 10, start = 3, off = 0 }
+    #[arg(long, value_name = "FILE")]
+    ranges: Option<PathBuf>,
+
+    /// About how long it may take in all, such as 30s, 10m or 1h [default: 8m]
+    #[arg(long, value_name = "TIME", conflicts_with = "games", value_parser = Limit::parse_positive_time)]
+    budget: Option<Duration>,
+
+    /// Replace the files of an earlier run
+    #[arg(long)]
+    pub force: bool,
+}
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(8 * 60);
+
+impl Experiment {
+    pub fn budget(&self, games: Option<u64>) -> Budget {
+        games.map_or(Budget::Time(self.budget.unwrap_or(DEFAULT_BUDGET)), Budget::Games)
+    }
+
+    /// The player, and the terms on which it and any opponent play.
+    pub fn prepare<'a>(
+        &self,
+        venue: &Venue<'a>,
+        terms: &Terms,
+        opponent: Option<&Entry>,
+        console: &Console,
+    ) -> Result<(Subject, Match<'a>)> {
+        let rulebook = venue.rulebook;
+        let subject = Subject::new(rulebook, self.player.clone(), self.ranges.as_deref())?;
+        let opponent =
+            opponent.map(|entry| Subject::new(rulebook, entry.clone(), None)).transpose()?;
+        let mut terms =
+            terms.to_match(venue, [self.player.clone(), self.player.clone()], console.kernel)?;
+        // A guest may know no limit but time.
+        if subject.is_built_in && opponent.is_none_or(|opponent| opponent.is_built_in) {
+            terms.conditions.default_limit = Limit::Nodes(rulebook.few_nodes());
+        }
+        Ok((subject, terms))
+    }
+
+    /// A name for files, such as `loa-classic-tuned`.
+    pub fn stem(&self, venue: &Venue, what: &str) -> String {
+        let name = self.player.built_in().map_or("bot", |spec| spec.name());
+        format!("{}-{name}-{what}", venue.rulebook.game())
+    }
+}
+
+/// A player's name for a heading.
+pub(super) fn short_name(player: &Entry) -> String {
+    player.built_in().map_or_else(|| player.to_string(), |spec| spec.name().to_owned())
+}
+
+/// The names of the piece-square tables that these parameters belong to.
+pub(super) fn tables(parameters: &[Parameter]) -> Vec<&'static str> {
+    let mut names: Vec<_> =
+        parameters.iter().filter_map(|it| Some(it.squares.as_ref()?.0)).collect();
+    names.dedup();
+    names
+}
+
+/// Ctrl-C can fail a player that is starting, and that is no error.
+pub(super) fn unless_interrupted(result: Result<()>, console: &Console) -> Result<()> {
+    if console.was_interrupted() { Ok(()) } else { result }
+}

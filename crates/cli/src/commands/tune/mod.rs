@@ -1,0 +1,157 @@
+//! `tune`: improves a player's parameters, and checks the result on unseen openings or maps.
+
+mod report;
+
+use std::path::PathBuf;
+
+use indicatif::HumanCount;
+use report::Summary;
+use tetrarch_arena::Tally;
+use tetrarch_core::{Error, Result};
+use tetrarch_lab::{Method, Subject, Tuner, Tuning};
+
+use super::lab::Experiment;
+use super::matches::report::Progress;
+use super::printing::announce;
+use crate::arguments::{GameName, game_count};
+use crate::console::{self, Console};
+use crate::report::Output;
+use crate::terms::{Terms, Venue};
+
+const EXAMPLES: &str = "\
+For example:
+  tetrarch tune loa --player classic --budget 2m
+  tetrarch tune capture --player myTeam.py --ranges ranges.toml --budget 1h
+With no limit, built-in players search a few thousand nodes a move.
+After a kill, the same command resumes.";
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum MethodName {
+    /// Fit a linear evaluation to the results of self-play games
+    Fit,
+    /// Move any parameters towards the winners of short matches
+    Spsa,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    #[command(flatten)]
+    experiment: Experiment,
+
+    /// Games to tune with, in place of a time; the result is then repeatable
+    #[arg(long, value_name = "N", value_parser = game_count())]
+    games: Option<u64>,
+
+    /// How to tune [default: fit if every parameter is a weight]
+    #[arg(long, value_enum, ignore_case = true)]
+    method: Option<MethodName>,
+
+    /// Games of the result against the start [default: from the budget]
+    #[arg(long, value_name = "N", value_parser = game_count())]
+    check_games: Option<u64>,
+
+    /// The weights file; the .csv, .html and .checkpoint go beside it [default: GAME-PLAYER-tuned.toml]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub terms: Terms,
+}
+
+pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
+    let Arguments { experiment, .. } = arguments;
+    let (subject, terms) = experiment.prepare(venue, &arguments.terms, None, console)?;
+    let path = arguments
+        .output
+        .clone()
+        .unwrap_or_else(|| (experiment.stem(venue, "tuned") + ".toml").into());
+    let [csv, html, checkpoint] =
+        ["csv", "html", "checkpoint"].map(|kind| path.with_extension(kind));
+    if [&csv, &html, &checkpoint].iter().any(|other| other.as_os_str().eq_ignore_ascii_case(&path))
+    {
+        return Err(
+            Error::input("--output names the weights file, such as tuned.toml").at(path.display())
+        );
+    }
+    let spec = subject.player.loading(&path)?;
+
+    let mut tuning = Tuning::new(subject.clone(), experiment.budget(arguments.games), checkpoint);
+    tuning.parameters = experiment.parameters.clone();
+    tuning.method = arguments.method.map(|name| match name {
+        MethodName::Fit => Method::Fit,
+        MethodName::Spsa => Method::Spsa,
+    });
+    (tuning.check_games, tuning.overwrite) = (arguments.check_games, experiment.force);
+    let mut tuner = Tuner::open(tuning, &terms, console.stop())?;
+    // A run that was killed in its check has written its weights already.
+    let weights = Output::claim_for(path, experiment.force, Some(&weights_file(&subject, &tuner)))?;
+    let (csv, html) =
+        (Output::claim(csv, experiment.force)?, Output::claim(html, experiment.force)?);
+    let notices = announce(tuner.notices());
+
+    tune(&mut tuner, console)?;
+    if console.was_interrupted() {
+        return console.tell("Stopped. The same command resumes.");
+    }
+    weights.write(&weights_file(&subject, &tuner))?;
+    let tally = check(&tuner, console)?;
+    if console.was_interrupted() {
+        return console
+            .tell(format_args!("Wrote {weights}, unchecked. The same command checks it."));
+    }
+    let summary =
+        Summary { subject: &subject, tuner: &tuner, tally: &tally, spec: &spec, notices: &notices };
+    csv.write(&summary.table().csv())?;
+    html.write(&summary.page())?;
+    tuner.forget();
+    let text = format!("{}\nWrote {weights}, {csv} and {html}.", summary.text());
+    console.report(&summary.json([&weights, &csv, &html]), text)
+}
+
+fn weights_file(subject: &Subject, tuner: &Tuner) -> String {
+    let (method, games, limit) = (tuner.method(), tuner.games().0, tuner.limit());
+    let comment = format!("{}, tuned by {method} in {games} games ({limit}).", subject.player);
+    subject.weights_file(&comment, &tuner.tuned())
+}
+
+fn tune(tuner: &mut Tuner, console: &Console) -> Result<()> {
+    let (count, games) = (tuner.start().len(), tuner.games().0);
+    let plural = if count == 1 { "" } else { "s" };
+    console.say(format_args!(
+        "Tuning {count} parameter{plural} by {} ({}).",
+        tuner.method(),
+        tuner.limit()
+    ))?;
+    if games > 0 {
+        console.say(format_args!("Resuming after {} games.", HumanCount(games)))?;
+    }
+    let bar = console::progress(Some(100));
+    let show = |tuner: &Tuner| {
+        let values = tuner
+            .tuned()
+            .into_iter()
+            .take(12)
+            .map(|it| format!("  {} {}", it.name, it.text(it.value)));
+        bar.set_position((100.0 * tuner.progress().min(1.0)) as u64);
+        bar.set_message(format!(
+            "{} games{}",
+            HumanCount(tuner.games().0),
+            values.collect::<String>()
+        ));
+    };
+    show(tuner);
+    tuner.run(console.stop(), show)
+}
+
+fn check(tuner: &Tuner, console: &Console) -> Result<Tally> {
+    console.say("Checking the result against the start.\n")?;
+    let check = tuner.check();
+    let (seated, mut progress) = (check.seat(console.stop())?, Progress::new(&check));
+    let tally = seated.play(None, console.stop(), |tally| progress.show(tally))?;
+    progress.finish(&tally);
+    Ok(tally)
+}

@@ -1,0 +1,11 @@
+//! Results as tables, CSV and pages, and the files that they go to.
+
+mod output;
+mod page;
+mod plot;
+mod table;
+
+pub(crate) use output::Output;
+pub(crate) use page::Page;
+pub(crate) use plot::{Bar, Plot};
+pub(crate) use table::{Facts, Table};

@@ -1,0 +1,213 @@
+//! Plots, as SVG for a page.
+
+use std::error::Error;
+use std::ops::Range;
+
+use maud::{Markup, PreEscaped, Render, html};
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use tetrarch_core::Parameter;
+
+use crate::commands::printing::harmless;
+
+const WIDTH: u32 = 780;
+const INK: RGBColor = RGBColor(31, 41, 51);
+const GRID: RGBColor = RGBColor(228, 231, 235);
+const ABOVE: RGBColor = RGBColor(67, 147, 195);
+const BELOW: RGBColor = RGBColor(230, 130, 70);
+const MAX_LABEL: usize = 34;
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Drawn<T = ()> = Result<T, Box<dyn Error>>;
+
+pub(crate) struct Plot {
+    svg: String,
+    /// What it shows, which is all that a screen reader gets.
+    label: String,
+    has_caption: bool,
+}
+
+pub(crate) struct Bar {
+    pub label: String,
+    /// An infinite one reaches the edge.
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Render for Plot {
+    fn render(&self) -> Markup {
+        html! {
+            figure {
+                @if self.has_caption { figcaption { (self.label) } }
+                div role="img" aria-label=(self.label) { (PreEscaped(&self.svg)) }
+            }
+        }
+    }
+}
+
+fn font(across: HPos) -> TextStyle<'static> {
+    ("sans-serif", 15).into_font().color(&INK).pos(Pos::new(across, VPos::Center))
+}
+
+/// A range that holds the finite values, with some room.
+fn around(values: impl IntoIterator<Item = f64>) -> Range<f64> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    let (least, most) =
+        finite.fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it), most.max(it)));
+    let is_flat = most - least <= 1e-6 * most.abs().max(1e-6);
+    let room = if is_flat { (0.1 * most.abs()).max(1.0) } else { 0.08 * (most - least) };
+    least - room..most + room
+}
+
+/// Four significant digits at most.
+fn short(value: f64) -> String {
+    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    if value.abs() < 1e-10 { "0".to_owned() } else { rounded.to_string() }
+}
+
+/// Axes with about `ticks` labels each. With none, the y axis is left for the caller.
+fn axes<'a, 'b>(
+    area: &'a Area<'b>,
+    [x, y]: [Range<f64>; 2],
+    names: [&str; 2],
+    ticks: [usize; 2],
+    left: u32,
+) -> Drawn<Chart<'a, 'b>> {
+    let mut builder = ChartBuilder::on(area);
+    builder.margin(8).margin_right(20).x_label_area_size(40).y_label_area_size(left);
+    let mut chart = builder.build_cartesian_2d(x, y)?;
+    let (mut mesh, label) = (chart.configure_mesh(), |value: &f64| short(*value));
+    mesh.x_labels(ticks[0]).y_labels(ticks[1].max(2)).x_desc(names[0]).y_desc(names[1]);
+    mesh.x_label_formatter(&label).y_label_formatter(&label).label_style(("sans-serif", 15, &INK));
+    mesh.max_light_lines(0).bold_line_style(GRID).axis_style(GRID);
+    if ticks[1] == 0 {
+        mesh.disable_y_mesh().disable_y_axis();
+    }
+    mesh.draw()?;
+    Ok(chart)
+}
+
+impl Plot {
+    fn draw(label: &str, size: (u32, u32), paint: impl FnOnce(&Area) -> Drawn) -> Self {
+        let mut svg = String::new();
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        paint(&area).and_then(|()| Ok(area.present()?)).expect("drawing into a string cannot fail");
+        drop(area);
+        Self { svg, label: harmless(label), has_caption: size.0 < WIDTH }
+    }
+
+    /// Horizontal bars, from the top.
+    pub fn bars(axis: &str, bars: &[Bar]) -> Self {
+        let ends = |bar: &Bar| bar.interval.unwrap_or([bar.value; 2]);
+        let x = around(bars.iter().flat_map(ends).chain([0.0]));
+        let label = |bar: &Bar| harmless(&bar.label).chars().take(MAX_LABEL).collect::<String>();
+        let left =
+            16 + 7 * bars.iter().map(|bar| label(bar).chars().count()).max().unwrap_or(0) as u32;
+        Self::draw(&format!("Bars of {axis}"), (WIDTH, 56 + 28 * bars.len() as u32), |area| {
+            let rows = bars.len() as f64;
+            let mut chart = axes(area, [x.clone(), 0.0..rows], [axis, ""], [10, 0], left)?;
+            for (row, bar) in bars.iter().enumerate() {
+                let (y, value) = (rows - row as f64 - 0.5, bar.value.clamp(x.start, x.end));
+                let colour = if value < 0.0 { BELOW } else { ABOVE };
+                chart.draw_series([Rectangle::new(
+                    [(0.0, y + 0.33), (value, y - 0.33)],
+                    colour.filled(),
+                )])?;
+                let [low, high] = ends(bar);
+                chart.draw_series(
+                    bar.interval
+                        .map(|_| ErrorBar::new_horizontal(y, low, value, high, INK.filled(), 7)),
+                )?;
+                if bar.value.is_infinite() {
+                    let middle = chart.backend_coord(&(value / 2.0, y));
+                    area.draw_text("unbounded", &font(HPos::Center), middle)?;
+                }
+                let (edge, height) = chart.backend_coord(&(x.start, y));
+                area.draw_text(&label(bar), &font(HPos::Right), (edge - 8, height))?;
+            }
+            chart.draw_series(LineSeries::new([(0.0, 0.0), (0.0, rows)], INK))?;
+            Ok(())
+        })
+    }
+
+    /// A small plot of a value against the games played. There is at least one point.
+    pub fn course(name: &str, points: &[(f64, f64)]) -> Self {
+        let games = points.iter().fold(1.0, |most, point| point.0.max(most));
+        Self::draw(name, (256, 160), |area| {
+            let ranges = [0.0..games, around(points.iter().map(|point| point.1))];
+            let line = LineSeries::new(points.iter().copied(), ABOVE.stroke_width(2));
+            axes(area, ranges, ["games", ""], [4, 5], 44)?.draw_series(line)?;
+            Ok(())
+        })
+    }
+
+    /// An estimate and its interval against the games played.
+    pub fn band(axis: &str, points: &[(f64, f64, [f64; 2])]) -> Self {
+        let games = points.iter().fold(1.0, |most, point| point.0.max(most));
+        Self::draw(&format!("{axis} against games"), (WIDTH, 300), |area| {
+            let y = around(points.iter().flat_map(|point| point.2).chain([0.0]));
+            let mut chart = axes(area, [0.0..games, y], ["games", axis], [10, 8], 56)?;
+            let edge = |side: usize| points.iter().map(move |point| (point.0, point.2[side]));
+            let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
+            chart.draw_series([Polygon::new(outline, ABOVE.mix(0.2))])?;
+            chart.draw_series(LineSeries::new([(0.0, 0.0), (games, 0.0)], INK))?;
+            let estimates = points.iter().map(|point| (point.0, point.1));
+            chart.draw_series(LineSeries::new(estimates, ABOVE.stroke_width(2)))?;
+            Ok(())
+        })
+    }
+
+    /// The piece-square table of that name, as its board is drawn.
+    pub fn heat_map(caption: &str, table: &str, parameters: &[Parameter]) -> Self {
+        const SIDE: u32 = 46;
+        let mut cells = Vec::new();
+        for parameter in parameters {
+            let squares = parameter.squares.iter().filter(|(name, _)| *name == table);
+            cells.extend(
+                squares
+                    .flat_map(|(_, squares)| squares)
+                    .map(|square| (square.map(u32::from), parameter.value)),
+            );
+        }
+        let [columns, rows] =
+            [0, 1].map(|axis| cells.iter().map(|cell| cell.0[axis] + 1).max().unwrap_or(1));
+        let greatest = cells.iter().fold(f64::MIN_POSITIVE, |most, cell| cell.1.abs().max(most));
+        let decimals = (1.0 - greatest.log10().floor()).clamp(0.0, 3.0) as usize;
+        Self::draw(caption, (SIDE * columns, SIDE * rows), |area| {
+            let squares = area.split_evenly((rows as usize, columns as usize));
+            for ([column, row], value) in cells {
+                let square = squares[(row * columns + column) as usize].margin(0, 1, 0, 1);
+                square.fill(
+                    &(if value < 0.0 { BELOW } else { ABOVE })
+                        .mix(0.05 + 0.95 * value.abs() / greatest),
+                )?;
+                square.draw_text(
+                    &format!("{value:.decimals$}"),
+                    &font(HPos::Center),
+                    (SIDE as i32 / 2, SIDE as i32 / 2),
+                )?;
+            }
+            Ok(())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_values_and_labels_are_drawn_as_text() {
+        for value in [0.0, f64::INFINITY, f64::NEG_INFINITY, 1e12, -1e-12] {
+            let bars = [Bar { label: "<script>".to_owned(), value, interval: None }];
+            let svg = Plot::bars("Elo", &bars).svg;
+            assert!(svg.contains("&lt;script&gt;") && !svg.contains("NaN"), "{value}");
+        }
+        for value in [0.0, 1e12, -1e-12] {
+            assert!(Plot::course("a", &[(0.0, value), (2.0, value)]).svg.contains("polyline"));
+        }
+    }
+}

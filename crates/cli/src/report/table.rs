@@ -1,0 +1,117 @@
+//! Rows of results, for the terminal, a spreadsheet or a page.
+
+use std::fmt;
+
+use maud::{Markup, Render, html};
+
+use crate::commands::printing::harmless;
+
+/// Labelled lines.
+pub(crate) struct Facts(pub Vec<(&'static str, String)>);
+
+impl fmt::Display for Facts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(label, value)| writeln!(f, "{label:<9}{}", harmless(value)))
+    }
+}
+
+impl Render for Facts {
+    fn render(&self) -> Markup {
+        html! { dl { @for (label, value) in &self.0 { dt { (label) } dd { (harmless(value)) } } } }
+    }
+}
+
+pub(crate) struct Table {
+    headings: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse().is_ok_and(f64::is_finite)
+}
+
+/// A cell that no spreadsheet takes for a formula.
+fn inert(cell: &str) -> String {
+    match cell {
+        _ if is_number(cell) => cell.trim_start_matches('+').to_owned(),
+        _ if cell.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{cell}"),
+        _ => cell.to_owned(),
+    }
+}
+
+impl Table {
+    pub fn new<const N: usize>(
+        headings: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) -> Self {
+        let rows = rows.into_iter().map(|row| row.iter().map(|cell| harmless(cell)).collect());
+        Self { headings: headings.map(String::from).into(), rows: rows.collect() }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
+        [&self.headings].into_iter().chain(&self.rows)
+    }
+
+    /// Which columns are set to the right.
+    fn numeric(&self) -> Vec<bool> {
+        (0..self.headings.len()).map(|at| self.rows.iter().any(|row| is_number(&row[at]))).collect()
+    }
+
+    pub fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for line in self.lines() {
+            writer
+                .write_record(line.iter().map(|cell| inert(cell)))
+                .expect("the rows are equally long");
+        }
+        String::from_utf8_lossy(&writer.into_inner().expect("memory takes all that is written"))
+            .into()
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_WIDTH: usize = 60;
+        let width = |at: usize| {
+            self.lines().map(|line| line[at].chars().count()).max().unwrap_or(0).min(MAX_WIDTH)
+        };
+        let columns: Vec<_> =
+            (0..).zip(self.numeric()).map(|(at, is_numeric)| (width(at), is_numeric)).collect();
+        let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| {
+            if is_numeric { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
+        };
+        self.lines().try_for_each(|line| {
+            writeln!(f, "{}", line.iter().zip(&columns).map(pad).collect::<String>().trim_end())
+        })
+    }
+}
+
+impl Render for Table {
+    fn render(&self) -> Markup {
+        let numeric = self.numeric();
+        html! {
+            .wide { table {
+                thead { tr { @for (heading, &is_numeric) in self.headings.iter().zip(&numeric) { th.number[is_numeric] { (heading) } } } }
+                tbody {
+                    @for row in &self.rows {
+                        tr { @for (cell, &is_numeric) in row.iter().zip(&numeric) { td.number[is_numeric] { (cell) } } }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text_and_numbers_stay_numbers() {
+        let rows = [["=1+1", "+12"], ["-a,\"b\"", "-0.5"], ["<i>\u{1b}", ""]];
+        let table = Table::new(["name", "Elo"], rows.map(|row| row.map(String::from)));
+        assert_eq!(table.csv(), "name,Elo\n'=1+1,12\n\"'-a,\"\"b\"\"\",-0.5\n<i> ,\n");
+        assert!(table.render().into_string().contains("&lt;i&gt;"));
+        assert_eq!(table.to_string(), "name     Elo\n=1+1     +12\n-a,\"b\"  -0.5\n<i>\n");
+    }
+}

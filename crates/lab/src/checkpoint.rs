@@ -1,0 +1,101 @@
+//! All that a tuning run has learnt, as it is saved.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tetrarch_core::files::{self, Format};
+use tetrarch_core::{Error, Result};
+
+use crate::fit::Fit;
+use crate::spsa::Spsa;
+
+/// The payload is a [`State`] as JSON.
+const FORMAT: Format = Format { kind: "tuning checkpoint", version: 1 };
+const MAX_MEGABYTES: u64 = 64;
+const MAX_HISTORY: u64 = 256;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Optimizer {
+    Fit(Fit),
+    Spsa(Spsa),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct State {
+    /// Everything that the result depends on, by name, so that only the same run resumes.
+    settings: Vec<(String, String)>,
+    pub optimizer: Optimizer,
+    pub games: u64,
+    pub faults: u64,
+    pub seconds: f64,
+    rounds: u64,
+    /// The round, the games and the values, at even intervals.
+    history: Vec<(u64, u64, Vec<f64>)>,
+}
+
+impl State {
+    pub fn new(settings: Vec<(String, String)>, optimizer: Optimizer) -> Self {
+        let mut state = Self {
+            settings,
+            optimizer,
+            games: 0,
+            faults: 0,
+            seconds: 0.0,
+            rounds: 0,
+            history: Vec::new(),
+        };
+        state.history.push((0, 0, state.values().to_vec()));
+        state
+    }
+
+    pub fn values(&self) -> &[f64] {
+        match &self.optimizer {
+            Optimizer::Fit(fit) => &fit.values,
+            Optimizer::Spsa(spsa) => &spsa.values,
+        }
+    }
+
+    pub fn end_round(&mut self, games: u64, seconds: f64) {
+        (self.rounds, self.games, self.seconds) =
+            (self.rounds + 1, self.games + games, self.seconds + seconds);
+        let interval = self.rounds.div_ceil(MAX_HISTORY).next_power_of_two();
+        self.history.retain(|(round, ..)| round.is_multiple_of(interval));
+        self.history.push((self.rounds, self.games, self.values().to_vec()));
+    }
+
+    pub fn history(&self) -> impl Iterator<Item = (u64, &[f64])> {
+        self.history.iter().map(|(_, games, values)| (*games, values.as_slice()))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let json = serde_json::to_vec(self).expect("a state is plain data");
+        files::write_atomically(path, &FORMAT.seal(&json))
+    }
+
+    /// The saved state of the run that this one begins.
+    pub fn resume(&self, path: &Path) -> Result<Self> {
+        let bytes = files::read(path, MAX_MEGABYTES)?;
+        let refuse = |cause: String| {
+            Error::input(format!("{cause}; --force starts afresh")).at(path.display())
+        };
+        let payload = FORMAT.unseal(&bytes).map_err(|error| refuse(error.to_string()))?;
+        let saved: Self =
+            serde_json::from_slice(payload).map_err(|error| refuse(format!("damaged: {error}")))?;
+        if let Some(((name, then), (_, now))) =
+            saved.settings.iter().zip(&self.settings).find(|(then, now)| then != now)
+        {
+            return Err(refuse(format!(
+                "belongs to a run with other settings: {name} {then}, and not {now}"
+            )));
+        }
+        let count = self.values().len();
+        let fits = match &saved.optimizer {
+            Optimizer::Fit(fit) => fit.is_for(count),
+            Optimizer::Spsa(spsa) => spsa.is_for(count),
+        };
+        if !fits || saved.history().any(|(_, values)| values.len() != count) {
+            return Err(refuse("holds other parameters".to_owned()));
+        }
+        Ok(saved)
+    }
+}

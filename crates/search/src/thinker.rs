@@ -1,0 +1,63 @@
+//! What a searching player does before and after its search.
+
+use rand::seq::SliceRandom;
+use tetrarch_core::{Choice, Limit, Random, Request, Resources, Result, Score, Seed};
+
+use crate::{Budget, RootMove, Search, Table, Tree, random_bonus};
+
+/// The moves over which a clock is shared. Nobody knows how long a game will last.
+const MOVES_LEFT: u32 = 14;
+
+/// The part of a player that lasts from move to move.
+pub struct Thinker {
+    table: Table,
+    threads: usize,
+    random: Random,
+}
+
+impl Thinker {
+    /// One that knows nothing yet.
+    pub fn new(resources: &Resources) -> Result<Self> {
+        let table = Table::new(resources.hash_megabytes)?;
+        Ok(Self { table, threads: resources.threads, random: Seed::default().random() })
+    }
+
+    /// Forgets everything.
+    pub fn new_game(&mut self, seed: Seed) {
+        self.table.clear();
+        self.random = seed.random();
+    }
+
+    /// Chooses among `moves`, of which there is at least one. `temperature` makes the choice vary,
+    /// and `shown` gives each answer as it is to be reported.
+    pub fn choose<T: Tree>(
+        &mut self,
+        tree: T,
+        (root, moves): (&T::Node, &[T::Move]),
+        request: &Request<T::Move>,
+        temperature: f32,
+        shown: impl Fn(&Choice<T::Move>) -> Choice<T::Move>,
+    ) -> Choice<T::Move> {
+        let mut moves: Vec<_> =
+            moves.iter().map(|&step| RootMove { step, bonus: Score::ZERO }).collect();
+        moves.shuffle(&mut self.random);
+        if temperature > 0.0 {
+            for root_move in &mut moves {
+                root_move.bonus = random_bonus(temperature, &mut self.random);
+            }
+        }
+        let is_forced = moves.len() == 1 && matches!(request.limit, Limit::Clock(_));
+        let depth = if is_forced { 1 } else { request.max_depth.min(Limit::MAX_DEPTH) };
+        let budget = &Budget::new(request.limit, MOVES_LEFT, request.stop);
+        // Each ply roughly trebles the nodes.
+        self.table.start_search(
+            budget.capacity().min(3u64.saturating_pow(u32::from(depth) + 6)).saturating_mul(2),
+        );
+
+        let shown = &shown;
+        let listener = request.on_progress.map(|hear| move |choice: &_| hear(&shown(choice)));
+        let search = Search { tree, table: &self.table, budget, threads: self.threads };
+        let choice = search.deepen(root, &moves, depth, listener.as_ref().map(|it| it as _));
+        Choice { nodes: budget.nodes(), ..shown(&choice) }
+    }
+}
