@@ -76,6 +76,18 @@ pub fn with_siblings(file: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same(left: &Path, right: &Path) -> bool {
+    let resolved = |path: &Path| {
+        let within_folder = || {
+            let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+            Some(folder.join(path.file_name()?))
+        };
+        path.canonicalize().ok().or_else(within_folder).unwrap_or_else(|| path.to_owned())
+    };
+    resolved(left) == resolved(right)
+}
+
 /// Where a file is written before it takes its place.
 fn partial(path: &Path) -> PathBuf {
     let mut partial = path.as_os_str().to_owned();

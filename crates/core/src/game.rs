@@ -133,6 +133,8 @@ pub trait Game: Sized + 'static {
     const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)];
     /// The player whose weights are printed by default.
     const ADJUSTABLE_PLAYER: &'static str = "best";
+    /// The player that a person meets by default.
+    const OPPONENT: &'static str = "best";
 
     /// The standard start.
     fn start() -> Self::Position {

@@ -51,6 +51,8 @@ impl Game for LinesOfAction {
         ("classic", |options, resources| Ok(Box::new(Classic::new(options, resources)?))),
     ];
     const ADJUSTABLE_PLAYER: &'static str = "classic";
+    // The top level varies its games.
+    const OPPONENT: &'static str = "best:level=10";
 
     fn parse_position(text: &str) -> Result<Position> {
         text.parse()

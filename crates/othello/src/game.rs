@@ -37,6 +37,8 @@ impl Game for Othello {
         ("greedy", |_, _| Ok(Box::new(Textbook::greedy()))),
         ("net-flips", |options, _| Ok(Box::new(Textbook::net_flips(options)?))),
     ];
+    // The top level varies its games.
+    const OPPONENT: &'static str = "best:level=10";
 
     fn start() -> Position {
         Position::START

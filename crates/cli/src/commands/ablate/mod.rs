@@ -22,7 +22,7 @@ For example:
   tetrarch ablate capture --player attacker
   tetrarch ablate loa --player classic --only
   tetrarch ablate loa --player classic --sweep mobility=0,1,2,4
-With no limit, built-in players search a few thousand nodes a move.";
+With no limit, built-in players search 3,000 nodes a move (capture 300, fruit 10,000).";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -7,7 +7,7 @@ use tetrarch_core::Limit;
 use tetrarch_lab::{Change, Finding, Subject};
 
 use crate::commands::lab::{short_name, tables};
-use crate::commands::matches::verdict::is_repetitive;
+use crate::commands::matches::verdict::{is_repetitive, is_telling};
 use crate::commands::printing::harmless;
 use crate::report::{Bar, Facts, Output, Page, Plot, Table};
 
@@ -32,8 +32,7 @@ fn label(Finding { name, change, value, .. }: &Finding) -> String {
 /// Whether its interval leaves out zero. An unbounded one counts after a dozen games.
 fn is_clear(finding: &Finding) -> bool {
     let is_beyond = finding.interval.is_none_or(|[low, high]| low > 0.0 || high < 0.0);
-    let pairs = finding.tally.pairs;
-    is_beyond && pairs.count() - pairs.0[2] >= 6 && !is_repetitive(&finding.tally)
+    is_beyond && is_telling(&finding.tally)
 }
 
 impl Summary<'_> {

@@ -8,7 +8,7 @@ pub(super) mod verdict;
 pub(crate) use arguments::Arguments;
 use report::Progress;
 use tetrarch_arena::Database;
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{Error, Result, files};
 
 use super::printing::announce;
 use crate::console::Console;
@@ -19,7 +19,9 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     let contest = arguments.to_match(venue, console.kernel)?;
     let html =
         arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;
-    if html.is_some() && arguments.html == arguments.db {
+    if let (Some(html), Some(db)) = (&arguments.html, &arguments.db)
+        && files::is_same(html, db)
+    {
         return Err(Error::input("--html and --db name the same file"));
     }
     let seated = match contest.seat(console.stop()) {

@@ -10,12 +10,15 @@ pub(crate) fn is_repetitive(tally: &Tally) -> bool {
     tally.repeats > 0 && 2 * tally.repeats >= tally.games()
 }
 
+/// Whether there were enough different and decisive games to show anything.
+pub(crate) fn is_telling(tally: &Tally) -> bool {
+    !is_repetitive(tally) && tally.pairs.count() - tally.pairs.0[2] >= LEAST_DECISIVE_PAIRS
+}
+
 /// Whether the games show, at the 95% level, that one player is the stronger.
 pub(crate) fn is_clear(tally: &Tally) -> bool {
-    let pairs = tally.pairs;
-    !is_repetitive(tally)
-        && pairs.count() - pairs.0[2] >= LEAST_DECISIVE_PAIRS
-        && pairs.likelihood_of_superiority().is_none_or(|chance| (chance - 0.5).abs() >= 0.475)
+    let chance = tally.pairs.likelihood_of_superiority();
+    is_telling(tally) && chance.is_none_or(|chance| (chance - 0.5).abs() >= 0.475)
 }
 
 pub(super) fn units(sprt: &Sprt) -> &'static str {

@@ -53,11 +53,7 @@ pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             ("--move-limit", move_limit.is_some()),
         ],
     )?;
-    // The top level varies its games, where there are levels.
-    let top_level: Entry = "best:level=10".parse()?;
-    let has_levels =
-        top_level.built_in().is_some_and(|spec| G::player(spec, &Resources::default()).is_ok());
-    let strongest = if has_levels { top_level } else { "best".parse()? };
+    let strongest: Entry = G::OPPONENT.parse()?;
     let opponent = arguments.player.as_ref().unwrap_or(&strongest);
     let read_side = |text| parse_side(text, G::SIDES.map(|side| (side.name, Some(side.letter))));
     let record = arguments.place.history::<G>()?;

@@ -22,7 +22,7 @@ const EXAMPLES: &str = "\
 For example:
   tetrarch tune loa --player classic --budget 2m
   tetrarch tune capture --player myTeam.py --ranges ranges.toml --budget 1h
-With no limit, built-in players search a few thousand nodes a move.
+With no limit, built-in players search 3,000 nodes a move (capture 300, fruit 10,000).
 After a kill, the same command resumes.";
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]

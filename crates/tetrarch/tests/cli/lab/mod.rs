@@ -67,6 +67,7 @@ fn a_match_writes_a_page_that_needs_nothing_else_and_keeps_names_as_text() {
     assert!(page.contains("&lt;img&gt;.toml"));
     assert!(["<img", "<script", "<link", "src=", "href="].iter().all(|mark| !page.contains(mark)));
     desk.refused(line, &[], &["match.html", "--force"]);
+    desk.refused("match othello greedy random --html ./x --db x --force", &[], &["the same file"]);
     desk.text(line, &["--force", "--seed=1"]);
     assert_ne!(desk.read("match.html"), page);
 }
