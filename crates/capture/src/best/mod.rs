@@ -38,7 +38,7 @@ use crate::maze::Cell;
 use crate::view::View;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 1_100_374;
+const BENCH_NODES: u64 = 928_921;
 
 /// An action, and what the search has made of it.
 struct Candidate {
