@@ -76,6 +76,8 @@ pub struct GameRecord {
     pub moves: Vec<PlayedMove>,
     /// How it ended.
     pub result: GameResult,
+    /// The day on which it was stored, as `YYYY-MM-DD`.
+    pub date: String,
     /// The end of each guest's standard error.
     pub errors: [String; 2],
     /// The end of what else each guest printed outside its protocol.

@@ -1,11 +1,11 @@
 //! Running a match: starting its players, sharing its games between jobs, and storing them.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
+use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setup, Setups, StopSignal};
 
 use crate::database::Archive;
 use crate::ledger::Ledger;
@@ -95,7 +95,12 @@ impl<'a> Match<'a> {
                 list.iter().try_for_each(|setup| entry.check_setup(&**setup))?;
             }
         }
-        let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &self.conditions, stop);
+        // A set opening is there to test the players, and not their books.
+        let is_usual_start = |setup: &Arc<dyn Setup>| setup.text().is_empty();
+        let mut conditions = self.conditions;
+        conditions.resources.book &=
+            matches!(&self.setups, Setups::Listed(list) if list.iter().all(is_usual_start));
+        let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
         let start_both = || Ok([start(&self.players[0])?, start(&self.players[1])?]);
         let tables = thread::scope(|scope| {
             let jobs: Vec<_> = (0..(self.jobs as u64).min(self.games).max(1))

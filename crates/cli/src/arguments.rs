@@ -1,6 +1,7 @@
 //! The commands, and the groups of flags that several of them share.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -8,14 +9,17 @@ use clap::{Args, ColorChoice, Parser, Subcommand};
 use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Alternating, Error, Game, History, Limit, MapGame, Resources, Result, Setup, Simultaneous,
-    Spectacle,
+    Alternating, Error, Game, History, Limit, MapGame, Resources, Result, Rulebook, Setup,
+    Simultaneous, Spectacle,
 };
+use tetrarch_records::Recorded;
 
+use crate::commands::printing::names;
 use crate::commands::{
-    ablate, bench, best, engine, eval, matches, new_bot, perft, play, replay, solve, train, tune,
-    weights,
+    ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
+    replay, solve, train, tune, weights,
 };
+use crate::games::Games;
 
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
 
@@ -59,8 +63,14 @@ pub(crate) enum Command {
     Eval(eval::Arguments),
     /// Play two players against each other, and estimate the difference in strength
     Match(Box<matches::Arguments>),
-    /// Replay the games of a match's database, or a file of recorded games on maps
+    /// List the games of a file or of a match's database, or step through one
     Replay(replay::Arguments),
+    /// Write games in another format
+    Convert(convert::Arguments),
+    /// Review a game: score every move, and find where it was lost
+    Analyze(analyze::Arguments),
+    /// Build or extend an opening book
+    Book(book::Arguments),
     /// Write a small working bot to start from
     NewBot(new_bot::Arguments),
     /// Play as the engine of another program, by UGI, NBoard, GTP or JSON
@@ -98,11 +108,11 @@ pub(crate) struct GameName {
 pub(crate) struct Rules {
     /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, capture has maintained and berkeley, and fruit has kit and server
     #[arg(long, value_name = "NAME")]
-    rules: Option<String>,
+    pub rules: Option<String>,
 
     /// The board and its start; loa has 8x8, 6x6 and scrambled-eggs
     #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
+    pub variant: Option<String>,
 }
 
 impl Rules {
@@ -153,6 +163,18 @@ pub(crate) struct Where {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "variant")]
     position: Option<String>,
 
+    /// Start where a recorded game ends: a file in any format, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "map"])]
+    from: Option<PathBuf>,
+
+    /// Which game of that file, if it holds several
+    #[arg(long, value_name = "N", requires = "from")]
+    id: Option<u64>,
+
+    /// Start after only this many of its moves, passes included
+    #[arg(long, value_name = "N", requires = "from")]
+    ply: Option<usize>,
+
     /// Moves to play from there, such as f5d6c3, 'b1-b3 a2-c2' or 'EN TT'
     #[arg(long, value_name = "TEXT")]
     moves: Option<String>,
@@ -167,11 +189,12 @@ pub(crate) struct Where {
 
 impl Where {
     pub fn is_set_up(&self) -> bool {
-        self.position.is_some() || self.moves.is_some()
+        self.position.is_some() || self.moves.is_some() || self.from.is_some()
     }
 
     /// The game from the place that these flags give, with A's seat as the one to be shown.
     pub fn on_map<G: Simultaneous>(&self) -> Result<(G, Box<dyn Spectacle>)> {
+        refuse_flags(G::NAME, &[("--from", self.from.is_some())])?;
         let rulebook = self.rules.map_game::<G>(None)?;
         let map = self.map.as_deref().map(|name| rulebook.map(name)).transpose()?;
         let start =
@@ -182,25 +205,44 @@ impl Where {
     }
 
     pub fn refuse(&self, game: &str) -> Result<()> {
+        let (position, moves) = (self.position.is_some(), self.moves.is_some());
         refuse_flags(
             game,
-            &[("--position", self.position.is_some()), ("--moves", self.moves.is_some())],
+            &[("--position", position), ("--moves", moves), ("--from", self.from.is_some())],
         )
     }
 
-    fn start<G: Game>(&self) -> Result<G::Position> {
+    /// The game before `--moves`.
+    fn beginning<G: Recorded>(&self) -> Result<History<G>> {
         refuse_flags(G::NAME, &[("--map", self.map.is_some())])?;
         let rulebook = self.rules.rulebook::<G>()?;
-        let Some(text) = &self.position else { return Ok(rulebook.start()) };
-        rulebook.parse_position(text).map_err(|error| error.at("--position"))
+        let Some(path) = &self.from else {
+            let given = self.position.as_deref().map(|text| rulebook.parse_position(text));
+            let start = given.transpose().map_err(|error| error.at("--position"))?;
+            return Ok(History::new(start.unwrap_or_else(|| rulebook.start()), &[]));
+        };
+        let record = Games::new(path, &self.rules).one::<G>(self.id)?;
+        let moves = record.moves().get(..self.ply.unwrap_or(record.moves().len()));
+        let too_far =
+            || Error::input(format!("--ply: the game has {} moves", record.moves().len()));
+        // Play goes on under the command's rules, which a guest is told, and not under the file's.
+        let start = G::under_rules(record.start().clone(), rulebook.rules());
+        let history = History::parse(start, &names(moves.ok_or_else(too_far)?).join(" "));
+        history.map_err(|error| error.at(format_args!("--from, under {} rules", rulebook.rules())))
     }
 
-    pub fn history<G: Game>(&self) -> Result<History<G>> {
-        History::parse(self.start::<G>()?, self.moves.as_deref().unwrap_or_default())
-            .map_err(|error| error.at("--moves"))
+    pub fn history<G: Recorded>(&self) -> Result<History<G>> {
+        let mut history = self.beginning::<G>()?;
+        let played = G::play_moves(history.position(), self.moves.as_deref().unwrap_or_default());
+        played
+            .map_err(|error| error.at("--moves"))?
+            .1
+            .into_iter()
+            .for_each(|step| history.play(step));
+        Ok(history)
     }
 
-    pub fn position<G: Game>(&self) -> Result<G::Position> {
+    pub fn position<G: Recorded>(&self) -> Result<G::Position> {
         Ok(self.history::<G>()?.position().clone())
     }
 }
@@ -240,7 +282,12 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub fn resources(&self, kernel: InstructionSet) -> Resources {
-        Resources { threads: or_all_cores(self.threads), hash_megabytes: self.hash, kernel }
+        Resources {
+            threads: or_all_cores(self.threads),
+            hash_megabytes: self.hash,
+            kernel,
+            book: true,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod board;
 mod commands;
 mod console;
+mod games;
 mod picture;
 mod report;
 mod terms;
@@ -16,7 +17,10 @@ use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
-use tetrarch_core::{Error, Game, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable};
+use tetrarch_core::{
+    Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable,
+};
+use tetrarch_records::Recorded;
 
 const BAD_INPUT: u8 = 2;
 
@@ -29,14 +33,20 @@ pub struct GameEntry {
 }
 
 impl GameEntry {
-    /// The entry for `G`, under its [`NAME`](Game::NAME). It has every command but `solve` and `train`.
-    pub fn new<G: Game>() -> Self {
+    /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME). It has every command but
+    /// `solve`, `train` and `book`.
+    pub fn new<G: Recorded>() -> Self {
         Self { name: G::NAME, run: commands::run::<G>, own_command: None }
     }
 
-    /// The same, with those two.
-    pub fn with_solver_and_training<G: Solvable + Trainable>() -> Self {
+    /// The same, with `solve` and `train`.
+    pub fn with_solver_and_training<G: Recorded + Solvable + Trainable>() -> Self {
         Self { run: commands::run_with_solver_and_training::<G>, ..Self::new::<G>() }
+    }
+
+    /// The same, with `book` too.
+    pub fn with_book<G: Recorded + Solvable + Trainable + Booked>() -> Self {
+        Self { run: commands::run_with_book::<G>, ..Self::new::<G>() }
     }
 
     /// The entry for a game that is played on maps.

@@ -1,14 +1,19 @@
 //! The flags that say how games are played, for `match`, `tune` and `ablate`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tetrarch_arena::{Entry, Match, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Clock, Limit, Resources, Result, Rulebook, Seed, Setup, Setups};
+use tetrarch_core::{
+    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups,
+};
+use tetrarch_records::Recorded;
 
-use crate::arguments::{Guests, Limits, Maps, Rules, hash_size, or_all_cores, thread_count};
+use crate::arguments::{
+    Guests, Limits, Maps, Rules, hash_size, or_all_cores, refuse_flags, thread_count,
+};
 use crate::commands::parse_file;
+use crate::games;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Terms {
@@ -25,9 +30,13 @@ pub(crate) struct Terms {
     #[command(flatten)]
     pub maps: Maps,
 
-    /// A file with moves or a position, or a map's name, on each line, or none [default: balanced openings, or fresh maps]
+    /// A file of games or positions, or with a map's name on each line, or none [default: balanced openings, or fresh maps]
     #[arg(long, value_name = "FILE", conflicts_with = "names")]
     openings: Option<PathBuf>,
+
+    /// Use only this many plies of each game of that file [default: all, or 8 if it has a result]
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_plies: Option<usize>,
 
     /// Decides the openings and the players' random choices
     #[arg(long, default_value_t = 0)]
@@ -56,11 +65,41 @@ pub(crate) struct Terms {
 /// The game that [`Terms`] name, whatever its shape.
 pub(crate) struct Venue<'a> {
     pub rulebook: &'a dyn Rulebook,
-    /// Those that the user has named, if the game is played on maps.
-    pub maps: Option<Vec<Arc<dyn Setup>>>,
+    /// The openings or maps that the user has named.
+    pub setups: Option<Setups>,
+    pub is_on_maps: bool,
 }
 
 impl Terms {
+    /// The set-ups of `--openings`, where `read` reads a file.
+    fn openings(
+        &self,
+        rulebook: &dyn Rulebook,
+        read: impl FnOnce(&Path) -> Result<Setups>,
+    ) -> Result<Option<Setups>> {
+        let start = || Ok(Setups::Listed(vec![rulebook.parse_setup("")?]));
+        self.openings
+            .as_deref()
+            .map(|path| if path == "none" { start() } else { read(path) })
+            .transpose()
+    }
+
+    pub fn recorded_openings<G: Recorded>(
+        &self,
+        rulebook: Alternating<G>,
+    ) -> Result<Option<Setups>> {
+        self.openings(&rulebook, |path| games::openings(path, rulebook, self.opening_plies))
+    }
+
+    pub fn listed_maps<G: MapGame>(&self, game: &G) -> Result<Option<Setups>> {
+        refuse_flags(G::NAME, &[("--opening-plies", self.opening_plies.is_some())])?;
+        let maps: Vec<_> =
+            self.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?;
+        let listed =
+            self.openings(game, |path| parse_file(path, |text| parse_setups(game, text)))?;
+        Ok(listed.or((!maps.is_empty()).then_some(Setups::Listed(maps))))
+    }
+
     pub fn to_match<'a>(
         &self,
         venue: &Venue<'a>,
@@ -68,22 +107,17 @@ impl Terms {
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
         let rulebook = venue.rulebook;
-        let setups = match &self.openings {
-            None => match venue.maps.clone().filter(|maps| !maps.is_empty()) {
-                Some(maps) => Setups::Listed(maps),
-                None => rulebook.default_setups()?,
-            },
-            Some(path) if path == Path::new("none") => {
-                Setups::Listed(vec![rulebook.parse_setup("")?])
-            }
-            Some(path) => parse_file(path, |text| parse_setups(rulebook, text))?,
-        };
+        let setups = venue.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, players, setups);
         contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
         contest.seed = Seed(self.seed);
         contest.jobs = or_all_cores(self.jobs);
-        contest.conditions =
-            self.guests.conditions(Resources { threads: 1, hash_megabytes: self.hash, kernel });
+        contest.conditions = self.guests.conditions(Resources {
+            threads: 1,
+            hash_megabytes: self.hash,
+            kernel,
+            book: true,
+        });
         contest.conditions.restart = self.restart;
         contest.conditions.suspend = self.suspend;
         Ok(contest)

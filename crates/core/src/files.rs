@@ -1,7 +1,7 @@
 //! Reading users' files within limits, and writing our own so that damage shows.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
@@ -10,10 +10,12 @@ const MEGABYTE: u64 = 1 << 20;
 
 /// Reads a whole file of at most `max_megabytes`. Errors name the file.
 pub fn read(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
-    File::open(path)
-        .map_err(unreadable)
-        .and_then(|file| read_stream(file, max_megabytes))
-        .map_err(|error| error.at(path.display()))
+    read_stream(open(path)?, max_megabytes).map_err(|error| error.at(path.display()))
+}
+
+/// Opens a file to read. Errors name it.
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| unreadable(error).at(path.display()))
 }
 
 /// Reads a stream to its end, which must come within `max_megabytes`.
@@ -101,16 +103,50 @@ pub fn check_writable(path: &Path) -> Result<()> {
     tried.map_err(|error| Error::input(format!("cannot be written: {error}")).at(path.display()))
 }
 
-/// Replaces a file in one step, so that a kill leaves either the old contents or the new.
+/// A file that takes its place in one step, so that a kill leaves either the old contents or the new.
+/// If it is dropped first, it leaves nothing.
+#[derive(Debug)]
+pub struct Replacement {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::Failure(format!("{}: cannot be written: {error}", path.display()))
+}
+
+impl Replacement {
+    /// Begins the new contents of `path`.
+    pub fn new(path: &Path) -> Result<Self> {
+        let file = File::create(partial(path)).map_err(|error| unwritable(path, error))?;
+        Ok(Self { path: path.to_owned(), file: BufWriter::new(file) })
+    }
+
+    /// Adds to them.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|error| unwritable(&self.path, error))
+    }
+
+    /// Writes `header` over their beginning, and puts the file in its place.
+    pub fn finish(mut self, header: &[u8]) -> Result<()> {
+        let file = &mut self.file;
+        (file.rewind().and_then(|()| file.write_all(header)))
+            .and_then(|()| file.flush())
+            .and_then(|()| file.get_ref().sync_all())
+            .and_then(|()| fs::rename(partial(&self.path), &self.path))
+            .map_err(|error| unwritable(&self.path, error))
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        fs::remove_file(partial(&self.path)).ok();
+    }
+}
+
+/// Writes a whole [`Replacement`].
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = partial(path);
-    File::create(&partial)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-        .and_then(|()| fs::rename(&partial, path))
-        .map_err(|error| {
-            fs::remove_file(&partial).ok();
-            Error::Failure(format!("{}: cannot be written: {error}", path.display()))
-        })
+    Replacement::new(path)?.finish(bytes)
 }
 
 /// Whether these bytes begin as a file of some [`Format`] does.

@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use crate::cpu::InstructionSet;
 use crate::{
     Error, Maker, Parameter, Player, PlayerSpec, Protocol, RandomPlayer, Resources, Result, Roster,
-    Score, StopSignal, quoted,
+    Scale, Score, StopSignal, quoted,
 };
 
 /// One of the two sides.
@@ -135,6 +135,8 @@ pub trait Game: Sized + 'static {
     const ADJUSTABLE_PLAYER: &'static str = "best";
     /// The player that a person meets by default.
     const OPPONENT: &'static str = "best";
+    /// How a review reads the scores of `best`.
+    const SCALE: Scale = Scale::LOG_ODDS;
 
     /// The standard start.
     fn start() -> Self::Position {
@@ -192,6 +194,11 @@ pub trait Game: Sized + 'static {
     /// What is wrong with a move, if that is more helpful than a list of the legal ones.
     fn why_illegal(_position: &Self::Position, _illegal_move: Self::Move) -> Option<String> {
         None
+    }
+
+    /// Whether `best` finds the exact result within a moment, so that a review need set no limit.
+    fn is_easily_solved(_position: &Self::Position) -> bool {
+        false
     }
 
     /// The board, to draw.

@@ -2,6 +2,8 @@
 
 mod agent;
 mod alternating;
+pub mod bits;
+mod book;
 pub mod cpu;
 mod error;
 pub mod files;
@@ -19,6 +21,7 @@ mod player;
 mod protocol;
 mod ranking;
 mod referee;
+mod review;
 mod roster;
 mod score;
 mod seed;
@@ -30,6 +33,7 @@ pub mod weights_file;
 
 pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
+pub use book::{BookMaker, Booked};
 pub use error::{Error, Result, quoted, suggestion};
 pub use game::{Cell, Diagram, Game, Outcome, Side, SideName, Variant};
 pub use history::History;
@@ -46,6 +50,7 @@ pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Re
 pub use protocol::Protocol;
 pub use ranking::rank_moves;
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
+pub use review::{Advantage, Review, ReviewedMove, Scale};
 pub use roster::{Maker, Roster};
 pub use score::{Score, number_json};
 pub use seed::{Random, Seed};

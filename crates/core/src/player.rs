@@ -16,6 +16,8 @@ pub struct Resources {
     pub hash_megabytes: usize,
     /// The instruction set to compute with.
     pub kernel: InstructionSet,
+    /// Whether it may use its opening book unasked.
+    pub book: bool,
 }
 
 impl Resources {
@@ -26,9 +28,9 @@ impl Resources {
 }
 
 impl Default for Resources {
-    /// One thread, a small table and the fastest kernel.
+    /// One thread, a small table, the fastest kernel, and the book.
     fn default() -> Self {
-        Self { threads: 1, hash_megabytes: 16, kernel: InstructionSet::fastest() }
+        Self { threads: 1, hash_megabytes: 16, kernel: InstructionSet::fastest(), book: true }
     }
 }
 
@@ -80,7 +82,7 @@ pub struct Choice<M> {
     pub exact: bool,
     /// The plies searched.
     pub depth: u8,
-    /// The positions visited.
+    /// The positions visited. For a move from an opening book there are none.
     pub nodes: u64,
 }
 
@@ -102,6 +104,14 @@ impl<M: Copy> Choice<M> {
     /// The answer in a game that is over.
     pub fn at_end(score: Score) -> Self {
         Self { line: Vec::new(), score, exact: true, depth: 0, nodes: 1 }
+    }
+
+    /// The same as an answer for the position before, in which `step` was played.
+    #[must_use]
+    pub fn after(self, step: M) -> Self {
+        let (line, score) =
+            ([step].into_iter().chain(self.line).collect(), self.score.before_the_move());
+        Self { line, score, depth: self.depth.saturating_add(1), ..self }
     }
 
     /// The move to play, unless the game is over.

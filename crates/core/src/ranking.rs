@@ -7,8 +7,8 @@ use crate::{Choice, Game, Limit, Player, Request, StopSignal};
 
 /// Scores each legal move by a search of the position after it, deeper and deeper.
 ///
-/// `on_round` hears the moves, best first, after each round. It ends at the depth or after the time
-/// that `limit` gives, when every score is exact, or at `stop`. The first round is always finished.
+/// `on_round` hears the moves, best first, after each round. It ends at the depth, time or
+/// nodes that `limit` gives, when every score is exact, or at `stop`. The first round is always finished.
 pub fn rank_moves<G: Game>(
     player: &mut dyn Player<G>,
     position: &G::Position,
@@ -18,6 +18,7 @@ pub fn rank_moves<G: Game>(
 ) {
     let (started, never) = (Instant::now(), StopSignal::default());
     let deepest = if let Limit::Depth(depth) = limit { depth.max(2) } else { Limit::MAX_DEPTH };
+    let mut nodes = 0;
     let mut steps = G::legal_moves(position);
     // Two plies at a time, ending on the deepest: neighbouring depths disagree about tempo.
     for (round, depth) in (2 + deepest % 2..=deepest).step_by(2).enumerate() {
@@ -28,16 +29,17 @@ pub fn rank_moves<G: Game>(
                 Limit::Time(time) => {
                     Request::new(Limit::Time(time.saturating_sub(started.elapsed())), stop)
                 }
+                Limit::Nodes(most) => Request::new(Limit::Nodes(most.saturating_sub(nodes)), stop),
                 _ => Request::new(Limit::None, stop),
             };
             let reply = player.choose(&G::play(position, step), &request.within(depth - 1));
-            let is_late = matches!(limit, Limit::Time(time) if started.elapsed() >= time);
+            nodes += reply.nodes;
+            let is_late = matches!(limit, Limit::Time(time) if started.elapsed() >= time)
+                || matches!(limit, Limit::Nodes(most) if nodes >= most);
             if round > 0 && (is_late || stop.is_raised()) {
                 return;
             }
-            let line = std::iter::once(step).chain(reply.line).collect();
-            let score = -reply.score.delayed(1);
-            ranking.push(Choice { line, score, depth: reply.depth + 1, ..reply });
+            ranking.push(reply.after(step));
         }
         ranking.sort_by_key(|choice| Reverse(choice.score));
         on_round(&ranking);

@@ -57,6 +57,12 @@ impl Score {
         if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
+    /// The value of the move that led here, for the side that played it.
+    #[must_use]
+    pub fn before_the_move(self) -> Self {
+        -self.delayed(1)
+    }
+
     /// An estimate with `amount` added. A win or loss stays as it is.
     #[inline(always)]
     #[must_use]

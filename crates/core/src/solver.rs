@@ -17,6 +17,15 @@ pub trait Solver<G: Game> {
     /// Solves one position afresh. If the limit ends the work first, the answer is not
     /// [`exact`](Choice::exact) but the best estimate so far.
     fn solve(&mut self, position: &G::Position, request: &Request<G::Move>) -> Choice<G::Move>;
+
+    /// The same, but only the sign of the score need be right, which may be quicker to prove.
+    fn solve_outcome(
+        &mut self,
+        position: &G::Position,
+        request: &Request<G::Move>,
+    ) -> Choice<G::Move> {
+        self.solve(position, request)
+    }
 }
 
 /// A game with a solver and a file format for problems.

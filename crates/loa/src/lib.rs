@@ -23,6 +23,7 @@ mod network;
 mod notation;
 mod perft;
 mod position;
+mod records;
 #[cfg(test)]
 mod reference;
 mod root;

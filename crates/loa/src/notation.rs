@@ -8,7 +8,7 @@ use tetrarch_core::{Error, Game, Problem, Result, Score, Side, quoted};
 use crate::board::{Board, MAX_PIECES};
 use crate::rules::Rules;
 use crate::square::Size;
-use crate::{LinesOfAction, Move, Position};
+use crate::{LinesOfAction, Move, Position, records};
 
 /// Black's and White's pieces in one rank, as if it were the first.
 fn parse_rank(text: &str, width: usize) -> Result<[u64; 2]> {
@@ -38,7 +38,8 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
+        let own_spelling = records::from_fen(text);
+        let text = own_spelling.as_deref().unwrap_or(text).trim();
         let (ranks, mover) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
         let ranks: Vec<_> = ranks.splitn(100, '/').map(str::trim).collect();
         let size = Size::BOTH.into_iter().find(|size| size.width() == ranks.len());
@@ -119,10 +120,10 @@ pub(crate) fn parse_move(text: &str) -> Option<Move> {
 
 /// A position, and perhaps the plies of its fastest win and the moves that begin one.
 pub(crate) fn parse_problem(line: &str) -> Result<Problem<LinesOfAction>> {
-    let mut words =
-        line.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'));
-    let mut words = words.by_ref().filter(|word| !word.is_empty());
-    let position: Position = words.by_ref().take(2).collect::<Vec<_>>().join(" ").parse()?;
+    let (position, answers) = line.split_at(records::position_length(line));
+    let position: Position = position.parse()?;
+    let words = answers.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'));
+    let mut words = words.filter(|word| !word.is_empty());
     let plies = words.next().map(|word| {
         word.parse().map_err(|_| {
             Error::input(format!("expected the plies of a win, up to 255, not {}", quoted(word)))

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use tetrarch_core::bits::transposed;
+
 pub(crate) const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub(crate) const FILE_H: u64 = FILE_A << 7;
 pub(crate) const RANK_1: u64 = 0xff;
@@ -80,17 +82,7 @@ impl Size {
         if orientation & 2 != 0 {
             squares = squares.swap_bytes().reverse_bits() >> margin;
         }
-        if orientation & 4 != 0 {
-            for (mask, shift) in [
-                (0x0f0f_0f0f_0000_0000, 28),
-                (0x3333_0000_3333_0000, 14),
-                (0x5500_5500_5500_5500, 7),
-            ] {
-                let swapped = mask & (squares ^ squares << shift);
-                squares ^= swapped ^ swapped >> shift;
-            }
-        }
-        squares
+        if orientation & 4 == 0 { squares } else { transposed(squares) }
     }
 }
 

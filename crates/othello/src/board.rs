@@ -1,9 +1,11 @@
 //! The discs, from the point of view of the side to move.
 
+use tetrarch_core::bits::transposed;
+
 use crate::square::Square;
 
 /// Two sets of squares that do not overlap.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Board {
     pub mover: u64,
     pub opponent: u64,
@@ -25,6 +27,17 @@ impl Board {
     #[inline(always)]
     pub const fn passed(self) -> Self {
         Self { mover: self.opponent, opponent: self.mover }
+    }
+
+    /// The least of its eight orientations, which stands for them all.
+    pub fn canonical(self) -> Self {
+        // A flip and a transposition, in turn, pass through every orientation.
+        let turns = [u64::swap_bytes, transposed].into_iter().cycle().take(7);
+        let turned = turns.scan(self, |board, turn| {
+            *board = Self { mover: turn(board.mover), opponent: turn(board.opponent) };
+            Some(*board)
+        });
+        turned.fold(self, Self::min)
     }
 
     /// The board after the mover takes `square` and turns `flips` over.

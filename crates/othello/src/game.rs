@@ -2,14 +2,14 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem, Protocol, Resources,
-    Result, Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant,
-    with_cpu,
+    BookMaker, Booked, Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem,
+    Protocol, Resources, Result, Scale, Seed, Side, SideName, Solvable, Solver, StopSignal,
+    Trainable, TrainingPlan, Variant, with_cpu,
 };
 
 use crate::players::{Engine, Textbook};
 use crate::training::Trainer;
-use crate::{Move, Position, Square, network, notation, obf, perft};
+use crate::{Move, Position, Square, book, network, notation, obf, perft};
 
 /// The game of Othello on the 8x8 board.
 #[derive(Debug, Clone, Copy)]
@@ -39,6 +39,7 @@ impl Game for Othello {
     ];
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
+    const SCALE: Scale = Scale { unit: "discs", mistake: 4.0, greatest: 64.0 };
 
     fn start() -> Position {
         Position::START
@@ -85,6 +86,10 @@ impl Game for Othello {
         }
     }
 
+    fn is_easily_solved(position: &Position) -> bool {
+        position.board.empty_count() <= 18
+    }
+
     fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
         let legal = Self::legal_moves(position);
         let cell = |square| Cell {
@@ -117,6 +122,20 @@ impl Solvable for Othello {
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
         obf::parse_line(line)
+    }
+}
+
+impl Booked for Othello {
+    const BOOK: &'static [u8] = book::BUILT_IN;
+    const MAX_BOOK_POSITIONS: usize = book::MAX_POSITIONS;
+    const MAX_BOOK_MEGABYTES: u64 = book::MAX_MEGABYTES;
+
+    fn book_maker(
+        file: Option<&[u8]>,
+        depth: Option<u8>,
+        resources: &Resources,
+    ) -> Result<Box<dyn BookMaker<Self>>> {
+        Ok(Box::new(book::Maker::new(file, depth, resources)?))
     }
 }
 

@@ -14,6 +14,7 @@
 //! ```
 
 mod board;
+mod book;
 mod endgame;
 mod game;
 mod kernel;
@@ -24,6 +25,7 @@ mod obf;
 mod perft;
 mod players;
 mod position;
+mod records;
 mod square;
 mod training;
 

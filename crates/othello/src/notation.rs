@@ -7,6 +7,7 @@ use tetrarch_core::{Error, Result, Side, quoted};
 
 use crate::board::Board;
 use crate::position::Position;
+use crate::records;
 use crate::square::{Move, Square};
 
 fn side_of(letter: char) -> Option<Side> {
@@ -21,7 +22,8 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim().trim_end_matches(';').trim_end();
+        let own_spelling = records::from_fen(text);
+        let text = own_spelling.as_deref().unwrap_or(text).trim().trim_end_matches(';').trim_end();
         let letters = |text: &str| text.chars().filter(|letter| !letter.is_whitespace()).collect();
         let mut squares: Vec<char> = letters(text);
         // The side to move is a word of its own, or else the 65th character.
@@ -73,11 +75,16 @@ impl fmt::Display for Position {
 }
 
 pub(crate) fn parse_move(text: &str) -> Option<Move> {
-    match *text.trim().to_ascii_lowercase().as_bytes() {
-        [file @ b'a'..=b'h', row @ b'1'..=b'8'] => {
-            Some(Move::Place(Square::new(u32::from(8 * (row - b'1') + file - b'a'))))
+    let text = text.trim();
+    match *text.as_bytes() {
+        [file @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] => {
+            let index = 8 * (row - b'1') + file.to_ascii_lowercase() - b'a';
+            Some(Move::Place(Square::new(index.into())))
         }
-        ref word => [&b"pass"[..], b"pa", b"ps", b"--"].contains(&word).then_some(Move::Pass),
+        _ => ["pass", "pa", "ps", "--"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(text))
+            .then_some(Move::Pass),
     }
 }
 
@@ -93,7 +100,11 @@ pub(crate) fn split_moves(text: &str) -> Vec<&str> {
             };
             let (head, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
             moves.push(head);
-            rest = tail;
+            // NBoard puts dashes between the moves of a line.
+            rest = tail
+                .strip_prefix('-')
+                .filter(|it| it.starts_with(char::is_alphabetic))
+                .unwrap_or(tail);
         }
     }
     moves
@@ -101,7 +112,7 @@ pub(crate) fn split_moves(text: &str) -> Vec<&str> {
 
 /// Squares run together, without the passes.
 pub(crate) fn transcript(moves: &[Move]) -> String {
-    moves.iter().filter_map(|step| step.square()).map(|square| square.to_string()).collect()
+    moves.iter().filter_map(|step| step.square()).flat_map(Square::name).collect()
 }
 
 #[cfg(test)]

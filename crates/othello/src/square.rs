@@ -46,6 +46,10 @@ impl Square {
         1 << self.index()
     }
 
+    pub(crate) fn name(self) -> [char; 2] {
+        [b'a' + self.0 % 8, b'1' + self.0 / 8].map(char::from)
+    }
+
     /// The quarter of the board that holds this square.
     #[inline(always)]
     pub(crate) const fn quadrant(self) -> u64 {
@@ -55,7 +59,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", char::from(b'a' + self.0 % 8), self.0 / 8 + 1))
+        f.pad(&String::from_iter(self.name()))
     }
 }
 

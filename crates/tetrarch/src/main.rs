@@ -10,7 +10,7 @@ use tetrarch_othello::Othello;
 
 fn main() -> ExitCode {
     tetrarch_cli::run(&[
-        GameEntry::with_solver_and_training::<Othello>(),
+        GameEntry::with_book::<Othello>(),
         GameEntry::with_solver_and_training::<LinesOfAction>(),
         GameEntry::on_maps::<Capture>(),
         GameEntry::simultaneous::<Fruitbots>(),

@@ -5,6 +5,7 @@ use std::fmt;
 use tetrarch_core::{
     Cell, Diagram, Error, Game, Maker, Outcome, Player, Result, Side, SideName, Variant,
 };
+use tetrarch_records::Recorded;
 use tetrarch_search::AlphaBeta;
 
 use crate::board::{self, ALL, Board, COLUMNS, ROWS, has_four, square};
@@ -110,3 +111,5 @@ impl Game for ConnectFour {
         Diagram { rows: (0..ROWS).rev().map(row).collect() }
     }
 }
+
+impl Recorded for ConnectFour {}

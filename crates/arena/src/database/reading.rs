@@ -50,7 +50,7 @@ impl Database {
         };
         let select = format!(
             "SELECT {RESULT_COLUMNS}, id, rules, setup, seed, first_limit, second_limit, moves,
-                seats, microseconds,
+                seats, microseconds, date(ended, 'unixepoch') AS day,
                 (SELECT spec FROM players WHERE id = first_player) AS first_spec,
                 (SELECT spec FROM players WHERE id = second_player) AS second_spec
             FROM games WHERE {filter} ORDER BY id"
@@ -121,6 +121,7 @@ fn record_in(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<Ga
         seed: Seed(row.get::<_, i64>("seed")?.cast_unsigned()),
         moves: moves_in(row)?,
         result: result_in(row)?,
+        date: row.get::<_, Option<String>>("day")?.unwrap_or_default(),
         errors: Default::default(),
         chatter: Default::default(),
     };

@@ -40,7 +40,12 @@ impl Arguments {
     }
 
     fn resources(&self, console: &Console) -> Resources {
-        Resources { threads: self.threads, hash_megabytes: self.hash, kernel: console.kernel }
+        Resources {
+            threads: self.threads,
+            hash_megabytes: self.hash,
+            kernel: console.kernel,
+            book: false,
+        }
     }
 }
 

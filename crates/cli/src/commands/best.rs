@@ -5,13 +5,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tetrarch_arena::Entry;
 use tetrarch_core::{
-    Choice, Error, Game, Limit, Player, Request, Result, Seat, Seed, Side, Simultaneous,
+    Choice, Error, Game, Limit, Player, Request, Result, Seat, Seed, Side, Simultaneous, rank_moves,
 };
+use tetrarch_records::Recorded;
 
 use super::opponent::Opponent;
 use super::printing::{choice_json, effort, harmless, names, notes_text, thinking, timed};
 use super::replay::on_map::ending;
-use crate::arguments::{GameName, Guests, Limits, Machine, Where};
+use crate::arguments::{GameName, Guests, Limits, Machine, Where, refuse_flags};
 use crate::console::{self, Console};
 
 pub(super) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
@@ -28,6 +29,10 @@ pub(crate) struct Arguments {
     /// The player to ask, such as greedy, best:level=3 or ugi:./engine
     #[arg(long, value_name = "SPEC", default_value = "best")]
     player: Entry,
+
+    /// Rank this many moves, each with its score and line
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    multipv: Option<u16>,
 
     #[command(flatten)]
     limits: Limits,
@@ -55,14 +60,18 @@ pub(super) fn think<G: Game>(
     player.choose(position, &Request::new(limit, console.stop()).reporting(&show))
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(DEFAULT_LIMIT);
     let Some(spec) = arguments.player.built_in() else {
+        refuse_flags("a guest", &[("--multipv", arguments.multipv.is_some())])?;
         return ask_guest::<G>(arguments, limit, console);
     };
     let position = arguments.place.position::<G>()?;
     let mut player = G::player(spec, &arguments.machine.resources(console.kernel))?;
     player.new_game(Seed(arguments.seed));
+    if let Some(count) = arguments.multipv.filter(|_| G::outcome(&position).is_none()) {
+        return rank(&mut *player, &position, limit, count.into(), console);
+    }
     let (choice, time) = timed(|| think(&mut *player, &position, limit, console));
 
     let mover = G::SIDES[G::mover(&position).index()].name;
@@ -74,7 +83,11 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
             if choice.exact { ", exact" } else { "" },
             names(&choice.line).join(" "),
             choice.depth,
-            effort(choice.nodes, time),
+            if choice.nodes == 0 {
+                "from the opening book".to_owned()
+            } else {
+                effort(choice.nodes, time)
+            },
         ),
     };
     let mut json = choice_json(&choice, time);
@@ -82,8 +95,42 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     console.report(&json, text)
 }
 
+/// Prints the best `count` moves.
+fn rank<G: Game>(
+    player: &mut dyn Player<G>,
+    position: &G::Position,
+    limit: Limit,
+    count: usize,
+    console: &Console,
+) -> Result<()> {
+    if matches!(limit, Limit::Clock(_)) {
+        return Err(Error::input("--multipv takes a time, a depth or nodes, and no clock"));
+    }
+    let (spinner, mut ranking) = (console::progress(None), Vec::new());
+    let ((), time) = timed(|| {
+        rank_moves(player, position, limit, console.stop(), |round| {
+            spinner.set_message(thinking(&round[0]));
+            ranking = round[..count.min(round.len())].to_vec();
+        });
+    });
+    drop(spinner);
+    let mover = G::SIDES[G::mover(position).index()].name;
+    console.say(format_args!("rank  move   for {mover:<7}  depth  line"))?;
+    for (rank, choice) in (1..).zip(&ranking) {
+        let mut json = choice_json(choice, time);
+        (json["rank"], json["position"]) = (rank.into(), position.to_string().into());
+        let depth = if choice.exact { "exact".to_owned() } else { choice.depth.to_string() };
+        let (line, score) = (names(&choice.line), choice.score);
+        console.report(
+            &json,
+            format_args!("{rank:>4}  {:<5}  {score:>11}  {depth:>5}  {}", line[0], line.join(" ")),
+        )?;
+    }
+    Ok(())
+}
+
 /// A guest says as much about its move as it cares to, so the other fields may be null.
-fn ask_guest<G: Game>(arguments: &Arguments, limit: Limit, console: &Console) -> Result<()> {
+fn ask_guest<G: Recorded>(arguments: &Arguments, limit: Limit, console: &Console) -> Result<()> {
     let game = arguments.place.history::<G>()?;
     if game.legal_moves().is_empty() {
         return Err(Error::input("the game is over, so a guest cannot be asked for a move"));
@@ -120,6 +167,7 @@ pub(super) fn run_simultaneous<G: Simultaneous>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {
+    refuse_flags(G::NAME, &[("--multipv", arguments.multipv.is_some())])?;
     let (rulebook, mut game) = arguments.place.on_map::<G>()?;
     let mut conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
     conditions.default_limit = DEFAULT_LIMIT;

@@ -2,9 +2,10 @@
 
 use serde_json::{Map, json};
 use tetrarch_core::{
-    Error, Evaluation, Feature, Game, PlayerSpec, Resources, Result, Seat, Side, Simultaneous,
+    Error, Evaluation, Feature, PlayerSpec, Resources, Result, Seat, Side, Simultaneous,
     number_json,
 };
+use tetrarch_records::Recorded;
 
 use crate::arguments::{GameName, Where};
 use crate::console::Console;
@@ -29,7 +30,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let game = arguments.place.history::<G>()?;
     let position = game.position().clone();
     let resources = Resources { kernel: console.kernel, ..Resources::default() };

@@ -1,8 +1,11 @@
 //! A file for each command.
 
 pub(crate) mod ablate;
+pub(crate) mod analyze;
 pub(crate) mod bench;
 pub(crate) mod best;
+pub(crate) mod book;
+pub(crate) mod convert;
 pub(crate) mod engine;
 pub(crate) mod eval;
 mod lab;
@@ -22,8 +25,9 @@ pub(crate) mod weights;
 use std::path::Path;
 
 use tetrarch_core::{
-    Alternating, Error, Game, MapGame, Result, Simultaneous, Solvable, Trainable, files,
+    Alternating, Booked, Error, MapGame, Result, Simultaneous, Solvable, Trainable, files,
 };
+use tetrarch_records::Recorded;
 
 use crate::arguments::Command;
 use crate::console::Console;
@@ -51,14 +55,12 @@ fn run_at(venue: &Venue, command: &Command, console: &Console) -> Result<()> {
     lab::unless_interrupted(result, console)
 }
 
-pub(crate) fn run<G: Game>(command: &Command, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(command: &Command, console: &Console) -> Result<()> {
     if let Some(terms) = terms_of(command) {
         terms.maps.refuse(G::NAME)?;
-        return run_at(
-            &Venue { rulebook: &terms.rules.rulebook::<G>()?, maps: None },
-            command,
-            console,
-        );
+        let rulebook = terms.rules.rulebook::<G>()?;
+        let setups = terms.recorded_openings(rulebook)?;
+        return run_at(&Venue { rulebook: &rulebook, setups, is_on_maps: false }, command, console);
     }
     let rulebook = &Alternating::<G>::default();
     match command {
@@ -66,6 +68,9 @@ pub(crate) fn run<G: Game>(command: &Command, console: &Console) -> Result<()> {
         Command::Best(arguments) => best::run::<G>(arguments, console),
         Command::Eval(arguments) => eval::run::<G>(arguments, console),
         Command::Replay(arguments) => replay::alternating::run::<G>(arguments, console),
+        Command::Convert(arguments) => convert::run::<G>(arguments, console),
+        Command::Analyze(arguments) => analyze::run::<G>(arguments, console),
+        Command::Book(_) => Err(Error::input(format!("{} has no opening book", G::NAME))),
         Command::NewBot(arguments) => new_bot::run(rulebook, None, arguments, console),
         Command::Engine(arguments) => engine::run::<G>(arguments, console),
         Command::Weights(arguments) => weights::run(rulebook, arguments, console),
@@ -79,7 +84,7 @@ pub(crate) fn run<G: Game>(command: &Command, console: &Console) -> Result<()> {
     }
 }
 
-pub(crate) fn run_with_solver_and_training<G: Solvable + Trainable>(
+pub(crate) fn run_with_solver_and_training<G: Recorded + Solvable + Trainable>(
     command: &Command,
     console: &Console,
 ) -> Result<()> {
@@ -91,14 +96,24 @@ pub(crate) fn run_with_solver_and_training<G: Solvable + Trainable>(
     }
 }
 
+pub(crate) fn run_with_book<G: Recorded + Solvable + Trainable + Booked>(
+    command: &Command,
+    console: &Console,
+) -> Result<()> {
+    match command {
+        Command::Book(arguments) => book::run::<G>(arguments, console),
+        _ => run_with_solver_and_training::<G>(command, console),
+    }
+}
+
 pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
     command: &Command,
     console: &Console,
 ) -> Result<()> {
     if let Some(terms) = terms_of(command) {
         let game = terms.rules.map_game::<G>(terms.maps.move_limit)?;
-        let maps = terms.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?;
-        return run_at(&Venue { rulebook: &game, maps: Some(maps) }, command, console);
+        let setups = terms.listed_maps(&game)?;
+        return run_at(&Venue { rulebook: &game, setups, is_on_maps: true }, command, console);
     }
     match command {
         Command::Play(arguments) => {
@@ -134,7 +149,12 @@ pub(crate) fn run_simultaneous<G: Simultaneous + Trainable + 'static>(
         Command::Best(arguments) => best::run_simultaneous::<G>(arguments, console),
         Command::Eval(arguments) => eval::run_simultaneous::<G>(arguments, console),
         Command::Solve(arguments) => solve::simultaneous::run::<G>(arguments, console),
-        Command::Perft(_) => Err(Error::input(format!("{} has every command but perft", G::NAME))),
+        Command::Perft(_) | Command::Convert(_) | Command::Analyze(_) | Command::Book(_) => {
+            Err(Error::input(format!(
+                "{} has every command but perft, convert, analyze and book",
+                G::NAME
+            )))
+        }
         _ => run_on_maps::<G>(command, console),
     }
 }

@@ -1,7 +1,8 @@
 //! `perft`: counts the leaves of the move tree, to check and to time move generation.
 
 use serde_json::json;
-use tetrarch_core::{Error, Game, Result};
+use tetrarch_core::{Error, Result};
+use tetrarch_records::Recorded;
 
 use super::printing::{effort, timed};
 use crate::arguments::{GameName, Where};
@@ -20,7 +21,7 @@ pub(crate) struct Arguments {
     place: Where,
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let depth = u8::try_from(arguments.depth).ok();
     let depth =
         depth.filter(|depth| (1..=G::MAX_PERFT_DEPTH).contains(depth)).ok_or_else(|| {

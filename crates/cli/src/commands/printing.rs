@@ -15,8 +15,13 @@ pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), started.elapsed())
 }
 
-pub(super) fn names<M: Display>(moves: &[M]) -> Vec<String> {
+pub(crate) fn names<M: Display>(moves: &[M]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
+}
+
+/// Such as `1 game` or `1,200 games`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// Someone else's text, with nothing in it that a terminal would obey.

@@ -1,10 +1,12 @@
 //! Results as tables, CSV and pages, and the files that they go to.
 
+mod diagram;
 mod output;
 mod page;
 mod plot;
 mod table;
 
+pub(crate) use diagram::diagram;
 pub(crate) use output::Output;
 pub(crate) use page::Page;
 pub(crate) use plot::{Bar, Plot};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tetrarch_core::files::Replacement;
 use tetrarch_core::{Error, Result, files};
 
 use crate::commands::printing::harmless;
@@ -41,6 +42,12 @@ impl Output {
             return Ok(());
         };
         Err(Error::input(cause).at(self))
+    }
+
+    /// Puts a file that was written piece by piece in its place.
+    pub fn finish(&self, file: Replacement, header: &[u8]) -> Result<()> {
+        self.check(None)?;
+        file.finish(header)
     }
 
     pub fn write(&self, text: &str) -> Result<()> {

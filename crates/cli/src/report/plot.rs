@@ -160,6 +160,25 @@ impl Plot {
         })
     }
 
+    /// A score after each move, from 0. The moves in `marked` get a dot.
+    pub fn scores(axis: &str, scores: &[f64], marked: &[usize]) -> Self {
+        let points = || (0..).map(f64::from).zip(scores.iter().copied());
+        let last = (scores.len() as f64 - 1.0).max(1.0);
+        Self::draw(&format!("{axis} after each move"), (WIDTH, 300), |area| {
+            let ranges = [0.0..last, around(scores.iter().copied().chain([0.0]))];
+            let mut chart = axes(area, ranges, ["move", axis], [scores.len().clamp(2, 12), 8], 56)?;
+            let outline: Vec<_> =
+                [(0.0, 0.0)].into_iter().chain(points()).chain([(last, 0.0)]).collect();
+            chart.draw_series([Polygon::new(outline, ABOVE.mix(0.2))])?;
+            chart.draw_series(LineSeries::new([(0.0, 0.0), (last, 0.0)], INK))?;
+            chart.draw_series(LineSeries::new(points(), ABOVE.stroke_width(2)))?;
+            chart.draw_series(
+                marked.iter().map(|&at| Circle::new((at as f64, scores[at]), 5, BELOW.filled())),
+            )?;
+            Ok(())
+        })
+    }
+
     /// The piece-square table of that name, as its board is drawn.
     pub fn heat_map(caption: &str, table: &str, parameters: &[Parameter]) -> Self {
         const SIDE: u32 = 46;

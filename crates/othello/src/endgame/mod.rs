@@ -23,7 +23,7 @@ mod tests;
 use bounds::Confidence;
 use local_table::LocalTable;
 pub(crate) use parameters::{EndgameParameters, Tuning};
-pub(crate) use root::{Verdict, solve};
+pub(crate) use root::{Goal, Verdict, solve};
 use team::Seat;
 use tetrarch_search::{Meter, Search, Searcher, Table};
 

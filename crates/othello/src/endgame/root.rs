@@ -14,17 +14,26 @@ use crate::square::{Move, Square};
 /// Smaller problems are over before a thread could start.
 const TEAM_EMPTIES: u32 = 17;
 
+/// What is to be proven.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Score,
+    /// Every win counts as one by two discs.
+    Outcome,
+}
+
 /// Improves `choice`, the midgame search's answer, pass by pass while the budget lasts.
 pub(crate) fn solve<K: Kernel>(
     search: Search<Midgame<K>>,
     tuning: &Tuning,
+    goal: Goal,
     board: Board,
     choice: &mut Choice<Move>,
     on_progress: Listener<Move>,
 ) {
     let Search { budget, threads, .. } = search;
     if threads == 1 || board.empty_count() < TEAM_EMPTIES {
-        Worker::new(search, tuning).run_passes(board, budget, choice, on_progress).ok();
+        Worker::new(search, tuning).run_passes(goal, board, budget, choice, on_progress).ok();
         return;
     }
     let team = &Team::new(threads);
@@ -34,7 +43,7 @@ pub(crate) fn solve<K: Kernel>(
             // If the system has no more threads to give, the solve only gets slower.
             std::thread::Builder::new().spawn_scoped(scope, move || member(thread).help(team)).ok();
         }
-        member(0).run_passes(board, budget, choice, on_progress).ok();
+        member(0).run_passes(goal, board, budget, choice, on_progress).ok();
         team.dismiss();
     });
 }
@@ -56,6 +65,7 @@ impl Verdict {
 impl<K: Kernel> Worker<'_, K> {
     fn run_passes(
         &mut self,
+        goal: Goal,
         board: Board,
         budget: &Budget,
         choice: &mut Choice<Move>,
@@ -68,7 +78,7 @@ impl<K: Kernel> Worker<'_, K> {
                 break;
             }
             self.confidence = pass;
-            let finished = self.converge(board, &mut verdict);
+            let finished = self.converge(goal, board, &mut verdict);
             let first = verdict.square.map_or(Move::Pass, Move::Place);
             // A move that has just beaten the favourite counts even if the pass was cut short.
             if finished.is_ok() || choice.best_move() != Some(first) {
@@ -78,7 +88,9 @@ impl<K: Kernel> Worker<'_, K> {
             finished?;
             choice.depth = empties as u8;
             choice.exact = pass == Confidence::EXACT;
-            self.extend_line(board, verdict.score, &mut choice.line);
+            if goal == Goal::Score {
+                self.extend_line(board, verdict.score, &mut choice.line);
+            }
             choice.nodes = self.searcher.meter.total();
             on_progress.inspect(|hear| hear(choice));
         }
@@ -87,10 +99,15 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// MTD(f): moves the pivot from the guess in `verdict` until it has been on both sides of
     /// the score.
-    pub fn converge(&mut self, board: Board, verdict: &mut Verdict) -> Result<(), Halted> {
+    pub fn converge(
+        &mut self,
+        goal: Goal,
+        board: Board,
+        verdict: &mut Verdict,
+    ) -> Result<(), Halted> {
         let moves = self.kernel.moves(board);
-        let (mut lower, mut upper) = (-64, 64);
-        let mut guess = verdict.score;
+        let (mut lower, mut upper) = if goal == Goal::Score { (-64, 64) } else { (-2, 2) };
+        let mut guess = verdict.score.clamp(lower, upper);
         verdict.square = verdict.square.or((moves != 0).then_some(Square::first_of(moves)));
         while lower < upper {
             let pivot = if guess == lower { guess + 1 } else { guess - 1 };

@@ -15,8 +15,11 @@ const CRAMPED: &str = "best:deep_empties=8,lookahead_empties=8,\
     search_empties=12,probcut_empties=8,split_empties=10,stability_offset=-64";
 
 fn solver(spec: &str, threads: usize, kernel: InstructionSet) -> Box<dyn Solver<Othello>> {
-    Othello::solver(&spec.parse().unwrap(), &Resources { threads, hash_megabytes: 1, kernel })
-        .unwrap()
+    Othello::solver(
+        &spec.parse().unwrap(),
+        &Resources { threads, hash_megabytes: 1, kernel, book: false },
+    )
+    .unwrap()
 }
 
 /// Solves a board, and checks that the line is legal and ends the game at the score given.

@@ -4,13 +4,14 @@ use rand::seq::SliceRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
     Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters, Player, Random, Request,
-    Resources, Result, Score, Seed, Solver, with_cpu,
+    Resources, Result, Score, Seed, Solver, StopSignal, with_cpu,
 };
 use tetrarch_search::{Budget, RootMove, Search, Table, nodes_in};
 
 use super::levels::{LEVELS, Level};
 use crate::board::Board;
-use crate::endgame::{self, EndgameParameters, Tuning, stability};
+use crate::book::Repertoire;
+use crate::endgame::{self, EndgameParameters, Goal, Tuning, stability};
 use crate::kernel::Kernel;
 use crate::midgame::{Midgame, MidgameParameters, Pruning};
 use crate::network::{Cache, Network, SharedNetwork};
@@ -27,6 +28,7 @@ pub(crate) struct Engine {
     pruning: Pruning,
     tuning: Tuning,
     level: Option<Level>,
+    repertoire: Option<Repertoire>,
     table: Table,
     resources: Resources,
     random: Random,
@@ -34,7 +36,8 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
-        let level = options.number("level", 1..=LEVELS.len())?.map(|level| LEVELS[level - 1]);
+        let level = options.number("level", 1..=LEVELS.len())?;
+        let is_weakened = level.is_some_and(|level| level < LEVELS.len());
         let pruning = Pruning::new(&MidgameParameters::from_options(options)?);
         let tuning = Tuning::new(&EndgameParameters::from_options(options)?);
         Ok(Self {
@@ -44,7 +47,8 @@ impl Engine {
             cache: Cache::new(),
             pruning,
             tuning,
-            level,
+            level: level.map(|level| LEVELS[level - 1]),
+            repertoire: Repertoire::new(options, resources, is_weakened)?,
             table: Table::new(resources.hash_megabytes)?,
             resources: *resources,
             random: Seed::default().random(),
@@ -56,8 +60,32 @@ impl Engine {
         let engine = Self::new(options, resources)?;
         match engine.level {
             Some(_) => Err(Error::input("a solver has no levels")),
-            None => Ok(engine),
+            None => Ok(Self { repertoire: None, ..engine }),
         }
+    }
+
+    /// The best of some moves, by a search that depends on no earlier one, and ends before the game.
+    pub fn search_among(
+        &mut self,
+        board: Board,
+        moves: &[Move],
+        depth: u8,
+        stop: &StopSignal,
+    ) -> Choice<Move> {
+        self.table.clear();
+        let moves: Vec<_> =
+            moves.iter().map(|&step| RootMove { step, bonus: Score::ZERO }).collect();
+        self.search_for(Goal::Score, board, &moves, &Request::new(Limit::Depth(depth), stop))
+    }
+
+    fn search_for(
+        &mut self,
+        goal: Goal,
+        board: Board,
+        moves: &[RootMove<Move>],
+        request: &Request<Move>,
+    ) -> Choice<Move> {
+        with_cpu!(self.resources.kernel, kernel => self.search(kernel, goal, board, moves, request))
     }
 
     fn root_moves(&mut self, position: &Position) -> Vec<RootMove<Move>> {
@@ -92,6 +120,7 @@ impl Engine {
     fn search(
         &mut self,
         kernel: impl Kernel,
+        goal: Goal,
         board: Board,
         moves: &[RootMove<Move>],
         request: &Request<Move>,
@@ -111,7 +140,7 @@ impl Engine {
         if moves.is_empty() {
             choice.exact = true;
         } else if solves && choice.depth >= depth && budget.allows_iteration() {
-            endgame::solve(search, &self.tuning, board, &mut choice, request.on_progress);
+            endgame::solve(search, &self.tuning, goal, board, &mut choice, request.on_progress);
         }
         choice.nodes = budget.nodes();
         choice
@@ -128,7 +157,12 @@ fn moves_to_think(empties: u32, limit: Limit) -> u32 {
 
 impl Player<Othello> for Engine {
     fn edition(&self) -> String {
-        format!("bench {BENCH_NODES}, weights {:08x}", self.network.checksum())
+        let book = self.repertoire.as_ref().map(|book| format!(", book {:08x}", book.checksum()));
+        format!(
+            "bench {BENCH_NODES}, weights {:08x}{}",
+            self.network.checksum(),
+            book.unwrap_or_default()
+        )
     }
 
     fn new_game(&mut self, seed: Seed) {
@@ -137,8 +171,11 @@ impl Player<Othello> for Engine {
     }
 
     fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
-        let moves = self.root_moves(position);
-        with_cpu!(self.resources.kernel, kernel => self.search(kernel, position.board, &moves, request))
+        let from_book = |book: &Repertoire| book.choose(position.board, request, &mut self.random);
+        self.repertoire.as_ref().and_then(from_book).unwrap_or_else(|| {
+            let moves = self.root_moves(position);
+            self.search_for(Goal::Score, position.board, &moves, request)
+        })
     }
 
     /// The network has no terms that mean anything alone, so the usual counts stand beside it.
@@ -166,5 +203,11 @@ impl Solver<Othello> for Engine {
     fn solve(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
         self.new_game(Seed::default());
         self.choose(position, request)
+    }
+
+    fn solve_outcome(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
+        self.new_game(Seed::default());
+        let moves = self.root_moves(position);
+        self.search_for(Goal::Outcome, position.board, &moves, request)
     }
 }

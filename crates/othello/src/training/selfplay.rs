@@ -7,7 +7,7 @@ use tetrarch_core::{Random, Score};
 use tetrarch_search::{Halted, MoveList, RootMove, Search, Tree};
 
 use crate::board::Board;
-use crate::endgame::{Tuning, Verdict, Worker};
+use crate::endgame::{Goal, Tuning, Verdict, Worker};
 use crate::kernel::Kernel;
 use crate::midgame::Midgame;
 use crate::network::Inputs;
@@ -85,7 +85,7 @@ pub(super) fn play<K: Kernel>(
             let is_solved = board.empty_count() <= SOLVED_EMPTIES;
             let (score, best) = if is_solved {
                 let mut verdict = Verdict::near(guess, None);
-                solver.converge(board, &mut verdict)?;
+                solver.converge(Goal::Score, board, &mut verdict)?;
                 (Score::from_units(verdict.score), verdict.square.map(Move::Place))
             } else {
                 // With one parity of depth alone, the network could give the mover any bonus and

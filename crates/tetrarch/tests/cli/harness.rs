@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use std::time::Duration;
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 pub const START: &str = "---------------------------OX------XO--------------------------- X";
 /// The shortest game: Black takes every disc.
@@ -100,4 +101,55 @@ pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, contents).unwrap();
     path.to_str().unwrap().to_owned()
+}
+
+/// An empty folder to run commands in, for those that write files.
+pub struct Desk(pub TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn command(&self, line: &str, more: &[&str]) -> Command {
+        let mut command = command(line, more);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Output {
+        feed(self.command(line, &[]), "")
+    }
+
+    pub fn json_lines(&self, line: &str) -> Vec<Value> {
+        parse_lines(&self.text(line, &["--json"]))
+    }
+
+    pub fn text(&self, line: &str, more: &[&str]) -> String {
+        success(feed(self.command(line, more), ""))
+    }
+
+    pub fn json(&self, line: &str, more: &[&str]) -> Value {
+        parse_lines(&self.text(&format!("--json {line}"), more)).pop().unwrap()
+    }
+
+    pub fn refused(&self, line: &str, more: &[&str], causes: &[&str]) {
+        assert_refused(feed(self.command(line, more), ""), causes);
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        write(self.0.path(), name, contents);
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
 }

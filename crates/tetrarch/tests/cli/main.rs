@@ -1,6 +1,7 @@
 //! The commands, end to end.
 
 mod bad_input;
+mod book;
 #[cfg(target_os = "linux")]
 mod bots;
 mod capture;
@@ -18,6 +19,8 @@ mod lab;
 mod loa;
 mod matches;
 mod play;
+mod records;
+mod review;
 mod searching;
 #[cfg(unix)]
 mod signals;

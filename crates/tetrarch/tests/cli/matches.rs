@@ -73,7 +73,10 @@ fn openings_come_from_a_file() {
         .unwrap();
     assert!(result["wins"].as_u64() >= Some(1));
     assert_refused(play("f5\nf5a1\n"), &["line 2", "move 2", "'a1' is illegal"]);
-    assert_refused(play(WIPE_OUT), &["line 1", "the game is over"]);
+    assert_refused(
+        play(&format!("{ONE_MOVE}\n{}", ONE_MOVE.replace('O', "X"))),
+        &["game 2", "is over"],
+    );
     assert_refused(play("\n"), &["no openings"]);
 }
 
@@ -81,7 +84,7 @@ fn openings_come_from_a_file() {
 fn a_file_of_other_bytes_is_no_list_of_openings() {
     let noise: Vec<u8> = (0..=255).cycle().skip(128).take(4000).collect();
     let output = feed(command("match othello best random --openings -", &[]), noise);
-    assert_refused(output, &["standard input", "line 1"]);
+    assert_refused(output, &["standard input", "line 1", "no text"]);
 }
 
 #[test]

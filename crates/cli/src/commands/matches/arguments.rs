@@ -103,7 +103,7 @@ impl Arguments {
         let mut contest = self.terms.to_match(venue, [self.a.clone(), self.b.clone()], kernel)?;
         contest.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         contest.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(contest.games);
-        contest.keeps_notes = self.notes || venue.maps.is_some() && !self.no_notes;
+        contest.keeps_notes = self.notes || venue.is_on_maps && !self.no_notes;
         Ok(contest)
     }
 }

@@ -5,6 +5,7 @@ use std::io::IsTerminal;
 use serde_json::json;
 use tetrarch_arena::Entry;
 use tetrarch_core::{Game, History, Limit, Player, Resources, Result, Seed, Side};
+use tetrarch_records::Recorded;
 
 use super::input::Input;
 use super::{Arguments, parse_side};
@@ -42,7 +43,7 @@ fn name<G: Game>(side: Side) -> &'static str {
     G::SIDES[side.index()].name
 }
 
-pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { team, watch, record, move_limit, .. } = arguments;
     refuse_flags(
         G::NAME,

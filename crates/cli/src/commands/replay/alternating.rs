@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 use tetrarch_arena::{GameRecord, PlayedMove};
-use tetrarch_core::{Alternating, Error, Game, History, Referee, Result, Side};
+use tetrarch_core::{Game, History, Result, Side};
+use tetrarch_records::Recorded;
 
-use super::{Arguments, for_each_stored, log_lines, players_json};
-use crate::arguments::refuse_flags;
+use super::{Arguments, for_each_stored, log_lines, players_json, recorded};
+use crate::arguments::{Rules, refuse_flags};
 use crate::board;
 use crate::commands::printing::{harmless, names, notes_text};
 use crate::console::Console;
+use crate::games::{is_database, replay_stored};
 
 /// A stored game, and the same with its opening, as the rules have replayed it.
 struct Replay<G: Game> {
@@ -17,10 +19,15 @@ struct Replay<G: Game> {
     history: History<G>,
 }
 
-pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    refuse_flags(G::NAME, &[("--rules", arguments.rules.is_some()), ("--watch", arguments.watch)])?;
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+    refuse_flags(G::NAME, &[("--watch", arguments.watch)])?;
+    if arguments.check || !is_database(&arguments.file) {
+        return recorded::run::<G>(arguments, console);
+    }
+    let Rules { rules, variant } = &arguments.rules;
+    refuse_flags("a database", &[("--rules", rules.is_some()), ("--variant", variant.is_some())])?;
     for_each_stored(G::NAME, arguments, console, |id, record| {
-        let replay = Replay::<G>::new(id, record)?;
+        let replay = Replay::<G> { id, history: replay_stored(&record)?, record };
         match arguments.id {
             _ if console.json => console.report(&replay.json(), ""),
             Some(_) => console.say(replay.in_full(arguments.boards, console)),
@@ -34,22 +41,6 @@ fn side_name<G: Game>(side: Side) -> &'static str {
 }
 
 impl<G: Game> Replay<G> {
-    fn new(id: i64, record: GameRecord) -> Result<Self> {
-        let rulebook = Alternating::<G>::default().under_rules(&record.rules)?;
-        let mut history = rulebook.parse_opening(&record.setup)?;
-        for (number, step) in (history.moves().len() + 1..).zip(&record.moves) {
-            let step = G::parse_legal_move(history.position(), &step.name);
-            history.play(step.map_err(|error| error.at(format!("move {number}")))?);
-        }
-        let outcome = history.outcome().map(|outcome| (outcome.winner, Some(outcome.score)));
-        if record.result.forfeit.is_none()
-            && outcome != Some((record.result.winner, record.result.score))
-        {
-            return Err(Error::input("its moves do not give its result"));
-        }
-        Ok(Self { id, record, history })
-    }
-
     fn opening_length(&self) -> usize {
         self.history.moves().len() - self.record.moves.len()
     }
@@ -124,6 +115,7 @@ impl<G: Game> Replay<G> {
         json!({
             "id": self.id,
             "players": players_json(record, side_name::<G>),
+            "date": record.date,
             "rules": record.rules,
             "opening": record.setup,
             "seed": record.seed.0,

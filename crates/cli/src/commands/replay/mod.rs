@@ -2,6 +2,7 @@
 
 pub(super) mod alternating;
 pub(super) mod on_map;
+mod recorded;
 
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use tetrarch_arena::{Database, GameRecord, Selection};
 use tetrarch_core::{Error, Result, Side};
 
 use super::printing::harmless;
-use crate::arguments::GameName;
+use crate::arguments::{GameName, Rules};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -18,7 +19,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// A database that match --db has written; for capture and fruit, also a trace or a contest's replay
+    /// Games in any format, a database that match --db has written, or - for standard input
     file: PathBuf,
 
     /// Print this one of several games in full: its moves, times, notes, logs and last position
@@ -37,9 +38,12 @@ pub(crate) struct Arguments {
     #[arg(long, help_heading = "Games on maps", conflicts_with_all = ["boards", "json"])]
     watch: bool,
 
-    /// Replay a trace or a contest's replay under these rules
-    #[arg(long, value_name = "NAME", help_heading = "Games on maps")]
-    rules: Option<String>,
+    /// Only check the games of a file, and count them
+    #[arg(long, conflicts_with_all = ["id", "boards", "faults", "watch"])]
+    check: bool,
+
+    #[command(flatten)]
+    rules: Rules,
 }
 
 /// Hands over the chosen games of a database. One that `show` refuses is reported, and passed over.
@@ -80,6 +84,7 @@ fn players_json(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -
     let player = |side: Side| {
         let index = side.index();
         let player = json!({
+            "name": record.players[index],
             "spec": record.players[index],
             "limit": record.limits[index],
             "cpu_seconds": record.result.cpu[index].as_secs_f64(),

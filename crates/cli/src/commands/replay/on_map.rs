@@ -1,8 +1,5 @@
 //! Games on maps: traces, a contest's records, and stored games.
 
-use std::io::Read;
-use std::path::Path;
-
 use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use tetrarch_arena::GameRecord;
@@ -11,21 +8,15 @@ use tetrarch_core::{
 };
 
 use super::{Arguments, for_each_stored, log_lines, players_json};
+use crate::arguments::refuse_flags;
 use crate::commands::printing::{harmless, notes_text};
 use crate::commands::{MAX_FILE_MEGABYTES, read_file};
 use crate::console::{self, Console};
+use crate::games::is_database;
 use crate::picture::{self, Screen};
 
 /// That of the traces that we write of our own games.
 pub(crate) const TRACE_VERSION: u32 = 1;
-
-fn is_database(path: &Path) -> bool {
-    let mut start = [0; 16];
-    // Looking into a pipe would use up its start.
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"SQLite format 3\0"
-}
 
 /// How a game stands by its rules, as words that can follow "Result:".
 pub(crate) fn ending(rulebook: &dyn Rulebook, game: &dyn Spectacle) -> String {
@@ -39,8 +30,12 @@ pub(crate) fn ending(rulebook: &dyn Rulebook, game: &dyn Spectacle) -> String {
 }
 
 pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
+    refuse_flags(
+        G::NAME,
+        &[("--check", arguments.check), ("--variant", arguments.rules.variant.is_some())],
+    )?;
     if is_database(&arguments.file) {
-        if arguments.rules.is_some() {
+        if arguments.rules.rules.is_some() {
             return Err(Error::input("--rules: a stored game has its own"));
         }
         let show = |id, record| show_stored::<G>(id, &record, arguments, console);
@@ -59,7 +54,7 @@ fn show_file<G: MapGame>(
         let unpacked = files::read_stream(MultiGzDecoder::new(&bytes[..]), MAX_FILE_MEGABYTES);
         bytes = unpacked.map_err(|error| error.at("as gzip"))?;
     }
-    let mut records = G::read_records(&bytes, arguments.rules.as_deref())?.peekable();
+    let mut records = G::read_records(&bytes, arguments.rules.rules.as_deref())?.peekable();
     let first = records.next().ok_or_else(|| Error::input("holds no games"))?;
     if arguments.faults {
         return Err(Error::input("--faults is for a database"));

@@ -1,35 +1,82 @@
 //! Solving games with alternating turns, checked against any answers in the file.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use indicatif::HumanCount;
 use serde_json::Value;
-use tetrarch_core::{Choice, Error, Game, Problem, Request, Result, Rulebook, Solvable};
+use tetrarch_core::{
+    Choice, Error, Game, Problem, Request, Result, Rulebook, Score, Solvable, Solver,
+};
+use tetrarch_records::Recorded;
 
 use super::Arguments;
+use crate::arguments::refuse_flags;
 use crate::commands::parse_file;
 use crate::commands::printing::{choice_json, effort, names, thinking, timed};
 use crate::console::{self, Console};
 
 const SHOWN_PLIES: usize = 8;
 
-/// How an exact answer contradicts the file, if it does.
-fn difference<G: Game>(problem: &Problem<G>, choice: &Choice<G::Move>) -> Option<String> {
-    let expected = problem.known_score.filter(|_| choice.exact)?;
-    if expected != choice.score {
-        return Some(format!("the file gives {expected}"));
-    }
-    let (step, given) =
-        problem.known_scores.iter().find(|&&(step, _)| Some(step) == choice.best_move())?;
-    (*given != choice.score).then(|| format!("the file gives {given} for {step}"))
+/// The best move of a position, and with `--all-moves` every move, best first.
+struct Answer<M> {
+    choice: Choice<M>,
+    moves: Vec<Choice<M>>,
 }
 
-/// The word for an answer in a game without margins.
+fn answer<G: Solvable>(
+    solver: &mut dyn Solver<G>,
+    position: &G::Position,
+    request: &Request<G::Move>,
+    arguments: &Arguments,
+) -> Answer<G::Move> {
+    let mut solve = |position: &G::Position| {
+        if arguments.wld {
+            solver.solve_outcome(position, request)
+        } else {
+            solver.solve(position, request)
+        }
+    };
+    let steps = G::legal_moves(position).into_iter().filter(|_| arguments.all_moves);
+    let mut moves: Vec<_> = steps.map(|step| solve(&G::play(position, step)).after(step)).collect();
+    moves.sort_by_key(|choice| Reverse(choice.score));
+    let of_all = |best: &Choice<G::Move>| Choice {
+        // A move that is not solved could be better, unless this one wins.
+        exact: moves.iter().all(|it| it.exact) || best.exact && best.score.is_win(),
+        nodes: moves.iter().map(|it| it.nodes).sum(),
+        ..best.clone()
+    };
+    Answer { choice: moves.first().map(of_all).unwrap_or_else(|| solve(position)), moves }
+}
+
+/// How an exact answer contradicts the file, if it does.
+fn difference<G: Game>(
+    problem: &Problem<G>,
+    answer: &Answer<G::Move>,
+    wld: bool,
+) -> Option<String> {
+    let differs = |given: Score, choice: &Choice<G::Move>| {
+        let is_same_outcome = given.cmp(&Score::ZERO) == choice.score.cmp(&Score::ZERO);
+        choice.exact && given != choice.score && !(wld && is_same_outcome)
+    };
+    let expected = problem.known_score?;
+    if differs(expected, &answer.choice) {
+        return Some(format!("the file gives {expected}"));
+    }
+    let is_contradicted = |&&(step, given): &&(G::Move, Score)| {
+        let mut choices = answer.moves.iter().chain([&answer.choice]);
+        choices.any(|choice| choice.best_move() == Some(step) && differs(given, choice))
+    };
+    let (step, given) = problem.known_scores.iter().find(is_contradicted)?;
+    Some(format!("the file gives {given} for {step}"))
+}
+
+/// The word for an answer, whatever its margin.
 fn result<M>(choice: &Choice<M>) -> &'static str {
     match choice.score {
         _ if !choice.exact => "unknown",
-        score if score.is_win() => "win",
-        score if score.is_loss() => "loss",
+        score if score > Score::ZERO => "win",
+        score if score < Score::ZERO => "loss",
         _ => "draw",
     }
 }
@@ -38,9 +85,24 @@ fn columns([number, step, score, nodes, seconds, remark]: [&str; 6]) -> String {
     format!("{number:>4}  {step:<5}  {score:>10}  {nodes:>14}  {seconds:>8}  {remark}")
 }
 
-fn row<G: Solvable>(number: usize, choice: &Choice<G::Move>, time: Duration) -> String {
+fn json<G: Solvable>(choice: &Choice<G::Move>, time: Duration, wld: bool) -> Value {
+    let mut json = choice_json(choice, time);
+    json["result"] = result(choice).into();
+    if !G::HAS_MARGINS {
+        json["plies"] = choice.score.plies_to_end().filter(|_| choice.exact).into();
+    }
+    if !choice.exact {
+        json["estimate"] = json["score"].take();
+    } else if wld {
+        json["score"].take();
+    }
+    json
+}
+
+fn row<G: Solvable>(number: &str, choice: &Choice<G::Move>, seconds: &str, wld: bool) -> String {
     let line = names(&choice.line);
     let score = match choice.score {
+        _ if wld => result(choice).to_owned(),
         score if choice.exact && (G::HAS_MARGINS || score.is_decisive()) => score.to_string(),
         _ if G::HAS_MARGINS => "?".to_owned(),
         _ => result(choice).to_owned(),
@@ -52,11 +114,11 @@ fn row<G: Solvable>(number: usize, choice: &Choice<G::Move>, time: Duration) -> 
     };
     let (step, nodes) =
         (line.first().map_or("-", String::as_str), HumanCount(choice.nodes).to_string());
-    let seconds = format!("{:.3}", time.as_secs_f64());
-    columns([&number.to_string(), step, &score, &nodes, &seconds, &remark])
+    columns([number, step, &score, &nodes, seconds, &remark])
 }
 
-pub(crate) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded + Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+    refuse_flags(G::NAME, &[("--wld", arguments.wld && !G::HAS_MARGINS)])?;
     let rulebook = arguments.place.rules.rulebook::<G>()?;
     let problems = match &arguments.file {
         Some(path) => parse_file(path, |text| {
@@ -82,16 +144,21 @@ pub(crate) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
     let (mut solved, mut nodes, mut total_time) = (0, 0, Duration::ZERO);
     let mut differing = Vec::new();
     for (number, problem) in (1..).zip(&problems) {
-        let (choice, time) = timed(|| solver.solve(&problem.position, &request));
-        let (mut json, mut text) = (choice_json(&choice, time), row::<G>(number, &choice, time));
-        if !G::HAS_MARGINS {
-            json["result"] = result(&choice).into();
-            json["plies"] = choice.score.plies_to_end().filter(|_| choice.exact).into();
+        let (answer, time) = timed(|| answer(&mut *solver, &problem.position, &request, arguments));
+        let (choice, wld) = (&answer.choice, arguments.wld);
+        let mut text =
+            row::<G>(&number.to_string(), choice, &format!("{:.3}", time.as_secs_f64()), wld);
+        let move_json = |choice| {
+            let mut json = json::<G>(choice, time, wld);
+            json.as_object_mut().map(|fields| fields.shift_remove("seconds"));
+            json
+        };
+        let moves: Value = answer.moves.iter().map(move_json).collect();
+        let mut json = json::<G>(choice, time, wld);
+        if arguments.all_moves {
+            json["moves"] = moves;
         }
-        if !choice.exact {
-            json["estimate"] = std::mem::replace(&mut json["score"], Value::Null);
-        }
-        let difference = difference(problem, &choice);
+        let difference = difference(problem, &answer, wld);
         if let Some(expected) = problem.known_score {
             json["expected"] = expected.into();
             json["differs"] = difference.is_some().into();
@@ -100,6 +167,9 @@ pub(crate) fn run<G: Solvable>(arguments: &Arguments, console: &Console) -> Resu
             text += &format!("  DIFFERS: {difference}");
             differing.push(number);
         }
+        text.extend(
+            answer.moves.iter().skip(1).map(|it| format!("\n{}", row::<G>("", it, "", wld))),
+        );
         bar.suspend(|| console.report(&json, text))?;
         bar.inc(1);
         (solved, nodes, total_time) =

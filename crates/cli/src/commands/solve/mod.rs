@@ -10,17 +10,27 @@ use tetrarch_core::{Limit, PlayerSpec};
 use crate::arguments::{GameName, Limits, Machine, Where};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "A limit applies to each position. With none, solving runs to the end.")]
+#[command(
+    after_help = "A limit applies to each position, or to each move with --all-moves. With none, solving runs to the end."
+)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
     /// A file of problems (OBF for othello, otherwise a position on each line), or - for standard input
-    #[arg(conflicts_with_all = ["position", "moves", "variant", "map"])]
+    #[arg(conflicts_with_all = ["position", "moves", "variant", "map", "from"])]
     file: Option<PathBuf>,
 
     #[command(flatten)]
     place: Where,
+
+    /// Solve every legal move, and not only the best
+    #[arg(long)]
+    all_moves: bool,
+
+    /// Find only whether it is a win, a draw or a loss, which is quicker (othello)
+    #[arg(long)]
+    wld: bool,
 
     #[command(flatten)]
     limits: Limits,

@@ -52,6 +52,7 @@ fn solution_json(solution: &Solution, time: Duration, position: &str) -> Value {
 }
 
 pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> Result<()> {
+    refuse_flags(G::NAME, &[("--all-moves", arguments.all_moves), ("--wld", arguments.wld)])?;
     let (limit, player) = (arguments.limit(), &arguments.player);
     let has_player = player.name() != "best" || player.options().finish().is_err();
     let flags = [("--depth", matches!(limit, Limit::Depth(_))), ("--player", has_player)];

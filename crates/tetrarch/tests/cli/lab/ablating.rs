@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Desk;
+use crate::harness::Desk;
 
 fn column<'a>(result: &'a Value, key: &str) -> Vec<&'a Value> {
     result["variants"].as_array().unwrap().iter().map(|variant| &variant[key]).collect()

@@ -1,6 +1,6 @@
 //! Each mistake is refused before any game is played, and leaves no file.
 
-use super::Desk;
+use crate::harness::Desk;
 
 #[test]
 fn an_unknown_parameter_gets_the_nearest_name_in_every_command() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::Desk;
 use crate::bots::ours;
+use crate::harness::Desk;
 
 const TEAM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/teams/tunable.py");
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Desk;
+use crate::harness::Desk;
 
 const BAD_START: &str = "tune loa --player classic:piece_square=-0.07,density=-2 --depth 1";
 

@@ -1,0 +1,166 @@
+//! `book`: an opening book, grown round by round and saved after each.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use serde_json::json;
+use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result, files};
+use tetrarch_records::Recorded;
+
+use super::printing::{counted, harmless};
+use crate::arguments::{GameName, Rules, or_all_cores, thread_count};
+use crate::console::{self, Console};
+use crate::games::Games;
+
+const USUAL_BUDGET: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "For example:\n  tetrarch book othello --output mine.book --budget 1h\n  \
+    tetrarch book othello --output mine.book --learn games.pgn\n  \
+    tetrarch play othello --player best:book=mine.book\n\
+    After a kill, the same command resumes.")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    game: GameName,
+
+    /// The book. One that exists is extended, and a new one starts as a copy of the built-in book
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Grow it until it holds this many positions
+    #[arg(long, value_name = "N")]
+    positions: Option<usize>,
+
+    /// Stop after about this long [default: 10m, unless --positions or --learn is given]
+    #[arg(long, value_name = "TIME", value_parser = Limit::parse_positive_time)]
+    budget: Option<Duration>,
+
+    /// First add the openings of these games: a file in any format, or a match's database
+    #[arg(long, value_name = "FILE")]
+    learn: Vec<PathBuf>,
+
+    /// The plies of each game to learn
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "learn")]
+    plies: usize,
+
+    /// Start a new book from nothing, and search its positions to this depth
+    #[arg(long, value_name = "N")]
+    depth: Option<u8>,
+
+    /// Positions to search at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    jobs: Option<usize>,
+}
+
+struct Run<'a, G: Booked> {
+    arguments: &'a Arguments,
+    console: &'a Console,
+    maker: Box<dyn BookMaker<G>>,
+    /// The positions in the file.
+    saved: usize,
+    deadline: Option<Instant>,
+    spinner: ProgressBar,
+}
+
+impl<G: Booked + Recorded> Run<'_, G> {
+    /// Each round looks over the whole book, so a greater one takes more at a time.
+    fn round_size(&self) -> usize {
+        (self.saved / 256).max(16)
+    }
+
+    fn is_over(&self) -> bool {
+        self.console.was_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn end_round(&mut self) -> Result<()> {
+        if let Some(file) = self.maker.settle(self.console.stop()) {
+            files::write_atomically(&self.arguments.output, &file)?;
+            self.saved = self.maker.positions();
+            self.spinner.set_message(counted(self.saved as u64, "position"));
+        }
+        Ok(())
+    }
+
+    /// Returns the verdict on the file, since bad games should not keep the book from growing.
+    fn learn(&mut self, games: Games) -> Result<Result<()>> {
+        let account = games.each::<G>(None, &mut |mut record| {
+            record.truncate(self.arguments.plies);
+            for position in record.steps().map(|step| step.1).chain([record.position().clone()]) {
+                self.maker.add(&position);
+            }
+            if self.maker.positions() >= self.saved + self.round_size() {
+                self.end_round()?;
+            }
+            Ok(if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        if account.done > 0 {
+            self.end_round()?;
+        }
+        Ok(account.conclude())
+    }
+
+    fn grow(&mut self, positions: usize) -> Result<()> {
+        self.end_round()?;
+        while !self.is_over()
+            && self.maker.extend(self.round_size().min(positions.saturating_sub(self.saved))) > 0
+        {
+            self.end_round()?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+    let Arguments { output, positions, depth, learn, .. } = arguments;
+    if positions.is_some_and(|count| count > G::MAX_BOOK_POSITIONS) {
+        return Err(Error::input(format!("--positions: the limit is {}", G::MAX_BOOK_POSITIONS)));
+    }
+    let existing =
+        output.exists().then(|| files::read(output, G::MAX_BOOK_MEGABYTES)).transpose()?;
+    let file = existing.as_deref().or(depth.is_none().then_some(G::BOOK));
+    let resources = Resources {
+        threads: or_all_cores(arguments.jobs),
+        kernel: console.kernel,
+        ..Resources::default()
+    };
+    let maker =
+        G::book_maker(file, *depth, &resources).map_err(|error| error.at(output.display()))?;
+    files::check_writable(output)?;
+
+    let budget =
+        arguments.budget.or((positions.is_none() && learn.is_empty()).then_some(USUAL_BUDGET));
+    let (started, before) = (Instant::now(), if file.is_some() { maker.positions() } else { 0 });
+    let deadline = budget.map(|budget| started + budget);
+    let mut run = Run {
+        arguments,
+        console,
+        maker,
+        saved: before,
+        deadline,
+        spinner: console::progress(None),
+    };
+    let rules = Rules { rules: None, variant: None };
+    let verdicts: Vec<_> =
+        learn.iter().map(|path| run.learn(Games::new(path, &rules))).collect::<Result<_>>()?;
+    if positions.is_some() || budget.is_some() {
+        run.grow(positions.unwrap_or(G::MAX_BOOK_POSITIONS))?;
+    }
+    run.spinner.finish_and_clear();
+
+    let (held, depth, name) = (run.saved, run.maker.depth(), harmless(&output.to_string_lossy()));
+    if output.exists() {
+        let json = json!({ "positions": held, "added": held - before, "depth": depth, "seconds": started.elapsed().as_secs_f64() });
+        let text = format!(
+            "{name} holds {} at depth {depth}, {} of them new. Play with it as best:book={name}",
+            counted(held as u64, "position"),
+            held - before
+        );
+        console.report(&json, text)?;
+    }
+    let mut errors = verdicts.into_iter().filter_map(Result::err).rev();
+    let last = errors.next();
+    errors.rev().for_each(|error| console::note(harmless(&format!("error: {error}"))));
+    last.map_or(Ok(()), Err)
+}

@@ -1,0 +1,68 @@
+//! The formats, and their names.
+
+use std::fmt;
+
+use tetrarch_core::{Error, Result, quoted};
+
+use crate::Recorded;
+
+/// A way to write games down.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A line of moves for each game, after its position if that is not the usual start.
+    Moves,
+    /// An Othello position on each line.
+    Obf,
+    /// A position on each line, in the manner of chess.
+    Fen,
+    /// Tags, and numbered moves.
+    Pgn,
+    /// The Smart Game Format, as its standard spells the game.
+    Sgf,
+    /// The same with the ordinary names of squares, where the standard has letter pairs.
+    SgfSquares,
+    /// The Generic Game Format of the GGS server.
+    Ggf,
+    /// The binary base of the French Othello federation.
+    Wthor,
+}
+
+impl Format {
+    /// Its name, and then its extensions and other names.
+    fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Moves => &["moves", "txt", "transcript"],
+            Self::Obf => &["obf"],
+            Self::Fen => &["fen"],
+            Self::Pgn => &["pgn"],
+            Self::Sgf => &["sgf"],
+            Self::SgfSquares => &["sgf-squares"],
+            Self::Ggf => &["ggf"],
+            Self::Wthor => &["wthor", "wtb"],
+        }
+    }
+
+    /// The format of a game that has this name or extension.
+    pub fn named<G: Recorded>(text: &str) -> Result<Self> {
+        let is_named =
+            |format: &Self| format.names().iter().any(|it| it.eq_ignore_ascii_case(text));
+        G::FORMATS.iter().copied().find(is_named).ok_or_else(|| {
+            let names: Vec<_> = G::FORMATS.iter().map(ToString::to_string).collect();
+            let (text, names) = (quoted(text), names.join(", "));
+            Error::input(format!("unknown format {text}; {} has {names}", G::TITLE))
+        })
+    }
+
+    /// Whether tags of one are tags of the other.
+    pub(crate) fn is_akin(self, other: Self) -> bool {
+        let family = |format| if format == Self::SgfSquares { Self::Sgf } else { format };
+        family(self) == family(other)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.names()[0])
+    }
+}

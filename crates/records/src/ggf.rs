@@ -1,0 +1,148 @@
+//! GGF, the format of the GGS server.
+
+use tetrarch_core::{Error, Side, quoted};
+
+use crate::draft::{Draft, Refusal, Written, fill};
+use crate::losses::{Losses, Part};
+use crate::tree::Tree;
+use crate::{Ending, Format, Manner, Record, Recorded, date};
+
+const SIZE: &str = "8";
+const REASONS: [(Manner, &str); 3] =
+    [(Manner::Resigned, "r"), (Manner::Time, "t"), (Manner::Stated, "s")];
+
+pub(crate) fn is_ggf(tree: &Tree) -> bool {
+    let has_named_game = tree.get("GM").is_some_and(|game| game.starts_with(char::is_alphabetic));
+    has_named_game || tree.get("BO").is_some() || tree.get("TY").is_some()
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Seconds, with minutes and hours before them if there are any.
+fn seconds(text: &str) -> Option<f64> {
+    text.split(':')
+        .try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))
+        .filter(|it| it.is_finite())
+}
+
+fn read_result(text: &str, points: u32) -> Option<Ending> {
+    let (lead, reason) = text.split_once(':').unwrap_or((text, "s"));
+    let manner = REASONS.iter().find(|(_, letter)| letter.eq_ignore_ascii_case(reason.trim()))?.0;
+    let lead = number(lead).filter(|lead| lead.abs() <= points.into())?;
+    let mut ending = Ending::by_lead((lead.signum() * lead.abs().ceil()) as i32, manner);
+    // A game that was given up counts as lost by everything.
+    ending.margin = ending.margin.filter(|&margin| margin < points || !manner.is_off_the_board());
+    Some(ending)
+}
+
+fn check_variant(tree: &Tree) -> Result<(), Refusal> {
+    let kind = tree.get("TY").unwrap_or_default().to_lowercase();
+    let first_number = |text: &str| {
+        text.split(|mark: char| !mark.is_ascii_digit()).find(|it| !it.is_empty()).map(String::from)
+    };
+    let sizes = [kind.split('r').next().unwrap_or_default(), tree.get("BO").unwrap_or_default()];
+    match sizes.into_iter().filter_map(first_number).find(|size| size != SIZE) {
+        Some(size) => Err(Refusal::variant(&format!("{size}x{size}"))),
+        None if kind.contains('a') => Err(Refusal::variant("anti, where the fewest discs win")),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn read<G: Recorded>(tree: Tree) -> Result<Draft, Refusal> {
+    let game = tree.get("GM").unwrap_or("Othello");
+    if !G::FORMATS.contains(&Format::Ggf) || crate::dialect::variant_named::<G>(game).is_none() {
+        return Err(
+            Error::input(format!("is a game of {}, not of {}", quoted(game), G::TITLE)).into()
+        );
+    }
+    check_variant(&tree)?;
+    let mut draft = Draft::new(Format::Ggf);
+    let has_komi = tree.get("KM").and_then(number).is_some_and(|komi| komi != 0.0);
+    for (key, value) in &tree.properties {
+        match key.as_str() {
+            "B" | "W" => {
+                let mut fields = value.split('/');
+                let side = if key == "B" { Side::First } else { Side::Second };
+                let step = Written::new(fields.next().unwrap_or_default(), Some(side));
+                let (score, seconds) =
+                    (fields.next().and_then(number), fields.next().and_then(seconds));
+                draft.moves.push(Written { score, seconds, ..step });
+            }
+            "BO" => draft.start = Some(value.trim().trim_start_matches(SIZE).to_owned()),
+            "PB" => fill(&mut draft.details.players[0], value),
+            "PW" => fill(&mut draft.details.players[1], value),
+            "PC" => fill(&mut draft.details.site, value),
+            "DT" => draft.set_date(key, value),
+            "RE" => {
+                let stated = read_result(value, G::POINTS.unwrap_or(0));
+                // Komi is a part of the server's result, and none of the game's.
+                let without_komi = stated
+                    .filter(|it| it.manner.is_off_the_board())
+                    .map(|it| Ending { margin: None, ..it });
+                draft.stated = if has_komi { without_komi } else { stated };
+            }
+            "KM" | "KB" | "KW" => draft.leave_unread("komi"),
+            "GM" | "TY" => {}
+            _ => draft.keep(key, value),
+        }
+    }
+    Ok(draft)
+}
+
+fn result_text(ending: Ending, points: u32, losses: &mut Losses) -> String {
+    let is_bare = ending.manner == Manner::Stated && ending.lead().is_none();
+    losses.when(ending.manner == Manner::Forfeit || is_bare, "how games ended");
+    let lead =
+        ending.lead().or(Ending { margin: Some(points), ..ending }.lead()).unwrap_or_default();
+    let reason = REASONS.iter().find(|(manner, _)| *manner == ending.manner && !is_bare);
+    match reason.map_or("r", |(_, letter)| letter) {
+        _ if ending.manner == Manner::Finished => format!("{lead:+}.000"),
+        letter => format!("{lead:+}.000:{letter}"),
+    }
+}
+
+pub(crate) fn write<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> String {
+    let details = &record.details;
+    losses.details(details, &[Part::Names, Part::Date, Part::Site]);
+    losses.annotations(record, &[Part::Scores]);
+    let result =
+        record.ending.map_or("?".to_owned(), |it| result_text(it, G::POINTS.unwrap_or(0), losses));
+    let start = record.start().to_string().replace('X', "*").replace(' ', "");
+    let rows: Vec<_> = start.as_bytes().chunks(8).map(String::from_utf8_lossy).collect();
+    let date = date::dotted(&details.date, None);
+    let known = [
+        ("GM", G::TITLE),
+        ("PC", &details.site),
+        ("DT", &date),
+        ("PB", &details.players[0]),
+        ("PW", &details.players[1]),
+    ];
+    let mut text = "(;".to_owned();
+    for (key, value) in losses.with_own_tags(details, &known) {
+        // The format has no escapes.
+        let plain = value
+            .replace('[', "(")
+            .replace(']', ")")
+            .replace('\\', "/")
+            .replace(char::is_control, " ");
+        losses.when(plain != value, "brackets and backslashes");
+        text += &format!("{key}[{plain}]");
+    }
+    text += &format!("TY[{SIZE}]RE[{result}]BO[{SIZE} {}]", rows.join(" "));
+    for (number, position, step) in record.steps() {
+        let name = if Some(step) == G::PASS { "PA".to_owned() } else { step.to_string() };
+        let (score, seconds) =
+            record.annotations.get(&number).map_or((None, None), |it| (it.score, it.seconds));
+        let [score, seconds] =
+            [score, seconds].map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+        let fields = format!("{name}/{score}/{seconds}");
+        text += &format!(
+            "{}[{}]",
+            ["B", "W"][G::mover(&position).index()],
+            fields.trim_end_matches('/')
+        );
+    }
+    text + ";)\n"
+}

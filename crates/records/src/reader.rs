@@ -1,0 +1,155 @@
+//! Reading games one at a time, from a file of any format and any length.
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::path::Path;
+
+use tetrarch_core::{Alternating, Error, Result, quoted};
+
+use crate::draft::Refusal;
+use crate::lines::Lines;
+use crate::replayer::{Assumptions, Checked, Replayer};
+use crate::scanner::{Piece, Scanner};
+use crate::source::Source;
+use crate::{Record, Recorded, ggf, pgn, sgf, wthor};
+
+const MAX_STRAY_LINES: u32 = 10_000;
+
+/// What comes next in a file. Errors and notes name their place in it, but not the file.
+#[expect(clippy::large_enum_variant, reason = "nearly all that is found is games")]
+pub enum Found<G: Recorded> {
+    /// A legal game.
+    Game(Record<G>),
+    /// A damaged game with its number, or with none, damage to the file. Other games may follow.
+    Damaged(Option<u64>, Error),
+    /// The same for a variant that is not played here.
+    Unsupported(Option<u64>, Error),
+    /// Something that the user should know, such as that a line of text was skipped.
+    Note(String),
+}
+
+enum Input<'a, G: Recorded> {
+    Text(Scanner<'a>),
+    Wthor(Box<wthor::Games<'a, G>>),
+    Ended,
+}
+
+/// The games of a stream, each recognised by its content and checked by the rules.
+pub struct Reader<'a, G: Recorded> {
+    input: Input<'a, G>,
+    assumptions: Assumptions<G>,
+    games: u64,
+    /// The lines skipped since the last game.
+    stray_lines: u32,
+    notes: VecDeque<String>,
+}
+
+impl<G: Recorded> Found<G> {
+    fn refused(id: Option<u64>, refusal: Refusal, place: impl Fn(Error) -> Error) -> Self {
+        match refusal {
+            Refusal::Damaged(error) => Self::Damaged(id, place(error)),
+            Refusal::Unsupported(error) => Self::Unsupported(id, place(error)),
+        }
+    }
+}
+
+impl<'a, G: Recorded> Reader<'a, G> {
+    /// Reads `input`. If that is the file at `path`, WTHOR's names are looked for beside it.
+    pub fn new(input: impl Read + 'a, path: Option<&Path>) -> Self {
+        let mut source = Source::new(input);
+        let input = if wthor::begins(source.ahead(16)) {
+            Input::Wthor(Box::new(wthor::Games::new(source, path)))
+        } else {
+            Input::Text(Scanner::new(source.into_text()))
+        };
+        let assumptions = Assumptions { rulebook: Alternating::default(), overrides_rules: false };
+        Self { input, assumptions, games: 0, stray_lines: 0, notes: VecDeque::new() }
+    }
+
+    /// Plays every game under these rules, whatever its file says.
+    pub fn under_rules(mut self, name: &str) -> Result<Self> {
+        self.assumptions.rulebook = self.assumptions.rulebook.under_rules(name)?;
+        self.assumptions.overrides_rules = true;
+        Ok(self)
+    }
+
+    /// Starts games from this variant, unless their file says where they start.
+    pub fn in_variant(mut self, name: &str) -> Result<Self> {
+        self.assumptions.rulebook = self.assumptions.rulebook.in_variant(name)?;
+        Ok(self)
+    }
+
+    fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, Refusal>) -> Found<G> {
+        (self.games, self.stray_lines) = (self.games + 1, 0);
+        let id = self.games;
+        let place = || {
+            format!("game {id}{}", line.map(|line| format!(", line {line}")).unwrap_or_default())
+        };
+        match game {
+            Ok((record, remark)) => {
+                self.notes.extend(remark.map(|remark| format!("{}: {remark}", place())));
+                Found::Game(Record { id, ..record })
+            }
+            Err(refusal) => Found::refused(Some(id), refusal, |error| error.at(place())),
+        }
+    }
+
+    fn skip(&mut self, (number, text): (u64, String)) -> Option<Found<G>> {
+        self.stray_lines += 1;
+        if self.stray_lines > MAX_STRAY_LINES {
+            let cause = format!(
+                "line {number}: no game begins within the limit of {MAX_STRAY_LINES} lines"
+            );
+            return self.end(Some(Error::input(cause).into()));
+        }
+        Some(Found::Note(format!("line {number}: skipped {}", quoted(&text))))
+    }
+
+    fn end(&mut self, failure: Option<Refusal>) -> Option<Found<G>> {
+        self.input = Input::Ended;
+        failure.map(|refusal| Found::refused(None, refusal, |error| error))
+    }
+}
+
+impl<G: Recorded> Iterator for Reader<'_, G> {
+    type Item = Found<G>;
+
+    fn next(&mut self) -> Option<Found<G>> {
+        if let Some(note) = self.notes.pop_front() {
+            return Some(Found::Note(note));
+        }
+        let scanner = match &mut self.input {
+            Input::Text(scanner) => scanner,
+            Input::Ended => return None,
+            Input::Wthor(games) => {
+                let bytes = games.next_bytes();
+                let Ok(Some(bytes)) = bytes else {
+                    let failure = bytes.err().or(games.source.failure.take().map(Refusal::from));
+                    return self.end(failure);
+                };
+                let game = games.check(&bytes).map_err(Refusal::from);
+                self.notes.extend(games.notes.drain(..));
+                return Some(self.numbered(None, game));
+            }
+        };
+        let Some((line, piece)) = scanner.next() else {
+            let failure = scanner.source.failure.take();
+            return self.end(failure.map(Refusal::from));
+        };
+        let draft = match piece {
+            Piece::Tree(Ok(tree)) if ggf::is_ggf(&tree) => ggf::read::<G>(tree),
+            Piece::Tree(tree) => tree.map_err(Refusal::from).and_then(sgf::read::<G>),
+            Piece::Tagged(game) => game.map_err(Refusal::from).and_then(pgn::read::<G>),
+            Piece::Line(text) => {
+                let line = (line, text);
+                match (Lines { scanner, assumptions: &self.assumptions }).read(&line) {
+                    Some(draft) => draft.map_err(Refusal::from),
+                    None => return self.skip(line),
+                }
+            }
+        };
+        scanner.source.end_record();
+        let game = draft.and_then(|draft| Ok(Replayer::check(draft, &self.assumptions)?));
+        Some(self.numbered(Some(line), game))
+    }
+}

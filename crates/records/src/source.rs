@@ -1,0 +1,169 @@
+//! A stream of bytes with some look-ahead, whatever its compression, encoding and line ends.
+
+use std::io::{self, BufReader, Bytes, Cursor, ErrorKind, Read};
+
+use flate2::read::MultiGzDecoder;
+use tetrarch_core::Error;
+
+/// The most of one game, with any stray text before it.
+const MAX_RECORD_MEGABYTES: u64 = 4;
+const CHUNK: usize = 1 << 13;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub(crate) struct Source<'a> {
+    input: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    at: usize,
+    has_ended: bool,
+    /// The bytes of text taken since the last game.
+    taken: u64,
+    pub line: u64,
+    /// Why the stream ended before its end.
+    pub failure: Option<Error>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(input: impl Read + 'a) -> Self {
+        let mut source = Self::plain(input);
+        if source.ahead(2).starts_with(&[0x1f, 0x8b]) {
+            return Self::plain(MultiGzDecoder::new(source.into_rest()));
+        }
+        source
+    }
+
+    fn plain(input: impl Read + 'a) -> Self {
+        let (input, buffer) = (Box::new(input), Vec::new());
+        Self { input, buffer, at: 0, has_ended: false, taken: 0, line: 1, failure: None }
+    }
+
+    fn into_rest(mut self) -> impl Read + 'a {
+        Cursor::new(self.buffer.split_off(self.at)).chain(self.input)
+    }
+
+    /// The same in UTF-8, if it is in UTF-16.
+    pub fn into_text(mut self) -> Self {
+        let unit = match self.ahead(2) {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
+            _ => return self,
+        };
+        Self::plain(Utf16 { bytes: BufReader::new(self.into_rest()).bytes(), unit })
+    }
+
+    /// The coming bytes: `count` of them, or fewer at the end.
+    #[inline]
+    pub fn ahead(&mut self, count: usize) -> &[u8] {
+        while self.buffer.len() - self.at < count && !self.has_ended {
+            self.refill();
+        }
+        &self.buffer[self.at..self.buffer.len().min(self.at + count)]
+    }
+
+    fn refill(&mut self) {
+        self.buffer.drain(..std::mem::take(&mut self.at));
+        let held = self.buffer.len();
+        self.buffer.resize(held + CHUNK, 0);
+        let count = self.input.read(&mut self.buffer[held..]);
+        self.buffer.truncate(held + *count.as_ref().unwrap_or(&0));
+        match count {
+            Ok(count) => self.has_ended = count == 0,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => {
+                let is_cut = error.kind() == ErrorKind::UnexpectedEof;
+                let cause = if is_cut { "is truncated" } else { "cannot be read" };
+                (self.failure, self.has_ended) =
+                    (Some(Error::input(format!("{cause}: {error}"))), true);
+            }
+        }
+    }
+
+    /// Passes over bytes that [`ahead`](Self::ahead) has shown.
+    pub fn skip(&mut self, count: usize) {
+        self.at += count;
+    }
+
+    /// The next byte of text, with `\n` for any line end.
+    #[inline]
+    pub fn take(&mut self) -> Option<u8> {
+        let byte = *self.ahead(1).first()?;
+        (self.at, self.taken) = (self.at + 1, self.taken + 1);
+        if self.taken > MAX_RECORD_MEGABYTES << 20 {
+            self.give_up(&format!("no game ends within the limit of {MAX_RECORD_MEGABYTES} MB"));
+        } else if byte == 0 {
+            self.give_up("holds bytes that are no text, and so is in no known format");
+        } else if byte == b'\r' && self.ahead(1) == b"\n" {
+            self.at += 1;
+        }
+        let ends_line = matches!(byte, b'\r' | b'\n');
+        self.line += u64::from(ends_line);
+        Some(if ends_line { b'\n' } else { byte })
+    }
+
+    fn give_up(&mut self, cause: &str) {
+        self.failure = Some(Error::input(cause).at(format_args!("line {}", self.line)));
+        (self.at, self.has_ended) = (self.buffer.len(), true);
+    }
+
+    /// Files that were joined have byte-order marks in the middle too.
+    pub fn skip_space(&mut self) {
+        loop {
+            let length = match self.ahead(3) {
+                BYTE_ORDER_MARK => 3,
+                [b'\t'..=b'\r' | b' ' | 0x1a, ..] => 1,
+                _ => return,
+            };
+            for _ in 0..length {
+                self.take();
+            }
+        }
+    }
+
+    /// Starts the limit of size afresh.
+    pub fn end_record(&mut self) {
+        self.taken = 0;
+    }
+
+    /// Whether the stream has failed, and all that came before has been taken.
+    pub fn has_failed(&mut self) -> bool {
+        self.ahead(1).is_empty() && self.failure.is_some()
+    }
+}
+
+/// UTF-8, or else Latin-1.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| latin1(error.as_bytes()))
+}
+
+pub(crate) fn latin1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+/// Turns UTF-16 into UTF-8.
+struct Utf16<R> {
+    bytes: Bytes<BufReader<R>>,
+    unit: fn([u8; 2]) -> u16,
+}
+
+impl<R: Read> Utf16<R> {
+    fn next_unit(&mut self) -> io::Result<Option<u16>> {
+        let Some(first) = self.bytes.next().transpose()? else { return Ok(None) };
+        let cut = || io::Error::new(ErrorKind::UnexpectedEof, "it ends within a character");
+        Ok(Some((self.unit)([first, self.bytes.next().ok_or_else(cut)??])))
+    }
+}
+
+impl<R: Read> Read for Utf16<R> {
+    /// Stops at each line end, so that an error further on loses no earlier line.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut count = 0;
+        while count + 8 <= buffer.len() && !buffer[..count].ends_with(b"\n") {
+            let Some(unit) = self.next_unit()? else { break };
+            let second = if (0xd800..0xdc00).contains(&unit) { self.next_unit()? } else { None };
+            for letter in char::decode_utf16([unit].into_iter().chain(second)) {
+                let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
+                count += letter.encode_utf8(&mut buffer[count..]).len();
+            }
+        }
+        Ok(count)
+    }
+}

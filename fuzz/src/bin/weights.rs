@@ -1,0 +1,65 @@
+//! Players' names, weights, ranges, networks and books.
+#![cfg_attr(fuzzing, no_main)]
+
+use tetrarch_arena::Entry;
+use tetrarch_capture::Capture;
+use tetrarch_core::files::Format;
+use tetrarch_core::{Alternating, Booked, Resources, Rulebook, Trainable};
+use tetrarch_fruit::Fruitbots;
+use tetrarch_fuzz::scratch_file;
+use tetrarch_lab::Subject;
+use tetrarch_loa::LinesOfAction;
+use tetrarch_othello::Othello;
+
+const RESOURCES: fn() -> Resources = || Resources { hash_megabytes: 1, ..Resources::default() };
+
+fn load(rulebook: &dyn Rulebook, player: &str, file: &[u8]) {
+    let name = format!("{player}={}", scratch_file("toml", file).display());
+    name.parse().and_then(|spec| rulebook.agent(&spec, &RESOURCES())).ok();
+}
+
+/// Chance would never find a checksum, nor a network's length. So `bytes` are sealed, as they are or
+/// over the start of a real network.
+fn load_network(rulebook: &dyn Rulebook, kind: &'static str, built_in: &[u8], bytes: &[u8]) {
+    let format = Format { kind, version: 1 };
+    let real = format.unseal(built_in).expect("the built-in network is whole");
+    let rest = if bytes.len().is_multiple_of(2) {
+        real.get(bytes.len()..).unwrap_or_default()
+    } else {
+        &[]
+    };
+    load(rulebook, "best:weights", &format.seal(&[bytes, rest].concat()));
+}
+
+fn check(bytes: &[u8]) {
+    let Some((choice, bytes)) = bytes.split_first() else { return };
+    let (othello, loa) =
+        (&Alternating::<Othello>::default(), &Alternating::<LinesOfAction>::default());
+    let (capture, fruit) = (&Capture::default(), &Fruitbots::default());
+    match choice {
+        b'A' => load_network(othello, "othello weights", Othello::BUILT_IN, bytes),
+        b'B' => load_network(loa, "loa weights", LinesOfAction::BUILT_IN, bytes),
+        b'C' => load_network(capture, "capture weights", Capture::BUILT_IN, bytes),
+        b'D' => load_network(fruit, "fruit weights", Fruitbots::BUILT_IN, bytes),
+        b'b' => {
+            let book = Format { kind: "othello book", version: 1 }.seal(bytes);
+            Othello::book_maker(Some(&book), None, &RESOURCES())
+                .map(|mut maker| maker.extend(4))
+                .ok();
+        }
+        b'a' => load(capture, "attacker:weights", bytes),
+        b'p' => load(fruit, "paranoid:weights", bytes),
+        b'r' => {
+            let (guest, ranges) =
+                ("json:bot".parse().expect("the name is valid"), scratch_file("toml", bytes));
+            Subject::new(othello, guest, Some(&ranges)).ok();
+        }
+        // With that option, a name would open any file.
+        b'n' if !String::from_utf8_lossy(bytes).to_lowercase().contains("weights") => {
+            String::from_utf8_lossy(bytes).parse::<Entry>().ok();
+        }
+        _ => load(loa, "classic:weights", bytes),
+    }
+}
+
+tetrarch_fuzz::target!(check);
