@@ -67,7 +67,7 @@ fn ugi_answers_the_queries_that_let_engines_referee() {
 
 #[test]
 fn ugi_is_ready_and_stops_in_mid_search() {
-    let mut engine = Engine::start("ugi", "");
+    let mut engine = Engine::start("ugi", "--player best:book=off");
     assert!(engine.ask("ugi", "ugiok").starts_with("id name Tetrarch"));
     for go in ["go infinite", "go movetime 3600000", "go p1time 99999999 p2time 99999999"] {
         engine.ask(&format!("position startpos\n{go}"), "info depth 3");

@@ -34,7 +34,7 @@ fn ctrl_c_ends_a_solve_and_keeps_what_was_solved() {
 fn ctrl_c_ends_a_game_with_its_transcript_whoever_is_to_move() {
     for side in ["black", "white"] {
         let printed = interrupt(
-            &format!("play othello --moves f5 --time 1h --side {side}"),
+            &format!("play othello --moves f5 --player best:book=off --time 1h --side {side}"),
             "",
             false,
             " 8 ",
