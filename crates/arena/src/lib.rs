@@ -1,6 +1,7 @@
 //! Matches between any two players of any game, what their scores mean, and the protocols by which
 //! other programs play here and our players play elsewhere.
 
+mod catalogue;
 mod conditions;
 mod database;
 pub mod engine;
@@ -16,6 +17,7 @@ mod statistics;
 mod table;
 mod timing;
 
+pub use catalogue::{Catalogue, Heading, Meeting};
 pub use conditions::Conditions;
 pub use database::{Database, Selection};
 pub use entry::{Contestant, Entry};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tetrarch_core::{Forfeit, Notes, Reason, Score, Seat, Seed, Side};
+use tetrarch_core::{Forfeit, Notes, Reason, RecordedMove, Score, Seat, Seed, Side};
 
 /// A forfeit, and where it happened.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,6 +88,16 @@ impl GameRecord {
     /// The seed with which its set-up was started.
     pub fn referee_seed(&self) -> Seed {
         referee_seed(self.seed)
+    }
+
+    /// Its actions, to be played again.
+    pub fn recorded_moves(&self) -> Vec<RecordedMove> {
+        let recorded = |step: &PlayedMove| RecordedMove {
+            seat: Some(step.seat),
+            name: step.name.clone(),
+            notes: step.notes.clone(),
+        };
+        self.moves.iter().map(recorded).collect()
     }
 }
 

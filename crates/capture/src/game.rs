@@ -189,6 +189,16 @@ impl MapGame for Capture {
     const HAS_TEAMS: bool = true;
     const PACE: Duration = Duration::from_millis(40);
     const LEGEND: &'static str = picture::LEGEND;
+    const GUIDE: &'static [&'static str] = &[
+        "On its own half an agent is a ghost, and on the other a Pac-Man. Eat dots there, and carry them home to score.",
+        "A ghost that touches a Pac-Man sends it back to its start, and its dots are dropped.",
+        "A capsule scares the other team for 40 moves. A scared ghost can be eaten.",
+        "A team sees an opponent only within five steps of one of its agents.",
+        "The game ends when a team has brought home all but two dots, or when the moves run out. The higher score wins.",
+    ];
+    const OPPONENTS: &'static [&'static str] = &["best", "best:depth=1", "attacker", "random"];
+    const LEVELS: u8 = 0;
+    const MAPS: &'static [&'static str] = &catalogue::NAMES;
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
         let rules = rules.map(Rules::named).transpose().map_err(|error| error.at("--rules"))?;

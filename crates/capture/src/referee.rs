@@ -6,14 +6,14 @@ use rand::{Rng, RngExt};
 use serde_json::{Value, json};
 use tetrarch_core::{
     Action, Notes, Observation, Outcome, Picture, Random, Referee, Score, Seat, Seed, Side,
-    Spectacle,
+    Spectacle, Staged,
 };
 
 use crate::direction::Direction;
-use crate::maze::Maze;
+use crate::maze::{DeadEnds, Maze};
 use crate::rules::{Pieces, Rules, team_of};
 use crate::stock::Stock;
-use crate::view::{SONAR_NOISE, View, is_seen_by, masked};
+use crate::view::{SIGHT, SONAR_NOISE, View, is_seen_by, masked};
 use crate::{json, picture};
 
 pub(crate) struct Contest {
@@ -73,6 +73,10 @@ impl Contest {
         &self.view
     }
 
+    fn seen_by(&self, viewer: Option<Side>) -> Pieces {
+        viewer.map_or(self.truth, |side| masked(&self.view.maze, &self.truth, side))
+    }
+
     /// Plays a legal action.
     #[inline(always)]
     pub fn play(&mut self, action: Direction) {
@@ -117,6 +121,30 @@ impl Referee for Contest {
     }
 }
 
+impl Staged for Contest {
+    fn scenery(&self) -> Value {
+        let maze = &*self.view.maze;
+        json!({
+            "dead_ends": DeadEnds::new(maze).chart(maze),
+            "border": maze.width / 2,
+            "sight": SIGHT,
+            "goal": self.view.rules.threshold(maze),
+        })
+    }
+
+    fn scene(&self, viewer: Option<Side>) -> Value {
+        let (View { maze, stock, .. }, pieces) = (&self.view, self.seen_by(viewer));
+        let mut scene = json!({
+            "food": json::places(maze, stock.dots.iter()),
+            "capsules": json::places(maze, stock.capsules.iter()),
+            "counts": Side::BOTH.map(|side| pieces.returned(side)),
+            "moves_left": pieces.moves_left,
+        });
+        json::write_pawns(&mut scene, maze, &pieces.pawns);
+        scene
+    }
+}
+
 impl Spectacle for Contest {
     fn header(&self) -> Value {
         json!({
@@ -141,8 +169,7 @@ impl Spectacle for Contest {
     }
 
     fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture {
-        let pieces = viewer.map_or(self.truth, |side| masked(&self.view.maze, &self.truth, side));
-        picture::of_game(&View { pieces, ..self.view.clone() }, notes)
+        picture::of_game(&View { pieces: self.seen_by(viewer), ..self.view.clone() }, notes)
     }
 }
 

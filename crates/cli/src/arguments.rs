@@ -17,7 +17,7 @@ use tetrarch_records::Recorded;
 use crate::commands::printing::names;
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
-    replay, solve, train, tune, weights,
+    replay, serve, solve, train, tune, weights,
 };
 use crate::games::Games;
 
@@ -25,7 +25,7 @@ pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
 
 /// An engine and bot workshop for grid games.
 #[derive(Debug, Parser)]
-#[command(name = "tetrarch", version, after_help = "Start with: tetrarch play othello")]
+#[command(name = "tetrarch", version, after_help = "Start with: tetrarch serve")]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -53,6 +53,8 @@ pub(crate) struct Globals {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Play, study and watch in a browser
+    Serve(serve::Arguments),
     /// Play against the computer in the terminal
     Play(Box<play::Arguments>),
     /// Find the best move in a position

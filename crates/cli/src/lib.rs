@@ -21,6 +21,7 @@ use tetrarch_core::{
     Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable,
 };
 use tetrarch_records::Recorded;
+use tetrarch_web::Offering;
 
 const BAD_INPUT: u8 = 2;
 
@@ -30,13 +31,19 @@ pub struct GameEntry {
     name: &'static str,
     run: fn(&Command, &Console) -> Result<()>,
     own_command: Option<MapCommand>,
+    offering: fn() -> Offering,
 }
 
 impl GameEntry {
     /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME). It has every command but
     /// `solve`, `train` and `book`.
     pub fn new<G: Recorded>() -> Self {
-        Self { name: G::NAME, run: commands::run::<G>, own_command: None }
+        Self {
+            name: G::NAME,
+            run: commands::run::<G>,
+            own_command: None,
+            offering: Offering::alternating::<G>,
+        }
     }
 
     /// The same, with `solve` and `train`.
@@ -51,7 +58,12 @@ impl GameEntry {
 
     /// The entry for a game that is played on maps.
     pub fn on_maps<G: MapGame + Trainable + 'static>() -> Self {
-        Self { name: G::NAME, run: commands::run_on_maps::<G>, own_command: G::MAP_COMMAND }
+        Self {
+            name: G::NAME,
+            run: commands::run_on_maps::<G>,
+            own_command: G::MAP_COMMAND,
+            offering: Offering::on_maps::<G>,
+        }
     }
 
     /// The entry for such a game whose turns are simultaneous, and whose positions can be studied.
@@ -96,6 +108,9 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);
         console.print(String::from_utf8_lossy(&script))?;
+    } else if let Command::Serve(arguments) = &arguments.command {
+        let games = games.iter().map(|game| (game.offering)()).collect();
+        commands::serve::run(games, arguments, &console)?;
     } else if let Some((_, given)) = matches.subcommand()
         && let Some(name) = given.get_one::<String>("game")
         && let Some(game) = games.iter().find(|game| game.name.eq_ignore_ascii_case(name))

@@ -28,6 +28,15 @@ pub fn read_stream(stream: impl Read, max_megabytes: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Unpacks gzip, to at most that size. Anything else is returned as it is.
+pub fn unpacked(bytes: Vec<u8>, max_megabytes: u64) -> Result<Vec<u8>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
+    }
+    let stream = flate2::read::MultiGzDecoder::new(&bytes[..]);
+    read_stream(stream, max_megabytes).map_err(|error| error.at("as gzip"))
+}
+
 /// The next line of standard input, trimmed, or `None` at its end.
 pub fn read_line(input: &mut impl BufRead, max_bytes: u64) -> Result<Option<String>> {
     let mut bytes = Vec::new();

@@ -135,6 +135,10 @@ pub trait Game: Sized + 'static {
     const ADJUSTABLE_PLAYER: &'static str = "best";
     /// The player that a person meets by default.
     const OPPONENT: &'static str = "best";
+    /// The highest `level` of `best`, or 0 if it has no levels.
+    const LEVELS: u8 = 0;
+    /// The rules, in a few sentences.
+    const GUIDE: &'static [&'static str] = &[];
     /// How a review reads the scores of `best`.
     const SCALE: Scale = Scale::LOG_ODDS;
 
@@ -203,6 +207,12 @@ pub trait Game: Sized + 'static {
 
     /// The board, to draw.
     fn diagram(position: &Self::Position, last_move: Option<Self::Move>) -> Diagram;
+
+    /// What the features of the [`ADJUSTABLE_PLAYER`](Self::ADJUSTABLE_PLAYER) measure, if the
+    /// page can draw that on the game's board.
+    fn sketch(_position: &Self::Position) -> Option<serde_json::Value> {
+        None
+    }
 
     /// Counts the leaves of the move tree. Returns `None` if `stop` was raised first.
     fn perft(

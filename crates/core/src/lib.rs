@@ -21,6 +21,7 @@ mod player;
 mod protocol;
 mod ranking;
 mod referee;
+mod replaying;
 mod review;
 mod roster;
 mod score;
@@ -29,6 +30,7 @@ mod selfplay;
 mod simultaneous;
 mod solver;
 mod spec;
+mod staging;
 pub mod weights_file;
 
 pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
@@ -41,8 +43,7 @@ pub use hosting::{ContestClocks, Hosting};
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};
 pub use maps::{
-    BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, RecordedMove, Records,
-    Spectacle, Tile,
+    BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, Records, Spectacle, Tile,
 };
 pub use options::Options;
 pub use parameters::{Kind, Parameter, Parameters};
@@ -50,6 +51,7 @@ pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Re
 pub use protocol::Protocol;
 pub use ranking::rank_moves;
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
+pub use replaying::{RecordedMove, Replay, Replayed};
 pub use review::{Advantage, Review, ReviewedMove, Scale};
 pub use roster::{Maker, Roster};
 pub use score::{Score, number_json};
@@ -58,3 +60,4 @@ pub use selfplay::SelfPlay;
 pub use simultaneous::{Equilibrium, Simultaneous, Solution};
 pub use solver::{Problem, Solvable, Solver};
 pub use spec::PlayerSpec;
+pub use staging::Staged;

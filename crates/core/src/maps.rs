@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::{
-    Error, Notes, Referee, Resources, Result, Rulebook, Seat, Seed, Setup, Side, StopSignal,
+    Error, Notes, RecordedMove, Resources, Result, Rulebook, Seat, Seed, Setup, Side, Staged,
+    StopSignal,
 };
 
 /// What a [`Tile`] shows, which decides its colour.
@@ -48,7 +49,7 @@ pub struct Picture {
 }
 
 /// A game in progress that can be shown.
-pub trait Spectacle: Referee {
+pub trait Spectacle: Staged {
     /// What its trace says of the set-up.
     fn header(&self) -> Value;
 
@@ -62,17 +63,6 @@ pub trait Spectacle: Referee {
 
     /// What `viewer` may see, or with none everything, and what a seat has noted.
     fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture;
-}
-
-/// One action of a [`Record`].
-#[derive(Debug, Clone, PartialEq)]
-pub struct RecordedMove {
-    /// Who took it, if the record says.
-    pub seat: Option<Seat>,
-    /// The action as it was written. It need not be legal.
-    pub name: String,
-    /// What its player said of it.
-    pub notes: Option<Notes>,
 }
 
 /// A game from a file, not yet checked against the rules.
@@ -132,6 +122,14 @@ pub trait MapGame: Rulebook + Default {
     const PACE: Duration;
     /// How to read its pictures.
     const LEGEND: &'static str;
+    /// Its rules, in a few sentences.
+    const GUIDE: &'static [&'static str];
+    /// The built-in players that the page offers, the strongest first.
+    const OPPONENTS: &'static [&'static str];
+    /// The highest `level` of `best`, or 0 if it has no levels.
+    const LEVELS: u8;
+    /// The names of its built-in maps.
+    const MAPS: &'static [&'static str];
 
     /// The game under the rules of that name, and with that many moves at most.
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self>;

@@ -14,7 +14,7 @@ use tetrarch_core::{
     Spectacle, StopSignal, Trainable, TrainingPlan, files, quoted,
 };
 
-use crate::best::{Best, network};
+use crate::best::{Best, TOP_LEVEL, network};
 use crate::generator::{self, KIT_BOARDS};
 use crate::nearest::Nearest;
 use crate::paranoid::Paranoid;
@@ -176,6 +176,15 @@ impl MapGame for Fruitbots {
     const HAS_TEAMS: bool = false;
     const PACE: Duration = Duration::from_millis(250);
     const LEGEND: &'static str = picture::LEGEND;
+    const GUIDE: &'static [&'static str] = &[
+        "Each turn both players choose at once: a step, taking the fruit on their square, or a pass.",
+        "A fruit that both take in the same turn is split in halves.",
+        "Whoever holds more of a type wins it, and whoever wins more types wins the game.",
+        "The game also ends if nothing is taken for a long time.",
+    ];
+    const OPPONENTS: &'static [&'static str] = &["best", "paranoid", "nearest", "random"];
+    const LEVELS: u8 = TOP_LEVEL;
+    const MAPS: &'static [&'static str] = &[];
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
         if move_limit.is_some() {

@@ -3,10 +3,12 @@
 use serde_json::{Value, json};
 use tetrarch_core::{
     Action, Error, Notes, Observation, Outcome, Picture, Referee, Result, Score, Seat, Side,
-    Spectacle, quoted,
+    Spectacle, Staged, quoted,
 };
 
+use crate::board::members;
 use crate::position::Position;
+use crate::stakes::Stakes;
 use crate::step::Step;
 use crate::tags::Tags;
 use crate::view::{View, holdings_json};
@@ -103,6 +105,37 @@ impl Referee for Contest {
 
     fn position(&self) -> String {
         self.position.to_string()
+    }
+}
+
+impl Staged for Contest {
+    fn scenery(&self) -> Value {
+        let board = &self.position.board;
+        json!({
+            "width": board.width,
+            "height": board.height,
+            "totals": board.totals,
+            "stall_limit": self.opening.stall_limit,
+        })
+    }
+
+    fn scene(&self, _: Option<Side>) -> Value {
+        let (position, board) = (&self.position, &self.position.board);
+        let live = Stakes::of(position).live;
+        let fruit = |at: usize| json!([board.squares[at].pair(), board.kind(at)]);
+        let leaders = Vec::from_iter(position.counts().map(|[a, b, _]| (a - b).signum()));
+        let led = |sign| leaders.iter().filter(|&&leader| leader == sign).count();
+        let is_settled = |kind: usize| live & board.of_kind[kind] == 0;
+        json!({
+            "fruit": members(position.left).map(fruit).collect::<Value>(),
+            "pos": position.squares.map(|square| square.pair()),
+            "held": [holdings_json(position, 0), holdings_json(position, 1)],
+            "leaders": leaders,
+            "settled": (0..leaders.len()).map(is_settled).collect::<Value>(),
+            "counts": [led(1), led(-1)],
+            "steps": self.has_begun.then(|| position.last.map(Step::letter)),
+            "idle": position.idle,
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use tetrarch_core::{
 };
 
 use crate::best::Engine;
-use crate::classic::Classic;
+use crate::classic::{self, Classic};
 use crate::rules::Rules;
 use crate::solver::Prover;
 use crate::training::Trainer;
@@ -53,6 +53,12 @@ impl Game for LinesOfAction {
     const ADJUSTABLE_PLAYER: &'static str = "classic";
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
+    const LEVELS: u8 = 10;
+    const GUIDE: &'static [&'static str] = &[
+        "Black moves first. A piece travels along a rank, file or diagonal, by as many squares as that whole line holds pieces.",
+        "It may pass over its own side, but not over the enemy. It captures by landing on an enemy.",
+        "You win when all your pieces touch in one group. Diagonal contact counts.",
+    ];
 
     fn parse_position(text: &str) -> Result<Position> {
         text.parse()
@@ -107,6 +113,10 @@ impl Game for LinesOfAction {
         };
         let row = |rank: usize| (rank as u8 + 1, (8 * rank..8 * rank + width).map(cell).collect());
         Diagram { rows: (0..width).rev().map(row).collect() }
+    }
+
+    fn sketch(position: &Position) -> Option<serde_json::Value> {
+        Some(classic::sketch(&position.board))
     }
 
     fn perft(

@@ -39,6 +39,13 @@ impl Game for Othello {
     ];
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
+    const LEVELS: u8 = 10;
+    const GUIDE: &'static [&'static str] = &[
+        "Black moves first. Place a disc so that a straight line of the other side's discs lies between it and one of yours.",
+        "Every line that you close in this way is turned over.",
+        "If you have no such move, you pass.",
+        "When neither side can move, whoever has more discs wins.",
+    ];
     const SCALE: Scale = Scale { unit: "discs", mistake: 4.0, greatest: 64.0 };
 
     fn start() -> Position {

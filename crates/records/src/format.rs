@@ -43,6 +43,16 @@ impl Format {
         }
     }
 
+    /// The usual ending of its files' names.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Moves => "txt",
+            Self::SgfSquares => "sgf",
+            Self::Wthor => "wtb",
+            _ => self.names()[0],
+        }
+    }
+
     /// The format of a game that has this name or extension.
     pub fn named<G: Recorded>(text: &str) -> Result<Self> {
         let is_named =

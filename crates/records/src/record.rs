@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tetrarch_core::{Game, Outcome, Side};
 
-use crate::Format;
+use crate::{Format, Recorded};
 
 /// Who played, where and when. What is not known is empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -217,5 +217,26 @@ impl<G: Game> Record<G> {
         }
         (is_by_rules && (stated.winner != board.winner || has_other_margin))
             .then(|| "the file's result is not that of the moves, which counts".to_owned())
+    }
+}
+
+impl<G: Recorded> Record<G> {
+    /// Its result in words, such as `Black wins 40-24`, if it has one.
+    pub fn result_text(&self) -> Option<String> {
+        let ending = self.ending?;
+        let manner = match (ending.manner, G::POINTS.and_then(|points| ending.counts(points))) {
+            (Manner::Finished, _) => G::manner_of_ending(self.position()),
+            (Manner::Resigned, _) => "by resignation".to_owned(),
+            (Manner::Time, _) => "on time".to_owned(),
+            (Manner::Forfeit, _) => "by forfeit".to_owned(),
+            (_, Some([first, second])) => {
+                format!("{}-{}, before the end", first.max(second), first.min(second))
+            }
+            _ => "before the end".to_owned(),
+        };
+        Some(match ending.winner {
+            Some(side) => format!("{} wins {manner}", G::SIDES[side.index()].name),
+            None => format!("draw {manner}"),
+        })
     }
 }

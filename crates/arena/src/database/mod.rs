@@ -1,6 +1,7 @@
 //! Games in an SQLite file. `schema.sql` describes its tables.
 
 mod archive;
+mod listing;
 mod reading;
 
 use std::path::{Path, PathBuf};
@@ -40,11 +41,17 @@ impl Database {
 
     /// Opens a database of `game` that exists.
     pub fn open(path: &Path, game: &str) -> Result<Self> {
+        let database = Self::open_any(path)?;
+        database.check(game).map(|()| database)
+    }
+
+    /// Opens a database that exists, whatever its [`game`](Self::game).
+    pub fn open_any(path: &Path) -> Result<Self> {
         if let Err(error) = path.metadata() {
             return Err(Error::input(format!("cannot be read: {error}")).at(path.display()));
         }
         let database = Self::connect(path, OpenFlags::empty())?;
-        database.check(game).map(|()| database)
+        database.game().map(|_| database)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
@@ -75,7 +82,8 @@ impl Database {
         change.commit()
     }
 
-    fn check(&self, game: &str) -> Result<()> {
+    /// The name of the game that it holds.
+    pub fn game(&self) -> Result<String> {
         let refuse = |cause: String| Err(Error::input(cause).at(self.path.display()));
         let pragma = |name| {
             self.attempt(|connection| {
@@ -91,13 +99,15 @@ impl Database {
                 "a database of version {version}, but this build reads version {VERSION}"
             ));
         }
-        let held: String = self.attempt(|connection| {
+        self.attempt(|connection| {
             connection.query_one("SELECT game FROM about", [], |row| row.get(0))
-        })?;
-        if held != game {
-            return refuse(format!("a database of {}, not of {game}", quoted(&held)));
-        }
-        Ok(())
+        })
+    }
+
+    fn check(&self, game: &str) -> Result<()> {
+        let held = self.game()?;
+        let refusal = || Error::input(format!("a database of {}, not of {game}", quoted(&held)));
+        if held == game { Ok(()) } else { Err(refusal().at(self.path.display())) }
     }
 
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {

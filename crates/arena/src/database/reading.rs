@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
-use tetrarch_core::{Reason, Result, Score, Seat, Seed};
+use tetrarch_core::{Reason, Result, Score, Seat, Seed, Side};
 
 use super::{Database, WINNERS, explain};
 use crate::identity::Identity;
@@ -70,28 +70,39 @@ fn invalid(column: &str) -> rusqlite::Error {
     FromSqlError::Other(format!("a game has an invalid value for {column}").into()).into()
 }
 
-fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
-    let (result, reason): (String, String) = (row.get(0)?, row.get(2)?);
+/// The winner, the score and the kind of forfeit, from the first three columns.
+pub(super) fn ending_in(
+    row: &Row,
+) -> rusqlite::Result<(Option<Side>, Option<Score>, Option<Reason>)> {
+    let (result, reason) = (row.get_ref(0)?.as_str()?, row.get_ref(2)?.as_str()?);
     let &(winner, _) =
         WINNERS.iter().find(|(_, word)| *word == result).ok_or_else(|| invalid("result"))?;
     let forfeit = match Reason::ALL.into_iter().find(|known| known.name() == reason) {
         None if reason == "finished" => None,
-        Some(reason) if winner.is_some() => Some(Box::new(Fault {
+        Some(reason) if winner.is_some() => Some(reason),
+        _ => return Err(invalid("reason")),
+    };
+    let hundredths = |units: f64| Score::from_hundredths((units * 100.0).round() as i32);
+    Ok((winner, row.get::<_, Option<f64>>(1)?.map(hundredths), forfeit))
+}
+
+fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
+    let (winner, score, forfeit) = ending_in(row)?;
+    let fault = |reason: Reason| {
+        rusqlite::Result::<_>::Ok(Box::new(Fault {
             forfeit: reason.because(row.get::<_, String>(3)?),
             position: row.get(4)?,
             errors: row.get::<_, Option<String>>(8)?.unwrap_or_default(),
-        })),
-        _ => return Err(invalid("reason")),
+        }))
     };
     let seconds = |column| {
         let seconds = Some(row.get(column)?).filter(|seconds| (0.0..1e9).contains(seconds));
         seconds.map(Duration::from_secs_f64).ok_or_else(|| invalid("CPU time"))
     };
-    let hundredths = |units: f64| Score::from_hundredths((units * 100.0).round() as i32);
     Ok(GameResult {
         winner,
-        score: row.get::<_, Option<f64>>(1)?.map(hundredths),
-        forfeit,
+        score,
+        forfeit: forfeit.map(fault).transpose()?,
         cpu: [seconds(5)?, seconds(6)?],
         course: row.get::<_, i64>(7)?.cast_unsigned(),
     })

@@ -15,6 +15,7 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("orchard", include_str!("../../mazes/orchard.lay")),
     ("yard", include_str!("../../mazes/yard.lay")),
 ];
+pub(crate) const NAMES: [&str; 4] = [BUILT_IN[0].0, BUILT_IN[1].0, BUILT_IN[2].0, BUILT_IN[3].0];
 const MAX_MEGABYTES: u64 = 1;
 
 /// A maze with the name that makes it again anywhere, which a file's has not.
@@ -69,7 +70,7 @@ pub(crate) fn find(name: &str) -> Result<Named> {
     let short = [format!("{name}.lay"), format!("layouts/{name}.lay")];
     let found = short.iter().map(Path::new).find(|path| path.is_file());
     let path = found.filter(|_| !path.is_file()).or(is_path.then_some(path)).ok_or_else(|| {
-        let (name, names) = (quoted(name), BUILT_IN.map(|(name, _)| name).join(", "));
+        let (name, names) = (quoted(name), NAMES.join(", "));
         Error::input(format!(
             "unknown maze {name}; use a .lay file, RANDOM<seed>, or one of {names}"
         ))

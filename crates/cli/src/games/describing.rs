@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tetrarch_core::{Game, Side};
-use tetrarch_records::{Manner, Record, Recorded};
+use tetrarch_records::{Record, Recorded};
 
 use crate::commands::printing::{counted, names};
 use crate::report::Facts;
@@ -14,26 +14,10 @@ pub(crate) fn player_name<G: Game>(record: &Record<G>, side: Side) -> &str {
 }
 
 pub(crate) fn ending_text<G: Recorded>(record: &Record<G>) -> String {
-    let Some(ending) = record.ending else {
-        return match record.moves().len() {
-            0 => format!("the position {}", record.position()),
-            moves => format!("unfinished after {}", counted(moves as u64, "move")),
-        };
-    };
-    let manner = match (ending.manner, G::POINTS.and_then(|points| ending.counts(points))) {
-        (Manner::Finished, _) => G::manner_of_ending(record.position()),
-        (Manner::Resigned, _) => "by resignation".to_owned(),
-        (Manner::Time, _) => "on time".to_owned(),
-        (Manner::Forfeit, _) => "by forfeit".to_owned(),
-        (_, Some([first, second])) => {
-            format!("{}-{}, before the end", first.max(second), first.min(second))
-        }
-        _ => "before the end".to_owned(),
-    };
-    match ending.winner {
-        Some(side) => format!("{} wins {manner}", G::SIDES[side.index()].name),
-        None => format!("draw {manner}"),
-    }
+    record.result_text().unwrap_or_else(|| match record.moves().len() {
+        0 => format!("the position {}", record.position()),
+        moves => format!("unfinished after {}", counted(moves as u64, "move")),
+    })
 }
 
 /// All that is known of it.

@@ -39,7 +39,7 @@ use crate::view::View;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 3_268_978;
-const TOP_LEVEL: u8 = 10;
+pub(crate) const TOP_LEVEL: u8 = 10;
 /// For the lowest levels, the chance of a random step. The others only search less deep.
 const SLIPS: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];
 

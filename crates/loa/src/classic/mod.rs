@@ -3,6 +3,7 @@
 mod features;
 mod file;
 mod settings;
+mod sketch;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tree;
 
 use features::{MOBILITY, NAMES};
 use settings::Settings;
+pub(crate) use sketch::sketch;
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
     Choice, Evaluation, Feature, Options, Player, Request, Resources, Result, Seed, with_cpu,

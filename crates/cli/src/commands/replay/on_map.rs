@@ -1,10 +1,10 @@
 //! Games on maps: traces, a contest's records, and stored games.
 
-use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 use tetrarch_arena::GameRecord;
 use tetrarch_core::{
-    Error, MapGame, Notes, Record, RecordedMove, Result, Rulebook, Seat, Side, Spectacle, files,
+    Error, MapGame, Notes, Record, RecordedMove, Replay, Result, Rulebook, Seat, Side, Spectacle,
+    files,
 };
 
 use super::{Arguments, for_each_stored, log_lines, players_json};
@@ -45,15 +45,8 @@ pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Resul
     show_file::<G>(bytes, arguments, console).map_err(|error| error.at(name.display()))
 }
 
-fn show_file<G: MapGame>(
-    mut bytes: Vec<u8>,
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        let unpacked = files::read_stream(MultiGzDecoder::new(&bytes[..]), MAX_FILE_MEGABYTES);
-        bytes = unpacked.map_err(|error| error.at("as gzip"))?;
-    }
+fn show_file<G: MapGame>(bytes: Vec<u8>, arguments: &Arguments, console: &Console) -> Result<()> {
+    let bytes = files::unpacked(bytes, MAX_FILE_MEGABYTES)?;
     let mut records = G::read_records(&bytes, arguments.rules.rules.as_deref())?.peekable();
     let first = records.next().ok_or_else(|| Error::input("holds no games"))?;
     if arguments.faults {
@@ -148,34 +141,14 @@ fn play_through<G: MapGame>(
     mut on_turn: impl FnMut(&dyn Spectacle, usize, &[(Seat, &RecordedMove)]) -> Result<bool>,
 ) -> Result<usize> {
     let Record { game, moves, may_end_illegally, .. } = record;
-    let (mut actions, mut turn, mut played) = (Vec::new(), Vec::new(), 0);
-    for (index, step) in moves.iter().enumerate() {
-        let (number, seats) = (played + 1, game.seats_to_act());
-        let refuse = |cause: String| Error::input(cause).at(format!("move {number}"));
-        let &seat =
-            seats.get(actions.len()).ok_or_else(|| refuse("the game is already over".into()))?;
-        let name = || seat_name::<G>(seat);
-        if let Some(Seat(other)) = step.seat.filter(|&named| named != seat) {
-            return Err(refuse(format!("it is the turn of {}, not {other}", name())));
-        }
-        match game.observe(seat).parse_action(&step.name) {
-            Ok(action) => actions.push(action),
-            Err(error) if *may_end_illegally && index + 1 == moves.len() => {
-                console::note(format_args!("note: {} forfeited at move {number}: {error}", name()));
-                break;
-            }
-            Err(error) => return Err(refuse(format!("illegal action of {}: {error}", name()))),
-        }
-        turn.push((seat, step));
-        if actions.len() == seats.len() {
-            game.apply(&std::mem::take(&mut actions));
-            played = number;
-            if !on_turn(&**game, number, &std::mem::take(&mut turn))? {
-                break;
-            }
-        }
+    let replay =
+        Replay { moves, may_end_illegally: *may_end_illegally, seat_name: &seat_name::<G> };
+    let replayed = replay.play(&mut **game, |game, number, turn| on_turn(game, number, turn))?;
+    if let Some((seat, error)) = replayed.forfeit {
+        let (name, number) = (seat_name::<G>(seat), replayed.turns + 1);
+        console::note(format_args!("note: {name} forfeited at move {number}: {error}"));
     }
-    Ok(played)
+    Ok(replayed.turns)
 }
 
 fn print_trace<G: MapGame>(header: Value, record: &mut Record, console: &Console) -> Result<usize> {
@@ -238,17 +211,10 @@ fn show_stored<G: MapGame>(
 ) -> Result<()> {
     let (rulebook, result) = (G::configured(Some(&stored.rules), None)?, &stored.result);
     let name = |side| rulebook.side_name(side);
-    let recorded = |step: &tetrarch_arena::PlayedMove| RecordedMove {
-        seat: Some(step.seat),
-        name: step.name.clone(),
-        notes: step.notes.clone(),
-    };
     let start = || {
-        let (game, moves) =
-            (rulebook.spectacle(&stored.setup, stored.referee_seed())?, stored.moves.iter());
         Result::<_>::Ok(Record {
-            game,
-            moves: moves.map(recorded).collect(),
+            game: rulebook.spectacle(&stored.setup, stored.referee_seed())?,
+            moves: stored.recorded_moves(),
             players: None,
             may_end_illegally: false,
         })

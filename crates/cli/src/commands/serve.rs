@@ -1,0 +1,60 @@
+//! `serve`: the page, for every game at once.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tetrarch_core::{Resources, Result};
+use tetrarch_web::{Hall, Offering, Server};
+
+use crate::arguments::{Guests, or_all_cores, thread_count};
+use crate::console::{self, Console};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "For example:\n  tetrarch serve --db games.db\n  tetrarch serve --bot capture path/myTeam.py"
+)]
+pub(crate) struct Arguments {
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 7447)]
+    port: u16,
+
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+
+    /// Offer the games of a match's database; may be repeated
+    #[arg(long, value_name = "FILE")]
+    db: Vec<PathBuf>,
+
+    /// Offer another player of a game, built in or not; may be repeated
+    #[arg(long, num_args = 2, value_names = ["GAME", "SPEC"])]
+    bot: Vec<String>,
+
+    /// The threads that analyses and matches share, less one for the browser [default: all cores]
+    #[arg(long, value_name = "N", env = "TETRARCH_THREADS", value_parser = thread_count())]
+    threads: Option<usize>,
+
+    #[command(flatten)]
+    guests: Guests,
+}
+
+pub(crate) fn run(games: Vec<Offering>, arguments: &Arguments, console: &Console) -> Result<()> {
+    let threads = or_all_cores(arguments.threads);
+    let resources = Resources { threads, kernel: console.kernel, ..Resources::default() };
+    let (mut hall, stop) =
+        (Hall::new(games, arguments.guests.conditions(resources)), console.stop());
+    arguments.db.iter().try_for_each(|path| hall.add_database(path))?;
+    for [game, spec] in arguments.bot.as_chunks().0 {
+        spec.parse()
+            .and_then(|bot| hall.add_bot(game, bot, stop))
+            .map_err(|error| error.at("--bot"))?;
+    }
+    let server = Server::bind(arguments.port)?;
+    let url = format!("http://127.0.0.1:{}/", server.port());
+    let json = json!({ "url": url, "port": server.port() });
+    console.report(&json, format_args!("The page is at {url}\nCtrl-C stops it."))?;
+    if !arguments.no_open && open::that_detached(&url).is_err() {
+        console::note("note: no browser could be opened; open that address in yours");
+    }
+    server.run(hall, stop)
+}

@@ -1,0 +1,84 @@
+//! What the six features measure, as shapes for the page. A point is a file and a rank, from 0.
+
+use serde_json::{Value, json};
+use tetrarch_core::Side;
+use tetrarch_core::cpu::Portable;
+use tetrarch_search::MoveList;
+
+use super::tables::Tables;
+use crate::Move;
+use crate::board::Board;
+use crate::shape::coordinate_sums;
+use crate::square::{NEIGHBOURS, Squares};
+
+fn point(square: usize) -> [usize; 2] {
+    [square % 8, square / 8]
+}
+
+/// The shapes of the side to move.
+fn shapes(board: &Board) -> Value {
+    let (pieces, count) = (board.own, f64::from(board.own.count_ones()));
+    let along = |axis: usize| Squares(pieces).map(move |square| point(square)[axis]);
+    let later_neighbours = |square: usize| {
+        let later = Squares(NEIGHBOURS[square] & pieces).filter(move |&other| other > square);
+        later.map(move |other| [point(square), point(other)])
+    };
+    let is_quad = |&corner: &usize| corner % 8 < 7 && (pieces >> corner & 0x0303).count_ones() >= 3;
+    let mut moves = MoveList::new();
+    board.list_moves(Portable, &mut moves);
+    let moves = moves.iter().filter(|&&step| step != Move::PASS);
+    let table = Tables::default().0[board.size as usize];
+    json!({
+        "piece_square": Vec::from_iter(Squares(pieces).map(|at| (point(at), table[at]))),
+        "area": [[along(0).min(), along(1).min()], [along(0).max(), along(1).max()]],
+        "mobility": Vec::from_iter(moves.map(|step| [point(step.from()), point(step.to())])),
+        "connectedness": Vec::from_iter(Squares(pieces).flat_map(later_neighbours)),
+        "quads": Vec::from_iter((0..56).filter(is_quad).map(point)),
+        "density": coordinate_sums(pieces).map(|sum| f64::from(sum) / count),
+    })
+}
+
+/// The first side's shapes, and the second's.
+pub(crate) fn sketch(board: &Board) -> Value {
+    let moving = |side| if side == board.mover { *board } else { board.passed() };
+    Value::from_iter(Side::BOTH.map(|side| shapes(&moving(side))))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use tetrarch_core::{Game, Seed};
+
+    use super::super::raw_values;
+    use super::super::settings::Settings;
+    use super::*;
+    use crate::LinesOfAction;
+
+    #[test]
+    fn the_shapes_add_up_to_the_features() {
+        let (mut position, mut random) = (LinesOfAction::start(), Seed(1).random());
+        while let Some(&step) = position.legal_moves().choose(&mut random) {
+            let drawn = &sketch(&position.board)[position.board.mover.index()];
+            let number = |value: &Value| value.as_f64().unwrap();
+            let list = |name: &str| drawn[name].as_array().unwrap();
+            let span =
+                |axis| number(&drawn["area"][1][axis]) - number(&drawn["area"][0][axis]) + 1.0;
+            let distance = |piece: &Value| {
+                let gap = |axis| (number(&piece[0][axis]) - number(&drawn["density"][axis])).abs();
+                gap(0).max(gap(1))
+            };
+            let counted = [
+                list("piece_square").iter().map(|piece| number(&piece[1])).sum(),
+                span(0) * span(1),
+                list("mobility").len() as f64,
+                2.0 * list("connectedness").len() as f64,
+                list("quads").len() as f64,
+                list("piece_square").iter().map(distance).sum(),
+            ];
+            let expected = raw_values(&Settings::default(), &position.board);
+            let is_equal = counted.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9);
+            assert!(is_equal, "{position}: {counted:?}, not {expected:?}");
+            position = position.play(step);
+        }
+    }
+}

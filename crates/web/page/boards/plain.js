@@ -1,0 +1,28 @@
+// The board of a game that has none of its own: its pieces, and a button for each legal move.
+
+import { el, fill } from "../dom.js";
+import { button } from "../widgets.js";
+import { createGrid } from "./grid.js";
+
+/** @type {Renderer} */
+export const plain = {
+  overlays: [],
+  counted: "",
+
+  create(scenery, game, onMove) {
+    const grid = scenery.ranks && createGrid(scenery, game, () => {});
+    const [text, moves] = [el("pre"), el("div", { class: "row" })];
+    return {
+      element: el("div", { class: "stack" }, grid ? grid.element : text, moves),
+      show(showing) {
+        if (grid) grid.paint(showing, () => ({}));
+        else text.textContent = JSON.stringify(showing.scene);
+        const kind = (/** @type {string} */ name) => ({ class: name === showing.hint && "primary" });
+        fill(
+          moves,
+          showing.legal?.map((name) => button(name, () => onMove(name), kind(name))),
+        );
+      },
+    };
+  },
+};

@@ -1,0 +1,94 @@
+// The frame around every view, and which view the address asks for.
+
+import { Abandoned, Refusal, call, connect } from "./connection.js";
+import { el, fill } from "./dom.js";
+import { dismissNotices, notify } from "./notices.js";
+import { showPlay } from "./play/view.js";
+import { showReplay } from "./replay/view.js";
+import { currentRoute, route } from "./routes.js";
+import { showStudy } from "./study/view.js";
+import { themeButton } from "./theme.js";
+import { showShelf } from "./watch/shelf.js";
+import { showWatch } from "./watch/view.js";
+import { capital } from "./words.js";
+
+/** @type {Record<string, [tab: string, show: (context: Context) => unknown]>} */
+const VIEWS = {
+  play: ["play", showPlay],
+  study: ["study", showStudy],
+  watch: ["watch", showWatch],
+  games: ["watch", showShelf],
+  replay: ["watch", showReplay],
+};
+const LOST =
+  "The server is not answering. Start tetrarch serve again, and this page will carry on by itself.";
+
+const gameTabs = el("nav", { class: "tabs games", "aria-label": "Game" });
+const viewTabs = el("nav", { class: "tabs views", "aria-label": "Activity" });
+const brand = el("h1", { class: "brand" }, el("img", { src: "icon.svg", alt: "" }), "Tetrarch");
+const lost = el("p", { class: "lost", role: "alert", hidden: true });
+const root = el("main");
+document.body.prepend(el("header", {}, brand, gameTabs, viewTabs, themeButton()), lost, root);
+
+/** @type {Context["game"][]} */
+let games = [];
+let shown = new AbortController();
+
+/** @param {Profile} game */
+function tabsOf(game) {
+  return game.study ? ["play", "study", "watch"] : ["play", "watch"];
+}
+
+/**
+ * @param {string} label
+ * @param {string} href
+ * @param {boolean} isCurrent
+ */
+function tab(label, href, isCurrent) {
+  return el("a", { href, "aria-current": isCurrent && "page" }, label);
+}
+
+function show() {
+  shown.abort();
+  shown = new AbortController();
+  const asked = currentRoute();
+  const stocked = games.find((game) => game.has_database);
+  const game = games.find((game) => game.name === asked.game) ?? stocked ?? games[0];
+  if (!game) return;
+  const isKnown = Object.hasOwn(VIEWS, asked.view) && tabsOf(game).includes(VIEWS[asked.view][0]);
+  const [current, showView] = VIEWS[isKnown ? asked.view : !asked.game && stocked ? "watch" : "play"];
+  const nearest = (/** @type {Profile} */ other) => (tabsOf(other).includes(current) ? current : "play");
+  fill(
+    gameTabs,
+    games.map((other) => tab(other.title, route(other.name, nearest(other)), other === game)),
+  );
+  fill(
+    viewTabs,
+    tabsOf(game).map((name) => tab(capital(name), route(game.name, name), name === current)),
+  );
+  document.title = `${capital(current)} ${game.title} · Tetrarch`;
+  dismissNotices();
+  delete root.dataset.turn;
+  fill(root).dataset.game = game.name;
+  return showView({ game, root, params: asked.params, signal: shown.signal });
+}
+
+addEventListener("hashchange", show);
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Refusal) notify(event.reason.message);
+  if (event.reason instanceof Refusal || event.reason instanceof Abandoned) event.preventDefault();
+});
+connect(
+  async () => {
+    games = await call("games");
+    lost.hidden = true;
+    root.inert = false;
+    show();
+  },
+  (reason) => {
+    shown.abort();
+    lost.textContent = reason ? `${capital(reason)}.` : LOST;
+    lost.hidden = false;
+    root.inert = true;
+  },
+);

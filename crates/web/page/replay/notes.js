@@ -1,0 +1,58 @@
+// What the players said of one turn.
+
+import { el } from "../dom.js";
+import { sideMark } from "../scoreboard.js";
+import { scoreText } from "../words.js";
+
+/** These are lists of cells, which the board shows. */
+const DRAWN = ["beliefs", "drawing", "path", "route"];
+const MAX_LENGTH = 500;
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ * @param {Profile} game
+ */
+function noteText(key, value, game) {
+  if (key === "score" && typeof value === "number" && game.study) return scoreText(value);
+  if (typeof value === "number") return value.toLocaleString("en", { maximumFractionDigits: 4 });
+  if (typeof value !== "object") return value === true ? "yes" : String(value);
+  const entries = Object.entries(Object(value));
+  if (key === "strategy")
+    return entries
+      .map(([step, chance]) => `${step} ${Math.round(100 * Number(JSON.stringify(chance)))}%`)
+      .join(", ");
+  const isFlat = Array.isArray(value) && value.every((item) => typeof item !== "object");
+  return isFlat ? value.join(key === "target" ? ", " : " ") : JSON.stringify(value);
+}
+
+/**
+ * @param {ReplayedMove} move
+ * @param {Profile} game
+ */
+export function describeMove({ seat, name, notes, is_commentary: isCommentary }, game) {
+  const said = Object.entries(notes ?? {}).filter(
+    ([key, value]) => value != null && value !== false && !DRAWN.includes(key),
+  );
+  const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
+  return el(
+    "div",
+    { class: "said" },
+    el(
+      "p",
+      {},
+      sideMark(seat % 2),
+      ` ${mover}: `,
+      el("strong", {}, name),
+      isCommentary && el("span", { class: "soft" }, " · as best sees it"),
+    ),
+    el(
+      "dl",
+      {},
+      said.flatMap(([key, value]) => [
+        el("dt", {}, key),
+        el("dd", {}, noteText(key, value, game).slice(0, MAX_LENGTH)),
+      ]),
+    ),
+  );
+}

@@ -1,0 +1,120 @@
+// A replay of any game. It needs no server, so a saved file shows it too.
+
+import { rendererOf } from "../boards/index.js";
+import { el, fill } from "../dom.js";
+import { createGraph } from "../graph.js";
+import { createScoreboard } from "../scoreboard.js";
+import { choices } from "../storage.js";
+import { aside, card, fold, layOut, rulesCard, toggle } from "../widgets.js";
+import { capital } from "../words.js";
+import { describeMove } from "./notes.js";
+import { createTransport } from "./transport.js";
+
+/** No game has more seats, so no seat's latest notes are older. */
+const MAX_SEATS = 4;
+
+/**
+ * The first side's lead: as each player scored it, or on a map as it stood.
+ * @param {Replay} replay
+ * @param {Scene[]} scenes
+ */
+function course({ profile, turns }, scenes) {
+  if (!profile.study) return [scenes.map(({ counts }) => counts[0] - counts[1])];
+  const leads = turns.map(({ moves: [{ seat, notes }] }) => {
+    return { seat, lead: typeof notes?.score === "number" ? notes.score * (seat ? -1 : 1) : undefined };
+  });
+  return [0, 1].map((side) => [
+    undefined,
+    ...leads.map(({ seat, lead }) => (seat === side ? lead : undefined)),
+  ]);
+}
+
+/**
+ * @param {Replay} replay
+ * @param {HTMLElement} root
+ * @param {{actions?: Child[], signal?: AbortSignal}} options
+ */
+export function showPlayer(replay, root, { actions = [], signal } = {}) {
+  const { profile: game, turns } = replay;
+  const renderer = rendererOf(game);
+  const scenes = [replay.scene];
+  turns.forEach((turn, index) => scenes.push({ ...scenes[index], ...turn.changes }));
+  const board = renderer.create(replay.scenery, game, () => {});
+  const scoreboard = createScoreboard(game, replay.players);
+  const key = `overlays.${game.name}`;
+  /** @type {Set<string>} */
+  const overlays = new Set(choices.get(key) ?? renderer.overlays.filter((it) => it[2]).map((it) => it[0]));
+  const [said, legend] = [el("div", { class: "stack sayings" }), aside()];
+
+  /**
+   * @param {number} turn
+   * @param {boolean} animate
+   */
+  function draw(turn, animate) {
+    const noted = turn + Number(Boolean(renderer.looksAhead));
+    const recent = turns
+      .slice(Math.max(0, noted - (game.has_teams ? MAX_SEATS : 1)), noted)
+      .flatMap((it) => it.moves);
+    /** @type {Showing["notes"]} */
+    const notes = [];
+    recent.forEach((move) => (notes[move.seat] = move.notes));
+    board.show({ scene: scenes[turn], animate, notes, lastSeat: recent.at(-1)?.seat, overlays });
+    scoreboard.show(scenes[turn]);
+    graph.point(turn);
+    const moves = turns[noted - 1]?.moves.map((move) => describeMove(move, game));
+    fill(said, moves ?? aside(turn === 0 ? "The game is about to start." : "There are no more moves."));
+  }
+
+  const transport = createTransport(turns.length, game.pace, draw, signal);
+  const graph = createGraph(game.sides, transport.go);
+  const redraw = () => draw(transport.turn(), false);
+
+  /** Takes in notes that have changed. */
+  function refresh() {
+    graph.plot(course(replay, scenes), {
+      greatest: game.study?.greatest,
+      unit: game.study ? "" : renderer.counted,
+    });
+    const isScored = game.study && !graph.element.hidden;
+    legend.textContent = isScored
+      ? `The scores noted on ${game.sides[0]}'s moves (solid) and on ${game.sides[1]}'s (dashed).`
+      : "";
+    redraw();
+  }
+
+  const switches = renderer.overlays.map(([name, label]) =>
+    toggle(label, overlays.has(name), (isOn) => {
+      overlays[isOn ? "add" : "delete"](name);
+      choices.set(key, [...overlays]);
+      redraw();
+    }),
+  );
+  const logs = replay.logs.map(
+    (log, side) =>
+      log !== "" && fold(`${game.sides[side]}'s log`, true, el("pre", { class: "log", tabindex: 0 }, log)),
+  );
+  const facts = el(
+    "dl",
+    {},
+    replay.facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+  );
+  layOut(
+    root,
+    [scoreboard.element, board.element, transport.element, graph.element, legend],
+    [
+      card(
+        "Game",
+        el("p", { class: "status" }, `${capital(replay.ending ?? "unfinished")}.`),
+        facts,
+        actions,
+      ),
+      switches.length > 0 && card("Overlays", el("div", { class: "switches" }, switches)),
+      card(renderer.looksAhead ? "The coming turn" : "The last move", said),
+      ...logs,
+      rulesCard(game),
+    ],
+  );
+  refresh();
+  transport.go(0);
+  return { refresh, turn: transport.turn };
+}

@@ -1,0 +1,65 @@
+// A replay from the server, with what only a server can add.
+
+import { Refusal, call } from "../connection.js";
+import { el } from "../dom.js";
+import { route, studyRoute } from "../routes.js";
+import { aside, button, download, row } from "../widgets.js";
+import { showPlayer } from "./player.js";
+
+/** @param {Replay} replay */
+async function save(replay) {
+  const response = await fetch("replay.html").catch(() => {
+    throw new Refusal("the server is not answering");
+  });
+  // No text can then end the element that holds it.
+  const json = JSON.stringify(replay).replaceAll("<", "\\u003c");
+  const page = `${await response.text()}<script type="application/json" id="replay">${json}</script>\n`;
+  download(`${replay.profile.name}-replay.html`, page);
+}
+
+/** @param {Context} context */
+export async function showReplay({ game, root, params, signal }) {
+  const source = {
+    shelf: params.get("shelf"),
+    played: params.get("played"),
+    number: Number(params.get("number") ?? 1) || 0,
+  };
+  const back = source.shelf ? route(game.name, "games", { shelf: source.shelf }) : route(game.name, "play");
+  const backLink = el("a", { href: back }, source.shelf ? "← All its games" : "← Back to play");
+  root.append(backLink);
+  /** @type {Replay<string>} */
+  const sent = await call("watch.replay", source, { signal });
+  /** @type {Replay} */
+  const replay = { ...sent, turns: sent.turns.map((turn) => JSON.parse(turn)) };
+  const moves = replay.turns.flatMap((turn) => turn.moves);
+  const progress = el("progress", { hidden: true, "aria-label": "best's notes" });
+
+  async function comment() {
+    [progress.hidden, ask.disabled] = [false, true];
+    const asked = call("watch.comment", source, { signal, onUpdate: (share) => (progress.value = share) });
+    /** @type {(Notes | null)[]} */
+    const notes = await asked.finally(() => ([progress.hidden, ask.disabled] = [true, false]));
+    moves.forEach((move, index) =>
+      Object.assign(move, { notes: { ...move.notes, ...notes[index] }, is_commentary: true }),
+    );
+    ask.hidden = unnoted.hidden = true;
+    player.refresh();
+  }
+
+  /** @param {Line} line */
+  const study = (line) =>
+    button("Study this game", () => {
+      location.hash = studyRoute(replay.profile.name, line, {
+        ply: line.moves.length - replay.turns.length + player.turn(),
+      });
+    });
+  const ask = button("Ask best", comment, { title: "Show what best would have thought on each move" });
+  const unnoted = aside("Its players left no notes. Ask best for its own.");
+  unnoted.hidden = moves.some((move) => move.notes);
+  const buttons = row(
+    button("Save as HTML", () => save(replay)),
+    ask,
+    replay.line && study(replay.line),
+  );
+  const player = showPlayer(replay, root, { actions: [unnoted, buttons, progress, backLink], signal });
+}

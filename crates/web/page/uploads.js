@@ -1,0 +1,62 @@
+// Files that the person chooses, drops or pastes.
+
+import { Refusal } from "./connection.js";
+import { el } from "./dom.js";
+import { button } from "./widgets.js";
+
+const MAX_MEGABYTES = 16;
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>} its bytes in Base64
+ */
+export function encode(file) {
+  return new Promise((resolve, reject) => {
+    const refuse = (/** @type {string} */ cause) => reject(new Refusal(`${file.name}: ${cause}`));
+    if (file.size > MAX_MEGABYTES << 20) {
+      return refuse(
+        `the page opens files of up to ${MAX_MEGABYTES} MB, and databases with tetrarch serve --db FILE`,
+      );
+    }
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
+    reader.onerror = () => refuse("it cannot be read");
+    reader.readAsDataURL(file);
+  });
+}
+
+/** @param {string} text */
+export function pasted(text) {
+  return new File([text], "the pasted text");
+}
+
+/**
+ * A button that chooses a file. Until `signal`, a file dropped anywhere counts too.
+ * @param {(file: File) => unknown} onFile
+ * @param {AbortSignal} signal
+ */
+export function filePicker(onFile, signal) {
+  const input = el("input", { type: "file", hidden: true });
+  input.addEventListener("change", () => {
+    const [file] = input.files ?? [];
+    if (file) onFile(file);
+    input.value = "";
+  });
+  /** @param {DragEvent} event */
+  const onDrag = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", event.type === "dragover");
+    const [file] = event.type === "drop" ? event.dataTransfer.files : [];
+    if (file) onFile(file);
+  };
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    document.addEventListener(type, onDrag, { signal });
+  }
+  return el(
+    "span",
+    {},
+    button("Choose a file", () => input.click()),
+    input,
+  );
+}

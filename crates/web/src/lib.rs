@@ -1,0 +1,20 @@
+//! The page on which people play, study and watch, and the server behind it.
+//!
+//! Each tab keeps one WebSocket, over which it makes calls. A call runs on a thread of its own,
+//! and ends with its tab. No call carries a path or a command: it only picks from what is offered.
+
+mod assets;
+mod call;
+mod hall;
+mod play;
+mod rack;
+mod script;
+mod server;
+mod socket;
+mod study;
+mod venue;
+mod watch;
+
+pub use hall::Hall;
+pub use server::Server;
+pub use venue::Offering;

@@ -1,0 +1,138 @@
+//! A game of any shape, as the server sees it.
+
+mod alternating;
+mod maps;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+use tetrarch_core::{Error, MapGame, Outcome, Result, Rulebook, Seat, Seed, Setup, Setups, Staged};
+use tetrarch_records::Recorded;
+
+use crate::Hall;
+use crate::call::Call;
+use crate::script::Script;
+
+/// A game for a [`Hall`].
+pub struct Offering(pub(crate) Arc<dyn Venue>);
+
+impl Offering {
+    /// A game with alternating turns, to play, study and watch.
+    pub fn alternating<G: Recorded>() -> Self {
+        Self(Arc::new(alternating::Parlour::<G>::new()))
+    }
+
+    /// A game on maps, to play and watch.
+    pub fn on_maps<G: MapGame + 'static>() -> Self {
+        Self(Arc::new(maps::Field::<G>::new()))
+    }
+}
+
+/// What the page is told of a game.
+#[derive(Serialize)]
+pub(crate) struct Profile {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub sides: [&'static str; 2],
+    pub guide: &'static [&'static str],
+    pub players: Vec<String>,
+    /// Its variants or maps.
+    pub boards: Vec<&'static str>,
+    /// The names of its sets of rules, if they are a player's choice.
+    pub rules: &'static [&'static str],
+    /// A team sees only part of the game, and a person steers only one of its seats.
+    pub has_teams: bool,
+    /// The milliseconds for which a replay shows each turn.
+    pub pace: u64,
+    /// What a built-in player takes over a move against a person.
+    #[serde(skip)]
+    pub thinking: Duration,
+    pub study: Option<StudyProfile>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct StudyProfile {
+    pub unit: &'static str,
+    pub mistake: f64,
+    pub greatest: f64,
+    /// Each as its name and its extension.
+    pub formats: Vec<[String; 2]>,
+    /// The player whose features can be drawn.
+    pub textbook: Option<&'static str>,
+}
+
+impl Profile {
+    pub fn seat_name(&self, seat: Seat) -> String {
+        if self.has_teams {
+            format!("agent {}", seat.0)
+        } else {
+            self.sides[seat.side().index()].into()
+        }
+    }
+
+    /// Such as `Black wins 40-24`, once the game is over.
+    pub fn ending(&self, stage: &dyn Staged) -> Option<String> {
+        let Outcome { winner, .. } = stage.outcome()?;
+        let result =
+            winner.map_or("Draw".into(), |side| format!("{} wins", self.sides[side.index()]));
+        Some(format!("{result} {}", stage.manner_of_ending()).trim_end().to_owned())
+    }
+}
+
+/// `best` at each level, and then the others.
+fn players(levels: u8, names: impl Iterator<Item = &'static str>) -> Vec<String> {
+    let levels = (1..=levels).map(|level| format!("best:level={level}"));
+    levels.chain(names.map(String::from)).collect()
+}
+
+/// A game under the rules, and on the board, that someone has chosen.
+pub(crate) struct Ground {
+    pub rulebook: Box<dyn Rulebook>,
+    /// `None` if each game has a fresh map.
+    pub start: Option<Arc<dyn Setup>>,
+    /// Whether a match keeps to that start.
+    pub is_map: bool,
+}
+
+impl Ground {
+    /// Where a match's games start.
+    pub fn setups(&self) -> Result<Setups> {
+        match &self.start {
+            Some(map) if self.is_map => Ok(Setups::Listed(vec![Arc::clone(map)])),
+            _ => self.rulebook.default_setups(),
+        }
+    }
+
+    /// Where one game starts.
+    pub fn setup(&self, wants_opening: bool, seed: Seed) -> Result<Arc<dyn Setup>> {
+        if let Some(start) = self.start.clone().filter(|_| !wants_opening) {
+            return Ok(start);
+        }
+        Ok(match self.setups()? {
+            Setups::Generated(generate) => generate(seed),
+            Setups::Listed(list) => Arc::clone(&list[(seed.0 % list.len() as u64) as usize]),
+        })
+    }
+}
+
+/// What comes next in a file: a game, or something that its user should know.
+pub(crate) type Finding = Result<Script, String>;
+
+pub(crate) trait Venue: Send + Sync {
+    fn profile(&self) -> &Profile;
+
+    /// `board` is one of the profile's, and never a file.
+    fn ground(&self, rules: Option<&str>, board: Option<&str>) -> Result<Ground>;
+
+    /// A new game. `setup` must be a [`Setup`]'s own text, since other text could name a file.
+    fn stage(&self, rules: &str, setup: &str, seed: Seed) -> Result<Box<dyn Staged>>;
+
+    /// The games of a file.
+    fn read<'a>(&self, bytes: &'a [u8]) -> Result<Box<dyn Iterator<Item = Finding> + 'a>>;
+
+    fn study(&self, _hall: &Hall, _verb: &str, _arguments: Value, _call: &Call) -> Result<Value> {
+        Err(Error::input(format!("{} cannot be studied", self.profile().title)))
+    }
+}

@@ -1,0 +1,119 @@
+//! A shelf's results, and one page of its games.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tetrarch_arena::{Catalogue, Heading, Meeting};
+use tetrarch_core::{Reason, Result, Side};
+
+use super::Shelf;
+use crate::call::Call;
+
+const PAGE: usize = 50;
+const MAX_RESULTS: usize = 500;
+/// A large database shows this many games while the rest are read.
+const FIRST_GAMES: u32 = 5000;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Show {
+    #[default]
+    All,
+    Wins,
+    Draws,
+    Losses,
+    Faults,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Filter {
+    /// Whose games, as a place in the list of players.
+    player: Option<usize>,
+    show: Show,
+    page: usize,
+}
+
+impl Filter {
+    /// Between two players, results are the first's unless the other is chosen.
+    fn subject(&self, catalogue: &Catalogue) -> Option<usize> {
+        let count = catalogue.players.len();
+        self.player.filter(|&player| player < count).or((1..=2).contains(&count).then_some(0))
+    }
+
+    fn admits(&self, game: &Heading, subject: Option<usize>) -> bool {
+        let is_subjects = |side: &Side| subject.is_none_or(|it| game.players[side.index()] == it);
+        Side::BOTH.into_iter().filter(is_subjects).any(|side| match self.show {
+            Show::All => true,
+            Show::Losses => game.half_points(side) == Some(0),
+            Show::Draws => game.half_points(side) == Some(1),
+            Show::Wins => game.half_points(side) == Some(2),
+            Show::Faults => game.has_fault(),
+        })
+    }
+}
+
+/// The subject's against each opponent, or else each player's against all.
+fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
+    let mut rows = BTreeMap::<_, Meeting>::new();
+    for ([player, opponent], meeting) in catalogue.meetings() {
+        if subject.is_none_or(|subject| subject == player) {
+            rows.entry(if subject.is_some() { opponent } else { player })
+                .or_default()
+                .include(&meeting);
+        }
+    }
+    let mut rows = Vec::from_iter(rows);
+    let points = |meeting: &Meeting| meeting.results[1] + 2 * meeting.results[2];
+    rows.sort_by_key(|(_, meeting)| std::cmp::Reverse(points(meeting)));
+    let row = |(player, meeting): &(usize, Meeting)| {
+        json!({
+            "player": player,
+            "results": meeting.results,
+            "faults": meeting.faults,
+            "elo": meeting.pairs.elo(),
+            "interval": meeting.pairs.elo_interval(),
+        })
+    };
+    rows.iter().take(MAX_RESULTS).map(row).collect()
+}
+
+fn row(game: &Heading) -> Value {
+    let margin = game.outcome.map(|it| it.score).filter(|score| !score.is_decisive());
+    json!({
+        "number": game.id,
+        "players": game.players,
+        "is_finished": game.outcome.is_some(),
+        "winner": game.outcome.and_then(|it| it.winner).map(Side::index),
+        "margin": margin.map(|score| score.units().abs()),
+        "forfeit": game.forfeit.map(Reason::name),
+    })
+}
+
+fn listing(shelf: &Shelf, catalogue: &Catalogue, filter: &Filter) -> Value {
+    let subject = filter.subject(catalogue);
+    let games = Vec::from_iter(catalogue.games.iter().filter(|game| filter.admits(game, subject)));
+    let pages = games.len().div_ceil(PAGE).max(1);
+    let page = filter.page.min(pages - 1);
+    json!({
+        "title": shelf.title,
+        "notes": shelf.notes,
+        "total": catalogue.games.len(),
+        "planned": shelf.planned(),
+        "players": catalogue.players,
+        "subject": subject,
+        "results": results(catalogue, subject),
+        "matching": games.len(),
+        "page": page,
+        "pages": pages,
+        "games": games.into_iter().skip(page * PAGE).take(PAGE).map(row).collect::<Value>(),
+    })
+}
+
+pub(super) fn list(shelf: &Shelf, filter: &Filter, call: &Call) -> Result<Value> {
+    if let (catalogue, true) = shelf.catalogue(FIRST_GAMES)? {
+        call.update(&listing(shelf, &catalogue, filter));
+    }
+    Ok(listing(shelf, &shelf.catalogue(u32::MAX)?.0, filter))
+}
