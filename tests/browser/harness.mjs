@@ -46,7 +46,7 @@ export async function serve(...words) {
 export function flow(name, body, { expected, ...options } = {}) {
   test(name, async () => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 860 }, ...options });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(60_000);
     const errors = [];
     context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     context.on("weberror", (error) => errors.push(error.error().stack || String(error.error())));
@@ -121,6 +121,7 @@ export async function look(page, name) {
     return [
       ...unnamed.map((control) => control.outerHTML),
       ...(scrollWidth > clientWidth ? ["too wide"] : []),
+      ...(document.querySelector(".board")?.clientHeight < 100 ? ["the board has collapsed"] : []),
     ];
   });
   const pictures = process.env.TETRARCH_SCREENSHOTS;

@@ -55,7 +55,7 @@ flow("scores deepen, variations branch, and a reload and a link keep them", asyn
   await unfold(page, "Share and export");
   await choose(page, "Format", "sgf");
   await until(async () =>
-    /\(;W\[f6\]\)\s*\(;W\[d6\];B\[c3\]\)/.test(
+    /\(;W\[ff\]\)\s*\(;W\[df\];B\[cc\]\)/.test(
       await page.getByLabel("The record", { exact: true }).inputValue(),
     ),
   );

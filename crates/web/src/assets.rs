@@ -49,9 +49,11 @@ fn resolve(path: &str, target: &str) -> String {
 /// address, so each import is renamed to its whole path.
 fn inline(path: &str, modules: &mut BTreeMap<String, String>) {
     const FROM: &str = " from \"";
-    if modules.insert(path.to_owned(), String::new()).is_some() {
+    if modules.contains_key(path) {
         return;
     }
+    // A place-holder, so that a cycle of imports ends.
+    modules.insert(path.to_owned(), String::new());
     let mut source = String::new();
     for line in text(path).lines() {
         match line.strip_suffix(".js\";").and_then(|line| line.split_once(FROM)) {
