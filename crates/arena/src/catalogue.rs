@@ -29,8 +29,27 @@ impl Heading {
 
     /// What a side took from it, if it is finished: 0, 1 or 2.
     pub fn half_points(&self, side: Side) -> Option<usize> {
-        self.outcome.map(|it| it.winner.map_or(1, |winner| 2 * usize::from(winner == side)))
+        self.outcome.map(|outcome| half_points(outcome.winner, self.forfeit.is_some(), side))
     }
+}
+
+/// A forfeit with no winner is one by both sides.
+pub(crate) fn half_points(winner: Option<Side>, is_forfeit: bool, side: Side) -> usize {
+    winner.map_or(usize::from(!is_forfeit), |winner| 2 * usize::from(winner == side))
+}
+
+/// What a tournament knows of a player besides its games.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Whether it plays without being ranked.
+    pub is_staff: bool,
+    /// The games that it was given for sitting out a round.
+    pub byes: u64,
+    /// What it did in its check, if it is broken.
+    pub fault: Option<String>,
+    /// The end of its standard error there.
+    pub errors: String,
 }
 
 /// One player's games against another, or against several.
@@ -46,6 +65,11 @@ pub struct Meeting {
 }
 
 impl Meeting {
+    /// Two for each win, and one for each draw.
+    pub fn half_points(&self) -> u64 {
+        self.results[1] + 2 * self.results[2]
+    }
+
     /// Counts another meeting's games too.
     pub fn include(&mut self, other: &Self) {
         let own = self.results.iter_mut().chain(&mut self.pairs.0);
@@ -62,12 +86,23 @@ pub struct Catalogue {
     pub players: Vec<String>,
     /// In the order of their numbers.
     pub games: Vec<Heading>,
+    /// One for each player, if the games are a tournament's.
+    pub entrants: Vec<Entrant>,
+    /// That tournament's title and revision.
+    pub(crate) tournament: Option<(String, i64)>,
+    /// The place of each of its stored players.
+    pub(crate) entered: HashMap<i64, usize>,
     places: HashMap<String, usize>,
     /// The place of a database's player under one limit and one set of rules.
     pub(crate) stored: HashMap<(i64, String, String), usize>,
 }
 
 impl Catalogue {
+    /// The title of the tournament, if the games are one's.
+    pub fn title(&self) -> Option<&str> {
+        self.tournament.as_ref().map(|(title, _)| title.as_str())
+    }
+
     /// The place of the player of that name, which is added if it is new.
     pub fn enrol(&mut self, name: &str) -> usize {
         *self.places.entry(name.to_owned()).or_insert_with(|| {

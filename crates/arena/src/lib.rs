@@ -1,4 +1,4 @@
-//! Matches between any two players of any game, what their scores mean, and the protocols by which
+//! Matches and tournaments between any players of any game, what their scores mean, and the protocols by which
 //! other programs play here and our players play elsewhere.
 
 mod catalogue;
@@ -13,15 +13,18 @@ mod ledger;
 mod record;
 mod runner;
 mod schedule;
+mod standings;
 mod statistics;
 mod table;
 mod timing;
+pub mod tournament;
 
-pub use catalogue::{Catalogue, Heading, Meeting};
+pub use catalogue::{Catalogue, Entrant, Heading, Meeting};
 pub use conditions::Conditions;
 pub use database::{Database, Selection};
 pub use entry::{Contestant, Entry};
 pub use record::{Fault, GameRecord, GameResult, PlayedMove};
 pub use runner::{Match, SeatedMatch};
 pub use schedule::parse_setups;
+pub use standings::{Standing, Standings};
 pub use statistics::{Decision, EloModel, Estimate, Pairs, Sprt, Tally};

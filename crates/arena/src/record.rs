@@ -20,7 +20,7 @@ pub struct Fault {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameResult {
-    /// `None` for a draw.
+    /// `None` for a draw, and if both sides failed.
     pub winner: Option<Side>,
     /// The first side's score, if the game ended by its rules.
     pub score: Option<Score>,
@@ -36,6 +36,25 @@ impl GameResult {
     /// `finished`, or the name of the forfeit's reason.
     pub fn reason(&self) -> &'static str {
         self.forfeit.as_ref().map_or("finished", |fault| fault.forfeit.reason.name())
+    }
+
+    /// Whether both sides failed, so that neither scores. Only tournaments have such games.
+    pub fn is_void(&self) -> bool {
+        self.winner.is_none() && self.forfeit.is_some()
+    }
+
+    /// The winner's name in lower case, or `draw`, or `neither`.
+    pub fn word(&self, name: impl Fn(Side) -> &'static str) -> String {
+        self.winner.map_or(if self.is_void() { "neither" } else { "draw" }, name).to_lowercase()
+    }
+
+    /// How it was given away, if it was, in words. `name` says what a side is called.
+    pub fn forfeit_text(&self, name: impl Fn(Side) -> &'static str) -> Option<String> {
+        let detail = &self.forfeit.as_ref()?.forfeit.detail;
+        Some(match self.winner {
+            Some(winner) => format!("{} wins: {} {detail}", name(winner), name(winner.other())),
+            None => format!("neither scores: {} {detail}", name(Side::First)),
+        })
     }
 
     /// The forfeit, unless there was none or it was a resignation.

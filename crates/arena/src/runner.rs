@@ -1,20 +1,20 @@
 //! Running a match: starting its players, sharing its games between jobs, and storing them.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setup, Setups, StopSignal};
+use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
 
 use crate::database::Archive;
 use crate::ledger::Ledger;
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, allows_books};
 use crate::table::{Detail, Table};
 use crate::{Conditions, Contestant, Database, Entry, Sprt, Tally};
 
 /// How often games are saved, progress is reported and Ctrl-C is noticed.
-const TICK: Duration = Duration::from_millis(100);
+pub(crate) const TICK: Duration = Duration::from_millis(100);
 
 /// Games between A and B, in pairs that share an opening and swap sides.
 #[derive(Clone)]
@@ -52,12 +52,12 @@ pub struct SeatedMatch<'a> {
 }
 
 /// What the jobs share.
-struct Books {
+struct Books<'a> {
     ledger: Ledger,
-    archive: Option<Archive>,
+    archive: Option<Archive<'a>>,
 }
 
-fn no_thread(error: std::io::Error) -> Error {
+pub(crate) fn no_thread(error: std::io::Error) -> Error {
     Error::Failure(format!("cannot start a job: {error}"))
 }
 
@@ -65,7 +65,7 @@ fn join<T>(job: thread::ScopedJoinHandle<T>) -> T {
     job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn lock(books: &Mutex<Books>) -> MutexGuard<'_, Books> {
+fn lock<'a, 'b>(books: &'a Mutex<Books<'b>>) -> MutexGuard<'a, Books<'b>> {
     books.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -95,11 +95,8 @@ impl<'a> Match<'a> {
                 list.iter().try_for_each(|setup| entry.check_setup(&**setup))?;
             }
         }
-        // A set opening is there to test the players, and not their books.
-        let is_usual_start = |setup: &Arc<dyn Setup>| setup.text().is_empty();
         let mut conditions = self.conditions;
-        conditions.resources.book &=
-            matches!(&self.setups, Setups::Listed(list) if list.iter().all(is_usual_start));
+        conditions.resources.book &= allows_books(&self.setups);
         let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
         let start_both = || Ok([start(&self.players[0])?, start(&self.players[1])?]);
         let tables = thread::scope(|scope| {

@@ -23,6 +23,11 @@ pub fn parse_setups(rulebook: &dyn Rulebook, text: &str) -> Result<Setups> {
     setups.collect::<Result<_>>().map(Setups::Listed)
 }
 
+/// A set opening is there to test the players, and not their books.
+pub(crate) fn allows_books(setups: &Setups) -> bool {
+    matches!(setups, Setups::Listed(list) if list.iter().all(|setup| setup.text().is_empty()))
+}
+
 /// One game of a match.
 pub(crate) struct Fixture {
     pub setup: Arc<dyn Setup>,

@@ -27,6 +27,30 @@ pub(crate) struct Played {
     pub aftermaths: [Aftermath; 2],
 }
 
+/// The forfeit of the first side and of the second.
+pub(crate) type Lapses = [Option<Forfeit>; 2];
+
+impl Played {
+    /// A game that one side or both have given away.
+    pub fn forfeited(lapses: Lapses, position: String, aftermaths: [Aftermath; 2]) -> Self {
+        let (winner, forfeit) = match lapses {
+            [Some(first), Some(second)] => (
+                None,
+                first.reason.because(format!("{}; the other {}", first.detail, second.detail)),
+            ),
+            [Some(first), None] => (Some(Side::Second), first),
+            [None, second] => (Some(Side::First), second.expect("one side has failed")),
+        };
+        let errors = aftermaths[usize::from(winner == Some(Side::First))].errors.clone();
+        let forfeit = Some(Box::new(Fault { forfeit, position, errors }));
+        Self {
+            result: GameResult { winner, forfeit, ..GameResult::default() },
+            moves: Vec::new(),
+            aftermaths,
+        }
+    }
+}
+
 /// Where one job plays its games.
 pub(crate) struct Table<'a> {
     /// A, then B.
@@ -34,6 +58,8 @@ pub(crate) struct Table<'a> {
     margin: Duration,
     detail: Detail,
     stop: &'a StopSignal,
+    /// Whether a side that fails at the same point as the other loses too.
+    pub can_void: bool,
     stopwatch: Stopwatch,
     actions: Vec<Action>,
 }
@@ -46,6 +72,13 @@ struct Game {
     cpu: [Duration; 2],
     course: u64,
     moves: Vec<PlayedMove>,
+    lapses: Lapses,
+}
+
+impl Game {
+    fn goes_on(&self) -> Option<()> {
+        self.lapses.iter().all(Option::is_none).then_some(())
+    }
 }
 
 fn mix(hash: u64, word: u64) -> u64 {
@@ -65,6 +98,7 @@ impl<'a> Table<'a> {
             margin,
             detail,
             stop,
+            can_void: false,
             stopwatch: Stopwatch::start(),
             actions: Vec::new(),
         }
@@ -97,75 +131,96 @@ impl<'a> Table<'a> {
             cpu: Default::default(),
             course: fixture.setup.text().bytes().map(u64::from).fold(1, mix),
             moves: Vec::new(),
+            lapses: Lapses::default(),
         };
-        let forfeit = self.conduct(fixture, &mut game).err();
+        let is_finished = self.conduct(fixture, &mut game).is_some();
         if self.stop.is_raised() {
             return None;
         }
-        let outcome = game.referee.outcome().filter(|_| forfeit.is_none());
-        let winner = match &forfeit {
-            Some((loser, _)) => Some(loser.other()),
-            None => outcome.and_then(|outcome| outcome.winner),
+        let outcome = game.referee.outcome().filter(|_| is_finished);
+        let winner = match outcome {
+            Some(outcome) => outcome.winner,
+            None => Side::BOTH.into_iter().find(|side| game.lapses[side.index()].is_none()),
         };
         let aftermaths =
             fixture.swap(self.contestants.each_mut().map(|it| it.agent.end_game(winner)));
-        let fault = |(loser, forfeit): (Side, _)| {
-            let errors = aftermaths[loser.index()].errors.clone();
-            Box::new(Fault { forfeit, position: game.referee.position(), errors })
+        let cpu = [0, 1].map(|side| aftermaths[side].cpu.unwrap_or(game.cpu[side]));
+        let (result, aftermaths) = if is_finished {
+            let score = outcome.map(|outcome| outcome.score);
+            (GameResult { winner, score, ..GameResult::default() }, aftermaths)
+        } else {
+            let played = Played::forfeited(game.lapses, game.referee.position(), aftermaths);
+            (played.result, played.aftermaths)
         };
-        let result = GameResult {
-            winner,
-            score: outcome.map(|outcome| outcome.score),
-            forfeit: forfeit.map(fault),
-            cpu: [0, 1].map(|side| aftermaths[side].cpu.unwrap_or(game.cpu[side])),
-            course: game.course,
-        };
+        let result = GameResult { cpu, course: game.course, ..result };
         Some(Played { result, moves: game.moves, aftermaths })
     }
 
-    fn conduct(&mut self, fixture: &Fixture, game: &mut Game) -> Result<(), (Side, Forfeit)> {
-        self.begin(fixture)?;
+    pub fn into_contestants(self) -> [Contestant; 2] {
+        self.contestants
+    }
+
+    /// Returns `None` after a lapse.
+    fn conduct(&mut self, fixture: &Fixture, game: &mut Game) -> Option<()> {
+        self.begin(fixture, game)?;
         self.brief(game, false)?;
         self.play_out(game)?;
         self.brief(game, true)
     }
 
-    fn brief(&mut self, game: &mut Game, is_final: bool) -> Result<(), (Side, Forfeit)> {
-        for seat in (0..=u8::MAX).map(Seat).take_while(|_| !self.stop.is_raised()) {
-            let Some(observation) = game.referee.briefing(seat) else { break };
-            let briefing = Briefing { seat, observation, is_final, stop: self.stop };
-            let contestant = &mut self.contestants[usize::from(seat.side() != game.side_of_a)];
-            let heard = contestant.agent.brief(&briefing);
-            game.cpu[seat.side().index()] += self.stopwatch.lap().cpu;
-            heard.map_err(|forfeit| (seat.side(), forfeit))?;
-        }
-        Ok(())
+    /// Whether a side is still to be heard at this point of the game.
+    fn is_heard(&self, game: &Game, side: Side) -> bool {
+        game.lapses[side.index()].is_none()
+            && (self.can_void || game.lapses[side.other().index()].is_none())
     }
 
-    fn begin(&mut self, fixture: &Fixture) -> Result<(), (Side, Forfeit)> {
-        for (side, contestant) in
-            Side::BOTH.into_iter().zip(fixture.swap(self.contestants.each_mut()))
-        {
-            // Seeds go with the side, so that two equal players split every pair.
-            let seed = fixture.seed.child(side.index() as u64);
-            contestant.agent.new_game(side, seed, self.stop).map_err(|forfeit| (side, forfeit))?;
+    fn brief(&mut self, game: &mut Game, is_final: bool) -> Option<()> {
+        for seat in (0..=u8::MAX).map(Seat).take_while(|_| !self.stop.is_raised()) {
+            let (side, is_heard) = (seat.side(), self.is_heard(game, seat.side()));
+            let Some(observation) = game.referee.briefing(seat) else { break };
+            if is_heard {
+                let briefing = Briefing { seat, observation, is_final, stop: self.stop };
+                let contestant = &mut self.contestants[usize::from(side != game.side_of_a)];
+                game.lapses[side.index()] = contestant.agent.brief(&briefing).err();
+                game.cpu[side.index()] += self.stopwatch.lap().cpu;
+            }
+        }
+        game.goes_on()
+    }
+
+    fn begin(&mut self, fixture: &Fixture, game: &mut Game) -> Option<()> {
+        for side in Side::BOTH {
+            if self.is_heard(game, side) {
+                // Seeds go with the side, so that two equal players split every pair.
+                let seed = fixture.seed.child(side.index() as u64);
+                let contestant = &mut self.contestants[usize::from(side != game.side_of_a)];
+                game.lapses[side.index()] = contestant.agent.new_game(side, seed, self.stop).err();
+            }
         }
         self.stopwatch.lap();
-        Ok(())
+        game.goes_on()
     }
 
-    fn play_out(&mut self, game: &mut Game) -> Result<(), (Side, Forfeit)> {
+    fn play_out(&mut self, game: &mut Game) -> Option<()> {
         loop {
             let seats = game.referee.seats_to_act();
             if seats.is_empty() || self.stop.is_raised() {
-                return Ok(());
+                return Some(());
             }
             self.actions.clear();
             for &seat in seats {
-                let action = self.ask(game, seat).map_err(|forfeit| (seat.side(), forfeit))?;
-                game.course = mix(game.course, action.0.into());
-                self.actions.push(action);
+                if !self.is_heard(game, seat.side()) {
+                    continue;
+                }
+                match self.ask(game, seat) {
+                    Ok(action) => {
+                        game.course = mix(game.course, action.0.into());
+                        self.actions.push(action);
+                    }
+                    Err(forfeit) => game.lapses[seat.side().index()] = Some(forfeit),
+                }
             }
+            game.goes_on()?;
             game.referee.apply(&self.actions);
         }
     }

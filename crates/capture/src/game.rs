@@ -166,6 +166,10 @@ impl Rulebook for Capture {
         "attacker"
     }
 
+    fn contest_files(&self) -> &'static [&'static str] {
+        &host::TEAM_FILES
+    }
+
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
         host::hosting(name, options)
     }

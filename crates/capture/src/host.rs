@@ -8,6 +8,7 @@ use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, files, quote
 
 /// The player that is our own `baselineTeam`.
 pub(crate) const BASELINE: &str = "baseline";
+pub(crate) const TEAM_FILES: [&str; 2] = ["myTeam.py", "my_team.py"];
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const CLOCKS: ContestClocks = ContestClocks {
@@ -41,7 +42,7 @@ macro_rules! sources {
 fn team_file(name: &str) -> Result<Option<PathBuf>> {
     let path = Path::new(name);
     let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
-    let within = ["myTeam.py", "my_team.py"].map(|file| path.join(file));
+    let within = TEAM_FILES.map(|file| path.join(file));
     let within = within.into_iter().find(|file| file.is_file() && name.contains(['/', '\\', '.']));
     let Some(file) = within.or(is_python.then(|| path.to_owned())) else { return Ok(None) };
     let unreadable = |error| Error::input(format!("cannot be read: {error}"));

@@ -7,6 +7,7 @@ mod belief;
 mod bench;
 mod best;
 mod direction;
+mod encoding;
 mod game;
 mod host;
 mod json;

@@ -16,6 +16,7 @@ use crate::stock::Stock;
 use crate::view::{SIGHT, SONAR_NOISE, View, is_seen_by, masked};
 use crate::{json, picture};
 
+#[derive(Clone)]
 pub(crate) struct Contest {
     pub truth: Pieces,
     /// It holds the only copy of all that is never secret.
@@ -146,6 +147,10 @@ impl Staged for Contest {
 }
 
 impl Spectacle for Contest {
+    fn duplicate(&self) -> Box<dyn Spectacle> {
+        Box::new(self.clone())
+    }
+
     fn header(&self) -> Value {
         json!({
             "rules": self.view.rules.name(),

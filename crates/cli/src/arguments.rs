@@ -17,7 +17,7 @@ use tetrarch_records::Recorded;
 use crate::commands::printing::names;
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
-    replay, serve, solve, train, tune, weights,
+    replay, serve, solve, tournament, train, tune, weights,
 };
 use crate::games::Games;
 
@@ -65,6 +65,8 @@ pub(crate) enum Command {
     Eval(eval::Arguments),
     /// Play two players against each other, and estimate the difference in strength
     Match(Box<matches::Arguments>),
+    /// Run a contest between many players, as a TOML file describes it
+    Tournament(tournament::Arguments),
     /// List the games of a file or of a match's database, or step through one
     Replay(replay::Arguments),
     /// Write games in another format

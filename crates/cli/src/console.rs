@@ -86,6 +86,13 @@ impl Console {
     }
 }
 
+/// Makes a write past the system's limit on a file's size an error like any other, and not our end.
+pub(crate) fn survive_size_limits() {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(false.into()))
+        .ok();
+}
+
 /// A line on standard error.
 pub(crate) fn note(text: impl Display) {
     writeln!(std::io::stderr(), "{text}").ok();

@@ -16,13 +16,17 @@ use arguments::{Arguments, Command, Globals};
 use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
+use commands::tournament::Ground;
 use console::Console;
+use tetrarch_arena::tournament::Plan;
 use tetrarch_core::{
     Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable,
 };
 use tetrarch_records::Recorded;
 use tetrarch_web::Offering;
 
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 /// A game that the commands can be run on.
@@ -32,6 +36,7 @@ pub struct GameEntry {
     run: fn(&Command, &Console) -> Result<()>,
     own_command: Option<MapCommand>,
     offering: fn() -> Offering,
+    ground: fn(&Plan) -> Result<Ground>,
 }
 
 impl GameEntry {
@@ -43,6 +48,7 @@ impl GameEntry {
             run: commands::run::<G>,
             own_command: None,
             offering: Offering::alternating::<G>,
+            ground: Ground::alternating::<G>,
         }
     }
 
@@ -63,6 +69,7 @@ impl GameEntry {
             run: commands::run_on_maps::<G>,
             own_command: G::MAP_COMMAND,
             offering: Offering::on_maps::<G>,
+            ground: Ground::on_maps::<G>,
         }
     }
 
@@ -74,17 +81,20 @@ impl GameEntry {
 
 /// Reads the process's arguments, runs the command, and reports any error.
 pub fn run(games: &[GameEntry]) -> ExitCode {
-    match parse_and_run(games) {
-        Ok(status) => status,
-        Err(error) => {
-            // A path may hold anything, but the message stays one harmless line.
-            console::note(format!("error: {error}").replace(char::is_control, " "));
-            if matches!(error, Error::Input(_)) { BAD_INPUT.into() } else { ExitCode::FAILURE }
-        }
-    }
+    run_with(games, std::env::args_os()).into()
 }
 
-fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
+/// The same for other arguments, of which the first is the program's name. Returns the exit status.
+pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    console::survive_size_limits();
+    parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
+        // A path may hold anything, but the message stays one harmless line.
+        console::note(format!("error: {error}").replace(char::is_control, " "));
+        if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
+    })
+}
+
+fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
     let names = PossibleValuesParser::new(games.iter().map(|game| game.name));
     let own_commands = || games.iter().filter_map(|game| game.own_command);
     let interface = Arguments::command().subcommands(own_commands().map(commands::map::interface));
@@ -96,12 +106,12 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
             _ => argument,
         })
     });
-    let matches = interface.try_get_matches_from_mut(words()).map_err(usage_error)?;
+    let matches = interface.try_get_matches_from_mut(words).map_err(usage_error)?;
     let console = Console::new(&Globals::from_arg_matches(&matches).map_err(usage_error)?);
     if let Some((name, given)) = matches.subcommand()
         && let Some(command) = own_commands().find(|command| command.name == name)
     {
-        return commands::map::run(command, given, &console).map(|()| ExitCode::SUCCESS);
+        return commands::map::run(command, given, &console).map(|()| SUCCESS);
     }
     let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
     if let Command::Completions { shell } = arguments.command {
@@ -111,20 +121,22 @@ fn parse_and_run(games: &[GameEntry]) -> Result<ExitCode> {
     } else if let Command::Serve(arguments) = &arguments.command {
         let games = games.iter().map(|game| (game.offering)()).collect();
         commands::serve::run(games, arguments, &console)?;
+    } else if let Command::Tournament(arguments) = &arguments.command {
+        commands::tournament::run(games, arguments, &console)?;
     } else if let Some((_, given)) = matches.subcommand()
         && let Some(name) = given.get_one::<String>("game")
         && let Some(game) = games.iter().find(|game| game.name.eq_ignore_ascii_case(name))
     {
         (game.run)(&arguments.command, &console)?;
     }
-    Ok(if console.was_interrupted() { console::INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(if console.was_interrupted() { console::INTERRUPTED } else { SUCCESS })
 }
 
-/// The process's arguments. The value of `--sprt` is optional, so bounds such as `-5,5` would be
-/// taken for a flag unless they were joined to it.
-fn words() -> Vec<OsString> {
+/// The value of `--sprt` is optional, so bounds such as `-5,5` would be taken for a flag unless they
+/// were joined to it.
+fn words(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut words = Vec::<OsString>::new();
-    for word in std::env::args_os() {
+    for word in arguments {
         let is_negative = matches!(word.as_encoded_bytes(), [b'-', b'0'..=b'9', ..]);
         match words.last_mut().filter(|last| is_negative && *last == "--sprt") {
             Some(flag) => flag.extend(["=".into(), word]),

@@ -275,9 +275,11 @@ impl<G: Game> Observation for History<G> {
     }
 }
 
-fn history_of<G: Game>(observation: &dyn Observation) -> &History<G> {
-    let observation: &dyn Any = observation;
-    observation.downcast_ref().expect("one rulebook made both")
+impl<G: Game> History<G> {
+    /// The game behind an observation, which must be one of `G`.
+    pub fn of(observation: &dyn Observation) -> &Self {
+        (observation as &dyn Any).downcast_ref().expect("one rulebook made both")
+    }
 }
 
 struct Seated<G: Game>(Box<dyn Player<G>>);
@@ -293,7 +295,7 @@ impl<G: Game> Agent for Seated<G> {
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let history = history_of::<G>(turn.observation);
+        let history = History::<G>::of(turn.observation);
         let note = |choice: &Choice<G::Move>| {
             turn.on_notes.inspect(|hear| hear(choice.notes()));
         };
@@ -305,7 +307,7 @@ impl<G: Game> Agent for Seated<G> {
     }
 
     fn evaluate(&mut self, observation: &dyn Observation) -> Option<Evaluation> {
-        self.0.evaluate(history_of::<G>(observation).position())
+        self.0.evaluate(History::<G>::of(observation).position())
     }
 
     fn settings_file(&self) -> Option<String> {

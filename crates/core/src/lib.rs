@@ -5,6 +5,7 @@ mod alternating;
 pub mod bits;
 mod book;
 pub mod cpu;
+mod encoding;
 mod error;
 pub mod files;
 pub mod floats;
@@ -36,16 +37,17 @@ pub mod weights_file;
 pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
 pub use book::{BookMaker, Booked};
+pub use encoding::Encoding;
 pub use error::{Error, Result, quoted, suggestion};
 pub use game::{Cell, Diagram, Game, Outcome, Side, SideName, Variant};
 pub use history::History;
-pub use hosting::{ContestClocks, Hosting};
+pub use hosting::{ContestClocks, Hosting, OwnCommand};
 pub use learner::{Learner, RoundReport, Trainable, TrainingPlan};
 pub use limit::{Clock, Limit, StopSignal};
 pub use maps::{
     BenchPart, ContestTemplate, Ink, MapCommand, MapGame, Picture, Record, Records, Spectacle, Tile,
 };
-pub use options::Options;
+pub use options::{Locator, Options};
 pub use parameters::{Kind, Parameter, Parameters};
 pub use player::{Choice, Evaluation, Feature, Listener, Player, RandomPlayer, Request, Resources};
 pub use protocol::Protocol;

@@ -49,7 +49,10 @@ pub struct Picture {
 }
 
 /// A game in progress that can be shown.
-pub trait Spectacle: Staged {
+pub trait Spectacle: Staged + Sync {
+    /// A game that goes on from here by itself.
+    fn duplicate(&self) -> Box<dyn Spectacle>;
+
     /// What its trace says of the set-up.
     fn header(&self) -> Value;
 

@@ -12,6 +12,9 @@ use crate::{Error, Limit, Parameter, Result, files, quoted, suggestion, weights_
 const WEIGHTS: &str = "weights";
 const MAX_NETWORK_MEGABYTES: u64 = 64;
 
+/// Given an option's key and the path that it holds, where that file really is.
+pub type Locator<'a> = &'a dyn Fn(&str, &str) -> Option<PathBuf>;
+
 /// Options that a player takes out one by one. [`finish`](Self::finish) refuses what is left.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -174,6 +177,20 @@ impl Options {
             }
         }
         Ok(())
+    }
+
+    /// Offers `locate` each option that may name a file, and takes the path that it returns.
+    pub fn relocate(&mut self, locate: Locator) {
+        for Given { key, value, .. } in &mut self.unread {
+            let is_path = match key.to_lowercase().as_str() {
+                WEIGHTS | "book" | "cwd" | "log" => true,
+                "python" | "node" => value.contains(['/', '\\']),
+                _ => false,
+            };
+            if is_path && let Some(path) = locate(key, value) {
+                *value = path.to_string_lossy().into_owned();
+            }
+        }
     }
 
     /// The value of an option that has not been taken out.

@@ -163,6 +163,11 @@ pub trait Rulebook: Sync {
         "best"
     }
 
+    /// The names that the game's contest gives a bot's file, the usual one first.
+    fn contest_files(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// How to run `name` with those options, if it is a bot of the game's contest.
     fn host(&self, _name: &str, _options: Options) -> Result<Option<Hosting>> {
         Ok(None)

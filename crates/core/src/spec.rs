@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::{Error, Limit, Options, Parameter, Result};
+use crate::{Error, Limit, Locator, Options, Parameter, Result};
 
 /// A player's name and options, as the user wrote them.
 ///
@@ -22,6 +22,17 @@ pub struct PlayerSpec {
 }
 
 impl PlayerSpec {
+    /// Reads a player whose files are where `locate` says.
+    pub fn parse_located(text: &str, locate: Locator) -> Result<Self> {
+        let (name, options) = text.split_once(':').unwrap_or((text, ""));
+        let mut options: Options = options.parse()?;
+        options.relocate(locate);
+        let limit = options.limit()?;
+        let name = name.trim().to_lowercase();
+        options.load_weights("").map_err(|error| error.at(format!("player {name}")))?;
+        Ok(Self { text: text.trim().to_owned(), name, limit, options })
+    }
+
     /// The name, in lower case.
     pub fn name(&self) -> &str {
         &self.name
@@ -66,12 +77,7 @@ impl FromStr for PlayerSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let mut options: Options = options.parse()?;
-        let limit = options.limit()?;
-        let name = name.trim().to_lowercase();
-        options.load_weights("").map_err(|error| error.at(format!("player {name}")))?;
-        Ok(Self { text: text.trim().to_owned(), name, limit, options })
+        Self::parse_located(text, &|_, _| None)
     }
 }
 

@@ -159,6 +159,10 @@ impl Rulebook for Fruitbots {
         "paranoid"
     }
 
+    fn contest_files(&self) -> &'static [&'static str] {
+        &["mybot.js", "mybot.py"]
+    }
+
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
         host::hosting(name, options)
     }

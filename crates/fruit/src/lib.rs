@@ -5,6 +5,7 @@
 mod bench;
 mod best;
 mod board;
+mod encoding;
 mod game;
 mod generator;
 mod host;

@@ -47,6 +47,7 @@ pub(crate) struct Opening {
     pub stall_limit: Option<u32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Contest {
     opening: Opening,
     pub position: Position,
@@ -140,6 +141,10 @@ impl Staged for Contest {
 }
 
 impl Spectacle for Contest {
+    fn duplicate(&self) -> Box<dyn Spectacle> {
+        Box::new(self.clone())
+    }
+
     fn header(&self) -> Value {
         trace::header(&self.opening)
     }

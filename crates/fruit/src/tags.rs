@@ -15,7 +15,7 @@ const OF_TURNS: [&str; 9] = [
     "invalid",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tags([bool; OF_TURNS.len()]);
 
 impl Tags {

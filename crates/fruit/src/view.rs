@@ -10,6 +10,7 @@ use crate::position::Position;
 use crate::referee::Rules;
 use crate::step::Step;
 
+#[derive(Clone)]
 pub(crate) struct View {
     pub position: Position,
     pub rules: Rules,

@@ -16,6 +16,7 @@
 mod best;
 mod board;
 mod classic;
+mod encoding;
 mod game;
 mod judge;
 mod kernel;

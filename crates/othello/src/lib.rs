@@ -15,6 +15,7 @@
 
 mod board;
 mod book;
+mod encoding;
 mod endgame;
 mod game;
 mod kernel;

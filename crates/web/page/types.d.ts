@@ -200,6 +200,22 @@ interface Result {
   interval: Pair<number> | null;
 }
 
+interface Standing {
+  player: number;
+  name: string;
+  rank: number | null;
+  points: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  faults: number;
+  rating: number | null;
+  rating_error: number | null;
+  broken: string | null;
+  /** Each opponent, and the points taken from it. */
+  against: Pair<number>[];
+}
+
 interface ListedGame {
   number: number;
   players: Pair<number>;
@@ -217,6 +233,8 @@ interface Listing {
   players: string[];
   subject: number | null;
   results: Result[];
+  /** In place of the results, for a whole tournament. */
+  standings: Standing[] | null;
   matching: number;
   page: number;
   pages: number;

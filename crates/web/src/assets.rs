@@ -24,7 +24,7 @@ pub(crate) fn find(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
     let is_plain = !path.contains("..") && !path.contains([':', '\\']) && !path.starts_with('/');
     let &(_, kind) = TYPES.iter().find(|(ending, _)| is_plain && path.ends_with(ending))?;
     let bytes = match path {
-        "replay.html" => replay_shell().into_bytes().into(),
+        "replay.html" => replay_shell("replay/saved.js").into_bytes().into(),
         _ => Files::get(path)?.data,
     };
     Some((kind, bytes))
@@ -69,12 +69,18 @@ fn inline(path: &str, modules: &mut BTreeMap<String, String>) {
     modules.insert(path.to_owned(), address);
 }
 
-/// A page that shows the replay whose JSON is appended to it.
-fn replay_shell() -> String {
+/// The page of a static site that shows the replay in `games/NAME.js`, given `#NAME`.
+pub fn site_player() -> String {
+    replay_shell("replay/published.js").replace("script-src", "script-src 'self' file:")
+}
+
+/// A page that needs no other file, and runs the module at `entry`.
+fn replay_shell(entry: &str) -> String {
     let mut modules = BTreeMap::new();
-    inline("replay/saved.js", &mut modules);
+    inline(entry, &mut modules);
     let styles = ["base", "layout", "boards"].map(|name| text(&format!("style/{name}.css")));
     text("replay/shell.html")
+        .replace("replay/saved.js", entry)
         .replace("/* styles */", &styles.concat())
         .replace("{ \"imports\": {} }", &json!({ "imports": modules }).to_string())
 }

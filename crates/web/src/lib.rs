@@ -15,6 +15,7 @@ mod study;
 mod venue;
 mod watch;
 
+pub use assets::site_player;
 pub use hall::Hall;
 pub use server::Server;
 pub use venue::Offering;

@@ -62,14 +62,18 @@ impl Script {
     pub fn stored(venue: &dyn Venue, game: GameRecord) -> Result<Self> {
         let stage = venue.stage(&game.rules, &game.setup, game.referee_seed())?;
         let mut script = Self::new(stage, &game.rules, game.recorded_moves());
+        let (result, sides) = (&game.result, venue.profile().sides);
         script.conclusion =
-            (game.result.forfeit.as_ref().zip(game.result.winner)).map(|(fault, winner)| {
-                Conclusion::by_forfeit(venue.profile(), winner.other(), &fault.forfeit)
+            result.forfeit_text(|side| sides[side.index()]).map(|text| Conclusion {
+                outcome: result.winner.map_or(Outcome::DRAW, Outcome::won_by),
+                forfeit: result.forfeit.as_ref().map(|fault| fault.forfeit.reason),
+                text,
             });
         script.logs =
             [0, 1].map(|side| [&*game.chatter[side], &game.errors[side]].join("\n").trim().into());
         let [first, second] = &game.limits;
-        let limits = if first == second { first.clone() } else { format!("{first} and {second}") };
+        let [shown, other] = [first, second].map(|it| if it.is_empty() { "the usual" } else { it });
+        let limits = if first == second { first.clone() } else { format!("{shown} and {other}") };
         script.facts =
             vec![("Limit", limits), ("Seed", game.seed.0.to_string()), ("Date", game.date)];
         script.players = game.players;

@@ -3,19 +3,32 @@
 use rusqlite::{Connection, Row};
 use tetrarch_core::{Outcome, Result, Seed};
 
-use super::Database;
 use super::reading::ending_in;
-use crate::{Catalogue, Heading};
+use super::{Database, explain};
+use crate::{Catalogue, Entrant, Heading};
 
 impl Database {
     /// Adds to its catalogue up to `most` of the games that were stored after those in it.
+    /// Of a tournament, only the games that count are listed, and a new run starts the list afresh.
     pub fn extend_catalogue(&self, catalogue: &mut Catalogue, most: u32) -> Result<()> {
+        // All is read as of one moment, while a tournament may be writing.
+        let _moment =
+            self.connection.unchecked_transaction().map_err(|error| explain(&self.path, error))?;
+        let tournament = self.tournament()?;
+        if tournament != catalogue.tournament {
+            *catalogue = Catalogue::default();
+            catalogue.tournament = tournament;
+            if catalogue.tournament.is_some() {
+                self.attempt(|connection| enrol_entries(connection, catalogue))?;
+            }
+        }
+        let filter = if catalogue.tournament.is_some() { "AND id IN counted" } else { "" };
         self.attempt(|connection| {
-            let mut select = connection.prepare_cached(
+            let mut select = connection.prepare_cached(&format!(
                 "SELECT result, score, reason, id, seed, rules,
                     first_player, second_player, first_limit, second_limit
-                FROM games WHERE id > ? ORDER BY id LIMIT ?",
-            )?;
+                FROM games WHERE id > ? {filter} ORDER BY id LIMIT ?"
+            ))?;
             let mut rows = select.query((catalogue.games.last().map_or(0, |it| it.id), most))?;
             while let Some(row) = rows.next()? {
                 let (winner, score, forfeit) = ending_in(row)?;
@@ -34,12 +47,29 @@ impl Database {
     }
 }
 
+fn enrol_entries(connection: &Connection, catalogue: &mut Catalogue) -> rusqlite::Result<()> {
+    let mut select = connection.prepare(
+        "SELECT player, spec, is_staff, byes, fault, stderr
+        FROM entries JOIN players ON id = player ORDER BY spec",
+    )?;
+    for entry in select.query_map([], |row| row.try_into())? {
+        let (row, name, is_staff, byes, fault, errors): (i64, String, _, u32, _, _) = entry?;
+        let place = catalogue.enrol(&name);
+        catalogue.entered.insert(row, place);
+        catalogue.entrants.push(Entrant { is_staff, byes: byes.into(), fault, errors });
+    }
+    Ok(())
+}
+
 fn players_in(
     connection: &Connection,
     row: &Row,
     catalogue: &mut Catalogue,
 ) -> rusqlite::Result<[usize; 2]> {
     let (stored, mut places): ([i64; 2], _) = ([row.get(6)?, row.get(7)?], [0; 2]);
+    if let [Some(&first), Some(&second)] = stored.map(|row| catalogue.entered.get(&row)) {
+        return Ok([first, second]);
+    }
     // A match's A is listed before its B, whichever game was stored first.
     for side in if stored[0] <= stored[1] { [0, 1] } else { [1, 0] } {
         let key = (stored[side], row.get(8 + side)?, row.get(5)?);

@@ -3,14 +3,19 @@
 mod archive;
 mod listing;
 mod reading;
+mod register;
+mod writing;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use archive::Archive;
 pub use reading::Selection;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 use tetrarch_core::{Error, Result, Side, quoted};
+pub(crate) use writing::{Enrolled, Unsaved, identify_game};
 
 /// Marks the file as ours: `TTRC`.
 const APPLICATION_ID: i32 = 0x5454_5243;
@@ -19,6 +24,8 @@ const VERSION: i32 = 1;
 const PATIENCE: Duration = Duration::from_secs(10);
 const WINNERS: [(Option<Side>, &str); 3] =
     [(Some(Side::First), "first"), (Some(Side::Second), "second"), (None, "draw")];
+/// The result of a game in which both sides failed.
+const VOID: &str = "neither";
 
 /// An open file of games.
 #[derive(Debug)]
@@ -28,6 +35,15 @@ pub struct Database {
 }
 
 impl Database {
+    /// Whether a file is SQLite's. Only a plain file is looked into, since that would rob a pipe of
+    /// its first bytes.
+    pub fn is_at(path: &Path) -> bool {
+        let mut start = [0; 15];
+        path.is_file()
+            && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
+            && start == *b"SQLite format 3"
+    }
+
     /// Opens a database of `game`, or makes one where there is no file or an empty one.
     pub fn open_or_create(path: &Path, game: &str) -> Result<Self> {
         let mut database = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
@@ -110,6 +126,15 @@ impl Database {
         if held == game { Ok(()) } else { Err(refusal().at(self.path.display())) }
     }
 
+    /// Makes all of a change, or none.
+    fn change<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        self.attempt(|connection| {
+            let change = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+            let done = work(&change)?;
+            change.commit().map(|()| done)
+        })
+    }
+
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         work(&self.connection).map_err(|error| explain(&self.path, error))
     }
@@ -125,6 +150,9 @@ fn explain(path: &Path, error: rusqlite::Error) -> Error {
         Some(ErrorCode::DatabaseBusy) => {
             Error::Failure("another program keeps the database locked".to_owned())
         }
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::Failure(format!(
+            "the database cannot be used: {error}; is the disk full? The games in it are intact"
+        )),
         None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => {
             Error::input(format!("damaged database: {error}"))
         }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
 use tetrarch_core::{Reason, Result, Score, Seat, Seed, Side};
 
-use super::{Database, WINNERS, explain};
+use super::{Database, VOID, WINNERS, explain};
 use crate::identity::Identity;
 use crate::{Fault, GameRecord, GameResult, PlayedMove};
 
@@ -25,6 +25,8 @@ pub enum Selection {
     All,
     /// Those lost by a fault.
     Faults,
+    /// Those that count in its tournament, or all if it has none.
+    Counted,
     /// The one with this number.
     One(i64),
 }
@@ -44,7 +46,8 @@ impl Database {
         mut visit: impl FnMut(i64, GameRecord) -> Result<()>,
     ) -> Result<()> {
         let filter = match selection {
-            Selection::All => "TRUE".to_owned(),
+            Selection::Counted if self.tournament()?.is_some() => "id IN counted".to_owned(),
+            Selection::All | Selection::Counted => "TRUE".to_owned(),
             Selection::Faults => "reason NOT IN ('finished', 'resigned')".to_owned(),
             Selection::One(id) => format!("id = {id}"),
         };
@@ -75,11 +78,11 @@ pub(super) fn ending_in(
     row: &Row,
 ) -> rusqlite::Result<(Option<Side>, Option<Score>, Option<Reason>)> {
     let (result, reason) = (row.get_ref(0)?.as_str()?, row.get_ref(2)?.as_str()?);
-    let &(winner, _) =
-        WINNERS.iter().find(|(_, word)| *word == result).ok_or_else(|| invalid("result"))?;
+    let winner = WINNERS.iter().find(|(_, word)| *word == result).map(|&(winner, _)| winner);
+    let winner = winner.or((result == VOID).then_some(None)).ok_or_else(|| invalid("result"))?;
     let forfeit = match Reason::ALL.into_iter().find(|known| known.name() == reason) {
-        None if reason == "finished" => None,
-        Some(reason) if winner.is_some() => Some(reason),
+        None if reason == "finished" && result != VOID => None,
+        Some(reason) if winner.is_some() || result == VOID => Some(reason),
         _ => return Err(invalid("reason")),
     };
     let hundredths = |units: f64| Score::from_hundredths((units * 100.0).round() as i32);

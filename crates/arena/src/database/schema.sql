@@ -6,7 +6,7 @@ CREATE TABLE about (game TEXT NOT NULL) STRICT;
 CREATE TABLE players (
     id       INTEGER PRIMARY KEY,
     identity BLOB NOT NULL UNIQUE, -- a hash of its options, conditions, and code or weights
-    spec     TEXT NOT NULL         -- as its user first wrote it
+    spec     TEXT NOT NULL         -- as its user first wrote it, or its name in a tournament
 ) STRICT;
 
 CREATE TABLE games (
@@ -19,7 +19,7 @@ CREATE TABLE games (
     second_player INTEGER NOT NULL REFERENCES players,
     first_limit   TEXT NOT NULL,        -- such as time=100ms
     second_limit  TEXT NOT NULL,
-    result        TEXT NOT NULL,        -- first, second or draw
+    result        TEXT NOT NULL,        -- first, second, draw, or neither if both failed
     score         REAL,                 -- for the first side; null after a forfeit
     reason        TEXT NOT NULL,        -- finished, resigned, start, crash, time, illegal or memory
     detail        TEXT,                 -- after a forfeit: what the loser did

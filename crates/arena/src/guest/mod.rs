@@ -7,6 +7,7 @@ mod json;
 mod link;
 mod nboard;
 mod process;
+mod sandbox;
 mod spec;
 mod streams;
 mod system;
@@ -19,8 +20,9 @@ use std::time::{Duration, Instant};
 use contest::Timekeeper;
 use dialect::Dialect;
 use link::Link;
-use process::Process;
-pub(crate) use spec::GuestSpec;
+use process::{Allowed, Process};
+pub(crate) use sandbox::Sandbox;
+pub(crate) use spec::{GuestSpec, defines_a_guest};
 use tetrarch_core::{
     Action, Aftermath, Agent, Briefing, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook,
     Seat, Seed, Side, StopSignal, Turn,
@@ -28,6 +30,8 @@ use tetrarch_core::{
 
 use crate::{Conditions, Contestant};
 
+/// How the refusal of a guest begins.
+pub(crate) const CANNOT_START: &str = "cannot start: ";
 /// The end of a guest's standard error that fits in a one-line refusal.
 const SHOWN_ERROR_CHARS: usize = 400;
 
@@ -90,14 +94,24 @@ impl Guest {
 
     fn launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {
         self.process = None;
-        let mut command = Command::new(&self.program);
+        let sandbox = self.spec.sandbox.as_ref();
+        let mut command = match sandbox {
+            Some((sandbox, own)) => {
+                sandbox.command(&self.program, own, self.spec.folder.as_deref().unwrap_or(own))
+            }
+            None => Command::new(&self.program),
+        };
         // If the guest is this program, it should think with one thread, as built-in players do.
         command.args(&self.spec.words[1..]).env("TETRARCH_THREADS", "1");
         command.envs(self.spec.hosting.iter().flat_map(|hosting| hosting.environment.clone()));
         if let Some(folder) = &self.spec.folder {
             command.current_dir(folder);
         }
-        let process = Process::spawn(&mut command, self.conditions.memory_megabytes)
+        let allowed = Allowed {
+            megabytes: self.conditions.memory_megabytes,
+            threads: sandbox.map_or(u64::MAX, |(sandbox, _)| sandbox.threads()),
+        };
+        let process = Process::spawn(&mut command, allowed)
             .map_err(|error| Reason::Start.because(format!("could not be run: {error}")))?;
         self.process = Some(process);
         let options = self.spec.options.clone();
@@ -156,7 +170,7 @@ fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
     let shown: String = errors[errors.len().saturating_sub(SHOWN_ERROR_CHARS)..].iter().collect();
     let errors =
         if shown.is_empty() { shown } else { format!("; its standard error ends: {shown}") };
-    Error::input(format!("cannot start: it {}{errors}", forfeit.detail))
+    Error::input(format!("{CANNOT_START}it {}{errors}", forfeit.detail))
 }
 
 impl Agent for Guest {

@@ -18,11 +18,18 @@ const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a guest that is ending gets to do so by itself.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// The most that a guest's processes may have together.
+#[derive(Clone, Copy)]
+pub(super) struct Allowed {
+    pub megabytes: u64,
+    pub threads: u64,
+}
+
 /// What the watching threads share with the one that plays.
 struct Watch {
     family: Mutex<Family>,
     errors: Mutex<Tail>,
-    /// Set if the guest was killed for its memory.
+    /// Set if the guest was killed for its memory or its threads.
     excess: OnceLock<Forfeit>,
     /// The most CPU time that the guest was seen to have used.
     cpu: Mutex<Option<Duration>>,
@@ -41,16 +48,20 @@ impl Watch {
         Some(usage)
     }
 
-    fn police_memory(&self, megabytes: u64, dismissal: &mpsc::Receiver<()>) {
+    fn police(&self, Allowed { megabytes, threads }: Allowed, dismissal: &mpsc::Receiver<()>) {
         while dismissal.recv_timeout(MEMORY_CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout)
             && let Some(usage) = self.measure()
         {
             let held = usage.resident_bytes >> 20;
-            if held > megabytes {
-                let detail = format!("held {held} MB of memory, and --memory allows {megabytes}");
-                self.excess.get_or_init(|| Reason::Memory.because(detail));
-                lock(&self.family).end();
-            }
+            let detail = if held > megabytes {
+                format!("held {held} MB of memory, and --memory allows {megabytes}")
+            } else if usage.threads > threads {
+                "ran more processes and threads than the sandbox allows".to_owned()
+            } else {
+                continue;
+            };
+            self.excess.get_or_init(|| Reason::Memory.because(detail));
+            lock(&self.family).end();
         }
     }
 }
@@ -75,7 +86,7 @@ fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command, memory_megabytes: u64) -> io::Result<Self> {
+    pub fn spawn(command: &mut Command, allowed: Allowed) -> io::Result<Self> {
         let (family, pipes, mut errors) = Family::spawn(command)?;
         let watch = Arc::new(Watch {
             family: Mutex::new(family),
@@ -91,7 +102,7 @@ impl Process {
                 lock(&listener.errors).push(&chunk[..length]);
             }
         };
-        thread::Builder::new().spawn(move || warden.police_memory(memory_megabytes, &dismissed))?;
+        thread::Builder::new().spawn(move || warden.police(allowed, &dismissed))?;
         Ok(Self {
             pipes,
             lines: Lines::default(),

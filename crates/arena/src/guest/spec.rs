@@ -3,8 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::{Error, Hosting, Limit, Options, Protocol, Result, quoted};
+use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, quoted};
 
+use super::Sandbox;
 use crate::identity::identify;
 
 /// Files of these kinds, named in a command, make the guest what it is. Others may be its logs.
@@ -28,6 +29,10 @@ pub(crate) struct GuestSpec {
     pub words: Vec<String>,
     /// The rest of how it is run, if it is the host of a contest's bot.
     pub hosting: Option<Box<Hosting>>,
+    /// Tells one state of a guest from another, and does nothing else.
+    pub version: String,
+    /// Its sandbox, and the folder that it may read there.
+    pub sandbox: Option<(Sandbox, PathBuf)>,
 }
 
 impl GuestSpec {
@@ -42,11 +47,13 @@ impl GuestSpec {
             pass: String::new(),
             words: hosting.words.clone(),
             hosting: Some(Box::new(hosting)),
+            version: String::new(),
+            sandbox: None,
         }
     }
 
     /// Returns `None` unless the text starts with the name of a protocol.
-    pub fn parse(text: &str) -> Result<Option<Self>> {
+    pub fn parse(text: &str, locate: Locator) -> Result<Option<Self>> {
         let (head, command) = text.split_once(':').unwrap_or((text, ""));
         let (protocol, options) = head.split_once(',').unwrap_or((head, ""));
         let Ok(protocol) = protocol.parse::<Protocol>() else { return Ok(None) };
@@ -61,13 +68,13 @@ impl GuestSpec {
             )));
         }
         let mut options: Options = options.parse()?;
+        options.relocate(locate);
         let limit = options.limit()?;
         options.load_weights("option.")?;
         let canonical = format!("{protocol},{options}:{}", shell_words::join(&words));
         let mut word = |key| options.parsed(key, |value| Ok(value.to_owned()));
         let folder = word("cwd")?.map(PathBuf::from);
-        // It only tells one state of a guest from another.
-        word("version")?;
+        let version = word("version")?.unwrap_or_default();
         let pass = if protocol == Protocol::Ugi { word("pass")? } else { None };
         let (text, pass) = (text.trim().to_owned(), pass.unwrap_or_else(|| "pass".to_owned()));
         let engine_options = options.family("option.NAME");
@@ -82,6 +89,8 @@ impl GuestSpec {
             pass,
             words,
             hosting: None,
+            version,
+            sandbox: None,
         }))
     }
 
@@ -149,7 +158,7 @@ impl GuestSpec {
     }
 }
 
-fn defines_a_guest(path: &Path) -> bool {
+pub(crate) fn defines_a_guest(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     let is_known =
         DEFINING_EXTENSIONS.split_whitespace().any(|known| extension.eq_ignore_ascii_case(known));
@@ -161,7 +170,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> GuestSpec {
-        GuestSpec::parse(text).unwrap().unwrap()
+        GuestSpec::parse(text, &|_, _| None).unwrap().unwrap()
     }
 
     #[test]
@@ -188,7 +197,7 @@ mod tests {
             ("gtp,hash=1:bot", "unknown option 'hash'"),
             ("ugi,option.a=1\nquit:bot", "one line"),
         ] {
-            let error = GuestSpec::parse(text).unwrap_err().to_string();
+            let error = GuestSpec::parse(text, &|_, _| None).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

@@ -3,17 +3,21 @@
 //! The two games of a pair share an opening, so the pair is the unit of evidence.
 
 mod pairs;
+mod ratings;
 mod sprt;
 mod tally;
 #[cfg(test)]
 mod tests;
 
 pub use pairs::{Estimate, Pairs};
+pub(crate) use ratings::ratings;
 pub use sprt::{Decision, EloModel, Sprt};
 pub use tally::Tally;
 
 /// A's share of the points in each kind of pair.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// The normal quantile for a 95% interval.
+const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo for each standard deviation of a game's score.
 const NORMALIZED_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 

@@ -1,9 +1,6 @@
 //! Estimates from the counts of the five ways that a pair can go.
 
-use super::{NORMALIZED_SCALE, elo_of, moments, normalize};
-
-/// The normal quantile for a 95% interval.
-const Z_95: f64 = 1.959_963_984_540_054;
+use super::{NORMALIZED_SCALE, Z_95, elo_of, moments, normalize};
 
 /// The pairs in which A took 0, 0.5, 1, 1.5 and 2 points.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

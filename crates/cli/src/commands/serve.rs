@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     no_open: bool,
 
-    /// Offer the games of a match's database; may be repeated
+    /// Offer the games of a match's or a tournament's database; may be repeated
     #[arg(long, value_name = "FILE")]
     db: Vec<PathBuf>,
 

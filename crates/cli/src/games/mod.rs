@@ -10,7 +10,8 @@ use std::path::Path;
 
 pub(crate) use describing::{ending_text, facts, player_name, record_json};
 pub(crate) use openings::openings;
-pub(crate) use stored::{is_database, replay_stored};
+pub(crate) use stored::replay_stored;
+use tetrarch_arena::Database;
 use tetrarch_core::{Error, Result, files};
 use tetrarch_records::{Found, Reader, Record, Recorded};
 
@@ -97,7 +98,7 @@ impl<'a> Games<'a> {
         id: Option<u64>,
         visit: &mut dyn FnMut(Found<G>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        if is_database(self.path) {
+        if Database::is_at(self.path) {
             return stored::scan(self.path, id, visit);
         }
         let input: Box<dyn Read> = if self.is_standard_input() {

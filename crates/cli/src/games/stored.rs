@@ -1,20 +1,11 @@
 //! A match's games as records.
 
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use tetrarch_arena::{Database, GameRecord, Selection};
-use tetrarch_core::{Alternating, Error, Game, History, Reason, Referee, Result, files};
+use tetrarch_core::{Alternating, Error, Game, History, Reason, Referee, Result};
 use tetrarch_records::{Ending, Found, Manner, Record, Recorded};
-
-/// Only a plain file is looked into, since that would rob a pipe of its first bytes.
-pub(crate) fn is_database(path: &Path) -> bool {
-    let mut start = [0; 15];
-    path.is_file()
-        && files::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
-        && start == *b"SQLite format 3"
-}
 
 /// A stored game with its opening, as the rules replay it.
 pub(crate) fn replay_stored<G: Game>(stored: &GameRecord) -> Result<History<G>> {
@@ -42,7 +33,9 @@ fn record<G: Game>(id: u64, stored: GameRecord) -> Result<Record<G>> {
         Some(Reason::Time) => Manner::Time,
         Some(_) => Manner::Forfeit,
     };
-    record.ending.get_or_insert(Ending::new(stored.result.winner, manner));
+    if !stored.result.is_void() {
+        record.ending.get_or_insert(Ending::new(stored.result.winner, manner));
+    }
     (record.id, record.details.players, record.details.date) = (id, stored.players, stored.date);
     Ok(record)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tetrarch_core::files::Replacement;
@@ -26,6 +27,15 @@ impl Output {
         output.check(text)?;
         files::check_writable(&output.path)?;
         Ok(output)
+    }
+
+    /// The same, but a file whose first line is `heading` is an earlier edition, and not in the way.
+    pub fn claim_anew(path: PathBuf, may_replace: bool, heading: &str) -> Result<Self> {
+        let mut start = Vec::new();
+        if let Some(file) = path.is_file().then(|| fs::File::open(&path).ok()).flatten() {
+            file.take(heading.len() as u64).read_to_end(&mut start).ok();
+        }
+        Self::claim(path, may_replace || start == heading.as_bytes())
     }
 
     fn check(&self, text: Option<&str>) -> Result<()> {

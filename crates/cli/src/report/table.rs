@@ -1,5 +1,6 @@
 //! Rows of results, for the terminal, a spreadsheet or a page.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use maud::{Markup, Render, html};
@@ -24,6 +25,8 @@ impl Render for Facts {
 pub(crate) struct Table {
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
+    /// On a page, where the cell in that row and column leads.
+    pub links: HashMap<[usize; 2], String>,
 }
 
 fn is_number(cell: &str) -> bool {
@@ -44,8 +47,23 @@ impl Table {
         headings: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        let rows = rows.into_iter().map(|row| row.iter().map(|cell| harmless(cell)).collect());
-        Self { headings: headings.map(String::from).into(), rows: rows.collect() }
+        Self::with_columns(&headings, rows.into_iter().map(Vec::from))
+    }
+
+    /// Each row has a cell for each heading.
+    pub fn with_columns(
+        headings: &[impl AsRef<str>],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Self {
+        Self {
+            headings: headings.iter().map(|heading| harmless(heading.as_ref())).collect(),
+            rows: rows.map(|row| row.iter().map(|cell| harmless(cell)).collect()).collect(),
+            links: HashMap::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -54,7 +72,11 @@ impl Table {
 
     /// Which columns are set to the right.
     fn numeric(&self) -> Vec<bool> {
-        (0..self.headings.len()).map(|at| self.rows.iter().any(|row| is_number(&row[at]))).collect()
+        let is_numeric = |at: usize| {
+            let numbers = self.rows.iter().filter(|row| is_number(&row[at])).count();
+            2 * numbers >= self.rows.iter().filter(|row| !row[at].is_empty()).count().max(1)
+        };
+        (0..self.headings.len()).map(is_numeric).collect()
     }
 
     pub fn csv(&self) -> String {
@@ -93,8 +115,12 @@ impl Render for Table {
             .wide { table {
                 thead { tr { @for (heading, &is_numeric) in self.headings.iter().zip(&numeric) { th.number[is_numeric] { (heading) } } } }
                 tbody {
-                    @for row in &self.rows {
-                        tr { @for (cell, &is_numeric) in row.iter().zip(&numeric) { td.number[is_numeric] { (cell) } } }
+                    @for (row, cells) in self.rows.iter().enumerate() {
+                        tr { @for (column, cell) in cells.iter().enumerate() {
+                            td.number[numeric[column]] {
+                                @if let Some(link) = self.links.get(&[row, column]) { a href=(link) { (cell) } } @else { (cell) }
+                            }
+                        } }
                     }
                 }
             } }

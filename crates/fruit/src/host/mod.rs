@@ -11,7 +11,7 @@ pub(crate) use quickjs::serve as serve_in_quickjs;
 use scripts::Language;
 use serde_json::{Value, json};
 use tetrarch_core::{
-    ContestClocks, Error, Hosting, MapGame, Observation, Options, Result, files, quoted,
+    ContestClocks, Error, Hosting, MapGame, Observation, Options, OwnCommand, Result, files, quoted,
 };
 
 use crate::view::View;
@@ -85,9 +85,7 @@ fn for_javascript(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) 
             (node.unwrap_or_else(|| "node".into()), format!("--max-old-space-size={megabytes}"));
         vec![node, heap, "-e".into(), include_str!("../../hosts/node.cjs").into()]
     } else {
-        let own = std::env::current_exe()
-            .map_err(|it| Error::Failure(format!("cannot find our own program: {it}")))?;
-        vec![own.to_string_lossy().into_owned(), "host".into(), Fruitbots::NAME.into()]
+        [OwnCommand::get()?.words, vec!["host".into(), Fruitbots::NAME.into()]].concat()
     };
     Ok(Hosting { words, ..Hosting::default() })
 }

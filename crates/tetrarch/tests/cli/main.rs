@@ -24,4 +24,6 @@ mod review;
 mod searching;
 #[cfg(unix)]
 mod signals;
+#[cfg(target_os = "linux")]
+mod tournaments;
 mod training;

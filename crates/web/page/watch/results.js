@@ -7,10 +7,10 @@ import { signed } from "../words.js";
 const WIDTH = 160;
 
 /**
- * @param {Result} result
+ * @param {Pick<Result, "elo" | "interval">} result
  * @param {number} reach the Elo at either end
  */
-function errorBar({ elo, interval }, reach) {
+export function errorBar({ elo, interval }, reach) {
   const x = (/** @type {number} */ value) => (WIDTH / 2) * (1 + (0.92 * value) / reach);
   return svg(
     "svg",

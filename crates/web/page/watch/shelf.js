@@ -6,6 +6,7 @@ import { remember, route } from "../routes.js";
 import { aside, button, card, field, iconButton, row, select, table } from "../widgets.js";
 import { capital, counted } from "../words.js";
 import { resultsTable } from "./results.js";
+import { standingsTable } from "./standings.js";
 
 const SHOWS = ["all", "wins", "draws", "losses", "faults"];
 /** @type {Record<string, string>} */
@@ -23,7 +24,7 @@ const FORFEITS = {
  * @param {Profile} game
  */
 function resultText({ is_finished: isFinished, winner, margin, forfeit }, { sides }) {
-  if (winner === null) return isFinished ? "Draw" : "Unfinished";
+  if (winner === null) return forfeit ? "Both failed" : isFinished ? "Draw" : "Unfinished";
   const manner = forfeit
     ? `: ${sides[1 - winner]} ${FORFEITS[forfeit] ?? forfeit}`
     : margin
@@ -69,12 +70,12 @@ export function showShelf({ game, root, params, signal }) {
   }
 
   /** @param {Listing} listing */
-  function showChooser({ players, subject }) {
+  function showChooser({ players, subject, standings }) {
     if (listedPlayers === players.length) return;
     listedPlayers = players.length;
     /** @type {Pair<string>[]} */
     const options = players.map((name, index) => [String(index), name]);
-    if (players.length > 2)
+    if (players.length > 2 || standings)
       options.sort((left, right) => left[1].localeCompare(right[1])).unshift(["", "Everyone"]);
     const choose = (/** @type {string} */ value) => change({ player: value === "" ? null : Number(value) });
     fill(chooser, players.length > 0 && field("Player", select(options, String(subject ?? ""), choose)));
@@ -96,7 +97,8 @@ export function showShelf({ game, root, params, signal }) {
       notes,
       listing.notes.map((note) => aside(`Note: ${note}`)),
     );
-    fill(results, resultsTable(listing));
+    const link = (/** @type {Standing} */ { player }) => route(game.name, "games", { shelf, player });
+    fill(results, listing.standings ? standingsTable(listing.standings, link) : resultsTable(listing));
     showChooser(listing);
     for (const option of shows.options)
       option.disabled = subject === null && ["wins", "losses"].includes(option.value);

@@ -96,7 +96,7 @@ export async function showWatch(context) {
   const held = card(
     "Games on this server",
     items.length > 0 && el("ul", { class: "shelves" }, items),
-    aside("To add a match's database: ", el("code", {}, "tetrarch serve --db FILE")),
+    aside("To add a match or a tournament: ", el("code", {}, "tetrarch serve --db FILE")),
   );
   fill(
     context.root,

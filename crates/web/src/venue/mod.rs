@@ -3,11 +3,17 @@
 mod alternating;
 mod maps;
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::Value;
+use tetrarch_arena::GameRecord;
 use tetrarch_core::{Error, MapGame, Outcome, Result, Rulebook, Seat, Seed, Setup, Setups, Staged};
 use tetrarch_records::Recorded;
 
@@ -27,6 +33,18 @@ impl Offering {
     /// A game on maps, to play and watch.
     pub fn on_maps<G: MapGame + 'static>() -> Self {
         Self(Arc::new(maps::Field::<G>::new()))
+    }
+
+    /// A stored game as a script for the [`site_player`](crate::site_player). A page that is opened
+    /// from a disk may load scripts, but no other data.
+    pub fn site_replay(&self, game: GameRecord) -> Result<String> {
+        let replay = Script::stored(&*self.0, game)?.replay(self.0.profile())?;
+        let mut packer = GzEncoder::new(Vec::new(), Compression::new(4));
+        let packed = packer.write_all(replay.to_string().as_bytes()).and_then(|()| packer.finish());
+        Ok(format!(
+            "showReplay(\"{}\");\n",
+            BASE64_STANDARD.encode(packed.expect("memory takes all"))
+        ))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tetrarch_arena::{Catalogue, Heading, Meeting};
+use tetrarch_arena::{Catalogue, Heading, Meeting, Standing, Standings};
 use tetrarch_core::{Reason, Result, Side};
 
 use super::Shelf;
@@ -12,6 +12,7 @@ use crate::call::Call;
 
 const PAGE: usize = 50;
 const MAX_RESULTS: usize = 500;
+const MAX_GRID: usize = 200;
 /// A large database shows this many games while the rest are read.
 const FIRST_GAMES: u32 = 5000;
 
@@ -39,7 +40,8 @@ impl Filter {
     /// Between two players, results are the first's unless the other is chosen.
     fn subject(&self, catalogue: &Catalogue) -> Option<usize> {
         let count = catalogue.players.len();
-        self.player.filter(|&player| player < count).or((1..=2).contains(&count).then_some(0))
+        let is_duel = (1..=2).contains(&count) && catalogue.title().is_none();
+        self.player.filter(|&player| player < count).or(is_duel.then_some(0))
     }
 
     fn admits(&self, game: &Heading, subject: Option<usize>) -> bool {
@@ -65,8 +67,7 @@ fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
         }
     }
     let mut rows = Vec::from_iter(rows);
-    let points = |meeting: &Meeting| meeting.results[1] + 2 * meeting.results[2];
-    rows.sort_by_key(|(_, meeting)| std::cmp::Reverse(points(meeting)));
+    rows.sort_by_key(|(_, meeting)| std::cmp::Reverse(meeting.half_points()));
     let row = |(player, meeting): &(usize, Meeting)| {
         json!({
             "player": player,
@@ -77,6 +78,19 @@ fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
         })
     };
     rows.iter().take(MAX_RESULTS).map(row).collect()
+}
+
+/// A tournament's table, with what each took from the others if there are few enough for a grid.
+fn standings(catalogue: &Catalogue) -> Value {
+    let line = |line: &Standing| {
+        let mut json = line.to_json();
+        let meetings = line.meetings.iter().filter(|_| catalogue.players.len() <= MAX_GRID);
+        json["player"] = line.player.into();
+        json["against"] =
+            meetings.map(|(other, it)| json!([other, it.half_points() as f64 / 2.0])).collect();
+        json
+    };
+    Standings::of(catalogue).0.iter().map(line).collect()
 }
 
 fn row(game: &Heading) -> Value {
@@ -96,14 +110,16 @@ fn listing(shelf: &Shelf, catalogue: &Catalogue, filter: &Filter) -> Value {
     let games = Vec::from_iter(catalogue.games.iter().filter(|game| filter.admits(game, subject)));
     let pages = games.len().div_ceil(PAGE).max(1);
     let page = filter.page.min(pages - 1);
+    let is_overview = catalogue.title().is_some() && subject.is_none();
     json!({
-        "title": shelf.title,
+        "title": catalogue.title().unwrap_or(&shelf.title),
         "notes": shelf.notes,
         "total": catalogue.games.len(),
         "planned": shelf.planned(),
         "players": catalogue.players,
         "subject": subject,
-        "results": results(catalogue, subject),
+        "results": if is_overview { Vec::new() } else { results(catalogue, subject) },
+        "standings": is_overview.then(|| standings(catalogue)),
         "matching": games.len(),
         "page": page,
         "pages": pages,

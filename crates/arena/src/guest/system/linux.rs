@@ -19,18 +19,19 @@ const MAX_SWEEPS: usize = 8;
 
 /// The use of a process, of its descendants, and of those that they have waited for.
 pub(in crate::guest) fn usage(process: u32) -> Option<Usage> {
-    let (mut ticks, mut pages) = (0, 0);
+    let (mut ticks, mut pages, mut thread_count) = (0, 0, 0);
     let mut unvisited = vec![Process::new(process.cast_signed()).ok()?];
     while let Some(process) = unvisited.pop() {
         let Ok(stat) = process.stat() else { continue };
         ticks += stat.utime + stat.stime + (stat.cutime + stat.cstime).cast_unsigned();
         pages += stat.rss;
+        thread_count += stat.num_threads.cast_unsigned();
         let threads = process.tasks().into_iter().flatten().flatten();
         let children = threads.flat_map(|thread| thread.children().unwrap_or_default());
         unvisited.extend(children.filter_map(|child| Process::new(child.cast_signed()).ok()));
     }
     let cpu = Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
-    Some(Usage { cpu, resident_bytes: pages * procfs::page_size() })
+    Some(Usage { cpu, resident_bytes: pages * procfs::page_size(), threads: thread_count })
 }
 
 /// A value in the environment that one guest's descendants inherit and nobody else has. It finds

@@ -22,6 +22,7 @@ pub(super) use unix::{Family, Pipes};
 pub(super) struct Usage {
     pub cpu: Duration,
     pub resident_bytes: u64,
+    pub threads: u64,
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -1,7 +1,7 @@
 //! Stored games with alternating turns.
 
 use serde_json::{Value, json};
-use tetrarch_arena::{GameRecord, PlayedMove};
+use tetrarch_arena::{Database, GameRecord, PlayedMove};
 use tetrarch_core::{Game, History, Result, Side};
 use tetrarch_records::Recorded;
 
@@ -10,7 +10,7 @@ use crate::arguments::{Rules, refuse_flags};
 use crate::board;
 use crate::commands::printing::{harmless, names, notes_text};
 use crate::console::Console;
-use crate::games::{is_database, replay_stored};
+use crate::games::replay_stored;
 
 /// A stored game, and the same with its opening, as the rules have replayed it.
 struct Replay<G: Game> {
@@ -21,7 +21,7 @@ struct Replay<G: Game> {
 
 pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     refuse_flags(G::NAME, &[("--watch", arguments.watch)])?;
-    if arguments.check || !is_database(&arguments.file) {
+    if arguments.check || !Database::is_at(&arguments.file) {
         return recorded::run::<G>(arguments, console);
     }
     let Rules { rules, variant } = &arguments.rules;
@@ -51,14 +51,11 @@ impl<G: Game> Replay<G> {
             Some(_) => G::manner_of_ending(position),
             None => "at the move cap".to_owned(),
         };
-        let Some(winner) = self.record.result.winner else {
-            return format!("draw {manner}");
-        };
-        let (winner, loser) = (side_name::<G>(winner), side_name::<G>(winner.other()));
-        match &self.record.result.forfeit {
-            None => format!("{winner} wins {manner}"),
-            Some(fault) => format!("{winner} wins: {loser} {}", fault.forfeit.detail),
-        }
+        let result = &self.record.result;
+        result.forfeit_text(side_name::<G>).unwrap_or_else(|| match result.winner {
+            Some(winner) => format!("{} wins {manner}", side_name::<G>(winner)),
+            None => format!("draw {manner}"),
+        })
     }
 
     fn summary(&self) -> String {
@@ -105,7 +102,6 @@ impl<G: Game> Replay<G> {
 
     fn json(&self) -> Value {
         let (record, result) = (&self.record, &self.record.result);
-        let key = |side| side_name::<G>(side).to_lowercase();
         // The opening's moves have neither times nor notes.
         let for_each_move = |of: fn(&PlayedMove) -> Value| -> Value {
             std::iter::repeat_n(Value::Null, self.opening_length())
@@ -122,7 +118,7 @@ impl<G: Game> Replay<G> {
             "start": self.history.start().to_string(),
             "moves": names(self.history.moves()),
             "position": self.history.position().to_string(),
-            "result": result.winner.map_or("draw".to_owned(), key),
+            "result": result.word(side_name::<G>),
             "score": result.score.map(Value::from),
             "reason": result.reason(),
             "detail": result.forfeit.as_ref().map(|fault| &fault.forfeit.detail),

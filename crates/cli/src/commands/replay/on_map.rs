@@ -1,7 +1,7 @@
 //! Games on maps: traces, a contest's records, and stored games.
 
 use serde_json::{Value, json};
-use tetrarch_arena::GameRecord;
+use tetrarch_arena::{Database, GameRecord};
 use tetrarch_core::{
     Error, MapGame, Notes, Record, RecordedMove, Replay, Result, Rulebook, Seat, Side, Spectacle,
     files,
@@ -12,7 +12,6 @@ use crate::arguments::refuse_flags;
 use crate::commands::printing::{harmless, notes_text};
 use crate::commands::{MAX_FILE_MEGABYTES, read_file};
 use crate::console::{self, Console};
-use crate::games::is_database;
 use crate::picture::{self, Screen};
 
 /// That of the traces that we write of our own games.
@@ -34,7 +33,7 @@ pub(crate) fn run<G: MapGame>(arguments: &Arguments, console: &Console) -> Resul
         G::NAME,
         &[("--check", arguments.check), ("--variant", arguments.rules.variant.is_some())],
     )?;
-    if is_database(&arguments.file) {
+    if Database::is_at(&arguments.file) {
         if arguments.rules.rules.is_some() {
             return Err(Error::input("--rules: a stored game has its own"));
         }
@@ -222,10 +221,8 @@ fn show_stored<G: MapGame>(
     let mut checked = start()?;
     let played = play_through::<G>(&mut checked, |_, _, _| Ok(true))?;
     let outcome = checked.game.outcome().map(|outcome| (outcome.winner, Some(outcome.score)));
-    let verdict = match result.forfeit.as_ref().zip(result.winner) {
-        Some((fault, winner)) => {
-            format!("{} wins: {} {}", name(winner), name(winner.other()), fault.forfeit.detail)
-        }
+    let verdict = match result.forfeit_text(name) {
+        Some(text) => text,
         None if outcome == Some((result.winner, result.score)) => ending(&rulebook, &*checked.game),
         None => return Err(Error::input("its moves do not give its result")),
     };
@@ -237,7 +234,7 @@ fn show_stored<G: MapGame>(
         "map": map,
         "seed": stored.seed.0,
         "players": players_json(stored, name),
-        "result": result.winner.map_or("draw", name).to_lowercase(),
+        "result": result.word(name),
         "score": result.score.map(Value::from),
         "reason": result.reason(),
         "detail": result.forfeit.as_ref().map(|fault| &fault.forfeit.detail),

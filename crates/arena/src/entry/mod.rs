@@ -1,11 +1,15 @@
 //! A player as the user names it: one of ours, or another program.
 
+mod located;
+
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
+pub(crate) use located::{Located, Site};
 use tetrarch_core::{
-    Agent, Error, Hosting, Limit, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
+    Agent, Error, Hosting, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
     StopSignal,
 };
 
@@ -22,6 +26,20 @@ enum Kind {
     BuiltIn(PlayerSpec),
     Bot(BotFile),
     Guest(GuestSpec),
+    Own(OwnAgent),
+}
+
+/// A player that lives in the program that runs the match.
+#[derive(Clone)]
+struct OwnAgent {
+    name: String,
+    make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
+}
+
+impl fmt::Debug for OwnAgent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
 }
 
 /// A file that the game may know how to host.
@@ -34,7 +52,7 @@ struct BotFile {
 }
 
 impl BotFile {
-    fn parse(text: &str) -> Result<Self> {
+    fn parse(text: &str, locate: Locator) -> Result<Self> {
         let text = text.trim();
         // The colon of a drive letter, or of a name that exists, starts no options.
         let colon = text
@@ -46,6 +64,7 @@ impl BotFile {
             None => (text, ""),
         };
         let mut options: Options = options.parse()?;
+        options.relocate(locate);
         // Such a bot takes no depth or nodes from us, so those are options of its own.
         let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
         let limit = options.parsed("time", Limit::parse_time)?.or(clock);
@@ -76,7 +95,26 @@ pub struct Contestant {
     pub announced: Vec<String>,
 }
 
+impl Contestant {
+    pub(crate) fn in_process(agent: Box<dyn Agent>, limit: Limit) -> Self {
+        Self { agent, limit, notices: Vec::new(), training_games: 0, announced: Vec::new() }
+    }
+}
+
 impl Entry {
+    /// A player of the caller's own. `make` is called once for each job.
+    pub fn own(name: &str, make: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Self {
+        Self(Kind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) }))
+    }
+
+    fn parse(text: &str, locate: Locator) -> Result<Self> {
+        Ok(Self(match GuestSpec::parse(text, locate)? {
+            Some(guest) => Kind::Guest(guest),
+            None if looks_like_a_file(text) => Kind::Bot(BotFile::parse(text, locate)?),
+            None => Kind::BuiltIn(PlayerSpec::parse_located(text, locate)?),
+        }))
+    }
+
     /// The name and options, if this is a built-in player.
     pub fn built_in(&self) -> Option<&PlayerSpec> {
         if let Kind::BuiltIn(spec) = &self.0 { Some(spec) } else { None }
@@ -88,6 +126,7 @@ impl Entry {
             Kind::BuiltIn(spec) => spec.limit(),
             Kind::Bot(file) => file.limit,
             Kind::Guest(spec) => spec.limit,
+            Kind::Own(_) => None,
         }
     }
 
@@ -96,6 +135,7 @@ impl Entry {
         match &self.0 {
             Kind::BuiltIn(spec) => spec.options().into_rest(),
             Kind::Guest(spec) => spec.options.clone(),
+            Kind::Own(_) => Vec::new(),
             Kind::Bot(file) => {
                 let mut options = file.options.clone().into_rest();
                 let own_weights =
@@ -112,6 +152,7 @@ impl Entry {
             Kind::BuiltIn(spec) => spec.set_parameter(name, value),
             Kind::Bot(file) => file.options.set(name, value),
             Kind::Guest(spec) => spec.set_option(name, value),
+            Kind::Own(_) => {}
         }
     }
 
@@ -129,6 +170,7 @@ impl Entry {
             Kind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
             Kind::Bot(bot) => format!("{}:{options}", bot.path),
             Kind::Guest(spec) => spec.with_only(&options),
+            Kind::Own(_) => return Err(Error::input("loads no weights").at(self)),
         })
     }
 
@@ -151,10 +193,25 @@ impl Entry {
         conditions: &Conditions,
         stop: &StopSignal,
     ) -> Result<Contestant> {
+        self.start_with(rulebook, limit, conditions, stop, |_| {})
+    }
+
+    /// The same, with a last word on how a guest is run.
+    fn start_with(
+        &self,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        stop: &StopSignal,
+        adjust: impl FnOnce(&mut GuestSpec),
+    ) -> Result<Contestant> {
         let limit = self.limit().or(limit);
+        let in_process =
+            |agent| Ok(Contestant::in_process(agent, limit.unwrap_or(conditions.default_limit)));
         let hosted = |hosting: Hosting| GuestSpec::hosted(self.to_string(), hosting);
         let host = |name, options| rulebook.host(name, options).map_err(|error| error.at(self));
-        let spec = match &self.0 {
+        let mut spec = match &self.0 {
+            Kind::Own(own) => return in_process((own.make)()),
             Kind::Guest(spec) => spec.clone(),
             Kind::Bot(file) => {
                 hosted(host(&file.path, file.options.clone())?.ok_or_else(|| {
@@ -165,17 +222,10 @@ impl Entry {
             }
             Kind::BuiltIn(spec) => match host(spec.name(), spec.options())? {
                 Some(hosting) => hosted(hosting),
-                None => {
-                    return Ok(Contestant {
-                        agent: rulebook.agent(spec, &conditions.resources)?,
-                        limit: limit.unwrap_or(conditions.default_limit),
-                        notices: Vec::new(),
-                        training_games: 0,
-                        announced: Vec::new(),
-                    });
-                }
+                None => return in_process(rulebook.agent(spec, &conditions.resources)?),
             },
         };
+        adjust(&mut spec);
         let mut guest =
             Guest::seat(spec, rulebook, limit, conditions, stop).map_err(|it| it.at(self))?;
         guest.notices.iter_mut().for_each(|notice| *notice = format!("{self}: {notice}"));
@@ -199,6 +249,7 @@ impl Entry {
             }
             Kind::Bot(file) => as_guest(&file.options.to_string()),
             Kind::Guest(spec) => as_guest(&spec.canonical),
+            Kind::Own(own) => format!("own {}", own.name),
         };
         format!("{own} {}", margin.as_micros())
     }
@@ -213,11 +264,7 @@ impl FromStr for Entry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self(match GuestSpec::parse(text)? {
-            Some(guest) => Kind::Guest(guest),
-            None if looks_like_a_file(text) => Kind::Bot(BotFile::parse(text)?),
-            None => Kind::BuiltIn(text.parse()?),
-        }))
+        Self::parse(text, &|_, _| None)
     }
 }
 
@@ -227,6 +274,7 @@ impl fmt::Display for Entry {
             Kind::BuiltIn(spec) => spec.fmt(f),
             Kind::Bot(file) => f.pad(&file.text),
             Kind::Guest(spec) => f.pad(&spec.text),
+            Kind::Own(own) => f.pad(&own.name),
         }
     }
 }

@@ -1,0 +1,135 @@
+//! A tournament's use of a database. `tournament.sql` describes its tables.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use tetrarch_core::{Result, Side};
+
+use super::reading::ending_in;
+use super::writing::enrol;
+use super::{Database, Unsaved};
+use crate::Entrant;
+use crate::identity::Identity;
+
+/// What a check has found: the fault of a broken guest, and the end of its standard error.
+type Verdict = (Option<String>, String);
+
+fn revise(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute("UPDATE tournament SET revision = revision + 1", []).map(drop)
+}
+
+fn count(connection: &Connection, game: i64) -> rusqlite::Result<()> {
+    connection.prepare_cached("INSERT OR IGNORE INTO counted VALUES (?)")?.execute([game]).map(drop)
+}
+
+impl Database {
+    fn has_tournaments(&self) -> Result<bool> {
+        self.attempt(|connection| connection.table_exists(None, "tournament"))
+    }
+
+    /// The title and revision of its latest tournament.
+    pub(super) fn tournament(&self) -> Result<Option<(String, i64)>> {
+        if !self.has_tournaments()? {
+            return Ok(None);
+        }
+        let select = "SELECT title, revision FROM tournament";
+        self.attempt(|connection| connection.query_one(select, [], |row| row.try_into()).optional())
+    }
+
+    pub(crate) fn admit_tournaments(&self) -> Result<()> {
+        self.change(|change| change.execute_batch(include_str!("tournament.sql")))
+    }
+
+    /// The name under which a player last entered.
+    pub(crate) fn name_of(&self, player: Identity) -> Result<Option<String>> {
+        self.attempt(|connection| {
+            let mut select =
+                connection.prepare_cached("SELECT spec FROM players WHERE identity = ?")?;
+            select.query_one([player], |row| row.get(0)).optional()
+        })
+    }
+
+    pub(crate) fn verdict(&self, check: Identity) -> Result<Option<Verdict>> {
+        if !self.has_tournaments()? {
+            return Ok(None);
+        }
+        let select = "SELECT fault, stderr FROM checks WHERE identity = ?";
+        self.attempt(|connection| {
+            connection.query_one(select, [check], |row| row.try_into()).optional()
+        })
+    }
+
+    pub(crate) fn save_verdict(&self, check: Identity, (fault, errors): &Verdict) -> Result<()> {
+        let insert = "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)";
+        self.change(|change| change.execute(insert, params![check, fault, errors]).map(drop))
+    }
+
+    /// Begins a run, in which no game counts yet. Returns the row of each player.
+    pub(crate) fn enter<'a>(
+        &self,
+        title: &str,
+        players: impl Iterator<Item = (Identity, &'a str, &'a Entrant)>,
+    ) -> Result<Vec<i64>> {
+        let revision = self.tournament()?.map_or(0, |(_, revision)| revision) + 1;
+        self.change(|change| {
+            change.execute_batch(
+                "DELETE FROM tournament; DELETE FROM entries; DELETE FROM counted",
+            )?;
+            change.execute("INSERT INTO tournament VALUES (?, ?)", params![title, revision])?;
+            let mut rename = change.prepare("UPDATE players SET spec = ? WHERE id = ?")?;
+            let mut insert = change.prepare("INSERT INTO entries VALUES (?, ?, 0, ?, ?)")?;
+            let enter = |(identity, name, entrant): (_, _, &Entrant)| {
+                let row = enrol(change, identity, name)?;
+                rename.execute(params![name, row])?;
+                insert.execute(params![row, entrant.is_staff, entrant.fault, entrant.errors])?;
+                Ok(row)
+            };
+            players.map(enter).collect()
+        })
+    }
+
+    /// A stored game's number, and the half points that each side took from it.
+    pub(crate) fn find(&self, game: Identity) -> Result<Option<(i64, [u64; 2])>> {
+        self.attempt(|connection| {
+            let select = "SELECT result, score, reason, id FROM games WHERE identity = ?";
+            let read = |row: &rusqlite::Row| {
+                let (winner, _, forfeit) = ending_in(row)?;
+                let points = Side::BOTH.map(|side| {
+                    crate::catalogue::half_points(winner, forfeit.is_some(), side) as u64
+                });
+                Ok((row.get(3)?, points))
+            };
+            connection.prepare_cached(select)?.query_one([game], read).optional()
+        })
+    }
+
+    /// The mean time that a player has taken for a game.
+    pub(crate) fn seconds_a_game(&self) -> Result<Vec<(Identity, f64)>> {
+        self.attempt(|connection| {
+            let mut select = connection.prepare(
+                "SELECT identity, avg(cpu) FROM players JOIN (
+                    SELECT first_player AS id, first_cpu AS cpu, seats FROM games UNION ALL
+                    SELECT second_player, second_cpu, seats FROM games
+                ) USING (id) WHERE seats != '' GROUP BY id",
+            )?;
+            select.query_map([], |row| row.try_into())?.collect()
+        })
+    }
+
+    /// Begins a round: counts its stored games, and gives a player the games of a bye.
+    pub(crate) fn open_round(&self, stored: &[i64], bye: Option<(i64, u32)>) -> Result<()> {
+        self.change(|change| {
+            stored.iter().try_for_each(|&game| count(change, game))?;
+            let give = "UPDATE entries SET byes = byes + ?2 WHERE player = ?1";
+            bye.map(|bye| change.execute(give, bye)).transpose()?;
+            revise(change)
+        })
+    }
+
+    /// Stores and counts games, all or none.
+    pub(crate) fn save_counted(&self, games: &[Unsaved], rules: &str) -> Result<()> {
+        self.change(|change| {
+            games.iter().try_for_each(|game| {
+                game.insert(change, rules)?.map_or(Ok(()), |id| count(change, id))
+            })
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! Storing players and games.
+
+use std::sync::Arc;
+
+use rusqlite::{Connection, params};
+use serde_json::Value;
+use tetrarch_core::{Rulebook, Score, Seed};
+
+use super::{VOID, WINNERS};
+use crate::identity::{Identity, identify};
+use crate::table::Played;
+
+/// A stored player under one limit.
+#[derive(Clone)]
+pub(crate) struct Enrolled {
+    pub row: i64,
+    pub identity: Identity,
+    pub limit: Arc<str>,
+}
+
+/// Stores a player unless it is known, and returns its row.
+pub(super) fn enrol(
+    connection: &Connection,
+    identity: Identity,
+    spec: &str,
+) -> rusqlite::Result<i64> {
+    let insert = "INSERT OR IGNORE INTO players (identity, spec) VALUES (?, ?)";
+    connection.prepare_cached(insert)?.execute(params![identity, spec])?;
+    let select = "SELECT id FROM players WHERE identity = ?";
+    connection.prepare_cached(select)?.query_one([identity], |row| row.get(0))
+}
+
+pub(crate) fn identify_game(
+    rulebook: &dyn Rulebook,
+    setup: &str,
+    seed: Seed,
+    [first, second]: [&Enrolled; 2],
+) -> Identity {
+    identify(&[
+        rulebook.game().as_bytes(),
+        rulebook.rules().as_bytes(),
+        setup.as_bytes(),
+        &seed.0.to_le_bytes(),
+        &first.identity,
+        first.limit.as_bytes(),
+        &second.identity,
+        second.limit.as_bytes(),
+    ])
+}
+
+pub(crate) struct Unsaved {
+    identity: Identity,
+    setup: String,
+    seed: Seed,
+    /// The first side's, and the second's.
+    players: [Enrolled; 2],
+    played: Played,
+}
+
+impl Unsaved {
+    /// Very quick games are saved in batches of this many, without waiting for the next tick.
+    pub const BATCH: usize = 2000;
+
+    pub fn new(
+        rulebook: &dyn Rulebook,
+        setup: &str,
+        seed: Seed,
+        players: [&Enrolled; 2],
+        played: Played,
+    ) -> Self {
+        let identity = identify_game(rulebook, setup, seed, players);
+        Self {
+            identity,
+            setup: setup.to_owned(),
+            seed,
+            players: players.map(Enrolled::clone),
+            played,
+        }
+    }
+
+    /// Returns its number, unless it was stored already.
+    pub(super) fn insert(
+        &self,
+        connection: &Connection,
+        rules: &str,
+    ) -> rusqlite::Result<Option<i64>> {
+        let Self { players: [first, second], played: Played { result, moves, aftermaths }, .. } =
+            self;
+        let winner = WINNERS.iter().find(|(winner, _)| *winner == result.winner);
+        let mut insert = connection.prepare_cached(
+            "INSERT INTO games (identity, rules, setup, seed, first_player, second_player,
+                first_limit, second_limit, result, score, reason, detail, position, first_cpu,
+                second_cpu, course, moves, seats, microseconds)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (identity) DO NOTHING",
+        )?;
+        let inserted = insert.execute(params![
+            self.identity,
+            rules,
+            self.setup,
+            self.seed.0.cast_signed(),
+            first.row,
+            second.row,
+            first.limit,
+            second.limit,
+            if result.is_void() { Some(VOID) } else { winner.map(|&(_, word)| word) },
+            result.score.map(Score::units),
+            result.reason(),
+            result.forfeit.as_ref().map(|fault| &fault.forfeit.detail),
+            result.forfeit.as_ref().map(|fault| &fault.position),
+            result.cpu[0].as_secs_f64(),
+            result.cpu[1].as_secs_f64(),
+            result.course.cast_signed(),
+            moves.iter().map(|step| step.name.as_str()).collect::<Value>(),
+            moves.iter().map(|step| char::from(b'0' + step.seat.0)).collect::<String>(),
+            moves.iter().map(|step| step.time.as_micros() as u64).collect::<Value>(),
+        ])?;
+        // Another run has stored the same game meanwhile.
+        if inserted == 0 {
+            return Ok(None);
+        }
+        let id = connection.last_insert_rowid();
+        for (side, log) in (0..).zip(aftermaths) {
+            if !log.errors.is_empty() || !log.chatter.is_empty() {
+                let mut insert =
+                    connection.prepare_cached("INSERT INTO logs VALUES (?, ?, ?, ?)")?;
+                insert.execute(params![id, side, log.errors, log.chatter])?;
+            }
+        }
+        for (index, notes) in
+            (0..).zip(moves).filter_map(|(at, step)| Some((at, step.notes.clone()?)))
+        {
+            let mut insert = connection.prepare_cached("INSERT INTO notes VALUES (?, ?, ?)")?;
+            insert.execute(params![id, index, Value::Object(notes)])?;
+        }
+        Ok(Some(id))
+    }
+}

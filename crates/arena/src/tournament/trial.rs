@@ -1,0 +1,61 @@
+//! A player's first moves against random ones: to see whether it works, and how long it takes.
+
+use std::time::{Duration, Instant};
+
+use tetrarch_core::{
+    Action, Aftermath, Agent, Briefing, Forfeit, Limit, RandomAgent, Reason, Seed, Side,
+    StopSignal, Turn,
+};
+
+use crate::Contestant;
+use crate::schedule::Fixture;
+use crate::table::{Detail, Played, Table};
+
+/// Enough for each seat of a team to act.
+const LEAST_DECISIONS: u32 = 2;
+
+/// Resigns once it has been seen at work.
+struct Curtailed {
+    agent: Box<dyn Agent>,
+    decisions: u32,
+    deadline: Instant,
+}
+
+impl Agent for Curtailed {
+    fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
+        self.agent.new_game(side, seed, stop)
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Forfeit> {
+        self.agent.brief(briefing)
+    }
+
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
+        self.decisions += 1;
+        if self.decisions > LEAST_DECISIONS && Instant::now() >= self.deadline {
+            return Err(Reason::Resigned.because("has been tried"));
+        }
+        self.agent.act(turn)
+    }
+
+    fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
+        self.agent.end_game(winner)
+    }
+}
+
+/// Plays A for two decisions, and then for the rest of `duration`. Returns `None` if stopped.
+pub(super) fn trial(
+    contestant: Contestant,
+    fixture: &Fixture,
+    margin: Duration,
+    duration: Duration,
+    stop: &StopSignal,
+) -> Option<Played> {
+    let curtailed =
+        Curtailed { agent: contestant.agent, decisions: 0, deadline: Instant::now() + duration };
+    let contestants = [
+        Contestant::in_process(Box::new(curtailed), contestant.limit),
+        Contestant::in_process(Box::<RandomAgent>::default(), Limit::None),
+    ];
+    Table::new(contestants, margin, Detail::Moves, stop).play(fixture)
+}

@@ -1,0 +1,243 @@
+//! `tournament`: a contest between many players, and its results.
+
+mod ground;
+mod pages;
+mod results;
+mod site;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use ground::Ground;
+use indicatif::HumanDuration;
+use results::{Results, SHEETS, Sheet};
+use serde_json::{Value, json};
+use site::{Site, Sources};
+use tetrarch_arena::Standing;
+use tetrarch_arena::tournament::{News, Plan, Runner, Tournament};
+use tetrarch_core::{Error, Result, files, quoted, suggestion};
+
+use super::printing::{announce, counted, harmless};
+use crate::GameEntry;
+use crate::arguments::{or_all_cores, thread_count};
+use crate::console::{self, Console};
+use crate::report::{Facts, Output};
+
+/// A terminal is too narrow for the cross-table of more.
+const MAX_GRID: usize = 20;
+const EXAMPLE: &str = r#"The smallest file:
+  game = "othello"
+  games_per_pair = 10
+  time = "50ms"
+  submissions = "entries"    # a folder of bots; or list them:
+  [[players]]
+  name = "ours"
+  spec = "best"
+  [[players]]
+  spec = "greedy"
+The same command resumes a run, and plays only the games of new or changed entries."#;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub(crate) struct Arguments {
+    /// The tournament's TOML file
+    file: PathBuf,
+
+    /// Only say how many games are to be played, and about how long they will take
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Games to play at once, or the workers of a local cluster [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    jobs: Option<usize>,
+
+    /// Play on a Dask cluster: its scheduler's address or file, or local to start one here
+    #[arg(long, value_name = "ADDRESS")]
+    cluster: Option<String>,
+
+    /// Check again the entries that were found broken
+    #[arg(long)]
+    recheck: bool,
+
+    /// Write the standings as CSV, and beside them NAME-cross.csv and NAME-faults.csv
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Write a static site into this folder, with replays and logs
+    #[arg(long, value_name = "FOLDER")]
+    site: Option<PathBuf>,
+
+    /// Replace files that an earlier run did not write
+    #[arg(long)]
+    force: bool,
+}
+
+/// The file for each of the [`SHEETS`].
+fn claim_sheets(path: &Path, plan: &Plan, may_replace: bool) -> Result<Vec<Output>> {
+    let claim = |(index, (name, columns, _)): (usize, Sheet)| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let path = if index == 0 {
+            path.to_owned()
+        } else {
+            path.with_file_name(format!("{stem}-{name}.csv"))
+        };
+        if [&plan.database, &plan.path].iter().any(|own| files::is_same(own, &path)) {
+            return Err(Error::input("is one of the tournament's own files; name another")
+                .at(path.display()));
+        }
+        Output::claim_anew(path, may_replace, &(columns.join(",") + "\n"))
+    };
+    SHEETS.into_iter().enumerate().map(claim).collect()
+}
+
+fn find_game<'a>(games: &'a [GameEntry], plan: &Plan) -> Result<&'a GameEntry> {
+    games.iter().find(|game| game.name.eq_ignore_ascii_case(&plan.game)).ok_or_else(|| {
+        let names = Vec::from_iter(games.iter().map(|game| game.name));
+        let help = suggestion(&plan.game, &names)
+            .unwrap_or_else(|| format!("the games are {}", names.join(", ")));
+        plan.blame("game", Error::input(format!("unknown game {}; {help}", quoted(&plan.game))))
+    })
+}
+
+pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
+    let mut plan = Plan::read(&arguments.file)?;
+    plan.conditions.resources.kernel = console.kernel;
+    let game = find_game(games, &plan)?;
+    let Ground { rulebook, setups } = (game.ground)(&plan)?;
+    let sheets = arguments
+        .csv
+        .as_deref()
+        .map(|path| claim_sheets(path, &plan, arguments.force))
+        .transpose()?;
+    let site =
+        arguments.site.as_deref().map(|folder| Site::claim(folder, arguments.force)).transpose()?;
+
+    let mut runner = Runner::default();
+    (runner.jobs, runner.cluster) = (or_all_cores(arguments.jobs), arguments.cluster.clone());
+    (runner.rechecks, runner.is_dry) = (arguments.recheck, arguments.dry_run);
+    let mut tournament = Tournament::new(&plan, &runner, &*rulebook, setups)?;
+    announce(tournament.notes());
+    if arguments.dry_run {
+        return forecast(&tournament, runner.jobs, console);
+    }
+    let Some(played) = play(&mut tournament, console)? else {
+        return console.tell("The checks were interrupted; the same command resumes them.");
+    };
+    let database = tournament.database().expect("only a dry run has none");
+    let results = Results::read(database)?;
+    let facts = results.facts(&plan, &*rulebook);
+    report(&results, &facts, played, tournament.games(), console)?;
+    if console.was_interrupted() {
+        return console.say("\nThe tournament was interrupted; the same command resumes it.");
+    }
+    for (output, (_, _, table)) in sheets.iter().flatten().zip(SHEETS) {
+        output.write(&table(&results).csv())?;
+        console.say(format_args!("Wrote {output}."))?;
+    }
+    let (offering, rulebook) = (&(game.offering)(), &*rulebook);
+    let sources = Sources {
+        database,
+        results: &results,
+        rulebook,
+        offering,
+        facts: &facts,
+        jobs: runner.jobs,
+    };
+    if let Some((site, folder)) = site.zip(arguments.site.as_ref())
+        && site.write(&sources, console)?
+    {
+        console.say(harmless(&format!(
+            "Wrote the site; open {}.",
+            folder.join("index.html").display()
+        )))?;
+    }
+    Ok(())
+}
+
+fn announce_broken(name: &str, fault: &str) {
+    announce([format!("{name} is broken, and forfeits its games: it {fault}")]);
+}
+
+fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
+    let (games, bar) = (tournament.games(), console::progress(Some(0)));
+    let show = |what: &'static str, done: u64, total: u64| {
+        bar.set_length(total);
+        bar.set_position(done);
+        bar.set_message(what);
+    };
+    tournament.play(console.stop(), &mut |news| match news {
+        News::Checked(done, total) => show("checks", done as u64, total as u64),
+        News::Broken(name, fault) => bar.suspend(|| announce_broken(name, fault)),
+        News::Played(done) => show("games", done, games),
+        _ => {}
+    })
+}
+
+fn forecast(tournament: &Tournament, jobs: usize, console: &Console) -> Result<()> {
+    tournament.broken().for_each(|(name, fault)| announce_broken(name, fault));
+    let forecast = tournament.forecast(console.stop())?;
+    let time = forecast.time / jobs as u32;
+    let json = json!({
+        "entries": tournament.entries(),
+        "games": tournament.games(),
+        "played_now": 0,
+        "to_play": forecast.games,
+        "to_check": forecast.checks,
+        "seconds": time.as_secs_f64(),
+    });
+    let mut facts = vec![
+        ("entries", format!("{}, of which {} to check", tournament.entries(), forecast.checks)),
+        ("games", format!("{}, of which {} to play", tournament.games(), forecast.games)),
+    ];
+    if forecast.games > 0 {
+        let time = HumanDuration(time.max(std::time::Duration::from_secs(1)));
+        let caveat = (forecast.unknown > 0).then(|| {
+            format!(
+                ", if {} never seen to play should use all the time allowed",
+                counted(forecast.unknown as u64, "guest")
+            )
+        });
+        facts.push((
+            "time",
+            format!(
+                "about {time} with {}{}",
+                counted(jobs as u64, "job"),
+                caveat.unwrap_or_default()
+            ),
+        ));
+    }
+    console.report(&json, Facts(facts).to_string().trim_end())
+}
+
+fn report(
+    results: &Results,
+    facts: &Facts,
+    played: u64,
+    planned: u64,
+    console: &Console,
+) -> Result<()> {
+    let games = results.catalogue.games.len() as u64;
+    if console.json {
+        let standings: Value = results.lines.iter().map(Standing::to_json).collect();
+        let json = json!({ "games": games, "planned": planned, "played_now": played, "standings": standings });
+        return console.report(&json, "");
+    }
+    console.say(format_args!("{facts}\n{}", results.standings()))?;
+    match results.lines.len() {
+        ..=MAX_GRID => console.say(format_args!(
+            "The points that each row took from each column:\n{}",
+            results.grid()
+        ))?,
+        _ => console.say("For the cross-table of so many, use --csv or --site.\n")?,
+    }
+    if !results.faults.is_empty() {
+        console.say(results.fault_table())?;
+    }
+    if results.lines.iter().any(|line| line.entrant.fault.is_some()) {
+        console.say("A broken entry is checked again when it changes, or with --recheck.")?;
+    }
+    console.say(format_args!(
+        "{} played now, and {} stored before.",
+        counted(played, "game"),
+        games - played
+    ))
+}

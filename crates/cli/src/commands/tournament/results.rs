@@ -1,0 +1,210 @@
+//! A tournament's results as tables.
+
+use std::collections::BTreeMap;
+
+use tetrarch_arena::tournament::Plan;
+use tetrarch_arena::{Catalogue, Database, Meeting, Selection, Standing, Standings};
+use tetrarch_core::{Reason, Result, Rulebook, Side};
+
+use crate::commands::printing::counted;
+use crate::report::{Facts, Table};
+
+const STANDINGS_COLUMNS: [&str; 13] = [
+    "rank",
+    "name",
+    "points",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "byes",
+    "faults",
+    "rating",
+    "rating_error",
+    "staff",
+    "broken",
+];
+const CROSS_COLUMNS: [&str; 7] =
+    ["name", "opponent", "points", "wins", "draws", "losses", "faults"];
+const FAULTS_COLUMNS: [&str; 5] = ["name", "fault", "games", "example_game", "example"];
+
+/// A spreadsheet: its name, its columns, and its rows.
+pub(super) type Sheet = (&'static str, &'static [&'static str], fn(&Results) -> Table);
+
+pub(super) const SHEETS: [Sheet; 3] = [
+    ("standings", &STANDINGS_COLUMNS, Results::standings_sheet),
+    ("cross", &CROSS_COLUMNS, Results::cross_sheet),
+    ("faults", &FAULTS_COLUMNS, |results| {
+        Table::with_columns(&FAULTS_COLUMNS, results.fault_rows())
+    }),
+];
+
+/// One player's faults of one kind.
+pub(super) struct Faults {
+    /// Its place in the standings.
+    pub line: usize,
+    kind: &'static str,
+    count: u64,
+    /// The number of one such game, unless it is broken.
+    pub game: Option<i64>,
+    example: String,
+}
+
+pub(super) struct Results {
+    pub catalogue: Catalogue,
+    pub lines: Vec<Standing>,
+    /// The place in the standings of each of the catalogue's players.
+    pub places: Vec<usize>,
+    pub faults: Vec<Faults>,
+}
+
+pub(super) fn points(meeting: &Meeting) -> String {
+    (meeting.half_points() as f64 / 2.0).to_string()
+}
+
+/// Its wins, draws, losses and faults.
+pub(super) fn counts(meeting: &Meeting) -> [String; 4] {
+    let [losses, draws, wins] = meeting.results;
+    [wins, draws, losses, meeting.faults].map(|count| count.to_string())
+}
+
+fn rank(line: &Standing) -> String {
+    line.rank.map_or("staff".to_owned(), |rank| rank.to_string())
+}
+
+impl Results {
+    pub fn read(database: &Database) -> Result<Self> {
+        let mut catalogue = Catalogue::default();
+        database.extend_catalogue(&mut catalogue, u32::MAX)?;
+        let Standings(lines) = Standings::of(&catalogue);
+        let mut places = vec![0; lines.len()];
+        (0..).zip(&lines).for_each(|(place, line)| places[line.player] = place);
+
+        let mut kinds = BTreeMap::<_, (u64, i64)>::new();
+        for game in catalogue.games.iter().filter(|game| game.has_fault()) {
+            for side in Side::BOTH.into_iter().filter(|&side| game.half_points(side) == Some(0)) {
+                let line = places[game.players[side.index()]];
+                let kind = game
+                    .forfeit
+                    .filter(|_| lines[line].entrant.fault.is_none())
+                    .map_or("broken", Reason::name);
+                kinds.entry((line, kind)).or_insert((0, game.id)).0 += 1;
+            }
+        }
+        let mut faults = Vec::new();
+        for ((line, kind), (count, id)) in kinds {
+            let broken = lines[line].entrant.fault.clone();
+            let (game, mut example) = (broken.is_none().then_some(id), broken.unwrap_or_default());
+            if let Some(id) = game {
+                database.for_each_game(Selection::One(id), |_, game| {
+                    example.extend(game.result.forfeit.map(|fault| fault.forfeit.detail));
+                    Ok(())
+                })?;
+            }
+            faults.push(Faults { line, kind, count, game, example });
+        }
+        Ok(Self { catalogue, lines, places, faults })
+    }
+
+    pub fn facts(&self, plan: &Plan, rulebook: &dyn Rulebook) -> Facts {
+        let (entries, games) =
+            (self.lines.len(), counted(self.catalogue.games.len() as u64, "game"));
+        let mut facts = vec![
+            ("game", format!("{}, {} rules", rulebook.title(), rulebook.rules())),
+            (
+                "format",
+                format!(
+                    "{} of {entries}, {} a pair",
+                    plan.format.name(),
+                    counted(plan.games_per_pair.into(), "game")
+                ),
+            ),
+            ("played", games),
+        ];
+        facts.extend(plan.limit.map(|limit| ("limit", limit.to_string())));
+        Facts(facts)
+    }
+
+    pub fn standings(&self) -> Table {
+        let has_byes = self.lines.iter().any(|line| line.entrant.byes > 0);
+        let row = |line: &Standing| {
+            let rating = line
+                .rating
+                .map(|it| [format!("{:+}", it.value.round() + 0.0), format!("{:.0}", it.error)]);
+            let cells = [rank(line), line.name.clone(), line.points().to_string()]
+                .into_iter()
+                .chain(counts(&line.total));
+            cells
+                .chain(rating.unwrap_or_default())
+                .chain(has_byes.then(|| line.entrant.byes.to_string()))
+                .collect()
+        };
+        let headings =
+            ["rank", "name", "points", "won", "drawn", "lost", "faults", "rating", "±", "byes"];
+        Table::with_columns(
+            &headings[..headings.len() - usize::from(!has_byes)],
+            self.lines.iter().map(row),
+        )
+    }
+
+    /// The points that each row took from each column.
+    pub fn grid(&self) -> Table {
+        let numbers = (1..=self.lines.len()).map(|number| number.to_string());
+        let headings = Vec::from_iter(["#", "name"].map(String::from).into_iter().chain(numbers));
+        let row = |(place, line): (usize, &Standing)| {
+            let mut cells = vec![String::new(); headings.len()];
+            (cells[0], cells[1], cells[2 + place]) =
+                ((place + 1).to_string(), line.name.clone(), "·".to_owned());
+            line.meetings
+                .iter()
+                .for_each(|(opponent, it)| cells[2 + self.places[*opponent]] = points(it));
+            cells
+        };
+        Table::with_columns(&headings, self.lines.iter().enumerate().map(row))
+    }
+
+    pub fn fault_table(&self) -> Table {
+        Table::with_columns(
+            &["name", "fault", "games", "as in game", "what it did"],
+            self.fault_rows(),
+        )
+    }
+
+    fn fault_rows(&self) -> impl Iterator<Item = Vec<String>> {
+        self.faults.iter().map(|faults| {
+            let (name, game) =
+                (self.lines[faults.line].name.clone(), faults.game.map(|id| id.to_string()));
+            vec![
+                name,
+                faults.kind.to_owned(),
+                faults.count.to_string(),
+                game.unwrap_or_default(),
+                faults.example.clone(),
+            ]
+        })
+    }
+
+    fn standings_sheet(&self) -> Table {
+        let row = |line: &Standing| {
+            let json = line.to_json();
+            let cell = |column: &str| match &json[column] {
+                serde_json::Value::Null => String::new(),
+                value => value.as_str().map_or_else(|| value.to_string(), String::from),
+            };
+            STANDINGS_COLUMNS.map(cell)
+        };
+        Table::new(STANDINGS_COLUMNS, self.lines.iter().map(row))
+    }
+
+    /// A row for each meeting, so that it grows with the games and not with the entries squared.
+    fn cross_sheet(&self) -> Table {
+        let rows = self.lines.iter().flat_map(|line| {
+            line.meetings.iter().map(|(opponent, meeting)| {
+                let names =
+                    [line.name.clone(), self.catalogue.players[*opponent].clone(), points(meeting)];
+                names.into_iter().chain(counts(meeting)).collect()
+            })
+        });
+        Table::with_columns(&CROSS_COLUMNS, rows)
+    }
+}

@@ -1,0 +1,133 @@
+//! A folder of submissions, some of them broken.
+
+use super::*;
+
+const CLASS: &str = "game = 'othello'\ntime = '5s'\nsubmissions = 'entries'\n";
+
+#[test]
+fn files_folders_and_archives_play_and_litter_changes_nothing() {
+    let desk = Desk::new();
+    desk.write("entries/Ada's bot.py", bot(0, "pass"));
+    desk.write("entries/b/bot.py", format!("import helper\n{}", bot(-1, "open('notes', 'w')")));
+    desk.write("entries/b/helper.py", "");
+    let wrapped = bot(0, "assert open('data/x').read() == 'x'");
+    let files =
+        [("final/bot.py", wrapped.as_bytes()), ("final/data/x", b"x"), ("__MACOSX/._bot.py", b"")];
+    desk.write("entries/c.ZIP", archive(&files));
+    desk.write("entries/notes.txt", "");
+    let result = desk.hold(CLASS, &[]);
+    assert_eq!(counts(&result), [6, 6]);
+    assert!(
+        ["Ada's bot", "b", "c"].iter().all(|name| line(&result, name)["faults"] == 0),
+        "{result}"
+    );
+    assert!(!desk.0.path().join("entries/b/notes").exists());
+
+    desk.write("entries/b/__pycache__/helper.pyc", "");
+    desk.write("entries/c.ZIP", archive(&[("bot.py", wrapped.as_bytes()), ("data/x", b"x")]));
+    let output = desk.run("tournament t.toml --json");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("notes.txt is no bot"));
+    assert_eq!(counts(&parse_lines(&success(output))[0]), [6, 0]);
+}
+
+#[test]
+fn broken_entries_forfeit_with_their_reasons_and_between_two_neither_scores() {
+    let desk = Desk::new();
+    desk.write("entries/good.py", bot(0, "pass"));
+    desk.write("entries/syntax.py", "def (");
+    desk.write("entries/crash.py", bot(0, "1 / 0"));
+    desk.write("entries/empty/readme.txt", "");
+    let result = desk.hold(CLASS, &[]);
+    for (name, cause) in
+        [("syntax", "SyntaxError"), ("crash", "ZeroDivisionError"), ("empty", "no bot.py")]
+    {
+        assert!(why_broken(&result, name).contains(cause), "{result}");
+        assert_eq!([&line(&result, name)["points"], &line(&result, name)["losses"]], [0.0, 6.0]);
+    }
+    assert_eq!((counts(&result), &line(&result, "good")["wins"]), ([12, 12], &6.into()));
+    assert!(desk.text("replay othello t.db", &[]).contains("neither scores"));
+
+    desk.write("entries/syntax.py", bot(-1, "pass"));
+    let mended = desk.hold(CLASS, &[]);
+    assert_eq!((counts(&mended), why_broken(&mended, "syntax")), ([12, 6], ""));
+}
+
+#[test]
+fn a_check_is_remembered_by_content_until_a_recheck() {
+    let desk = Desk::new();
+    let [log, needed] = ["log", "needed"].map(|name| desk.0.path().join(name));
+    desk.write(
+        "entries/a.py",
+        format!("open({log:?}, 'a').write('x')\nopen({needed:?})\n{}", bot(0, "pass")),
+    );
+    assert!(why_broken(&desk.hold(CLASS, &["greedy"]), "a").contains("FileNotFoundError"));
+    let starts = desk.read("log");
+    desk.write("needed", "");
+    std::fs::rename(desk.0.path().join("entries/a.py"), desk.0.path().join("entries/b.py"))
+        .unwrap();
+    assert!(!why_broken(&desk.hold(CLASS, &["greedy", "random"]), "b").is_empty());
+    assert_eq!(desk.read("log"), starts);
+    let result = desk.json("tournament t.toml --recheck", &[]);
+    assert_eq!((counts(&result), &line(&result, "b")["faults"]), ([6, 4], &0.into()));
+}
+
+#[test]
+fn a_fault_in_play_loses_only_that_game() {
+    let desk = Desk::new();
+    let late_as_white = "assert len(message['observation']['moves']) not in range(21, 60, 2)";
+    desk.write("entries/a.py", bot(0, late_as_white));
+    let result = desk.hold(CLASS, &["greedy"]);
+    assert_eq!((why_broken(&result, "a"), &line(&result, "a")["faults"]), ("", &1.into()));
+    assert!(desk.text("tournament t.toml", &[]).contains("AssertionError"));
+}
+
+#[test]
+fn an_archive_that_escapes_or_is_too_large_is_broken_and_harms_nobody() {
+    let (desk, good) = (Desk::new(), bot(0, "pass"));
+    let outside = desk.0.path().join("escaped");
+    desk.write(
+        "entries/up.zip",
+        archive(&[("bot.py", good.as_bytes()), ("../../../escaped", b"")]),
+    );
+    desk.write("entries/root.zip", archive(&[(outside.to_str().unwrap(), b"")]));
+    desk.write(
+        "entries/large.zip",
+        archive(&[("bot.py", good.as_bytes()), ("x", &vec![0; 65 << 20])]),
+    );
+    desk.write("entries/cut.zip", &archive(&[("bot.py", good.as_bytes())])[..40]);
+    desk.write("entries/link/bot.py", &good);
+    std::os::unix::fs::symlink("../../t.toml", desk.0.path().join("entries/link/x")).unwrap();
+    let result = desk.hold(CLASS, &["greedy"]);
+    for (name, cause) in [
+        ("up", "escape"),
+        ("root", "escape"),
+        ("large", "64 MB"),
+        ("cut", "no zip"),
+        ("link", "link"),
+    ] {
+        assert!(why_broken(&result, name).contains(cause), "{result}");
+    }
+    assert_eq!((outside.exists(), &line(&result, "greedy")["wins"]), (false, &10.into()));
+    desk.write("t.toml", OTHELLO.to_owned() + &players(&["greedy", "up=entries/up.zip"]));
+    desk.refused("tournament t.toml", &[], &["up.zip", "escape"]);
+}
+
+#[test]
+fn the_contests_bots_play_as_they_are_handed_in() {
+    for (game, file, keys) in
+        [("capture", "myTeam.py", "move_limit = 40"), ("fruit", "mybot.js", "maps = [1]")]
+    {
+        let desk = Desk::new();
+        desk.text(&format!("new-bot {game} --language contest --output entries/folder"), &[]);
+        let source = desk.read(&format!("entries/folder/{file}"));
+        desk.write(&format!("entries/lone_{file}"), source.clone() + "\n");
+        desk.write("entries/packed.zip", archive(&[(&format!("a/b/{file}"), source.as_bytes())]));
+        let result = desk.hold(&format!("game = '{game}'\nsubmissions = 'entries'\n{keys}"), &[]);
+        assert_eq!(counts(&result), [6, 6]);
+        assert_eq!(
+            desk.count("SELECT count(*) FROM games WHERE reason = 'finished'"),
+            6,
+            "{result}"
+        );
+    }
+}

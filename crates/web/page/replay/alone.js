@@ -1,0 +1,20 @@
+// A replay that has the whole page to itself.
+
+import { el } from "../dom.js";
+import { themeButton } from "../theme.js";
+import { showPlayer } from "./player.js";
+
+/**
+ * @param {Replay} replay
+ * @param {Child[]} [actions]
+ */
+export function showAlone(replay, actions) {
+  const { name, title } = replay.profile;
+  const root = el("main", { "data-game": name });
+  document.title = [title, replay.players.filter(Boolean).join(" against ")].filter(Boolean).join(": ");
+  document.body.prepend(
+    el("header", {}, el("h1", { class: "brand grow" }, `Tetrarch · ${title}`), themeButton()),
+    root,
+  );
+  showPlayer(replay, root, { actions });
+}

@@ -1,0 +1,172 @@
+//! Many games that each take one action a step. One that ends starts again at once.
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use rand::RngExt;
+use tetrarch_core::{Action, Error, Random, Referee, Result, Seed, Setups, Side};
+
+use crate::errors::Raise;
+use crate::game::Game;
+use crate::ground::Codec;
+use crate::state::floats;
+
+const MAX_STEP_BYTES: usize = 1 << 30;
+
+struct Slot {
+    referee: Box<dyn Referee>,
+    /// Those of a simultaneous turn that have been chosen so far.
+    chosen: Vec<Action>,
+    /// The numbers of the legal actions of the seat that is next.
+    legal: Vec<u16>,
+}
+
+/// The observations, the masks, the seats, the rewards, and which games have ended.
+type Step<'py> = [Bound<'py, PyByteArray>; 5];
+
+#[pyclass(unsendable, module = "tetrarch._native")]
+pub(crate) struct Batch {
+    codec: Codec,
+    setups: Setups,
+    slots: Vec<Slot>,
+    #[pyo3(get)]
+    shape: [usize; 3],
+    starts: Random,
+    choices: Random,
+}
+
+fn start(setups: &Setups, random: &mut Random) -> Box<dyn Referee> {
+    let seed = Seed(random.random());
+    match setups {
+        Setups::Listed(list) => list[random.random_range(0..list.len())].start(seed),
+        Setups::Generated(generate) => generate(seed).start(seed.child(1)),
+    }
+}
+
+/// The shape that all the games share.
+fn shape(setups: &Setups, codec: Codec) -> Result<[usize; 3]> {
+    let of = |mut game: Box<dyn Referee>| (codec.shape)(game.observe(game.seats_to_act()[0]));
+    let shape = of(start(setups, &mut Seed::default().random()));
+    match setups {
+        Setups::Listed(list) if list.iter().any(|it| of(it.start(Seed::default())) != shape) => {
+            Err(Error::input("the maps or openings of a batch must all be of one size"))
+        }
+        _ => Ok(shape),
+    }
+}
+
+impl Batch {
+    fn observe<'py>(
+        &mut self,
+        py: Python<'py>,
+        rewards: &[[f32; 2]],
+        ended: &[u8],
+    ) -> PyResult<Step<'py>> {
+        let (codec, size, length) = (self.codec, self.slots.len(), self.shape.iter().product());
+        let (mut seats, mut masks) = (Vec::with_capacity(size), vec![0; size * codec.actions]);
+        let observations = floats(py, size * length, |values| {
+            let rows = values.chunks_exact_mut(length).zip(masks.chunks_exact_mut(codec.actions));
+            for (slot, (values, mask)) in self.slots.iter_mut().zip(rows) {
+                let seat = slot.referee.seats_to_act()[slot.chosen.len()];
+                let observation = slot.referee.observe(seat);
+                (codec.encode)(observation, values);
+                slot.legal.clear();
+                (codec.list)(observation, &mut slot.legal);
+                slot.legal.iter().for_each(|&number| mask[usize::from(number)] = 1);
+                seats.push(seat.0);
+            }
+        })?;
+        let [masks, seats, rewards, ended] = [&masks, &seats, bytemuck::cast_slice(rewards), ended]
+            .map(|it| PyByteArray::new(py, it));
+        Ok([observations, masks, seats, rewards, ended])
+    }
+
+    /// Every action is checked before any is taken.
+    fn actions(&self, numbers: &[u8]) -> Result<Vec<Action>> {
+        let numbers = numbers.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
+        if numbers.len() != self.slots.len() {
+            let (size, given) = (self.slots.len(), numbers.len());
+            return Err(Error::input(format!("expected {size} actions, not {given}")));
+        }
+        let mut actions = Vec::with_capacity(numbers.len());
+        for (index, (slot, number)) in self.slots.iter().zip(numbers).enumerate() {
+            let place = slot.legal.iter().position(|&legal| i64::from(legal) == number);
+            actions.push(Action(place.ok_or_else(|| {
+                Error::input(format!(
+                    "game {index}: {number} is illegal; the actions are {:?}",
+                    slot.legal
+                ))
+            })? as u16));
+        }
+        Ok(actions)
+    }
+}
+
+#[pymethods]
+impl Batch {
+    #[new]
+    fn new(game: &Game, maps: Vec<String>, openings: Vec<String>) -> PyResult<Self> {
+        let ground = &game.0;
+        let setups = ground.setups(&maps, &openings).or_raise()?;
+        let setups = setups.map_or_else(|| ground.clone().usual_starts(), Ok).or_raise()?;
+        let (codec, random) = (ground.codec(), Seed::default().random());
+        let shape = shape(&setups, codec).or_raise()?;
+        Ok(Self {
+            codec,
+            setups,
+            slots: Vec::new(),
+            shape,
+            starts: random.clone(),
+            choices: random,
+        })
+    }
+
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        size: usize,
+        seed: Option<u64>,
+    ) -> PyResult<Step<'py>> {
+        let each = size_of::<f32>() * self.shape.iter().product::<usize>() + self.codec.actions;
+        let most = MAX_STEP_BYTES / each;
+        if !(1..=most).contains(&size) {
+            return Err(Error::input(format!("the size runs from 1 to {most}"))).or_raise();
+        }
+        if let Some(seed) = seed {
+            [self.starts, self.choices] = [0, 1].map(|part| Seed(seed).child(part).random());
+        }
+        let slot = |_| Slot {
+            referee: start(&self.setups, &mut self.starts),
+            chosen: Vec::new(),
+            legal: Vec::new(),
+        };
+        self.slots = (0..size).map(slot).collect();
+        self.observe(py, &vec![[0.0; 2]; size], &vec![0; size])
+    }
+
+    /// `numbers` are 64-bit integers.
+    fn step<'py>(&mut self, py: Python<'py>, numbers: &[u8]) -> PyResult<Step<'py>> {
+        let actions = self.actions(numbers).or_raise()?;
+        let (mut rewards, mut ended) = (vec![[0.0; 2]; actions.len()], vec![0; actions.len()]);
+        for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
+            slot.chosen.push(action);
+            if slot.chosen.len() < slot.referee.seats_to_act().len() {
+                continue;
+            }
+            slot.referee.apply(&slot.chosen);
+            slot.chosen.clear();
+            if slot.referee.seats_to_act().is_empty() {
+                if let Some(winner) = slot.referee.outcome().and_then(|outcome| outcome.winner) {
+                    rewards[index] = Side::BOTH.map(|side| if side == winner { 1.0 } else { -1.0 });
+                }
+                (ended[index], slot.referee) = (1, start(&self.setups, &mut self.starts));
+            }
+        }
+        self.observe(py, &rewards, &ended)
+    }
+
+    fn random_actions<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        let choose =
+            |slot: &Slot| i64::from(slot.legal[self.choices.random_range(0..slot.legal.len())]);
+        PyByteArray::new(py, bytemuck::cast_slice(&Vec::from_iter(self.slots.iter().map(choose))))
+    }
+}

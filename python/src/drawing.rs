@@ -1,0 +1,82 @@
+//! Boards as SVG that needs no style sheet, for notebooks.
+
+use maud::{Markup, html};
+use tetrarch_core::{Diagram, Ink, Picture, Tile};
+
+const SQUARE: usize = 36;
+const MARGIN: usize = 20;
+const TILE: usize = 20;
+const LINE: usize = 17;
+/// The width of a letter in a caption.
+const LETTER: usize = 8;
+const PAPER: &str = "#f6f4ee";
+const TEXT: &str = "#24262b";
+const DISCS: [&str; 2] = ["#17181c", "#fbfaf6"];
+const TEAMS: [&str; 2] = ["#c8372d", "#2563c9"];
+const WALLS: [&str; 2] = ["#8a6662", "#62708a"];
+
+fn canvas([width, height]: [usize; 2], label: &str, content: Markup) -> String {
+    let drawing = html! {
+        svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label=(label) width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } font-family="monospace" font-size="12" text-anchor="middle" {
+            rect width=(width) height=(height) fill=(PAPER) {}
+            (content)
+        }
+    };
+    drawing.into_string()
+}
+
+pub(crate) fn board(Diagram { rows }: &Diagram, label: &str) -> String {
+    let columns = rows.first().map_or(0, |(_, cells)| cells.len());
+    let centre = |index: usize| MARGIN + SQUARE * index + SQUARE / 2;
+    let content = html! {
+        @for (column, letter) in (0..columns).zip('a'..) { text x=(centre(column)) y="14" fill=(TEXT) { (letter) } }
+        @for (row, (number, cells)) in rows.iter().enumerate() {
+            text x="10" y=(centre(row) + 4) fill=(TEXT) { (number) }
+            @for (column, cell) in cells.iter().enumerate() {
+                @let (x, y) = (centre(column), centre(row));
+                rect x=(x - SQUARE / 2) y=(y - SQUARE / 2) width=(SQUARE) height=(SQUARE) fill="#3f8560" stroke="#2a5c42" {}
+                @if let Some(side) = cell.piece { circle cx=(x) cy=(y) r="14" fill=(DISCS[side.index()]) {} }
+                @if cell.playable && cell.piece.is_none() { circle cx=(x) cy=(y) r="4" fill="#2a5c42" {} }
+                @if cell.last_move { circle cx=(x) cy=(y) r="4" fill="#e2572f" {} }
+            }
+        }
+    };
+    canvas([columns, rows.len()].map(|count| MARGIN + SQUARE * count + 6), label, content)
+}
+
+fn tile(x: usize, y: usize, tile: &Tile) -> Markup {
+    let text = String::from_iter(tile.text);
+    let label = |fill: &str| html! { text x=(x) y=(y + 4) fill=(fill) { (text.trim()) } };
+    let square = |fill: &str, corner: usize| {
+        html! {
+            rect x=(x - TILE / 2) y=(y - TILE / 2) width=(TILE) height=(TILE) rx=(corner) fill=(fill) {}
+        }
+    };
+    html! {
+        @match tile.ink {
+            Ink::Wall(side) => (square(WALLS[side.index()], 0)),
+            Ink::Piece(side) | Ink::Exposed(side) => { (square(TEAMS[side.index()], 3)) (label("#fff")) }
+            Ink::Raider(side) => { (square(TEAMS[side.index()], TILE / 2)) (label("#fff")) }
+            Ink::Item if text == " ." => circle cx=(x) cy=(y) r="3" fill="#b07d10" {},
+            Ink::Item => { (square("#f0d48a", TILE / 2)) (label(TEXT)) }
+            _ if text.trim().is_empty() => {}
+            _ => (label("#77787d")),
+        }
+    }
+}
+
+pub(crate) fn map(Picture { rows, captions }: &Picture) -> String {
+    let (columns, bottom) = (rows.first().map_or(0, Vec::len), TILE * rows.len());
+    let longest = captions.iter().map(String::len).max().unwrap_or(0);
+    let content = html! {
+        @for (y, row) in rows.iter().enumerate() {
+            @for (x, cell) in row.iter().enumerate() { (tile(TILE * x + TILE / 2, TILE * y + TILE / 2, cell)) }
+        }
+        @for (line, caption) in (1..).zip(captions) {
+            text x="6" y=(bottom + LINE * line) fill=(TEXT) text-anchor="start" { (caption.replace(' ', "\u{a0}")) }
+        }
+    };
+    let size = [(TILE * columns).max(LETTER * longest), bottom + LINE * captions.len() + 8];
+    canvas(size, &captions.join("; "), content)
+}

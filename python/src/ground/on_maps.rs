@@ -1,0 +1,247 @@
+//! Games on maps, which are recorded as traces.
+
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tetrarch_core::{
+    Encoding, Error, MapGame, Observation, Record, Referee, Replay, Result, Rulebook, Seat, Seed,
+    Setup, Setups, Simultaneous, Spectacle, files, quoted,
+};
+
+use super::{Codec, Effort, Ground, Settings, refuse};
+use crate::drawing;
+use crate::records::{Facts, Games, Losses, Recorded};
+use crate::state::{Stage, State};
+
+const MAX_FILE_MEGABYTES: u64 = 64;
+const TRACE_VERSION: u32 = 1;
+
+type Solve = fn(&dyn Observation, Effort) -> Value;
+
+pub(crate) struct OnMaps<G> {
+    game: G,
+    solve: Option<Solve>,
+}
+
+struct Shown(Box<dyn Spectacle>);
+
+impl Shown {
+    fn of(stage: &dyn Stage) -> Self {
+        Self((stage as &dyn Any).downcast_ref::<Self>().expect("this ground made it").0.duplicate())
+    }
+
+    /// Plays one turn, which for several seats is a letter from each.
+    fn play_turn(&mut self, text: &str, is_recorded: bool) -> Result<String> {
+        let seats = self.0.seats_to_act();
+        let words = match seats.len() {
+            0 => return Err(Error::input("the game is over")),
+            1 => vec![text],
+            _ => Vec::from_iter(text.split_inclusive(|_| true)),
+        };
+        if words.len() != seats.len() {
+            let text = quoted(text);
+            return Err(Error::input(format!(
+                "{text} is no turn, which has a letter for each side"
+            )));
+        }
+        let (mut actions, mut name) = (Vec::new(), String::new());
+        for (&seat, word) in seats.iter().zip(words) {
+            let observation = self.0.observe(seat);
+            let action = observation.parse_action(word)?;
+            // A referee may let a bot's nonsense pass, but here it is a mistake.
+            if usize::from(action.0) >= observation.action_count() && !is_recorded {
+                return Err(Error::input(format!("{} is no action", quoted(word))));
+            }
+            name += &observation.action_name(action);
+            actions.push(action);
+        }
+        self.0.apply(&actions);
+        Ok(name)
+    }
+}
+
+impl Stage for Shown {
+    fn referee(&self) -> &dyn Referee {
+        &*self.0
+    }
+
+    fn referee_mut(&mut self) -> &mut dyn Referee {
+        &mut *self.0
+    }
+
+    fn duplicate(&self) -> Box<dyn Stage> {
+        Box::new(Self(self.0.duplicate()))
+    }
+
+    fn play_text(&mut self, text: &str, is_recorded: bool) -> Result<Vec<String>> {
+        let turns = text.split([' ', ',', '\t', '\r', '\n']).filter(|turn| !turn.is_empty());
+        let play = |(number, turn)| {
+            self.play_turn(turn, is_recorded).map_err(|it| it.at(format_args!("move {number}")))
+        };
+        (1..).zip(turns).map(play).collect()
+    }
+
+    fn svg(&self) -> String {
+        drawing::map(&self.0.picture(None, None))
+    }
+}
+
+fn solution<G: Simultaneous>(observation: &dyn Observation, effort: Effort) -> Value {
+    let solution = G::solve(observation, effort.limit, effort.resources, effort.stop);
+    let mut notes = json!({ "bounds": solution.bounds, "nodes": solution.nodes });
+    match solution.equilibrium {
+        Ok(found) => {
+            notes["line"] =
+                found.strategies[0].first().map(|(name, _)| name.as_str()).into_iter().collect();
+            (notes["exact"], notes["score"]) = (true.into(), found.value.into());
+            [notes["strategy"], notes["opponent_strategy"]] =
+                found.strategies.map(Value::from_iter);
+        }
+        Err(cause) => notes["unsolved"] = cause.into(),
+    }
+    notes
+}
+
+impl<G: MapGame + Encoding + Send + 'static> OnMaps<G> {
+    fn new(settings: Settings, solve: Option<Solve>) -> Result<Arc<Self>> {
+        refuse(G::NAME, "a variant", settings.variant.is_some())?;
+        Ok(Arc::new(Self { game: G::configured(settings.rules, settings.move_limit)?, solve }))
+    }
+
+    pub fn make(settings: Settings) -> Result<Arc<dyn Ground>> {
+        Ok(Self::new(settings, None)?)
+    }
+
+    pub fn make_solvable(settings: Settings) -> Result<Arc<dyn Ground>>
+    where
+        G: Simultaneous,
+    {
+        Ok(Self::new(settings, Some(solution::<G>))?)
+    }
+
+    fn under(&self, rules: Option<&str>) -> Result<Arc<Self>> {
+        Self::new(Settings { rules, ..Settings::default() }, self.solve)
+    }
+
+    fn state(self: Arc<Self>, game: Box<dyn Spectacle>) -> State {
+        let start = Arc::new(Shown(game.duplicate()));
+        State { ground: self, start, stage: Box::new(Shown(game)), moves: String::new() }
+    }
+
+    fn recorded(&self, id: u64, record: Record) -> Result<Recorded> {
+        let state = self.under(record.game.header()["rules"].as_str())?.state(record.game);
+        let replay = Replay {
+            moves: &record.moves,
+            may_end_illegally: record.may_end_illegally,
+            seat_name: &|Seat(seat)| format!("seat {seat}"),
+        };
+        let (state, offender) = state.replayed(replay)?;
+        let (winner, reason) = match offender {
+            Some(seat) => (Some(Some(seat.side().other())), "illegal"),
+            None => (state.stage.referee().outcome().map(|outcome| outcome.winner), "finished"),
+        };
+        let facts = Facts {
+            id,
+            players: record.players.unwrap_or_default(),
+            result: winner.map(|winner| Facts::word(&self.game, winner)),
+            reason: winner.map(|_| reason.to_owned()),
+            ..Facts::default()
+        };
+        Ok(Recorded { state, facts, original: None })
+    }
+}
+
+fn trace(state: &State) -> Result<Vec<Value>> {
+    let (mut game, mut turns) = (Shown::of(&*state.start), Vec::new());
+    let mut header = game.0.header();
+    header["version"] = TRACE_VERSION.into();
+    for turn in state.moves.split_whitespace() {
+        game.play_turn(turn, true)?;
+        turns.push(game.0.last_turn());
+    }
+    Ok(game.0.trace(header, turns))
+}
+
+impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
+    fn rulebook(&self) -> &dyn Rulebook {
+        &self.game
+    }
+
+    fn codec(&self) -> Codec {
+        Codec::of::<G>()
+    }
+
+    fn start(
+        self: Arc<Self>,
+        position: Option<&str>,
+        map: Option<&str>,
+        seed: Seed,
+    ) -> Result<State> {
+        let game = match (position, map) {
+            (Some(_), Some(_)) => Err(Error::input("give a position or a map, and not both")),
+            (Some(text), None) => self.game.spectacle(text, seed),
+            (None, Some(name)) => self.game.spectacle(self.game.map(name)?.text(), seed),
+            (None, None) => self.game.spectacle(self.game.any_map(seed)?.text(), seed),
+        }?;
+        Ok(self.state(game))
+    }
+
+    fn stored(&self, rules: &str, setup: &str, seed: Seed) -> Result<State> {
+        self.under(Some(rules))?.start(Some(setup), None, seed)
+    }
+
+    fn behind(self: Arc<Self>, observation: &dyn Observation) -> Option<State> {
+        let json = (!G::HAS_TEAMS).then(|| observation.to_json())?;
+        self.start(Some(json["position"].as_str()?), None, Seed::default()).ok()
+    }
+
+    fn usual_starts(self: Arc<Self>) -> Result<Setups> {
+        let any = move |seed| self.game.any_map(seed).expect("a game can make its own maps");
+        Ok(Setups::Generated(Arc::new(any)))
+    }
+
+    fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
+        self.game.map(name)
+    }
+
+    fn solve(&self, state: &State, effort: Effort) -> Result<Value> {
+        let solve = self.solve.ok_or_else(|| Error::input(format!("{} has no solver", G::NAME)))?;
+        Ok(solve(state.stage.duplicate().referee_mut().observe(Seat(0)), effort))
+    }
+
+    fn read(self: Arc<Self>, path: &Path, rules: Option<&str>) -> Result<Games> {
+        let bytes = files::unpacked(files::read(path, MAX_FILE_MEGABYTES)?, MAX_FILE_MEGABYTES);
+        let records = bytes.and_then(|bytes| G::read_records(&bytes, rules));
+        let read = move |(id, record): (u64, Result<Record>)| {
+            let recorded = record.and_then(|record| self.recorded(id, record));
+            recorded.map(Ok).map_err(|error| error.at(format_args!("game {id}")))
+        };
+        Ok(Box::new((1..).zip(records.map_err(|error| error.at(path.display()))?).map(read)))
+    }
+
+    fn write(&self, path: &Path, format: Option<&str>, games: &[Recorded]) -> Result<Losses> {
+        refuse(G::NAME, "a format other than trace", format.is_some_and(|it| it != "trace"))?;
+        let traces = games.iter().map(|game| trace(&game.state)).collect::<Result<Vec<_>>>()?;
+        if traces.len() > 1 && G::HAS_TEAMS {
+            return Err(Error::input(format!("a trace of {} holds one game", G::NAME)));
+        }
+        let text: String = traces.iter().flatten().map(|line| format!("{line}\n")).collect();
+        files::write_atomically(path, text.as_bytes())?;
+        let mut losses = Losses::new();
+        for Facts { players, date, event, reason, .. } in games.iter().map(|game| &game.facts) {
+            let forfeit = reason.as_deref().filter(|it| *it != "finished").unwrap_or_default();
+            let given = [
+                ("names", &*players.concat()),
+                ("dates", date),
+                ("events", event),
+                ("forfeits", forfeit),
+            ];
+            for (what, _) in given.into_iter().filter(|(_, text)| !text.is_empty()) {
+                *losses.entry(what.to_owned()).or_default() += 1;
+            }
+        }
+        Ok(losses)
+    }
+}

@@ -1,0 +1,99 @@
+//! Matches, and the results in a database.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use pyo3::prelude::*;
+use serde_json::{Value, json};
+use tetrarch_arena::{
+    Catalogue, Database, Decision, EloModel, Entry, Match, Sprt, Standing, Standings, Tally,
+};
+use tetrarch_core::Seed;
+
+use crate::function::Function;
+use crate::game::Game;
+use crate::thinking::{GivenLimit, count, parse_limit};
+use crate::waiting::wait_for;
+
+const ERROR_RATE: f64 = 0.05;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Terms {
+    games: u64,
+    limit: GivenLimit,
+    maps: Vec<String>,
+    openings: Vec<String>,
+    seed: u64,
+    jobs: usize,
+    sprt: Option<[f64; 2]>,
+    database: Option<PathBuf>,
+}
+
+fn result_json(tally: &Tally, notices: &[String]) -> Value {
+    let faults = (0..).zip(&tally.faults).flat_map(|(player, kinds)| {
+        kinds.iter().map(move |(fault, games)| {
+            json!([(["a", "b"][player]), fault.forfeit.reason.name(), games, fault.forfeit.detail])
+        })
+    });
+    json!({
+        "games": tally.games(),
+        "wins": tally.wins,
+        "draws": tally.draws,
+        "losses": tally.losses,
+        "score": tally.score(),
+        "elo": tally.elo(),
+        "elo_error": tally.pairs.elo_error(),
+        "passed": tally.decision.map(|decision| decision == Decision::H1),
+        "faults": faults.collect::<Value>(),
+        "cpu_seconds": tally.cpu.map(|time| time.as_secs_f64()),
+        "repeats": tally.repeats,
+        "played_now": tally.games() - tally.stored,
+        "notices": notices,
+    })
+}
+
+/// Each player is a spec, or a name with a function.
+#[pyfunction]
+pub(crate) fn play_match(
+    py: Python,
+    game: &Game,
+    players: [(String, Option<Py<PyAny>>); 2],
+    terms: Terms,
+) -> PyResult<String> {
+    let ground = &game.0;
+    let players = players.map(|(name, call)| (name, call.map(Arc::new)));
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    wait_for(py, |stop, errands| {
+        let entry = |place: usize| {
+            let (name, Some(call)) = players[place].clone() else {
+                return players[place].0.parse();
+            };
+            let (ground, errands, edition) = (ground.clone(), errands.clone(), now + place as u128);
+            let function = Function { call, ground, errands, edition, cpu: Duration::ZERO };
+            Ok(Entry::own(&name, move || Box::new(function.clone())))
+        };
+        let (rulebook, setups) = (ground.rulebook(), ground.setups(&terms.maps, &terms.openings)?);
+        let setups = setups.map_or_else(|| rulebook.default_setups(), Ok)?;
+        let mut contest = Match::new(rulebook, [entry(0)?, entry(1)?], setups);
+        (contest.games, contest.seed) = (terms.games, Seed(terms.seed));
+        (contest.limit, contest.jobs) = (parse_limit(terms.limit)?, count("jobs", terms.jobs)?);
+        let sprt = |bounds| Sprt::new(EloModel::Logistic, bounds, ERROR_RATE, ERROR_RATE);
+        contest.sprt = terms.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
+        let seated = contest.seat(stop)?;
+        let notices = Vec::from_iter(seated.notices().map(String::from));
+        let database = terms.database.map(|path| Database::open_or_create(&path, rulebook.game()));
+        let tally = seated.play(database.transpose()?, stop, |_| {})?;
+        Ok(result_json(&tally, &notices).to_string())
+    })
+}
+
+#[pyfunction]
+pub(crate) fn standings(py: Python, database: PathBuf) -> PyResult<String> {
+    wait_for(py, |_, _| {
+        let mut catalogue = Catalogue::default();
+        Database::open_any(&database)?.extend_catalogue(&mut catalogue, u32::MAX)?;
+        Ok(Value::from_iter(Standings::of(&catalogue).0.iter().map(Standing::to_json)).to_string())
+    })
+}

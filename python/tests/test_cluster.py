@@ -1,0 +1,105 @@
+"""Tournaments on Dask, with real worker processes."""
+
+import contextlib
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+import tetrarch
+from distributed import Client, LocalCluster
+
+PLAYERS = "".join(f"[[players]]\nspec = 'best:nodes={nodes}'\n" for nodes in (2000, 3000, 4000))
+LONG = f"game = 'othello'\ngames_per_pair = 100\n{PLAYERS}"
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            local_directory=tmp_path_factory.mktemp("workers"),
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def stored():
+    with (
+        contextlib.suppress(sqlite3.Error),
+        contextlib.closing(sqlite3.connect("file:t.db?mode=rw", uri=True)) as database,
+    ):
+        return database.execute("SELECT count(*) FROM games").fetchone()[0]
+    return 0
+
+
+def start(cluster):
+    """A run that has stored its first games."""
+    words = [sys.executable, "-m", "tetrarch", "tournament", "t.toml", "--cluster", cluster]
+    run = subprocess.Popen([*words, "--jobs=2"], stdout=subprocess.DEVNULL)
+    while not stored():
+        assert run.poll() is None
+        time.sleep(0.01)
+    return run
+
+
+def test_a_killed_worker_changes_no_standing(client):
+    for name in ("here.toml", "t.toml"):
+        Path(name).write_text(LONG)
+    run = start(client.scheduler.address)
+    busy = [worker for worker, tasks in client.processing().items() if tasks]
+    os.kill(client.run(os.getpid, workers=busy[:1])[busy[0]], signal.SIGKILL)
+    assert run.wait() == 0
+    assert (stored(), tetrarch.standings("t.db")) == (300, tetrarch.tournament("here.toml").standings)
+    client.wait_for_workers(2)
+
+
+@pytest.mark.filterwarnings("ignore:broken is broken")
+@pytest.mark.parametrize(("game", "keys"), [("capture", "move_limit = 40"), ("fruit", "")])
+def test_submissions_travel_and_their_games_are_the_built_in_runners(client, command, game, keys):
+    command("new-bot", game, "--language=contest", "--output=entries/sound")
+    Path("entries/broken").mkdir()
+    (main,) = Path("entries/sound").iterdir()
+    Path("entries/broken", main.name).write_text("(")
+    listed = f"[[players]]\nspec = 'random'\n[[players]]\nspec = '{main}'\nname = 'listed'"
+    Path("t.toml").write_text(f"game = '{game}'\nsubmissions = 'entries'\n{keys}\n{listed}")
+    client.write_scheduler_file("scheduler.json")
+    result = tetrarch.tournament("t.toml", cluster="scheduler.json")
+    faults = {line.name: line.faults for line in result.standings}
+    assert faults == {"sound": 0, "listed": 0, "random": 0, "broken": 6}
+    assert tetrarch.tournament("t.toml").played_now == 0
+
+
+def test_a_local_cluster_keeps_to_loopback_and_ends_with_a_killed_run():
+    Path("t.toml").write_text(LONG.replace("= 100", "= 10000"))
+    run = start("local")
+    family = psutil.Process(run.pid).children(recursive=True)
+    hosts = {link.laddr.ip for process in family for link in process.net_connections("inet")}
+    run.kill()
+    run.wait()
+    assert hosts == {"127.0.0.1"}
+    for process in family:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.05)
+
+
+def test_a_scheduler_that_is_not_there_is_named():
+    Path("t.toml").write_text(LONG)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for address in ("missing.json", f"tcp://127.0.0.1:{closed.getsockname()[1]}"):
+            with pytest.raises(tetrarch.InputError, match=address):
+                tetrarch.tournament("t.toml", cluster=address)
+    assert stored() == 0

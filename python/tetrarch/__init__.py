@@ -1,0 +1,36 @@
+"""Othello, Lines of Action, Pac-Man Capture the Flag and Fruitbots: rules, engines and matches.
+
+`tetrarch.envs` has the learning environments.
+"""
+
+from . import _command, _native
+from ._contests import Fault, MatchResult, Standing, TournamentResult, match, standings, tournament
+from ._native import Error, InputError
+from ._position import Choice, Evaluation, Feature, Position, View
+from ._records import Record, read_records, write_records
+
+__all__ = [
+    "GAMES",
+    "Choice",
+    "Error",
+    "Evaluation",
+    "Fault",
+    "Feature",
+    "InputError",
+    "MatchResult",
+    "Position",
+    "Record",
+    "Standing",
+    "TournamentResult",
+    "View",
+    "match",
+    "read_records",
+    "standings",
+    "tournament",
+    "write_records",
+]
+__version__ = _native.VERSION
+
+GAMES = ("othello", "loa", "capture", "fruit")
+
+_native.declare_command(_command.WORDS, _command.PACKAGE)

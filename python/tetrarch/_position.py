@@ -1,0 +1,226 @@
+"""Positions, and what engines make of them."""
+
+from __future__ import annotations
+
+import json
+import time as clock
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _arguments, _native
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The answer of a search or a solver. What the player does not tell is None."""
+
+    move: str | None
+    #: For the seat that moves, in the player's own units.
+    score: float | None
+    #: Whether the score is the proven result of perfect play.
+    exact: bool
+    depth: int | None
+    nodes: int | None
+    #: The expected line.
+    pv: list[str]
+    seconds: float
+    #: Whatever else the player says, such as a mixed `strategy` in Fruitbots.
+    notes: dict[str, Any] = field(repr=False)
+
+
+def _timed_choice(think: Callable[[], str]) -> Choice:
+    start = clock.perf_counter()
+    notes = json.loads(think())
+    seconds = clock.perf_counter() - start
+    move, line = notes.pop("move", None), notes.pop("line", None)
+    line = line or ([move] if move else [])
+    return Choice(
+        move=move or next(iter(line), None),
+        score=notes.pop("score", None),
+        exact=notes.pop("exact", False),
+        depth=notes.pop("depth", None),
+        nodes=notes.pop("nodes", None),
+        pv=line,
+        seconds=seconds,
+        notes=notes,
+    )
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One term of an evaluation: each side's raw value, its weight, and what it adds."""
+
+    mover: float
+    opponent: float
+    weight: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A player's view of a position without search. The score is for the seat that moves."""
+
+    score: float
+    features: dict[str, Feature]
+
+
+class Position:
+    """A game at one moment, with the moves that led there. It never changes.
+
+    It starts from `position`, in the game's notation, or on `map`, or else as usual, and then
+    `moves` are played. `seed` decides all chance: a Fruitbots board if none is named, and in
+    Capture the Flag who starts and what the sonar reads.
+    """
+
+    __slots__ = ("_state",)
+
+    def __init__(
+        self,
+        game: str,
+        position: str | None = None,
+        moves: str | Iterable[str] = "",
+        *,
+        rules: str | None = None,
+        variant: str | None = None,
+        map: _arguments.Map | None = None,
+        move_limit: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        place = None if map is None else _arguments.name(map)
+        start = _native.Game(game, rules, variant, move_limit).start(position, place, seed)
+        self._state = start.play(moves if isinstance(moves, str) else " ".join(moves))
+
+    @classmethod
+    def _of(cls, state: _native.State) -> Position:
+        position = cls.__new__(cls)
+        position._state = state
+        return position
+
+    @property
+    def game(self) -> str:
+        return self._state.game().name()
+
+    @property
+    def rules(self) -> str:
+        return self._state.game().rules()
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The names of the first side and the second, such as `black` and `white`."""
+        first, second = self._state.game().sides()
+        return first, second
+
+    @property
+    def to_move(self) -> list[int]:
+        """The seats that must act: both in Fruitbots, none at the end. Even ones are the first side's."""
+        return self._state.seats()
+
+    @property
+    def start(self) -> Position:
+        """The position before `moves`."""
+        return Position._of(self._state.first())
+
+    @property
+    def moves(self) -> list[str]:
+        """The moves since the start, passes included."""
+        return self._state.history().split()
+
+    @property
+    def is_over(self) -> bool:
+        return not self._state.seats()
+
+    @property
+    def result(self) -> str | None:
+        """The winning side or `draw`, once the game is over."""
+        outcome = self._state.outcome()
+        return outcome[0] if outcome else None
+
+    @property
+    def score(self) -> float | None:
+        """The first side's final score, once the game is over."""
+        outcome = self._state.outcome()
+        return outcome[1] if outcome else None
+
+    def legal_moves(self, seat: int | None = None) -> list[str]:
+        """Those of a seat that is to move, by default the first. A forced pass is `pass`."""
+        return self._state.legal_moves(seat)
+
+    def play(self, *moves: str) -> Position:
+        """The position after some moves. One of Fruitbots has a letter for each side, as in `EN`."""
+        return Position._of(self._state.play(" ".join(moves)))
+
+    def observation(self, seat: int | None = None) -> dict[str, Any]:
+        """All that a seat that is to move may know, as the JSON protocol would send it."""
+        observation: dict[str, Any] = json.loads(self._state.observation(seat))
+        return observation
+
+    def search(
+        self,
+        player: str = "best",
+        *,
+        time: float | str | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        threads: int = 1,
+        hash: int = 16,
+        seat: int | None = None,
+        seed: int = 0,
+    ) -> Choice:
+        """Asks any player, as the command line names it, for a move. It takes a second by default.
+
+        `time` is in seconds, or text such as `100ms`, and `hash` is in MB.
+        """
+        terms = player, _arguments.limit(time=time, depth=depth, nodes=nodes), threads, hash
+        return _timed_choice(lambda: _native.search(self._state, terms, seat, seed))
+
+    def solve(
+        self,
+        *,
+        time: float | str | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        threads: int = 1,
+        hash: int = 64,
+    ) -> Choice:
+        """The result of perfect play. If a limit ends the work first, it is not `exact`."""
+        terms = "best", _arguments.limit(time=time, depth=depth, nodes=nodes), threads, hash
+        return _timed_choice(lambda: _native.solve(self._state, terms))
+
+    def evaluate(self, player: str = "best", *, seat: int | None = None) -> Evaluation:
+        """A built-in player's features, and the score that they add up to."""
+        terms = _native.evaluate(self._state, player, seat)
+        features = {name: Feature(*values) for name, *values in terms}
+        return Evaluation(sum(term[-1] for term in terms), features)
+
+    def __str__(self) -> str:
+        return self._state.text()
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.game}: {self}>"
+
+    def _repr_svg_(self) -> str:
+        return self._state.svg()
+
+    def __copy__(self) -> Position:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Position:
+        return self
+
+
+class View:
+    """What a function is given to play Capture the Flag: only what its seat may know."""
+
+    def __init__(self, seat: int, moves: list[str], observation: str) -> None:
+        self.seat = seat
+        self._moves = moves
+        self._observation = observation
+
+    def legal_moves(self) -> list[str]:
+        return list(self._moves)
+
+    def observation(self) -> dict[str, Any]:
+        """As the JSON protocol would send it."""
+        observation: dict[str, Any] = json.loads(self._observation)
+        return observation

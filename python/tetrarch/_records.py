@@ -1,0 +1,79 @@
+"""Recorded games."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from . import _native
+from ._arguments import Path
+from ._position import Position
+
+_SHOWN_ERRORS = 10
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game, which may stop early, and what is known of it."""
+
+    #: Where it ends. That has its `start` and its `moves`.
+    position: Position
+    #: The first side's, and the second's.
+    players: tuple[str, str] = ("", "")
+    date: str = ""
+    event: str = ""
+    #: The winning side, `draw`, or `neither` if both forfeited.
+    result: str | None = None
+    #: How it came about, such as `finished`, `resigned` or `time`.
+    reason: str | None = None
+    #: Its number in its file.
+    id: int = 1
+    _original: _native.Original | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.result is None and self.position.is_over:
+            object.__setattr__(self, "result", self.position.result)
+            object.__setattr__(self, "reason", "finished")
+
+
+def read_records(
+    game: str, path: Path, *, rules: str | None = None, variant: str | None = None
+) -> Iterator[Record]:
+    """The games of a database, or of a file in any format that `tetrarch replay` reads.
+
+    A damaged game loses no other: InputError is raised after the last good one.
+    """
+    found = _native.Records(_native.Game(game, None, variant, None), path, rules)
+    return _good_records(found, os.fspath(path))
+
+
+def _good_records(found: _native.Records, name: str) -> Iterator[Record]:
+    errors: list[str] = []
+    games = damaged = 0
+    for item in found:
+        if len(item) == 3:
+            state, facts, original = item
+            facts["players"] = tuple(facts["players"])
+            games += 1
+            yield Record(Position._of(state), **facts, _original=original)
+        elif item[0]:
+            damaged += 1
+            errors = [*errors, item[1]][:_SHOWN_ERRORS]
+        else:
+            warnings.warn(f"{name}: {item[1]}", stacklevel=2)
+    if damaged > len(errors):
+        errors.append(f"and {damaged - len(errors)} more")
+    if errors or not games:
+        raise _native.InputError(f"{name}: {'; '.join(errors) or 'holds no games'}")
+
+
+def write_records(
+    path: Path, records: Iterable[Record | Position], *, format: str | None = None
+) -> dict[str, int]:
+    """Writes a whole file, or none, in the format named or that of its extension.
+
+    Returns what the format could not hold, each with the number of games that lost it.
+    """
+    whole = (Record(game) if isinstance(game, Position) else game for game in records)
+    games = [(game.position._state, game, game._original) for game in whole]
+    return _native.write_records(path, format, games)
