@@ -100,6 +100,7 @@ fn stored(ground: Arc<dyn Ground>, path: &Path) -> Result<Games> {
 pub(crate) struct Records(Games);
 
 #[derive(IntoPyObject)]
+#[expect(clippy::large_enum_variant, reason = "nearly all that is found is games")]
 enum Next {
     Game(State, Facts, Option<Original>),
     /// Whether it is an error, and its text.

@@ -18,7 +18,9 @@ def command():
 
     def run(*words):
         words = [sys.executable, "-m", "tetrarch", "--json", *words]
-        done = subprocess.run(words, capture_output=True, text=True, timeout=300, check=False)
+        done = subprocess.run(
+            words, capture_output=True, text=True, timeout=300, check=False
+        )
         assert done.returncode == 0, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]
 

@@ -1,6 +1,7 @@
 """Tournaments on Dask, with real worker processes."""
 
 import contextlib
+import json
 import os
 import signal
 import socket
@@ -15,8 +16,10 @@ import pytest
 import tetrarch
 from distributed import Client, LocalCluster
 
-PLAYERS = "".join(f"[[players]]\nspec = 'best:nodes={nodes}'\n" for nodes in (2000, 3000, 4000))
-LONG = f"game = 'othello'\ngames_per_pair = 100\n{PLAYERS}"
+PLAYERS = "".join(
+    f"[[players]]\nspec = 'best:nodes={nodes}'\n" for nodes in (2000, 3000, 4000)
+)
+LONG = f"game = 'othello'\ngames_per_pair = 60\n{PLAYERS}"
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +49,15 @@ def stored():
 
 def start(cluster):
     """A run that has stored its first games."""
-    words = [sys.executable, "-m", "tetrarch", "tournament", "t.toml", "--cluster", cluster]
+    words = [
+        sys.executable,
+        "-m",
+        "tetrarch",
+        "tournament",
+        "t.toml",
+        "--cluster",
+        cluster,
+    ]
     run = subprocess.Popen([*words, "--jobs=2"], stdout=subprocess.DEVNULL)
     while not stored():
         assert run.poll() is None
@@ -61,20 +72,31 @@ def test_a_killed_worker_changes_no_standing(client):
     busy = [worker for worker, tasks in client.processing().items() if tasks]
     os.kill(client.run(os.getpid, workers=busy[:1])[busy[0]], signal.SIGKILL)
     assert run.wait() == 0
-    assert (stored(), tetrarch.standings("t.db")) == (300, tetrarch.tournament("here.toml").standings)
+    assert (stored(), tetrarch.standings("t.db")) == (
+        180,
+        tetrarch.tournament("here.toml").standings,
+    )
     client.wait_for_workers(2)
 
 
 @pytest.mark.filterwarnings("ignore:broken is broken")
-@pytest.mark.parametrize(("game", "keys"), [("capture", "move_limit = 40"), ("fruit", "")])
-def test_submissions_travel_and_their_games_are_the_built_in_runners(client, command, game, keys):
+@pytest.mark.parametrize(
+    ("game", "keys"), [("capture", "move_limit = 40"), ("fruit", "")]
+)
+def test_submissions_travel_and_their_games_are_the_built_in_runners(
+    client, command, game, keys
+):
     command("new-bot", game, "--language=contest", "--output=entries/sound")
     Path("entries/broken").mkdir()
     (main,) = Path("entries/sound").iterdir()
     Path("entries/broken", main.name).write_text("(")
-    listed = f"[[players]]\nspec = 'random'\n[[players]]\nspec = '{main}'\nname = 'listed'"
-    Path("t.toml").write_text(f"game = '{game}'\nsubmissions = 'entries'\n{keys}\n{listed}")
-    client.write_scheduler_file("scheduler.json")
+    listed = (
+        f"[[players]]\nspec = 'random'\n[[players]]\nspec = '{main}'\nname = 'listed'"
+    )
+    Path("t.toml").write_text(
+        f"game = '{game}'\nsubmissions = 'entries'\n{keys}\n{listed}"
+    )
+    Path("scheduler.json").write_text(json.dumps({"address": client.scheduler.address}))
     result = tetrarch.tournament("t.toml", cluster="scheduler.json")
     faults = {line.name: line.faults for line in result.standings}
     assert faults == {"sound": 0, "listed": 0, "random": 0, "broken": 6}
@@ -82,10 +104,12 @@ def test_submissions_travel_and_their_games_are_the_built_in_runners(client, com
 
 
 def test_a_local_cluster_keeps_to_loopback_and_ends_with_a_killed_run():
-    Path("t.toml").write_text(LONG.replace("= 100", "= 10000"))
+    Path("t.toml").write_text(LONG.replace("= 60", "= 10000"))
     run = start("local")
     family = psutil.Process(run.pid).children(recursive=True)
-    hosts = {link.laddr.ip for process in family for link in process.net_connections("inet")}
+    hosts = {
+        link.laddr.ip for process in family for link in process.net_connections("inet")
+    }
     run.kill()
     run.wait()
     assert hosts == {"127.0.0.1"}

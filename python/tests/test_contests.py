@@ -13,7 +13,9 @@ def first(position):
 
 
 def test_a_match_is_the_commands_match(command):
-    expected = command("match", "othello", "greedy", "random", "--games=40", "--seed=5")[-1]
+    expected = command(
+        "match", "othello", "greedy", "random", "--games=40", "--seed=5"
+    )[-1]
     result = match("othello", "greedy", "random", games=40, seed=5)
     for key in ("games", "wins", "draws", "losses", "score", "elo", "elo_error"):
         assert getattr(result, key) == expected[key]
@@ -57,7 +59,9 @@ def test_an_exception_is_raised_and_stores_no_loss():
 
 def test_a_database_resumes_players_but_never_a_function():
     for player, played in [("greedy", [4, 0]), (first, [4, 4])]:
-        runs = [match("othello", player, "random", games=4, database="a.db") for _ in played]
+        runs = [
+            match("othello", player, "random", games=4, database="a.db") for _ in played
+        ]
         assert [run.played_now for run in runs] == played
     games = {line.name: line.games for line in tetrarch.standings("a.db")}
     assert (games["greedy"], games["first"], games["random"]) == (4, 4, 12)
@@ -73,7 +77,10 @@ def test_a_tournament_and_its_standings():
     players = "".join(f"[[players]]\nspec = '{spec}'\n" for spec in ("random", "best"))
     Path("t.toml").write_text(f"game = 'loa'\ndepth = 1\n{players}")
     result = tetrarch.tournament("t.toml", jobs=1)
-    assert [(line.name, line.points) for line in result.standings] == [("best", 2), ("random", 0)]
+    assert [(line.name, line.points) for line in result.standings] == [
+        ("best", 2),
+        ("random", 0),
+    ]
     assert tetrarch.standings("t.db") == result.standings
     assert tetrarch.tournament(Path("t.toml")).played_now == 0
     Path("t.toml").write_text("gane = 'loa'")

@@ -1,5 +1,7 @@
 """The learning environments."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import tetrarch
@@ -8,7 +10,9 @@ from tetrarch import InputError, Position
 from tetrarch.envs import Batch, env, parallel_env
 
 # PettingZoo advises against dictionaries, though its own games with masks use them.
-pytestmark = pytest.mark.filterwarnings("ignore:Observation (space for each|is not a NumPy)")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Observation (space for each|is not a NumPy)"
+)
 
 
 @pytest.mark.parametrize("game", tetrarch.GAMES)
@@ -29,7 +33,11 @@ def test_each_side_of_othello_sees_its_own_discs_first_and_the_winner_is_paid():
     game.reset()
     for move in Position("othello", moves="e6f4e3f6g5d6e7f5c5").moves:
         black, white = (game.observe(agent)["observation"] for agent in game.agents)
-        assert black[..., 0].sum() == str(game.position)[:64].count("X") == white[..., 1].sum()
+        assert (
+            black[..., 0].sum()
+            == str(game.position)[:64].count("X")
+            == white[..., 1].sum()
+        )
         game.step(8 * (int(move[1]) - 1) + "abcdefgh".index(move[0]))
     assert game.rewards == {"black_0": 1, "white_0": -1}
     assert game.observe("black_0")["observation"].sum(axis=(0, 1)).tolist() == [13, 0]
@@ -89,7 +97,9 @@ def test_a_batch_repeats_from_its_seed(name):
     def course(seed):
         batch = Batch(name, 4, seed=seed)
         batch.reset()
-        return np.stack([batch.step(batch.random_actions()).observations for _ in range(20)])
+        return np.stack(
+            [batch.step(batch.random_actions()).observations for _ in range(20)]
+        )
 
     assert (course(1) == course(1)).all() and (course(1) != course(2)).any()
 
@@ -99,9 +109,14 @@ def test_a_refused_step_changes_nothing():
     with pytest.raises(InputError, match="reset"):
         batch.step([19, 19])
     batch.reset()
-    for actions, cause in [([19, 0], "game 1: 0 is illegal"), ([19], "2"), ([1.5, 1], "whole")]:
+    for actions, cause in [
+        ([19, 0], "game 1: 0 is illegal"),
+        ([19], "2"),
+        ([1.5, 1], "whole"),
+    ]:
         with pytest.raises(InputError, match=cause):
             batch.step(actions)
     assert batch.step([19, 19]).observations.sum() == 10
     with pytest.raises(InputError, match="one size"):
-        Batch("capture", 2, maps=["RANDOM1", "RANDOM1:upf"])
+        Path("small.lay").write_text("%%%%%%%%\n%1 .. 2%\n%3 .. 4%\n%%%%%%%%\n")
+        Batch("capture", 2, maps=["RANDOM1", Path("small.lay")])

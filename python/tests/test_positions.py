@@ -15,22 +15,40 @@ ENDGAME = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X"
 
 def leaves(position, depth):
     moves = position.legal_moves()
-    return len(moves) if depth == 1 else sum(leaves(position.play(m), depth - 1) for m in moves)
+    return (
+        len(moves)
+        if depth == 1
+        else sum(leaves(position.play(m), depth - 1) for m in moves)
+    )
 
 
 @pytest.mark.parametrize(("game", "depth"), [("othello", 5), ("loa", 2)])
 def test_moves_count_as_the_command_counts_them(command, game, depth):
-    assert leaves(Position(game), depth) == command("perft", game, f"--depth={depth}")[0]["nodes"]
+    assert (
+        leaves(Position(game), depth)
+        == command("perft", game, f"--depth={depth}")[0]["nodes"]
+    )
 
 
 def test_a_position_never_changes_and_knows_its_past():
     start = Position("Othello")
     after = start.play("f5", "D6")
-    assert (start.moves, after.moves, str(after.start)) == ([], ["f5", "d6"], str(start))
-    assert str(Position("othello", str(after))) == str(Position("othello", moves="f5d6"))
+    assert (start.moves, after.moves, str(after.start)) == (
+        [],
+        ["f5", "d6"],
+        str(start),
+    )
+    assert str(Position("othello", str(after))) == str(
+        Position("othello", moves="f5d6")
+    )
     assert Position("othello", moves="d3c3b3b2f5a3a1c1").legal_moves() == ["pass"]
     end = Position("othello", moves="e6f4e3f6g5d6e7f5c5")
-    assert (end.is_over, end.result, end.score, end.legal_moves()) == (True, "black", 64, [])
+    assert (end.is_over, end.result, end.score, end.legal_moves()) == (
+        True,
+        "black",
+        64,
+        [],
+    )
 
 
 @pytest.mark.parametrize("game", tetrarch.GAMES)
@@ -62,7 +80,9 @@ def test_search_and_evaluation_agree_with_the_command(command):
     ]
     (expected,) = command("eval", *place, "--player=classic")
     evaluation = Position("loa", moves="b1b3").evaluate("classic")
-    assert {name: vars(it) for name, it in evaluation.features.items()} == expected["features"]
+    assert {name: vars(it) for name, it in evaluation.features.items()} == expected[
+        "features"
+    ]
     assert evaluation.score == pytest.approx(expected["score"])
 
 
@@ -79,8 +99,10 @@ def test_solvers(command):
     assert (choice.move, choice.score, choice.exact) == ("g8", 18, True)
     assert not Position("othello").solve(nodes=1000).exact
     position = Position("fruit", map=1)
-    while len(position.moves) < 200 and sum(map(sum, position.observation()["board"])) > 6:
-        position = position.play(position.search(nodes=500).move + "P")
+    while not position.is_over:
+        turn = [position.search(nodes=500, seat=seat).move for seat in position.to_move]
+        position = position.play("".join(turn))
+    position = position.start.play(*position.moves[:-4])
     (expected,) = command("solve", "fruit", "--position", str(position))
     choice = position.solve()
     assert (choice.exact, choice.score) == (True, expected["value"])

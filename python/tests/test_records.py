@@ -14,7 +14,9 @@ WIPE_OUT = "e6f4e3f6g5d6e7f5c5"
 def test_what_is_written_is_read_back(name):
     stopped = Position("othello", moves="f5d6")
     games = [
-        Record(Position("othello", moves=WIPE_OUT), ("one", "other"), date="2001-02-03"),
+        Record(
+            Position("othello", moves=WIPE_OUT), ("one", "other"), date="2001-02-03"
+        ),
         Record(stopped, ("x", "y"), result="white", reason="resigned", id=2),
     ]
     write_records(name, games)
@@ -24,10 +26,14 @@ def test_what_is_written_is_read_back(name):
 
 
 def test_comments_survive_and_losses_are_told():
-    Path("a.pgn").write_text('[Black "one"]\n[White "other"]\n\n1. f5 {a fine move} d6 *\n')
+    Path("a.pgn").write_text(
+        '[Black "one"]\n[White "other"]\n\n1. f5 {a fine move} d6 *\n'
+    )
     (record,) = read_records("othello", "a.pgn")
     assert write_records("b.sgf", [dataclasses.replace(record, event="cup")]) == {}
-    assert all(text in Path("b.sgf").read_text() for text in ("a fine move", "cup", "other"))
+    assert all(
+        text in Path("b.sgf").read_text() for text in ("a fine move", "cup", "other")
+    )
     assert "comments" in write_records("b.txt", [record])
 
 
@@ -38,7 +44,9 @@ def test_a_damaged_game_loses_no_other_and_a_failed_write_no_file():
         read.extend(record.result for record in read_records("othello", "games"))
     assert read == [None, "black"]
     with pytest.raises(InputError, match="game 1: a result is one of"):
-        write_records("games", [Record(Position("othello"), result="red")], format="pgn")
+        write_records(
+            "games", [Record(Position("othello"), result="red")], format="pgn"
+        )
     assert Path("games").read_text().startswith("f5d6")
     with pytest.raises(InputError, match="nowhere"):
         read_records("othello", "nowhere")
@@ -48,10 +56,18 @@ def test_a_damaged_game_loses_no_other_and_a_failed_write_no_file():
 def test_a_databases_games_are_read_and_saved(command, game):
     tetrarch.match(game, "random", "best", games=2, nodes=20, database="a.db")
     records = list(read_records(game, "a.db"))
-    assert {record.players for record in records} == {("random", "best"), ("best", "random")}
-    assert [record.result for record in records] == [it.position.result for it in records]
+    assert {record.players for record in records} == {
+        ("random", "best"),
+        ("best", "random"),
+    }
+    assert [record.result for record in records] == [
+        it.position.result for it in records
+    ]
     name = "a.pgn" if game in ("othello", "loa") else "a.jsonl"
     write_records(name, records[:1])
     (again,) = read_records(game, name)
-    assert (again.position.moves, again.result) == (records[0].position.moves, records[0].result)
+    assert (again.position.moves, again.result) == (
+        records[0].position.moves,
+        records[0].result,
+    )
     assert command("replay", game, name)

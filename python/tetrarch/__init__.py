@@ -4,7 +4,15 @@
 """
 
 from . import _command, _native
-from ._contests import Fault, MatchResult, Standing, TournamentResult, match, standings, tournament
+from ._contests import (
+    Fault,
+    MatchResult,
+    Standing,
+    TournamentResult,
+    match,
+    standings,
+    tournament,
+)
 from ._native import Error, InputError
 from ._position import Choice, Evaluation, Feature, Position, View
 from ._records import Record, read_records, write_records

@@ -25,7 +25,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 
 from . import _native
 
-CONNECT_SECONDS = 15
+CONNECT_SECONDS = 10
 #: How often the workers are counted.
 CENSUS_SECONDS = 2.0
 #: Dask itself tries a few workers each time.
@@ -49,14 +49,18 @@ class Task:
 @contextmanager
 def connected(address: str, jobs: int) -> Iterator[Client]:
     if address != "local":
-        is_file = "://" not in address and (address.endswith(".json") or os.path.isfile(address))
+        is_file = "://" not in address and (
+            address.endswith(".json") or os.path.isfile(address)
+        )
         if is_file and not os.path.isfile(address):
             raise _native.InputError(f"{address}: there is no such file of a scheduler")
         place = {"scheduler_file" if is_file else "address": address}
         try:
             client = Client(**place, timeout=CONNECT_SECONDS)
         except (OSError, ValueError, KeyError) as error:
-            raise _native.InputError(f"no Dask scheduler answers at {address}: {error}") from None
+            raise _native.InputError(
+                f"no Dask scheduler answers at {address}: {error}"
+            ) from None
         with client:
             yield client
         return
@@ -78,7 +82,9 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
 
 
 class Link:
-    def __init__(self, client: Client, output: TextIO, events: "queue.Queue[Any]") -> None:
+    def __init__(
+        self, client: Client, output: TextIO, events: "queue.Queue[Any]"
+    ) -> None:
         self.client = client
         self.output = output
         self.events = events
@@ -90,13 +96,17 @@ class Link:
         # As a task it stays with the scheduler, and so outlives any worker.
         if path not in self.parcels:
             key = f"parcel-{uuid.uuid4().hex}"
-            self.parcels[path] = self.client.submit(bytes, Path(path).read_bytes(), key=key)
+            self.parcels[path] = self.client.submit(
+                bytes, Path(path).read_bytes(), key=key
+            )
         return self.parcels[path]
 
     def submit(self, task: Task) -> None:
         task.attempts += 1
         parcels = map(self.parcel, task.parcels)
-        future = self.client.submit(play, task.task, *parcels, pure=False, priority=-task.number)
+        future = self.client.submit(
+            play, task.task, *parcels, pure=False, priority=-task.number
+        )
         self.running[future] = task
         future.add_done_callback(self.events.put)
 
@@ -118,7 +128,10 @@ class Link:
         if hands != self.hands:
             print(json.dumps({"hands": hands}), file=self.output)
             if not hands:
-                print("note: the cluster has no workers; waiting for some", file=sys.stderr)
+                print(
+                    "note: the cluster has no workers; waiting for some",
+                    file=sys.stderr,
+                )
         self.hands = hands
 
     def serve(self) -> None:

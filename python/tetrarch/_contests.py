@@ -81,7 +81,9 @@ def _seated(player: Player) -> tuple[str, object]:
         return os.fspath(player), None
     name = getattr(player, "__name__", type(player).__name__)
 
-    def call(seat: int, state: _native.State | None, view: tuple[list[str], str]) -> str:
+    def call(
+        seat: int, state: _native.State | None, view: tuple[list[str], str]
+    ) -> str:
         move = player(View(seat, *view) if state is None else Position._of(state))
         if not isinstance(move, str):
             raise TypeError(f"{name} returned {move!r}, and not one of legal_moves()")

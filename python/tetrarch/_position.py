@@ -88,7 +88,9 @@ class Position:
         seed: int = 0,
     ) -> None:
         place = None if map is None else _arguments.name(map)
-        start = _native.Game(game, rules, variant, move_limit).start(position, place, seed)
+        start = _native.Game(game, rules, variant, move_limit).start(
+            position, place, seed
+        )
         self._state = start.play(moves if isinstance(moves, str) else " ".join(moves))
 
     @classmethod
@@ -171,7 +173,12 @@ class Position:
 
         `time` is in seconds, or text such as `100ms`, and `hash` is in MB.
         """
-        terms = player, _arguments.limit(time=time, depth=depth, nodes=nodes), threads, hash
+        terms = (
+            player,
+            _arguments.limit(time=time, depth=depth, nodes=nodes),
+            threads,
+            hash,
+        )
         return _timed_choice(lambda: _native.search(self._state, terms, seat, seed))
 
     def solve(
@@ -184,7 +191,12 @@ class Position:
         hash: int = 64,
     ) -> Choice:
         """The result of perfect play. If a limit ends the work first, it is not `exact`."""
-        terms = "best", _arguments.limit(time=time, depth=depth, nodes=nodes), threads, hash
+        terms = (
+            "best",
+            _arguments.limit(time=time, depth=depth, nodes=nodes),
+            threads,
+            hash,
+        )
         return _timed_choice(lambda: _native.solve(self._state, terms))
 
     def evaluate(self, player: str = "best", *, seat: int | None = None) -> Evaluation:

@@ -11,14 +11,19 @@ import { chromium } from "playwright-core";
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    NAMES.map((name) => join(folder, name)),
-  );
+  const onPath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("install Chromium, or name it in CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/**
+ * @param {string} binary
+ * @param {string[]} words
+ * @param {string} cwd
+ */
 export async function serve(binary, words, cwd) {
   const port = words.includes("--port") ? [] : ["--port", "0"];
   const child = spawn(binary, ["serve", "--no-open", "--json", ...port, ...words], {

@@ -16,6 +16,22 @@ pub struct Fault {
     pub errors: String,
 }
 
+impl Fault {
+    /// What the player did, and after a crash the line of its standard error that says most.
+    pub fn summary(&self) -> String {
+        const SHOWN_CHARS: usize = 200;
+        let (detail, lines) = (&self.forfeit.detail, self.errors.lines().rev().map(str::trim));
+        let mut lines = lines.filter(|line| !line.is_empty());
+        let line = lines.clone().take(12).find(|line| line.contains("Error")).or(lines.next());
+        match line.filter(|line| self.forfeit.reason == Reason::Crash && !detail.contains(line)) {
+            Some(line) => {
+                format!("{detail}: {}", String::from_iter(line.chars().take(SHOWN_CHARS)))
+            }
+            None => detail.clone(),
+        }
+    }
+}
+
 /// How a game ended.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -44,7 +44,9 @@ class Batch:
         move_limit: int | None = None,
     ) -> None:
         played = _native.Game(game, rules, variant, move_limit)
-        self._batch = _native.Batch(played, _arguments.names(maps), _arguments.names(openings))
+        self._batch = _native.Batch(
+            played, _arguments.names(maps), _arguments.names(openings)
+        )
         self.size = size
         self.observation_shape = tuple(self._batch.shape)
         self.action_count = played.action_count()
@@ -61,8 +63,12 @@ class Batch:
             raise _native.InputError("a batch must be reset before its first step")
         numbers = np.asarray(actions)
         if numbers.dtype.kind not in "iu" or numbers.ndim != 1:
-            raise _native.InputError("actions are a row of whole numbers, one for each game")
-        return self._arrays(self._batch.step(numbers.astype(np.int64, copy=False).tobytes()))
+            raise _native.InputError(
+                "actions are a row of whole numbers, one for each game"
+            )
+        return self._arrays(
+            self._batch.step(numbers.astype(np.int64, copy=False).tobytes())
+        )
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly chosen legal action for each game."""
@@ -71,7 +77,9 @@ class Batch:
     def _arrays(self, buffers: list[bytearray]) -> Step:
         observations, masks, seats, rewards, done = buffers
         return Step(
-            np.frombuffer(observations, np.float32).reshape(-1, *self.observation_shape),
+            np.frombuffer(observations, np.float32).reshape(
+                -1, *self.observation_shape
+            ),
             np.frombuffer(masks, np.bool_).reshape(-1, self.action_count),
             np.frombuffer(seats, np.uint8),
             np.frombuffer(rewards, np.float32).reshape(-1, 2),

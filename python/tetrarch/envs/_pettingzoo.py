@@ -25,7 +25,9 @@ def _array(planes: tuple[bytearray, list[int]]) -> NDArray[np.float32]:
 class Environment(AECEnv[str, Observation, int]):
     """One game, with an agent for each seat."""
 
-    def __init__(self, game: _native.Game, maps: list[str], render_mode: str | None) -> None:
+    def __init__(
+        self, game: _native.Game, maps: list[str], render_mode: str | None
+    ) -> None:
         self.metadata = {
             "name": f"{game.name()}_v0",
             "render_modes": ["ansi", "svg"],
@@ -47,7 +49,8 @@ class Environment(AECEnv[str, Observation, int]):
             for agent in self.possible_agents
         }
         self.action_spaces = {
-            agent: spaces.Discrete(game.action_count()) for agent in self.possible_agents
+            agent: spaces.Discrete(game.action_count())
+            for agent in self.possible_agents
         }
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -61,7 +64,9 @@ class Environment(AECEnv[str, Observation, int]):
         """The whole game, with all that its agents may not see."""
         return Position._of(self._state)
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> None:
         if seed is not None:
             self._random = np.random.default_rng(seed)
         map = self._maps[self._random.integers(len(self._maps))] if self._maps else None
@@ -102,19 +107,27 @@ class Environment(AECEnv[str, Observation, int]):
             self._was_dead_step(action)
             return
         seat = self.possible_agents.index(agent)
-        legal = dict(zip(state.legal_actions(seat), state.legal_moves(seat), strict=True))
+        legal = dict(
+            zip(state.legal_actions(seat), state.legal_moves(seat), strict=True)
+        )
         if action is None or operator.index(action) not in legal:
-            raise _native.InputError(f"{agent}: {action} is illegal; the actions are {[*legal]}")
+            raise _native.InputError(
+                f"{agent}: {action} is illegal; the actions are {[*legal]}"
+            )
         self._chosen.append(legal[operator.index(action)])
         self._seen[seat] = state
         if len(self._chosen) == len(state.seats()):
             self._state, self._chosen = state.play("".join(self._chosen)), []
         if (outcome := self._state.outcome()) is None:
-            self.agent_selection = self.possible_agents[self._state.seats()[len(self._chosen)]]
+            self.agent_selection = self.possible_agents[
+                self._state.seats()[len(self._chosen)]
+            ]
             return
         for seat, agent in enumerate(self.agents):
             has_won = outcome[0] == self._game.sides()[seat % 2]
-            self.rewards[agent] = 0.0 if outcome[0] == "draw" else 1.0 if has_won else -1.0
+            self.rewards[agent] = (
+                0.0 if outcome[0] == "draw" else 1.0 if has_won else -1.0
+            )
             self.terminations[agent], self.infos[agent] = True, {"score": outcome[1]}
         self._accumulate_rewards()
         self.agent_selection = self.agents[0]
@@ -139,7 +152,9 @@ def env(
 ) -> AECEnv[str, Observation, int]:
     """A game in which agents act in turn. Each reset draws one of `maps`, if there are any."""
     played = _native.Game(game, rules, variant, move_limit)
-    return OrderEnforcingWrapper(Environment(played, _arguments.names(maps), render_mode))
+    return OrderEnforcingWrapper(
+        Environment(played, _arguments.names(maps), render_mode)
+    )
 
 
 def parallel_env(

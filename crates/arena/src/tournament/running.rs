@@ -8,13 +8,13 @@ use super::Tournament;
 use super::dispatch::Dispatch;
 use super::season::{Bout, Season};
 use super::task::{Bench, Start, Task, Terms};
-use crate::Database;
 use crate::catalogue::half_points;
 use crate::database::Unsaved;
 use crate::identity::Identity;
 use crate::runner::TICK;
 use crate::schedule::Schedule;
 use crate::table::Played;
+use crate::{Database, Fault};
 
 /// How a run is going.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -133,10 +133,8 @@ impl Tournament<'_> {
             }
             let Some((Errand::Check(check), played)) = run.dispatch.receive()? else { continue };
             let fault = played.result.fault();
-            let verdict = (
-                fault.map(|it| it.forfeit.detail.clone()),
-                fault.map(|it| it.errors.clone()).unwrap_or_default(),
-            );
+            let verdict =
+                (fault.map(Fault::summary), fault.map(|it| it.errors.clone()).unwrap_or_default());
             self.store().save_verdict(check, &verdict)?;
             for player in self.unchecked.remove(&check).unwrap_or_default() {
                 let entrant = &mut self.field[player].entrant;

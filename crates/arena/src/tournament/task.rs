@@ -2,7 +2,7 @@
 //! between two players, or the check of one.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -201,6 +201,10 @@ impl Task {
             Err(Error::Input(cause)) if launch.is_guest => {
                 let cause = cause.strip_prefix(&format!("{}: ", located.entry)).unwrap_or(&cause);
                 let cause = cause.strip_prefix(CANNOT_START).unwrap_or(cause);
+                // Where its copy lay means nothing to anyone.
+                let home = copy.as_ref().map(|copy| copy.path().join(Site::mirrored(&launch.home)));
+                let home = home.map(|it| format!("{}{MAIN_SEPARATOR}", it.display()));
+                let cause = home.map_or(cause.to_owned(), |home| cause.replace(&home, ""));
                 let detail = cause
                     .strip_prefix("it ")
                     .map_or_else(|| format!("could not start: {cause}"), String::from);

@@ -97,7 +97,7 @@ impl Results {
             let (game, mut example) = (broken.is_none().then_some(id), broken.unwrap_or_default());
             if let Some(id) = game {
                 database.for_each_game(Selection::One(id), |_, game| {
-                    example.extend(game.result.forfeit.map(|fault| fault.forfeit.detail));
+                    example.extend(game.result.forfeit.map(|fault| fault.summary()));
                     Ok(())
                 })?;
             }

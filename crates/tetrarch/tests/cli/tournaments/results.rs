@@ -49,16 +49,13 @@ fn a_site_keeps_text_as_text_and_is_written_only_over_a_site() {
     desk.text("tournament t.toml --site site", &[]);
     let pages = |desk: &Desk| {
         let files = walkdir::WalkDir::new(desk.0.path().join("site")).into_iter().flatten();
-        let pages = files.filter(|file| file.path().extension().is_some_and(|it| it == "html"));
+        let pages = files
+            .filter(|file| file.path().extension().is_some_and(|it| it == "html" || it == "txt"));
         String::from_iter(pages.map(|page| std::fs::read_to_string(page.path()).unwrap()))
     };
     let all = pages(&desk);
-    assert!(
-        all.contains("&lt;i&gt;x")
-            && all.contains("&lt;b&gt;no")
-            && all.contains("&lt;b&gt;thinking")
-    );
-    assert!(!all.contains("<i>x") && !all.contains("<b>thinking") && !all.contains("<b>no"));
+    assert!(all.contains("&lt;i&gt;x") && all.contains("&lt;b&gt;no") && all.contains("logs/_i_x"));
+    assert!(!all.contains("<i>x") && all.contains("<b>thinking") && !all.contains("<b>no"));
     desk.hold(OTHELLO, &[ENTRIES[0], "greedy"]);
     desk.text("tournament t.toml --site site", &[]);
     assert!(!pages(&desk).contains("thinking"));
