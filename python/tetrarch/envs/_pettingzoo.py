@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
-from pettingzoo.utils import OrderEnforcingWrapper
 from pettingzoo.utils.conversions import aec_to_parallel
+from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
 
 from .. import _arguments, _native
 from .._arguments import Map
@@ -22,7 +22,7 @@ def _array(planes: tuple[bytearray, list[int]]) -> NDArray[np.float32]:
     return np.frombuffer(planes[0], np.float32).reshape(planes[1])
 
 
-class Environment(AECEnv[str, Observation, int]):
+class Environment(AECEnv[str, Observation, Any]):
     """One game, with an agent for each seat."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Environment(AECEnv[str, Observation, int]):
         sides, seats = game.sides(), range(game.seat_count())
         self.possible_agents = [f"{sides[seat % 2]}_{seat // 2}" for seat in seats]
         shape = _native.Batch(game, maps, []).shape
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, shape, np.float32),
                 action_mask=spaces.Box(0, 1, [game.action_count()], np.int8),
@@ -149,7 +149,7 @@ def env(
     maps: Map | Iterable[Map] = (),
     move_limit: int | None = None,
     render_mode: str | None = None,
-) -> AECEnv[str, Observation, int]:
+) -> AECEnv[str, Observation, Any]:
     """A game in which agents act in turn. Each reset draws one of `maps`, if there are any."""
     played = _native.Game(game, rules, variant, move_limit)
     return OrderEnforcingWrapper(
@@ -163,7 +163,7 @@ def parallel_env(
     rules: str | None = None,
     maps: Map | Iterable[Map] = (),
     render_mode: str | None = None,
-) -> ParallelEnv[str, Observation, int]:
+) -> ParallelEnv[str, Observation, Any]:
     """The same for Fruitbots, with both agents' actions in one step."""
     in_turn = env(game, rules=rules, maps=maps, render_mode=render_mode)
     if not in_turn.metadata["is_parallelizable"]:

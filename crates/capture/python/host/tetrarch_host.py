@@ -60,7 +60,7 @@ def explain(error: BaseException) -> str:
     own = [
         (it.filename, it.lineno) for it in frames(error) if os.path.isabs(it.filename)
     ]
-    cause = f"{type(error).__name__}: {error}"
+    cause = f"{type(error).__name__}: {error}".rstrip(": ")
     if isinstance(error, SyntaxError):
         own, cause = (
             [(error.filename or "", error.lineno)],

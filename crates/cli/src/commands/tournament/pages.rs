@@ -25,6 +25,10 @@ pub(super) fn slug(name: &str) -> String {
     format!("{}-{:08x}", String::from_iter(plain), crc32fast::hash(name.as_bytes()))
 }
 
+fn in_points(line: &Standing) -> String {
+    format!("{} point{}", line.points(), if line.points() == 1.0 { "" } else { "s" })
+}
+
 pub(super) struct Pages<'a> {
     pub results: &'a Results,
     pub rulebook: &'a dyn Rulebook,
@@ -45,7 +49,7 @@ impl Pages<'_> {
         let (results, lines) = (self.results, &self.results.lines);
         let leaders = Vec::from_iter(lines.iter().filter(|line| line.rank == Some(1)));
         let verdict = match leaders[..] {
-            [leader] => format!("{} leads, on {}.", leader.name, leader.points()),
+            [leader] => format!("{} leads, with {}.", leader.name, in_points(leader)),
             _ => format!("{} entries share the lead.", leaders.len()),
         };
         let mut page = Page::new(self.rulebook.title(), self.title().to_owned(), &verdict, facts);
@@ -95,7 +99,7 @@ impl Pages<'_> {
         let (names, [losses, draws, wins]) = (&self.results.catalogue.players, line.total.results);
         let verdict = match (&line.entrant.fault, line.rank) {
             (Some(fault), _) => format!("It is broken, and forfeits its games: it {fault}"),
-            (None, Some(rank)) => format!("Rank {rank}, on {}.", line.points()),
+            (None, Some(rank)) => format!("Rank {rank}, with {}.", in_points(line)),
             (None, None) => "It plays for the staff, and is not ranked.".to_owned(),
         };
         let mut facts = vec![("games", format!("{wins} won, {draws} drawn, {losses} lost"))];
