@@ -2,13 +2,14 @@
 
 mod clocks;
 mod sitting;
+mod terms;
 
 use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 pub(crate) use sitting::Sitting;
-use sitting::Terms;
+use terms::Terms;
 use tetrarch_core::{Error, Result};
 
 use crate::Hall;
