@@ -1,5 +1,7 @@
 //! Many games that each take one action a step. One that ends starts again at once.
 
+use std::sync::{Mutex, PoisonError};
+
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use rand::RngExt;
@@ -23,15 +25,20 @@ struct Slot {
 /// The observations, the masks, the seats, the rewards, and which games have ended.
 type Step<'py> = [Bound<'py, PyByteArray>; 5];
 
-#[pyclass(unsendable, module = "tetrarch._native")]
+#[pyclass(module = "tetrarch._native")]
 pub(crate) struct Batch {
     codec: Codec,
     setups: Setups,
-    slots: Vec<Slot>,
+    /// The lock is never taken. It only lets Python move a batch between threads.
+    slots: Mutex<Vec<Slot>>,
     #[pyo3(get)]
     shape: [usize; 3],
     starts: Random,
     choices: Random,
+}
+
+fn held(slots: &mut Mutex<Vec<Slot>>) -> &mut Vec<Slot> {
+    slots.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn start(setups: &Setups, random: &mut Random) -> Box<dyn Referee> {
@@ -61,11 +68,12 @@ impl Batch {
         rewards: &[[f32; 2]],
         ended: &[u8],
     ) -> PyResult<Step<'py>> {
-        let (codec, size, length) = (self.codec, self.slots.len(), self.shape.iter().product());
+        let (codec, size, length) =
+            (self.codec, held(&mut self.slots).len(), self.shape.iter().product());
         let (mut seats, mut masks) = (Vec::with_capacity(size), vec![0; size * codec.actions]);
         let observations = floats(py, size * length, |values| {
             let rows = values.chunks_exact_mut(length).zip(masks.chunks_exact_mut(codec.actions));
-            for (slot, (values, mask)) in self.slots.iter_mut().zip(rows) {
+            for (slot, (values, mask)) in held(&mut self.slots).iter_mut().zip(rows) {
                 let seat = slot.referee.seats_to_act()[slot.chosen.len()];
                 let observation = slot.referee.observe(seat);
                 (codec.encode)(observation, values);
@@ -81,14 +89,14 @@ impl Batch {
     }
 
     /// Every action is checked before any is taken.
-    fn actions(&self, numbers: &[u8]) -> Result<Vec<Action>> {
+    fn actions(&mut self, numbers: &[u8]) -> Result<Vec<Action>> {
         let numbers = numbers.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
-        if numbers.len() != self.slots.len() {
-            let (size, given) = (self.slots.len(), numbers.len());
+        if numbers.len() != held(&mut self.slots).len() {
+            let (size, given) = (held(&mut self.slots).len(), numbers.len());
             return Err(Error::input(format!("expected {size} actions, not {given}")));
         }
         let mut actions = Vec::with_capacity(numbers.len());
-        for (index, (slot, number)) in self.slots.iter().zip(numbers).enumerate() {
+        for (index, (slot, number)) in held(&mut self.slots).iter().zip(numbers).enumerate() {
             let place = slot.legal.iter().position(|&legal| i64::from(legal) == number);
             actions.push(Action(place.ok_or_else(|| {
                 Error::input(format!(
@@ -105,7 +113,7 @@ impl Batch {
 impl Batch {
     #[new]
     fn new(game: &Game, maps: Vec<String>, openings: Vec<String>) -> PyResult<Self> {
-        let ground = &game.0;
+        let ground = &game.ground;
         let setups = ground.setups(&maps, &openings).or_raise()?;
         let setups = setups.map_or_else(|| ground.clone().usual_starts(), Ok).or_raise()?;
         let (codec, random) = (ground.codec(), Seed::default().random());
@@ -113,7 +121,7 @@ impl Batch {
         Ok(Self {
             codec,
             setups,
-            slots: Vec::new(),
+            slots: Mutex::default(),
             shape,
             starts: random.clone(),
             choices: random,
@@ -139,7 +147,7 @@ impl Batch {
             chosen: Vec::new(),
             legal: Vec::new(),
         };
-        self.slots = (0..size).map(slot).collect();
+        *held(&mut self.slots) = (0..size).map(slot).collect();
         self.observe(py, &vec![[0.0; 2]; size], &vec![0; size])
     }
 
@@ -147,7 +155,7 @@ impl Batch {
     fn step<'py>(&mut self, py: Python<'py>, numbers: &[u8]) -> PyResult<Step<'py>> {
         let actions = self.actions(numbers).or_raise()?;
         let (mut rewards, mut ended) = (vec![[0.0; 2]; actions.len()], vec![0; actions.len()]);
-        for (index, (slot, action)) in self.slots.iter_mut().zip(actions).enumerate() {
+        for (index, (slot, action)) in held(&mut self.slots).iter_mut().zip(actions).enumerate() {
             slot.chosen.push(action);
             if slot.chosen.len() < slot.referee.seats_to_act().len() {
                 continue;
@@ -167,6 +175,9 @@ impl Batch {
     fn random_actions<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyByteArray> {
         let choose =
             |slot: &Slot| i64::from(slot.legal[self.choices.random_range(0..slot.legal.len())]);
-        PyByteArray::new(py, bytemuck::cast_slice(&Vec::from_iter(self.slots.iter().map(choose))))
+        PyByteArray::new(
+            py,
+            bytemuck::cast_slice(&Vec::from_iter(held(&mut self.slots).iter().map(choose))),
+        )
     }
 }

@@ -34,7 +34,17 @@ pub(crate) fn named(name: &str, settings: Settings) -> Result<Arc<dyn Ground>> {
 }
 
 #[pyclass(frozen, module = "tetrarch._native")]
-pub(crate) struct Game(pub Arc<dyn Ground>);
+pub(crate) struct Game {
+    pub ground: Arc<dyn Ground>,
+    /// Its variant and its move limit, for pickling.
+    options: (Option<String>, Option<u32>),
+}
+
+impl From<Arc<dyn Ground>> for Game {
+    fn from(ground: Arc<dyn Ground>) -> Self {
+        Self { ground, options: (None, None) }
+    }
+}
 
 #[pymethods]
 impl Game {
@@ -45,30 +55,35 @@ impl Game {
         variant: Option<&str>,
         move_limit: Option<u32>,
     ) -> PyResult<Self> {
-        named(name, Settings { rules, variant, move_limit }).map(Self).or_raise()
+        let ground = named(name, Settings { rules, variant, move_limit }).or_raise()?;
+        Ok(Self { ground, options: (variant.map(String::from), move_limit) })
+    }
+
+    fn __getnewargs__(&self) -> (&str, &str, Option<&str>, Option<u32>) {
+        (self.name(), self.rules(), self.options.0.as_deref(), self.options.1)
     }
 
     fn name(&self) -> &'static str {
-        self.0.rulebook().game()
+        self.ground.rulebook().game()
     }
 
     fn rules(&self) -> &str {
-        self.0.rulebook().rules()
+        self.ground.rulebook().rules()
     }
 
     fn sides(&self) -> [String; 2] {
-        Side::BOTH.map(|side| self.0.rulebook().side_name(side).to_lowercase())
+        Side::BOTH.map(|side| self.ground.rulebook().side_name(side).to_lowercase())
     }
 
     fn seat_count(&self) -> usize {
-        self.0.codec().seats
+        self.ground.codec().seats
     }
 
     fn action_count(&self) -> usize {
-        self.0.codec().actions
+        self.ground.codec().actions
     }
 
     fn start(&self, position: Option<&str>, map: Option<&str>, seed: u64) -> PyResult<State> {
-        self.0.clone().start(position, map, Seed(seed)).or_raise()
+        self.ground.clone().start(position, map, Seed(seed)).or_raise()
     }
 }

@@ -62,7 +62,7 @@ pub(crate) fn play_match(
     players: [(String, Option<Py<PyAny>>); 2],
     terms: Terms,
 ) -> PyResult<String> {
-    let ground = &game.0;
+    let ground = &game.ground;
     let players = players.map(|(name, call)| (name, call.map(Arc::new)));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     wait_for(py, |stop, errands| {

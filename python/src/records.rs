@@ -111,7 +111,7 @@ enum Next {
 impl Records {
     #[new]
     fn new(game: &Game, path: PathBuf, rules: Option<&str>) -> PyResult<Self> {
-        let ground = game.0.clone();
+        let ground = game.ground.clone();
         let games =
             if Database::is_at(&path) { stored(ground, &path) } else { ground.read(&path, rules) };
         games.map(Self).or_raise()

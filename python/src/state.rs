@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use tetrarch_core::{Action, Error, Observation, Referee, Replay, Result, Seat};
+use tetrarch_core::{Action, Error, Observation, Referee, Replay, Result, Seat, Seed};
 
 use crate::errors::Raise;
 use crate::game::Game;
@@ -18,6 +18,9 @@ pub(crate) trait Stage: Any + Send + Sync {
     fn referee_mut(&mut self) -> &mut dyn Referee;
 
     fn duplicate(&self) -> Box<dyn Stage>;
+
+    /// What [`Ground::restore`] needs to make this start again.
+    fn origin(&self) -> (String, Seed);
 
     /// Plays a list of turns, and returns the name of each.
     fn play_text(&mut self, text: &str, is_recorded: bool) -> Result<Vec<String>>;
@@ -117,8 +120,22 @@ type Planes<'py> = (Bound<'py, PyByteArray>, [usize; 3]);
 
 #[pymethods]
 impl State {
+    #[new]
+    fn new(game: &Game, origin: &str, seed: u64, moves: &str) -> PyResult<Self> {
+        game.ground
+            .clone()
+            .restore(origin, Seed(seed))
+            .and_then(|it| it.after(moves, true))
+            .or_raise()
+    }
+
+    fn __getnewargs__(&self) -> (Game, String, u64, &str) {
+        let (origin, seed) = self.start.origin();
+        (self.game(), origin, seed.0, &self.moves)
+    }
+
     fn game(&self) -> Game {
-        Game(self.ground.clone())
+        self.ground.clone().into()
     }
 
     fn play(&self, moves: &str) -> PyResult<Self> {

@@ -1,5 +1,7 @@
 """The learning environments."""
 
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -120,3 +122,15 @@ def test_a_refused_step_changes_nothing():
     with pytest.raises(InputError, match="one size"):
         Path("small.lay").write_text("%%%%%%%%\n%1 .. 2%\n%3 .. 4%\n%%%%%%%%\n")
         Batch("capture", 2, maps=["RANDOM1", Path("small.lay")])
+
+
+def test_an_environment_can_go_to_another_process_and_a_batch_to_another_thread():
+    game = env("loa", variant="6x6")
+    game.reset()
+    game.step(game.observe("black_0")["action_mask"].argmax())
+    copy = pickle.loads(pickle.dumps(game))
+    assert (copy.position, copy.agent_selection) == (game.position, "white_0")
+    copy.reset()
+    assert copy.position == game.position.start
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(Batch("othello", 2).reset).result().action_masks.sum() == 8

@@ -1,6 +1,7 @@
 """Positions, searches and solvers."""
 
 import os
+import pickle
 import random
 import signal
 import threading
@@ -58,7 +59,10 @@ def test_every_game_plays_to_its_end_and_draws_itself(game):
         turn = [chance.choice(position.legal_moves(seat)) for seat in position.to_move]
         position = position.play("".join(turn))
     assert position.result in (*position.sides, "draw")
-    assert str(Position(game, moves=position.moves, seed=3)) == str(position)
+    assert Position(game, moves=position.moves, seed=3) == position
+    half = position.start.play(*position.moves[:9])
+    copy = pickle.loads(pickle.dumps(half))
+    assert len({copy, half, position}) == 2 and copy.observation() == half.observation()
     assert len(ElementTree.fromstring(position._repr_svg_())) > 20
 
 

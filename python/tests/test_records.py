@@ -1,6 +1,7 @@
 """Reading and writing games."""
 
 import dataclasses
+import pickle
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,4 @@ def test_a_databases_games_are_read_and_saved(command, game):
         records[0].result,
     )
     assert command("replay", game, name)
+    assert pickle.loads(pickle.dumps([again, *records])) == [again, *records]

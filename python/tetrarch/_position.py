@@ -205,6 +205,21 @@ class Position:
         features = {name: Feature(*values) for name, *values in terms}
         return Evaluation(sum(term[-1] for term in terms), features)
 
+    def _key(self) -> tuple[object, ...]:
+        # The text of Capture the Flag leaves out the maze.
+        has_notation = self.game != "capture"
+        place = str(self) if has_notation else self._state.__getnewargs__()[1:]
+        return self.game, self.rules, place
+
+    def __eq__(self, other: object) -> bool:
+        """By any moves, but in Capture the Flag only by the same ones from the same start."""
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
     def __str__(self) -> str:
         return self._state.text()
 

@@ -1,9 +1,11 @@
 """Recorded games."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import _native
 from ._arguments import Path
@@ -35,6 +37,10 @@ class Record:
             object.__setattr__(self, "result", self.position.result)
             object.__setattr__(self, "reason", "finished")
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle or a copy has the fields above, and not its file's comments and tags."""
+        return {**vars(self), "_original": None}
+
 
 def read_records(
     game: str, path: Path, *, rules: str | None = None, variant: str | None = None
@@ -43,11 +49,22 @@ def read_records(
 
     A damaged game loses no other: InputError is raised after the last good one.
     """
-    found = _native.Records(_native.Game(game, None, variant, None), path, rules)
+    played = _native.Game(game, None, variant, None)
+    found = _on_one_thread(
+        _native.Records(played, path, rules), threading.current_thread()
+    )
     return _good_records(found, os.fspath(path))
 
 
-def _good_records(found: _native.Records, name: str) -> Iterator[Record]:
+def _on_one_thread(found: Iterator[Any], thread: threading.Thread) -> Iterator[Any]:
+    while threading.current_thread() is thread:
+        if (item := next(found, None)) is None:
+            return
+        yield item
+    raise _native.Error("records must be read on the thread that opened their file")
+
+
+def _good_records(found: Iterator[Any], name: str) -> Iterator[Record]:
     errors: list[str] = []
     games = damaged = 0
     for item in found:

@@ -65,7 +65,7 @@ pub trait Observation: Any {
 }
 
 /// One game in progress.
-pub trait Referee {
+pub trait Referee: Send {
     /// The seats that must act now: several in a simultaneous turn, and none at the end.
     fn seats_to_act(&self) -> &'static [Seat];
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{Cell, Game, History, Referee, Side};
 
 /// A game in progress that the page can draw. Its JSON is for that game's board alone.
-pub trait Staged: Referee + Send {
+pub trait Staged: Referee {
     /// What stays the same for the whole game.
     fn scenery(&self) -> Value;
 

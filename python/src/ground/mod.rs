@@ -66,6 +66,11 @@ pub(crate) trait Ground: Send + Sync {
         seed: Seed,
     ) -> Result<State>;
 
+    /// The start that has this [origin](crate::state::Stage::origin).
+    fn restore(self: Arc<Self>, origin: &str, seed: Seed) -> Result<State> {
+        self.start(Some(origin), None, seed)
+    }
+
     /// A stored game before its moves.
     fn stored(&self, rules: &str, setup: &str, seed: Seed) -> Result<State>;
 

@@ -25,11 +25,13 @@ pub(crate) struct OnMaps<G> {
     solve: Option<Solve>,
 }
 
-struct Shown(Box<dyn Spectacle>);
+/// A game, with the set-up and seed of its start unless it comes from a file.
+struct Shown(Box<dyn Spectacle>, Option<(Arc<str>, Seed)>);
 
 impl Shown {
     fn of(stage: &dyn Stage) -> Self {
-        Self((stage as &dyn Any).downcast_ref::<Self>().expect("this ground made it").0.duplicate())
+        let Self(game, origin) = (stage as &dyn Any).downcast_ref().expect("this ground made it");
+        Self(game.duplicate(), origin.clone())
     }
 
     /// Plays one turn, which for several seats is a letter from each.
@@ -72,7 +74,14 @@ impl Stage for Shown {
     }
 
     fn duplicate(&self) -> Box<dyn Stage> {
-        Box::new(Self(self.0.duplicate()))
+        Box::new(Self::of(self))
+    }
+
+    fn origin(&self) -> (String, Seed) {
+        match &self.1 {
+            Some((setup, seed)) => (setup.to_string(), *seed),
+            None => (self.0.trace(self.0.header(), Vec::new())[0].to_string(), Seed::default()),
+        }
     }
 
     fn play_text(&mut self, text: &str, is_recorded: bool) -> Result<Vec<String>> {
@@ -125,13 +134,13 @@ impl<G: MapGame + Encoding + Send + 'static> OnMaps<G> {
         Self::new(Settings { rules, ..Settings::default() }, self.solve)
     }
 
-    fn state(self: Arc<Self>, game: Box<dyn Spectacle>) -> State {
-        let start = Arc::new(Shown(game.duplicate()));
-        State { ground: self, start, stage: Box::new(Shown(game)), moves: String::new() }
+    fn state(self: Arc<Self>, game: Shown) -> State {
+        State { ground: self, stage: game.duplicate(), start: Arc::new(game), moves: String::new() }
     }
 
     fn recorded(&self, id: u64, record: Record) -> Result<Recorded> {
-        let state = self.under(record.game.header()["rules"].as_str())?.state(record.game);
+        let state =
+            self.under(record.game.header()["rules"].as_str())?.state(Shown(record.game, None));
         let replay = Replay {
             moves: &record.moves,
             may_end_illegally: record.may_end_illegally,
@@ -179,13 +188,25 @@ impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
         map: Option<&str>,
         seed: Seed,
     ) -> Result<State> {
-        let game = match (position, map) {
-            (Some(_), Some(_)) => Err(Error::input("give a position or a map, and not both")),
-            (Some(text), None) => self.game.spectacle(text, seed),
-            (None, Some(name)) => self.game.spectacle(self.game.map(name)?.text(), seed),
-            (None, None) => self.game.spectacle(self.game.any_map(seed)?.text(), seed),
-        }?;
-        Ok(self.state(game))
+        let setup: Arc<str> = match (position, map) {
+            (Some(_), Some(_)) => return Err(Error::input("give a position or a map, not both")),
+            // A position that is over is no set-up, but can still be shown.
+            (Some(text), None) => {
+                self.game.parse_setup(text).map_or(text.into(), |it| it.text().into())
+            }
+            (None, Some(name)) => self.game.map(name)?.text().into(),
+            (None, None) => self.game.any_map(seed)?.text().into(),
+        };
+        let game = self.game.spectacle(&setup, seed)?;
+        Ok(self.state(Shown(game, Some((setup, seed)))))
+    }
+
+    fn restore(self: Arc<Self>, origin: &str, seed: Seed) -> Result<State> {
+        let trace = origin.starts_with('{').then(|| G::read_records(origin.as_bytes(), None));
+        match trace.transpose()?.and_then(|mut records| records.next()) {
+            Some(record) => Ok(self.state(Shown(record?.game, None))),
+            None => self.start(Some(origin), None, seed),
+        }
     }
 
     fn stored(&self, rules: &str, setup: &str, seed: Seed) -> Result<State> {

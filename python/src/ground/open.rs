@@ -32,6 +32,10 @@ impl<G: Game> Stage for History<G> {
         Box::new(self.clone())
     }
 
+    fn origin(&self) -> (String, Seed) {
+        (self.start().to_string(), Seed::default())
+    }
+
     fn play_text(&mut self, text: &str, _: bool) -> Result<Vec<String>> {
         let (_, moves) = G::play_moves(self.position(), text)?;
         moves.iter().for_each(|&step| self.play(step));
