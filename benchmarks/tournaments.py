@@ -104,7 +104,7 @@ def killed(tetrarch: Path) -> None:
 
 
 def dask(tetrarch: Path) -> None:
-    keys = "game = 'othello'\ngames_per_pair = 20\nnodes = 120000"
+    keys = "game = 'othello'\ngames_per_pair = 20\nnodes = 400000"
     runs = [
         Contest(tetrarch, keys, ["best"] * 4).run(*it)
         for it in ([], ["--cluster=local"])

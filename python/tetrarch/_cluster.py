@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
+import dask
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker
 
 from . import _native
@@ -30,6 +31,14 @@ CONNECT_SECONDS = 10
 CENSUS_SECONDS = 2.0
 #: Dask itself tries a few workers each time.
 MAX_ATTEMPTS = 10
+#: Dask's watch over itself would take a twentieth of the cores that it shares with the games.
+LOCAL_SETTINGS = {
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.worker.memory.monitor-interval": "10s",
+    "distributed.worker.profile.enabled": False,
+}
 
 
 def play(task: str, *parcels: bytes) -> str:
@@ -65,6 +74,7 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
             yield client
         return
     with (
+        dask.config.set(LOCAL_SETTINGS),
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         LocalCluster(
             n_workers=jobs,
