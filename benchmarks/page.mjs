@@ -60,28 +60,30 @@ async function measure(what, body) {
 }
 
 /**
- * From a click, or else from the navigation's start, until the frame that shows something.
+ * From a press, or else from the navigation's start, until the frame that shows something.
  * @param {Page} page
  * @param {string} awaited
- * @param {string} [clicked]
+ * @param {string} [pressed]
  */
-function untilShown(page, awaited, clicked) {
+function untilShown(page, awaited, pressed) {
   return page.evaluate(
-    async ({ awaited, clicked }) => {
+    async ({ awaited, pressed }) => {
       const frame = () => new Promise(requestAnimationFrame);
-      const start = clicked ? performance.now() : 0;
-      if (clicked) /** @type {HTMLElement} */ (document.querySelector(clicked)).click();
-      while (!document.querySelector(awaited)) await frame();
+      const start = pressed ? performance.now() : 0;
+      if (pressed) document.querySelector(pressed)?.dispatchEvent(new PointerEvent("pointerdown"));
+      while (!document.querySelector(awaited)) {
+        if ((await frame()) - start > 30_000) throw new Error(`${awaited} was never shown`);
+      }
       await new Promise((painted) => setTimeout(painted));
       return performance.now() - start;
     },
-    { awaited, clicked },
+    { awaited, pressed },
   );
 }
 
 let bytes = 0;
 await measure("the first board", async (page, { url }) => {
-  await page.goto(url, { waitUntil: "commit" });
+  await page.goto(`${url}#/othello/play`, { waitUntil: "commit" });
   const time = await untilShown(page, ".piece");
   bytes = await page.evaluate(() =>
     performance
@@ -93,7 +95,7 @@ await measure("the first board", async (page, { url }) => {
 console.log(`  after ${(bytes / 1000).toFixed(0)} KB`);
 
 await measure("a move shown, as the engine starts on its reply", async (page, { url }) => {
-  await page.goto(url);
+  await page.goto(`${url}#/othello/play`);
   await page.getByLabel("Opponent", { exact: true }).selectOption("best");
   await page.getByRole("button", { name: "Start game" }).click();
   await page.locator("main[data-turn] .legal").first().waitFor();
