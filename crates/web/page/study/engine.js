@@ -1,6 +1,5 @@
 // Live scores for the legal moves.
 
-import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { choices } from "../storage.js";
 import { button, card, row, toggle } from "../widgets.js";
@@ -10,7 +9,6 @@ const SHOWN_PLIES = 10;
 
 /** @param {import("./session.js").Session} session */
 export function enginePanel(session) {
-  const lane = new Lane(session.signal);
   const [summary, lines] = [
     el("p", { class: "soft grow" }),
     el("div", { class: "lines", role: "group", "aria-label": "Scores" }),
@@ -41,11 +39,12 @@ export function enginePanel(session) {
   function restart() {
     const { ending, scene } = session.tree.node;
     const isWanted = isOn && !session.isQuiet && !ending;
-    lane.cancel();
+    session.analyses.cancel();
     fill(lines).hidden = !isOn;
     summary.textContent = ending ? `${ending}.` : isWanted ? "Thinking…" : "Scores are hidden.";
     pass.hidden = String(scene.legal) !== "pass";
-    return isWanted && lane.call("study.analyse", { ...session.question(), weights: session.weights }, show);
+    const question = { ...session.question(), weights: session.weights };
+    return isWanted && session.analyses.call("study.analyse", question, show);
   }
 
   const pass = button("No legal move: pass", () => session.play(["pass"]), { class: "primary" });

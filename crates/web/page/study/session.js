@@ -38,6 +38,7 @@ export class Session {
     this.signal = signal;
     this.tree = tree;
     this.walks = new Lane(signal);
+    this.analyses = new Lane(signal);
     addEventListener("pagehide", () => this.#store(), { signal });
     signal.addEventListener("abort", () => this.#store());
   }
@@ -99,6 +100,8 @@ export class Session {
   async play(moves) {
     const [{ tree }, from, question] = [this, this.tree.data.current, this.question()];
     const line = { ...question, moves: [...question.moves, ...moves], from: question.moves.length };
+    // So that it has stopped by the time the next one is wanted.
+    this.analyses.cancel();
     const { places } = await this.walks.call("study.walk", line);
     const to = tree.graft(from, places.slice(1));
     this.onPlay?.(from, to);
