@@ -41,16 +41,17 @@ fn a_search_repeats_exactly_on_every_kernel() {
 
 fn check_bench<G: Game>() {
     let counts = kernels().into_iter().map(|kernel| {
-        let mut bench = command("bench --json", &[G::NAME]);
+        let mut bench = command("bench --depth 12 --json", &[G::NAME]);
         bench.env("TETRARCH_KERNEL", kernel);
         let total = parse_lines(&success(feed(bench, ""))).pop().unwrap();
         assert_eq!(total["kernel"], kernel);
         total["nodes"].as_u64().unwrap()
     });
-    let counts: BTreeSet<_> = counts.collect();
+    assert_eq!(counts.collect::<BTreeSet<_>>().len(), 1);
+    let total = parse_lines(&text("bench --json", &[G::NAME])).pop().unwrap();
     let best = G::player(&"best".parse().unwrap(), &Resources::default()).unwrap();
-    let claimed = best.edition().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
-    assert_eq!(counts, [claimed].into(), "if the search has changed, update BENCH_NODES");
+    let claimed: u64 = best.edition().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
+    assert_eq!(total["nodes"], claimed, "if the search has changed, update BENCH_NODES");
 }
 
 #[test]
