@@ -68,6 +68,26 @@ flow("scores deepen, variations branch, and a reload and a link keep them", asyn
   assert.deepEqual(await moves(page), ["1 f5", "2 d6", "3 c3"]);
 });
 
+flow("a study that is saved as it is left does not take the address back", async (page) => {
+  // As in a busy browser, news of an address comes after the study's delayed save.
+  await page.addInitScript(() =>
+    addEventListener("hashchange", (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      setTimeout(() => dispatchEvent(new Event("hashchange")), 500);
+    }),
+  );
+  await open(page, "othello", "?moves=f5+d6");
+  await current(page, "d6");
+  await page.evaluate(() => {
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
+    location.hash = "#/loa/study";
+  });
+  await says(page, "b1, Black");
+  await page.getByRole("link", { name: "Othello" }).click();
+  await current(page, "f5");
+});
+
 flow("a pasted game is reviewed, and a mistake is tried again", async (page) => {
   await open(page, "othello");
   await paste(page, WIPE_OUT);

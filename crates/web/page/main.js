@@ -5,7 +5,7 @@ import { el, fill } from "./dom.js";
 import { dismissNotices, notify } from "./notices.js";
 import { showPlay } from "./play/view.js";
 import { showReplay } from "./replay/view.js";
-import { currentRoute, route } from "./routes.js";
+import { enterRoute, route } from "./routes.js";
 import { showStudy } from "./study/view.js";
 import { themeButton } from "./theme.js";
 import { showShelf } from "./watch/shelf.js";
@@ -51,7 +51,7 @@ function tab(label, href, isCurrent) {
 function show() {
   shown.abort();
   shown = new AbortController();
-  const asked = currentRoute();
+  const asked = enterRoute();
   const stocked = games.find((game) => game.has_database);
   const game = games.find((game) => game.name === asked.game) ?? stocked ?? games[0];
   if (!game) return;

@@ -13,18 +13,25 @@ export function route(game, view, parameters = {}) {
   return `#/${game}/${view}${query && "?"}${query}`;
 }
 
-export function currentRoute() {
-  const [path, query] = location.hash.slice(1).split("?");
+/** The address of the view on screen. `location` runs ahead of it until `hashchange` arrives. */
+export let shownAddress = "";
+
+/** Takes the browser's address as that of the view on screen. */
+export function enterRoute() {
+  shownAddress = location.hash;
+  const [path, query] = shownAddress.slice(1).split("?");
   const [, game, view] = path.toLowerCase().split("/");
   return { game, view, params: new URLSearchParams(query) };
 }
 
 /**
- * Changes the address, and not the view.
+ * Changes the address, and not the view, unless another view has been asked for.
  * @param {string} address
  */
 export function remember(address) {
+  if (location.hash !== shownAddress) return;
   history.replaceState(null, "", address);
+  shownAddress = location.hash;
 }
 
 /**

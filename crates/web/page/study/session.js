@@ -4,7 +4,7 @@ import { rendererOf } from "../boards/index.js";
 import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { announce } from "../notices.js";
-import { remember, studyRoute } from "../routes.js";
+import { remember, shownAddress, studyRoute } from "../routes.js";
 import { thisTab } from "../storage.js";
 
 /** Browsers limit how often an address may change. */
@@ -63,7 +63,7 @@ export class Session {
   }
 
   /** The address by which a reload knows this study. */
-  #address = location.hash;
+  #address = shownAddress;
 
   /** @param {Partial<Showing>} layers */
   draw(layers = {}, animate = false) {
