@@ -84,6 +84,10 @@ flow("a study that is saved as it is left does not take the address back", async
     location.hash = "#/loa/study";
   });
   await says(page, "b1, Black");
+  await page.goBack();
+  await current(page, "f5");
+  await page.goForward();
+  await says(page, "b1, Black");
   await page.getByRole("link", { name: "Othello" }).click();
   await current(page, "f5");
 });

@@ -49,6 +49,7 @@ function tab(label, href, isCurrent) {
 }
 
 function show() {
+  // First, so that the view being left is saved under its own address.
   shown.abort();
   shown = new AbortController();
   const asked = enterRoute();

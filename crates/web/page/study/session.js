@@ -58,12 +58,10 @@ export class Session {
     return studyRoute(this.game.name, tree.lineTo(tree.endOf(tree.data.current)), { ply: tree.node.ply });
   }
 
+  /** A reload knows this study by its address. */
   #store() {
-    thisTab.set(`study.${this.game.name}`, { address: this.#address, data: this.tree.data });
+    thisTab.set(`study.${this.game.name}`, { address: shownAddress, data: this.tree.data });
   }
-
-  /** The address by which a reload knows this study. */
-  #address = shownAddress;
 
   /** @param {Partial<Showing>} layers */
   draw(layers = {}, animate = false) {
@@ -81,7 +79,7 @@ export class Session {
     clearTimeout(this.#saving);
     this.#saving = setTimeout(() => {
       if (this.signal.aborted) return;
-      remember((this.#address = this.link()));
+      remember(this.link());
       this.#store();
     }, SAVING_MILLISECONDS);
   }
