@@ -73,3 +73,23 @@ def test_a_databases_games_are_read_and_saved(command, game):
     )
     assert command("replay", game, name)
     assert pickle.loads(pickle.dumps([again, *records])) == [again, *records]
+
+
+def test_writing_keeps_a_files_mode_and_link_and_others_files():
+    games = [Position("othello", moves=WIPE_OUT)]
+    for name in ["real", "a.pgn.partial", "b.jou"]:
+        Path(name).write_text("mine")
+    Path("real").chmod(0o600)
+    Path("a.pgn").symlink_to("real")
+    write_records("a.pgn", games)
+    write_records("a.pgn", read_records("othello", "a.pgn"))
+    assert Path("a.pgn").is_symlink()
+    assert Path("real").stat().st_mode & 0o777 == 0o600
+    assert len(list(read_records("othello", "real"))) == 1
+
+    with pytest.raises(InputError, match="b.jou: already exists"):
+        write_records("b.wtb", games)
+    for _ in range(2):
+        write_records("c.wtb", games)
+    assert Path("a.pgn.partial").read_text() == Path("b.jou").read_text() == "mine"
+    assert not list(Path().glob(".tetrarch-*"))

@@ -89,6 +89,7 @@ def write_records(
 ) -> dict[str, int]:
     """Writes a whole file, or none, in the format named or that of its extension.
 
+    It replaces a file of that name, unless another program of ours is writing that.
     Returns what the format could not hold, each with the number of games that lost it.
     """
     whole = (Record(game) if isinstance(game, Position) else game for game in records)

@@ -27,6 +27,7 @@ writeFileSync(
   ['game = "capture"\ntitle = "The cup"\nsubmissions = "entries"\nmove_limit = 400', ...players].join("\n"),
 );
 const { standings } = JSON.parse(tetrarch("tournament", "cup.toml", "--site", "site", "--json"));
+tetrarch("tournament", "cup.toml", "--site", "with-logs", "--publish-logs");
 const { url } = await serve("--db", "cup.db");
 
 async function assertStandings(page) {
@@ -55,21 +56,31 @@ for (const [device, options] of Object.entries({ desk: {}, phone: { ...PHONE, co
   );
 
   flow(
-    `a site opens with no server, down to a replay and its log, on a ${device}`,
+    `a site opens with no server, down to a replay, on a ${device}`,
     async (page) => {
       await page.goto(pathToFileURL(join(folder, "site/index.html")).href);
       await assertStandings(page);
       await look(page, `site-${device}`);
       await page.getByRole("link", { name: MARKUP }).first().click();
       await look(page, `site-entry-${device}`);
-      await page.getByRole("link", { name: "What it printed" }).click();
-      await see(page, `${MARKUP} thinking`);
-      await page.goBack();
+      assert.equal(await page.getByRole("link", { name: "What it printed" }).count(), 0);
       await page.getByRole("row", { name: /crash/ }).getByRole("link").first().click();
       await page.getByLabel("Move", { exact: true }).fill("20");
-      await see(page, "AssertionError");
+      await see(page, "Blue crashed");
+      assert.equal(await page.getByText("AssertionError").count(), 0);
       await look(page, `site-replay-${device}`);
     },
     options,
   );
 }
+
+flow("a site that was asked for logs shows them as text", async (page) => {
+  await page.goto(pathToFileURL(join(folder, "with-logs/index.html")).href);
+  await page.getByRole("link", { name: MARKUP }).first().click();
+  await page.getByRole("link", { name: "What it printed" }).click();
+  await see(page, `${MARKUP} thinking`);
+  await page.goBack();
+  await page.getByRole("row", { name: /crash/ }).getByRole("link").first().click();
+  await page.getByLabel("Move", { exact: true }).fill("20");
+  await see(page, "AssertionError");
+});

@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_core::{Error, Result, StopSignal, files};
 
 use crate::arguments::Globals;
 
@@ -61,7 +61,10 @@ impl Console {
     pub fn print(&self, text: impl Display) -> Result<()> {
         let mut out = AutoStream::new(std::io::stdout().lock(), self.colour);
         match out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                files::release_locks();
+                std::process::exit(0)
+            }
             Err(error) => Err(Error::Failure(format!("cannot write the output: {error}"))),
             Ok(()) => Ok(()),
         }

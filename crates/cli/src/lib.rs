@@ -20,7 +20,7 @@ use commands::tournament::Ground;
 use console::Console;
 use tetrarch_arena::tournament::Plan;
 use tetrarch_core::{
-    Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable,
+    Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable, files,
 };
 use tetrarch_records::Recorded;
 use tetrarch_web::Offering;
@@ -87,6 +87,7 @@ pub fn run(games: &[GameEntry]) -> ExitCode {
 /// The same for other arguments, of which the first is the program's name. Returns the exit status.
 pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     console::survive_size_limits();
+    files::track_inputs();
     parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
         // A path may hold anything, but the message stays one harmless line.
         console::note(format!("error: {error}").replace(char::is_control, " "));

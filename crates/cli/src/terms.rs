@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tetrarch_arena::{Entry, Match, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups,
+    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups, files,
 };
 use tetrarch_records::Recorded;
 
@@ -70,6 +70,19 @@ pub(crate) struct Venue<'a> {
     pub is_on_maps: bool,
 }
 
+/// Makes inputs of the files that a guest's name mentions, such as its script, which it opens itself.
+pub(crate) fn add_inputs_of(player: &Entry) -> Result<()> {
+    if player.built_in().is_some() {
+        return Ok(());
+    }
+    let name = player.to_string();
+    let mut words = shell_words::split(&name).unwrap_or_default();
+    // The path of a contest's bot may hold spaces, and is not quoted.
+    words.push(name);
+    let parts = words.iter().flat_map(|word| word.split([':', ',', '=', '+']));
+    parts.map(Path::new).filter(|path| path.is_file()).try_for_each(files::add_input)
+}
+
 impl Terms {
     /// The set-ups of `--openings`, where `read` reads a file.
     fn openings(
@@ -106,6 +119,7 @@ impl Terms {
         players: [Entry; 2],
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
+        players.iter().try_for_each(add_inputs_of)?;
         let rulebook = venue.rulebook;
         let setups = venue.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, players, setups);

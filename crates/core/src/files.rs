@@ -1,10 +1,28 @@
-//! Reading users' files within limits, and writing our own so that damage shows.
+//! Reading users' files within limits, and writing our own so that damage shows and none of
+//! theirs is lost.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
+mod checksum;
+mod claim;
+mod identity;
+mod inputs;
+mod lock;
+mod replacement;
+
+use std::fs::File;
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
+pub use checksum::Checksum;
+pub use claim::Claim;
+pub use identity::{is_same, is_standard_output};
+pub use inputs::{add_input, check_is_no_input, is_output, track_inputs};
+pub use lock::{Lock, release_locks};
+pub use replacement::{Replacement, is_temporary, own_file, write_atomically};
+
 use crate::{Error, Result};
+
+/// How the names of our locks, temporary files, work folders and manifests begin.
+pub const OWN_PREFIX: &str = ".tetrarch-";
 
 const MEGABYTE: u64 = 1 << 20;
 
@@ -13,8 +31,9 @@ pub fn read(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
     read_stream(open(path)?, max_megabytes).map_err(|error| error.at(path.display()))
 }
 
-/// Opens a file to read. Errors name it.
+/// Opens a file to read, which makes it [an input](add_input). Errors name it.
 pub fn open(path: &Path) -> Result<File> {
+    add_input(path)?;
     File::open(path).map_err(|error| unreadable(error).at(path.display()))
 }
 
@@ -52,6 +71,11 @@ fn unreadable(error: io::Error) -> Error {
     Error::input(format!("cannot be read: {error}"))
 }
 
+/// The error for a write that has failed in the course of the work.
+pub fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::Failure(format!("{}: cannot be written: {error}", path.display()))
+}
+
 /// Decodes text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or
 /// else Latin-1. Every kind of line end becomes `\n`.
 pub fn decode_text(bytes: &[u8]) -> String {
@@ -85,77 +109,6 @@ pub fn with_siblings(file: &Path) -> Vec<PathBuf> {
     files.sort();
     files.push(file.to_owned());
     files
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-pub fn is_same(left: &Path, right: &Path) -> bool {
-    let resolved = |path: &Path| {
-        let within_folder = || {
-            let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
-            Some(folder.join(path.file_name()?))
-        };
-        path.canonicalize().ok().or_else(within_folder).unwrap_or_else(|| path.to_owned())
-    };
-    resolved(left) == resolved(right)
-}
-
-/// Where a file is written before it takes its place.
-fn partial(path: &Path) -> PathBuf {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    partial.into()
-}
-
-/// Fails if [`write_atomically`] could not write there. The file itself is not touched.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let tried = File::create(partial(path)).and_then(|_| fs::remove_file(partial(path)));
-    tried.map_err(|error| Error::input(format!("cannot be written: {error}")).at(path.display()))
-}
-
-/// A file that takes its place in one step, so that a kill leaves either the old contents or the new.
-/// If it is dropped first, it leaves nothing.
-#[derive(Debug)]
-pub struct Replacement {
-    path: PathBuf,
-    file: BufWriter<File>,
-}
-
-fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::Failure(format!("{}: cannot be written: {error}", path.display()))
-}
-
-impl Replacement {
-    /// Begins the new contents of `path`.
-    pub fn new(path: &Path) -> Result<Self> {
-        let file = File::create(partial(path)).map_err(|error| unwritable(path, error))?;
-        Ok(Self { path: path.to_owned(), file: BufWriter::new(file) })
-    }
-
-    /// Adds to them.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).map_err(|error| unwritable(&self.path, error))
-    }
-
-    /// Writes `header` over their beginning, and puts the file in its place.
-    pub fn finish(mut self, header: &[u8]) -> Result<()> {
-        let file = &mut self.file;
-        (file.rewind().and_then(|()| file.write_all(header)))
-            .and_then(|()| file.flush())
-            .and_then(|()| file.get_ref().sync_all())
-            .and_then(|()| fs::rename(partial(&self.path), &self.path))
-            .map_err(|error| unwritable(&self.path, error))
-    }
-}
-
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        fs::remove_file(partial(&self.path)).ok();
-    }
-}
-
-/// Writes a whole [`Replacement`].
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    Replacement::new(path)?.finish(bytes)
 }
 
 /// Whether these bytes begin as a file of some [`Format`] does.

@@ -1,9 +1,7 @@
 //! All that a tuning run has learnt, as it is saved.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
-use tetrarch_core::files::{self, Format};
+use tetrarch_core::files::{Claim, Format};
 use tetrarch_core::{Error, Result};
 
 use crate::fit::Fit;
@@ -67,16 +65,16 @@ impl State {
         self.history.iter().map(|(_, games, values)| (*games, values.as_slice()))
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn save(&self, file: &Claim) -> Result<()> {
         let json = serde_json::to_vec(self).expect("a state is plain data");
-        files::write_atomically(path, &FORMAT.seal(&json))
+        file.write(&FORMAT.seal(&json))
     }
 
-    /// The saved state of the run that this one begins.
-    pub fn resume(&self, path: &Path) -> Result<Self> {
-        let bytes = files::read(path, MAX_MEGABYTES)?;
+    /// The saved state of the run that this one begins, if there is one.
+    pub fn resume(&self, file: &Claim) -> Result<Option<Self>> {
+        let Some(bytes) = file.read(MAX_MEGABYTES)? else { return Ok(None) };
         let refuse = |cause: String| {
-            Error::input(format!("{cause}; --force starts afresh")).at(path.display())
+            Error::input(format!("{cause}; --force starts afresh")).at(file.path().display())
         };
         let payload = FORMAT.unseal(&bytes).map_err(|error| refuse(error.to_string()))?;
         let saved: Self =
@@ -96,6 +94,6 @@ impl State {
         if !fits || saved.history().any(|(_, values)| values.len() != count) {
             return Err(refuse("holds other parameters".to_owned()));
         }
-        Ok(saved)
+        Ok(Some(saved))
     }
 }

@@ -1,17 +1,19 @@
 //! Runs any game's training round by round, so that it survives a kill.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::ThreadPool;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::files::{self, Format};
+use tetrarch_core::files::{self, Checksum, Claim, Format};
 use tetrarch_core::{
     Error, Learner, Result, RoundReport, SelfPlay, StopSignal, Trainable, TrainingPlan,
 };
 
-/// The payload is a line that names the run, the rounds done (four bytes), and the learner's state.
-const CHECKPOINT: Format = Format { kind: "training checkpoint", version: 1 };
+/// The payload is a line that names the run, a line with the checksum of the weights of the round
+/// before (empty if there was none), the rounds done (four bytes), and the learner's state.
+const CHECKPOINT: Format = Format { kind: "training checkpoint", version: 2 };
+/// It lacks the second line, and knows the weights that the run started from only by their name.
+const CHECKPOINT_1: Format = Format { version: 1, ..CHECKPOINT };
 const MAX_MEGABYTES: u64 = 512;
 
 /// The weights that a run starts from.
@@ -25,6 +27,17 @@ pub enum Origin {
     File(PathBuf),
 }
 
+impl Origin {
+    /// As a checkpoint of version 1 has it.
+    fn name(&self) -> String {
+        match self {
+            Self::Nothing => "nothing".to_owned(),
+            Self::BuiltIn => "built-in".to_owned(),
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+        }
+    }
+}
+
 /// What to train, and where to put it.
 #[derive(Debug, Clone)]
 pub struct Training {
@@ -34,7 +47,7 @@ pub struct Training {
     pub origin: Origin,
     /// The weights file, which is written after every round.
     pub output: PathBuf,
-    /// Whether to start afresh even if that replaces a weights file or a checkpoint.
+    /// Whether a weights file, and a checkpoint of another run, are replaced and not refused.
     pub overwrite: bool,
     /// Threads for the games.
     pub threads: usize,
@@ -50,8 +63,16 @@ pub struct Run {
     identity: String,
     rounds: u32,
     rounds_done: u32,
-    output: PathBuf,
-    checkpoint: PathBuf,
+    output: Claim,
+    /// The checksum of the weights that were written last.
+    written: Option<Checksum>,
+    checkpoint: Claim,
+}
+
+/// The first line of some bytes, and the rest.
+fn split_line(bytes: &[u8]) -> (String, &[u8]) {
+    let end = bytes.iter().position(|&byte| byte == b'\n').unwrap_or(bytes.len());
+    (String::from_utf8_lossy(&bytes[..end]).into(), bytes.get(end + 1..).unwrap_or_default())
 }
 
 impl Run {
@@ -61,37 +82,46 @@ impl Run {
         let learner = |weights| G::learner(*plan, weights, *kernel);
         let (learner, start) = match origin {
             Origin::Nothing => (learner(None)?, "nothing".to_owned()),
-            Origin::BuiltIn => (learner(Some(G::BUILT_IN))?, "built-in".to_owned()),
+            Origin::BuiltIn => {
+                (learner(Some(G::BUILT_IN))?, format!("weights {}", Checksum::of(G::BUILT_IN)))
+            }
             Origin::File(path) => {
                 let weights = files::read(path, MAX_MEGABYTES)?;
                 let learner = G::learner(*plan, Some(&weights), *kernel);
-                let name = path.file_name().unwrap_or_default().display().to_string();
-                (learner.map_err(|error| error.at(path.display()))?, name)
+                let learner = learner.map_err(|error| error.at(path.display()))?;
+                (learner, format!("weights {}", Checksum::of(&weights)))
             }
         };
-        let identity = format!("{game}, {plan}, from {}\n", start.escape_debug());
-        let (rounds, pool) = (plan.rounds, crate::pool(*threads)?);
         let mut checkpoint = output.clone();
         checkpoint.as_mut_os_string().push(".checkpoint");
         let mut run = Self {
             learner,
-            pool,
-            identity,
-            rounds,
+            pool: crate::pool(*threads)?,
+            identity: format!("{game}, {plan}, from {start}"),
+            rounds: plan.rounds,
             rounds_done: 0,
-            output: output.clone(),
-            checkpoint,
+            output: Claim::new(output)?,
+            written: None,
+            checkpoint: Claim::new(&checkpoint)?,
         };
 
-        if output.is_dir() {
-            return Err(Error::input("is a folder; name a file").at(output.display()));
-        } else if run.checkpoint.exists() && !overwrite {
-            run.resume()?;
-        } else if output.exists() && !overwrite {
-            return Err(Error::input("exists already; --force replaces it").at(output.display()));
+        let identity_1 = format!("{game}, {plan}, from {}", origin.name().escape_debug());
+        if let Err(error) = run.resume(&identity_1)
+            && !overwrite
+        {
+            return Err(Error::input(format!("{error}; --force starts afresh")));
+        }
+        if *overwrite {
+            run.output.allow_any();
+        }
+        run.output.check()?;
+        run.checkpoint.allow_any();
+        if run.rounds_done == 0 {
+            // Saving now finds a full disk before any time is spent.
+            run.save_checkpoint()?;
         } else {
-            // Saving now finds an unwritable folder before any time is spent.
-            run.save_checkpoint().map_err(Error::input)?;
+            // A kill may have come between the checkpoint and the weights.
+            run.save_weights()?;
         }
         Ok(run)
     }
@@ -115,39 +145,60 @@ impl Run {
             return Ok(None);
         };
         self.rounds_done += 1;
-        files::write_atomically(&self.output, &self.learner.weights())?;
-        if self.rounds_done < self.rounds {
-            self.save_checkpoint()?;
-        } else {
-            fs::remove_file(&self.checkpoint).ok();
-        }
+        // In this order, the checkpoint always knows what the output holds.
+        self.save_checkpoint()?;
+        self.save_weights()?;
         Ok(Some(report))
     }
 
-    fn save_checkpoint(&mut self) -> Result<()> {
-        let parts =
-            [self.identity.as_bytes(), &self.rounds_done.to_le_bytes(), self.learner.state()];
-        files::write_atomically(&self.checkpoint, &CHECKPOINT.seal(&parts.concat()))
+    fn save_weights(&mut self) -> Result<()> {
+        let weights = self.learner.weights();
+        self.output.update(&weights)?;
+        self.written = Some(Checksum::of(&weights));
+        if self.rounds_done >= self.rounds {
+            self.checkpoint.remove();
+        }
+        Ok(())
     }
 
-    fn resume(&mut self) -> Result<()> {
-        let path: &Path = &self.checkpoint;
-        let bytes = files::read(path, MAX_MEGABYTES)?;
-        let refuse = |error: Error| {
-            Error::input(format!("{error}; --force starts afresh")).at(path.display())
+    fn save_checkpoint(&mut self) -> Result<()> {
+        let written = self.written.map(|checksum| checksum.to_string()).unwrap_or_default();
+        let lines = format!("{}\n{written}\n", self.identity);
+        let parts = [lines.as_bytes(), &self.rounds_done.to_le_bytes(), self.learner.state()];
+        self.checkpoint.write(&CHECKPOINT.seal(&parts.concat()))
+    }
+
+    /// Takes up the checkpoint, if there is one. After an error, the run is as it was.
+    fn resume(&mut self, identity_1: &str) -> Result<()> {
+        let Some(bytes) = self.checkpoint.read(MAX_MEGABYTES)? else { return Ok(()) };
+        let refuse = |error: Error| error.at(self.checkpoint.path().display());
+        let (identity, expected, written, rest) = match CHECKPOINT_1.unseal(&bytes) {
+            Ok(payload) => {
+                let (identity, rest) = split_line(payload);
+                (identity, identity_1, None, rest)
+            }
+            Err(_) => {
+                let (identity, rest) = split_line(CHECKPOINT.unseal(&bytes).map_err(refuse)?);
+                let (written, rest) = split_line(rest);
+                (identity, self.identity.as_str(), written.parse().ok(), rest)
+            }
         };
-        let payload = CHECKPOINT.unseal(&bytes).map_err(refuse)?;
-        let saved = payload.strip_prefix(self.identity.as_bytes());
-        let Some((rounds_done, state)) = saved.and_then(<[u8]>::split_first_chunk) else {
-            let other = payload.split(|&byte| byte == b'\n').next().unwrap_or_default();
-            let other = String::from_utf8_lossy(other);
-            return Err(refuse(Error::input(format!("belongs to another run ({other})"))));
-        };
-        self.rounds_done = u32::from_le_bytes(*rounds_done);
-        if state.len() != self.learner.state().len() {
-            return Err(refuse(Error::input("holds a model of another size")));
+        if identity != expected {
+            return Err(refuse(Error::input(format!("belongs to another run ({identity})"))));
         }
+        let size = self.learner.state().len();
+        let saved = rest.split_first_chunk().filter(|(_, state)| state.len() == size);
+        let (rounds_done, state) =
+            saved.ok_or_else(|| refuse(Error::input("holds a model of another size")))?;
+
+        self.rounds_done = u32::from_le_bytes(*rounds_done);
         self.learner.state().copy_from_slice(state);
+        if let Some(checksum) = written {
+            self.output.allow(checksum);
+        }
+        if self.rounds_done > 0 {
+            self.output.allow(Checksum::of(&self.learner.weights()));
+        }
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use tetrarch_arena::{Match, Tally};
+use tetrarch_core::files::Claim;
 use tetrarch_core::{Error, Limit, Parameter, Result, Seed, SelfPlay, Setups, StopSignal, quoted};
 
 use crate::Budget;
@@ -120,6 +121,7 @@ pub struct Tuner<'a> {
     notices: Vec<String>,
     limit: Limit,
     state: State,
+    checkpoint: Claim,
     pool: ThreadPool,
     saved_at: Instant,
 }
@@ -151,11 +153,13 @@ impl<'a> Tuner<'a> {
         };
         let mut state =
             State::new(settings.map(|(name, value)| (name.to_owned(), value)).into(), optimizer);
-        match tuning.checkpoint.exists().then(|| state.resume(&tuning.checkpoint)) {
-            Some(Ok(saved)) => state = saved,
-            Some(Err(error)) if !tuning.overwrite => return Err(error),
+        let mut checkpoint = Claim::new(&tuning.checkpoint)?;
+        match state.resume(&checkpoint) {
+            Ok(Some(saved)) => state = saved,
+            Err(error) if !tuning.overwrite => return Err(error),
             _ => {}
         }
+        checkpoint.allow_any();
         let held_out;
         [terms.setups, held_out] = split(terms.rulebook, &terms.setups)?;
         let (pool, saved_at) = (crate::pool(terms.jobs)?, Instant::now());
@@ -167,6 +171,7 @@ impl<'a> Tuner<'a> {
             notices: heard.notices,
             limit: heard.limit,
             state,
+            checkpoint,
             pool,
             saved_at,
         })
@@ -223,8 +228,8 @@ impl<'a> Tuner<'a> {
 
     /// Plays until the budget is spent or `stop` is raised, and calls `on_round` as it goes.
     pub fn run(&mut self, stop: &StopSignal, mut on_round: impl FnMut(&Self)) -> Result<()> {
-        // Saving now finds an unwritable folder before any time is spent.
-        self.state.save(&self.tuning.checkpoint).map_err(Error::input)?;
+        // Saving now finds a full disk before any time is spent.
+        self.state.save(&self.checkpoint)?;
         while self.progress() < 1.0 && !stop.is_raised() {
             let started = Instant::now();
             let games = match self.round(SelfPlay { stop, on_game: &|| () }) {
@@ -234,12 +239,12 @@ impl<'a> Tuner<'a> {
             };
             self.state.end_round(games, started.elapsed().as_secs_f64());
             if self.saved_at.elapsed() >= SAVE_EVERY {
-                self.state.save(&self.tuning.checkpoint)?;
+                self.state.save(&self.checkpoint)?;
                 self.saved_at = Instant::now();
             }
             on_round(self);
         }
-        self.state.save(&self.tuning.checkpoint)
+        self.state.save(&self.checkpoint)
     }
 
     fn give_up(&self, error: Error) -> Result<()> {
@@ -247,14 +252,14 @@ impl<'a> Tuner<'a> {
         if self.state.games == 0 {
             self.forget()
         } else {
-            self.state.save(&self.tuning.checkpoint)?
+            self.state.save(&self.checkpoint)?
         }
         Err(error)
     }
 
     /// Removes the checkpoint.
     pub fn forget(&self) {
-        std::fs::remove_file(&self.tuning.checkpoint).ok();
+        self.checkpoint.remove();
     }
 
     /// The games of the next round, which is shorter than `usual` at the end of the budget.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub(crate) use on_maps::OnMaps;
 pub(crate) use open::Open;
 use serde_json::Value;
+use tetrarch_core::files::Claim;
 use tetrarch_core::{
     Action, Encoding, Error, Limit, Observation, PlayerSpec, Resources, Result, Rulebook, Seed,
     Setup, Setups, StopSignal,
@@ -16,6 +17,13 @@ use tetrarch_core::{
 
 use crate::records::{Games, Losses, Recorded};
 use crate::state::State;
+
+/// A file that Python's caller names is replaced, as `open(path, "w")` would.
+fn claim_named(path: &Path) -> Result<Claim> {
+    let mut claim = Claim::in_place(path)?;
+    claim.allow_any();
+    Ok(claim)
+}
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Settings<'a> {

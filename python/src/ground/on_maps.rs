@@ -10,7 +10,7 @@ use tetrarch_core::{
     Setup, Setups, Simultaneous, Spectacle, files, quoted,
 };
 
-use super::{Codec, Effort, Ground, Settings, refuse};
+use super::{Codec, Effort, Ground, Settings, claim_named, refuse};
 use crate::drawing;
 use crate::records::{Facts, Games, Losses, Recorded};
 use crate::state::{Stage, State};
@@ -249,7 +249,7 @@ impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
             return Err(Error::input(format!("a trace of {} holds one game", G::NAME)));
         }
         let text: String = traces.iter().flatten().map(|line| format!("{line}\n")).collect();
-        files::write_atomically(path, text.as_bytes())?;
+        claim_named(path)?.write(text.as_bytes())?;
         let mut losses = Losses::new();
         for Facts { players, date, event, reason, .. } in games.iter().map(|game| &game.facts) {
             let forfeit = reason.as_deref().filter(|it| *it != "finished").unwrap_or_default();

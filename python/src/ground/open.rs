@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
-use tetrarch_core::files::{self, Replacement};
+use tetrarch_core::files::{self, Claim};
 use tetrarch_core::{
     Alternating, Encoding, Error, Game, History, Observation, Referee, Request, Result, Rulebook,
     Seed, Setup, Setups, Solvable,
 };
 use tetrarch_records::{Ending, Format, Found, Manner, Reader, Record, Writer};
 
-use super::{Codec, Effort, Ground, Settings, refuse};
+use super::{Codec, Effort, Ground, Settings, claim_named, refuse};
 use crate::drawing;
 use crate::records::{Facts, Games, Losses, Original, Recorded};
 use crate::state::{Stage, State};
@@ -170,16 +170,29 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Ground for Open<G> {
     fn write(&self, path: &Path, format: Option<&str>, games: &[Recorded]) -> Result<Losses> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let mut writer = Writer::new(Format::named::<G>(format.unwrap_or(&extension))?);
-        let mut file = Replacement::new(path)?;
+        let output = claim_named(path)?;
+        let mut companions = Vec::new();
+        for (extension, _) in writer.companions() {
+            let mut companion = Claim::in_place(&path.with_extension(extension))?;
+            // Beside a file that is replaced they are part of it. Alone, they are another's.
+            if path.exists() {
+                companion.allow_any();
+            } else if companion.is_in_the_way() {
+                let cause = "already exists, and would be replaced too; choose another name";
+                return Err(Error::input(cause).at(companion.path().display()));
+            }
+            companions.push(companion);
+        }
+        let mut file = output.begin()?;
         file.write(&writer.header())?;
         for (number, game) in (1..).zip(games) {
             let bytes = self.record(game).and_then(|record| writer.add(&record));
             file.write(&bytes.map_err(|error| error.at(format_args!("game {number}")))?)?;
         }
-        for (extension, bytes) in writer.companions() {
-            files::write_atomically(&path.with_extension(extension), &bytes)?;
+        for (companion, (_, bytes)) in companions.iter().zip(writer.companions()) {
+            companion.write(&bytes)?;
         }
-        file.finish(&writer.header())?;
+        output.finish(file, &writer.header())?;
         Ok(writer.lost().chain(writer.unread()).map(|(what, games)| (what.into(), games)).collect())
     }
 }

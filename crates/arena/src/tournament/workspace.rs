@@ -1,20 +1,24 @@
 //! The lock on a tournament's database, and the folder beside it for copies of its players.
 
-use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use tetrarch_core::files::{Lock, OWN_PREFIX};
 use tetrarch_core::{Error, Result};
+
+use super::Plan;
 
 pub(super) struct Workspace {
     pub folder: PathBuf,
-    /// The system lets go of it when the process ends, however that happens.
-    lock: (PathBuf, File),
+    _temporary: TempDir,
+    /// After the folder, which it guards.
+    _lock: Lock,
 }
 
 /// A new folder within `folder`, which lasts as long as the value.
 pub(super) fn scratch(folder: &Path) -> Result<TempDir> {
-    tempfile::tempdir_in(folder).map_err(|error| {
+    TempDir::with_prefix_in(OWN_PREFIX, folder).map_err(|error| {
         Error::Failure(format!(
             "{}: cannot be written: {error}; is the disk full?",
             folder.display()
@@ -22,61 +26,31 @@ pub(super) fn scratch(folder: &Path) -> Result<TempDir> {
     })
 }
 
-/// Whether `file` is still the one at `path`, and was not removed by a run that has just ended.
-fn is_at(file: &File, path: &Path) -> bool {
-    #[cfg(unix)]
-    let number = |found: fs::Metadata| std::os::unix::fs::MetadataExt::ino(&found);
-    #[cfg(not(unix))]
-    let number = |_| ();
-    file.metadata().ok().map(number) == path.metadata().ok().map(number)
+fn refusal(error: io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::WouldBlock => {
+            Error::input("is locked: another tournament is running on it, and must end first")
+        }
+        ErrorKind::StorageFull => Error::Failure(format!("the disk is full: {error}")),
+        _ => Error::input(format!(
+            "cannot be opened: {error}; does its folder exist, and may you write there?"
+        )),
+    }
 }
 
 impl Workspace {
     pub fn claim(database: &Path) -> Result<Self> {
-        let real = database
-            .canonicalize()
-            .or_else(|_| std::path::absolute(database))
-            .map_err(Error::input)?;
-        let [lock, folder] = ["-lock", "-work"].map(|ending| {
-            let mut name = real.clone().into_os_string();
-            name.push(ending);
-            PathBuf::from(name)
-        });
-        let refuse = |error: std::io::Error| {
-            match error.kind() {
-                std::io::ErrorKind::StorageFull => {
-                    Error::Failure(format!("the disk is full: {error}"))
-                }
-                _ => Error::input(format!(
-                    "cannot be opened: {error}; does its folder exist, and may you write there?"
-                )),
-            }
-            .at(database.display())
-        };
-        let file = loop {
-            let file = File::options().append(true).create(true).open(&lock).map_err(refuse)?;
-            match file.try_lock() {
-                Ok(()) if is_at(&file, &lock) => break file,
-                Ok(()) => {}
-                Err(TryLockError::Error(error)) => return Err(refuse(error)),
-                Err(TryLockError::WouldBlock) => {
-                    let cause =
-                        "is locked: another tournament is running on it, and must end first";
-                    return Err(Error::input(cause).at(database.display()));
-                }
-            }
-        };
-        // What a killed run has left.
-        fs::remove_dir_all(&folder).ok();
-        let workspace = Self { folder, lock: (lock, file) };
-        fs::create_dir_all(&workspace.folder).map_err(refuse)?;
-        Ok(workspace)
+        let refuse = |error| refusal(error).at(database.display());
+        let lock = Lock::acquire(database).map_err(refuse)?;
+        let temporary = lock.temporary_folder().map_err(refuse)?;
+        Ok(Self { folder: temporary.path().to_owned(), _temporary: temporary, _lock: lock })
     }
 }
 
-impl Drop for Workspace {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.folder).ok();
-        fs::remove_file(&self.lock.0).ok();
+impl Plan {
+    /// The specs that stand for the names of listed players, each with its number in the list.
+    pub fn unnamed_players(&self) -> impl Iterator<Item = (usize, &str)> {
+        let unnamed = (1..).zip(&self.listed).filter(|(_, listed)| listed.name == listed.spec);
+        unnamed.map(|(number, listed)| (number, listed.spec.as_str()))
     }
 }

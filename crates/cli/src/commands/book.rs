@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result, files};
+use tetrarch_core::files::{Checksum, Claim};
+use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result};
 use tetrarch_records::Recorded;
 
 use super::printing::{counted, harmless};
@@ -57,6 +58,7 @@ pub(crate) struct Arguments {
 struct Run<'a, G: Booked> {
     arguments: &'a Arguments,
     console: &'a Console,
+    output: Claim,
     maker: Box<dyn BookMaker<G>>,
     /// The positions in the file.
     saved: usize,
@@ -76,7 +78,7 @@ impl<G: Booked + Recorded> Run<'_, G> {
 
     fn end_round(&mut self) -> Result<()> {
         if let Some(file) = self.maker.settle(self.console.stop()) {
-            files::write_atomically(&self.arguments.output, &file)?;
+            self.output.update(&file)?;
             self.saved = self.maker.positions();
             self.spinner.set_message(counted(self.saved as u64, "position"));
         }
@@ -117,8 +119,11 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     if positions.is_some_and(|count| count > G::MAX_BOOK_POSITIONS) {
         return Err(Error::input(format!("--positions: the limit is {}", G::MAX_BOOK_POSITIONS)));
     }
-    let existing =
-        output.exists().then(|| files::read(output, G::MAX_BOOK_MEGABYTES)).transpose()?;
+    let mut claim = Claim::new(output)?;
+    let existing = claim.read(G::MAX_BOOK_MEGABYTES)?;
+    if let Some(book) = &existing {
+        claim.allow(Checksum::of(book));
+    }
     let file = existing.as_deref().or(depth.is_none().then_some(G::BOOK));
     let resources = Resources {
         threads: or_all_cores(arguments.jobs),
@@ -127,7 +132,9 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     };
     let maker =
         G::book_maker(file, *depth, &resources).map_err(|error| error.at(output.display()))?;
-    files::check_writable(output)?;
+    if claim.is_in_the_way() {
+        return Err(Error::input("is read-only; extend a copy of it").at(output.display()));
+    }
 
     let budget =
         arguments.budget.or((positions.is_none() && learn.is_empty()).then_some(USUAL_BUDGET));
@@ -136,6 +143,7 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     let mut run = Run {
         arguments,
         console,
+        output: claim,
         maker,
         saved: before,
         deadline,

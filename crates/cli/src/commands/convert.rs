@@ -60,16 +60,16 @@ pub(super) struct Target {
 pub(super) struct Export<'a> {
     pub format: Format,
     writer: Writer,
+    file: Option<Replacement>,
     /// The file of games, and then those that belong beside it.
     outputs: Vec<Output>,
-    file: Option<Replacement>,
     console: &'a Console,
 }
 
 /// Fails if writing `path` would destroy the games that are being read.
 pub(super) fn claim(path: PathBuf, source: &Path, may_replace: bool) -> Result<Output> {
-    if files::is_same(&path, source) {
-        return Err(Error::input("is the file that is being read; name another").at(path.display()));
+    if source != "-" {
+        files::add_input(source)?;
     }
     Output::claim(path, may_replace)
 }
@@ -88,6 +88,11 @@ impl<'a> Export<'a> {
                 let what = if console.json { "--json".to_owned() } else { format.to_string() };
                 return Err(Error::input(format!("{what} needs a file to write to; add --output")));
             }
+            // What `>>` adds would be read in its turn, without end.
+            if files::is_standard_output(source) {
+                let cause = "is being read, so it cannot be standard output too";
+                return Err(Error::input(cause).at(source.display()));
+            }
             return Ok(Self { format, writer, outputs: Vec::new(), file: None, console });
         };
         let beside: Vec<_> =
@@ -98,8 +103,9 @@ impl<'a> Export<'a> {
             );
         }
         let paths = [path.to_owned()].into_iter().chain(beside);
-        let outputs = paths.map(|path| claim(path, source, target.force)).collect::<Result<_>>()?;
-        let mut file = Replacement::new(path)?;
+        let outputs: Vec<_> =
+            paths.map(|path| claim(path, source, target.force)).collect::<Result<_>>()?;
+        let mut file = outputs[0].begin()?;
         file.write(&writer.header())?;
         Ok(Self { format, writer, outputs, file: Some(file), console })
     }
@@ -116,7 +122,7 @@ impl<'a> Export<'a> {
     pub fn finish(self) -> Result<(Value, Vec<String>)> {
         if let (Some(file), [games, beside @ ..]) = (self.file, &self.outputs[..]) {
             for (output, (_, bytes)) in beside.iter().zip(self.writer.companions()) {
-                output.finish(Replacement::new(&output.path)?, &bytes)?;
+                output.finish(output.begin()?, &bytes)?;
             }
             games.finish(file, &self.writer.header())?;
         }

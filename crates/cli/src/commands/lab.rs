@@ -8,7 +8,7 @@ use tetrarch_core::{Limit, Parameter, Result};
 use tetrarch_lab::{Budget, Subject};
 
 use crate::console::Console;
-use crate::terms::{Terms, Venue};
+use crate::terms::{Terms, Venue, add_inputs_of};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Experiment {
@@ -50,6 +50,7 @@ impl Experiment {
     ) -> Result<(Subject, Match<'a>)> {
         let rulebook = venue.rulebook;
         let subject = Subject::new(rulebook, self.player.clone(), self.ranges.as_deref())?;
+        opponent.map_or(Ok(()), add_inputs_of)?;
         let opponent =
             opponent.map(|entry| Subject::new(rulebook, entry.clone(), None)).transpose()?;
         let mut terms =

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use shell_words::quote;
-use tetrarch_core::{ContestTemplate, Error, Result, Rulebook, files};
+use tetrarch_core::files::Claim;
+use tetrarch_core::{ContestTemplate, Error, Result, Rulebook};
 
 use crate::arguments::GameName;
 use crate::console::Console;
@@ -113,7 +114,7 @@ pub(super) fn run(
         std::fs::create_dir_all(parent).map_err(|error| {
             Error::input(format!("cannot be made: {error}")).at(parent.display())
         })?;
-        files::write_atomically(path, contents.as_bytes())?;
+        Claim::new(path)?.write(contents.as_bytes())?;
     }
 
     let play = format!("tetrarch match {game} {} random", quote(&spec));

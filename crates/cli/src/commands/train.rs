@@ -51,7 +51,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
 
-    /// Start afresh, even if that replaces the weights file or a checkpoint
+    /// Replace the weights file, and another run's checkpoint; the same run still resumes
     #[arg(long)]
     force: bool,
 }

@@ -98,7 +98,8 @@ impl<'a> Games<'a> {
         id: Option<u64>,
         visit: &mut dyn FnMut(Found<G>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        if Database::is_at(self.path) {
+        if !self.is_standard_input() && Database::is_at(self.path) {
+            files::add_input(self.path)?;
             return stored::scan(self.path, id, visit);
         }
         let input: Box<dyn Read> = if self.is_standard_input() {

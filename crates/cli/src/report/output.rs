@@ -1,75 +1,46 @@
 //! A file to be written at the end of long work, which is checked before the work begins.
 
 use std::fmt;
-use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use tetrarch_core::files::Replacement;
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::Result;
+use tetrarch_core::files::{Claim, Replacement};
 
 use crate::commands::printing::harmless;
 
 pub(crate) struct Output {
     pub path: PathBuf,
-    may_replace: bool,
+    claim: Claim,
 }
 
 impl Output {
-    /// Fails if the file is in the way, or cannot be written.
+    /// Fails if the file is in the way, is an input, is another run's, or cannot be written.
     pub fn claim(path: PathBuf, may_replace: bool) -> Result<Self> {
-        Self::claim_for(path, may_replace, None)
+        Self::new(Claim::new(&path)?, may_replace)
     }
 
-    /// The same, but a file that already holds `text` is not in the way.
-    pub fn claim_for(path: PathBuf, may_replace: bool, text: Option<&str>) -> Result<Self> {
-        let output = Self { path, may_replace };
-        output.check(text)?;
-        files::check_writable(&output.path)?;
-        Ok(output)
-    }
-
-    /// The same, but a file whose first line is `heading` is an earlier edition, and not in the way.
-    pub fn claim_anew(path: PathBuf, may_replace: bool, heading: &str) -> Result<Self> {
-        let mut start = Vec::new();
-        if let Some(file) = path.is_file().then(|| fs::File::open(&path).ok()).flatten() {
-            file.take(heading.len() as u64).read_to_end(&mut start).ok();
+    /// The same for a file that is claimed already.
+    pub fn new(mut claim: Claim, may_replace: bool) -> Result<Self> {
+        if may_replace {
+            claim.allow_any();
         }
-        Self::claim(path, may_replace || start == heading.as_bytes())
+        claim.check()?;
+        Ok(Self { path: claim.path().to_owned(), claim })
     }
 
-    fn check(&self, text: Option<&str>) -> Result<()> {
-        let is_same = |text| holds(&self.path, text);
-        let cause = if self.path.exists() && !self.path.is_file() || self.path.file_name().is_none()
-        {
-            "is no ordinary file; name a file to write"
-        } else if self.path.symlink_metadata().is_ok()
-            && !self.may_replace
-            && !text.is_some_and(is_same)
-        {
-            "already exists; choose another name, or replace it with --force"
-        } else {
-            return Ok(());
-        };
-        Err(Error::input(cause).at(self))
+    /// Begins a file that is written piece by piece.
+    pub fn begin(&self) -> Result<Replacement> {
+        self.claim.begin()
     }
 
-    /// Puts a file that was written piece by piece in its place.
+    /// Puts that in its place.
     pub fn finish(&self, file: Replacement, header: &[u8]) -> Result<()> {
-        self.check(None)?;
-        file.finish(header)
+        self.claim.finish(file, header)
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
-        // The user may have made such a file since.
-        self.check(Some(text))?;
-        files::write_atomically(&self.path, text.as_bytes())
+        self.claim.write(text.as_bytes())
     }
-}
-
-fn holds(path: &Path, text: &str) -> bool {
-    path.metadata().is_ok_and(|file| file.len() == text.len() as u64)
-        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
 }
 
 impl fmt::Display for Output {

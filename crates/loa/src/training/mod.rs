@@ -141,6 +141,13 @@ impl Learner for Trainer {
     }
 
     fn weights(&self) -> Vec<u8> {
-        self.networks.file_contents()
+        // The models may have been restored since the networks were rounded from them.
+        let mut models: Box<[Model; 2]> = bytemuck::zeroed_box();
+        models.copy_from_slice(&*self.models);
+        let mut networks = Networks(bytemuck::zeroed_box());
+        for (model, network) in models.iter_mut().zip(&mut *networks.0) {
+            model.weights.round_into(network);
+        }
+        networks.file_contents()
     }
 }

@@ -61,3 +61,19 @@ fn a_book_is_built_extended_and_taught() {
     desk.refused("book loa --output loa.book", &[], &["no opening book"]);
     assert_eq!(desk.read("games"), WIPE_OUT);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_growing_book_is_held_against_a_second_run() {
+    let desk = Desk::new();
+    desk.write("games", WIPE_OUT);
+    let mut growing = desk.command("book othello --output my.book --depth 4 --jobs 1", &[]);
+    let mut growing = growing.spawn().unwrap();
+    crate::bots::wait_until("the book", || desk.0.path().join("my.book").exists());
+    let learn = "book othello --output my.book --learn games";
+    let second = desk.run(learn);
+    growing.kill().and_then(|()| growing.wait()).unwrap();
+    assert_refused(second, &["my.book", "another run"]);
+    assert!(desk.json(learn, &[])["added"].as_u64() > Some(0));
+    assert_eq!(desk.files(), ["games", "my.book"]);
+}

@@ -1,11 +1,12 @@
 //! `train`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use tetrarch_core::files::Format;
 
 use crate::harness::*;
 
@@ -71,4 +72,79 @@ fn a_users_file_is_not_replaced_unasked() {
     assert_eq!(fs::read(folder.path().join("mine")).unwrap(), b"precious");
     fs::write(folder.path().join("new.checkpoint"), "junk").unwrap();
     refusal("--output new", &["new.checkpoint", "--force"]);
+}
+
+/// Runs `line` until its first round is saved, where it finds that nobody reads its report.
+fn stop_after_a_round(desk: &Desk, line: &str) {
+    let mut command = desk.command(line, &["--json"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    // A process that another test is starting may hold the pipe open for a moment.
+    while (&writer).write_all(b" ").is_ok() {
+        std::thread::yield_now();
+    }
+    assert!(command.stdout(writer).status().unwrap().success());
+}
+
+fn bytes(desk: &Desk, name: &str) -> Vec<u8> {
+    fs::read(desk.0.path().join(name)).unwrap()
+}
+
+#[test]
+fn the_same_command_resumes_in_every_game_even_with_force() {
+    for game in ["othello", "loa", "capture", "fruit"] {
+        let desk = Desk::new();
+        let line = format!("train {game} --rounds 2 --games 2 --depth 1 --output");
+        desk.text(&line, &["whole"]);
+        desk.write("out", "old");
+        stop_after_a_round(&desk, &format!("{line} out --force"));
+        let (first, checkpoint) = (bytes(&desk, "out"), bytes(&desk, "out.checkpoint"));
+        for flags in ["--force", ""] {
+            desk.write("out", &first);
+            desk.write("out.checkpoint", &checkpoint);
+            let resumed = desk.json_lines(&format!("{line} out {flags}"));
+            assert_eq!(resumed[0]["round"], 2, "{game} {flags}");
+            assert!(bytes(&desk, "out") == bytes(&desk, "whole"), "{game} {flags}");
+            assert_eq!(desk.files(), ["out", "whole"]);
+        }
+    }
+}
+
+const SMALL: &str = "train fruit --rounds 2 --games 2 --depth 1";
+
+#[test]
+fn a_resume_knows_its_start_and_its_output_by_their_contents() {
+    let desk = Desk::new();
+    desk.text(SMALL, &["--output=start"]);
+    desk.text(SMALL, &["--output=other", "--seed=2"]);
+    let start = bytes(&desk, "start");
+    desk.refused(SMALL, &["--from=start", "--output=./start", "--force"], &["being read"]);
+    stop_after_a_round(&desk, &format!("{SMALL} --from start --output out"));
+
+    desk.write("start", bytes(&desk, "other"));
+    desk.refused(SMALL, &["--from=start", "--output=out"], &["out.checkpoint", "another run"]);
+    desk.write("renamed", start);
+    let (line, first) = (format!("{SMALL} --from renamed --output out"), bytes(&desk, "out"));
+    desk.write("out", "precious");
+    desk.refused(&line, &[], &["out: already exists"]);
+    assert_eq!(desk.read("out"), "precious");
+    desk.write("out", first);
+    assert_eq!(desk.json_lines(&line)[0]["round"], 2);
+}
+
+#[test]
+fn a_checkpoint_of_version_1_resumes() {
+    let desk = Desk::new();
+    desk.text(SMALL, &["--output=start"]);
+    desk.text(SMALL, &["--from=start", "--output=whole"]);
+    let line = format!("{SMALL} --from start --output out");
+    stop_after_a_round(&desk, &line);
+
+    let format = |version| Format { kind: "training checkpoint", version };
+    let saved = bytes(&desk, "out.checkpoint");
+    let state = format(2).unseal(&saved).unwrap().splitn(3, |&byte| byte == b'\n').last().unwrap();
+    let name = b"fruit, 2 rounds of 2 games at depth 1, rate 0.2, seed 1, from start\n";
+    desk.write("out.checkpoint", format(1).seal(&[name, state].concat()));
+    assert_eq!(desk.json_lines(&line)[0]["round"], 2);
+    assert!(bytes(&desk, "out") == bytes(&desk, "whole"));
 }

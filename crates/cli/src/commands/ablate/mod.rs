@@ -6,6 +6,7 @@ mod sweep;
 use std::path::PathBuf;
 
 use report::Summary;
+use serde_json::Value;
 use tetrarch_arena::Entry;
 use tetrarch_core::Result;
 use tetrarch_lab::{Ablation, Question};
@@ -119,8 +120,14 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     } else {
         ""
     };
+    let (mut json, text) = (summary.json([&csv, &html]), summary.text() + stopped);
+    if console.was_interrupted() && (csv.path.exists() || html.path.exists()) {
+        json["csv"] = Value::Null;
+        json["html"] = Value::Null;
+        return console.report(&json, text + " The files of the earlier run are kept.");
+    }
     // Shown first, so that a file that cannot be written loses nothing.
-    console.report(&summary.json([&csv, &html]), summary.text() + stopped)?;
+    console.report(&json, text)?;
     csv.write(&summary.table().csv())?;
     html.write(&summary.page())?;
     console.say(format_args!("Wrote {csv} and {html}."))

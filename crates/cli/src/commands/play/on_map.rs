@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tetrarch_arena::{Contestant, Entry};
+use tetrarch_core::files::Claim;
 use tetrarch_core::{
     Action, Briefing, Error, Forfeit, Limit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle,
-    Turn, files,
+    Turn,
 };
 
 use super::steering::{Order, Steering};
@@ -48,12 +49,12 @@ struct Session<'a> {
     trace: Vec<Value>,
 }
 
-fn check_is_new(path: &Path) -> Result<()> {
+fn claim_new(path: &Path) -> Result<Claim> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let cause = match path.symlink_metadata() {
         Ok(_) => "exists already; choose another name",
         Err(_) if folder.is_some_and(|folder| !folder.is_dir()) => "its folder does not exist",
-        Err(_) => return Ok(()),
+        Err(_) => return Claim::new(path),
     };
     Err(Error::input(cause).at(path.display()))
 }
@@ -64,7 +65,7 @@ pub(crate) fn run<G: MapGame>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {
-    arguments.record.as_deref().map_or(Ok(()), check_is_new)?;
+    let record = arguments.record.as_deref().map(claim_new).transpose()?;
     let (rulebook, seed) =
         (arguments.place.rules.map_game::<G>(arguments.move_limit)?, arguments.seed());
     let setup = match (position, &arguments.place.map) {
@@ -114,8 +115,8 @@ pub(crate) fn run<G: MapGame>(
         session.captions.drain(..).try_for_each(|line| console.tell(harmless(&line)))?;
     }
     let halt = session.play_out(seed).err().filter(|_| !console.was_interrupted());
-    if let Some(path) = &arguments.record {
-        session.save(path)?;
+    if let Some(record) = &record {
+        session.save(record)?;
     }
     let (outcome, mut text) = (session.game.outcome(), ending(&rulebook, &*session.game));
     let (reason, winner) = match halt {
@@ -246,11 +247,11 @@ impl Session<'_> {
         self.screen.show(&picture)
     }
 
-    fn save(&self, path: &Path) -> Result<()> {
+    fn save(&self, record: &Claim) -> Result<()> {
         let mut header = self.game.header();
         header["version"] = TRACE_VERSION.into();
         let lines = self.game.trace(header, self.trace.clone());
         let lines = lines.iter().map(|line| format!("{line}\n"));
-        files::write_atomically(path, lines.collect::<String>().as_bytes())
+        record.write(lines.collect::<String>().as_bytes())
     }
 }

@@ -1,26 +1,29 @@
 //! `tournament`: a contest between many players, and its results.
 
+mod exports;
 mod ground;
 mod pages;
 mod results;
+mod sheets;
 mod site;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use exports::{ExportFlags, Exports};
 pub(crate) use ground::Ground;
 use indicatif::HumanDuration;
-use results::{Results, SHEETS, Sheet};
+use results::Results;
 use serde_json::{Value, json};
-use site::{Site, Sources};
+use site::Sources;
 use tetrarch_arena::Standing;
 use tetrarch_arena::tournament::{News, Plan, Runner, Tournament};
-use tetrarch_core::{Error, Result, files, quoted, suggestion};
+use tetrarch_core::{Error, Result, quoted, suggestion};
 
-use super::printing::{announce, counted, harmless};
+use super::printing::{announce, counted};
 use crate::GameEntry;
 use crate::arguments::{or_all_cores, thread_count};
 use crate::console::{self, Console};
-use crate::report::{Facts, Output};
+use crate::report::Facts;
 
 /// A terminal is too narrow for the cross-table of more.
 const MAX_GRID: usize = 20;
@@ -58,35 +61,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     recheck: bool,
 
-    /// Write the standings as CSV, and beside them NAME-cross.csv and NAME-faults.csv
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-
-    /// Write a static site into this folder, with replays and logs
-    #[arg(long, value_name = "FOLDER")]
-    site: Option<PathBuf>,
-
-    /// Replace files that an earlier run did not write
-    #[arg(long)]
-    force: bool,
-}
-
-/// The file for each of the [`SHEETS`].
-fn claim_sheets(path: &Path, plan: &Plan, may_replace: bool) -> Result<Vec<Output>> {
-    let claim = |(index, (name, columns, _)): (usize, Sheet)| {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let path = if index == 0 {
-            path.to_owned()
-        } else {
-            path.with_file_name(format!("{stem}-{name}.csv"))
-        };
-        if [&plan.database, &plan.path].iter().any(|own| files::is_same(own, &path)) {
-            return Err(Error::input("is one of the tournament's own files; name another")
-                .at(path.display()));
-        }
-        Output::claim_anew(path, may_replace, &(columns.join(",") + "\n"))
-    };
-    SHEETS.into_iter().enumerate().map(claim).collect()
+    #[command(flatten)]
+    exports: ExportFlags,
 }
 
 fn find_game<'a>(games: &'a [GameEntry], plan: &Plan) -> Result<&'a GameEntry> {
@@ -103,22 +79,17 @@ pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console)
     plan.conditions.resources.kernel = console.kernel;
     let game = find_game(games, &plan)?;
     let Ground { rulebook, setups } = (game.ground)(&plan)?;
-    let sheets = arguments
-        .csv
-        .as_deref()
-        .map(|path| claim_sheets(path, &plan, arguments.force))
-        .transpose()?;
-    let site =
-        arguments.site.as_deref().map(|folder| Site::claim(folder, arguments.force)).transpose()?;
+    let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &plan));
+    let exports = exports.transpose()?;
 
     let mut runner = Runner::default();
     (runner.jobs, runner.cluster) = (or_all_cores(arguments.jobs), arguments.cluster.clone());
     (runner.rechecks, runner.is_dry) = (arguments.recheck, arguments.dry_run);
     let mut tournament = Tournament::new(&plan, &runner, &*rulebook, setups)?;
     announce(tournament.notes());
-    if arguments.dry_run {
+    let Some(exports) = exports else {
         return forecast(&tournament, runner.jobs, console);
-    }
+    };
     let Some(played) = play(&mut tournament, console)? else {
         return console.tell("The checks were interrupted; the same command resumes them.");
     };
@@ -129,28 +100,15 @@ pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console)
     if console.was_interrupted() {
         return console.say("\nThe tournament was interrupted; the same command resumes it.");
     }
-    for (output, (_, _, table)) in sheets.iter().flatten().zip(SHEETS) {
-        output.write(&table(&results).csv())?;
-        console.say(format_args!("Wrote {output}."))?;
-    }
-    let (offering, rulebook) = (&(game.offering)(), &*rulebook);
     let sources = Sources {
+        plan: &plan,
         database,
         results: &results,
-        rulebook,
-        offering,
-        facts: &facts,
+        rulebook: &*rulebook,
+        offering: &(game.offering)(),
         jobs: runner.jobs,
     };
-    if let Some((site, folder)) = site.zip(arguments.site.as_ref())
-        && site.write(&sources, console)?
-    {
-        console.say(harmless(&format!(
-            "Wrote the site; open {}.",
-            folder.join("index.html").display()
-        )))?;
-    }
-    Ok(())
+    exports.write(&sources, console)
 }
 
 fn announce_broken(name: &str, fault: &str) {

@@ -43,11 +43,11 @@ pub(super) const SHEETS: [Sheet; 3] = [
 pub(super) struct Faults {
     /// Its place in the standings.
     pub line: usize,
-    kind: &'static str,
+    pub kind: &'static str,
     count: u64,
     /// The number of one such game, unless it is broken.
     pub game: Option<i64>,
-    example: String,
+    pub example: String,
 }
 
 pub(super) struct Results {

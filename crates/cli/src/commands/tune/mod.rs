@@ -1,6 +1,7 @@
 //! `tune`: improves a player's parameters, and checks the result on unseen openings or maps.
 
 mod report;
+mod weights;
 
 use std::path::PathBuf;
 
@@ -9,6 +10,7 @@ use report::Summary;
 use tetrarch_arena::Tally;
 use tetrarch_core::{Error, Result};
 use tetrarch_lab::{Method, Subject, Tuner, Tuning};
+use weights::WeightsOutput;
 
 use super::lab::Experiment;
 use super::matches::report::Progress;
@@ -77,7 +79,8 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
             Error::input("--output names the weights file, such as tuned.toml").at(path.display())
         );
     }
-    let spec = subject.player.loading(&path)?;
+    // Not every name can stand in a player's spec.
+    subject.player.loading(&path)?;
 
     let mut tuning = Tuning::new(subject.clone(), experiment.budget(arguments.games), checkpoint);
     tuning.parameters = experiment.parameters.clone();
@@ -87,8 +90,8 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     });
     (tuning.check_games, tuning.overwrite) = (arguments.check_games, experiment.force);
     let mut tuner = Tuner::open(tuning, &terms, console.stop())?;
-    // A run that was killed in its check has written its weights already.
-    let weights = Output::claim_for(path, experiment.force, Some(&weights_file(&subject, &tuner)))?;
+    let text = weights_file(&subject, &tuner);
+    let weights = WeightsOutput::claim(path, &subject.player, experiment.force, &text)?;
     let (csv, html) =
         (Output::claim(csv, experiment.force)?, Output::claim(html, experiment.force)?);
     let notices = announce(tuner.notices());
@@ -97,19 +100,29 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     if console.was_interrupted() {
         return console.tell("Stopped. The same command resumes.");
     }
-    weights.write(&weights_file(&subject, &tuner))?;
+    let text = weights_file(&subject, &tuner);
+    let unchecked = weights.write_unchecked(&text)?;
     let tally = check(&tuner, console)?;
     if console.was_interrupted() {
-        return console
-            .tell(format_args!("Wrote {weights}, unchecked. The same command checks it."));
+        return console.tell(match unchecked {
+            Some(file) => format!("Wrote {file}, unchecked. The same command checks it."),
+            None => "Stopped. The same command resumes.".to_owned(),
+        });
     }
-    let summary =
-        Summary { subject: &subject, tuner: &tuner, tally: &tally, spec: &spec, notices: &notices };
+    let mut summary =
+        Summary { subject: &subject, tuner: &tuner, tally: &tally, spec: "", notices: &notices };
+    let file = weights.destination(summary.json([&csv, &csv, &html])["gained"] == true);
+    let spec = subject.player.loading(&file.path)?;
+    summary.spec = &spec;
     csv.write(&summary.table().csv())?;
     html.write(&summary.page())?;
+    // Last, because a run whose start has been replaced cannot resume.
+    if unchecked.is_none() {
+        file.write(&text)?;
+    }
     tuner.forget();
-    let text = format!("{}\nWrote {weights}, {csv} and {html}.", summary.text());
-    console.report(&summary.json([&weights, &csv, &html]), text)
+    let text = format!("{}\nWrote {file}, {csv} and {html}.", summary.text());
+    console.report(&summary.json([file, &csv, &html]), text)
 }
 
 fn weights_file(subject: &Subject, tuner: &Tuner) -> String {

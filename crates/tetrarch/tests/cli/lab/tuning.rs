@@ -74,6 +74,39 @@ fn no_file_is_replaced_unasked() {
     }
 }
 
+#[test]
+fn its_own_start_is_replaced_only_by_weights_that_have_beaten_it() {
+    let desk = Desk::new();
+    let start = "piece_square = -0.07\ndensity = -2\n";
+    desk.write("mine.toml", start);
+    let line = "tune loa --player classic:weights=mine.toml --depth 1 --output ./mine.toml";
+    desk.refused(line, &["--games=4"], &["mine.toml", "--force"]);
+
+    let result = desk.json(line, &["--games=4", "--check-games=2", "--force"]);
+    assert_eq!((&result["gained"], desk.read("mine.toml").as_str()), (&json!(false), start));
+    assert_eq!(result["weights"], "./mine.rejected.toml");
+    assert_eq!(result["player"], "classic:weights=./mine.rejected.toml");
+    assert!(desk.read("mine.rejected.toml").contains("density = "));
+
+    let result = desk.json(line, &["--games=600", "--force"]);
+    assert_eq!((&result["gained"], &result["weights"]), (&json!(true), &json!("./mine.toml")));
+    assert!(desk.read("mine.toml").contains("tuned by fit in 600 games"));
+}
+
+#[test]
+fn its_ranges_and_its_network_are_never_replaced() {
+    let desk = Desk::new();
+    desk.write("ranges.toml", "area = [0, 3]");
+    desk.text("train fruit --rounds 1 --games 2 --depth 1 --output net", &[]);
+    for line in [
+        "tune loa --player classic --ranges ranges.toml --output ranges.toml",
+        "tune fruit --player best:weights=net --output net",
+    ] {
+        desk.refused(line, &["--games=4", "--force"], &["being read"]);
+    }
+    assert_eq!(desk.files(), ["net", "ranges.toml"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_killed_run_resumes_to_the_same_weights_but_only_with_the_same_settings() {

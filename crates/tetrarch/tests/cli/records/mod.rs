@@ -4,6 +4,8 @@ mod bad_input;
 mod conformance;
 mod converting;
 mod dialects;
+#[cfg(unix)]
+mod outputs;
 mod round_trips;
 
 use serde_json::Value;

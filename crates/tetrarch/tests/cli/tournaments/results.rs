@@ -1,5 +1,8 @@
 //! Standings in the terminal, as CSV, and as a site.
 
+mod privacy;
+mod updating;
+
 use super::*;
 
 const ENTRIES: [&str; 3] =
@@ -46,7 +49,7 @@ fn sheets_hold_no_formula_and_replace_only_their_own_kind() {
 #[test]
 fn a_site_keeps_text_as_text_and_is_written_only_over_a_site() {
     let desk = held();
-    desk.text("tournament t.toml --site site", &[]);
+    desk.text("tournament t.toml --site site --publish-logs", &[]);
     let pages = |desk: &Desk| {
         let files = walkdir::WalkDir::new(desk.0.path().join("site")).into_iter().flatten();
         let pages = files

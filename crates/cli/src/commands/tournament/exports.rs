@@ -1,0 +1,62 @@
+//! The files that a tournament's results go to.
+
+use std::path::PathBuf;
+
+use tetrarch_arena::tournament::Plan;
+use tetrarch_core::Result;
+
+use super::sheets::Sheets;
+use super::site::{Site, Sources};
+use crate::commands::printing::harmless;
+use crate::console::Console;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct ExportFlags {
+    /// Write the standings as CSV, and beside them NAME-cross.csv and NAME-faults.csv
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Write a static site into this folder, with standings and replays
+    #[arg(long, value_name = "FOLDER")]
+    site: Option<PathBuf>,
+
+    /// Put the entries' logs, error messages and notes on the site too, for anyone to read
+    #[arg(long, requires = "site")]
+    publish_logs: bool,
+
+    /// Replace files that an earlier run did not write, or that have been edited since
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) struct Exports {
+    /// Before the site, whose folder they may lie in.
+    sheets: Option<Sheets>,
+    site: Option<Site>,
+}
+
+impl Exports {
+    /// Takes the files before any game is played.
+    pub fn claim(flags: &ExportFlags, plan: &Plan) -> Result<Self> {
+        let site = |folder| Site::claim(folder, flags.publish_logs, flags.force);
+        let site = flags.site.as_deref().map(site).transpose()?;
+        let sheets = |path| Sheets::claim(path, plan, flags.force);
+        Ok(Self { sheets: flags.csv.as_deref().map(sheets).transpose()?, site })
+    }
+
+    pub fn write(self, sources: &Sources, console: &Console) -> Result<()> {
+        if let Some(sheets) = self.sheets {
+            // What lies in the site's folder is published with it.
+            match self.site.as_ref().filter(|site| sheets.is_within(site.path())) {
+                Some(site) => sheets.write(&site.results(sources)?, console)?,
+                None => sheets.write(sources.results, console)?,
+            }
+        }
+        let Some(site) = self.site else { return Ok(()) };
+        let index = site.path().join("index.html");
+        if site.write(sources, console)? {
+            console.say(harmless(&format!("Wrote the site; open {}.", index.display())))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! A tournament as a folder of files that any web server, or none, can show.
+
+mod folder;
+mod redaction;
+mod upgrade;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, mpsc};
+
+use folder::SiteFolder;
+use tetrarch_arena::tournament::Plan;
+use tetrarch_arena::{Database, GameRecord, Heading, Selection};
+use tetrarch_core::{Error, Result, Rulebook};
+use tetrarch_web::Offering;
+
+use super::pages::{Pages, slug};
+use super::results::{Results, SHEETS};
+use crate::commands::printing::announce;
+use crate::console::{self, Console};
+
+pub(super) struct Site {
+    folder: SiteFolder,
+    publishes_logs: bool,
+}
+
+/// What a site is made from.
+pub(super) struct Sources<'a> {
+    pub plan: &'a Plan,
+    pub database: &'a Database,
+    /// As the organiser sees them.
+    pub results: &'a Results,
+    pub rulebook: &'a dyn Rulebook,
+    pub offering: &'a Offering,
+    pub jobs: usize,
+}
+
+/// It changes with all that a replay shows, so a file of that name need not be written again.
+fn replay_name(id: i64, game: &GameRecord) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    let texts = [&game.players, &game.limits, &game.errors, &game.chatter].into_iter().flatten();
+    for text in texts.chain([&game.setup, &game.date]) {
+        hasher.update(text.as_bytes());
+    }
+    for step in &game.moves {
+        hasher.update(step.name.as_bytes());
+        if let Some(notes) = &step.notes {
+            hasher.update(&serde_json::to_vec(notes).expect("notes are JSON"));
+        }
+    }
+    hasher.update(format!("{} {:?}", env!("CARGO_PKG_VERSION"), game.result).as_bytes());
+    format!("{id}-{:08x}", hasher.finalize())
+}
+
+/// What one player has printed, game by game, if anything.
+fn log(
+    player: usize,
+    games: &[&Heading],
+    results: &Results,
+    database: &Database,
+) -> Result<String> {
+    let mut log = String::new();
+    for heading in games {
+        let side = usize::from(heading.players[1] == player);
+        let opponent = &results.catalogue.players[heading.players[1 - side]];
+        database.for_each_game(Selection::One(heading.id), |id, game| {
+            let printed = [&*game.chatter[side], &game.errors[side]].concat();
+            if !printed.is_empty() {
+                log += &format!("=== Game {id}, against {opponent}\n{}\n\n", printed.trim_end());
+            }
+            Ok(())
+        })?;
+    }
+    Ok(log)
+}
+
+impl Site {
+    /// Fails if the folder is not a site's, or another run is writing it.
+    pub fn claim(folder: &Path, publishes_logs: bool, may_replace: bool) -> Result<Self> {
+        Ok(Self { folder: SiteFolder::claim(folder, may_replace)?, publishes_logs })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The results as the site shows them.
+    pub fn results(&self, sources: &Sources) -> Result<Results> {
+        let mut results = Results::read(sources.database)?;
+        redaction::hide_specs(&mut results, sources.plan);
+        if !self.publishes_logs {
+            redaction::redact_results(&mut results);
+        }
+        Ok(results)
+    }
+
+    /// Returns whether it was written whole, and not interrupted.
+    pub fn write(self, sources: &Sources, console: &Console) -> Result<bool> {
+        let Sources { plan, database, rulebook, .. } = *sources;
+        announce(self.folder.upgrade(&plan.database)?);
+        let results = &self.results(sources)?;
+        let names = sources.results.catalogue.players.iter().zip(&results.catalogue.players);
+        announce(names.filter(|(spec, name)| spec != name).map(|(spec, name)| {
+            format!("{spec} has no name in {}, so the site calls it {name}", plan.path.display())
+        }));
+        let replays = match self.write_replays(results, sources, console) {
+            Err(_) if console.was_interrupted() => return Ok(false),
+            replays => replays?,
+        };
+
+        let pages = Pages { results, rulebook, replays: &replays };
+        let mut games = vec![Vec::new(); results.lines.len()];
+        for game in &results.catalogue.games {
+            game.players.iter().for_each(|&player| games[player].push(game));
+        }
+        for line in &results.lines {
+            let (games, slug) = (&games[line.player], slug(&line.name));
+            let log = self.publishes_logs.then(|| log(line.player, games, results, database));
+            let log = log.transpose()?.unwrap_or_default();
+            if !log.is_empty() {
+                // The mark keeps a browser from guessing that the text is anything else.
+                self.folder.write(&format!("logs/{slug}.txt"), &format!("\u{feff}{log}"))?;
+            }
+            let page = pages.entry(line, games, !log.is_empty());
+            self.folder.write(&format!("entries/{slug}.html"), &page)?;
+        }
+        for (name, _, table) in SHEETS {
+            self.folder.write(&format!("{name}.csv"), &table(results).csv())?;
+        }
+        self.folder.write("replay.html", &tetrarch_web::site_player())?;
+        self.folder.write("index.html", &pages.index(&results.facts(plan, rulebook)))?;
+        self.folder.finish().map(|()| true)
+    }
+
+    /// Writes each replay that is missing. Returns the names of all, by their games' numbers.
+    fn write_replays(
+        &self,
+        results: &Results,
+        sources: &Sources,
+        console: &Console,
+    ) -> Result<HashMap<i64, String>> {
+        let catalogue = &results.catalogue;
+        let players: HashMap<_, _> = catalogue.games.iter().map(|it| (it.id, it.players)).collect();
+        let bar = console::progress(Some(players.len() as u64)).with_message("replays");
+        let mut replays = HashMap::new();
+        let (missing, queue) = mpsc::sync_channel::<(String, GameRecord)>(sources.jobs);
+        let (queue, offering) = (Arc::new(Mutex::new(queue)), sources.offering);
+        std::thread::scope(|scope| {
+            let job = |queue: Arc<Mutex<mpsc::Receiver<(String, _)>>>| {
+                scope.spawn(move || {
+                    let mut games = std::iter::from_fn(|| queue.lock().ok()?.recv().ok());
+                    games.try_for_each(|(file, game)| {
+                        self.folder.write(&file, &offering.site_replay(game)?)
+                    })
+                })
+            };
+            let jobs = Vec::from_iter(std::iter::repeat_n(queue, sources.jobs).map(job));
+            let walked = sources.database.for_each_game(Selection::Counted, |id, mut game| {
+                let Some(players) = players.get(&id) else { return Ok(()) };
+                bar.inc(1);
+                game.players = players.map(|player| catalogue.players[player].clone());
+                if !self.publishes_logs {
+                    redaction::redact_game(&mut game);
+                }
+                let name = replay_name(id, &game);
+                let file = format!("games/{name}.js");
+                replays.insert(id, name);
+                let goes_on = !console.was_interrupted()
+                    && (self.folder.keep(&file) || missing.send((file, game)).is_ok());
+                goes_on.then_some(()).ok_or_else(|| Error::Failure("the site is unfinished".into()))
+            });
+            drop(missing);
+            jobs.into_iter()
+                .try_for_each(|job| job.join().expect("a job does not panic"))
+                .and(walked)
+        })?;
+        Ok(replays)
+    }
+}
