@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use tetrarch_arena::{
-    Catalogue, Database, Decision, EloModel, Entry, Match, Sprt, Standing, Standings, Tally,
+    Catalogue, Database, EloModel, Entry, Match, MatchSummary, Sprt, Standing, Standings,
 };
 use tetrarch_core::Seed;
 
@@ -29,29 +29,6 @@ pub(crate) struct Terms {
     jobs: usize,
     sprt: Option<[f64; 2]>,
     database: Option<PathBuf>,
-}
-
-fn result_json(tally: &Tally, notices: &[String]) -> Value {
-    let faults = (0..).zip(&tally.faults).flat_map(|(player, kinds)| {
-        kinds.iter().map(move |(fault, games)| {
-            json!([(["a", "b"][player]), fault.forfeit.reason.name(), games, fault.forfeit.detail])
-        })
-    });
-    json!({
-        "games": tally.games(),
-        "wins": tally.wins,
-        "draws": tally.draws,
-        "losses": tally.losses,
-        "score": tally.score(),
-        "elo": tally.elo(),
-        "elo_error": tally.pairs.elo_error(),
-        "passed": tally.decision.map(|decision| decision == Decision::H1),
-        "faults": faults.collect::<Value>(),
-        "cpu_seconds": tally.cpu.map(|time| time.as_secs_f64()),
-        "repeats": tally.repeats,
-        "played_now": tally.games() - tally.stored,
-        "notices": notices,
-    })
 }
 
 /// Each player is a spec, or a name with a function.
@@ -85,7 +62,7 @@ pub(crate) fn play_match(
         let notices = Vec::from_iter(seated.notices().map(String::from));
         let database = terms.database.map(|path| Database::open_or_create(&path, rulebook.game()));
         let tally = seated.play(database.transpose()?, stop, |_| {})?;
-        Ok(result_json(&tally, &notices).to_string())
+        Ok(json!(MatchSummary::new(&contest, &tally, &notices)).to_string())
     })
 }
 

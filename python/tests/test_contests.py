@@ -19,7 +19,18 @@ def test_a_match_is_the_commands_match(command):
     result = match("othello", "greedy", "random", games=40, seed=5)
     for key in ("games", "wins", "draws", "losses", "score", "elo", "elo_error"):
         assert getattr(result, key) == expected[key]
+    for key in ("los", "effective_games", "stronger", "verdict", "stopped"):
+        assert getattr(result, key) == expected[key]
     assert match("othello", "best", "random", games=999, depth=1, sprt=(0, 50)).passed
+
+
+def test_functions_that_never_vary_get_no_verdict_from_one_opening():
+    def last(position):
+        return position.legal_moves()[-1]
+
+    result = match("othello", first, last, games=1000, openings="f5", sprt=(0, 50))
+    assert (result.games, result.passed, result.stronger) == (22, None, None)
+    assert "repeat their games" in result.stopped
 
 
 @pytest.mark.parametrize("game", tetrarch.GAMES)

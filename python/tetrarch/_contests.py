@@ -5,7 +5,7 @@ import os
 import subprocess
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 from . import _arguments, _command, _native
@@ -48,6 +48,15 @@ class MatchResult:
     repeats: int
     #: Those that did not come from the database.
     played_now: int
+    #: The likelihood that A is the stronger, from 0 to 1.
+    los: float | None
+    #: The games on fresh openings that would tell as much.
+    effective_games: int
+    #: The player that the verdict calls the stronger: "a" or "b".
+    stronger: str | None
+    verdict: str
+    #: Why the match ended early, if more games would have added nothing.
+    stopped: str | None
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,21 @@ def _seated(player: Player) -> tuple[str, object]:
     return name, call
 
 
+def _match_result(summary: dict[str, Any]) -> MatchResult:
+    """From the object that `tetrarch match --json` prints."""
+    accepted = summary["sprt"]["accepted"] if summary["sprt"] else None
+    values = summary | {
+        "passed": None if accepted is None else accepted == "H1",
+        "faults": [
+            Fault(player, kind["reason"], kind["games"], kind["detail"])
+            for player, kinds in summary["fault_reasons"].items()
+            for kind in kinds
+        ],
+        "cpu_seconds": (summary["cpu_seconds"]["a"], summary["cpu_seconds"]["b"]),
+    }
+    return MatchResult(**{it.name: values[it.name] for it in fields(MatchResult)})
+
+
 def match(
     game: str,
     a: Player,
@@ -131,12 +155,10 @@ def match(
         "database": database,
     }
     played = _native.Game(game, rules, variant, move_limit)
-    result = json.loads(_native.play_match(played, [_seated(a), _seated(b)], terms))
-    for notice in result.pop("notices"):
+    summary = json.loads(_native.play_match(played, [_seated(a), _seated(b)], terms))
+    for notice in summary["notices"]:
         warnings.warn(notice, stacklevel=2)
-    result["faults"] = [Fault(*fault) for fault in result["faults"]]
-    result["cpu_seconds"] = tuple(result["cpu_seconds"])
-    return MatchResult(**result)
+    return _match_result(summary)
 
 
 def standings(database: Path) -> list[Standing]:

@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import {
   PHONE,
   WIPE_OUT,
+  ask,
   choose,
   drop,
   flow,
@@ -69,6 +70,47 @@ async function match(page, game, a, b) {
   await games(page).first().click();
   await page.locator(".transport").waitFor();
 }
+
+flow("the page's interval and verdict are the command's, also where openings repeat", async (page) => {
+  const maps = [1, 2, 3, 4, 5, 6, 7].flatMap((number) => ["--map", String(number)]);
+  for (const [name, game, ...words] of [
+    ["fresh.db", "fruit", "paranoid:depth=2", "nearest", "--games", "61", "--jobs", "3"],
+    ["seven.db", "fruit", "paranoid:depth=2", "nearest", "--games", "30", ...maps],
+    ["one.db", "othello", "net-flips", "random", "--games", "40", "--openings", "none"],
+  ]) {
+    const expected = JSON.parse(tetrarch("match", game, ...words, "--db", name, "--json"));
+    const server = await serve("--db", name);
+    await page.goto(`${server.url}#/${game}/games?shelf=db1`);
+    await see(page, expected.verdict);
+    const [{ comparison }] = (await ask(page, "watch.list", { shelf: "db1" })).meetings;
+    for (const [key, value] of Object.entries(comparison)) assert.deepEqual(value, expected[key], key);
+  }
+});
+
+flow("a match on the page stops once its players only repeat themselves", async (page) => {
+  const stayer = `
+from captureAgents import CaptureAgent
+
+class Stayer(CaptureAgent):
+    def chooseAction(self, state):
+        return "Stop"
+
+def createTeam(first, second, isRed):
+    return [Stayer(first), Stayer(second)]
+`;
+  writeFileSync(join(folder, "stayer.py"), stayer);
+  const server = await serve("--bot", "capture", "stayer.py");
+  await page.goto(`${server.url}#/capture/watch`);
+  await choose(page, "Player", "stayer.py");
+  await choose(page, "Against", "stayer.py");
+  await choose(page, "Games", "500");
+  await choose(page, "Board", "yard");
+  await press(page, "Start match");
+  await see(page, "The match stopped early");
+  await see(page, "No verdict: only");
+  assert.equal(await page.getByRole("button", { name: "Resume" }).isVisible(), false);
+  await look(page, "watch-stopped");
+});
 
 flow("a database shows the match's own results, and filters its games", async (page) => {
   await page.goto(url);

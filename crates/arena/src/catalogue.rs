@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use tetrarch_core::{Outcome, Reason, Seed, Side};
 
-use crate::Pairs;
+use crate::schedule::opening_key;
+use crate::statistics::{Clusters, ScoredGame};
+use crate::{Comparison, Evidence};
 
 /// What a list shows of a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,20 @@ impl Heading {
     /// What a side took from it, if it is finished: 0, 1 or 2.
     pub fn half_points(&self, side: Side) -> Option<usize> {
         self.outcome.map(|outcome| half_points(outcome.winner, self.forfeit.is_some(), side))
+    }
+}
+
+/// What tells a game that is independent of others from one that is not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Origin {
+    opening: u64,
+    course: u64,
+}
+
+impl Origin {
+    /// `course` is equal for games with the same opening and moves.
+    pub fn new(opening: &str, course: u64) -> Self {
+        Self { opening: opening_key(opening), course }
     }
 }
 
@@ -60,8 +76,10 @@ pub struct Meeting {
     pub results: [u64; 3],
     /// Those that it lost by a fault.
     pub faults: u64,
-    /// The games that make pairs, one with each side.
-    pub pairs: Pairs,
+    /// Those that it won by the opponent's fault.
+    pub opponent_faults: u64,
+    /// What they show.
+    pub evidence: Evidence,
 }
 
 impl Meeting {
@@ -72,9 +90,17 @@ impl Meeting {
 
     /// Counts another meeting's games too.
     pub fn include(&mut self, other: &Self) {
-        let own = self.results.iter_mut().chain(&mut self.pairs.0);
-        own.zip(other.results.iter().chain(&other.pairs.0)).for_each(|(sum, more)| *sum += more);
+        for (sum, more) in self.results.iter_mut().zip(other.results) {
+            *sum += more;
+        }
         self.faults += other.faults;
+        self.opponent_faults += other.opponent_faults;
+        self.evidence.include(&other.evidence);
+    }
+
+    /// How the player, as A, compares with its opponents.
+    pub fn comparison(&self) -> Comparison {
+        Comparison::new(&self.evidence, self.faults + self.opponent_faults)
     }
 }
 
@@ -86,6 +112,8 @@ pub struct Catalogue {
     pub players: Vec<String>,
     /// In the order of their numbers.
     pub games: Vec<Heading>,
+    /// By the number of each game. One that has none is taken to be independent of the others.
+    pub origins: HashMap<i64, Origin>,
     /// One for each player, if the games are a tournament's.
     pub entrants: Vec<Entrant>,
     /// That tournament's title and revision.
@@ -122,72 +150,93 @@ impl Catalogue {
         self.enrol(&free)
     }
 
-    /// The finished games of each player against each opponent. Two games that share a seed are a
-    /// pair. The others are independent, and so may be paired in any way that swaps the sides.
+    /// The finished games of each player against each opponent.
     pub fn meetings(&self) -> BTreeMap<[usize; 2], Meeting> {
-        let mut meetings = BTreeMap::<_, Meeting>::new();
-        // For each meeting and seed, the half points of the games that wait for a partner, by side.
-        let mut waiting = BTreeMap::<_, [Vec<usize>; 2]>::new();
-        for (game, side) in self.games.iter().flat_map(|game| Side::BOTH.map(|side| (game, side))) {
-            let players = [side, side.other()].map(|side| game.players[side.index()]);
-            let Some(points) = game.half_points(side).filter(|_| players[0] != players[1]) else {
-                continue;
-            };
-            let meeting = meetings.entry(players).or_default();
+        let mut games = BTreeMap::<_, Vec<_>>::new();
+        for game in self.games.iter().filter(|game| game.outcome.is_some()) {
+            let [first, second] = game.players;
+            if first != second {
+                games.entry([first, second]).or_default().push((game, Side::First));
+                games.entry([second, first]).or_default().push((game, Side::Second));
+            }
+        }
+        games.into_iter().map(|(players, games)| (players, self.meeting(&games))).collect()
+    }
+
+    /// Finished games between two players, each with the side of the one whose meeting it is. Two
+    /// that share an opening and a seed, with the sides swapped, are a pair.
+    fn meeting(&self, games: &[(&Heading, Side)]) -> Meeting {
+        let mut meeting = Meeting::default();
+        let mut clusters = Clusters::new(usize::MAX);
+        // For each opening and seed, the games that wait for a partner. All have the same side.
+        let mut waiting = BTreeMap::<_, Vec<ScoredGame>>::new();
+        for &(game, side) in games {
+            let points = game.half_points(side).unwrap_or_default();
             meeting.results[points] += 1;
-            meeting.faults += u64::from(points == 0 && game.has_fault());
-            let key = (players, game.seed.map(|seed| seed.0));
-            let both = waiting.entry(key).or_default();
-            match both[side.other().index()].pop() {
-                Some(partner) => meeting.pairs.0[points + partner] += 1,
-                None => both[side.index()].push(points),
+            meeting.faults += u64::from(game.has_fault() && points == 0);
+            meeting.opponent_faults += u64::from(game.has_fault() && points == 2);
+
+            let alone = Origin { opening: game.id as u64, course: game.id as u64 };
+            let Origin { opening, course } = self.origins.get(&game.id).copied().unwrap_or(alone);
+            let scored =
+                ScoredGame { opening, course, side_of_a: side, half_points: points as u64 };
+            let others = waiting.entry((opening, game.seed.map(|seed| seed.0))).or_default();
+            match others.pop_if(|other| other.side_of_a != side) {
+                Some(partner) => clusters.add(&[partner, scored]),
+                None => others.push(scored),
             }
-            if both.iter().all(Vec::is_empty) {
-                waiting.remove(&key);
-            }
         }
-        let mut single = BTreeMap::<_, [Vec<usize>; 2]>::new();
-        for ((players, _), both) in waiting {
-            let sides = single.entry(players).or_default().iter_mut();
-            sides.zip(both).for_each(|(all, more)| all.extend(more));
+        for game in waiting.into_values().flatten() {
+            clusters.add(&[game]);
         }
-        for (players, [first, second]) in single {
-            let pairs = &mut meetings.entry(players).or_default().pairs.0;
-            first.iter().zip(second).for_each(|(one, other)| pairs[one + other] += 1);
-        }
-        meetings
+        Meeting { evidence: clusters.evidence(), ..meeting }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Standings;
 
-    fn catalogue(games: &[([usize; 2], u64, Side)]) -> Catalogue {
-        let heading = |(id, &(players, seed, winner))| Heading {
-            id,
-            players,
-            seed: Some(Seed(seed)),
-            outcome: Some(Outcome::won_by(winner)),
-            forfeit: (id == 1).then_some(Reason::Crash),
-        };
-        Catalogue { games: (1..).zip(games).map(heading).collect(), ..Catalogue::default() }
+    /// Two players who never vary play 20 openings from both sides, `rounds` times over.
+    fn catalogue(rounds: u64) -> Catalogue {
+        let mut catalogue = Catalogue::default();
+        let players = ["one", "other"].map(|name| catalogue.enrol(name));
+        // All games of one side come first, so that no partners are neighbours.
+        for side in [0, 1] {
+            for pair in 0..20 * rounds {
+                let (id, opening) = (catalogue.games.len() as i64 + 1, pair % 20);
+                let course = 2 * opening + side as u64;
+                let winner = if course.is_multiple_of(3) { Side::First } else { Side::Second };
+                catalogue.origins.insert(id, Origin::new(&opening.to_string(), course));
+                catalogue.games.push(Heading {
+                    id,
+                    players: [players[side], players[1 - side]],
+                    seed: Some(Seed(pair)),
+                    outcome: Some(Outcome::won_by(winner)),
+                    forfeit: (id == 1).then_some(Reason::Crash),
+                });
+            }
+        }
+        catalogue
     }
 
     #[test]
-    fn games_pair_by_their_seeds_in_any_order() {
-        let (first, second) = (Side::First, Side::Second);
-        let games =
-            [([0, 1], 7, first), ([1, 0], 8, first), ([0, 1], 8, second), ([1, 0], 7, second)];
-        let meetings = catalogue(&games).meetings();
-        let expected = Meeting { results: [2, 0, 2], faults: 0, pairs: Pairs([1, 0, 0, 0, 1]) };
-        assert_eq!(meetings[&[0, 1]], expected);
-        assert_eq!(meetings[&[1, 0]], Meeting { faults: 1, ..expected });
+    fn a_meeting_is_the_same_from_either_side() {
+        let meetings = catalogue(1).meetings();
+        let [one, other] = [[0, 1], [1, 0]].map(|players| meetings[&players]);
+        assert_eq!((one.results, other.results), ([20, 0, 20], [20, 0, 20]));
+        assert_eq!([one.faults, one.opponent_faults, other.faults], [0, 1, 1]);
+        assert_eq!(one.comparison(), other.comparison());
     }
 
     #[test]
-    fn games_without_a_partner_pair_only_across_sides() {
-        let games = [([0, 1], 1, Side::First), ([0, 1], 2, Side::First), ([1, 0], 3, Side::First)];
-        assert_eq!(catalogue(&games).meetings()[&[0, 1]].pairs, Pairs([0, 0, 1, 0, 0]));
+    fn repeated_games_narrow_neither_an_interval_nor_a_ratings_error() {
+        let [once, often] = [1, 25].map(catalogue);
+        let [first, second] = [&once, &often].map(|it| it.meetings()[&[0, 1]].comparison());
+        assert_eq!((second.repeats, second.effective_games), (960, 40));
+        assert!((first.elo_error.unwrap() - second.elo_error.unwrap()).abs() < 1e-6);
+        let [first, second] = [&once, &often].map(|it| Standings::of(it).0[0].rating.unwrap());
+        assert!((first.error / second.error - 1.0).abs() < 0.02, "{first:?} {second:?}");
     }
 }

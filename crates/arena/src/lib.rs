@@ -15,11 +15,12 @@ mod runner;
 mod schedule;
 mod standings;
 mod statistics;
+mod summary;
 mod table;
 mod timing;
 pub mod tournament;
 
-pub use catalogue::{Catalogue, Entrant, Heading, Meeting};
+pub use catalogue::{Catalogue, Entrant, Heading, Meeting, Origin};
 pub use conditions::Conditions;
 pub use database::{Database, Selection};
 pub use entry::{Contestant, Entry};
@@ -27,4 +28,7 @@ pub use record::{Fault, GameRecord, GameResult, PlayedMove};
 pub use runner::{Match, SeatedMatch};
 pub use schedule::parse_setups;
 pub use standings::{Standing, Standings};
-pub use statistics::{Decision, EloModel, Estimate, Pairs, Sprt, Tally};
+pub use statistics::{
+    Comparison, Decision, EloModel, Estimate, Evidence, Exhaustion, Pairs, Player, Sprt, Tally,
+};
+pub use summary::{ByPlayer, FaultSummary, MatchSummary, SprtSummary};

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
 
 use crate::database::Archive;
-use crate::ledger::Ledger;
-use crate::schedule::{Schedule, allows_books};
+use crate::ledger::{self, Ledger};
+use crate::schedule::{Schedule, allows_books, opening_key};
 use crate::table::{Detail, Table};
 use crate::{Conditions, Contestant, Database, Entry, Sprt, Tally};
 
@@ -55,6 +55,17 @@ pub struct SeatedMatch<'a> {
 struct Books<'a> {
     ledger: Ledger,
     archive: Option<Archive<'a>>,
+}
+
+/// Ends the other jobs if its thread panics. They would otherwise play the whole match first.
+struct HaltOnPanic<'a>(&'a StopSignal);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.raise();
+        }
+    }
 }
 
 pub(crate) fn no_thread(error: std::io::Error) -> Error {
@@ -125,8 +136,9 @@ impl SeatedMatch<'_> {
         &self.tables[0]
     }
 
-    /// Plays the games that `database` lacks, until all are done, the test decides, or `stop` is
-    /// raised. Among players that repeat, the result does not depend on the number of jobs.
+    /// Plays the games that `database` lacks, until all are done, the test decides, more would add
+    /// nothing, or `stop` is raised. Among players that repeat, the result does not depend on the
+    /// number of jobs.
     pub fn play(
         self,
         database: Option<Database>,
@@ -140,15 +152,16 @@ impl SeatedMatch<'_> {
             Some(_) if contest.keeps_notes => Detail::Notes,
             Some(_) => Detail::Moves,
         };
-        let ledger = Ledger::new(contest.games, contest.sprt);
-        let books = Mutex::new(Books { ledger, archive: archive.transpose()? });
         let (schedule, halt) =
             (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
+        let ledger = Ledger::new(contest.games, schedule.openings(), contest.sprt);
+        let books = Mutex::new(Books { ledger, archive: archive.transpose()? });
         let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
         let save = || lock(&books).archive.as_mut().map_or(Ok(()), Archive::save);
 
         let started = Instant::now();
         let worked = thread::scope(|scope| {
+            let _halt_on_panic = HaltOnPanic(&halt);
             // Nothing is sent: the channel only tells when the last job has ended.
             let (working, all_done) = mpsc::channel::<()>();
             let mut jobs = Vec::new();
@@ -157,6 +170,7 @@ impl SeatedMatch<'_> {
                 let training = &training;
                 let job = move || {
                     let _working = working;
+                    let _halt_on_panic = HaltOnPanic(halt);
                     let mut table =
                         Table::new(contestants, contest.conditions.margin, detail, halt);
                     table.train(training);
@@ -173,7 +187,7 @@ impl SeatedMatch<'_> {
                     lock(&books).ledger.end_with_this_pair();
                 }
                 let tally = lock(&books).ledger.tally.clone();
-                if stop.is_raised() || saved.is_err() || tally.decision.is_some() {
+                if stop.is_raised() || saved.is_err() || lock(&books).ledger.has_concluded() {
                     halt.raise();
                 }
                 on_progress(&tally);
@@ -198,11 +212,12 @@ fn work(
         && let Some(game) = open.ledger.claim()
     {
         let fixture = schedule.fixture(game);
+        let opening = opening_key(fixture.setup.text());
         // Counted before the lock is let go, so that a test that was decided starts no game.
         if let Some(archive) = &open.archive
             && let Some(result) = archive.find(&fixture)?
         {
-            open.ledger.enter(game, result, true);
+            open.ledger.enter(game, ledger::Entry { opening, result, was_stored: true });
             drop(open);
             open = lock(books);
             continue;
@@ -210,7 +225,12 @@ fn work(
         drop(open);
         let Some(played) = table.play(&fixture) else { break };
         open = lock(books);
-        open.ledger.enter(game, played.result.clone(), false);
+        // A game that does not count would make the database tell another story than the match.
+        if open.ledger.has_concluded() {
+            break;
+        }
+        let result = played.result.clone();
+        open.ledger.enter(game, ledger::Entry { opening, result, was_stored: false });
         if let Some(archive) = &mut open.archive {
             archive.add(fixture, played)?;
         }

@@ -28,6 +28,11 @@ pub(crate) fn allows_books(setups: &Setups) -> bool {
     matches!(setups, Setups::Listed(list) if list.iter().all(|setup| setup.text().is_empty()))
 }
 
+/// The number by which an opening or map is known.
+pub(crate) fn opening_key(text: &str) -> u64 {
+    number(identify(&[text.as_bytes()]))
+}
+
 /// One game of a match.
 pub(crate) struct Fixture {
     pub setup: Arc<dyn Setup>,
@@ -56,13 +61,21 @@ impl Schedule {
             Setups::Generated(generate) => Self::Generated(Arc::clone(generate), seed),
             Setups::Listed(list) => {
                 let seeded = |setup: &Arc<dyn Setup>| {
-                    (seed.child(number(identify(&[setup.text().as_bytes()]))), Arc::clone(setup))
+                    (seed.child(opening_key(setup.text())), Arc::clone(setup))
                 };
                 let mut list: Vec<_> = list.iter().map(seeded).collect();
                 list.sort_by_key(|(seed, _)| seed.0);
                 list.dedup_by_key(|(seed, _)| seed.0);
                 Self::Listed(list)
             }
+        }
+    }
+
+    /// The number of different openings, unless they never come round again.
+    pub fn openings(&self) -> Option<usize> {
+        match self {
+            Self::Listed(list) => Some(list.len()),
+            Self::Generated(..) => None,
         }
     }
 

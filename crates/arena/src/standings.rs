@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
-use crate::statistics::ratings;
+use crate::statistics::{Encounter, ratings};
 use crate::{Catalogue, Entrant, Estimate, Meeting};
 
 /// One player's line.
@@ -85,7 +85,8 @@ impl Standings {
             if points != [0.0; 2]
                 && [player, opponent].iter().all(|&it| lines[it].entrant.fault.is_none())
             {
-                rated[player].push((opponent, points));
+                let design_effect = meeting.evidence.cautious_design_effect();
+                rated[player].push(Encounter { opponent, points, design_effect });
             }
         }
         lines.iter_mut().zip(ratings(&rated)).for_each(|(line, rating)| line.rating = rating);

@@ -3,10 +3,12 @@
 //! Each seat is dealt a bit that only it can see. All four then name a bit at once, three times
 //! over. A seat scores for its side by naming its own.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Database, Match, Selection, Tally};
+use tetrarch_arena::{Database, Entry, Match, Selection, Tally};
 use tetrarch_core::{
     Action, Agent, Error, Forfeit, Limit, Observation, Outcome, PlayerSpec, Protocol, RandomAgent,
     Referee, Resources, Result, Rulebook, Score, Seat, Seed, Setup, Setups, Side, StopSignal, Turn,
@@ -190,6 +192,33 @@ fn each_pair_has_a_fresh_map_and_every_seats_action_is_stored() {
     };
     open().for_each_game(Selection::All, visit).unwrap();
     assert!(maps[0] == maps[1] && maps[1] != maps[2] && maps[2] == maps[3]);
+}
+
+/// Panics on one move, in whichever job comes to it first.
+struct Faulty(Arc<AtomicBool>);
+
+impl Agent for Faulty {
+    fn new_game(&mut self, _: Side, _: Seed, _: &StopSignal) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
+    fn act(&mut self, _: &Turn) -> Result<Action, Forfeit> {
+        assert!(self.0.swap(true, Ordering::Relaxed), "a bug in a player");
+        Ok(Action(0))
+    }
+}
+
+#[test]
+fn a_panic_in_one_job_ends_an_endless_match_and_reaches_its_caller() {
+    let (rulebook, has_panicked) = (Bits::default(), Arc::new(AtomicBool::new(false)));
+    let faulty = Entry::own("faulty", move || Box::new(Faulty(Arc::clone(&has_panicked))));
+    let players = [faulty, "random".parse().unwrap()];
+    let mut contest = Match::new(&rulebook, players, rulebook.default_setups().unwrap());
+    (contest.games, contest.jobs) = (u64::MAX, 3);
+    let stop = StopSignal::default();
+    let play = || contest.seat(&stop)?.play(None, &stop, |_| {});
+    let panic = catch_unwind(AssertUnwindSafe(play)).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"a bug in a player"));
 }
 
 #[cfg(unix)]

@@ -66,8 +66,10 @@ pub struct Finding {
     pub tally: Tally,
     /// How much stronger than the player the variant is, unless that is unbounded.
     pub elo: Option<f64>,
-    /// The 95% interval for that. It is lopsided where one side wins nearly every game.
+    /// The 95% interval for that.
     pub interval: Option<[f64; 2]>,
+    /// Whether the games show that it differs from the player.
+    pub is_clear: bool,
 }
 
 impl Finding {
@@ -181,6 +183,11 @@ fn variants(subject: &Subject, question: &Question) -> Result<Vec<Variant>> {
     }
 }
 
+/// The error of a match's Elo, which is 0 if enough pairs all went alike.
+fn error_of(tally: &Tally) -> Option<f64> {
+    tally.evidence.elo_error().or(tally.evidence.is_unanimous().then_some(0.0))
+}
+
 impl<'a> Ablation<'a> {
     /// Makes the variants, and checks that each can start. They meet `opponent`, or else the subject.
     /// Of `terms`, the players and the number of games are ignored.
@@ -266,7 +273,7 @@ impl<'a> Ablation<'a> {
         if self.has_opponent
             && let Some(tally) = play(&self.terms.players[0], "the player itself")?
         {
-            (own_elo, own_error) = (tally.elo(), tally.pairs.elo_error());
+            (own_elo, own_error) = (tally.evidence.elo(), error_of(&tally));
             if own_elo.is_none() {
                 return Err(Error::input(
                     "one side wins every game, so nothing can be measured; choose a closer --opponent",
@@ -276,13 +283,16 @@ impl<'a> Ablation<'a> {
         let mut findings = Vec::new();
         for Variant { name, change, value, player } in &self.variants {
             let Some(tally) = play(player, &format!("{name}={value}"))? else { break };
-            let elo = tally.elo().zip(own_elo).map(|(elo, own)| elo - own);
-            let (own, errors) =
-                (tally.pairs.elo_interval(), tally.pairs.elo_error().zip(own_error));
-            let widened = elo
-                .zip(errors.map(|(error, own)| error.hypot(own)))
-                .map(|(elo, error)| [elo - error, elo + error]);
-            let interval = if self.has_opponent { widened } else { own };
+            let elo = tally.evidence.elo().zip(own_elo).map(|(elo, own)| elo - own);
+            let error = match (error_of(&tally), own_error) {
+                (Some(error), Some(own)) => Some(error.hypot(own)).filter(|&error| error > 0.0),
+                _ => None,
+            };
+            let interval = elo.zip(error).map(|(elo, error)| [elo - error, elo + error]);
+            let is_clear = match interval {
+                Some([low, high]) => low > 0.0 || high < 0.0,
+                None => tally.evidence.is_unanimous() && own_error.is_some() && elo != Some(0.0),
+            };
             findings.push(Finding {
                 name: name.clone(),
                 change: *change,
@@ -290,6 +300,7 @@ impl<'a> Ablation<'a> {
                 tally,
                 elo,
                 interval,
+                is_clear,
             });
         }
         Ok(findings)

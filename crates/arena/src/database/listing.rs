@@ -5,7 +5,7 @@ use tetrarch_core::{Outcome, Result, Seed};
 
 use super::reading::ending_in;
 use super::{Database, explain};
-use crate::{Catalogue, Entrant, Heading};
+use crate::{Catalogue, Entrant, Heading, Origin};
 
 impl Database {
     /// Adds to its catalogue up to `most` of the games that were stored after those in it.
@@ -26,7 +26,7 @@ impl Database {
         self.attempt(|connection| {
             let mut select = connection.prepare_cached(&format!(
                 "SELECT result, score, reason, id, seed, rules,
-                    first_player, second_player, first_limit, second_limit
+                    first_player, second_player, first_limit, second_limit, setup, course
                 FROM games WHERE id > ? {filter} ORDER BY id LIMIT ?"
             ))?;
             let mut rows = select.query((catalogue.games.last().map_or(0, |it| it.id), most))?;
@@ -40,6 +40,8 @@ impl Database {
                     outcome: outcome.or(Some(winner.map_or(Outcome::DRAW, Outcome::won_by))),
                     forfeit,
                 };
+                let (setup, course): (String, i64) = (row.get(10)?, row.get(11)?);
+                catalogue.origins.insert(heading.id, Origin::new(&setup, course.cast_unsigned()));
                 catalogue.games.push(heading);
             }
             Ok(())

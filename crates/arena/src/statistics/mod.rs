@@ -1,39 +1,36 @@
 //! The score of a match, and what it shows.
 //!
-//! The two games of a pair share an opening, so the pair is the unit of evidence.
+//! Games from one opening tend to end alike, so the opening is the unit of evidence. Where each is
+//! played once from each side, that is the pair.
 
-mod pairs;
+mod clusters;
+mod comparison;
+mod evidence;
 mod ratings;
+#[cfg(test)]
+mod simulation;
 mod sprt;
+mod student;
+mod sums;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use pairs::{Estimate, Pairs};
-pub(crate) use ratings::ratings;
+pub(crate) use clusters::{Clusters, ScoredGame};
+pub use comparison::{Comparison, Player};
+pub use evidence::{Estimate, Evidence, Exhaustion};
+pub(crate) use ratings::{Encounter, ratings};
 pub use sprt::{Decision, EloModel, Sprt};
-pub use tally::Tally;
+pub use tally::{Pairs, Tally};
 
-/// A's share of the points in each kind of pair.
-const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// The normal quantile for a 95% interval.
 const Z_95: f64 = 1.959_963_984_540_054;
+/// Elo for each unit of log odds.
+const ELO_SCALE: f64 = 400.0 / std::f64::consts::LN_10;
 /// Normalized Elo for each standard deviation of a game's score.
 const NORMALIZED_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
-
-/// The mean and variance of a pair's score, given the chance of each kind of pair.
-fn moments(chances: [f64; 5]) -> (f64, f64) {
-    let expect = |of: &dyn Fn(f64) -> f64| -> f64 {
-        chances.iter().zip(SHARES).map(|(chance, share)| chance * of(share)).sum()
-    };
-    let mean = expect(&|share| share);
-    (mean, expect(&|share| (share - mean).powi(2)))
-}
-
-fn normalize(counts: [f64; 5]) -> [f64; 5] {
-    let total: f64 = counts.iter().sum();
-    counts.map(|count| count / total)
-}
+/// With fewer units of evidence, winning them all is no surprise at the 95% level.
+const LEAST_UNITS: u64 = 6;
 
 /// The difference in strength that gives a share of the points, unless that is none or all.
 fn elo_of(score: f64) -> Option<f64> {

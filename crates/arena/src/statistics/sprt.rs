@@ -1,10 +1,13 @@
 //! The pentanomial sequential probability ratio test, after Michel Van den Bergh's "Comments on
 //! normalized Elo".
 
+use serde::Serialize;
 use tetrarch_core::{Error, Result};
 
-use super::{NORMALIZED_SCALE, Pairs, SHARES, moments, normalize};
+use super::{NORMALIZED_SCALE, Pairs, Tally};
 
+/// A's share of the points in each kind of pair.
+const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Stands in for a count of zero, so that no kind of pair is impossible.
 const LEAST_COUNT: f64 = 0.001;
 
@@ -13,12 +16,22 @@ const LEAST_COUNT: f64 = 0.001;
 pub enum EloModel {
     /// Ordinary Elo.
     Logistic,
-    /// See [`Pairs::normalized_elo`].
+    /// See [`Evidence::normalized_elo`](super::Evidence::normalized_elo).
     Normalized,
 }
 
+impl EloModel {
+    /// The units in prose.
+    pub const fn units(self) -> &'static str {
+        match self {
+            Self::Logistic => "Elo",
+            Self::Normalized => "normalized Elo",
+        }
+    }
+}
+
 /// Which hypothesis a test accepted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Decision {
     /// A's lead is the lower bound, rather than the upper.
     H0,
@@ -54,8 +67,14 @@ impl Sprt {
         Ok(Self { model, bounds, thresholds })
     }
 
-    /// The logarithm of how much likelier the pairs are under H1 than under H0.
-    pub fn log_likelihood_ratio(&self, pairs: Pairs) -> f64 {
+    /// The logarithm of how much likelier the games are under H1 than under H0. Where openings
+    /// have come round again, it is divided by the design effect (the Rao-Scott correction).
+    pub fn log_likelihood_ratio(&self, tally: &Tally) -> f64 {
+        self.independent_ratio(tally.pairs) / tally.evidence.cautious_design_effect()
+    }
+
+    /// The same for pairs that are independent.
+    pub(super) fn independent_ratio(&self, pairs: Pairs) -> f64 {
         if pairs.count() == 0 {
             return 0.0;
         }
@@ -64,9 +83,9 @@ impl Sprt {
         (0..5).map(|kind| counts[kind] * (under_h1[kind] / under_h0[kind]).ln()).sum()
     }
 
-    /// The hypothesis that the pairs are enough to accept, if there is one.
-    pub fn decide(&self, pairs: Pairs) -> Option<Decision> {
-        match self.log_likelihood_ratio(pairs) {
+    /// The hypothesis that the games are enough to accept, if there is one.
+    pub fn decide(&self, tally: &Tally) -> Option<Decision> {
+        match self.log_likelihood_ratio(tally) {
             ratio if ratio <= self.thresholds[0] => Some(Decision::H0),
             ratio if ratio >= self.thresholds[1] => Some(Decision::H1),
             _ => None,
@@ -92,6 +111,20 @@ impl Sprt {
     }
 }
 
+/// The mean and variance of a pair's score, given the chance of each kind of pair.
+fn moments(chances: [f64; 5]) -> (f64, f64) {
+    let expect = |of: &dyn Fn(f64) -> f64| -> f64 {
+        chances.iter().zip(SHARES).map(|(chance, share)| chance * of(share)).sum()
+    };
+    let mean = expect(&|share| share);
+    (mean, expect(&|share| (share - mean).powi(2)))
+}
+
+fn normalize(counts: [f64; 5]) -> [f64; 5] {
+    let total: f64 = counts.iter().sum();
+    counts.map(|count| count / total)
+}
+
 /// The likeliest distribution, given `seen`, in which the mean of `terms` is zero.
 fn tilt(seen: [f64; 5], terms: [f64; 5]) -> [f64; 5] {
     let tilted = |x: f64| std::array::from_fn(|kind| seen[kind] / (1.0 + x * terms[kind]));
@@ -101,7 +134,11 @@ fn tilt(seen: [f64; 5], terms: [f64; 5]) -> [f64; 5] {
         let middle = low.midpoint(high);
         let chances: [f64; 5] = tilted(middle);
         let mean: f64 = chances.iter().zip(terms).map(|(chance, term)| chance * term).sum();
-        *if mean > 0.0 { &mut low } else { &mut high } = middle;
+        if mean > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     tilted(low.midpoint(high))
 }

@@ -4,10 +4,21 @@ use std::time::Duration;
 
 use tetrarch_core::Side;
 
-use super::{Decision, Pairs, elo_of};
+use super::{Comparison, Decision, Evidence, Exhaustion, Sprt};
 use crate::{Fault, GameResult};
 
 const MAX_HISTORY: u64 = 256;
+
+/// The pairs in which A took 0, 0.5, 1, 1.5 and 2 points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pairs(pub [u64; 5]);
+
+impl Pairs {
+    /// All the pairs.
+    pub fn count(self) -> u64 {
+        self.0.iter().sum()
+    }
+}
 
 /// The score from player A's side. Arrays hold A, then B.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -21,38 +32,31 @@ pub struct Tally {
     pub losses: u64,
     /// The whole pairs among the games.
     pub pairs: Pairs,
-    /// Those as they stood at even intervals, at most 256 times.
-    pub history: Vec<Pairs>,
+    /// What the games show. While a match runs, it lacks a game whose partner is being played.
+    pub evidence: Evidence,
+    /// That as it stood at even intervals, at most 256 times.
+    pub history: Vec<Evidence>,
     /// For each reason that a player has lost by: its first such fault, and how many there were.
     pub faults: [Vec<(Fault, u64)>; 2],
     /// CPU time.
     pub cpu: [Duration; 2],
-    /// Games that repeated an earlier one, move for move.
-    pub repeats: u64,
     /// Games that were taken from the database and not played.
     pub stored: u64,
     /// What the sequential test decided.
     pub decision: Option<Decision>,
-    /// The last game's number, and the half points that A took from it.
-    last: Option<(u64, usize)>,
+    /// Why the match ended early, if more games would have added nothing.
+    pub exhaustion: Option<Exhaustion>,
 }
 
 impl Tally {
-    /// Counts a game. They must come in order, and A has the first side in the even ones.
-    pub(crate) fn add(&mut self, game: u64, result: &GameResult) {
-        let side_of_a = Side::BOTH[(game % 2) as usize];
+    /// Counts a game, and returns the half points that A took from it.
+    pub(crate) fn add(&mut self, side_of_a: Side, result: &GameResult) -> u64 {
         let (count, half_points) = match result.winner {
             None => (&mut self.draws, 1),
             Some(winner) if winner == side_of_a => (&mut self.wins, 2),
             Some(_) => (&mut self.losses, 0),
         };
         *count += 1;
-        if let Some((last, earlier)) = self.last.replace((game, half_points))
-            && last / 2 == game / 2
-        {
-            self.pairs.0[earlier + half_points] += 1;
-            self.extend_history();
-        }
         self.cpu[0] += result.cpu[side_of_a.index()];
         self.cpu[1] += result.cpu[side_of_a.other().index()];
         if let Some(fault) = result.fault() {
@@ -63,13 +67,18 @@ impl Tally {
                 None => faults.push((fault.clone(), 1)),
             }
         }
+        half_points
     }
 
-    fn extend_history(&mut self) {
-        let interval = self.pairs.count().div_ceil(MAX_HISTORY).next_power_of_two();
-        if self.pairs.count().is_multiple_of(interval) {
-            self.history.retain(|pairs| pairs.count().is_multiple_of(interval));
-            self.history.push(self.pairs);
+    /// Counts a pair whose games have been added, with the evidence that includes it.
+    pub(crate) fn add_pair(&mut self, half_points: u64, evidence: Evidence) {
+        self.pairs.0[half_points as usize] += 1;
+        self.evidence = evidence;
+        let pairs = self.pairs.count();
+        let interval = pairs.div_ceil(MAX_HISTORY).next_power_of_two();
+        if pairs.is_multiple_of(interval) {
+            self.history.retain(|earlier| (earlier.games() / 2).is_multiple_of(interval));
+            self.history.push(evidence);
         }
     }
 
@@ -89,8 +98,12 @@ impl Tally {
             .then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
-    /// How much stronger A is. `None` if one side took every point.
-    pub fn elo(&self) -> Option<f64> {
-        self.score().and_then(elo_of)
+    /// What the games show, by `sprt` if they were played for that test.
+    pub fn comparison(&self, sprt: Option<&Sprt>) -> Comparison {
+        let faults = self.fault_counts().iter().sum();
+        match sprt {
+            Some(sprt) => Comparison::of_test(&self.evidence, faults, sprt, self.decision),
+            None => Comparison::new(&self.evidence, faults),
+        }
     }
 }

@@ -5,22 +5,36 @@ use tetrarch_core::Side;
 use super::EloModel::{Logistic, Normalized};
 use super::*;
 use crate::GameResult;
+use crate::ledger::{Entry, Ledger};
 
-fn tally_of(pairs: [u64; 5]) -> Tally {
-    let mut tally = Tally::default();
+/// A game from which A takes `half_points`.
+pub(super) fn entry(game: u64, opening: u64, course: u64, half_points: usize) -> Entry {
+    let side_of_a = Side::BOTH[game as usize % 2];
+    let winner = [Some(side_of_a.other()), None, Some(side_of_a)][half_points];
+    let result = GameResult { winner, course, ..GameResult::default() };
+    Entry { opening, result, was_stored: false }
+}
+
+/// So many pairs of each kind, on an opening each, and then all of them again as they were.
+fn repeated(pairs: [u64; 5], rounds: usize) -> Tally {
     let kinds = [[0, 0], [0, 1], [2, 0], [1, 2], [2, 2]].into_iter().zip(pairs);
     let games = kinds.flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize)).flatten();
-    for (game, half_points) in (0..).zip(games) {
-        let side_of_a = Side::BOTH[game as usize % 2];
-        let winner = [Some(side_of_a.other()), None, Some(side_of_a)][half_points];
-        tally.add(game, &GameResult { winner, ..GameResult::default() });
+    let round: Vec<_> = (0..).zip(games).collect();
+    let mut ledger = Ledger::new(u64::MAX, None, None);
+    for (game, (course, half_points)) in (0..).zip(round.repeat(rounds)) {
+        ledger.enter(game, entry(game, course / 2, course, half_points));
     }
+    ledger.close()
+}
+
+fn tally_of(pairs: [u64; 5]) -> Tally {
+    let tally = repeated(pairs, 1);
     assert_eq!(tally.pairs, Pairs(pairs));
     tally
 }
 
 fn ratio(pairs: [u64; 5], model: EloModel, bounds: [f64; 2]) -> f64 {
-    Sprt::new(model, bounds, 0.05, 0.05).unwrap().log_likelihood_ratio(Pairs(pairs))
+    Sprt::new(model, bounds, 0.05, 0.05).unwrap().independent_ratio(Pairs(pairs))
 }
 
 #[test]
@@ -37,17 +51,55 @@ fn estimates_and_ratios_match_the_test_vectors() {
     ];
     for (pairs, model, bounds, expected) in vectors {
         let tally = tally_of(pairs);
-        let normalized = tally.pairs.normalized_elo().unwrap();
-        let found = [
-            tally.elo().unwrap(),
-            tally.pairs.elo_error().unwrap(),
-            normalized.value,
-            normalized.error,
-            100.0 * tally.pairs.likelihood_of_superiority().unwrap(),
-            ratio(pairs, model, bounds),
-        ];
-        let is_close = |column: usize| (found[column] - expected[column]).abs() < 0.001;
-        assert!((0..6).all(is_close), "{found:?} for {expected:?}");
+        let found = tally.comparison(None);
+        let sprt = Sprt::new(model, bounds, 0.05, 0.05).unwrap();
+        let [elo, elo_error, nelo, nelo_error, los, llr]: [f64; 6] = expected;
+        // Those programs make no allowance for small samples, which fades with the pairs.
+        let allowance = 4.0 / tally.pairs.count() as f64;
+        for (found, expected, tolerance) in [
+            (found.elo, elo, 0.0),
+            (found.elo_error, elo_error, allowance * elo_error),
+            (found.nelo, nelo, 0.0),
+            (found.nelo_error, nelo_error, allowance * nelo_error),
+            (found.los.map(|los| 100.0 * los), los, 20.0 * allowance),
+            (Some(sprt.log_likelihood_ratio(&tally)), llr, 0.0),
+        ] {
+            assert!((found.unwrap() - expected).abs() < 0.001 + tolerance, "{found:?} {pairs:?}");
+        }
+    }
+}
+
+#[test]
+fn copies_of_games_change_no_estimate() {
+    let sprt = Sprt::new(Logistic, [0.0, 10.0], 0.05, 0.05).unwrap();
+    let [once, often] = [1, 7].map(|rounds| {
+        let tally = repeated([3, 1, 9, 2, 5], rounds);
+        let found = tally.comparison(None);
+        let llr = Some(sprt.log_likelihood_ratio(&tally));
+        [found.elo, found.elo_error, found.nelo, found.nelo_error, found.los, llr]
+    });
+    for (once, often) in once.into_iter().zip(often) {
+        assert!((once.unwrap() - often.unwrap()).abs() < 1e-6, "{once:?} {often:?}");
+    }
+}
+
+#[test]
+fn a_verdict_claims_no_more_than_the_games_show() {
+    for (pairs, rounds, expected) in [
+        ([34, 54, 63, 64, 75], 1, "A is stronger than B, by 28 to 83 Elo."),
+        ([75, 64, 63, 54, 34], 3, "A is weaker than B, by 28 to 83 Elo."),
+        ([332, 433, 498, 333, 334], 1, "No clear difference: A's lead is between -19 and +2"),
+        ([3, 0, 10, 0, 7], 9, "More openings or maps would narrow that."),
+        ([0, 0, 0, 0, 6], 1, "A is stronger than B, by more than"),
+        ([0, 0, 0, 0, 5], 1, "Too few pairs"),
+        ([0, 0, 0, 0, 5], 9, "No verdict: only 10 of"),
+        ([0, 0, 0, 0, 1], 50, "No verdict: only 2 of"),
+        ([0, 0, 0, 1, 3], 1, "No clear difference"),
+        ([0, 0, 50, 0, 0], 1, "No difference was seen"),
+        ([0, 0, 0, 0, 0], 1, "no game was finished"),
+    ] {
+        let found = repeated(pairs, rounds).comparison(None).verdict;
+        assert!(found.contains(expected), "{found}");
     }
 }
 
@@ -56,10 +108,8 @@ fn pairs_that_all_went_alike_have_a_ratio_but_no_error_bar() {
     for (pairs, elo, expected) in
         [([0, 0, 0, 0, 5550], None, 111.7976), ([0, 0, 50, 0, 0], Some(0.0), -0.0176)]
     {
-        let tally = tally_of(pairs);
-        assert_eq!((tally.elo(), tally.pairs.elo_error()), (elo, None));
-        assert_eq!(tally.pairs.normalized_elo(), None);
-        assert_eq!(tally.pairs.likelihood_of_superiority(), None);
+        let found = tally_of(pairs).comparison(None);
+        assert_eq!((found.elo, found.elo_error, found.nelo, found.los), (elo, None, None, None));
         assert!((ratio(pairs, Normalized, [0.0, 5.0]) - expected).abs() < 0.001);
     }
 }
@@ -78,9 +128,9 @@ fn the_ratio_is_finite_for_lopsided_counts_at_the_widest_bounds() {
 fn the_thresholds_follow_the_error_rates() {
     let sprt = Sprt::new(Normalized, [-1.75, 0.25], 0.05, 0.05).unwrap();
     assert!((sprt.thresholds[1] - 2.9444).abs() < 1e-4 && sprt.thresholds[0] < -2.944);
-    assert_eq!(sprt.decide(Pairs([127, 4883, 10712, 5150, 104])), Some(Decision::H1));
-    assert_eq!(sprt.decide(Pairs([104, 5150, 10712, 4883, 0])), Some(Decision::H0));
-    assert_eq!(sprt.decide(Pairs([1, 48, 107, 51, 1])), None);
+    assert_eq!(sprt.decide(&tally_of([127, 4883, 10712, 5150, 104])), Some(Decision::H1));
+    assert_eq!(sprt.decide(&tally_of([104, 5150, 10712, 4883, 0])), Some(Decision::H0));
+    assert_eq!(sprt.decide(&tally_of([1, 48, 107, 51, 1])), None);
     for (bounds, alpha) in [([5.0, 0.0], 0.05), ([0.0, f64::NAN], 0.05), ([0.0, 5.0], 0.0)] {
         assert!(Sprt::new(Logistic, bounds, alpha, 0.05).is_err());
     }

@@ -113,18 +113,40 @@ fn a_sequential_test_plays_until_it_has_decided_either_way() {
 }
 
 #[test]
-fn repeated_games_bring_a_warning_and_no_verdict() {
-    let (mut warnings, mut verdicts) = (Vec::new(), Vec::new());
-    for openings in ["--openings -", ""] {
-        let play = command(
-            &format!("match othello best best:depth=2 --depth 5 --games 40 {openings}"),
-            &[],
-        );
-        let output = feed(play, "f5d6c3d3c4");
-        warnings.push(String::from_utf8_lossy(&output.stderr).matches("add no evidence").count());
-        verdicts.push(success(output).contains("No verdict"));
+fn players_that_never_vary_stop_early_with_the_result_of_one_round() {
+    let desk = Desk::new();
+    let openings = include_str!("../../../othello/openings.txt").lines().skip(1).take(20);
+    desk.write("twenty.txt", Vec::from_iter(openings).join("\n"));
+    let line = "match othello best:depth=2 best:depth=1 --openings twenty.txt";
+    let once = desk.json(line, &["--games=40"]);
+    assert_eq!((&once["stopped"], &once["effective_games"]), (&json!(null), &json!(40)));
+
+    let often = desk.json(line, &["--games=10000", "--jobs=3"]);
+    assert_eq!((&often["games"], &often["repeats"]), (&json!(60), &json!(20)));
+    assert!(often["effective_games"].as_u64() <= Some(40), "{often}");
+    let [verdict, stopped] = ["verdict", "stopped"].map(|key| often[key].as_str().unwrap());
+    assert!(stopped.contains("repeat their games"), "{stopped}");
+    let text = desk.text(line, &["--games=10000", "--html=report.html"]);
+    for report in [text, desk.read("report.html")] {
+        assert!(report.contains(verdict) && report.contains(stopped), "{report}");
     }
-    assert_eq!((warnings, verdicts), (vec![1, 0], vec![true, false]));
+
+    let test = desk.json(line, &["--sprt"]);
+    assert_eq!((&test["games"], &test["sprt"]["accepted"]), (&json!(60), &json!(null)));
+}
+
+#[test]
+fn one_opening_gives_a_verdict_only_on_players_that_vary() {
+    let desk = Desk::new();
+    desk.write("one.txt", "f5d6c3d3c4");
+    let play =
+        |players| desk.json(&format!("match othello {players} --games 60 --openings one.txt"), &[]);
+    let rigid = play("best:depth=5 best:depth=2");
+    assert_eq!((&rigid["stronger"], &rigid["elo_error"]), (&json!(null), &json!(null)));
+    assert_eq!(rigid["verdict"], "No verdict: only 2 of the games were different.");
+    let varied = play("best:level=3,depth=2 random");
+    assert_eq!((&varied["stronger"], &varied["effective_games"]), (&json!("a"), &json!(60)));
+    assert!(varied["verdict"].as_str().unwrap().contains("holds for the one opening"), "{varied}");
 }
 
 #[test]

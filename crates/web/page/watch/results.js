@@ -7,7 +7,7 @@ import { signed } from "../words.js";
 const WIDTH = 160;
 
 /**
- * @param {Pick<Result, "elo" | "interval">} result
+ * @param {{ elo: number | null, interval: Pair<number> | null }} estimate
  * @param {number} reach the Elo at either end
  */
 export function errorBar({ elo, interval }, reach) {
@@ -21,39 +21,53 @@ export function errorBar({ elo, interval }, reach) {
   );
 }
 
-/** @param {Result} result */
-function eloText({ elo, interval, results: [lost, drawn, won] }) {
-  if (elo === null) return lost + drawn === 0 ? "won all" : won + drawn === 0 ? "lost all" : "too few games";
+/** @param {Comparison} comparison */
+function eloText({ score, elo, elo_interval: interval }) {
+  if (elo === null) return score === 1 ? "won all" : "lost all";
   const range = interval
     ? `${signed(interval[0], 0)} to ${signed(interval[1], 0)}`
-    : "too few games for a range";
+    : "too little to go on for a range";
   return el("span", {}, el("strong", {}, signed(elo, 0)), ` (${range})`);
 }
 
+/**
+ * The verdict of `tetrarch match`, where the games are those of two players.
+ * @param {Listing} listing
+ */
+function verdict({ meetings, players, subject }) {
+  if (subject === null || meetings.length !== 1) return null;
+  const [{ player, comparison }] = meetings;
+  return el(
+    "p",
+    {},
+    el("strong", {}, comparison.verdict),
+    el("span", { class: "soft" }, ` A is ${players[subject]}, and B is ${players[player]}.`),
+  );
+}
+
 /** @param {Listing} listing */
-export function resultsTable({ results, players, subject }) {
-  if (results.length === 0) return [aside("No game between two players has been finished.")];
-  const reach = Math.max(50, ...results.flatMap(({ elo, interval }) => interval ?? [elo ?? 0]).map(Math.abs));
-  const rows = results.map((result) => {
-    const [lost, drawn, won] = result.results;
-    const score = `${((100 * (won + drawn / 2)) / (won + drawn + lost)).toFixed(1)}%`;
-    return [
-      players[result.player],
-      won,
-      drawn,
-      lost,
-      result.faults,
-      score,
-      eloText(result),
-      errorBar(result, reach),
-    ];
-  });
+export function resultsTable(listing) {
+  const { meetings, players, subject } = listing;
+  if (meetings.length === 0) return [aside("No game between two players has been finished.")];
+  const ends = meetings.flatMap(({ comparison }) => comparison.elo_interval ?? [comparison.elo ?? 0]);
+  const reach = Math.max(50, ...ends.map(Math.abs));
+  const rows = meetings.map(({ player, results: [lost, drawn, won], faults, comparison }) => [
+    players[player],
+    won,
+    drawn,
+    lost,
+    faults,
+    `${(100 * (comparison.score ?? 0)).toFixed(1)}%`,
+    eloText(comparison),
+    errorBar({ elo: comparison.elo, interval: comparison.elo_interval }, reach),
+  ]);
   const whose =
     subject === null
       ? "Each player's results against all its opponents"
       : `The results of ${players[subject]}`;
   return [
-    aside(`${whose}. The range is the 95% interval, from pairs of games with the sides swapped.`),
+    verdict(listing),
+    aside(`${whose}. The range is the 95% interval.`),
     table(
       [
         subject === null ? "Player" : "Against",

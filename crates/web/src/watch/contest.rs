@@ -1,12 +1,12 @@
 //! A match that the page has asked for.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::Deserialize;
 use tempfile::TempDir;
-use tetrarch_arena::{Database, Match};
+use tetrarch_arena::{Database, Exhaustion, Match};
 use tetrarch_core::{Error, Limit, Result, Seed};
 
 use crate::Hall;
@@ -31,6 +31,8 @@ pub(super) struct Plan {
 /// Its games are in a database, so it can stop with its tab and go on later.
 pub(super) struct Contest {
     pub plan: Plan,
+    /// Why it ended before its last game, if it did.
+    pub exhaustion: OnceLock<Exhaustion>,
     folder: TempDir,
     running: Mutex<()>,
 }
@@ -50,7 +52,7 @@ impl Contest {
         let folder = TempDir::with_prefix("tetrarch-match-");
         let folder =
             folder.map_err(|error| Error::Failure(format!("no room for the match: {error}")))?;
-        Ok(Self { plan, folder, running: Mutex::default() })
+        Ok(Self { plan, exhaustion: OnceLock::new(), folder, running: Mutex::default() })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -70,11 +72,14 @@ impl Contest {
         contest.conditions = hall.modest_conditions();
         contest.jobs = (hall.conditions.resources.threads - 1).max(1);
         let (database, mut shown) = (Database::open(&self.path(), venue.profile().name)?, 0);
-        contest.seat(&call.stop)?.play(Some(database), &call.stop, |tally| {
+        let tally = contest.seat(&call.stop)?.play(Some(database), &call.stop, |tally| {
             if std::mem::replace(&mut shown, tally.games()) != tally.games() {
                 call.update(&tally.games().into());
             }
         })?;
+        if let Some(cause) = tally.exhaustion {
+            self.exhaustion.get_or_init(|| cause);
+        }
         Ok(())
     }
 }

@@ -73,8 +73,7 @@ fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
             "player": player,
             "results": meeting.results,
             "faults": meeting.faults,
-            "elo": meeting.pairs.elo(),
-            "interval": meeting.pairs.elo_interval(),
+            "comparison": meeting.comparison(),
         })
     };
     rows.iter().take(MAX_RESULTS).map(row).collect()
@@ -113,12 +112,12 @@ fn listing(shelf: &Shelf, catalogue: &Catalogue, filter: &Filter) -> Value {
     let is_overview = catalogue.title().is_some() && subject.is_none();
     json!({
         "title": catalogue.title().unwrap_or(&shelf.title),
-        "notes": shelf.notes,
+        "notes": shelf.notes(),
         "total": catalogue.games.len(),
         "planned": shelf.planned(),
         "players": catalogue.players,
         "subject": subject,
-        "results": if is_overview { Vec::new() } else { results(catalogue, subject) },
+        "meetings": if is_overview { Vec::new() } else { results(catalogue, subject) },
         "standings": is_overview.then(|| standings(catalogue)),
         "matching": games.len(),
         "page": page,

@@ -1,9 +1,10 @@
 //! Games to choose from: a database's, a match's or a file's.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tetrarch_arena::{Catalogue, Database, Heading, Selection};
+use tetrarch_arena::{Catalogue, Database, Heading, Origin, Selection};
 use tetrarch_core::{Error, Result, StopSignal};
 
 use super::contest::{Contest, Plan};
@@ -25,11 +26,21 @@ pub(crate) struct Shelf {
     pub venue: Arc<dyn Venue>,
     pub title: String,
     /// What was wrong with parts of a file.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     catalogue: Mutex<Catalogue>,
     store: Store,
     /// After the store, whose file it removes.
     contest: Option<Contest>,
+}
+
+/// Of a game that has not been performed yet.
+fn origin(script: &Script) -> Origin {
+    let (opening, mut course) = (script.stage.position(), DefaultHasher::new());
+    opening.hash(&mut course);
+    for step in &script.moves {
+        step.name.hash(&mut course);
+    }
+    Origin::new(&opening, course.finish())
 }
 
 impl Shelf {
@@ -71,6 +82,7 @@ impl Shelf {
             }
             let heading = found.and_then(|mut script| {
                 id += 1;
+                catalogue.origins.insert(id, origin(&script));
                 let played = script.perform(profile, |_, _| Ok(true));
                 let conclusion = played.map_err(|error| format!("game {id}: {error}"))?;
                 let named =
@@ -118,9 +130,16 @@ impl Shelf {
         self.notes.is_empty() && lock(&self.catalogue).games.len() == 1
     }
 
-    /// The games that its match is to have.
+    /// What was wrong with parts of a file, or why a match stopped.
+    pub fn notes(&self) -> Vec<String> {
+        let exhaustion = self.contest.as_ref().and_then(|contest| contest.exhaustion.get());
+        self.notes.iter().cloned().chain(exhaustion.map(ToString::to_string)).collect()
+    }
+
+    /// The games that its match is to have, unless it has stopped short of them.
     pub fn planned(&self) -> Option<u64> {
-        self.contest.as_ref().map(|contest| contest.plan.games)
+        let contest = self.contest.as_ref().filter(|contest| contest.exhaustion.get().is_none());
+        contest.map(|contest| contest.plan.games)
     }
 
     pub fn run(&self, hall: &Hall, call: &Call) -> Result<()> {

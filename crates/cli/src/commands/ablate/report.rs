@@ -7,7 +7,6 @@ use tetrarch_core::Limit;
 use tetrarch_lab::{Change, Finding, Subject};
 
 use crate::commands::lab::{short_name, tables};
-use crate::commands::matches::verdict::{is_repetitive, is_telling};
 use crate::commands::printing::harmless;
 use crate::report::{Bar, Facts, Output, Page, Plot, Table};
 
@@ -29,12 +28,6 @@ fn label(Finding { name, change, value, .. }: &Finding) -> String {
     }
 }
 
-/// Whether its interval leaves out zero. An unbounded one counts after a dozen games.
-fn is_clear(finding: &Finding) -> bool {
-    let is_beyond = finding.interval.is_none_or(|[low, high]| low > 0.0 || high < 0.0);
-    is_beyond && is_telling(&finding.tally)
-}
-
 impl Summary<'_> {
     fn legend(&self) -> &'static str {
         match self.findings[0].change {
@@ -49,7 +42,7 @@ impl Summary<'_> {
 
     fn verdict(&self) -> String {
         let first = self.findings.iter().max_by(|left, right| left.rank().total_cmp(&right.rank()));
-        let clear = self.findings.iter().filter(|finding| is_clear(finding)).count();
+        let clear = self.findings.iter().filter(|finding| finding.is_clear).count();
         match first.filter(|_| clear > 0) {
             Some(first) => format!(
                 "{} ranks first. A difference is clear for {clear} of {}.",
@@ -61,7 +54,8 @@ impl Summary<'_> {
     }
 
     fn facts(&self) -> Facts {
-        let games = HumanCount(self.findings[0].tally.games());
+        let games = self.findings.iter().map(|finding| finding.tally.games());
+        let games = HumanCount(games.max().unwrap_or_default());
         let mut facts = vec![
             ("player", format!("{}  ({})", self.subject.player, self.limit)),
             ("against", self.opponent.map_or("itself, unchanged".to_owned(), Entry::to_string)),
@@ -73,9 +67,11 @@ impl Summary<'_> {
                 ),
             ),
         ];
-        if self.findings.iter().any(|finding| is_repetitive(&finding.tally)) {
-            let warning = "many games repeated others move for move, which adds no evidence: a variant may change nothing, or there are too few openings";
-            facts.push(("warning", warning.to_owned()));
+        let stopped = self.findings.iter().filter(|finding| finding.tally.exhaustion.is_some());
+        let stopped: Vec<_> = stopped.map(label).collect();
+        if !stopped.is_empty() {
+            let cause = "early, since more games on these openings or maps would add nothing";
+            facts.push(("stopped", format!("{cause}: {}", stopped.join(", "))));
         }
         for finding in self.findings {
             let first = finding.tally.faults[0].first();
@@ -126,6 +122,7 @@ impl Summary<'_> {
                 "worth": finding.worth(),
                 "elo": elo,
                 "elo_error": finding.error(),
+                "clear": finding.is_clear,
                 "games": tally.games(),
                 "wins": tally.wins,
                 "draws": tally.draws,

@@ -3,11 +3,11 @@
 mod arguments;
 pub(super) mod page;
 pub(super) mod report;
-pub(super) mod verdict;
 
 pub(crate) use arguments::Arguments;
 use report::Progress;
-use tetrarch_arena::Database;
+use serde_json::json;
+use tetrarch_arena::{Database, MatchSummary};
 use tetrarch_core::{Error, Result, files};
 
 use super::printing::announce;
@@ -36,8 +36,9 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
     let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
-    let facts = report::facts(&contest, limits, &notices, &tally, arguments.db.as_deref());
-    let verdict = verdict::verdict(&tally, contest.sprt.as_ref());
+    let summary = MatchSummary::new(&contest, &tally, &notices);
+    let facts = report::facts(&contest, limits, &summary, arguments.db.as_deref());
+    let verdict = report::conclusion(&summary);
     let mut text = format!("{facts}\n{verdict}");
     if console.was_interrupted() {
         text += match arguments.db {
@@ -45,7 +46,7 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
             None => "\nThe match was interrupted; with --db FILE, a match can be resumed.",
         };
     }
-    console.report(&report::json(&contest, &notices, &tally), text)?;
+    console.report(&json!(summary), text)?;
     // A page of half a match would be in the way of the command that resumes it.
     let is_to_be_resumed = console.was_interrupted() && arguments.db.is_some();
     let Some(html) = html.filter(|_| !is_to_be_resumed) else { return Ok(()) };

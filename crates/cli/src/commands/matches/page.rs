@@ -1,6 +1,6 @@
 //! A match as a page.
 
-use tetrarch_arena::{Match, Pairs, Tally};
+use tetrarch_arena::{Evidence, Match, Tally};
 
 use crate::report::{Bar, Facts, Page, Plot};
 
@@ -21,14 +21,15 @@ pub(super) fn page(contest: &Match, facts: &Facts, verdict: &str, tally: &Tally)
 
 /// Nothing if the lead was never bounded.
 pub(crate) fn lead(tally: &Tally) -> Option<Plot> {
-    let point =
-        |pairs: &Pairs| Some((2.0 * pairs.count() as f64, pairs.elo()?, pairs.elo_interval()?));
+    let point = |evidence: &Evidence| {
+        Some((evidence.games() as f64, evidence.elo()?, evidence.elo_interval()?))
+    };
     // The first few intervals would dwarf the rest.
     let later = tally
         .history
         .iter()
-        .chain([&tally.pairs])
-        .filter(|it| 20 * it.count() >= tally.pairs.count());
+        .chain([&tally.evidence])
+        .filter(|evidence| 20 * evidence.games() >= tally.games());
     let points: Vec<_> = later.filter_map(point).collect();
     (points.len() > 1).then(|| Plot::band("Elo", &points))
 }

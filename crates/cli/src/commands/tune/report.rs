@@ -2,12 +2,12 @@
 
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
-use tetrarch_arena::Tally;
+use tetrarch_arena::{MatchSummary, Player, Tally};
 use tetrarch_core::Parameter;
 use tetrarch_lab::{Subject, Tuner};
 
 use crate::commands::lab::{short_name, tables};
-use crate::commands::matches::{self, verdict};
+use crate::commands::matches;
 use crate::report::{Facts, Output, Page, Plot, Table};
 
 /// With more parameters, only those that moved most are plotted.
@@ -24,37 +24,42 @@ pub(super) struct Summary<'a> {
 }
 
 impl Summary<'_> {
-    fn has_gained(&self) -> bool {
-        verdict::is_clear(self.tally) && self.tally.wins > self.tally.losses
+    fn check(&self) -> MatchSummary {
+        MatchSummary::new(&self.tuner.check(), self.tally, self.notices)
     }
 
     fn verdict(&self) -> String {
-        let amount = match self.tally.elo().zip(self.tally.pairs.elo_error()) {
+        let MatchSummary { games, comparison, .. } = self.check();
+        let amount = match comparison.elo.zip(comparison.elo_error) {
             Some((elo, error)) => format!("{:.0} ± {error:.0} Elo", elo.abs()),
             None => "more than these games can measure".to_owned(),
         };
-        if self.has_gained() {
-            format!("Tuning gained {amount}.")
-        } else if verdict::is_clear(self.tally) {
-            format!("No gain: the tuned player is weaker, by {amount}. Keep the start.")
-        } else if verdict::is_repetitive(self.tally) {
-            "No gain was shown: the games of the check repeated each other. Use more openings."
-                .to_owned()
-        } else {
-            "No gain was shown: the check cannot tell the tuned player from the start. A larger budget may.".to_owned()
+        match comparison.stronger {
+            Some(Player::A) => format!("Tuning gained {amount}."),
+            Some(Player::B) => {
+                format!("No gain: the tuned player is weaker, by {amount}. Keep the start.")
+            }
+            None if 2 * comparison.effective_games <= games => {
+                "No gain was shown: the games of the check repeated each other. Use more openings."
+                    .to_owned()
+            }
+            None => "No gain was shown: the check cannot tell the tuned player from the start. \
+                A larger budget may."
+                .to_owned(),
         }
     }
 
     fn facts(&self) -> Facts {
         let (Self { tuner, tally, .. }, (games, faults)) = (self, self.tuner.games());
         let (unseen, [tuned, start]) = (HumanCount(tally.games()), tally.fault_counts());
+        let check = self.check();
         let mut facts = vec![
             ("start", format!("{}  ({})", self.subject.player, tuner.limit())),
             ("tuned", self.spec.to_owned()),
             ("method", format!("{}, in {} games", tuner.method(), HumanCount(games))),
             ("check", format!("{unseen} games, on openings or maps that it was not tuned on")),
-            ("score", matches::report::score(tally)),
-            ("Elo", matches::report::elo(tally)),
+            ("score", matches::report::score(&check)),
+            ("Elo", matches::report::elo(&check.comparison)),
         ];
         if faults + tuned + start > 0 {
             facts.push((
@@ -85,15 +90,16 @@ impl Summary<'_> {
             (it.name.clone(), json!({ "start": it.value, "tuned": tuned }))
         };
         let [weights, csv, html] = files.map(|file| file.path.to_string_lossy());
+        let check = self.check();
         json!({
             "method": self.tuner.method().to_string(),
             "games": self.tuner.games().0,
             "faults": self.tuner.games().1,
             "parameters": self.changes().map(change).collect::<Map<_, _>>(),
-            "elo": self.tally.elo(),
-            "elo_error": self.tally.pairs.elo_error(),
-            "gained": self.has_gained(),
-            "check": matches::report::json(&self.tuner.check(), self.notices, self.tally),
+            "elo": check.comparison.elo,
+            "elo_error": check.comparison.elo_error,
+            "gained": check.comparison.stronger == Some(Player::A),
+            "check": check,
             "player": self.spec,
             "weights": weights,
             "csv": csv,
