@@ -37,7 +37,7 @@ class Contest:
         players = (
             f"[[players]]\nname = '{n}'\nspec = '{it}'" for n, it in enumerate(specs)
         )
-        file.write_text("\n".join([keys, *players]))
+        file.write_text("\n".join(["seed = 0", keys, *players]))
         self.words = [str(tetrarch), "tournament", str(file), "--json", "--jobs=2"]
 
     def start(self, *flags: str) -> subprocess.Popen[bytes]:

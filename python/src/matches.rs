@@ -58,10 +58,10 @@ pub(crate) fn play_match(
         (contest.limit, contest.jobs) = (parse_limit(terms.limit)?, count("jobs", terms.jobs)?);
         let sprt = |bounds| Sprt::new(EloModel::Logistic, bounds, ERROR_RATE, ERROR_RATE);
         contest.sprt = terms.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
+        contest.database = terms.database;
         let seated = contest.seat(stop)?;
         let notices = Vec::from_iter(seated.notices().map(String::from));
-        let database = terms.database.map(|path| Database::open_or_create(&path, rulebook.game()));
-        let tally = seated.play(database.transpose()?, stop, |_| {})?;
+        let tally = seated.play(stop, |_| {})?;
         Ok(json!(MatchSummary::new(&contest, &tally, &notices)).to_string())
     })
 }

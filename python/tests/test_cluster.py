@@ -19,7 +19,7 @@ from distributed import Client, LocalCluster
 PLAYERS = "".join(
     f"[[players]]\nspec = 'best:nodes={nodes}'\n" for nodes in (2000, 3000, 4000)
 )
-LONG = f"game = 'othello'\ngames_per_pair = 60\n{PLAYERS}"
+LONG = f"game = 'othello'\nseed = 0\ngames_per_pair = 60\n{PLAYERS}"
 
 
 @pytest.fixture(scope="module")

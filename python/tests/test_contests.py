@@ -86,7 +86,7 @@ def test_a_contests_bot_is_hosted_by_the_package(command):
 
 def test_a_tournament_and_its_standings():
     players = "".join(f"[[players]]\nspec = '{spec}'\n" for spec in ("random", "best"))
-    Path("t.toml").write_text(f"game = 'loa'\ndepth = 1\n{players}")
+    Path("t.toml").write_text(f"game = 'loa'\ndepth = 1\nseed = 0\n{players}")
     result = tetrarch.tournament("t.toml", jobs=1)
     assert [(line.name, line.points) for line in result.standings] == [
         ("best", 2),

@@ -4,6 +4,21 @@ use std::time::Duration;
 
 use tetrarch_core::{Limit, Resources};
 
+/// The part of the machine that belongs to one of a run's jobs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CoreShare {
+    /// The job's number, from 0.
+    pub job: usize,
+    pub cores: usize,
+}
+
+impl CoreShare {
+    pub fn of_job(job: usize, jobs: usize) -> Self {
+        let all = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { job, cores: (all / jobs.max(1)).max(1) }
+    }
+}
+
 /// The terms on which players take part.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -20,10 +35,12 @@ pub struct Conditions {
     pub memory_megabytes: u64,
     /// Whether a guest is started afresh for each game.
     pub restart: bool,
-    /// Whether a guest is suspended while it is not to move.
+    /// Whether a guest is suspended while it is not to move, even if it seems idle then.
     pub suspend: bool,
     /// What a built-in player may use.
     pub resources: Resources,
+    /// A guest's cores, where other players need the rest.
+    pub(crate) share: Option<CoreShare>,
 }
 
 impl Default for Conditions {
@@ -37,17 +54,7 @@ impl Default for Conditions {
             restart: false,
             suspend: false,
             resources: Resources::default(),
-        }
-    }
-}
-
-impl Conditions {
-    /// How long a guest's move may take, and the flag that would give it longer.
-    pub(crate) fn allowance(&self, limit: &Limit) -> (Duration, &'static str) {
-        match limit {
-            Limit::Time(time) => (*time + self.margin, "--margin"),
-            Limit::Clock(clock) => (clock.remaining + self.margin, "--margin"),
-            _ => (self.timeout, "--timeout"),
+            share: None,
         }
     }
 }

@@ -87,7 +87,7 @@ pub struct PlayedMove {
     pub seat: Seat,
     /// The action in the game's notation.
     pub name: String,
-    /// The wall time that it took.
+    /// The wall time that it took, less that in which the player could not run.
     pub time: Duration,
     /// What the player said of it, if that was asked for.
     pub notes: Option<Notes>,

@@ -1,5 +1,6 @@
 //! Running a match: starting its players, sharing its games between jobs, and storing them.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -7,11 +8,12 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
 
+use crate::conditions::CoreShare;
 use crate::database::Archive;
 use crate::ledger::{self, Ledger};
 use crate::schedule::{Schedule, allows_books, opening_key};
 use crate::table::{Detail, Table};
-use crate::{Conditions, Contestant, Database, Entry, Sprt, Tally};
+use crate::{Conditions, Contestant, Database, Entry, FileWatch, Moment, Sprt, Tally};
 
 /// How often games are saved, progress is reported and Ctrl-C is noticed.
 pub(crate) const TICK: Duration = Duration::from_millis(100);
@@ -42,6 +44,12 @@ pub struct Match<'a> {
     pub conditions: Conditions,
     /// Whether stored games hold the players' notes on their moves.
     pub keeps_notes: bool,
+    /// The file that keeps its games. Those that it has already are not played.
+    pub database: Option<PathBuf>,
+    /// Files of the run's own, such as its openings, which are no part of any guest.
+    pub own_files: Vec<PathBuf>,
+    /// Off if the caller [watches](Self::watch_files) the guests' files itself.
+    pub watches_files: bool,
 }
 
 /// A match whose players have all started.
@@ -49,6 +57,9 @@ pub struct SeatedMatch<'a> {
     contest: &'a Match<'a>,
     /// A and B for each job.
     tables: Vec<[Contestant; 2]>,
+    archive: Option<Archive<'a>>,
+    /// Only where games are stored or processes start afresh does a change of files matter.
+    files: Option<FileWatch>,
 }
 
 /// What the jobs share.
@@ -95,6 +106,9 @@ impl<'a> Match<'a> {
             jobs: 1,
             conditions: Conditions::default(),
             keeps_notes: false,
+            database: None,
+            own_files: Vec::new(),
+            watches_files: true,
         }
     }
 
@@ -106,24 +120,51 @@ impl<'a> Match<'a> {
                 list.iter().try_for_each(|setup| entry.check_setup(&**setup))?;
             }
         }
-        let mut conditions = self.conditions;
-        conditions.resources.book &= allows_books(&self.setups);
-        let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
-        let start_both = || Ok([start(&self.players[0])?, start(&self.players[1])?]);
-        let tables = thread::scope(|scope| {
-            let jobs: Vec<_> = (0..(self.jobs as u64).min(self.games).max(1))
-                .map(|_| thread::Builder::new().spawn_scoped(scope, start_both).map_err(no_thread))
-                .collect();
-            jobs.into_iter().map(|job| join(job?)).collect::<Result<_>>()
-        })?;
-        Ok(SeatedMatch { contest: self, tables })
+        let (path, game) = (self.database.as_deref(), self.rulebook.game());
+        // A new file is made only once the players have started.
+        let database =
+            path.map(|path| Database::open_if_present(path, game)).transpose()?.flatten();
+        let mut files = None;
+        if path.is_some() || self.watches_files && self.conditions.restart {
+            let names = self.players.each_ref().map(Entry::to_string);
+            let history = database.as_ref().map(|it| it.file_history(&[&names[0], &names[1]]));
+            files = Some(self.watch_files(path, &history.transpose()?.unwrap_or_default())?);
+        }
+        let tables = self.start_players(stop)?;
+        if let Some(files) = &mut files {
+            self.check_files(files, Moment::Start, stop);
+        }
+        let mut archive = None;
+        if let Some((path, files)) = path.zip(files.as_ref()) {
+            let database = database.map_or_else(|| Database::open_or_create(path, game), Ok)?;
+            database.save_file_history(&files.history(Moment::Start))?;
+            archive = Some(Archive::new(database, self, &tables[0], files)?);
+        }
+        Ok(SeatedMatch { contest: self, tables, archive, files })
+    }
+
+    fn start_players(&self, stop: &StopSignal) -> Result<Vec<[Contestant; 2]>> {
+        let jobs = (self.jobs as u64).min(self.games).max(1) as usize;
+        let start_both = |job: usize| {
+            let mut conditions = self.conditions;
+            conditions.resources.book &= allows_books(&self.setups);
+            conditions.share = Some(CoreShare::of_job(job, jobs));
+            let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
+            Ok([start(&self.players[0])?, start(&self.players[1])?])
+        };
+        thread::scope(|scope| {
+            let spawn = |job| thread::Builder::new().spawn_scoped(scope, move || start_both(job));
+            let threads: Vec<_> = (0..jobs).map(spawn).collect();
+            threads.into_iter().map(|thread| join(thread.map_err(no_thread)?)).collect()
+        })
     }
 }
 
 impl SeatedMatch<'_> {
     /// What the user should know before play begins.
     pub fn notices(&self) -> impl Iterator<Item = &str> {
-        self.tables[0].iter().flat_map(|contestant| &contestant.notices).map(String::as_str)
+        let of_players = self.tables[0].iter().flat_map(|contestant| &contestant.notices);
+        of_players.chain(self.files.iter().flat_map(FileWatch::notices)).map(String::as_str)
     }
 
     /// What a move may cost A, and B.
@@ -136,17 +177,11 @@ impl SeatedMatch<'_> {
         &self.tables[0]
     }
 
-    /// Plays the games that `database` lacks, until all are done, the test decides, more would add
+    /// Plays the games that the database lacks, until all are done, the test decides, more would add
     /// nothing, or `stop` is raised. Among players that repeat, the result does not depend on the
     /// number of jobs.
-    pub fn play(
-        self,
-        database: Option<Database>,
-        stop: &StopSignal,
-        mut on_progress: impl FnMut(&Tally),
-    ) -> Result<Tally> {
-        let Self { contest, tables } = self;
-        let archive = database.map(|database| Archive::new(database, contest, &tables[0]));
+    pub fn play(self, stop: &StopSignal, mut on_progress: impl FnMut(&Tally)) -> Result<Tally> {
+        let Self { contest, tables, archive, mut files } = self;
         let detail = match archive {
             None => Detail::Result,
             Some(_) if contest.keeps_notes => Detail::Notes,
@@ -155,9 +190,25 @@ impl SeatedMatch<'_> {
         let (schedule, halt) =
             (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
         let ledger = Ledger::new(contest.games, schedule.openings(), contest.sprt);
-        let books = Mutex::new(Books { ledger, archive: archive.transpose()? });
+        let books = Mutex::new(Books { ledger, archive });
         let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
-        let save = || lock(&books).archive.as_mut().map_or(Ok(()), Archive::save);
+        let mut save = |moment: Moment| {
+            let has_news =
+                files.as_mut().is_some_and(|files| contest.check_files(files, moment, stop));
+            let mut books = lock(&books);
+            if let Some((archive, files)) = books.archive.as_mut().zip(files.as_ref()) {
+                if has_news || moment == Moment::End {
+                    archive.save_file_history(&files.history(moment))?;
+                }
+                archive.save(stop)?;
+            }
+            let has_restarted =
+                contest.conditions.restart || books.ledger.tally.fault_counts() != [0; 2];
+            match &files {
+                Some(files) if has_restarted && !stop.is_raised() => files.refuse_edits(),
+                _ => Ok(()),
+            }
+        };
 
         let started = Instant::now();
         let worked = thread::scope(|scope| {
@@ -182,7 +233,7 @@ impl SeatedMatch<'_> {
             drop(working);
             let mut saved = Ok(());
             while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                saved = saved.and_then(|()| save());
+                saved = saved.and_then(|()| save(Moment::Play));
                 if contest.duration.is_some_and(|duration| started.elapsed() >= duration) {
                     lock(&books).ledger.end_with_this_pair();
                 }
@@ -194,8 +245,10 @@ impl SeatedMatch<'_> {
             }
             jobs.into_iter().try_for_each(|job| join(job?)).and(saved)
         });
-        worked.and(save())?;
-        Ok(books.into_inner().unwrap_or_else(PoisonError::into_inner).ledger.close())
+        worked.and(save(Moment::End))?;
+        let mut tally = books.into_inner().unwrap_or_else(PoisonError::into_inner).ledger.close();
+        tally.notices.extend(files.iter().flat_map(FileWatch::final_notices));
+        Ok(tally)
     }
 }
 
@@ -232,7 +285,7 @@ fn work(
         let result = played.result.clone();
         open.ledger.enter(game, ledger::Entry { opening, result, was_stored: false });
         if let Some(archive) = &mut open.archive {
-            archive.add(fixture, played)?;
+            archive.add(fixture, played, stop)?;
         }
     }
     Ok(())

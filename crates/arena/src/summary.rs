@@ -120,7 +120,7 @@ impl MatchSummary {
             played_now: tally.games() - tally.stored,
             sprt: contest.sprt.map(test),
             seed: contest.seed.0,
-            notices: notices.to_vec(),
+            notices: [notices, &tally.notices].concat(),
         }
     }
 }

@@ -4,13 +4,18 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use tetrarch_core::{
-    Action, Aftermath, Briefing, Forfeit, Notes, Reason, Referee, Seat, Side, StopSignal, Turn,
+    Action, Aftermath, Briefing, Forfeit, Limit, Notes, Reason, Referee, Seat, Setups, Side,
+    StopSignal, Turn,
 };
 
+use crate::guest::RETRIES_AFTER_KILL;
 use crate::record::referee_seed;
 use crate::schedule::{Fixture, Schedule};
 use crate::timing::{Account, Stopwatch};
 use crate::{Contestant, Fault, GameResult, PlayedMove};
+
+/// A run that is stopped again and again must still get on. No pause is charged to anyone.
+const RETRIES_AFTER_PAUSE: u32 = 2;
 
 /// How much of a game is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,17 +118,55 @@ impl<'a> Table<'a> {
     pub fn train(&mut self, schedule: &Schedule) {
         let pairs = self.contestants.iter().map(|it| it.training_games).max().unwrap_or(0);
         for game in 0..2 * pairs {
-            if self
-                .play(&schedule.fixture(game))
-                .is_none_or(|played| played.result.fault().is_some())
-            {
+            let played = self.play_unspoilt(&schedule.fixture(game), |_| {});
+            if played.is_none_or(|played| played.result.fault().is_some()) {
                 return;
             }
         }
     }
 
-    /// Returns `None` if `stop` was raised first.
+    /// The same, on one game's set-up.
+    pub fn train_for(&mut self, fixture: &Fixture) {
+        let setups = Setups::Listed(vec![fixture.setup.clone()]);
+        self.train(&Schedule::new(&setups, fixture.seed.child(u64::MAX)));
+    }
+
+    /// Plays a game, and again if the machine spoils it. Returns `None` if `stop` was raised first.
     pub fn play(&mut self, fixture: &Fixture) -> Option<Played> {
+        self.play_unspoilt(fixture, |table| table.train_for(fixture))
+    }
+
+    /// `retrain` is called when a learning bot's process has been lost.
+    fn play_unspoilt(&mut self, fixture: &Fixture, retrain: impl Fn(&mut Self)) -> Option<Played> {
+        let is_timed = |it: &Contestant| matches!(it.limit, Limit::Time(_) | Limit::Clock(_));
+        let mut kills = 0;
+        let mut pauses = 0;
+        loop {
+            let pauses_before = self.stopwatch.pauses.long_pauses();
+            let played = self.play_once(fixture)?;
+            // Whoever won it: a player that watches the clock has moved without thinking.
+            let was_paused = self.stopwatch.pauses.long_pauses() > pauses_before
+                && self.contestants.iter().any(is_timed);
+            let was_killed = played.aftermaths.iter().any(|it| it.was_killed);
+            kills += u32::from(was_killed);
+            pauses += u32::from(was_paused);
+            let is_spoilt = played.aftermaths.iter().any(|it| it.was_hurried)
+                || was_killed && kills <= RETRIES_AFTER_KILL
+                || was_paused && pauses <= RETRIES_AFTER_PAUSE;
+            if !is_spoilt {
+                return Some(played);
+            }
+            let has_lost_training = |(contestant, aftermath): (&Contestant, &Aftermath)| {
+                contestant.training_games > 0 && (aftermath.was_killed || aftermath.was_hurried)
+            };
+            let aftermaths = fixture.swap(played.aftermaths.each_ref());
+            if self.contestants.iter().zip(aftermaths).any(has_lost_training) {
+                retrain(self);
+            }
+        }
+    }
+
+    fn play_once(&mut self, fixture: &Fixture) -> Option<Played> {
         let mut game = Game {
             referee: fixture.setup.start(referee_seed(fixture.seed)),
             side_of_a: fixture.side_of_a,
@@ -241,14 +284,16 @@ impl<'a> Table<'a> {
                 stop: self.stop,
                 on_notes: (self.detail == Detail::Notes).then_some(&keep),
             };
-            let answer = self.contestants[usize::from(side != game.side_of_a)].agent.act(&turn);
+            let agent = &mut self.contestants[usize::from(side != game.side_of_a)].agent;
+            let answer = agent.act(&turn);
             let lap = self.stopwatch.lap();
             game.cpu[side.index()] += lap.cpu;
             let action = answer?;
-            game.accounts[side.index()].charge(lap.wall, self.margin).map_err(|lacking| {
+            let time = agent.time_charged().unwrap_or(lap.charged);
+            game.accounts[side.index()].charge(time, self.margin).map_err(|lacking| {
                 Reason::Time.because(format!("overran its clock by {lacking:.1?}"))
             })?;
-            (action, lap.wall)
+            (action, time)
         };
         if self.detail >= Detail::Moves {
             let name = observation.action_name(action);

@@ -161,13 +161,14 @@ fn play(
     rulebook: &Bits,
     players: [&str; 2],
     games: u64,
-    database: Option<Database>,
+    database: Option<&std::path::Path>,
 ) -> Result<Tally> {
     let mut contest =
         Match::new(rulebook, players.map(|text| text.parse().unwrap()), rulebook.default_setups()?);
     (contest.games, contest.limit) = (games, Some(Limit::Depth(1)));
+    contest.database = database.map(Into::into);
     let stop = StopSignal::default();
-    contest.seat(&stop)?.play(database, &stop, |_| {})
+    contest.seat(&stop)?.play(&stop, |_| {})
 }
 
 #[test]
@@ -182,15 +183,15 @@ fn a_player_acts_for_its_own_seats_and_sees_nothing_of_the_same_turn() {
 #[test]
 fn each_pair_has_a_fresh_map_and_every_seats_action_is_stored() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || Database::open_or_create(&folder.path().join("bits.db"), "bits").unwrap();
-    play(&Bits::default(), ["honest", "random"], 4, Some(open())).unwrap();
+    let path = folder.path().join("bits.db");
+    play(&Bits::default(), ["honest", "random"], 4, Some(&path)).unwrap();
     let mut maps = Vec::new();
     let visit = |_, game: tetrarch_arena::GameRecord| {
         assert!(game.moves.iter().map(|step| step.seat).eq(SEATS.repeat(ROUNDS)));
         maps.push(game.setup);
         Ok(())
     };
-    open().for_each_game(Selection::All, visit).unwrap();
+    Database::open(&path, "bits").unwrap().for_each_game(Selection::All, visit).unwrap();
     assert!(maps[0] == maps[1] && maps[1] != maps[2] && maps[2] == maps[3]);
 }
 
@@ -216,7 +217,7 @@ fn a_panic_in_one_job_ends_an_endless_match_and_reaches_its_caller() {
     let mut contest = Match::new(&rulebook, players, rulebook.default_setups().unwrap());
     (contest.games, contest.jobs) = (u64::MAX, 3);
     let stop = StopSignal::default();
-    let play = || contest.seat(&stop)?.play(None, &stop, |_| {});
+    let play = || contest.seat(&stop)?.play(&stop, |_| {});
     let panic = catch_unwind(AssertUnwindSafe(play)).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"a bug in a player"));
 }

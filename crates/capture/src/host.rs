@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
-use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, files, quoted};
+use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, quoted};
 
 /// The player that is our own `baselineTeam`.
 pub(crate) const BASELINE: &str = "baseline";
@@ -52,6 +52,13 @@ fn team_file(name: &str) -> Result<Option<PathBuf>> {
     std::path::absolute(file).map(Some).map_err(unreadable)
 }
 
+/// A team's file and its folder, and the package `contest` if it lies within a checkout.
+fn sources(file: &Path) -> Vec<PathBuf> {
+    let package = file.ancestors().skip(2).find(|folder| folder.ends_with("contest"));
+    let package = package.filter(|folder| folder.join("capture.py").is_file());
+    [Some(file), file.parent(), package].into_iter().flatten().map(Path::to_owned).collect()
+}
+
 pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
     let file = team_file(name)?;
     if file.is_none() && !name.eq_ignore_ascii_case(BASELINE) {
@@ -96,7 +103,7 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         // So that sets of strings have the same order in every run.
         environment: vec![("PYTHONHASHSEED", "0")],
         preamble: plan.to_string(),
-        sources: file.as_deref().map(files::with_siblings).unwrap_or_default(),
+        sources: file.as_deref().map(sources).unwrap_or_default(),
         clocks: has_clocks.then_some(CLOCKS),
         training_games,
     }))

@@ -124,6 +124,7 @@ impl Terms {
         let setups = venue.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, players, setups);
         contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
+        contest.own_files.extend(self.openings.clone());
         contest.seed = Seed(self.seed);
         contest.jobs = or_all_cores(self.jobs);
         contest.conditions = self.guests.conditions(Resources {

@@ -106,6 +106,10 @@ pub struct Aftermath {
     pub errors: String,
     /// The end of what else it printed that was no part of its protocol.
     pub chatter: String,
+    /// Whether its process was ended by a signal that may have come from outside.
+    pub was_killed: bool,
+    /// Whether an alarm interrupted it before it had had its time, because the machine was busy.
+    pub was_hurried: bool,
 }
 
 /// Plays all the seats of one side.
@@ -126,6 +130,12 @@ pub trait Agent: Send {
 
     /// Chooses an action. Once the turn's `stop` is raised, a forfeit means nothing.
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit>;
+
+    /// The time to charge for its last action, if it thinks in another process and so knows better
+    /// than the caller's clock.
+    fn time_charged(&self) -> Option<Duration> {
+        None
+    }
 
     /// The player's static view of what a seat sees, if it has one.
     fn evaluate(&mut self, _observation: &dyn Observation) -> Option<Evaluation> {

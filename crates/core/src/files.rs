@@ -10,14 +10,14 @@ mod replacement;
 
 use std::fs::File;
 use std::io::{self, BufRead, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use checksum::Checksum;
 pub use claim::Claim;
 pub use identity::{is_same, is_standard_output};
-pub use inputs::{add_input, check_is_no_input, is_output, track_inputs};
+pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs};
 pub use lock::{Lock, release_locks};
-pub use replacement::{Replacement, is_temporary, own_file, write_atomically};
+pub use replacement::{Replacement, is_temporary, own_file};
 
 use crate::{Error, Result};
 
@@ -98,17 +98,6 @@ pub fn decode_text(bytes: &[u8]) -> String {
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(text.lines().map(str::trim));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
-}
-
-/// The files beside `file` that have its extension, and so may be its modules; and then itself.
-pub fn with_siblings(file: &Path) -> Vec<PathBuf> {
-    let folder = file.parent().map(|folder| Path::new(".").join(folder));
-    let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let is_sibling = |path: &PathBuf| path.extension() == file.extension() && path.is_file();
-    let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(is_sibling).collect();
-    files.sort();
-    files.push(file.to_owned());
-    files
 }
 
 /// Whether these bytes begin as a file of some [`Format`] does.

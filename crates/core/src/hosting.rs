@@ -45,7 +45,7 @@ pub struct Hosting {
     pub environment: Vec<(&'static str, &'static str)>,
     /// A line that it reads before the protocol begins.
     pub preamble: String,
-    /// The files that make the bot what it is.
+    /// Its scripts, and the folders in which it can find further files.
     pub sources: Vec<PathBuf>,
     /// `None` if the user has switched them off.
     pub clocks: Option<ContestClocks>,

@@ -139,6 +139,7 @@ class Host:
     def answer(self, message):
         # type: (dict[str, Any]) -> dict[str, Any] | None
         kind, setup = message["type"], self.plan["setup_ms"]
+        setup = setup and int(setup * message.get("alarm_scale", 1))
         if kind == "hello":
             self.start(json.loads(self.plan["sample"]), setup and setup // 2)
             if not callable(self.bot.scope.get("make_move")):

@@ -89,7 +89,9 @@ async function serve() {
       continue;
     }
     const send = (/** @type {object} */ answer) => write(1, JSON.stringify({ id: message.id, ...answer }));
-    const [observation, setup] = [JSON.stringify(message.observation), plan.setup_ms ?? undefined];
+    const observation = JSON.stringify(message.observation);
+    // Node takes only whole milliseconds, and the scripts' first run gets half of these.
+    const setup = plan.setup_ms ? 2 * Math.ceil((plan.setup_ms * (message.alarm_scale ?? 1)) / 2) : undefined;
     try {
       if (message.type === "hello") {
         const slow = PLAIN_SCOPE ? [] : ["runs much slower under a Node older than 20.18"];

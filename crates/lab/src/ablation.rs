@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use tetrarch_arena::{Entry, Match, Tally};
+use tetrarch_arena::{Entry, FileHistory, Match, Moment, Tally};
 use tetrarch_core::{Error, Limit, Parameter, Result, StopSignal, quoted};
 
 use crate::Budget;
@@ -247,7 +247,7 @@ impl<'a> Ablation<'a> {
         let mut pilot = self.contest(&self.terms.players[0], MAX_GAMES);
         pilot.duration = Some(time.mul_f64(PILOT_SHARE));
         let (seated, started) = (pilot.seat(stop)?, Instant::now());
-        let played = seated.play(None, stop, |_| ())?.games() as f64;
+        let played = seated.play(stop, |_| ())?.games() as f64;
         let fitting =
             played * (time.div_duration_f64(started.elapsed()) - 1.0) / self.matches() as f64;
         Ok((fitting as u64 / 2 * 2).clamp(2, without_repeats(MAX_GAMES, &self.terms.setups)))
@@ -261,13 +261,16 @@ impl<'a> Ablation<'a> {
         stop: &StopSignal,
         mut on_progress: impl FnMut(u64, &str),
     ) -> Result<Vec<Finding>> {
+        let mut files = self.terms.watch_files(None, &FileHistory::default())?;
         let mut done = 0;
         let mut play = |player: &Entry, label: &str| {
-            let contest = self.contest(player, games);
+            let mut contest = self.contest(player, games);
+            contest.watches_files = false;
             let show = |tally: &Tally| on_progress(done + tally.games(), label);
-            let tally = contest.seat(stop).and_then(|seated| seated.play(None, stop, show));
+            let tally = contest.seat(stop).and_then(|seated| seated.play(stop, show));
             done += games;
-            if stop.is_raised() { Ok(None) } else { tally.map(Some) }
+            self.terms.check_files(&mut files, Moment::End, stop);
+            if stop.is_raised() { Ok(None) } else { files.refuse_edits().and(tally).map(Some) }
         };
         let (mut own_elo, mut own_error) = (Some(0.0), Some(0.0));
         if self.has_opponent

@@ -1,6 +1,7 @@
 //! All that a tuning run has learnt, as it is saved.
 
 use serde::{Deserialize, Serialize};
+use tetrarch_arena::{FileHistory, FileWatch};
 use tetrarch_core::files::{Claim, Format};
 use tetrarch_core::{Error, Result};
 
@@ -29,6 +30,9 @@ pub(crate) struct State {
     rounds: u64,
     /// The round, the games and the values, at even intervals.
     history: Vec<(u64, u64, Vec<f64>)>,
+    /// The player's files. A checkpoint without them knew a guest by a hash that cannot be made again.
+    #[serde(default)]
+    pub files: Option<FileHistory>,
 }
 
 impl State {
@@ -41,6 +45,7 @@ impl State {
             seconds: 0.0,
             rounds: 0,
             history: Vec::new(),
+            files: None,
         };
         state.history.push((0, 0, state.values().to_vec()));
         state
@@ -70,20 +75,37 @@ impl State {
         file.write(&FORMAT.seal(&json))
     }
 
+    /// What a checkpoint knows of its player's files. A damaged one is refused by [`resume`](Self::resume).
+    pub fn saved_files(file: &Claim) -> Option<FileHistory> {
+        let bytes = file.read(MAX_MEGABYTES).ok()??;
+        serde_json::from_slice::<Self>(FORMAT.unseal(&bytes).ok()?).ok()?.files
+    }
+
     /// The saved state of the run that this one begins, if there is one.
-    pub fn resume(&self, file: &Claim) -> Result<Option<Self>> {
+    pub fn resume(&self, file: &Claim, files: &FileWatch) -> Result<Option<Self>> {
         let Some(bytes) = file.read(MAX_MEGABYTES)? else { return Ok(None) };
         let refuse = |cause: String| {
             Error::input(format!("{cause}; --force starts afresh")).at(file.path().display())
         };
         let payload = FORMAT.unseal(&bytes).map_err(|error| refuse(error.to_string()))?;
-        let saved: Self =
+        let mut saved: Self =
             serde_json::from_slice(payload).map_err(|error| refuse(format!("damaged: {error}")))?;
+        if files.has_files(0) && saved.files.is_none() {
+            let settings = saved.settings.iter_mut().zip(&self.settings);
+            settings
+                .filter(|(_, now)| now.0 == "player")
+                .for_each(|(then, now)| then.clone_from(now));
+        }
         if let Some(((name, then), (_, now))) =
             saved.settings.iter().zip(&self.settings).find(|(then, now)| then != now)
         {
             return Err(refuse(format!(
                 "belongs to a run with other settings: {name} {then}, and not {now}"
+            )));
+        }
+        if let Some(changes) = files.changes() {
+            return Err(refuse(format!(
+                "the player is not as it was: {changes}; undo that to resume"
             )));
         }
         let count = self.values().len();

@@ -145,6 +145,7 @@ pub(crate) struct Audition {
 pub(crate) fn audition(contest: &Match, stop: &StopSignal) -> Result<Audition> {
     let mut contest = contest.clone();
     contest.jobs = 1;
+    contest.watches_files = false;
     let seated = contest.seat(stop)?;
     let (player, contestant) = (&contest.players[0], &seated.contestants()[0]);
     let known = &contestant.announced;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
-use tetrarch_arena::{Match, Tally};
+use tetrarch_arena::{FileWatch, Match, Moment, Tally};
 use tetrarch_core::files::Claim;
 use tetrarch_core::{Error, Limit, Parameter, Result, Seed, SelfPlay, Setups, StopSignal, quoted};
 
@@ -121,6 +121,7 @@ pub struct Tuner<'a> {
     notices: Vec<String>,
     limit: Limit,
     state: State,
+    files: FileWatch,
     checkpoint: Claim,
     pool: ThreadPool,
     saved_at: Instant,
@@ -133,7 +134,11 @@ impl<'a> Tuner<'a> {
         let mut terms = terms.clone();
         terms.players = [tuning.subject.player.clone(), tuning.subject.player.clone()];
         let (parameters, method) = tuning.choose(&terms)?;
+        let mut checkpoint = Claim::new(&tuning.checkpoint)?;
+        let history = State::saved_files(&checkpoint).unwrap_or_default();
+        let mut files = terms.watch_files(Some(&tuning.checkpoint), &history)?;
         let heard = audition(&terms, stop)?;
+        terms.check_files(&mut files, Moment::Start, stop);
         let digest = |text: String| format!("{:08x}", crc32fast::hash(text.as_bytes()));
         let described =
             |it: &Parameter| format!("{} {} {:?} {}", it.name, it.value, it.range, it.step);
@@ -153,8 +158,7 @@ impl<'a> Tuner<'a> {
         };
         let mut state =
             State::new(settings.map(|(name, value)| (name.to_owned(), value)).into(), optimizer);
-        let mut checkpoint = Claim::new(&tuning.checkpoint)?;
-        match state.resume(&checkpoint) {
+        match state.resume(&checkpoint, &files) {
             Ok(Some(saved)) => state = saved,
             Err(error) if !tuning.overwrite => return Err(error),
             _ => {}
@@ -171,10 +175,17 @@ impl<'a> Tuner<'a> {
             notices: heard.notices,
             limit: heard.limit,
             state,
+            files,
             checkpoint,
             pool,
             saved_at,
         })
+    }
+
+    fn save(&mut self, moment: Moment) -> Result<()> {
+        self.state.files = Some(self.files.history(moment).without_doubts());
+        self.saved_at = Instant::now();
+        self.state.save(&self.checkpoint)
     }
 
     /// What the user should know before play begins.
@@ -229,7 +240,7 @@ impl<'a> Tuner<'a> {
     /// Plays until the budget is spent or `stop` is raised, and calls `on_round` as it goes.
     pub fn run(&mut self, stop: &StopSignal, mut on_round: impl FnMut(&Self)) -> Result<()> {
         // Saving now finds a full disk before any time is spent.
-        self.state.save(&self.checkpoint)?;
+        self.save(Moment::Start)?;
         while self.progress() < 1.0 && !stop.is_raised() {
             let started = Instant::now();
             let games = match self.round(SelfPlay { stop, on_game: &|| () }) {
@@ -238,21 +249,26 @@ impl<'a> Tuner<'a> {
                 _ => break,
             };
             self.state.end_round(games, started.elapsed().as_secs_f64());
-            if self.saved_at.elapsed() >= SAVE_EVERY {
-                self.state.save(&self.checkpoint)?;
-                self.saved_at = Instant::now();
+            let has_news = self.terms.check_files(&mut self.files, Moment::Play, stop);
+            // The checkpoint stays as it was before the edit.
+            self.files.refuse_edits()?;
+            if has_news || self.saved_at.elapsed() >= SAVE_EVERY {
+                self.save(Moment::Play)?;
             }
             on_round(self);
         }
-        self.state.save(&self.checkpoint)
+        // A trial must not be cut short, or a log would be taken for an edit.
+        self.terms.check_files(&mut self.files, Moment::End, &StopSignal::default());
+        self.files.refuse_edits()?;
+        self.save(Moment::End)
     }
 
-    fn give_up(&self, error: Error) -> Result<()> {
+    fn give_up(&mut self, error: Error) -> Result<()> {
         // An empty checkpoint would only refuse the run that mends the error.
         if self.state.games == 0 {
             self.forget()
         } else {
-            self.state.save(&self.checkpoint)?
+            self.save(Moment::Play)?
         }
         Err(error)
     }
@@ -340,7 +356,8 @@ impl<'a> Tuner<'a> {
         let mut pair = Match::new(self.terms.rulebook, trial.sides.each_ref().map(player), setups);
         (pair.games, pair.seed, pair.limit, pair.conditions) =
             (2, seed, self.terms.limit, self.terms.conditions);
-        let tally = pair.seat(stop)?.play(None, stop, |_| ())?;
+        pair.watches_files = false;
+        let tally = pair.seat(stop)?.play(stop, |_| ())?;
         Ok((trial, tally))
     }
 

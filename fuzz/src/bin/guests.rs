@@ -23,7 +23,7 @@ fn check(bytes: &[u8]) {
     (contest.games, contest.limit, contest.keeps_notes) = (1, Some(Limit::Depth(1)), true);
     (contest.conditions.startup, contest.conditions.timeout) =
         (Duration::from_millis(30), Duration::from_millis(30));
-    contest.seat(&stop).and_then(|seated| seated.play(None, &stop, |_| {})).ok();
+    contest.seat(&stop).and_then(|seated| seated.play(&stop, |_| {})).ok();
 }
 
 tetrarch_fuzz::target!(check);

@@ -1,13 +1,13 @@
 //! One match's use of a database: finding the games that it has, and adding the others.
 
-use tetrarch_core::{Result, Rulebook};
+use tetrarch_core::{Result, Rulebook, StopSignal};
 
 use super::writing::enrol;
 use super::{Database, Enrolled, Unsaved, identify_game};
 use crate::identity::identify;
 use crate::schedule::Fixture;
 use crate::table::Played;
-use crate::{Contestant, GameResult, Match};
+use crate::{Contestant, FileHistory, FileWatch, GameResult, Match};
 
 pub(crate) struct Archive<'a> {
     database: Database,
@@ -22,10 +22,15 @@ impl<'a> Archive<'a> {
         database: Database,
         contest: &Match<'a>,
         contestants: &[Contestant; 2],
+        files: &FileWatch,
     ) -> Result<Self> {
         let mut identities = [0, 1].map(|player| {
             let settings = contest.players[player].settings(&contest.conditions);
-            identify(&[settings.as_bytes(), contestants[player].agent.edition().as_bytes()])
+            let mut edition = contestants[player].agent.edition().into_bytes();
+            if files.has_files(player) {
+                edition.extend(files.fingerprint(player));
+            }
+            identify(&[settings.as_bytes(), &edition])
         });
         // Otherwise the two games of a pair between twins would be one.
         if identities[0] == identities[1] && contestants[0].limit == contestants[1].limit {
@@ -52,7 +57,7 @@ impl<'a> Archive<'a> {
         ))
     }
 
-    pub fn add(&mut self, fixture: Fixture, played: Played) -> Result<()> {
+    pub fn add(&mut self, fixture: Fixture, played: Played, stop: &StopSignal) -> Result<()> {
         let players = fixture.swap(self.players.each_ref());
         self.unsaved.push(Unsaved::new(
             self.rulebook,
@@ -61,16 +66,20 @@ impl<'a> Archive<'a> {
             players,
             played,
         ));
-        if self.unsaved.len() < Unsaved::BATCH { Ok(()) } else { self.save() }
+        if self.unsaved.len() < Unsaved::BATCH { Ok(()) } else { self.save(stop) }
+    }
+
+    pub fn save_file_history(&self, history: &FileHistory) -> Result<()> {
+        self.database.save_file_history(history)
     }
 
     /// Stores the games that were added, all or none.
-    pub fn save(&mut self) -> Result<()> {
+    pub fn save(&mut self, stop: &StopSignal) -> Result<()> {
         let (unsaved, rules) = (std::mem::take(&mut self.unsaved), self.rulebook.rules());
         if unsaved.is_empty() {
             return Ok(());
         }
-        self.database.change(|change| {
+        self.database.change_patiently(stop, |change| {
             unsaved.iter().try_for_each(|game| game.insert(change, rules).map(drop))
         })
     }

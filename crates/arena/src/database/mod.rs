@@ -1,26 +1,26 @@
 //! Games in an SQLite file. `schema.sql` describes its tables.
 
 mod archive;
+mod files;
+mod journal;
 mod listing;
 mod reading;
 mod register;
 mod writing;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use archive::Archive;
 pub use reading::Selection;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
-use tetrarch_core::{Error, Result, Side, quoted};
+use tetrarch_core::{Error, Result, Side, StopSignal, quoted};
 pub(crate) use writing::{Enrolled, Unsaved, identify_game};
 
 /// Marks the file as ours: `TTRC`.
 const APPLICATION_ID: i32 = 0x5454_5243;
 const VERSION: i32 = 1;
-/// How long to wait while another program writes.
+/// How long to wait while another program writes, or reads while we would write.
 const PATIENCE: Duration = Duration::from_secs(10);
 const WINNERS: [(Option<Side>, &str); 3] =
     [(Some(Side::First), "first"), (Some(Side::Second), "second"), (None, "draw")];
@@ -35,24 +35,29 @@ pub struct Database {
 }
 
 impl Database {
-    /// Whether a file is SQLite's. Only a plain file is looked into, since that would rob a pipe of
-    /// its first bytes.
-    pub fn is_at(path: &Path) -> bool {
-        let mut start = [0; 15];
-        path.is_file()
-            && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
-            && start == *b"SQLite format 3"
-    }
-
     /// Opens a database of `game`, or makes one where there is no file or an empty one.
     pub fn open_or_create(path: &Path, game: &str) -> Result<Self> {
+        let has_log = journal::has_write_ahead_log(path);
+        if has_log {
+            journal::remove_foreign_log(path);
+        }
         let mut database = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
         database.create_if_empty(game).map_err(|error| explain(path, error))?;
         database.check(game)?;
-        // With a write-ahead log, a kill leaves every committed game, and readers hold nobody up.
-        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
-        database.connection.execute_batch(settings).map_err(|error| explain(path, error))?;
+        if has_log {
+            database.use_rollback_journal()?;
+        }
         Ok(database)
+    }
+
+    /// Opens a database of `game` to add to it, unless there is no file or an empty one.
+    pub(crate) fn open_if_present(path: &Path, game: &str) -> Result<Option<Self>> {
+        let is_present = path.metadata().is_ok_and(|file| file.len() > 0);
+        is_present.then(|| Self::open_or_create(path, game)).transpose()
+    }
+
+    fn use_rollback_journal(&self) -> Result<()> {
+        self.attempt(|connection| connection.execute_batch("PRAGMA journal_mode = DELETE"))
     }
 
     /// Opens a database of `game` that exists.
@@ -66,20 +71,37 @@ impl Database {
         if let Err(error) = path.metadata() {
             return Err(Error::input(format!("cannot be read: {error}")).at(path.display()));
         }
-        let database = Self::connect(path, OpenFlags::empty())?;
+        let has_log = journal::has_write_ahead_log(path);
+        let database = if has_log && !journal::may_convert(path) {
+            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+            Self::connect_to(path, journal::read_only_uri(path).as_ref(), flags)?
+        } else if has_log {
+            journal::remove_foreign_log(path);
+            let database = Self::connect(path, OpenFlags::empty())?;
+            database.game()?;
+            // It can be read all the same, if another program has it open.
+            database.use_rollback_journal().ok();
+            database
+        } else {
+            Self::connect(path, OpenFlags::empty())?
+        };
         database.game().map(|_| database)
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        // SQLite gives names such as `:memory:` and `file:x` meanings of their own.
+        let plain = Path::new(".").join(path);
+        Self::connect_to(path, &plain, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)
+    }
+
+    fn connect_to(path: &Path, address: &Path, flags: OpenFlags) -> Result<Self> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::input("a database must be a plain file").at(path.display()));
         }
-        // SQLite gives names such as `:memory:` and `file:x` meanings of their own.
-        let plain = Path::new(".").join(path);
-        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(plain, flags)
-            .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
-            .map_err(|error| explain(path, error))?;
+        let connection =
+            Connection::open_with_flags(address, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+                .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
+                .map_err(|error| explain(path, error))?;
         Ok(Self { connection, path: path.to_owned() })
     }
 
@@ -128,10 +150,25 @@ impl Database {
 
     /// Makes all of a change, or none.
     fn change<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        self.attempt(|connection| transact(connection, work))
+    }
+
+    /// The same for games, which are not to be lost because someone reads the file for a long time.
+    /// It waits for that until `stop` is raised.
+    fn change_patiently(
+        &self,
+        stop: &StopSignal,
+        work: impl Fn(&Connection) -> rusqlite::Result<()>,
+    ) -> Result<()> {
+        let is_busy =
+            |error: &rusqlite::Error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
         self.attempt(|connection| {
-            let change = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
-            let done = work(&change)?;
-            change.commit().map(|()| done)
+            loop {
+                match transact(connection, &work) {
+                    Err(error) if is_busy(&error) && !stop.is_raised() => {}
+                    done => return done,
+                }
+            }
         })
     }
 
@@ -140,8 +177,21 @@ impl Database {
     }
 }
 
+fn transact<T>(
+    connection: &Connection,
+    work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+) -> rusqlite::Result<T> {
+    let change = Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?;
+    let done = work(&change)?;
+    change.commit().map(|()| done)
+}
+
 fn explain(path: &Path, error: rusqlite::Error) -> Error {
+    let detail = error.sqlite_error().map(|error| error.extended_code.get());
     let explained = match error.sqlite_error_code() {
+        _ if detail == Some(rusqlite::ffi::SQLITE_READONLY_ROLLBACK) => Error::input(
+            "a run was killed as it wrote the database; someone who may write there must open it once",
+        ),
         Some(ErrorCode::NotADatabase) => Error::input("not a Tetrarch database"),
         Some(ErrorCode::CannotOpen) => {
             Error::input("cannot be opened; does its folder exist, and may you write there?")

@@ -17,6 +17,9 @@ const RESULT_COLUMNS: &str =
     (SELECT stderr FROM logs WHERE game = games.id AND side = (result = 'first')
         AND reason != 'finished')";
 
+/// Nobody can write while games are read, so they are read a few at a time.
+const GAMES_A_READING: usize = 64;
+
 /// Which games to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,16 +59,27 @@ impl Database {
                 seats, microseconds, date(ended, 'unixepoch') AS day,
                 (SELECT spec FROM players WHERE id = first_player) AS first_spec,
                 (SELECT spec FROM players WHERE id = second_player) AS second_spec
-            FROM games WHERE {filter} ORDER BY id"
+            FROM games WHERE {filter} AND id >= ? ORDER BY id LIMIT {GAMES_A_READING}"
         );
-        let failed = |error| explain(&self.path, error);
-        let mut select = self.connection.prepare(&select).map_err(failed)?;
-        let mut rows = select.query([]).map_err(failed)?;
-        while let Some(row) = rows.next().map_err(failed)? {
-            let id = row.get("id").map_err(failed)?;
-            visit(id, record_in(&self.connection, id, row).map_err(failed)?)?;
+        let mut next = i64::MIN;
+        loop {
+            let games: Vec<_> = self.attempt(|connection| {
+                let mut select = connection.prepare_cached(&select)?;
+                let read = |row: &Row| {
+                    let id = row.get("id")?;
+                    Ok((id, record_in(connection, id, row)))
+                };
+                select.query_map([next], read)?.collect()
+            })?;
+            let is_last = games.len() < GAMES_A_READING;
+            for (id, game) in games {
+                visit(id, game.map_err(|error| explain(&self.path, error))?)?;
+                next = id.saturating_add(1);
+            }
+            if is_last {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 }
 

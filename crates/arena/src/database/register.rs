@@ -1,7 +1,7 @@
 //! A tournament's use of a database. `tournament.sql` describes its tables.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use tetrarch_core::{Result, Side};
+use tetrarch_core::{Result, Seed, Side, StopSignal};
 
 use super::reading::ending_in;
 use super::writing::enrol;
@@ -34,8 +34,24 @@ impl Database {
         self.attempt(|connection| connection.query_one(select, [], |row| row.try_into()).optional())
     }
 
-    pub(crate) fn admit_tournaments(&self) -> Result<()> {
-        self.change(|change| change.execute_batch(include_str!("tournament.sql")))
+    /// The seed of its tournaments whose files name none, once that is settled.
+    pub(crate) fn secret_seed(&self) -> Result<Option<Seed>> {
+        if self.attempt(|connection| connection.table_exists(None, "secret"))? {
+            let select = "SELECT seed FROM secret";
+            let seed: i64 = self.attempt(|it| it.query_one(select, [], |row| row.get(0)))?;
+            return Ok(Some(Seed(seed.cast_unsigned())));
+        }
+        // A tournament that kept no seed has been played with 0.
+        Ok(self.tournament()?.map(|_| Seed(0)))
+    }
+
+    /// Adds the tables that are missing, and `seed` unless there is one.
+    pub(crate) fn admit_tournaments(&self, seed: Seed) -> Result<()> {
+        self.change(|change| {
+            change.execute_batch(include_str!("tournament.sql"))?;
+            let insert = "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)";
+            change.execute(insert, [seed.0.cast_signed()]).map(drop)
+        })
     }
 
     /// The name under which a player last entered.
@@ -125,8 +141,13 @@ impl Database {
     }
 
     /// Stores and counts games, all or none.
-    pub(crate) fn save_counted(&self, games: &[Unsaved], rules: &str) -> Result<()> {
-        self.change(|change| {
+    pub(crate) fn save_counted(
+        &self,
+        games: &[Unsaved],
+        rules: &str,
+        stop: &StopSignal,
+    ) -> Result<()> {
+        self.change_patiently(stop, |change| {
             games.iter().try_for_each(|game| {
                 game.insert(change, rules)?.map_or(Ok(()), |id| count(change, id))
             })

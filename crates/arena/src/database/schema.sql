@@ -30,7 +30,7 @@ CREATE TABLE games (
     ended         INTEGER NOT NULL DEFAULT (unixepoch()),
     moves         TEXT NOT NULL,        -- a JSON list of the moves after the set-up, passes included
     seats         TEXT NOT NULL,        -- a digit for each move: who made it. Even seats are first's
-    microseconds  TEXT NOT NULL         -- a JSON list: the wall time of each move
+    microseconds  TEXT NOT NULL         -- a JSON list: the time charged for each move
 ) STRICT;
 
 -- What a guest printed during a game, if anything.

@@ -10,6 +10,9 @@ CREATE TABLE IF NOT EXISTS checks (
 -- One row, for the latest run. The revision grows whenever games are not merely added.
 CREATE TABLE IF NOT EXISTS tournament (title TEXT NOT NULL, revision INTEGER NOT NULL) STRICT;
 
+-- One row: the seed for a file that names none. It is drawn, so that nobody can practise the games.
+CREATE TABLE IF NOT EXISTS secret (seed INTEGER NOT NULL) STRICT;
+
 -- The players of that run.
 CREATE TABLE IF NOT EXISTS entries (
     player   INTEGER PRIMARY KEY REFERENCES players,

@@ -6,11 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use tetrarch_core::{Limit, Result, Rulebook, StopSignal};
 
 use super::{Entry, Kind};
-use crate::guest::{GuestSpec, Sandbox, defines_a_guest};
+use crate::fingerprint::Sources;
+use crate::guest::{GuestSpec, Sandbox};
 use crate::{Conditions, Contestant};
-
-/// How an interpreter completes the name of a module.
-const ENDINGS: [&str; 3] = ["", ".py", ".class"];
 
 /// Where a player's paths lead.
 pub(crate) struct Site {
@@ -46,12 +44,10 @@ impl Site {
 
 pub(crate) struct Located {
     pub entry: Entry,
-    /// The files and folders that it names, in that order.
+    /// The files that are read when its spec is, such as weights.
     pub files: Vec<PathBuf>,
     /// The folder that it names as its own.
     pub folder: Option<PathBuf>,
-    /// Its program, if that is installed and so never travels with it.
-    pub installed: Option<PathBuf>,
     /// Its kind and options, with no trace of where its files are.
     pub essence: String,
     site: Site,
@@ -76,8 +72,7 @@ impl Located {
             Some(path)
         })?;
         let (files, folder) = (files.into_inner(), folder.into_inner());
-        let mut located =
-            Self { entry, files, folder, installed: None, essence: String::new(), site };
+        let mut located = Self { entry, files, folder, essence: String::new(), site };
         located.essence = match located.entry.0.clone() {
             Kind::BuiltIn(spec) => format!("{} {}", spec.name(), located.own_options()),
             Kind::Own(own) => own.name,
@@ -89,15 +84,16 @@ impl Located {
                     }
                 };
                 bot.path = Vec::from_iter(scripts.iter().map(|script| text(script))).join(",");
-                located.files.extend(scripts);
+                let names = Vec::from_iter(scripts.iter().filter_map(|script| script.file_name()));
                 located.entry.0 = Kind::Bot(bot);
-                format!("bot {}", located.own_options())
+                format!("bot {names:?} {}", located.own_options())
             }
             Kind::Guest(mut guest) => {
-                let words = located.place_words(&mut guest);
+                let words = shell_words::join(&guest.words);
+                located.place_words(&mut guest);
                 let head = format!("{} {} {}", guest.protocol, guest.pass, guest.version);
                 located.entry.0 = Kind::Guest(guest);
-                format!("{head} {} {words:?}", located.own_options())
+                format!("{head} {} {words}", located.own_options())
             }
         };
         Ok(located)
@@ -128,54 +124,33 @@ impl Located {
         options.join(",")
     }
 
-    /// Finds the files of a guest's command. Returns its words without the names of those that
-    /// define it.
-    fn place_words(&mut self, guest: &mut GuestSpec) -> Vec<String> {
+    /// Makes the paths in a guest's command lead to its copy.
+    fn place_words(&self, guest: &mut GuestSpec) {
         let folder = guest.folder.get_or_insert_with(|| self.site.find("")).clone();
-        let first = Path::new(&guest.words[0]);
-        let is_installed = first.is_absolute() || first.components().count() == 1;
-        self.installed = guest.program().ok().filter(|_| is_installed);
-
-        let mut essence = Vec::new();
-        let (program, arguments) = guest.words.split_first_mut().expect("a guest has a program");
-        if !is_installed {
+        let program = Path::new(&guest.words[0]);
+        if program.is_relative() && program.components().count() > 1 {
             // It may be an interpreter that was installed beside the tournament.
-            let copied = folder.join(&*program);
-            let path = if copied.exists() { copied } else { self.site.home.join(&*program) };
-            *program = text(&path);
-            match path
-                .parent()
-                .and_then(Path::parent)
-                .is_some_and(|it| it.join("pyvenv.cfg").exists())
-            {
-                true => self.installed = Some(path),
-                false => self.files.push(path),
-            }
+            let copied = folder.join(program);
+            let path = if copied.exists() { copied } else { self.site.home.join(program) };
+            guest.words[0] = text(&path);
         }
-        let values = guest.options.iter_mut().map(|(_, value)| (value, false));
-        for (word, is_argument) in arguments.iter_mut().map(|word| (word, true)).chain(values) {
+        let values = guest.options.iter_mut().map(|(_, value)| value);
+        for word in guest.words.iter_mut().chain(values) {
             // A file may be named as in `--weights=FILE`.
             let (flag, name) = word.split_at(word.rfind('=').map_or(0, |at| at + 1));
-            let (flag, name) = (flag.to_owned(), name.to_owned());
-            let moved = Path::new(&name).is_absolute().then(|| self.site.copied(&name)).flatten();
-            if let Some(moved) = &moved {
-                *word = flag.clone() + &text(moved);
+            if let Some(moved) = self.site.copied(name).filter(|_| Path::new(name).is_absolute()) {
+                *word = flag.to_owned() + &text(&moved);
             }
-            let named = ENDINGS.iter().map(|ending| folder.join(name.clone() + ending));
-            let file = named.filter(|_| !name.is_empty()).find(|path| path.exists());
-            if is_argument {
-                let is_defining = file.as_deref().is_some_and(defines_a_guest);
-                essence.push(if is_defining { flag } else { flag + &name });
-            }
-            self.files.extend(file);
         }
-        essence
     }
 
-    /// Whether it runs in a process of its own.
-    pub fn is_guest(&self, rulebook: &dyn Rulebook) -> Result<bool> {
-        let Some(spec) = self.entry.built_in() else { return Ok(true) };
-        Ok(rulebook.host(spec.name(), spec.options())?.is_some())
+    /// Where its files may be, if it runs in a process of its own.
+    pub fn sources(&self, rulebook: &dyn Rulebook) -> Result<Option<Sources>> {
+        let mut sources = self.entry.sources(rulebook, &self.site.home)?;
+        if let Some(sources) = &mut sources {
+            sources.own.extend(self.folder.clone());
+        }
+        Ok(sources)
     }
 
     /// Like [`Entry::start`]. In a sandbox, the player may read its copy.
@@ -187,7 +162,12 @@ impl Located {
         sandbox: Option<&Sandbox>,
         stop: &StopSignal,
     ) -> Result<Contestant> {
-        self.entry.start_with(rulebook, limit, conditions, stop, |guest| {
+        let restarts = conditions.restart;
+        let conditions = Conditions { restart: false, ..*conditions };
+        self.entry.start_with(rulebook, limit, &conditions, stop, |guest| {
+            // A bot that learns needs its process for more than one game.
+            guest.restarts =
+                restarts && guest.hosting.as_ref().is_none_or(|it| it.training_games == 0);
             guest.folder.get_or_insert_with(|| self.site.find(""));
             guest.sandbox = sandbox.map(|sandbox| {
                 (sandbox.clone(), self.site.copy.clone().expect("a guest in a sandbox is a copy"))

@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 pub(crate) use located::{Located, Site};
 use tetrarch_core::{
-    Agent, Error, Hosting, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
+    Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
     StopSignal,
 };
 
 use crate::Conditions;
+use crate::fingerprint::Sources;
 use crate::guest::{Guest, GuestSpec};
 
 /// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
@@ -196,7 +197,45 @@ impl Entry {
         self.start_with(rulebook, limit, conditions, stop, |_| {})
     }
 
-    /// The same, with a last word on how a guest is run.
+    /// How it is run, unless that is in this process.
+    fn guest_spec(&self, rulebook: &dyn Rulebook) -> Result<Option<GuestSpec>> {
+        let host = |name, mut options: Options| {
+            // It is there for our database, and not for the bot.
+            options.parsed("version", |_| Ok(()))?;
+            let hosting = rulebook.host(name, options).map_err(|error| error.at(self))?;
+            Ok(hosting.map(|hosting| GuestSpec::hosted(self.to_string(), hosting)))
+        };
+        match &self.0 {
+            Kind::Own(_) => Ok(None),
+            Kind::Guest(spec) => Ok(Some(spec.clone())),
+            Kind::BuiltIn(spec) => host(spec.name(), spec.options()),
+            Kind::Bot(file) => host(&file.path, file.options.clone())?.map(Some).ok_or_else(|| {
+                let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
+                    'ugi:./engine' or 'json:python3 bot.py'";
+                Error::input(cause).at(self)
+            }),
+        }
+    }
+
+    /// Where its files may be, if it runs in another process. That is started in `home`, unless it
+    /// has a folder of its own.
+    pub(crate) fn sources(&self, rulebook: &dyn Rulebook, home: &Path) -> Result<Option<Sources>> {
+        let Some(mut spec) = self.guest_spec(rulebook)? else { return Ok(None) };
+        spec.folder.get_or_insert_with(|| home.to_owned());
+        let mut values = Vec::new();
+        let mut logs = Vec::new();
+        for (key, value) in self.options() {
+            match key.to_lowercase().as_str() {
+                "log" if spec.hosting.is_some() => logs.push(value.into()),
+                "python" | "node" | "version" if spec.hosting.is_some() => {}
+                "cwd" if spec.hosting.is_some() => values.push(".".to_owned()),
+                _ => values.push(value),
+            }
+        }
+        Ok(Some(Sources { logs, ..Sources::of(&spec, &values) }))
+    }
+
+    /// The same as `start`, with a last word on how a guest is run.
     fn start_with(
         &self,
         rulebook: &dyn Rulebook,
@@ -206,24 +245,13 @@ impl Entry {
         adjust: impl FnOnce(&mut GuestSpec),
     ) -> Result<Contestant> {
         let limit = self.limit().or(limit);
-        let in_process =
-            |agent| Ok(Contestant::in_process(agent, limit.unwrap_or(conditions.default_limit)));
-        let hosted = |hosting: Hosting| GuestSpec::hosted(self.to_string(), hosting);
-        let host = |name, options| rulebook.host(name, options).map_err(|error| error.at(self));
-        let mut spec = match &self.0 {
-            Kind::Own(own) => return in_process((own.make)()),
-            Kind::Guest(spec) => spec.clone(),
-            Kind::Bot(file) => {
-                hosted(host(&file.path, file.options.clone())?.ok_or_else(|| {
-                    let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
-                    'ugi:./engine' or 'json:python3 bot.py'";
-                    Error::input(cause).at(self)
-                })?)
-            }
-            Kind::BuiltIn(spec) => match host(spec.name(), spec.options())? {
-                Some(hosting) => hosted(hosting),
-                None => return in_process(rulebook.agent(spec, &conditions.resources)?),
-            },
+        let Some(mut spec) = self.guest_spec(rulebook)? else {
+            let agent = match &self.0 {
+                Kind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
+                Kind::Own(own) => (own.make)(),
+                Kind::Bot(_) | Kind::Guest(_) => unreachable!("these run in other processes"),
+            };
+            return Ok(Contestant::in_process(agent, limit.unwrap_or(conditions.default_limit)));
         };
         adjust(&mut spec);
         let mut guest =

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use tetrarch_core::{ContestClocks, Forfeit, Limit, Reason, Seat};
 
+use super::link::Allowance;
+
 /// What a wait may last when the clocks are off.
 const ENDLESS: Duration = Duration::from_secs(365 * 24 * 3600);
 const FLAG: &str = "clocks=off";
@@ -60,14 +62,15 @@ impl Timekeeper {
         Some(alarm + self.margin)
     }
 
-    pub fn for_briefing(&self) -> (Duration, &'static str) {
-        (self.clocks.map_or(ENDLESS, |clocks| clocks.briefing + self.margin), FLAG)
+    pub fn for_briefing(&self) -> Allowance {
+        let time = self.clocks.map_or(ENDLESS, |clocks| clocks.briefing + self.margin);
+        Allowance { time, flag: FLAG }
     }
 
     /// `None` on a game clock, which the table keeps. A bot may swallow its alarm and play on.
-    pub fn for_move(&self) -> Option<(Duration, &'static str)> {
-        let allowance = if self.clocks.is_some() { 2 * self.alarm()? } else { ENDLESS };
-        Some((allowance, FLAG))
+    pub fn for_move(&self) -> Option<Allowance> {
+        let time = if self.clocks.is_some() { 2 * self.alarm()? } else { ENDLESS };
+        Some(Allowance { time, flag: FLAG })
     }
 
     pub fn new_game(&mut self) {

@@ -49,6 +49,13 @@ fn send(link: &mut Link, message: &Value) -> Result<(), Forfeit> {
     link.send(&line)
 }
 
+/// Only our own hosts are ever sent this.
+fn stretch_alarms(link: &Link, message: &mut Value) {
+    if link.alarm_scale > 1.0 {
+        message["alarm_scale"] = link.alarm_scale.into();
+    }
+}
+
 /// The next line, and the message in it, which is null if it holds none.
 fn receive(link: &mut Link, awaited: &str) -> Result<(String, Value), Forfeit> {
     let line = link.receive(awaited)?;
@@ -82,13 +89,14 @@ impl Dialect for Json {
     ) -> Result<Vec<String>, Forfeit> {
         let options: Map<_, _> =
             options.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let hello = json!({
+        let mut hello = json!({
             "type": "hello",
             "version": JSON_VERSION,
             "game": self.game,
             "rules": self.rules,
             "options": options,
         });
+        stretch_alarms(link, &mut hello);
         send(link, &hello)?;
         loop {
             let (line, message) = receive(link, "ready message")?;
@@ -133,6 +141,7 @@ impl Dialect for Json {
         let mut request =
             json!({ "type": "briefing", "id": id, "seat": seat.0, "final": is_final });
         request["observation"] = briefing.observation.to_json();
+        stretch_alarms(link, &mut request);
         send(link, &request)?;
         loop {
             let (line, message) = receive(link, "answer to its briefing")?;
@@ -152,7 +161,8 @@ impl Dialect for Json {
         request["observation"] = observation.to_json();
         (request["legal"], request["limit"]) = (legal, limit_json(turn));
         if let Some(alarm) = self.alarm {
-            request["limit"]["alarm_ms"] = (alarm.as_millis() as u64).into();
+            request["limit"]["alarm_ms"] =
+                (alarm.mul_f64(link.alarm_scale).as_millis() as u64).into();
         }
         send(link, &request)?;
         loop {

@@ -6,41 +6,79 @@ use std::time::{Duration, Instant};
 use tetrarch_core::{Forfeit, Reason, StopSignal, quoted};
 
 use super::process::Process;
+use crate::timing::ClockReading;
 
 /// How often a wait looks for Ctrl-C, and for a guest that has ended with its pipes still open.
 const SLICE: Duration = Duration::from_millis(20);
+/// How often it looks at a guest whose time is nearly or just up.
+const SHORT_SLICE: Duration = Duration::from_millis(2);
+
+/// How long an exchange may take.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Allowance {
+    pub time: Duration,
+    /// The flag that would allow longer.
+    pub flag: &'static str,
+}
+
+/// What an exchange has taken.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct ExchangeTime {
+    pub wall: Duration,
+    /// Less the time in which the guest could not run.
+    pub charged: Duration,
+    /// Whether that passed its allowance.
+    pub has_expired: bool,
+}
 
 pub(super) struct Link<'a> {
+    /// By how much the host of a contest's bot should stretch its alarms, which count wall time.
+    pub alarm_scale: f64,
     process: &'a mut Process,
     stop: &'a StopSignal,
-    started: Instant,
-    allowance: Duration,
-    /// The flag that would allow longer.
-    flag: &'static str,
-    /// When, after the start, to look at the process next.
-    next_look: Duration,
+    start: ClockReading,
+    allowance: Allowance,
+    /// When to look at the process next.
+    next_look: Instant,
+    /// Its CPU time at the last look, if its time seemed to be up then.
+    overdue_at: Option<Duration>,
+    has_expired: bool,
     /// Set when waiting on is hopeless. What is in the pipe already is still read.
     is_over: bool,
     last_ignored: Option<String>,
 }
 
 impl<'a> Link<'a> {
-    pub fn new(
-        process: &'a mut Process,
-        (allowance, flag): (Duration, &'static str),
-        stop: &'a StopSignal,
-    ) -> Self {
-        let (started, next_look) = (Instant::now(), SLICE);
+    /// Begins the guest's turn.
+    pub fn open(process: &'a mut Process, allowance: Allowance, stop: &'a StopSignal) -> Self {
+        let start = process.begin_turn();
         Self {
+            alarm_scale: 1.0,
             process,
             stop,
-            started,
+            start,
             allowance,
-            flag,
-            next_look,
+            next_look: start.at + allowance.time.min(SLICE),
+            overdue_at: None,
+            has_expired: false,
             is_over: false,
             last_ignored: None,
         }
+    }
+
+    /// Ends it.
+    pub fn close(self) -> ExchangeTime {
+        let end = self.process.end_turn();
+        ExchangeTime {
+            wall: end.at - self.start.at,
+            charged: end.charge_since(&self.start),
+            has_expired: self.has_expired,
+        }
+    }
+
+    /// Lets the guest finish work that no answer marks.
+    pub fn settle(&self) {
+        self.process.settle();
     }
 
     /// Sends lines, each with its end.
@@ -101,20 +139,34 @@ impl<'a> Link<'a> {
         if self.is_over {
             return None;
         }
-        let elapsed = self.started.elapsed();
-        self.is_over = elapsed >= self.allowance || self.stop.is_raised();
-        if elapsed >= self.next_look {
-            self.next_look = elapsed + SLICE;
-            self.is_over |= self.process.exit_status().is_some();
+        if Instant::now() >= self.next_look {
+            self.look();
         }
-        Some(if self.is_over { Duration::ZERO } else { (self.allowance - elapsed).min(SLICE) })
+        self.is_over |= self.stop.is_raised();
+        let until_next_look = self.next_look.saturating_duration_since(Instant::now());
+        Some(if self.is_over { Duration::ZERO } else { until_next_look })
+    }
+
+    fn look(&mut self) {
+        let was_runnable = self.overdue_at.is_none() || self.process.is_runnable();
+        let now = self.process.inspect();
+        let left = self.allowance.time.saturating_sub(now.charge_since(&self.start));
+        let cpu = now.scheduled.running;
+        // A wait for a core is counted only when it ends, so a guest that may be in one gets another look.
+        self.has_expired =
+            left.is_zero() && self.overdue_at.is_some_and(|before| !was_runnable || cpu > before);
+        self.overdue_at = left.is_zero().then_some(cpu);
+        self.next_look = now.at + left.clamp(SHORT_SLICE, SLICE);
+        self.is_over = self.has_expired
+            || self.process.exit_status().is_some()
+            || self.process.pipes.is_input_closed();
     }
 
     fn failure(&self, lapse: &str, advice: String) -> Forfeit {
-        if self.process.exit_status().is_some() {
-            return self.process.post_mortem(lapse);
+        if self.process.exit_status().is_some() || self.process.pipes.is_input_closed() {
+            return self.process.post_mortem("closed its input");
         }
-        let (allowed, flag) = (self.allowance.as_secs_f64(), self.flag);
+        let (allowed, flag) = (self.allowance.time.as_secs_f64(), self.allowance.flag);
         Reason::Time.because(format!("{lapse} within {allowed:.3} s (see {flag}){advice}"))
     }
 

@@ -3,165 +3,190 @@
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{Forfeit, Reason};
 
 use super::streams::{Lines, Tail};
-use super::system::{self, Family, Pipes, Usage};
+use super::system::{self, Family, Pipes};
+use super::watchdog::{ProcessLimits, Watchdog};
+use crate::timing::{ClockReading, PauseMeter, SchedulerTimes};
 
 const KEPT_ERROR_BYTES: usize = 16 << 10;
 const KEPT_CHATTER_BYTES: usize = 4 << 10;
-const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a guest that is ending gets to do so by itself.
 const GRACE: Duration = Duration::from_millis(300);
-
-/// The most that a guest's processes may have together.
-#[derive(Clone, Copy)]
-pub(super) struct Allowed {
-    pub megabytes: u64,
-    pub threads: u64,
-}
-
-/// What the watching threads share with the one that plays.
-struct Watch {
-    family: Mutex<Family>,
-    errors: Mutex<Tail>,
-    /// Set if the guest was killed for its memory or its threads.
-    excess: OnceLock<Forfeit>,
-    /// The most CPU time that the guest was seen to have used.
-    cpu: Mutex<Option<Duration>>,
-}
+/// How long a guest may go on getting ready for a game, after it has been told of it.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_micros(500);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Watch {
-    fn measure(&self) -> Option<Usage> {
-        let mut family = lock(&self.family);
-        let usage = system::usage(family.id()).filter(|_| family.exit_status().is_none())?;
-        let mut cpu = lock(&self.cpu);
-        *cpu = cpu.max(Some(usage.cpu));
-        Some(usage)
-    }
-
-    fn police(&self, Allowed { megabytes, threads }: Allowed, dismissal: &mpsc::Receiver<()>) {
-        while dismissal.recv_timeout(MEMORY_CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout)
-            && let Some(usage) = self.measure()
-        {
-            let held = usage.resident_bytes >> 20;
-            let detail = if held > megabytes {
-                format!("held {held} MB of memory, and --memory allows {megabytes}")
-            } else if usage.threads > threads {
-                "ran more processes and threads than the sandbox allows".to_owned()
-            } else {
-                continue;
-            };
-            self.excess.get_or_init(|| Reason::Memory.because(detail));
-            lock(&self.family).end();
-        }
-    }
 }
 
 pub(super) struct Process {
     pub pipes: Pipes,
     pub lines: Lines,
     pub chatter: Tail,
-    watch: Arc<Watch>,
+    errors: Arc<Mutex<Tail>>,
+    watchdog: Arc<Mutex<Watchdog>>,
+    pauses: Arc<PauseMeter>,
     drain: JoinHandle<()>,
-    /// Dropping it ends the thread that watches memory.
+    /// Dropping it ends the watchdog's thread.
     _dismissal: mpsc::Sender<()>,
     cpu_charged: Duration,
 }
 
-/// Waits until `is_done`, but no longer than `patience`.
-fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !is_done() && started.elapsed() < patience {
-        thread::sleep(Duration::from_micros(500));
-    }
-}
-
 impl Process {
-    pub fn spawn(command: &mut Command, allowed: Allowed) -> io::Result<Self> {
-        let (family, pipes, mut errors) = Family::spawn(command)?;
-        let watch = Arc::new(Watch {
-            family: Mutex::new(family),
-            errors: Mutex::new(Tail::new(KEPT_ERROR_BYTES)),
-            excess: OnceLock::new(),
-            cpu: Mutex::new(None),
-        });
-        let (dismissal, dismissed) = mpsc::channel();
-        let (warden, listener) = (Arc::clone(&watch), Arc::clone(&watch));
-        let drain = move || {
+    pub fn spawn(command: &mut Command, limits: ProcessLimits) -> io::Result<Self> {
+        let (family, pipes, mut stderr) = Family::spawn(command)?;
+        let watchdog = Arc::new(Mutex::new(Watchdog::new(family, limits)));
+        let errors = Arc::new(Mutex::new(Tail::new(KEPT_ERROR_BYTES)));
+
+        let tail = Arc::clone(&errors);
+        let drain = thread::Builder::new().spawn(move || {
             let mut chunk = vec![0; 1 << 16];
-            while let Ok(length @ 1..) = errors.read(&mut chunk) {
-                lock(&listener.errors).push(&chunk[..length]);
+            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+                lock(&tail).push(&chunk[..length]);
             }
-        };
-        thread::Builder::new().spawn(move || warden.police(allowed, &dismissed))?;
+        })?;
+        let (dismissal, dismissed) = mpsc::channel();
+        let inspector = Arc::clone(&watchdog);
+        thread::Builder::new().spawn(move || {
+            while dismissed.recv_timeout(INSPECTION_INTERVAL) == Err(RecvTimeoutError::Timeout)
+                && lock(&inspector).inspect()
+            {}
+        })?;
         Ok(Self {
             pipes,
             lines: Lines::default(),
             chatter: Tail::new(KEPT_CHATTER_BYTES),
-            watch,
-            drain: thread::Builder::new().spawn(drain)?,
+            errors,
+            watchdog,
+            pauses: PauseMeter::shared(),
+            drain,
             _dismissal: dismissal,
             cpu_charged: Duration::ZERO,
         })
     }
 
     pub fn exit_status(&self) -> Option<ExitStatus> {
-        lock(&self.watch.family).exit_status()
+        lock(&self.watchdog).exit_status()
     }
 
-    pub fn set_suspended(&self, suspended: bool) {
-        lock(&self.watch.family).set_suspended(suspended);
+    /// The guest cannot be heard while this thread waits for a core, so that is not its time either.
+    fn reading(&self, guest: SchedulerTimes) -> ClockReading {
+        let waiting = guest.waiting + SchedulerTimes::own_waiting();
+        ClockReading {
+            paused: self.pauses.paused(),
+            at: Instant::now(),
+            scheduled: SchedulerTimes { waiting, ..guest },
+        }
+    }
+
+    /// Lets it run, and reads its clocks.
+    pub fn begin_turn(&self) -> ClockReading {
+        let times = lock(&self.watchdog).begin_turn();
+        self.reading(times)
+    }
+
+    /// Reads its clocks, and stops it if it may not run now.
+    pub fn end_turn(&self) -> ClockReading {
+        let times = lock(&self.watchdog).end_turn();
+        self.reading(times)
+    }
+
+    /// Reads its clocks, after a look for new threads.
+    pub fn inspect(&self) -> ClockReading {
+        let mut watchdog = lock(&self.watchdog);
+        watchdog.inspect();
+        self.reading(watchdog.times())
+    }
+
+    /// Whether it runs, or waits for a core.
+    pub fn is_runnable(&self) -> bool {
+        lock(&self.watchdog).is_runnable()
+    }
+
+    /// Waits until `is_done`, but gives the guest no more than `patience`.
+    fn wait_until(&self, patience: Duration, is_done: impl Fn() -> bool) {
+        if is_done() {
+            return;
+        }
+        let read = || {
+            let times = lock(&self.watchdog).times();
+            self.reading(times)
+        };
+        let start = read();
+        let mut deadline = start.at + patience;
+        while !is_done() {
+            if Instant::now() >= deadline {
+                let left = patience.saturating_sub(read().charge_since(&start));
+                if left.is_zero() {
+                    return;
+                }
+                deadline = Instant::now() + left;
+            }
+            thread::sleep(POLL_INTERVAL.max(start.at.elapsed() / 20));
+        }
+    }
+
+    /// Waits for the end of work that no answer marks, so that no move is charged with it.
+    pub fn settle(&self) {
+        self.wait_until(SETTLING_TIME, || !self.is_runnable());
     }
 
     /// Why the guest has gone. `symptom` is the answer if its process still runs.
     pub fn post_mortem(&self, symptom: &str) -> Forfeit {
-        wait_until(GRACE, || self.exit_status().is_some());
-        match (self.watch.excess.get(), self.exit_status()) {
-            (Some(excess), _) => excess.clone(),
-            (None, Some(status)) => Reason::Crash.because(format!("ended ({status})")),
+        self.wait_until(GRACE, || self.exit_status().is_some());
+        let mut watchdog = lock(&self.watchdog);
+        match (watchdog.exit_status(), watchdog.breach()) {
+            (_, Some(breach)) => breach.clone(),
+            (Some(status), None) => Reason::Crash.because(format!("ended ({status})")),
             (None, None) => Reason::Crash.because(symptom),
         }
     }
 
+    /// Whether it has ended by a signal that comes from outside, and that we did not send.
+    pub fn was_killed(&self) -> bool {
+        let mut watchdog = lock(&self.watchdog);
+        watchdog.breach().is_none() && watchdog.exit_status().is_some_and(system::is_kill)
+    }
+
     /// The CPU time used since the last call, where the system tells.
     pub fn take_cpu(&mut self) -> Option<Duration> {
-        self.watch.measure();
-        let total = (*lock(&self.watch.cpu))?;
+        let mut watchdog = lock(&self.watchdog);
+        watchdog.inspect();
+        let total = watchdog.cpu()?;
         Some(total - std::mem::replace(&mut self.cpu_charged, total))
     }
 
     /// Its standard error and its chatter since the last call.
     pub fn take_logs(&mut self) -> (String, String) {
-        wait_until(GRACE / 10, || !self.pipes.has_unread_errors());
-        (lock(&self.watch.errors).take(), self.chatter.take())
+        self.wait_until(GRACE / 10, || !self.pipes.has_unread_errors());
+        (lock(&self.errors).take(), self.chatter.take())
     }
 
     /// Sends a last line and waits a little, so that the guest can end by itself.
     pub fn dismiss(&mut self, farewell: &str) {
-        self.set_suspended(false);
+        self.begin_turn();
         self.pipes.write(format!("{farewell}\n").as_bytes(), Duration::ZERO).ok();
         self.pipes.close_input();
-        wait_until(GRACE, || self.exit_status().is_some());
+        self.wait_until(GRACE, || self.exit_status().is_some());
     }
 
     /// Kills the guest and all that it started, and collects its last words.
     pub fn kill(&mut self) {
-        lock(&self.watch.family).end();
-        wait_until(GRACE, || self.drain.is_finished());
+        lock(&self.watchdog).end();
+        self.wait_until(GRACE, || self.drain.is_finished());
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        lock(&self.watch.family).end();
+        lock(&self.watchdog).end();
     }
 }

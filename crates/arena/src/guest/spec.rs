@@ -1,16 +1,10 @@
-//! How a guest is named, and the program and files behind the name.
+//! How a guest is named, and the program behind the name.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, quoted};
 
 use super::Sandbox;
-use crate::identity::identify;
-
-/// Files of these kinds, named in a command, make the guest what it is. Others may be its logs.
-const DEFINING_EXTENSIONS: &str = "py pyz js mjs cjs ts jar class sh rb pl lua php jl r exe dll wasm \
-    toml json yaml yml ini cfg conf weights nnue onnx pt pth npz npy bin";
 
 /// `PROTOCOL[,OPTIONS]:COMMAND`.
 #[derive(Debug, Clone)]
@@ -33,6 +27,8 @@ pub(crate) struct GuestSpec {
     pub version: String,
     /// Its sandbox, and the folder that it may read there.
     pub sandbox: Option<(Sandbox, PathBuf)>,
+    /// Whether it gets a fresh process for each game, whatever the conditions say.
+    pub restarts: bool,
 }
 
 impl GuestSpec {
@@ -49,6 +45,7 @@ impl GuestSpec {
             hosting: Some(Box::new(hosting)),
             version: String::new(),
             sandbox: None,
+            restarts: false,
         }
     }
 
@@ -91,6 +88,7 @@ impl GuestSpec {
             hosting: None,
             version,
             sandbox: None,
+            restarts: false,
         }))
     }
 
@@ -135,34 +133,6 @@ impl GuestSpec {
     fn within_folder(&self, path: &Path) -> PathBuf {
         self.folder.as_deref().unwrap_or(Path::new("")).join(path)
     }
-
-    /// A hash of the program, and of the scripts, settings and weights that the command names.
-    pub fn edition(&self, program: &Path) -> String {
-        let values = self.options.iter().map(|(_, value)| value);
-        // A file may be named as in `--weights=FILE`.
-        let named = self.words[1..].iter().chain(values).filter_map(|word| word.rsplit('=').next());
-        let files = named
-            .map(|word| self.within_folder(word.as_ref()))
-            .filter(|path| defines_a_guest(path));
-        let files = files.chain(self.hosting.iter().flat_map(|hosting| hosting.sources.clone()));
-        let preamble = self.hosting.as_ref().map(|hosting| hosting.preamble.as_bytes());
-        let mut edition = identify(preamble.as_slice());
-        let mut chunk = vec![0; 1 << 16];
-        for path in files.chain([program.to_owned()]) {
-            let Ok(mut file) = std::fs::File::open(path) else { continue };
-            while let Ok(length @ 1..) = file.read(&mut chunk) {
-                edition = identify(&[&edition, &chunk[..length]]);
-            }
-        }
-        format!("{:032x}", u128::from_be_bytes(edition))
-    }
-}
-
-pub(crate) fn defines_a_guest(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let is_known =
-        DEFINING_EXTENSIONS.split_whitespace().any(|known| extension.eq_ignore_ascii_case(known));
-    path.is_file() && (is_known || which::which(Path::new(".").join(path)).is_ok())
 }
 
 #[cfg(test)]

@@ -42,6 +42,8 @@ pub struct Tally {
     pub cpu: [Duration; 2],
     /// Games that were taken from the database and not played.
     pub stored: u64,
+    /// What has come to light during play that the user should know.
+    pub notices: Vec<String>,
     /// What the sequential test decided.
     pub decision: Option<Decision>,
     /// Why the match ended early, if more games would have added nothing.

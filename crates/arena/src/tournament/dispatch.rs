@@ -10,6 +10,8 @@ use tetrarch_core::{Error, Result, StopSignal, files};
 
 use super::task::{Bench, MAX_PARCEL_MEGABYTES, Task};
 use super::{Runner, cluster};
+use crate::Conditions;
+use crate::conditions::CoreShare;
 use crate::runner::{TICK, no_thread};
 use crate::table::Played;
 
@@ -82,8 +84,10 @@ impl<K> Dispatch<K> {
             spawn(Box::new(move |reports| cluster::relay(address, runner.jobs, &queue, reports)))?;
         } else {
             let queue = Arc::new(Mutex::new(queue));
-            for queue in std::iter::repeat_n(queue, runner.jobs) {
-                spawn(Box::new(move |reports| work(&queue, bench, reports)))?;
+            for (job, queue) in std::iter::repeat_n(queue, runner.jobs).enumerate() {
+                let share = Some(CoreShare::of_job(job, runner.jobs));
+                let bench = Bench { usual: Conditions { share, ..bench.usual }, ..*bench };
+                spawn(Box::new(move |reports| work(&queue, &bench, reports)))?;
             }
         }
         Ok(dispatch)
@@ -116,6 +120,15 @@ impl<K> Dispatch<K> {
         self.owed.insert(self.sent, keys.into_iter().map(Some).collect());
         // If nobody listens, the reason is among the events.
         self.tasks.send((self.sent, task)).ok();
+    }
+
+    /// Ends the jobs, and waits until their guests have gone.
+    pub fn finish(&mut self) {
+        self.halt.raise();
+        self.tasks = mpsc::channel().0;
+        if !self.is_remote {
+            self.events.iter().for_each(drop);
+        }
     }
 
     /// Waits a moment for a result that has not come before.

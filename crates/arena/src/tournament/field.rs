@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use tetrarch_core::{Error, Limit, Result, Rulebook, Setups, quoted};
 
-use super::companions::Companions;
-use super::parcel::{self, Contents};
-use super::plan::Listed;
+use super::listed::{ListedPlayer, ListedPlayers};
+use super::plan::Sandboxed;
 use super::submission::{self, Intake};
-use super::task::{Launch, MAX_PARCEL_MEGABYTES};
+use super::task::Launch;
 use super::{Format, Plan};
-use crate::entry::{Located, Site};
-use crate::guest::defines_a_guest;
+use crate::fingerprint::{FileHistory, FileWatch, Version};
 use crate::identity::{Identity, identify};
 use crate::{Conditions, Database, Entrant, Entry};
 
@@ -30,6 +28,19 @@ pub(super) struct Competitor {
     pub launch: Launch,
 }
 
+/// What is known of the entries before play.
+pub(super) struct Gathered {
+    /// In the order of their names.
+    pub field: Vec<Competitor>,
+    /// What their organiser should know.
+    pub notes: Vec<String>,
+    /// The files of the listed guests, and how each of them is started.
+    pub watch: FileWatch,
+    pub watched: Vec<Launch>,
+    /// The state of each submission.
+    pub submitted: Vec<Version>,
+}
+
 /// Gathers the entries, and packs the files of those that are to run as copies.
 pub(super) struct Registrar<'a> {
     pub plan: &'a Plan,
@@ -39,11 +50,11 @@ pub(super) struct Registrar<'a> {
     /// Where parcels go.
     pub folder: &'a Path,
     pub is_remote: bool,
+    pub database: Option<&'a Database>,
 }
 
 impl Registrar<'_> {
-    /// The entries in the order of their names, and what their organiser should know.
-    pub fn gather(&self) -> Result<(Vec<Competitor>, Vec<String>)> {
+    pub fn gather(&self) -> Result<Gathered> {
         let (plan, mut notes) = (self.plan, Vec::new());
         let intake = Intake::new(self.rulebook, plan.submission_spec.as_deref());
         let submitted =
@@ -52,23 +63,37 @@ impl Registrar<'_> {
         let names = listed.chain(
             submitted.iter().map(|(name, path)| (name.as_str(), path.display().to_string())),
         );
-        self.check_names(names.collect()).map_err(|error| error.at(plan.path.display()))?;
+        let names: Vec<_> = names.collect();
+        self.check_names(&names).map_err(|error| error.at(plan.path.display()))?;
+        let names = Vec::from_iter(names.iter().map(|(name, _)| *name));
+        let history = self.database.map(|it| it.file_history(&names)).transpose()?;
+        let history = history.unwrap_or_default();
 
-        let mut field = Vec::new();
-        for listed in &plan.listed {
-            let place = || {
-                format!("{}: line {}: {}", plan.path.display(), listed.line, quoted(&listed.name))
-            };
-            let mut competitor =
-                self.listed(listed, field.len()).map_err(|error| error.at(place()))?;
+        let ListedPlayers { players, watch, watched } = ListedPlayers::read(self, &history)?;
+        notes.extend_from_slice(watch.notices());
+        let mut gathered =
+            Gathered { field: Vec::new(), notes, watch, watched, submitted: Vec::new() };
+        for ListedPlayer { listed, content, limit, launch } in players {
+            let mut competitor = self.competitor(&listed.name, content, limit, launch);
             competitor.entrant.is_staff = listed.is_staff;
-            field.push(competitor);
+            gathered.field.push(competitor);
+        }
+        let plain_intake = Intake::new(self.rulebook, None);
+        for listed in &plan.listed {
+            let Some(path) = listed.as_submission(&plan.home) else { continue };
+            let taken =
+                self.submission(&plain_intake, &listed.name, &path, &history, &mut gathered, true);
+            let mut competitor = taken.map_err(|error| listed.blame(plan, error))?;
+            competitor.entrant.is_staff = listed.is_staff;
+            gathered.field.push(competitor);
         }
         for (name, path) in &submitted {
-            field.push(self.submission(&intake, name, path, field.len(), false)?);
+            let competitor =
+                self.submission(&intake, name, path, &history, &mut gathered, false)?;
+            gathered.field.push(competitor);
         }
-        field.sort_by(|left, right| left.name.cmp(&right.name));
-        Ok((field, notes))
+        gathered.field.sort_by(|left, right| left.name.cmp(&right.name));
+        Ok(gathered)
     }
 
     fn submitted(
@@ -101,7 +126,7 @@ impl Registrar<'_> {
         Ok(found)
     }
 
-    fn check_names(&self, names: Vec<(&str, String)>) -> Result<()> {
+    fn check_names(&self, names: &[(&str, String)]) -> Result<()> {
         let staff = self.plan.listed.iter().filter(|listed| listed.is_staff).count();
         if !(2..=MAX_ENTRIES).contains(&names.len()) {
             let count = names.len();
@@ -114,7 +139,7 @@ impl Registrar<'_> {
             ));
         }
         let mut seen = HashMap::new();
-        for (name, place) in &names {
+        for (name, place) in names {
             let cause = if name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control)
             {
                 format!("a name is one line of at most {MAX_NAME_CHARS} characters")
@@ -128,8 +153,22 @@ impl Registrar<'_> {
         Ok(())
     }
 
-    fn parcel(&self, number: usize) -> PathBuf {
+    pub fn parcel(&self, number: usize) -> PathBuf {
         self.folder.join(format!("{number}.zip"))
+    }
+
+    /// A player's own content with the conditions that bear on it.
+    fn content(&self, own: Identity, limit: Option<Limit>, launch: &Launch) -> Identity {
+        let Conditions { margin, timeout, memory_megabytes, restart, resources, .. } =
+            self.conditions;
+        let terms = if launch.is_guest {
+            let processes = if launch.is_sandboxed { self.plan.sandbox.processes } else { 0 };
+            format!("{} {memory_megabytes} {restart} {processes}", timeout.as_micros())
+        } else {
+            resources.hash_megabytes.to_string()
+        };
+        let limit = limit.map(Limit::as_option).unwrap_or_default();
+        identify(&[&own, format!("entry {terms} {} {limit}", margin.as_micros()).as_bytes()])
     }
 
     fn competitor(
@@ -139,21 +178,8 @@ impl Registrar<'_> {
         limit: Option<Limit>,
         launch: Launch,
     ) -> Competitor {
-        let Conditions { margin, timeout, memory_megabytes, restart, resources, .. } =
-            self.conditions;
-        let terms = if launch.is_guest {
-            let processes = self.plan.sandbox.as_ref().map_or(0, |sandbox| sandbox.processes);
-            format!("{} {memory_megabytes} {restart} {processes}", timeout.as_micros())
-        } else {
-            resources.hash_megabytes.to_string()
-        };
         let limit = limit.or(self.plan.limit);
-        let terms = format!(
-            "entry {terms} {} {}",
-            margin.as_micros(),
-            limit.map(Limit::as_option).unwrap_or_default()
-        );
-        let content = identify(&[&own, terms.as_bytes()]);
+        let content = self.content(own, limit, &launch);
         Competitor {
             name: name.to_owned(),
             content,
@@ -170,16 +196,24 @@ impl Registrar<'_> {
         intake: &Intake,
         name: &str,
         path: &Path,
-        number: usize,
+        history: &FileHistory,
+        gathered: &mut Gathered,
         is_listed: bool,
     ) -> Result<Competitor> {
-        let (scratch, parcel) = (super::workspace::scratch(self.folder)?, self.parcel(number));
+        let scratch = super::workspace::scratch(self.folder)?;
+        let parcel = self.parcel(gathered.field.len());
         let taken = match Intake::open(path, scratch.path()) {
             Err(error) if is_listed => return Err(error.at(path.display())),
             opened => opened.and_then(|path| intake.take_in(&path, &parcel)),
         };
         let (spec, own, fault) = match taken {
-            Ok(submission) => (submission.spec, submission.digest, None),
+            Ok(submission) => {
+                let own = submission.manifest.fingerprint(submission.spec.as_bytes());
+                let (version, changes) = history.compare(name, own, submission.shown_manifest());
+                gathered.notes.extend(changes.map(|changes| version.notice(&changes)));
+                gathered.submitted.push(version);
+                (submission.spec, own, None)
+            }
             Err(Error::Input(fault)) => {
                 ("./".to_owned(), identify(&[fault.as_bytes()]), Some(fault))
             }
@@ -187,81 +221,43 @@ impl Registrar<'_> {
         };
         let entry: Entry =
             spec.parse().map_err(|error| self.plan.blame("submission_spec", error))?;
-        let home = Path::new("/").join(submission::HOME);
-        let launch = Launch { spec, home, parcel: Some(parcel), is_guest: true };
+        let launch = Launch {
+            spec,
+            home: Path::new("/").join(submission::HOME),
+            parcel: Some(parcel),
+            is_guest: true,
+            is_sandboxed: self.plan.sandboxed != Sandboxed::Nobody,
+        };
         let mut competitor = self.competitor(name, own, entry.limit(), launch);
         competitor.entrant.fault = fault;
+        if self.plan.sandboxed == Sandboxed::Submissions {
+            self.keep_unsandboxed_games(&mut competitor, own)?;
+        }
         Ok(competitor)
     }
 
-    fn listed(&self, listed: &Listed, number: usize) -> Result<Competitor> {
-        let (home, spec) = (&self.plan.home, &listed.spec);
-        let path = home.join(spec);
-        if path.is_dir() && spec.contains(['/', '\\', '.'])
-            || path.is_file() && submission::is_archive(&path)
-        {
-            let intake = Intake::new(self.rulebook, None);
-            return self.submission(&intake, &listed.name, &path, number, true);
+    /// The games that a submission has played outside the sandbox stand, unless the file demands one.
+    fn keep_unsandboxed_games(&self, competitor: &mut Competitor, own: Identity) -> Result<()> {
+        let Some(database) = self.database else { return Ok(()) };
+        let outside = Launch { is_sandboxed: false, ..competitor.launch.clone() };
+        let content = self.content(own, competitor.limit, &outside);
+        let first = twin_identity(content, 0);
+        for identity in [first, broken_identity(first)] {
+            if database.name_of(identity)?.is_some() {
+                competitor.content = content;
+            }
         }
-        let located = Located::new(spec, Site { home: home.clone(), copy: None })?;
-        if let Setups::Listed(list) = self.setups {
-            list.iter().try_for_each(|setup| located.entry.check_setup(&**setup))?;
-        }
-        let is_guest = located.is_guest(self.rulebook)?;
-        let edition = match located.entry.built_in().filter(|_| !is_guest) {
-            Some(spec) => self.rulebook.agent(spec, &self.conditions.resources)?.edition(),
-            None => String::new(),
-        };
-        let files = self.files_of(&located, listed)?;
-        let mut own = identify(&[located.essence.as_bytes(), edition.as_bytes()]);
-        let counted =
-            Vec::from_iter(files.iter().filter(|(_, counts)| **counts).map(|(file, _)| file));
-        // The script's edition is not its interpreter's.
-        let program = located.installed.iter().filter(|_| counted.is_empty());
-        let mut digests = counted
-            .iter()
-            .copied()
-            .chain(program)
-            .map(|it| parcel::digest(it))
-            .collect::<Result<Vec<_>>>()?;
-        digests.sort();
-        // Two scripts that import each other have the same files, and are not the same player.
-        let named = located.files.iter().filter(|file| files.get(*file) == Some(&true));
-        digests.extend(named.map(|file| parcel::digest(file)).collect::<Result<Vec<_>>>()?);
-        digests.iter().for_each(|digest| own = identify(&[&own, digest]));
-
-        let is_copied = self.is_remote || is_guest && self.plan.sandbox.is_some();
-        let parcel = is_copied.then(|| self.parcel(number));
-        if let Some(parcel) = &parcel {
-            let paths = files
-                .into_keys()
-                .chain([home.clone()])
-                .chain(located.folder.clone().filter(|it| it.is_dir()));
-            let contents: Contents = paths.map(|path| (Site::mirrored(&path), path)).collect();
-            parcel::pack(&contents, parcel, MAX_PARCEL_MEGABYTES)?;
-        }
-        let launch = Launch { spec: spec.clone(), home: home.clone(), parcel, is_guest };
-        Ok(self.competitor(&listed.name, own, located.entry.limit(), launch))
+        Ok(())
     }
+}
 
-    /// A listed player's files, each with whether it makes the player what it is.
-    fn files_of(&self, located: &Located, listed: &Listed) -> Result<BTreeMap<PathBuf, bool>> {
-        let private = [&self.plan.path, &self.plan.database, self.folder];
-        let private = Vec::from_iter(private.iter().filter_map(|path| path.canonicalize().ok()));
-        let mut companions = Companions::new(&private);
-        // A built-in player's edition covers its files.
-        let is_built_in = located.entry.built_in().is_some();
-        for path in &located.files {
-            companions.add(path, &|file| !is_built_in && defines_a_guest(file));
-        }
-        located.folder.iter().for_each(|folder| companions.add(folder, &|_| false));
-        for path in &listed.files {
-            path.metadata()
-                .map_err(|it| Error::input(format!("files: {}: {it}", path.display())))?;
-            companions.add(path, &|_| true);
-        }
-        Ok(companions.files)
-    }
+fn twin_identity(content: Identity, number: usize) -> Identity {
+    identify(&[&content, &(number as u64).to_le_bytes()])
+}
+
+/// If a later check finds a broken player sound, its forfeits must not stand.
+pub(super) fn broken_identity(identity: Identity) -> Identity {
+    identify(&[&identity, b"broken"])
 }
 
 /// Gives entries of equal content an identity each: the one that their name had before, or else
@@ -275,10 +271,9 @@ pub(super) fn tell_twins_apart(
         .iter_mut()
         .for_each(|competitor| families.entry(competitor.content).or_default().push(competitor));
     for (content, twins) in families {
-        let numbered = |number: usize| identify(&[&content, &(number as u64).to_le_bytes()]);
         let (mut former, mut identities) = (HashMap::new(), Vec::new());
         loop {
-            let identity = numbered(identities.len());
+            let identity = twin_identity(content, identities.len());
             let name = database.map(|database| database.name_of(identity)).transpose()?.flatten();
             if name.is_none() && identities.len() >= twins.len() {
                 break;

@@ -8,10 +8,10 @@ use tetrarch_core::{Limit, Result, StopSignal};
 use super::Tournament;
 use super::field::Competitor;
 use super::season::Season;
-use super::trial::trial;
 use crate::entry::{Located, Site};
 use crate::schedule::{Fixture, Schedule};
 use crate::table::{Detail, Table};
+use crate::trial::trial;
 use crate::{Entry, PlayedMove};
 
 /// For which one built-in player of each kind is watched.
@@ -42,7 +42,7 @@ fn mean_seconds<'a>(moves: impl Iterator<Item = &'a PlayedMove>) -> f64 {
 impl Tournament<'_> {
     /// Starts no guest, and changes no file.
     pub fn forecast(&self, stop: &StopSignal) -> Result<Forecast> {
-        let mut season = Season::new(self.plan, self.rulebook, &self.setups, &self.field);
+        let mut season = Season::new(self, &self.field);
         let (mut forecast, mut games_of) = (Forecast::default(), vec![0; self.field.len()]);
         while season.rounds_left > 0 {
             let round =
@@ -64,7 +64,7 @@ impl Tournament<'_> {
         }
         let known = self.database.as_ref().map(|database| database.seconds_a_game()).transpose()?;
         let known = HashMap::<_, _>::from_iter(known.unwrap_or_default());
-        let fixture = Schedule::new(&self.setups, self.plan.seed).fixture(0);
+        let fixture = Schedule::new(&self.setups, self.seed()).fixture(0);
         let (moves, mut sampled) = (self.moves_a_side(&fixture, stop)?, HashMap::new());
         for (competitor, games) in self.field.iter().zip(games_of).filter(|(_, games)| *games > 0) {
             let (launch, mut seconds) =

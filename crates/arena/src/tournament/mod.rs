@@ -4,11 +4,12 @@
 //! process or a cluster's workers do alike.
 
 mod cluster;
-mod companions;
+mod coverage;
 mod dispatch;
 mod field;
 mod forecast;
 mod keys;
+mod listed;
 mod pairing;
 mod parcel;
 mod plan;
@@ -16,24 +17,28 @@ mod running;
 mod season;
 mod submission;
 mod task;
-mod trial;
 mod wire;
 mod workspace;
 
 use std::collections::BTreeMap;
 
-use field::{Competitor, Registrar};
+use field::{Competitor, Gathered, Registrar};
 pub use forecast::Forecast;
 pub use plan::{Format, Plan};
 pub use running::News;
-use tetrarch_core::{Result, Rulebook, Setups};
+use task::Launch;
+use tetrarch_core::{Result, Rulebook, Seed, Setups};
 #[doc(hidden)]
 pub use wire::work;
 use workspace::Workspace;
 
+use crate::fingerprint::{FileWatch, Version};
 use crate::identity::{Identity, identify};
 use crate::schedule::allows_books;
 use crate::{Conditions, Database};
+
+/// A seed of this size fits in the numbers of both TOML and JavaScript.
+const SEED_BITS: u32 = 53;
 
 /// How a tournament is run. None of it changes a result.
 #[derive(Debug, Clone)]
@@ -65,6 +70,13 @@ pub struct Tournament<'a> {
     conditions: Conditions,
     field: Vec<Competitor>,
     notes: Vec<String>,
+    /// The files of the listed guests, until the run takes them, and how each of them is started.
+    watch: Option<FileWatch>,
+    watched: Vec<Launch>,
+    submitted: Vec<Version>,
+    /// What the database keeps for a file that names no seed.
+    secret_seed: Seed,
+    games_per_pair: u32,
     games: u64,
     /// The guests of which nothing is known. Twins share one check.
     unchecked: BTreeMap<Identity, Vec<usize>>,
@@ -83,11 +95,8 @@ impl<'a> Tournament<'a> {
         setups: Setups,
     ) -> Result<Self> {
         // On another cluster, it is the workers that need it.
-        if runner.cluster.as_deref().is_none_or(|address| address == "local") {
-            plan.sandbox
-                .iter()
-                .try_for_each(|it| it.probe())
-                .map_err(|error| plan.blame("sandbox", error))?;
+        if plan.needs_sandbox() && runner.cluster.as_deref().is_none_or(|it| it == "local") {
+            plan.sandbox.probe().map_err(|error| plan.blame("sandbox", error))?;
         }
         let mut conditions = plan.conditions;
         conditions.resources.book = allows_books(&setups);
@@ -100,27 +109,35 @@ impl<'a> Tournament<'a> {
                 spare.path()
             }
         };
-        let is_remote = runner.cluster.is_some();
+        let mut database = match &workspace {
+            Some(_) => Database::open_if_present(&plan.database, rulebook.game())?,
+            None if plan.database.metadata().is_ok_and(|file| file.len() > 0) => {
+                Some(Database::open(&plan.database, rulebook.game())?)
+            }
+            None => None,
+        };
         let registrar = Registrar {
             plan,
             rulebook,
             setups: &setups,
             conditions: &conditions,
             folder,
-            is_remote,
+            is_remote: runner.cluster.is_some(),
+            database: database.as_ref(),
         };
-        let (mut field, notes) = registrar.gather()?;
-        let games = season::game_count(plan, &field)?;
-
-        let database = match &workspace {
-            Some(_) => Some(Database::open_or_create(&plan.database, rulebook.game())?),
-            None if plan.database.metadata().is_ok_and(|file| file.len() > 0) => {
-                Some(Database::open(&plan.database, rulebook.game())?)
-            }
-            None => None,
-        };
+        let Gathered { mut field, mut notes, watch, watched, submitted } = registrar.gather()?;
+        let games_per_pair = coverage::games_per_pair(plan, &setups);
+        let games = season::game_count(plan, games_per_pair, &field)?;
         field::tell_twins_apart(&mut field, database.as_ref())?;
-        let unchecked = BTreeMap::new();
+
+        let kept_seed = database.as_ref().map(Database::secret_seed).transpose()?.flatten();
+        let secret_seed =
+            kept_seed.unwrap_or_else(|| Seed(rand::random::<u64>() >> (u64::BITS - SEED_BITS)));
+        let settled_seed = plan.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
+        notes.extend(coverage::notice(plan, &setups, games_per_pair, settled_seed));
+        if database.is_none() && !runner.is_dry {
+            database = Some(Database::open_or_create(&plan.database, rulebook.game())?);
+        }
         let mut tournament = Self {
             plan,
             runner,
@@ -129,8 +146,13 @@ impl<'a> Tournament<'a> {
             conditions,
             field,
             notes,
+            watch: Some(watch),
+            watched,
+            submitted,
+            secret_seed,
+            games_per_pair,
             games,
-            unchecked,
+            unchecked: BTreeMap::new(),
             database,
             workspace,
         };
@@ -138,13 +160,13 @@ impl<'a> Tournament<'a> {
     }
 
     fn recall_checks(&mut self) -> Result<()> {
-        let terms =
-            format!("check {} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
+        let terms = format!("{} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
         let is_due = |competitor: &Competitor| {
             competitor.launch.is_guest && competitor.entrant.fault.is_none()
         };
         for (place, competitor) in self.field.iter_mut().enumerate().filter(|(_, it)| is_due(it)) {
-            let check = identify(&[&competitor.content, terms.as_bytes()]);
+            let is_sandboxed = competitor.launch.is_sandboxed;
+            let check = identify(&[&competitor.content, terms.as_bytes(), &[is_sandboxed.into()]]);
             let verdict = self
                 .database
                 .as_ref()
@@ -162,6 +184,16 @@ impl<'a> Tournament<'a> {
     /// How many entries it has.
     pub fn entries(&self) -> usize {
         self.field.len()
+    }
+
+    /// The origin of its maps, its openings and its players' random choices.
+    pub fn seed(&self) -> Seed {
+        self.plan.seed.unwrap_or(self.secret_seed)
+    }
+
+    /// The games of one meeting, half with each side.
+    pub fn games_per_pair(&self) -> u32 {
+        self.games_per_pair
     }
 
     /// All its games, stored or not.

@@ -5,33 +5,17 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 
-use sha2::{Digest, Sha256};
 use tetrarch_core::{Error, Result, files, quoted};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::identity::{Identity, identify};
+use crate::fingerprint::is_litter;
 
 const MAX_FILES: usize = 5000;
 const MAX_DEPTH: usize = 32;
-/// What tools leave in a folder. It is no part of a bot.
-const LITTER: [&str; 8] = [
-    "__pycache__",
-    "__MACOSX",
-    ".git",
-    ".DS_Store",
-    "Thumbs.db",
-    ".ipynb_checkpoints",
-    ".venv",
-    ".idea",
-];
 
 /// By its name within a parcel, the place of each file or folder.
 pub(super) type Contents = BTreeMap<PathBuf, PathBuf>;
-
-fn is_litter(name: &std::ffi::OsStr) -> bool {
-    LITTER.iter().any(|litter| name == *litter) || name.as_encoded_bytes().starts_with(b"._")
-}
 
 fn too_many() -> Error {
     Error::input(format!("holds more than {MAX_FILES} files"))
@@ -70,16 +54,6 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-pub(super) fn digest(file: &Path) -> Result<Identity> {
-    let (mut source, mut hasher, mut chunk) = (files::open(file)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match source.read(&mut chunk).map_err(|error| Error::input(error).at(file.display()))? {
-            0 => return Ok(identify(&[&hasher.finalize()])),
-            length => hasher.update(&chunk[..length]),
-        }
-    }
 }
 
 #[cfg(unix)]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use tetrarch_core::{Error, Limit, Resources, Result, Seed, files, quoted};
 
 use super::keys::Keys;
-use crate::Conditions;
+use super::submission;
 use crate::guest::Sandbox;
+use crate::{Conditions, Database};
 
 const MAX_MEGABYTES: u64 = 4;
 const MAX_GAMES_PER_PAIR: u64 = 100_000;
@@ -43,6 +44,15 @@ impl Format {
     }
 }
 
+/// Which guests run in the sandbox.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sandboxed {
+    Nobody,
+    /// Listed folders and archives among them.
+    Submissions,
+    Everybody,
+}
+
 /// One of `[[players]]`.
 #[derive(Debug, Clone)]
 pub(super) struct Listed {
@@ -67,8 +77,8 @@ pub struct Plan {
     pub database: PathBuf,
     /// Who meets whom.
     pub format: Format,
-    /// The games of one meeting, half with each side.
-    pub games_per_pair: u32,
+    /// The games of one meeting, half with each side, if the file says.
+    pub(super) games_per_pair: Option<u32>,
     /// For each player that has no limit of its own.
     pub limit: Option<Limit>,
     /// The name of the rules.
@@ -87,10 +97,11 @@ pub struct Plan {
     pub conditions: Conditions,
     /// The absolute folder from which paths start.
     pub(super) home: PathBuf,
-    pub(super) seed: Seed,
+    pub(super) seed: Option<Seed>,
     pub(super) rounds: Option<u32>,
     pub(super) keeps_notes: bool,
-    pub(super) sandbox: Option<Sandbox>,
+    pub(super) sandbox: Sandbox,
+    pub(super) sandboxed: Sandboxed,
     pub(super) submissions: Option<PathBuf>,
     pub(super) submission_spec: Option<String>,
     pub(super) listed: Vec<Listed>,
@@ -134,6 +145,20 @@ fn listed(mut keys: Keys, outer: &[&str], home: &Path) -> Result<Listed> {
     Ok(Listed { name, spec, is_staff: is_staff.unwrap_or(false), files, line })
 }
 
+impl Listed {
+    /// Puts the file, its line and its name in front of an error.
+    pub fn blame(&self, plan: &Plan, error: Error) -> Error {
+        error.at(format!("{}: line {}: {}", plan.path.display(), self.line, quoted(&self.name)))
+    }
+
+    /// Its folder or archive, if it is listed as one and so is taken in as a submission is.
+    pub fn as_submission(&self, home: &Path) -> Option<PathBuf> {
+        let path = home.join(&self.spec);
+        let is_folder = path.is_dir() && self.spec.contains(['/', '\\', '.']);
+        (is_folder || path.is_file() && submission::is_archive(&path)).then_some(path)
+    }
+}
+
 impl Plan {
     /// Reads a file. Errors name it, and the line.
     pub fn read(path: &Path) -> Result<Self> {
@@ -141,7 +166,7 @@ impl Plan {
         let plan = Self::parse(&text, path).map_err(|error| error.at(path.display()))?;
         if plan.rounds.is_some() && plan.format != Format::Swiss {
             return Err(plan.blame("rounds", Error::input("only format = \"swiss\" has rounds")));
-        } else if plan.games_per_pair % 2 == 1 {
+        } else if plan.games_per_pair.is_some_and(|games| games % 2 == 1) {
             let cause = Error::input("must be even, since half are played with each side");
             return Err(plan.blame("games_per_pair", cause));
         } else if plan.openings.is_some() && !plan.maps.is_empty() {
@@ -186,8 +211,9 @@ impl Plan {
             title: keys.text("title")?.unwrap_or_else(|| stem.to_string()),
             database,
             format: keys.parsed("format", Format::named)?.unwrap_or(Format::RoundRobin),
-            games_per_pair: keys.number("games_per_pair", 1..=MAX_GAMES_PER_PAIR)?.unwrap_or(2)
-                as u32,
+            games_per_pair: keys
+                .number("games_per_pair", 1..=MAX_GAMES_PER_PAIR)?
+                .map(|games| games as u32),
             limit: limits.first().copied(),
             rules: keys.text("rules")?,
             variant: keys.text("variant")?,
@@ -196,10 +222,15 @@ impl Plan {
             openings: keys.text("openings")?.map(openings),
             opening_plies: keys.number("opening_plies", 0..=10_000)?.map(|it| it as usize),
             conditions: conditions(&mut keys)?,
-            seed: Seed(keys.number("seed", 0..=u64::MAX)?.unwrap_or(0)),
+            seed: keys.number("seed", 0..=u64::MAX)?.map(Seed),
             rounds: keys.number("rounds", 1..=1000)?.map(|it| it as u32),
             keeps_notes: keys.switch("notes")?.unwrap_or(false),
-            sandbox: keys.switch("sandbox")?.and_then(|is_on| is_on.then_some(sandbox)),
+            sandbox,
+            sandboxed: match keys.switch("sandbox")? {
+                Some(true) => Sandboxed::Everybody,
+                Some(false) => Sandboxed::Nobody,
+                None => Sandboxed::Submissions,
+            },
             submissions,
             submission_spec: keys.text("submission_spec")?,
             listed: Vec::new(),
@@ -224,6 +255,34 @@ impl Plan {
             )));
         }
         Ok(plan)
+    }
+
+    /// The specs that stand for the names of listed players, each with its number in the list.
+    pub fn unnamed_players(&self) -> impl Iterator<Item = (usize, &str)> {
+        let unnamed = (1..).zip(&self.listed).filter(|(_, listed)| listed.name == listed.spec);
+        unnamed.map(|(number, listed)| (number, listed.spec.as_str()))
+    }
+
+    pub(super) fn needs_sandbox(&self) -> bool {
+        let is_submission = |listed: &Listed| listed.as_submission(&self.home).is_some();
+        match self.sandboxed {
+            Sandboxed::Nobody => false,
+            Sandboxed::Submissions => {
+                self.submissions.is_some() || self.listed.iter().any(is_submission)
+            }
+            Sandboxed::Everybody => true,
+        }
+    }
+
+    /// The files and folders that are the tournament's, and no listed player's.
+    pub(super) fn own_files(&self) -> Vec<PathBuf> {
+        let mut files = Database::files_at(&self.database);
+        files.push(self.path.clone());
+        files.extend(self.submissions.clone());
+        files.extend(self.openings.clone());
+        files.extend(self.maps.iter().map(PathBuf::from));
+        files.extend(self.listed.iter().filter_map(|listed| listed.as_submission(&self.home)));
+        files
     }
 
     /// Puts the file, and the line of one of its keys, in front of an error.

@@ -10,10 +10,13 @@ use super::season::{Bout, Season};
 use super::task::{Bench, Start, Task, Terms};
 use crate::catalogue::half_points;
 use crate::database::Unsaved;
+use crate::fingerprint::{FileHistory, FileWatch, Moment};
+use crate::guest::is_timeout;
 use crate::identity::Identity;
 use crate::runner::TICK;
 use crate::schedule::Schedule;
 use crate::table::Played;
+use crate::trial::bounded;
 use crate::{Database, Fault};
 
 /// How a run is going.
@@ -26,6 +29,8 @@ pub enum News<'a> {
     Broken(&'a str, &'a str),
     /// So many games have results.
     Played(u64),
+    /// Something else that the organiser should know.
+    Notice(&'a str),
 }
 
 enum Errand {
@@ -36,6 +41,8 @@ enum Errand {
 struct Run<'a> {
     dispatch: Dispatch<Errand>,
     terms: Terms,
+    watch: FileWatch,
+    bench: &'a Bench<'a>,
     stop: &'a StopSignal,
     on_news: &'a mut dyn FnMut(News),
     unsaved: Vec<Unsaved>,
@@ -59,12 +66,27 @@ impl Run<'_> {
         ));
     }
 
+    /// Looks at the files of the guests that run where they lie. Fails if one has been changed.
+    fn check_files(&mut self, tournament: &Tournament, moment: Moment) -> Result<()> {
+        let trial = |bot: usize| {
+            let players = vec![tournament.watched[bot].clone()];
+            let task =
+                Task { terms: self.terms.clone(), players, starts: tournament.trial_starts() };
+            bounded(self.stop, |stop| _ = task.perform(&Bench { stop, ..*self.bench }, |_, _| {}));
+        };
+        if self.watch.check(moment, trial) || moment != Moment::Play {
+            tournament.store().save_file_history(&self.watch.history(moment))?;
+        }
+        if self.stop.is_raised() { Ok(()) } else { self.watch.refuse_edits() }
+    }
+
     /// Saves what has been recorded, if there is much or the last time was `interval` ago.
-    fn save(&mut self, database: &Database, interval: Duration) -> Result<()> {
+    fn save(&mut self, tournament: &Tournament, interval: Duration) -> Result<()> {
         if self.unsaved.len() >= Unsaved::BATCH || self.last_save.elapsed() >= interval {
+            self.check_files(tournament, Moment::Play)?;
             let games = std::mem::take(&mut self.unsaved);
             if !games.is_empty() {
-                database.save_counted(&games, &self.terms.rules)?;
+                tournament.store().save_counted(&games, &self.terms.rules, self.stop)?;
             }
             (self.played, self.last_save) = (self.played + games.len() as u64, Instant::now());
             (self.on_news)(News::Played(self.stored + self.played));
@@ -91,11 +113,17 @@ impl Tournament<'_> {
             usual: self.conditions,
             stop: &halt,
         };
-        self.store().admit_tournaments()?;
+        let watch = self.watch.take().ok_or_else(|| Error::input("it has been played"))?;
+        self.store().admit_tournaments(self.secret_seed)?;
+        let versions = std::mem::take(&mut self.submitted);
+        self.store().save_file_history(&FileHistory { versions, ..FileHistory::default() })?;
+        self.store().save_file_history(&watch.history(Moment::Start))?;
         std::thread::scope(|scope| {
             let mut run = Run {
                 dispatch: Dispatch::start(scope, self.runner, &bench)?,
                 terms: Terms::new(self.plan, self.rulebook, &self.conditions),
+                watch,
+                bench: &bench,
                 stop,
                 on_news,
                 unsaved: Vec::new(),
@@ -104,12 +132,18 @@ impl Tournament<'_> {
                 played: 0,
             };
             self.check(&mut run)?;
-            if stop.is_raised() {
-                return Ok(None);
+            let has_rounds = !stop.is_raised();
+            if has_rounds {
+                self.broken().for_each(|(name, fault)| (run.on_news)(News::Broken(name, fault)));
+                let played = self.play_rounds(&mut run);
+                played.and(run.save(self, Duration::ZERO))?;
             }
-            self.broken().for_each(|(name, fault)| (run.on_news)(News::Broken(name, fault)));
-            let played = self.play_rounds(&mut run);
-            played.and(run.save(self.store(), Duration::ZERO)).map(|()| Some(run.played))
+            run.dispatch.finish();
+            run.check_files(self, Moment::End)?;
+            for notice in run.watch.final_notices() {
+                (run.on_news)(News::Notice(&notice));
+            }
+            Ok(has_rounds.then_some(run.played))
         })
     }
 
@@ -117,9 +151,14 @@ impl Tournament<'_> {
         self.database.as_ref().expect("only a dry run has none")
     }
 
+    /// One with each side.
+    fn trial_starts(&self) -> Vec<Start> {
+        let schedule = Schedule::new(&self.setups, self.seed());
+        Vec::from([0, 1].map(|game| Start::of(&schedule.fixture(game))))
+    }
+
     fn check(&mut self, run: &mut Run) -> Result<()> {
-        let (schedule, total) = (Schedule::new(&self.setups, self.plan.seed), self.unchecked.len());
-        let starts = [0, 1].map(|game| Start::of(&schedule.fixture(game)));
+        let (starts, total) = (self.trial_starts(), self.unchecked.len());
         let mut waiting =
             Vec::from_iter(self.unchecked.iter().map(|(&check, twins)| (check, twins[0])));
         while !self.unchecked.is_empty() && !run.stop.is_raised() {
@@ -128,14 +167,17 @@ impl Tournament<'_> {
                 && let Some((check, player)) = waiting.pop()
             {
                 let players = vec![self.field[player].launch.clone()];
-                let task = Task { terms: run.terms.clone(), players, starts: starts.to_vec() };
+                let task = Task { terms: run.terms.clone(), players, starts: starts.clone() };
                 run.dispatch.send(task, [Errand::Check(check)]);
             }
             let Some((Errand::Check(check), played)) = run.dispatch.receive()? else { continue };
             let fault = played.result.fault();
             let verdict =
                 (fault.map(Fault::summary), fault.map(|it| it.errors.clone()).unwrap_or_default());
-            self.store().save_verdict(check, &verdict)?;
+            // Slowness may be the machine's, in ways that we cannot measure.
+            if !fault.is_some_and(|fault| is_timeout(&fault.forfeit)) {
+                self.store().save_verdict(check, &verdict)?;
+            }
             for player in self.unchecked.remove(&check).unwrap_or_default() {
                 let entrant = &mut self.field[player].entrant;
                 (entrant.fault, entrant.errors) = verdict.clone();
@@ -145,8 +187,7 @@ impl Tournament<'_> {
     }
 
     fn play_rounds(&self, run: &mut Run) -> Result<()> {
-        let (database, mut season) =
-            (self.store(), Season::new(self.plan, self.rulebook, &self.setups, &self.field));
+        let (database, mut season) = (self.store(), Season::new(self, &self.field));
         let entries = season.players.iter().zip(&self.field);
         let rows = database.enter(
             &self.plan.title,
@@ -155,10 +196,8 @@ impl Tournament<'_> {
         season.players.iter_mut().zip(&rows).for_each(|(player, &row)| player.row = row);
         while season.rounds_left > 0 && !run.stop.is_raised() {
             let round = season.next_round(Some(database))?;
-            database.open_round(
-                &round.stored,
-                round.bye.map(|it| (rows[it], self.plan.games_per_pair)),
-            )?;
+            database
+                .open_round(&round.stored, round.bye.map(|it| (rows[it], self.games_per_pair)))?;
             run.stored += round.stored.len() as u64;
             let mut pending = &round.pending[..];
             while !(pending.is_empty() && run.dispatch.is_idle() || run.stop.is_raised()) {
@@ -173,7 +212,7 @@ impl Tournament<'_> {
                 } else if let Some((Errand::Game(bout), played)) = run.dispatch.receive()? {
                     run.record(self, &mut season, bout, played);
                 }
-                run.save(database, TICK)?;
+                run.save(self, TICK)?;
             }
         }
         Ok(())

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use tetrarch_core::{Error, Limit, Result, Rulebook, Setups, Side};
+use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Side};
 
-use super::field::Competitor;
+use super::field::{Competitor, broken_identity};
 use super::task::Start;
-use super::{Format, Plan, pairing};
+use super::{Format, Plan, Tournament, pairing};
 use crate::Database;
 use crate::database::{Enrolled, identify_game};
-use crate::identity::{identify, number};
+use crate::identity::number;
 use crate::schedule::Schedule;
 
 const MAX_GAMES: u64 = 5_000_000;
@@ -30,7 +30,7 @@ pub(super) struct Round {
     pub stored: Vec<i64>,
     /// The others, those of one pair together.
     pub pending: Vec<Bout>,
-    /// Who sits it out.
+    /// Who sits it out, and gets the points of a whole meeting.
     pub bye: Option<usize>,
 }
 
@@ -39,6 +39,8 @@ pub(super) struct Season<'a> {
     rulebook: &'a dyn Rulebook,
     field: &'a [Competitor],
     pub players: Vec<Enrolled>,
+    seed: Seed,
+    games_per_pair: u32,
     schedule: Schedule,
     /// Every pair plays the same ones, so that results compare.
     pub starts: Vec<Start>,
@@ -54,7 +56,7 @@ fn rounds(plan: &Plan, entries: usize) -> u32 {
 }
 
 /// The games of all rounds.
-pub(super) fn game_count(plan: &Plan, field: &[Competitor]) -> Result<u64> {
+pub(super) fn game_count(plan: &Plan, games_per_pair: u32, field: &[Competitor]) -> Result<u64> {
     let (all, staff) =
         (field.len() as u64, field.iter().filter(|it| it.entrant.is_staff).count() as u64);
     let pairs = match plan.format {
@@ -62,7 +64,7 @@ pub(super) fn game_count(plan: &Plan, field: &[Competitor]) -> Result<u64> {
         Format::Gauntlet => staff * (all - staff),
         Format::Swiss => all / 2 * u64::from(rounds(plan, field.len())),
     };
-    match pairs * u64::from(plan.games_per_pair) {
+    match pairs * u64::from(games_per_pair) {
         games @ ..=MAX_GAMES => Ok(games),
         games => Err(Error::input(format!("asks for {games} games, and the limit is {MAX_GAMES}"))
             .at(plan.path.display())),
@@ -70,17 +72,12 @@ pub(super) fn game_count(plan: &Plan, field: &[Competitor]) -> Result<u64> {
 }
 
 impl<'a> Season<'a> {
-    pub fn new(
-        plan: &'a Plan,
-        rulebook: &'a dyn Rulebook,
-        setups: &Setups,
-        field: &'a [Competitor],
-    ) -> Self {
+    pub fn new(tournament: &Tournament<'a>, field: &'a [Competitor]) -> Self {
+        let Tournament { plan, rulebook, games_per_pair, .. } = *tournament;
         let player = |competitor: &Competitor| Enrolled {
             row: 0,
-            // If a later check finds it sound, its forfeits must not stand.
             identity: match competitor.entrant.fault {
-                Some(_) => identify(&[&competitor.identity, b"broken"]),
+                Some(_) => broken_identity(competitor.identity),
                 None => competitor.identity,
             },
             limit: competitor.limit.map(Limit::as_option).unwrap_or_default().into(),
@@ -90,7 +87,9 @@ impl<'a> Season<'a> {
             rulebook,
             field,
             players: field.iter().map(player).collect(),
-            schedule: Schedule::new(setups, plan.seed),
+            seed: tournament.seed(),
+            games_per_pair,
+            schedule: Schedule::new(&tournament.setups, tournament.seed()),
             starts: Vec::new(),
             rounds_left: rounds(plan, field.len()),
             half_points: vec![0; field.len()],
@@ -121,15 +120,20 @@ impl<'a> Season<'a> {
 
     fn swiss_pairs(&mut self, bye: &mut Option<usize>) -> Vec<[usize; 2]> {
         let mut order = Vec::from_iter(0..self.field.len());
-        let lot = |player: usize| self.plan.seed.child(number(self.field[player].identity)).0;
+        let lot = |player: usize| self.seed.child(number(self.field[player].identity)).0;
         order.sort_by_cached_key(|&player| (Reverse(self.half_points[player]), lot(player)));
         if order.len() % 2 == 1 {
-            let lowest = (0..order.len()).rev().min_by_key(|&place| self.byes[order[place]]);
-            *bye = lowest.map(|place| order.remove(place));
-        }
-        if let Some(player) = *bye {
-            self.byes[player] += 1;
-            self.half_points[player] += 2 * u64::from(self.plan.games_per_pair);
+            let places = (0..order.len()).rev();
+            let is_broken = |&place: &usize| self.field[order[place]].entrant.fault.is_some();
+            // A broken entry could win nothing in any case, so it sits out for nothing.
+            if let Some(place) = places.clone().find(is_broken) {
+                order.remove(place);
+            } else if let Some(place) = places.min_by_key(|&place| self.byes[order[place]]) {
+                let player = order.remove(place);
+                self.byes[player] += 1;
+                self.half_points[player] += 2 * u64::from(self.games_per_pair);
+                *bye = Some(player);
+            }
         }
         pairing::swiss(&order, |one, other| self.meetings.contains_key(&self.ordered([one, other])))
     }
@@ -152,7 +156,7 @@ impl<'a> Season<'a> {
             }
             Format::Swiss => self.swiss_pairs(&mut round.bye),
         };
-        let games = self.plan.games_per_pair as usize;
+        let games = self.games_per_pair as usize;
         for pair in pairs {
             let (pair, mut first) = (self.ordered(pair), 0);
             if self.plan.format == Format::Swiss {

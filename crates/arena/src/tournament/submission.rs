@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tetrarch_core::{Error, Result, Rulebook, files};
 
 use super::parcel::{self, Contents};
-use crate::identity::{Identity, identify};
+use crate::fingerprint::{Content, Manifest};
 
 pub(super) const MAX_MEGABYTES: u64 = 64;
 /// Where it lies within its parcel.
@@ -39,7 +39,15 @@ pub(super) struct Intake<'a> {
 
 pub(super) struct Submission {
     pub spec: String,
-    pub digest: Identity,
+    pub manifest: Manifest,
+}
+
+impl Submission {
+    /// With its files under the names that their author knows.
+    pub fn shown_manifest(&self) -> Manifest {
+        let within = |name: &str| name.split_once('/').map_or(name, |(_, rest)| rest).to_owned();
+        Manifest(self.manifest.0.iter().map(|(name, hash)| (within(name), *hash)).collect())
+    }
 }
 
 impl<'a> Intake<'a> {
@@ -137,11 +145,11 @@ impl<'a> Intake<'a> {
         let files = if path.is_dir() { parcel::files_in(path)? } else { vec![path.to_owned()] };
         let (spec, contents) = self.arrange(&files)?;
         parcel::pack(&contents, parcel, MAX_MEGABYTES)?;
-        let mut digest = identify(&[spec.as_bytes()]);
+        let mut manifest = Manifest::default();
         for (name, file) in &contents {
-            digest =
-                identify(&[&digest, parcel::portable(name).as_bytes(), &parcel::digest(file)?]);
+            let content = Content::of(file).map_err(|it| Error::input(it).at(file.display()))?;
+            manifest.0.insert(parcel::portable(name), content.hash);
         }
-        Ok(Submission { spec, digest })
+        Ok(Submission { spec, manifest })
     }
 }

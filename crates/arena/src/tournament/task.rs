@@ -7,21 +7,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use tetrarch_core::{
-    Error, Limit, Options, Reason, Result, Rulebook, Seed, Setups, Side, StopSignal,
-};
+use tetrarch_core::{Error, Limit, Options, Reason, Result, Rulebook, Seed, Side, StopSignal};
 
-use super::trial::trial;
 use super::{Plan, parcel, workspace};
 use crate::entry::{Located, Site};
 use crate::guest::{CANNOT_START, Sandbox};
-use crate::schedule::{Fixture, Schedule};
+use crate::schedule::Fixture;
 use crate::table::{Detail, Lapses, Played, Table};
+use crate::trial::trial;
 use crate::{Conditions, Contestant};
 
 pub(super) const MAX_PARCEL_MEGABYTES: u64 = 256;
-/// A guest that ends so may have been struck from outside, as when a cluster takes back a machine.
-const OUTSIDE_SIGNALS: [&str; 4] = ["(SIGKILL)", "(SIGTERM)", "(SIGHUP)", "(SIGINT)"];
 
 /// How a player is started.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,6 +27,7 @@ pub(super) struct Launch {
     /// On the organiser's machine. With none, the player runs where it lies.
     pub parcel: Option<PathBuf>,
     pub is_guest: bool,
+    pub is_sandboxed: bool,
 }
 
 /// Where a game starts.
@@ -73,7 +70,7 @@ pub(super) struct Terms {
     allows_books: bool,
     restarts: bool,
     keeps_notes: bool,
-    pub sandbox: Option<Sandbox>,
+    pub sandbox: Sandbox,
 }
 
 impl Terms {
@@ -115,13 +112,6 @@ pub(super) struct Bench<'a> {
 /// A running player, and after it the copy of its files.
 type Seated = (Contestant, Option<TempDir>);
 
-fn may_be_blameless(played: &Played) -> bool {
-    played
-        .result
-        .fault()
-        .is_some_and(|fault| OUTSIDE_SIGNALS.iter().any(|it| fault.forfeit.detail.contains(it)))
-}
-
 impl Task {
     pub fn parcels(&self) -> impl Iterator<Item = &PathBuf> {
         self.players.iter().flat_map(|launch| &launch.parcel)
@@ -136,12 +126,7 @@ impl Task {
         let mut seats = [None, None];
         for (index, start) in self.starts.iter().enumerate() {
             let fixture = start.fixture(bench.rulebook)?;
-            let played = match self.play(bench, &fixture, &mut seats)? {
-                Some(played) if may_be_blameless(&played) => {
-                    self.play(bench, &fixture, &mut seats)?
-                }
-                played => played,
-            };
+            let played = self.play(bench, &fixture, &mut seats)?;
             match played.filter(|_| !bench.stop.is_raised()) {
                 Some(played) => report(index, played),
                 None => break,
@@ -186,7 +171,8 @@ impl Task {
         }
         let mut conditions = bench.usual;
         [conditions.margin, conditions.startup, conditions.timeout] = terms.times;
-        (conditions.memory_megabytes, conditions.restart) = (terms.memory_megabytes, false);
+        (conditions.memory_megabytes, conditions.restart) =
+            (terms.memory_megabytes, terms.restarts);
         (conditions.resources.hash_megabytes, conditions.resources.book) =
             (terms.hash_megabytes, terms.allows_books);
         let limit = terms.limit.parse::<Options>()?.limit()?;
@@ -195,8 +181,8 @@ impl Task {
             copy: copy.as_ref().map(|copy| copy.path().to_owned()),
         };
         let located = Located::new(&launch.spec, site)?;
-        match located.start(bench.rulebook, limit, &conditions, terms.sandbox.as_ref(), bench.stop)
-        {
+        let sandbox = launch.is_sandboxed.then_some(&terms.sandbox);
+        match located.start(bench.rulebook, limit, &conditions, sandbox, bench.stop) {
             Ok(contestant) => Ok(Ok((contestant, copy))),
             Err(Error::Input(cause)) if launch.is_guest => {
                 let cause = cause.strip_prefix(&format!("{}: ", located.entry)).unwrap_or(&cause);
@@ -243,8 +229,7 @@ impl Task {
         let mut table = Table::new([a, b], self.terms.times[0], detail, bench.stop);
         table.can_void = true;
         if is_fresh {
-            let setups = Setups::Listed(vec![fixture.setup.clone()]);
-            table.train(&Schedule::new(&setups, fixture.seed.child(u64::MAX)));
+            table.train_for(fixture);
         }
         let played = table.play(fixture);
         let seated = table.into_contestants().into_iter().zip([copy_of_a, copy_of_b]);

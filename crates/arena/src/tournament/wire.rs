@@ -10,6 +10,7 @@ use tetrarch_core::{
 };
 
 use super::task::{Bench, Task};
+use crate::conditions::CoreShare;
 use crate::table::Played;
 use crate::{Conditions, Fault, GameResult, PlayedMove};
 
@@ -70,7 +71,11 @@ impl From<Game> for Played {
                 course: game.course,
             },
             moves: game.moves.into_iter().map(step).collect(),
-            aftermaths: game.logs.map(|[errors, chatter]| Aftermath { cpu: None, errors, chatter }),
+            aftermaths: game.logs.map(|[errors, chatter]| Aftermath {
+                errors,
+                chatter,
+                ..Aftermath::default()
+            }),
         }
     }
 }
@@ -99,9 +104,14 @@ pub fn work(
         )));
     }
     let task: Task = serde_json::from_value(sent["task"].take()).map_err(damaged)?;
-    task.terms.sandbox.iter().try_for_each(|sandbox| sandbox.probe())?;
+    if task.players.iter().any(|launch| launch.is_sandboxed) {
+        task.terms.sandbox.probe()?;
+    }
     let (rulebook, mut games) = (&*rulebook_of(&task.terms.game, &task.terms.rules)?, Vec::new());
-    let bench = Bench { rulebook, parcels, scratch, usual: Conditions::default(), stop };
+    // A worker has one core for each of its threads, and knows nothing of the others.
+    let share = Some(CoreShare { job: 0, cores: 1 });
+    let usual = Conditions { share, ..Conditions::default() };
+    let bench = Bench { rulebook, parcels, scratch, usual, stop };
     task.perform(&bench, |_, played| games.push(Game::from(played)))?;
     Ok(json!(games).to_string())
 }

@@ -7,8 +7,6 @@ use tempfile::TempDir;
 use tetrarch_core::files::{Lock, OWN_PREFIX};
 use tetrarch_core::{Error, Result};
 
-use super::Plan;
-
 pub(super) struct Workspace {
     pub folder: PathBuf,
     _temporary: TempDir,
@@ -44,13 +42,5 @@ impl Workspace {
         let lock = Lock::acquire(database).map_err(refuse)?;
         let temporary = lock.temporary_folder().map_err(refuse)?;
         Ok(Self { folder: temporary.path().to_owned(), _temporary: temporary, _lock: lock })
-    }
-}
-
-impl Plan {
-    /// The specs that stand for the names of listed players, each with its number in the list.
-    pub fn unnamed_players(&self) -> impl Iterator<Item = (usize, &str)> {
-        let unnamed = (1..).zip(&self.listed).filter(|(_, listed)| listed.name == listed.spec);
-        unnamed.map(|(number, listed)| (number, listed.spec.as_str()))
     }
 }

@@ -44,6 +44,11 @@ pub fn add_input(path: &Path) -> Result<()> {
     if is_output(path) { Err(clash(path)) } else { Ok(()) }
 }
 
+/// The files that the command has claimed.
+pub fn outputs() -> Vec<PathBuf> {
+    registry().map(|registry| registry.outputs.clone()).unwrap_or_default()
+}
+
 /// Whether the command has claimed this file.
 pub fn is_output(path: &Path) -> bool {
     registry().is_some_and(|registry| registry.outputs.iter().any(|output| is_same(output, path)))

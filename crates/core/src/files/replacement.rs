@@ -138,8 +138,3 @@ fn copy_access(old: &Metadata, file: &File) -> io::Result<()> {
 fn copy_access(old: &Metadata, file: &File) -> io::Result<()> {
     file.set_permissions(old.permissions())
 }
-
-/// Writes a whole [`Replacement`]. A file that a user names needs a [`Claim`](super::Claim) instead.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    Replacement::new(path)?.finish(bytes)
-}

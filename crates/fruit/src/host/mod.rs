@@ -3,7 +3,7 @@
 mod quickjs;
 mod scripts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -87,7 +87,7 @@ fn for_javascript(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) 
     } else {
         [OwnCommand::get()?.words, vec!["host".into(), Fruitbots::NAME.into()]].concat()
     };
-    Ok(Hosting { words, ..Hosting::default() })
+    Ok(Hosting { words, sources: scripts.to_vec(), ..Hosting::default() })
 }
 
 fn for_python(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> Result<Hosting> {
@@ -98,6 +98,7 @@ fn for_python(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> R
     let usual = || ["python2.7", "python2"].into_iter().find(runs).unwrap_or(PYTHON_3).to_owned();
     let python = options.parsed("python", program)?.unwrap_or_else(usual);
     scripts.iter().try_for_each(|path| files::read(path, MAX_SCRIPT_MEGABYTES).map(drop))?;
+    let folder_of = |script: &PathBuf| Some(Path::new(".").join(script.parent()?));
     plan["files"] = scripts.iter().map(|path| path.to_string_lossy()).collect();
     Ok(Hosting {
         words: [&python, "-B", "-u", "-c", include_str!("../../hosts/host.py")]
@@ -105,7 +106,7 @@ fn for_python(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> R
             .into(),
         // So that sets of strings have the same order in every run.
         environment: vec![("PYTHONHASHSEED", "0")],
-        sources: scripts.iter().flat_map(|path| files::with_siblings(path)).collect(),
+        sources: scripts.iter().cloned().chain(scripts.iter().filter_map(folder_of)).collect(),
         ..Hosting::default()
     })
 }

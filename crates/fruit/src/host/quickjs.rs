@@ -147,7 +147,8 @@ struct Host<'a> {
 impl Host<'_> {
     fn answer(&mut self, message: &Value) -> Result<Option<Value>, Forfeit> {
         let (plan, observation) = (self.plan, message["observation"].to_string());
-        let setup = plan["setup_ms"].as_u64();
+        let scale = message["alarm_scale"].as_f64().unwrap_or(1.0);
+        let setup = plan["setup_ms"].as_f64().map(|millis| (millis * scale) as u64);
         Ok(match (text(&message["type"]), &self.bot) {
             ("hello", _) => {
                 let patience = setup.map(|millis| millis / 2);

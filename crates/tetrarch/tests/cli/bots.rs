@@ -10,6 +10,22 @@ pub const PROTOCOLS: [&str; 4] = ["ugi", "nboard", "gtp", "json"];
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tetrarch");
 pub const AWKWARD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bots/awkward.py");
 
+/// A bot of the JSON protocol that takes the legal move at `PLACE`, after `BEFORE`.
+const JSON_BOT: &str = r#"import json, os, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print(json.dumps({"type": "ready", "version": 1}), flush=True)
+    elif message["type"] == "turn":
+        BEFORE
+        move = message["legal"][PLACE]
+        print(json.dumps({"type": "move", "id": message["id"], "move": move}), flush=True)
+"#;
+
+pub fn json_bot(place: i32, before: &str) -> String {
+    JSON_BOT.replace("PLACE", &place.to_string()).replace("BEFORE", before)
+}
+
 /// The protocol with a limit that it can express, and that no busy machine makes it miss.
 pub fn unhurried(protocol: &str) -> String {
     format!("{protocol},{}", if protocol == "gtp" { "time=60s" } else { "depth=1" })

@@ -1,8 +1,11 @@
 //! `match --db`, resuming, and `replay`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::fs::Permissions;
+use std::io::Read;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -22,7 +25,7 @@ impl Store {
         Self { path: folder.path().join("games.db"), folder }
     }
 
-    fn command(&self, line: &str, players: &[&str]) -> std::process::Command {
+    fn command(&self, line: &str, players: &[&str]) -> Command {
         let mut command = command(&format!("--json match othello {line}"), players);
         command.arg("--db").arg(&self.path);
         command
@@ -108,9 +111,11 @@ fn twins_keep_both_games_of_each_pair() {
 #[test]
 fn only_a_changed_bot_plays_again() {
     let store = Store::new();
-    let scripts = ["one.py", "two.py"].map(|name| store.folder.path().join(name));
+    let scripts = ["one", "two"].map(|name| store.folder.path().join(name).join("bot.py"));
     let source = std::fs::read_to_string(AWKWARD).unwrap();
-    scripts.iter().for_each(|script| std::fs::write(script, &source).unwrap());
+    for script in &scripts {
+        write(script.parent().unwrap(), "bot.py", &source);
+    }
     let played = || {
         scripts.each_ref().map(|script| {
             let bot = shell_words::join(["python3", path_text(script), "ugi", "none", BINARY]);
@@ -269,4 +274,72 @@ fn a_database_of_version_1_opens_and_resumes() {
     assert_eq!(store.replay("").len(), 2);
     let output = feed(store.command("greedy net-flips --games 2 --openings -", &[]), "f5d6");
     assert_eq!(parse_lines(&success(output))[0]["played_now"], 0);
+}
+
+/// The binary, held to files' permissions even if we are root.
+fn without_privileges(line: &str, database: &Path) -> Output {
+    let is_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
+    let mut command = Command::new("setpriv");
+    command.args(is_root.then_some("--bounding-set=-dac_override,-fowner"));
+    command.arg(BINARY).args(line.split_whitespace()).arg(database);
+    feed(command, "")
+}
+
+fn set_mode(path: &Path, mode: u32) {
+    std::fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn a_finished_database_is_one_file_that_needs_no_right_to_write() {
+    for journal in ["", "PRAGMA journal_mode = WAL"] {
+        for (folder_mode, file_mode) in [(0o555, 0o644), (0o755, 0o444)] {
+            let store = Store::new();
+            store.play("random greedy --games 3", &[]);
+            store.execute(journal);
+            set_mode(store.folder.path(), folder_mode);
+            set_mode(&store.path, file_mode);
+            let listed = success(without_privileges("replay othello", &store.path));
+            assert_eq!(listed.lines().count(), 3);
+            assert_eq!(store.folder.path().read_dir().unwrap().count(), 1, "{journal}");
+            set_mode(store.folder.path(), 0o755);
+        }
+    }
+}
+
+#[test]
+fn a_write_ahead_log_is_taken_off_with_the_files_that_another_reader_has_left() {
+    let store = Store::new();
+    store.play("random greedy --games 2", &[]);
+    store.execute("PRAGMA journal_mode = WAL");
+    for (name, size) in [("games.db-wal", 0), ("games.db-shm", 32_768)] {
+        set_mode(write(store.folder.path(), name, vec![0; size]).as_ref(), 0o444);
+    }
+    success(without_privileges("match othello random greedy --games 4 --db", &store.path));
+    assert_eq!((store.count(), store.folder.path().read_dir().unwrap().count()), (4, 1));
+    let connection = Connection::open(&store.path).unwrap();
+    let mode: String = connection.query_one("PRAGMA journal_mode", [], |row| row.get(0)).unwrap();
+    assert_eq!(mode, "delete");
+}
+
+#[test]
+fn the_games_in_a_killed_runs_write_ahead_log_are_kept() {
+    let (source, store) = (Store::new(), Store::new());
+    source.play("random greedy --games 3", &[]);
+    let killed = Connection::open(&source.path).unwrap();
+    killed.execute_batch("PRAGMA journal_mode = WAL; DELETE FROM games WHERE id = 3").unwrap();
+    for name in ["games.db", "games.db-wal"] {
+        std::fs::copy(source.folder.path().join(name), store.folder.path().join(name)).unwrap();
+    }
+    assert_eq!((store.replay("").len(), store.folder.path().read_dir().unwrap().count()), (2, 1));
+}
+
+#[test]
+fn a_reader_whose_output_is_not_taken_holds_up_no_match() {
+    let store = Store::new();
+    store.play("random greedy --games 2000", &[]);
+    let mut reader = command("--json replay othello", &[path_text(&store.path)]);
+    let mut reader = reader.stdout(Stdio::piped()).spawn().unwrap();
+    reader.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert_eq!(store.played_now("random greedy --games 2002", &[]), 2);
+    reader.kill().and_then(|()| reader.wait()).unwrap();
 }

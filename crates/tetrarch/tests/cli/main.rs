@@ -10,7 +10,11 @@ mod conformance;
 mod database;
 mod engine;
 #[cfg(target_os = "linux")]
+mod fairness;
+#[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod fingerprints;
 mod fruit;
 #[cfg(target_os = "linux")]
 mod guests;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tempfile::TempDir;
-use tetrarch_arena::{Database, Exhaustion, Match};
+use tetrarch_arena::{Exhaustion, Match};
 use tetrarch_core::{Error, Limit, Result, Seed};
 
 use crate::Hall;
@@ -71,8 +71,9 @@ impl Contest {
         (contest.games, contest.seed, contest.keeps_notes) = (plan.games, Seed(plan.seed), true);
         contest.conditions = hall.modest_conditions();
         contest.jobs = (hall.conditions.resources.threads - 1).max(1);
-        let (database, mut shown) = (Database::open(&self.path(), venue.profile().name)?, 0);
-        let tally = contest.seat(&call.stop)?.play(Some(database), &call.stop, |tally| {
+        contest.database = Some(self.path());
+        let mut shown = 0;
+        let tally = contest.seat(&call.stop)?.play(&call.stop, |tally| {
             if std::mem::replace(&mut shown, tally.games()) != tally.games() {
                 call.update(&tally.games().into());
             }

@@ -1,41 +1,23 @@
-//! What `/proc` tells about a guest's processes.
+//! Finding the processes that have left a guest's process group.
 
 use std::ffi::OsStr;
 use std::fmt;
 use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use procfs::process::{Process, all_processes};
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
 };
 
-use super::Usage;
-
 const MARK_VARIABLE: &str = "TETRARCH_GUEST";
 /// A process may start another while it is being killed.
 const MAX_SWEEPS: usize = 8;
 
-/// The use of a process, of its descendants, and of those that they have waited for.
-pub(in crate::guest) fn usage(process: u32) -> Option<Usage> {
-    let (mut ticks, mut pages, mut thread_count) = (0, 0, 0);
-    let mut unvisited = vec![Process::new(process.cast_signed()).ok()?];
-    while let Some(process) = unvisited.pop() {
-        let Ok(stat) = process.stat() else { continue };
-        ticks += stat.utime + stat.stime + (stat.cutime + stat.cstime).cast_unsigned();
-        pages += stat.rss;
-        thread_count += stat.num_threads.cast_unsigned();
-        let threads = process.tasks().into_iter().flatten().flatten();
-        let children = threads.flat_map(|thread| thread.children().unwrap_or_default());
-        unvisited.extend(children.filter_map(|child| Process::new(child.cast_signed()).ok()));
-    }
-    let cpu = Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
-    Some(Usage { cpu, resident_bytes: pages * procfs::page_size(), threads: thread_count })
-}
-
 /// A value in the environment that one guest's descendants inherit and nobody else has. It finds
 /// those that have left the guest's process group.
+#[derive(Clone)]
 pub(super) struct Mark(String);
 
 impl fmt::Display for Mark {
@@ -56,11 +38,13 @@ impl Mark {
         Self(mark)
     }
 
+    pub fn is_on(&self, process: &Process) -> bool {
+        let environment = process.environ().unwrap_or_default();
+        environment.get(OsStr::new(MARK_VARIABLE)).is_some_and(|mark| *mark == *self.0)
+    }
+
     pub fn end_bearers(&self) {
-        let bears_it = |process: &Process| {
-            let environment = process.environ().unwrap_or_default();
-            environment.get(OsStr::new(MARK_VARIABLE)).is_some_and(|mark| *mark == *self.0)
-        };
+        let bears_it = |process: &Process| self.is_on(process);
         for _ in 0..MAX_SWEEPS {
             let bearers = all_processes().into_iter().flatten().flatten().filter(bears_it);
             let bearers: Vec<_> =

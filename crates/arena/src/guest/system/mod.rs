@@ -2,20 +2,26 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(not(target_os = "linux"))]
+mod no_tree;
 #[cfg(any(test, not(unix)))]
 #[cfg_attr(unix, allow(dead_code))]
 mod portable;
+#[cfg(target_os = "linux")]
+mod tree;
 #[cfg(unix)]
 mod unix;
 
 use std::time::Duration;
 
-#[cfg(target_os = "linux")]
-pub(super) use linux::usage;
+#[cfg(not(target_os = "linux"))]
+pub(super) use no_tree::ProcessTree;
 #[cfg(not(unix))]
-pub(super) use portable::{Family, Pipes};
+pub(super) use portable::{Family, Pipes, is_kill};
+#[cfg(target_os = "linux")]
+pub(super) use tree::ProcessTree;
 #[cfg(unix)]
-pub(super) use unix::{Family, Pipes};
+pub(super) use unix::{Family, Pipes, is_kill};
 
 /// What a process and its descendants use.
 #[derive(Debug, Clone, Copy, Default)]
@@ -23,11 +29,6 @@ pub(super) struct Usage {
     pub cpu: Duration,
     pub resident_bytes: u64,
     pub threads: u64,
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn usage(_process: u32) -> Option<Usage> {
-    None
 }
 
 #[cfg(all(test, unix))]

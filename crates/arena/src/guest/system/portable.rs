@@ -39,9 +39,17 @@ impl Pipes {
         self.input = None;
     }
 
+    pub fn is_input_closed(&self) -> bool {
+        self.input.is_none()
+    }
+
     pub fn has_unread_errors(&self) -> bool {
         false
     }
+}
+
+pub(in crate::guest) fn is_kill(_: ExitStatus) -> bool {
+    false
 }
 
 pub(in crate::guest) struct Family(Child);

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -57,9 +57,23 @@ impl Pipes {
         self.input = None;
     }
 
+    /// Whether the guest has closed its end.
+    pub fn is_input_closed(&self) -> bool {
+        let is_broken = |input| wait_for(input, PollFlags::empty(), Duration::ZERO).is_ok();
+        self.input.as_ref().is_none_or(is_broken)
+    }
+
     pub fn has_unread_errors(&self) -> bool {
         rustix::io::ioctl_fionread(&self.errors).is_ok_and(|unread| unread > 0)
     }
+}
+
+/// Whether a process was ended by one of the signals with which people and systems end others.
+pub(in crate::guest) fn is_kill(status: ExitStatus) -> bool {
+    // A shell or a sandbox passes on the signal of its child as a status over 128.
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    let from_outside = [Signal::HUP, Signal::INT, Signal::KILL, Signal::TERM];
+    from_outside.iter().any(|it| Some(it.as_raw()) == signal)
 }
 
 /// A guest's process and all that it starts.
@@ -67,7 +81,7 @@ pub(in crate::guest) struct Family {
     leader: Child,
     janitor: Option<Child>,
     #[cfg(target_os = "linux")]
-    mark: super::linux::Mark,
+    pub(super) mark: super::linux::Mark,
     has_ended: bool,
 }
 

@@ -7,7 +7,7 @@ pub(super) mod report;
 pub(crate) use arguments::Arguments;
 use report::Progress;
 use serde_json::json;
-use tetrarch_arena::{Database, MatchSummary};
+use tetrarch_arena::MatchSummary;
 use tetrarch_core::{Error, Result, files};
 
 use super::printing::announce;
@@ -16,7 +16,8 @@ use crate::report::Output;
 use crate::terms::Venue;
 
 pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
-    let contest = arguments.to_match(venue, console.kernel)?;
+    let mut contest = arguments.to_match(venue, console.kernel)?;
+    contest.database.clone_from(&arguments.db);
     let html =
         arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;
     if let (Some(html), Some(db)) = (&arguments.html, &arguments.db)
@@ -28,13 +29,10 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
         Err(_) if console.was_interrupted() => return Ok(()),
         seated => seated?,
     };
-    let database =
-        arguments.db.as_ref().map(|path| Database::open_or_create(path, venue.rulebook.game()));
-    let database = database.transpose()?;
     let notices = announce(seated.notices());
 
     let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
-    let tally = seated.play(database, console.stop(), |tally| progress.show(tally))?;
+    let tally = seated.play(console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
     let summary = MatchSummary::new(&contest, &tally, &notices);
     let facts = report::facts(&contest, limits, &summary, arguments.db.as_deref());

@@ -95,8 +95,9 @@ pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console)
     };
     let database = tournament.database().expect("only a dry run has none");
     let results = Results::read(database)?;
-    let facts = results.facts(&plan, &*rulebook);
-    report(&results, &facts, played, tournament.games(), console)?;
+    let mut facts = results.facts(&plan, &*rulebook, tournament.games_per_pair());
+    facts.0.push(("seed", tournament.seed().0.to_string()));
+    report(&results, &facts, played, &tournament, console)?;
     if console.was_interrupted() {
         return console.say("\nThe tournament was interrupted; the same command resumes it.");
     }
@@ -106,6 +107,7 @@ pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console)
         results: &results,
         rulebook: &*rulebook,
         offering: &(game.offering)(),
+        games_per_pair: tournament.games_per_pair(),
         jobs: runner.jobs,
     };
     exports.write(&sources, console)
@@ -126,6 +128,7 @@ fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
         News::Checked(done, total) => show("checks", done as u64, total as u64),
         News::Broken(name, fault) => bar.suspend(|| announce_broken(name, fault)),
         News::Played(done) => show("games", done, games),
+        News::Notice(notice) => bar.suspend(|| _ = announce([notice])),
         _ => {}
     })
 }
@@ -170,13 +173,19 @@ fn report(
     results: &Results,
     facts: &Facts,
     played: u64,
-    planned: u64,
+    tournament: &Tournament,
     console: &Console,
 ) -> Result<()> {
     let games = results.catalogue.games.len() as u64;
     if console.json {
         let standings: Value = results.lines.iter().map(Standing::to_json).collect();
-        let json = json!({ "games": games, "planned": planned, "played_now": played, "standings": standings });
+        let json = json!({
+            "games": games,
+            "planned": tournament.games(),
+            "played_now": played,
+            "seed": tournament.seed().0,
+            "standings": standings,
+        });
         return console.report(&json, "");
     }
     console.say(format_args!("{facts}\n{}", results.standings()))?;

@@ -106,7 +106,7 @@ impl Results {
         Ok(Self { catalogue, lines, places, faults })
     }
 
-    pub fn facts(&self, plan: &Plan, rulebook: &dyn Rulebook) -> Facts {
+    pub fn facts(&self, plan: &Plan, rulebook: &dyn Rulebook, games_per_pair: u32) -> Facts {
         let (entries, games) =
             (self.lines.len(), counted(self.catalogue.games.len() as u64, "game"));
         let mut facts = vec![
@@ -116,7 +116,7 @@ impl Results {
                 format!(
                     "{} of {entries}, {} a pair",
                     plan.format.name(),
-                    counted(plan.games_per_pair.into(), "game")
+                    counted(games_per_pair.into(), "game")
                 ),
             ),
             ("played", games),

@@ -111,7 +111,7 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     }
     let mut summary =
         Summary { subject: &subject, tuner: &tuner, tally: &tally, spec: "", notices: &notices };
-    let file = weights.destination(summary.json([&csv, &csv, &html])["gained"] == true);
+    let file = weights.destination(summary.has_gained());
     let spec = subject.player.loading(&file.path)?;
     summary.spec = &spec;
     csv.write(&summary.table().csv())?;
@@ -164,7 +164,7 @@ fn check(tuner: &Tuner, console: &Console) -> Result<Tally> {
     console.say("Checking the result against the start.\n")?;
     let check = tuner.check();
     let (seated, mut progress) = (check.seat(console.stop())?, Progress::new(&check));
-    let tally = seated.play(None, console.stop(), |tally| progress.show(tally))?;
+    let tally = seated.play(console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
     Ok(tally)
 }

@@ -28,6 +28,10 @@ impl Summary<'_> {
         MatchSummary::new(&self.tuner.check(), self.tally, self.notices)
     }
 
+    pub fn has_gained(&self) -> bool {
+        self.check().comparison.stronger == Some(Player::A)
+    }
+
     fn verdict(&self) -> String {
         let MatchSummary { games, comparison, .. } = self.check();
         let amount = match comparison.elo.zip(comparison.elo_error) {
@@ -98,7 +102,7 @@ impl Summary<'_> {
             "parameters": self.changes().map(change).collect::<Map<_, _>>(),
             "elo": check.comparison.elo,
             "elo_error": check.comparison.elo_error,
-            "gained": check.comparison.stronger == Some(Player::A),
+            "gained": self.has_gained(),
             "check": check,
             "player": self.spec,
             "weights": weights,

@@ -77,8 +77,58 @@ fn a_dry_run_counts_what_is_left_and_writes_nothing() {
     assert!((60.0..200.0).contains(&forecast["seconds"].as_f64().unwrap()), "{forecast}");
     assert_eq!(desk.files(), ["a.py", "t.toml"]);
     desk.hold(OTHELLO, &["greedy", "random"]);
-    desk.write("t.toml", OTHELLO.to_owned() + &players(&["best", "greedy", "random"]));
+    desk.write("t.toml", format!("{OTHELLO}seed = 0\n{}", players(&["best", "greedy", "random"])));
     let text = desk.text("tournament t.toml --dry-run", &[]);
     assert!(text.contains("6, of which 4 to play") && text.contains("about"), "{text}");
     assert_eq!(desk.count("SELECT count(*) FROM games"), 2);
+}
+
+#[test]
+fn every_pair_plays_every_listed_map_or_is_told_which_it_does_not() {
+    let keys = "game = 'capture'\nmove_limit = 8\nmaps = ['yard', 'orchard', 'harbour', 'yard']\n";
+    let desk = Desk::new();
+    assert_eq!(counts(&desk.hold(keys, &["attacker", "random"])), [6, 6]);
+    assert_eq!(desk.count("SELECT count(DISTINCT setup) FROM games"), 3);
+
+    let desk = Desk::new();
+    desk.write("t.toml", format!("{keys}games_per_pair = 4\n{}", players(&["attacker", "random"])));
+    let warning = String::from_utf8(desk.run("tournament t.toml").stderr).unwrap();
+    let left_out = warning.split_once("left out: ").unwrap().1.split([',', ';']).next().unwrap();
+    assert!(warning.contains("2 of the 3 maps") && warning.contains("games_per_pair = 6"));
+    // If that map was left out, its games are the ones that are missing.
+    let only = format!("game = 'capture'\nmove_limit = 8\nmaps = ['{left_out}']\n");
+    desk.write("t.toml", only + &players(&["attacker", "random"]));
+    assert_eq!(counts(&desk.json("tournament t.toml", &[])), [2, 2]);
+}
+
+#[test]
+fn without_a_seed_each_database_draws_its_own_and_keeps_it() {
+    let plan = OTHELLO.to_owned() + &players(&["greedy", "random"]);
+    let seeds = [(); 2].map(|()| {
+        let desk = Desk::new();
+        desk.write("t.toml", &plan);
+        let seed = desk.json("tournament t.toml", &[])["seed"].clone();
+        assert_eq!(counts(&desk.json("tournament t.toml", &[])), [2, 0]);
+        desk.write("t.toml", format!("seed = {seed}\n{plan}"));
+        assert_eq!(counts(&desk.json("tournament t.toml", &[])), [2, 0]);
+        seed
+    });
+    assert_ne!(seeds[0], seeds[1]);
+
+    let desk = Desk::new();
+    desk.hold(OTHELLO, &["greedy", "random"]);
+    let database = rusqlite::Connection::open(desk.0.path().join("t.db")).unwrap();
+    database.execute_batch("DROP TABLE secret").unwrap();
+    desk.write("t.toml", &plan);
+    assert_eq!(counts(&desk.json("tournament t.toml", &[])), [2, 0], "one that kept no seed had 0");
+}
+
+#[test]
+fn a_broken_entry_gets_no_points_from_a_bye() {
+    let desk = Desk::new();
+    let keys = format!("{OTHELLO}format = 'swiss'\nrounds = 3");
+    let result = desk.hold(&keys, &["greedy", "random", "broken=json:false"]);
+    let broken = line(&result, "broken");
+    assert_eq!((&broken["points"], &broken["byes"]), (&0.0.into(), &0.into()), "{result}");
+    assert_eq!(line(&result, "greedy")["games"], 6);
 }

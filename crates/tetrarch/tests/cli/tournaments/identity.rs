@@ -37,15 +37,21 @@ fn another_seed_limit_opening_or_set_of_rules_is_another_game() {
 
 #[test]
 fn a_changed_bot_module_or_file_of_weights_replays_only_its_own_games() {
-    let (desk, entries) = (Desk::new(), ["a=json:python3 a.py", "b=json:python3 b.py", "random"]);
-    desk.write("a.py", format!("import helper\n{}", bot(0, "pass")));
-    desk.write("b.py", bot(-1, "pass"));
-    desk.write("helper.py", "");
+    let desk = Desk::new();
+    let entries = ["a=json:python3 a/bot.py", "b=json:python3 b/bot.py", "random"];
+    desk.write("a/bot.py", bot(0, "open('a/moves.log', 'a').write(line)"));
+    desk.write("a/weights.pkl", "");
+    desk.write("b/bot.py", bot(-1, "pass"));
     assert_eq!(counts(&desk.hold(OTHELLO, &entries)), [6, 6]);
     assert_eq!(desk.count("SELECT count(*) FROM games WHERE reason = 'finished'"), 6);
-    for (file, played) in [("b.py", 4), ("helper.py", 4), ("unrelated.py", 0)] {
-        desk.write(file, bot(0, "pass").repeat(usize::from(file == "b.py")) + "# changed");
-        assert_eq!(counts(&desk.hold(OTHELLO, &entries)), [6, played], "{file}");
+    desk.text("tournament t.toml --csv marks.csv --site site", &[]);
+    assert_eq!(counts(&desk.hold(OTHELLO, &entries)), [6, 0]);
+    // Both run in the tournament's folder, and may read what lies there.
+    for (file, played) in [("b/bot.py", 4), ("a/weights.pkl", 4), ("data.txt", 6)] {
+        desk.write(file, bot(0, "pass") + "# changed");
+        let output = desk.run("--json tournament t.toml");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(file), "{output:?}");
+        assert_eq!(counts(&parse_lines(&success(output))[0]), [6, played], "{file}");
     }
     let desk = Desk::new();
     for (mobility, played) in [(1, 6), (1, 0), (2, 4)] {
@@ -94,7 +100,7 @@ fn results_do_not_depend_on_the_number_of_jobs_in_any_game() {
     ] {
         let games = ["1", "3"].map(|jobs| {
             let (desk, name) = (Desk::new(), game.split('\'').nth(1).unwrap());
-            let keys = format!("game = {game}\nnodes = 40\ngames_per_pair = 4\n");
+            let keys = format!("game = {game}\nseed = 0\nnodes = 40\ngames_per_pair = 4\n");
             desk.write("t.toml", keys + &players(&entries));
             let result = desk.json("tournament t.toml --jobs", &[jobs]);
             assert_eq!(desk.json_lines(&format!("replay {name} t.db")).len(), 12);
@@ -114,4 +120,40 @@ fn a_tournament_of_version_1_opens_and_resumes() {
     let result = desk.json("tournament t.toml", &[]);
     assert_eq!(counts(&result), [6, 0]);
     assert!(why_broken(&result, "ada").contains("status: 3"), "{result}");
+}
+
+#[test]
+fn a_changed_submission_is_named_with_its_file() {
+    let desk = Desk::new();
+    desk.write("entries/ada/bot.py", bot(0, "pass"));
+    desk.write("entries/ada/lib/table.txt", "1");
+    desk.hold(&format!("{OTHELLO}submissions = 'entries'"), &["greedy"]);
+    desk.write("entries/ada/lib/table.txt", "2");
+    let notes = String::from_utf8(desk.run("tournament t.toml").stderr).unwrap();
+    assert!(notes.contains("ada: lib/table.txt has changed"), "{notes}");
+}
+
+#[test]
+fn a_listed_bot_that_is_saved_during_a_run_ends_it_and_plays_again() {
+    let desk = Desk::new();
+    let edits = "len(message['observation']['moves']) < 30 or os.path.exists('.edited') \
+        or (open('.edited', 'w'), open('a/table', 'w').write('2'))";
+    desk.write("a/bot.py", bot(0, edits));
+    desk.write("a/table", "1");
+    desk.write("t.toml", OTHELLO.to_owned() + &players(&["a=json:python3 a/bot.py", "greedy"]));
+    let output = desk.run("tournament t.toml --jobs 1");
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && error.contains("a/table changed during"), "{error}");
+    assert_eq!(counts(&desk.json("tournament t.toml", &[])), [2, 2]);
+}
+
+#[test]
+fn a_listed_bot_among_the_submissions_is_still_known_by_its_files() {
+    let desk = Desk::new();
+    let keys = format!("{OTHELLO}submissions = 'entries'");
+    for (place, played) in [(0, 2), (0, 0), (-1, 2)] {
+        desk.write("entries/.staff/bot.py", bot(place, "pass"));
+        let result = desk.hold(&keys, &["a=json:python3 entries/.staff/bot.py", "greedy"]);
+        assert_eq!(counts(&result), [2, played]);
+    }
 }

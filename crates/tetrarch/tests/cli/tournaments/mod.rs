@@ -13,24 +13,10 @@ use std::io::{Cursor, Write};
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
+use crate::bots::json_bot as bot;
 use crate::harness::*;
 
 const OTHELLO: &str = "game = 'othello'\nnodes = 200\n";
-/// A bot of the JSON protocol that takes the legal move at `PLACE`, after `BEFORE`.
-const BOT: &str = r#"import json, os, sys
-for line in sys.stdin:
-    message = json.loads(line)
-    if message["type"] == "hello":
-        print(json.dumps({"type": "ready", "version": 1}), flush=True)
-    elif message["type"] == "turn":
-        BEFORE
-        move = message["legal"][PLACE]
-        print(json.dumps({"type": "move", "id": message["id"], "move": move}), flush=True)
-"#;
-
-fn bot(place: i32, before: &str) -> String {
-    BOT.replace("PLACE", &place.to_string()).replace("BEFORE", before)
-}
 
 /// `[[players]]` for each `NAME=SPEC`.
 fn players(entries: &[&str]) -> String {
@@ -51,9 +37,10 @@ fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 impl Desk {
-    /// Writes `t.toml`, and runs it.
+    /// Writes `t.toml`, and runs it. With a seed, tests play the same games every time.
     fn hold(&self, keys: &str, entries: &[&str]) -> Value {
-        self.write("t.toml", format!("{keys}\n{}", players(entries)));
+        let seed = if keys.contains("seed") { "" } else { "seed = 0\n" };
+        self.write("t.toml", format!("{seed}{keys}\n{}", players(entries)));
         self.json("tournament t.toml", &[])
     }
 

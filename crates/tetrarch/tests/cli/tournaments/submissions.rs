@@ -60,12 +60,13 @@ fn a_check_is_remembered_by_content_until_a_recheck() {
         "entries/a.py",
         format!("open({log:?}, 'a').write('x')\nopen({needed:?})\n{}", bot(0, "pass")),
     );
-    assert!(why_broken(&desk.hold(CLASS, &["greedy"]), "a").contains("FileNotFoundError"));
+    let keys = format!("{CLASS}sandbox = false");
+    assert!(why_broken(&desk.hold(&keys, &["greedy"]), "a").contains("FileNotFoundError"));
     let starts = desk.read("log");
     desk.write("needed", "");
     std::fs::rename(desk.0.path().join("entries/a.py"), desk.0.path().join("entries/b.py"))
         .unwrap();
-    assert!(!why_broken(&desk.hold(CLASS, &["greedy", "random"]), "b").is_empty());
+    assert!(!why_broken(&desk.hold(&keys, &["greedy", "random"]), "b").is_empty());
     assert_eq!(desk.read("log"), starts);
     let result = desk.json("tournament t.toml --recheck", &[]);
     assert_eq!((counts(&result), &line(&result, "b")["faults"]), ([6, 4], &0.into()));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::*;
 
 const MANY: &str =
-    "game = 'othello'\nnodes = 1000\ngames_per_pair = 60\nformat = 'swiss'\nrounds = 2\n";
+    "game = 'othello'\nseed = 0\nnodes = 1000\ngames_per_pair = 60\nformat = 'swiss'\nrounds = 2\n";
 const FOUR: [&str; 4] = ["best", "a=best:nodes=900", "b=best:nodes=800", "c=best:nodes=700"];
 
 fn start(desk: &Desk) -> Child {
@@ -80,7 +80,7 @@ fn a_second_run_is_refused_until_the_first_has_died() {
 fn a_full_disk_is_an_error_that_leaves_the_games_whole() {
     let (desk, entries) = (Desk::new(), ["greedy", "net-flips", "random"]);
     desk.hold(OTHELLO, &entries);
-    desk.write("t.toml", format!("{OTHELLO}games_per_pair = 400\n{}", players(&entries)));
+    desk.write("t.toml", format!("{OTHELLO}seed = 0\ngames_per_pair = 400\n{}", players(&entries)));
     let mut limited = Command::new("sh");
     limited.current_dir(desk.0.path());
     limited.args([

@@ -32,6 +32,7 @@ pub(super) struct Sources<'a> {
     pub results: &'a Results,
     pub rulebook: &'a dyn Rulebook,
     pub offering: &'a Offering,
+    pub games_per_pair: u32,
     pub jobs: usize,
 }
 
@@ -128,7 +129,10 @@ impl Site {
             self.folder.write(&format!("{name}.csv"), &table(results).csv())?;
         }
         self.folder.write("replay.html", &tetrarch_web::site_player())?;
-        self.folder.write("index.html", &pages.index(&results.facts(plan, rulebook)))?;
+        self.folder.write(
+            "index.html",
+            &pages.index(&results.facts(plan, rulebook, sources.games_per_pair)),
+        )?;
         self.folder.finish().map(|()| true)
     }
 

@@ -1,49 +1,8 @@
-//! Measuring moves, and charging them to clocks.
+//! One side's game clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ThreadTime;
 use tetrarch_core::Limit;
-
-/// Reading the CPU clock is a system call, and costs more than several random moves. A shorter lap
-/// than this cannot have waited for anything, so its wall time is its CPU time.
-const SHORT_LAP: Duration = Duration::from_micros(20);
-
-/// The time from one [`Stopwatch::lap`] to the next.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Lap {
-    pub wall: Duration,
-    /// That of this thread.
-    pub cpu: Duration,
-}
-
-pub(crate) struct Stopwatch {
-    last_lap: Instant,
-    last_reading: ThreadTime,
-    /// The lap at which the CPU clock was last read.
-    read_at: Instant,
-}
-
-impl Stopwatch {
-    pub fn start() -> Self {
-        let now = Instant::now();
-        Self { last_lap: now, last_reading: ThreadTime::now(), read_at: now }
-    }
-
-    #[inline]
-    pub fn lap(&mut self) -> Lap {
-        let now = Instant::now();
-        let started = std::mem::replace(&mut self.last_lap, now);
-        let wall = now - started;
-        if wall < SHORT_LAP {
-            return Lap { wall, cpu: wall };
-        }
-        let reading = ThreadTime::now();
-        let cpu = reading.duration_since(self.last_reading).saturating_sub(started - self.read_at);
-        (self.last_reading, self.read_at) = (reading, now);
-        Lap { wall, cpu: cpu.min(wall) }
-    }
-}
 
 /// One side's limit during a game.
 #[derive(Debug, Clone, Copy)]
@@ -101,13 +60,5 @@ mod tests {
         assert_eq!(clock.charge(millis(1060), millis(100)), Ok(()));
         assert_eq!(clock.charge(millis(50), millis(100)), Ok(()));
         assert_eq!(clock.charge(millis(20), millis(100)), Err(millis(110)));
-    }
-
-    #[test]
-    fn waiting_takes_no_cpu_time() {
-        let mut stopwatch = Stopwatch::start();
-        std::thread::sleep(millis(200));
-        let lap = stopwatch.lap();
-        assert!(lap.wall >= millis(200) && lap.cpu < lap.wall / 2, "{lap:?}");
     }
 }

@@ -1,5 +1,7 @@
 //! A player's first moves against random ones: to see whether it works, and how long it takes.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{
@@ -8,11 +10,15 @@ use tetrarch_core::{
 };
 
 use crate::Contestant;
+use crate::runner::TICK;
 use crate::schedule::Fixture;
 use crate::table::{Detail, Played, Table};
 
 /// Enough for each seat of a team to act.
 const LEAST_DECISIONS: u32 = 2;
+/// For a [`bounded`] one.
+const LONGEST: Duration = Duration::from_secs(60);
+const LONGEST_ONCE_STOPPED: Duration = Duration::from_secs(2);
 
 /// Resigns once it has been seen at work.
 struct Curtailed {
@@ -38,13 +44,17 @@ impl Agent for Curtailed {
         self.agent.act(turn)
     }
 
+    fn time_charged(&self) -> Option<Duration> {
+        self.agent.time_charged()
+    }
+
     fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
         self.agent.end_game(winner)
     }
 }
 
 /// Plays A for two decisions, and then for the rest of `duration`. Returns `None` if stopped.
-pub(super) fn trial(
+pub(crate) fn trial(
     contestant: Contestant,
     fixture: &Fixture,
     margin: Duration,
@@ -58,4 +68,25 @@ pub(super) fn trial(
         Contestant::in_process(Box::<RandomAgent>::default(), Limit::None),
     ];
     Table::new(contestants, margin, Detail::Moves, stop).play(fixture)
+}
+
+/// Runs a trial that must not hold up the run around it. Its own signal is raised a little after
+/// `stop`, so that an interrupted run can still tell a log from an edit.
+pub(crate) fn bounded(stop: &StopSignal, work: impl FnOnce(&StopSignal)) {
+    let own_stop = StopSignal::default();
+    let (working, done) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let own_stop = &own_stop;
+        scope.spawn(move || {
+            let started = Instant::now();
+            while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                let longest = if stop.is_raised() { LONGEST_ONCE_STOPPED } else { LONGEST };
+                if started.elapsed() >= longest {
+                    own_stop.raise();
+                }
+            }
+        });
+        work(own_stop);
+        drop(working);
+    });
 }

@@ -1,0 +1,20 @@
+//! Knowing a bot by the content of its files.
+//!
+//! Nothing tells which files a program will read, so all that lie around it count. Only two kinds
+//! are left out: those that Tetrarch wrote, and those that the bot is seen to write.
+
+mod history;
+mod listing;
+mod manifest;
+mod of_match;
+mod scanner;
+mod sources;
+mod watch;
+
+pub use history::FileHistory;
+pub(crate) use history::{OutputState, Version};
+pub(crate) use listing::{Exclusions, is_litter};
+pub(crate) use manifest::{Content, Manifest};
+pub(crate) use scanner::WatchedBot;
+pub(crate) use sources::Sources;
+pub use watch::{FileWatch, Moment};

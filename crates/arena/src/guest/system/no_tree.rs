@@ -1,0 +1,29 @@
+//! What stands for `tree` on a system that tells nothing of a guest's processes.
+
+use super::{Family, Usage};
+use crate::conditions::CoreShare;
+use crate::timing::SchedulerTimes;
+
+pub(in crate::guest) struct ProcessTree;
+
+impl ProcessTree {
+    pub fn new(_: &Family) -> Self {
+        Self
+    }
+
+    pub fn survey(&mut self) -> Option<Usage> {
+        None
+    }
+
+    pub fn times(&mut self) -> SchedulerTimes {
+        SchedulerTimes::default()
+    }
+
+    pub fn is_runnable(&self) -> bool {
+        false
+    }
+
+    pub fn set_suspended(&self, _: bool) {}
+
+    pub fn confine(&self, _: CoreShare) {}
+}
