@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use serde_json::Value;
 use tetrarch_arena::{Conditions, Entry};
 use tetrarch_core::{
-    Briefing, Error, Forfeit, Limit, Notes, PlayerSpec, Resources, Result, Seat, Seed, StopSignal,
-    Turn,
+    Briefing, Certainty, Error, Forfeit, Limit, Notes, PlayerSpec, Resources, Result, Seat, Seed,
+    StopSignal, Turn,
 };
 
 use crate::errors::Raise;
@@ -92,6 +92,16 @@ fn ask(
     Ok(notes)
 }
 
+/// The notes as JSON, with the certainty of their score spelt out whoever wrote them.
+fn with_certainty(mut notes: Value) -> String {
+    if let Some(fields) = notes.as_object_mut()
+        && let Some(certainty) = Certainty::from_notes(fields)
+    {
+        fields.extend(certainty.notes());
+    }
+    notes.to_string()
+}
+
 #[pyfunction]
 pub(crate) fn search(
     py: Python,
@@ -100,7 +110,7 @@ pub(crate) fn search(
     seat: Option<u8>,
     seed: u64,
 ) -> PyResult<String> {
-    wait_for(py, |stop, _| Ok(Value::from(ask(state, terms, seat, Seed(seed), stop)?).to_string()))
+    wait_for(py, |stop, _| Ok(with_certainty(ask(state, terms, seat, Seed(seed), stop)?.into())))
 }
 
 #[pyfunction]
@@ -109,7 +119,7 @@ pub(crate) fn solve(py: Python, state: &State, terms: Terms) -> PyResult<String>
         let (player, resources): (PlayerSpec, _) = (terms.0.parse()?, resources(terms.2, terms.3)?);
         let limit = player.limit().or(parse_limit(terms.1)?).unwrap_or(Limit::None);
         let effort = Effort { player: &player, limit, resources: &resources, stop };
-        Ok(state.ground.solve(state, effort)?.to_string())
+        Ok(with_certainty(state.ground.solve(state, effort)?))
     })
 }
 

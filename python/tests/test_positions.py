@@ -101,7 +101,9 @@ def test_a_team_is_asked_in_the_middle_of_a_game(player):
 def test_solvers(command):
     choice = Position("othello", ENDGAME).solve()
     assert (choice.move, choice.score, choice.exact) == ("g8", 18, True)
-    assert not Position("othello").solve(nodes=1000).exact
+    assert (choice.certainty, choice.confidence) == ("exact", None)
+    guess = Position("othello").solve(nodes=1000)
+    assert (guess.exact, guess.certainty) == (False, "heuristic")
     position = Position("fruit", map=1)
     while not position.is_over:
         turn = [position.search(nodes=500, seat=seat).move for seat in position.to_move]
@@ -110,6 +112,7 @@ def test_solvers(command):
     (expected,) = command("solve", "fruit", "--position", str(position))
     choice = position.solve()
     assert (choice.exact, choice.score) == (True, expected["value"])
+    assert choice.certainty == "exact"
     assert choice.notes["strategy"] == expected["strategy"]
 
 

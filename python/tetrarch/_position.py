@@ -6,7 +6,7 @@ import json
 import time as clock
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from . import _arguments, _native
 
@@ -27,6 +27,10 @@ class Choice:
     seconds: float
     #: Whatever else the player says, such as a mixed `strategy` in Fruitbots.
     notes: dict[str, Any] = field(repr=False)
+    #: What stands behind the score. If it is `proved`, the winner might win sooner.
+    certainty: Literal["exact", "proved", "selective", "heuristic"] | None = None
+    #: The confidence level of a selective search, in percent.
+    confidence: int | None = None
 
 
 def _timed_choice(think: Callable[[], str]) -> Choice:
@@ -35,6 +39,7 @@ def _timed_choice(think: Callable[[], str]) -> Choice:
     seconds = clock.perf_counter() - start
     move, line = notes.pop("move", None), notes.pop("line", None)
     line = line or ([move] if move else [])
+    certainty = notes.pop("certainty") if notes.get("score") is not None else None
     return Choice(
         move=move or next(iter(line), None),
         score=notes.pop("score", None),
@@ -44,6 +49,8 @@ def _timed_choice(think: Callable[[], str]) -> Choice:
         pv=line,
         seconds=seconds,
         notes=notes,
+        certainty=certainty,
+        confidence=notes.pop("confidence") if certainty == "selective" else None,
     )
 
 
@@ -59,7 +66,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A player's view of a position without search. The score is for the seat that moves."""
+    """A player's view of a position without search. The score is heuristic, and for the mover."""
 
     score: float
     features: dict[str, Feature]

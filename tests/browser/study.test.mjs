@@ -101,7 +101,8 @@ flow("a pasted game is reviewed, and a mistake is tried again", async (page) => 
   const { width } = await page.locator(".graph").boundingBox();
   await page.locator(".graph").click({ position: { x: (width * 4) / 9, y: 20 } });
   await current(page, "4 f6");
-  await says(page, /score/);
+  await says(page, /score .*, heuristic/);
+  await see(page, "From move 8 the result of perfect play is certain.");
   await look(page, "study-othello");
 
   await press(page, "Retry move 8");

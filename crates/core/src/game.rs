@@ -141,6 +141,9 @@ pub trait Game: Sized + 'static {
     const GUIDE: &'static [&'static str] = &[];
     /// How a review reads the scores of `best`.
     const SCALE: Scale = Scale::LOG_ODDS;
+    /// The nodes that a review shares among the positions that it does not solve: as many as `best`
+    /// searches in a few seconds.
+    const REVIEW_NODES: u64 = 10_000_000;
 
     /// The standard start.
     fn start() -> Self::Position {
@@ -200,9 +203,15 @@ pub trait Game: Sized + 'static {
         None
     }
 
-    /// Whether `best` finds the exact result within a moment, so that a review need set no limit.
+    /// Whether `best` finds the exact result within seconds, so that a review need set no limit.
     fn is_easily_solved(_position: &Self::Position) -> bool {
         false
+    }
+
+    /// The same position in the one orientation that stands for all its rotations and mirror
+    /// images, so that a review treats those alike.
+    fn canonical(position: &Self::Position) -> Self::Position {
+        position.clone()
     }
 
     /// The board, to draw.

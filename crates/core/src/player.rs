@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rand::seq::IndexedRandom;
 
 use crate::cpu::InstructionSet;
-use crate::{Game, Limit, Notes, Random, Score, Seed, StopSignal};
+use crate::{Certainty, Game, Limit, Notes, Random, Score, Seed, StopSignal};
 
 /// What one player may use of the machine.
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +47,8 @@ pub struct Request<'a, M> {
     pub max_depth: u8,
     /// Ends the search early. The answer is then the best so far.
     pub stop: &'a StopSignal,
+    /// Moves that the search leaves out at its root. They are never all the legal ones.
+    pub excluded: &'a [M],
     /// Who is told how the search goes.
     pub on_progress: Listener<'a, M>,
 }
@@ -55,13 +57,19 @@ impl<'a, M> Request<'a, M> {
     /// A request that reports no progress.
     pub fn new(limit: Limit, stop: &'a StopSignal) -> Self {
         let max_depth = if let Limit::Depth(depth) = limit { depth } else { u8::MAX };
-        Self { limit, max_depth, stop, on_progress: None }
+        Self { limit, max_depth, stop, excluded: &[], on_progress: None }
     }
 
     /// The same, with at most `depth` plies.
     #[must_use]
     pub fn within(self, depth: u8) -> Self {
         Self { max_depth: self.max_depth.min(depth), ..self }
+    }
+
+    /// The same, for the best move that is none of `moves`.
+    #[must_use]
+    pub fn excluding(self, moves: &'a [M]) -> Self {
+        Self { excluded: moves, ..self }
     }
 
     /// The same, with a listener.
@@ -78,8 +86,8 @@ pub struct Choice<M> {
     pub line: Vec<M>,
     /// The value for the side to move, in the player's own units.
     pub score: Score,
-    /// Whether the score is the proven result of perfect play.
-    pub exact: bool,
+    /// What stands behind the score.
+    pub certainty: Certainty,
     /// The plies searched.
     pub depth: u8,
     /// The positions visited. For a move from an opening book there are none.
@@ -89,21 +97,20 @@ pub struct Choice<M> {
 impl<M: Display> Choice<M> {
     /// The answer as notes on its move.
     pub fn notes(&self) -> Notes {
-        let fields = [
-            ("score", self.score.into()),
-            ("exact", self.exact.into()),
-            ("depth", self.depth.into()),
-            ("nodes", self.nodes.into()),
-            ("line", self.line.iter().map(ToString::to_string).collect()),
-        ];
-        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+        let mut notes = Notes::new();
+        notes.insert("score".into(), self.score.into());
+        notes.extend(self.certainty.notes());
+        notes.insert("depth".into(), self.depth.into());
+        notes.insert("nodes".into(), self.nodes.into());
+        notes.insert("line".into(), self.line.iter().map(ToString::to_string).collect());
+        notes
     }
 }
 
 impl<M: Copy> Choice<M> {
     /// The answer in a game that is over.
     pub fn at_end(score: Score) -> Self {
-        Self { line: Vec::new(), score, exact: true, depth: 0, nodes: 1 }
+        Self { line: Vec::new(), score, certainty: Certainty::Exact, depth: 0, nodes: 1 }
     }
 
     /// The same as an answer for the position before, in which `step` was played.
@@ -199,7 +206,7 @@ impl<G: Game> Player<G> for RandomPlayer {
     fn choose(&mut self, position: &G::Position, _: &Request<G::Move>) -> Choice<G::Move> {
         let line = G::legal_moves(position).choose(&mut self.0).copied().into_iter().collect();
         let result = G::outcome(position).map(|outcome| outcome.score_for(G::mover(position)));
-        let (score, exact) = (result.unwrap_or_default(), result.is_some());
-        Choice { line, score, exact, depth: 0, nodes: 1 }
+        let certainty = if result.is_some() { Certainty::Exact } else { Certainty::Heuristic };
+        Choice { line, score: result.unwrap_or_default(), certainty, depth: 0, nodes: 1 }
     }
 }

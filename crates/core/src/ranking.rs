@@ -44,7 +44,7 @@ pub fn rank_moves<G: Game>(
         ranking.sort_by_key(|choice| Reverse(choice.score));
         on_round(&ranking);
         // A player that looks less far than it was asked to has no more to say.
-        if ranking.iter().all(|choice| choice.exact || choice.depth < depth) {
+        if ranking.iter().all(|choice| choice.certainty.is_exact() || choice.depth < depth) {
             return;
         }
         steps = ranking.iter().filter_map(Choice::best_move).collect();

@@ -15,10 +15,11 @@ pub struct Problem<G: Game> {
 /// Finds the result of perfect play.
 pub trait Solver<G: Game> {
     /// Solves one position afresh. If the limit ends the work first, the answer is not
-    /// [`exact`](Choice::exact) but the best estimate so far.
+    /// [exact](crate::Certainty::Exact) but the best estimate so far.
     fn solve(&mut self, position: &G::Position, request: &Request<G::Move>) -> Choice<G::Move>;
 
-    /// The same, but only the sign of the score need be right, which may be quicker to prove.
+    /// The same, but only the sign of the score need be right, which may be quicker to prove. A
+    /// win or a loss may then be [proved](crate::Certainty::Proved) and no more.
     fn solve_outcome(
         &mut self,
         position: &G::Position,

@@ -104,6 +104,10 @@ impl Game for LinesOfAction {
         Some(position.why_illegal(illegal_move, Self::SIDES[position.board.mover.index()].name))
     }
 
+    fn canonical(position: &Position) -> Position {
+        position.canonical()
+    }
+
     fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
         let (placement, width) = (position.board.placement(), position.board.size.width());
         let cell = |square: usize| Cell {

@@ -8,6 +8,10 @@ use crate::board::{Board, Placement};
 use crate::kernel::Kernel;
 use crate::rules::{Blocked, Rules};
 
+/// A board takes five plies to come back with the other side to move. So below the root, a line
+/// this long has ended before it can.
+const PLIES_WITHOUT_REPETITION: u32 = 6;
+
 /// The boards on the line that one thread is searching, by ply.
 pub(crate) struct Trail([Placement; MAX_PLY as usize + 1]);
 
@@ -39,6 +43,18 @@ impl Judge {
     /// Whether a move limit could end a line of `plies` from `root`.
     pub fn has_limit_within(&self, root: &Board, plies: u16) -> bool {
         plies >= self.plies_left || root.quiet_plies + plies >= self.rules.max_quiet_plies
+    }
+
+    /// Whether a forced result in `plies` from `root` is a proof. The table knows a board but not
+    /// the way to it, so a draw that depends on the way could have been overlooked.
+    pub fn upholds_proof(&self, root: &Board, plies: u32, is_table_fresh: bool) -> bool {
+        // The first ply is searched without the table, and sees a win in one.
+        if plies <= 2 {
+            return true;
+        }
+        let may_repeat = self.rules.repeats_with_either_mover && plies > PLIES_WITHOUT_REPETITION;
+        let may_be_outdated = !is_table_fresh && !self.drawing_boards.is_empty();
+        !may_repeat && !may_be_outdated && !self.has_limit_within(root, plies as u16)
     }
 
     /// The result for the side to move, if the game ends on a board where nobody is connected.

@@ -1,5 +1,6 @@
 //! A position with all that its future depends on: the rules, and what has occurred before.
 
+use tetrarch_core::bits::transposed;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{Outcome, Score, Side};
 use tetrarch_search::MoveList;
@@ -118,6 +119,27 @@ impl Position {
         let earlier = if board.quiet_plies == 0 { &[] } else { &self.history[..] };
         let history = [earlier, &[board.placement()]].concat();
         Self { board, rules: self.rules, plies: self.plies + 1, history, ending: None }.judged()
+    }
+
+    /// The least of its eight orientations, with its history turned likewise.
+    pub(crate) fn canonical(&self) -> Self {
+        let Board { mover, size, quiet_plies, .. } = self.board;
+        let flipped = |squares: u64| squares.swap_bytes() >> (8 * (8 - size.width()));
+        let (mut turned, mut least) = (self.history.clone(), self.history.clone());
+        // A flip and a transposition, in turn, pass through every orientation.
+        for turn in 0..7 {
+            for squares in turned.as_flattened_mut() {
+                *squares = if turn % 2 == 0 { flipped(*squares) } else { transposed(*squares) };
+            }
+            if turned.iter().rev().lt(least.iter().rev()) {
+                least.clone_from(&turned);
+            }
+        }
+        let placement = least[least.len() - 1];
+        let (own, other) = (placement[mover.index()], placement[mover.other().index()]);
+        let mut board = Board::new(own, other, mover, size);
+        board.quiet_plies = quiet_plies;
+        Self { board, history: least, ..*self }
     }
 
     /// The first rule that an illegal move breaks. `mover` names the side to move.

@@ -1,10 +1,11 @@
 //! The ends of a search: its first moves, and its answer.
 
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Choice, Request, Score};
+use tetrarch_core::{Certainty, Choice, Request, Score};
 use tetrarch_search::{RootMove, Thinker, Tree};
 
 use crate::board::Board;
+use crate::judge::Judge;
 use crate::shape::Shape;
 use crate::{Move, Position};
 
@@ -17,14 +18,26 @@ pub(crate) fn choose(
     temperature: f32,
     report: impl Fn(Score) -> Score,
 ) -> Choice<Move> {
+    let is_table_fresh = thinker.is_fresh();
     let shown = |choice: &Choice<Move>| Choice {
         score: report(choice.score),
+        certainty: certainty(choice, position, is_table_fresh),
         ..completed(choice, position)
     };
     position.result().map(Choice::at_end).unwrap_or_else(|| {
         let root = (&position.board, &position.legal_moves()[..]);
         thinker.choose(tree, root, request, temperature, shown)
     })
+}
+
+/// What a search's answer can claim, given the game's draws by repetition and by move limits.
+pub(crate) fn certainty(choice: &Choice<Move>, root: &Position, is_table_fresh: bool) -> Certainty {
+    match choice.score.plies_to_end() {
+        Some(plies) if !Judge::new(root).upholds_proof(&root.board, plies, is_table_fresh) => {
+            Certainty::Heuristic
+        }
+        _ => choice.certainty,
+    }
 }
 
 pub(crate) fn root_moves(position: &Position) -> Vec<RootMove<Move>> {

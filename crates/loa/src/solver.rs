@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use tetrarch_core::{
-    Choice, Limit, Options, Request, Resources, Result, Score, Side, Solver, with_cpu,
+    Certainty, Choice, Limit, Options, Request, Resources, Result, Score, Side, Solver, with_cpu,
 };
 use tetrarch_search::{Budget, Key, MoveList, Search, Selectivity, Style, Table, Tree};
 
@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::judge::Judge;
 use crate::kernel::Kernel;
 use crate::network::Networks;
-use crate::root::{completed, root_moves};
+use crate::root::{certainty, completed, root_moves};
 use crate::{LinesOfAction, Move, Position};
 
 /// The depth of the ordinary search that gives the estimate and the first move to try.
@@ -135,6 +135,7 @@ impl Prover {
         self.table.clear();
         let search = Search { tree: guide, table: &self.table, budget, threads: 1 };
         let mut estimate = search.deepen(&board, &moves, max_depth.min(ESTIMATE_DEPTH), None);
+        estimate.certainty = certainty(&estimate, position, true);
         moves.sort_by_key(|root_move| Some(root_move.step) != estimate.best_move());
 
         for depth in 1..=max_depth {
@@ -156,7 +157,7 @@ impl Prover {
             // Every result that is sooner than this one lay within the depth searched.
             let plies = choice.score.plies_to_end();
             if plies.is_some_and(|plies| plies <= u32::from(choice.depth) + 1) {
-                return Choice { exact: true, ..choice };
+                return Choice { certainty: Certainty::Exact, ..choice };
             }
             // A draw is rare, so the search for one gets only half the depth.
             let half = depth.div_ceil(2);
@@ -164,7 +165,7 @@ impl Prover {
                 Some(search(horizon, half)).filter(|it| it.depth == half && it.score == Score::ZERO)
             };
             if let Some(draw) = draws(Horizon::Worse).filter(|_| draws(Horizon::Better).is_some()) {
-                return Choice { exact: true, ..draw };
+                return Choice { certainty: Certainty::Exact, ..draw };
             }
             (estimate.depth, estimate.nodes) = (depth, budget.nodes());
             request.on_progress.inspect(|hear| hear(&completed(&estimate, position)));
@@ -199,8 +200,13 @@ mod tests {
                 prover.solve(&position, &Request::new(Limit::Nodes(nodes), &StopSignal::default()))
             };
             let settled = solve(20_000);
-            for choice in (1..60).map(|step| solve(step * step)).filter(|choice| choice.exact) {
-                assert!(settled.exact && choice.score == settled.score, "{position}: {choice:?}");
+            for choice in
+                (1..60).map(|step| solve(step * step)).filter(|choice| choice.certainty.is_exact())
+            {
+                assert!(
+                    settled.certainty.is_exact() && choice.score == settled.score,
+                    "{position}: {choice:?}"
+                );
             }
         }
     }
@@ -218,12 +224,14 @@ mod tests {
             let expected = value(&position, DEPTH);
             if expected.is_decisive() {
                 assert!(
-                    choice.exact && choice.score == expected,
+                    choice.certainty.is_exact() && choice.score == expected,
                     "{position}: {choice:?} {expected}"
                 );
                 assert_eq!(-value(&position.play(choice.line[0]), DEPTH - 1).delayed(1), expected);
                 proofs += 1;
-            } else if let Some(plies) = choice.score.plies_to_end().filter(|_| choice.exact) {
+            } else if let Some(plies) =
+                choice.score.plies_to_end().filter(|_| choice.certainty.is_exact())
+            {
                 assert_eq!(plies, u32::from(DEPTH) + 1, "{position}");
             }
         }

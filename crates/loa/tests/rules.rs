@@ -145,7 +145,7 @@ fn the_solver_proves_a_draw_that_neither_side_can_avoid() {
     let mut solve = |game: History<Loa>| {
         let choice =
             solver.solve(game.position(), &Request::new(Limit::Depth(4), &StopSignal::default()));
-        choice.exact.then_some(choice.score)
+        choice.certainty.is_exact().then_some(choice.score)
     };
     let mut near_the_limit = wander("playstrategy", 99);
     assert_eq!(solve(near_the_limit.clone()), None, "a capture would start the count again");

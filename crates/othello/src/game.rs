@@ -47,6 +47,7 @@ impl Game for Othello {
         "When neither side can move, whoever has more discs wins.",
     ];
     const SCALE: Scale = Scale { unit: "discs", mistake: 4.0, greatest: 64.0 };
+    const REVIEW_NODES: u64 = 20_000_000;
 
     fn start() -> Position {
         Position::START
@@ -94,7 +95,11 @@ impl Game for Othello {
     }
 
     fn is_easily_solved(position: &Position) -> bool {
-        position.board.empty_count() <= 18
+        position.board.empty_count() <= 22
+    }
+
+    fn canonical(position: &Position) -> Position {
+        Position { board: position.board.canonical(), ..*position }
     }
 
     fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rand::RngExt;
-use tetrarch_core::{Choice, Listener, Random, Score};
+use tetrarch_core::{Certainty, Choice, Listener, Random, Score};
 
 use crate::busy::BusySet;
 use crate::entry::Entry;
@@ -149,6 +149,17 @@ impl<T: Tree> Root<T> {
 
     /// Searches one ply deeper. If it is halted, a better move that it has found still counts.
     fn iterate(&mut self, searcher: &mut Searcher<T>) -> Result<(), Halted> {
+        let before = self.score;
+        let result = self.search_windows(searcher);
+        // The moves that were searched before the halt lose, but a later one may not.
+        if result.is_err() && self.score.is_loss() {
+            self.score = self.score.max(before);
+        }
+        result
+    }
+
+    /// Widens the aspiration window until the score falls within it.
+    fn search_windows(&mut self, searcher: &mut Searcher<T>) -> Result<(), Halted> {
         let depth = self.depth + 1;
         let mut margin = if depth < ASPIRATION_DEPTH { Score::INFINITY } else { T::ASPIRATION };
         let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
@@ -235,6 +246,8 @@ impl<T: Tree> Root<T> {
             });
         }
         let score = self.score.shifted(best.map_or(Score::ZERO, |best| -best.bonus));
-        Choice { line, score, exact: false, depth: self.depth, nodes: searcher.meter.total() }
+        // No defence is ever pruned, but a quicker win may be.
+        let certainty = if score.is_decisive() { Certainty::Proved } else { Certainty::Heuristic };
+        Choice { line, score, certainty, depth: self.depth, nodes: searcher.meter.total() }
     }
 }

@@ -13,19 +13,27 @@ pub struct Thinker {
     table: Table,
     threads: usize,
     random: Random,
+    is_fresh: bool,
 }
 
 impl Thinker {
     /// One that knows nothing yet.
     pub fn new(resources: &Resources) -> Result<Self> {
         let table = Table::new(resources.hash_megabytes)?;
-        Ok(Self { table, threads: resources.threads, random: Seed::default().random() })
+        let random = Seed::default().random();
+        Ok(Self { table, threads: resources.threads, random, is_fresh: true })
+    }
+
+    /// Whether its table holds nothing from an earlier search.
+    pub fn is_fresh(&self) -> bool {
+        self.is_fresh
     }
 
     /// Forgets everything.
     pub fn new_game(&mut self, seed: Seed) {
         self.table.clear();
         self.random = seed.random();
+        self.is_fresh = true;
     }
 
     /// Chooses among `moves`, of which there is at least one. `temperature` makes the choice vary,
@@ -38,8 +46,10 @@ impl Thinker {
         temperature: f32,
         shown: impl Fn(&Choice<T::Move>) -> Choice<T::Move>,
     ) -> Choice<T::Move> {
+        self.is_fresh = false;
+        let allowed = moves.iter().filter(|step| !request.excluded.contains(step));
         let mut moves: Vec<_> =
-            moves.iter().map(|&step| RootMove { step, bonus: Score::ZERO }).collect();
+            allowed.map(|&step| RootMove { step, bonus: Score::ZERO }).collect();
         moves.shuffle(&mut self.random);
         if temperature > 0.0 {
             for root_move in &mut moves {

@@ -53,9 +53,13 @@ interface GridScenery {
 /** What a player said of its move. It may be anything. */
 type Notes = Record<string, unknown>;
 
+type Certainty = "exact" | "proved" | "selective" | "heuristic";
+
 interface Ranked {
   score: number;
-  exact: boolean;
+  certainty: Certainty;
+  /** The confidence level of a selective score, in percent. */
+  confidence?: number;
   depth: number;
   line: string[];
 }
@@ -142,9 +146,14 @@ interface PlayState {
   ending: string | null;
 }
 
+/** A stored review may lack the certainties, and its scores then count as heuristic. */
 interface Reviewed {
   score: number;
+  certainty?: Certainty;
+  confidence?: number | null;
   best_score: number;
+  best_certainty?: Certainty;
+  best_confidence?: number | null;
   better: string[];
   loss: number;
   mark: string;

@@ -19,6 +19,24 @@ export function scoreText(score, isBrief = false) {
 }
 
 /**
+ * What stands behind a score, such as `selective 73%`. One for which nothing is claimed is heuristic.
+ * @param {{exact?: unknown, certainty?: unknown, confidence?: unknown}} claim
+ */
+export function certaintyText({ exact, certainty, confidence }) {
+  if (certainty === "selective" && typeof confidence === "number") return `selective ${confidence}%`;
+  if (certainty === "exact" || certainty === "proved") return certainty;
+  return certainty === undefined && exact === true ? "exact" : "heuristic";
+}
+
+/**
+ * A move's score for its square, with a tick if it is certain.
+ * @param {Ranked} move
+ */
+export function squareNote({ score, certainty }) {
+  return `${scoreText(score, true)}${certainty === "exact" || certainty === "proved" ? "✓" : ""}`;
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */

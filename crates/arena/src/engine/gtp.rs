@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Choice, Error, Game, History, Result, Side, StopSignal, quoted};
+use tetrarch_core::{Certainty, Choice, Error, Game, History, Result, Side, StopSignal, quoted};
 
 use super::gtp_clock::GtpClock;
 use super::inbox::{Kind, Responder, first_word};
@@ -57,6 +57,16 @@ fn parse_seconds(word: &str) -> Result<Duration> {
 
 fn names(moves: &[impl ToString]) -> String {
     moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// A score as one word that fits on a square: `+2` if certain, `+2@73%` if selective, else `~+1.6`.
+fn label<M>(choice: &Choice<M>) -> String {
+    let units = choice.score.units();
+    match choice.certainty {
+        Certainty::Exact | Certainty::Proved => format!("{units:+}"),
+        Certainty::Selective { confidence } => format!("{units:+}@{confidence}%"),
+        Certainty::Heuristic => format!("~{units:+.1}"),
+    }
 }
 
 impl<'a, G: Game> Gtp<'a, G> {
@@ -129,9 +139,7 @@ impl<'a, G: Game> Gtp<'a, G> {
     /// Each legal move and its score, best first.
     fn hints(&mut self, stop: &StopSignal) -> String {
         let hints = Cell::new(Vec::new());
-        let hint = |choice: &Choice<G::Move>| {
-            format!("{} {:+.1}", names(&choice.line[..1]), choice.score.units())
-        };
+        let hint = |choice: &Choice<G::Move>| format!("{} {}", choice.line[0], label(choice));
         let order = Order { moves: usize::MAX, ..Order::new(None, stop) };
         self.state.search(self.game.position(), &order, &|choices, _| {
             hints.set(choices.iter().map(hint).collect())

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Choice, Error, Game, Limit, Result, StopSignal};
+use tetrarch_core::{Certainty, Choice, Error, Game, Limit, Result, Side, StopSignal};
 
 use super::inbox::{Kind, Responder, first_word};
 use super::state::{Order, State};
@@ -15,6 +15,18 @@ pub(super) struct NBoard<'a, G: Game> {
     game: Option<TimedGame<G>>,
     depth: Option<u8>,
     output: Output<'a>,
+}
+
+/// A move's line and score. NBoard reads from the depth how sure the score is.
+fn search_line<M: ToString>(choice: &Choice<M>) -> String {
+    let line: Vec<_> = choice.line.iter().map(|step| move_name(&step.to_string())).collect();
+    let depth = match choice.certainty {
+        Certainty::Exact => "100%".to_owned(),
+        Certainty::Proved => "100%W".to_owned(),
+        Certainty::Selective { confidence } => format!("{}@{confidence}%", choice.depth),
+        Certainty::Heuristic => choice.depth.to_string(),
+    };
+    format!("search {} {:.2} 0 {depth}", line.join("-"), choice.score.units())
 }
 
 impl<'a, G: Game> NBoard<'a, G> {
@@ -60,12 +72,18 @@ impl<'a, G: Game> NBoard<'a, G> {
         let TimedGame { history, clocks } = self.game()?;
         let (position, started) = (history.position().clone(), Instant::now());
         let mut order = self.order(&position, stop);
-        order.limit = clocks[history.mover().index()].map(Limit::Clock).or(order.limit);
+        if let Some(clock) = &clocks[history.mover().index()] {
+            // NBoard plays on when all the time has gone. Our own limit then serves.
+            order.limit = clock.left().map(Limit::Clock);
+        }
         let choice = self.state.search(&position, &order, &|_, _| {});
         let name =
             move_name(&choice.best_move().map_or("pass".to_owned(), |step| step.to_string()));
         let (score, seconds) = (choice.score.units(), started.elapsed().as_secs_f64());
         let nodes = choice.nodes;
+        if !choice.line.is_empty() {
+            (self.output)(&search_line(&choice));
+        }
         (self.output)(&format!(
             "nodestats {nodes} {seconds:.3}\n=== {name}/{score:.2}/{seconds:.3}"
         ));
@@ -77,10 +95,7 @@ impl<'a, G: Game> NBoard<'a, G> {
         let order = Order { moves: count.parse().unwrap_or(1), ..self.order(&position, stop) };
         let report = |choices: &[Choice<G::Move>], _: Duration| {
             for choice in choices {
-                let line: Vec<_> =
-                    choice.line.iter().map(|step| move_name(&step.to_string())).collect();
-                let depth = if choice.exact { "100%".to_owned() } else { choice.depth.to_string() };
-                output(&format!("search {} {:.2} 0 {depth}", line.join("-"), choice.score.units()));
+                output(&search_line(choice));
             }
         };
         output("status Analysing");
@@ -89,20 +104,33 @@ impl<'a, G: Game> NBoard<'a, G> {
         Ok(())
     }
 
-    /// Scores every position of the game, the last first.
+    /// Scores every position of the game, the last first. NBoard's graph is of Black's lead.
     fn analyze(&mut self, stop: &StopSignal) -> Result<()> {
         let mut history = self.game()?.history.clone();
+        let mut exact_from = history.moves().len() + 1;
         (self.output)("status Analysing the game");
         for plies in (0..=history.moves().len()).rev() {
             history.truncate(plies);
             let order = self.order(history.position(), stop);
             let choice = self.state.search(history.position(), &order, &|_, _| {});
             if stop.is_raised() {
-                break;
+                (self.output)("status");
+                return Ok(());
             }
-            (self.output)(&format!("analysis {plies} {:.2}", choice.score.units()));
+            if choice.certainty.is_exact() && exact_from == plies + 1 {
+                exact_from = plies;
+            }
+            let lead = if history.mover() == Side::First { choice.score } else { -choice.score };
+            (self.output)(&format!("analysis {plies} {:.2}", lead.units()));
         }
-        (self.output)("status");
+        // A point of the graph has no room to say how sure it is.
+        (self.output)(&match exact_from {
+            0 => "status The scores are exact".to_owned(),
+            first if first > self.game()?.history.moves().len() => {
+                "status The scores are estimates".to_owned()
+            }
+            first => format!("status The scores are estimates, and exact from move {first}"),
+        });
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use tetrarch_core::{
-    Alternating, Choice, Clock, Error, Game, History, Limit, Options, Resources, Result, Rulebook,
-    Score, Side, StopSignal, quoted,
+    Alternating, Certainty, Choice, Clock, Error, Game, History, Limit, Options, Resources, Result,
+    Rulebook, Score, Side, StopSignal, quoted,
 };
 
 use super::inbox::{Kind, Responder, first_word, wait_for};
@@ -132,12 +132,13 @@ impl<'a, G: Game> Ugi<'a, G> {
         let order = Order { moves: self.scored_moves, ..order };
         let report = |choices: &[Choice<G::Move>], time: Duration| {
             for (rank, choice) in (1..).zip(choices) {
-                let Choice { depth, nodes, .. } = choice;
+                let Choice { depth, nodes, certainty, .. } = choice;
                 let rank = if order.moves > 1 { format!(" multipv {rank}") } else { String::new() };
                 let (score, time) = (score_text(choice.score), time.as_millis());
+                let certainty = certainty_text(*certainty);
                 let line: String = choice.line.iter().map(|step| format!(" {step}")).collect();
                 output(&format!(
-                    "info depth {depth}{rank} score {score} time {time} nodes {nodes} pv{line}"
+                    "info depth {depth}{rank} score {score} {certainty} time {time} nodes {nodes} pv{line}"
                 ));
             }
         };
@@ -161,6 +162,12 @@ fn score_text(score: Score) -> String {
         }
         None => format!("cp {}", score.hundredths()),
     }
+}
+
+/// UGI has no words for this, and a host skips those that it does not know.
+fn certainty_text(certainty: Certainty) -> String {
+    let confidence = certainty.confidence().map(|percent| format!(" confidence {percent}"));
+    format!("certainty {}{}", certainty.name(), confidence.unwrap_or_default())
 }
 
 fn parse_go<'a>(arguments: &str, mover: Side, stop: &'a StopSignal) -> Result<Order<'a>> {

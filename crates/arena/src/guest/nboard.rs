@@ -1,6 +1,6 @@
 //! Hosting an NBoard engine.
 
-use tetrarch_core::{Error, Forfeit, Limit, Notes, Result, Rulebook, Seed, Side, Turn};
+use tetrarch_core::{Certainty, Error, Forfeit, Limit, Notes, Result, Rulebook, Seed, Side, Turn};
 
 use super::dialect::{Answer, Dialect, Told, open_game};
 use super::link::Link;
@@ -15,6 +15,37 @@ pub(super) struct NBoard {
     standard_start: String,
     told: Told,
     pings: u32,
+}
+
+/// What a `search` line says of one move.
+struct Search {
+    name: String,
+    score: f64,
+    certainty: Certainty,
+}
+
+impl Search {
+    /// Reads `LINE SCORE 0 DEPTH`, where the depth is `100%`, `100%W`, `22@73%` or a number of plies.
+    fn parse<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let name = words.next()?.get(..2)?.to_owned();
+        let score = words.next()?.parse().ok()?;
+        let certainty = match words.nth(1)? {
+            "100%" => Certainty::Exact,
+            "100%W" => Certainty::Proved,
+            depth => {
+                let percent = depth.split_once('@').and_then(|(_, rest)| rest.strip_suffix('%'));
+                match percent.and_then(|percent| percent.parse().ok()) {
+                    Some(confidence @ 0..100) => Certainty::Selective { confidence },
+                    _ => Certainty::Heuristic,
+                }
+            }
+        };
+        Some(Self { name, score, certainty })
+    }
+
+    fn is_about(&self, name: &str, score: Option<f64>) -> bool {
+        self.name.eq_ignore_ascii_case(name) && Some(self.score) == score
+    }
 }
 
 impl NBoard {
@@ -43,18 +74,15 @@ impl NBoard {
     /// The lines that bring the engine's board up to date.
     fn news(&mut self, turn: &Turn) -> String {
         let game = open_game(turn);
-        // A game that starts now tells the clock exactly, however the engine adds up move times.
+        let start = game.start.as_ref().unwrap_or(&self.standard_start);
         if let Limit::Clock(clock) = turn.limit {
-            return format!("set game {}\n", ggf::write(&game.position, &[], Some(*clock)));
+            return format!("set game {}\n", ggf::write_on_clock(start, &game, *clock));
         }
         match self.told.update(&game.moves) {
             Some(news) => {
                 news.iter().map(|(_, name)| format!("move {}\n", ggf::move_name(name))).collect()
             }
-            None => {
-                let start = game.start.as_ref().unwrap_or(&self.standard_start);
-                format!("set game {}\n", ggf::write(start, &game.moves, None))
-            }
+            None => format!("set game {}\n", ggf::write(start, &game.moves)),
         }
     }
 }
@@ -87,6 +115,7 @@ impl Dialect for NBoard {
         // Nothing may follow `go` until it is answered: any input cuts NTest's search short.
         link.send("go\n")?;
         let mut notes = Notes::new();
+        let mut last_search = None;
         loop {
             let line = link.receive("move (===)")?;
             let mut words = line.split_whitespace();
@@ -96,6 +125,9 @@ impl Dialect for NBoard {
                 let name = fields.next().unwrap_or_default().to_owned();
                 let score = fields.next().and_then(|score| score.parse::<f64>().ok());
                 notes.extend(score.map(|score| ("score".to_owned(), score.into())));
+                if let Some(search) = last_search.filter(|it: &Search| it.is_about(&name, score)) {
+                    notes.extend(search.certainty.notes());
+                }
                 turn.on_notes.filter(|_| !notes.is_empty()).inspect(|hear| hear(notes));
                 return Ok(Answer { name, line });
             }
@@ -104,7 +136,8 @@ impl Dialect for NBoard {
                     let nodes = words.next().and_then(|nodes| nodes.parse::<f64>().ok());
                     notes.extend(nodes.map(|nodes| ("nodes".to_owned(), (nodes as u64).into())));
                 }
-                Some("status" | "search" | "book" | "set") => {}
+                Some("search") => last_search = Search::parse(words),
+                Some("status" | "book" | "set") => {}
                 _ => link.ignore(line),
             }
         }

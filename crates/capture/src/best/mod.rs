@@ -24,8 +24,8 @@ use serde_json::{Value, json};
 use terrain::Terrain;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Action, Agent, Briefing, Forfeit, Limit, Notes, Options, Parameters, Random, Result, Seed,
-    Side, StopSignal, Turn, with_cpu,
+    Action, Agent, Briefing, Certainty, Forfeit, Limit, Notes, Options, Parameters, Random, Result,
+    Seed, Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Meter};
 use trails::Trails;
@@ -188,13 +188,15 @@ impl Best {
             let cells = if is_hidden { self.belief.spread(agent) } else { &[] };
             cells.iter().filter(|(_, chance)| *chance >= LEAST_NOTED_CHANCE).map(entry).collect()
         };
-        let fields = [
-            ("score", decision.value.map(rounded).into()),
-            ("depth", decision.depth.into()),
-            ("nodes", decision.nodes.into()),
-            ("beliefs", (0..4).map(spread).collect()),
-        ];
-        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+        let mut notes = Notes::new();
+        notes.insert("score".into(), decision.value.map(rounded).into());
+        if decision.value.is_some() {
+            notes.extend(Certainty::Heuristic.notes());
+        }
+        notes.insert("depth".into(), decision.depth.into());
+        notes.insert("nodes".into(), decision.nodes.into());
+        notes.insert("beliefs".into(), (0..4).map(spread).collect());
+        notes
     }
 }
 

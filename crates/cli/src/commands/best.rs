@@ -5,12 +5,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tetrarch_arena::Entry;
 use tetrarch_core::{
-    Choice, Error, Game, Limit, Player, Request, Result, Seat, Seed, Side, Simultaneous, rank_moves,
+    Certainty, Choice, Error, Game, Limit, Notes, Player, Request, Result, Seat, Seed, Side,
+    Simultaneous, rank_moves,
 };
 use tetrarch_records::Recorded;
 
 use super::opponent::Opponent;
-use super::printing::{choice_json, effort, harmless, names, notes_text, thinking, timed};
+use super::printing::{choice_json, effort, harmless, names, note_texts, thinking, timed};
 use super::replay::on_map::ending;
 use crate::arguments::{GameName, Guests, Limits, Machine, Where, refuse_flags};
 use crate::console::{self, Console};
@@ -78,9 +79,10 @@ pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     let text = match choice.best_move() {
         None => format!("The game is over: {} for {mover}.", choice.score),
         Some(step) => format!(
-            "move    {step}\nscore   {} for {mover}{}\nline    {}\nsearch  depth {}, {}",
+            "move    {step}\nscore   {} for {mover}, {}{}\nline    {}\nsearch  depth {}, {}",
             choice.score,
-            if choice.exact { ", exact" } else { "" },
+            choice.certainty,
+            if choice.certainty == Certainty::Proved { " (it may come sooner)" } else { "" },
             names(&choice.line).join(" "),
             choice.depth,
             if choice.nodes == 0 {
@@ -115,15 +117,19 @@ fn rank<G: Game>(
     });
     drop(spinner);
     let mover = G::SIDES[G::mover(position).index()].name;
-    console.say(format_args!("rank  move   for {mover:<7}  depth  line"))?;
+    console.say(format_args!("rank  move   for {mover:<7}  certainty      depth  line"))?;
     for (rank, choice) in (1..).zip(&ranking) {
         let mut json = choice_json(choice, time);
         (json["rank"], json["position"]) = (rank.into(), position.to_string().into());
-        let depth = if choice.exact { "exact".to_owned() } else { choice.depth.to_string() };
-        let (line, score) = (names(&choice.line), choice.score);
+        let Choice { score, certainty, depth, .. } = choice;
+        let line = names(&choice.line);
         console.report(
             &json,
-            format_args!("{rank:>4}  {:<5}  {score:>11}  {depth:>5}  {}", line[0], line.join(" ")),
+            format_args!(
+                "{rank:>4}  {:<5}  {score:>11}  {certainty:<13}  {depth:>5}  {}",
+                line[0],
+                line.join(" ")
+            ),
         )?;
     }
     Ok(())
@@ -143,21 +149,30 @@ fn ask_guest<G: Recorded>(arguments: &Arguments, limit: Limit, console: &Console
     let (answer, time) = timed(|| guest.choose(&game));
     let (step, notes) = answer?.unzip();
     let step = step.map(|step| step.to_string());
-    let json = answer_json(step.as_deref(), &json!(notes), time, &game.position().to_string());
-    let known = ["score", "depth", "nodes"].into_iter().filter(|key| json[key].is_number());
-    let known: String = known.map(|key| format!("\n{key:<8}{}", json[key])).collect();
+    let notes = notes.unwrap_or_default();
+    let json = answer_json(step.as_deref(), &notes, time, &game.position().to_string());
+    let mut known = String::new();
+    for (key, text) in note_texts(&notes) {
+        if ["score", "depth", "nodes"].contains(&key) && json[key].is_number() {
+            known += &format!("\n{key:<8}{text}");
+        }
+    }
     console.report(&json, format_args!("move    {}{known}", step.as_deref().unwrap_or("none")))
 }
 
-fn answer_json(step: Option<&str>, notes: &Value, time: Duration, position: &str) -> Value {
+fn answer_json(step: Option<&str>, notes: &Notes, time: Duration, position: &str) -> Value {
+    let certainty = Certainty::from_notes(notes);
+    let line = notes.get("line").filter(|line| line.is_array());
     json!({
         "move": step,
-        "score": notes["score"],
-        "exact": notes["exact"] == true,
-        "depth": notes["depth"],
-        "nodes": notes["nodes"],
+        "score": notes.get("score"),
+        "exact": certainty.is_some_and(Certainty::is_exact),
+        "certainty": certainty.map(Certainty::name),
+        "confidence": certainty.and_then(Certainty::confidence),
+        "depth": notes.get("depth"),
+        "nodes": notes.get("nodes"),
         "seconds": time.as_secs_f64(),
-        "pv": notes["line"].as_array().map_or_else(|| json!(step.as_slice()), |line| json!(line)),
+        "pv": line.cloned().unwrap_or_else(|| json!(step.as_slice())),
         "position": position,
     })
 }
@@ -179,7 +194,7 @@ pub(super) fn run_simultaneous<G: Simultaneous>(
         console,
     )?;
     if game.outcome().is_some() {
-        let json = answer_json(None, &Value::Null, Duration::ZERO, &game.position());
+        let json = answer_json(None, &Notes::new(), Duration::ZERO, &game.position());
         return console
             .report(&json, format_args!("The game is over: {}.", ending(&rulebook, &*game)));
     }
@@ -190,14 +205,13 @@ pub(super) fn run_simultaneous<G: Simultaneous>(
     let (action, notes) = answer?.unzip();
     let (step, notes) =
         (action.map(|action| observation.action_name(action)), notes.unwrap_or_default());
-    let mut json = answer_json(step.as_deref(), &json!(notes), time, &game.position());
+    let mut json = answer_json(step.as_deref(), &notes, time, &game.position());
     let mut text = format!("move      {}", step.as_deref().unwrap_or("none"));
     for (key, note) in &notes {
         json.as_object_mut().map(|fields| fields.entry(key).or_insert_with(|| note.clone()));
-        let said = harmless(&notes_text([(key, note)].into_iter()));
-        if let Some(value) = said.trim_start().strip_prefix(key.as_str()) {
-            text += format!("\n{key:<9}{value}").trim_end();
-        }
+    }
+    for (key, said) in note_texts(&notes) {
+        text += &format!("\n{}", harmless(&format!("{key:<9} {said}")).trim_end());
     }
     console.report(&json, text)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, json};
 use tetrarch_core::{
-    Error, Evaluation, Feature, PlayerSpec, Resources, Result, Seat, Side, Simultaneous,
+    Certainty, Error, Evaluation, Feature, PlayerSpec, Resources, Result, Seat, Side, Simultaneous,
     number_json,
 };
 use tetrarch_records::Recorded;
@@ -89,12 +89,13 @@ fn report(evaluation: &Evaluation, layout: Layout, console: &Console) -> Result<
         features.insert(name.into(), json);
     }
     let score = evaluation.score();
-    text += &format!("\nscore {:+} for {own}", rounded(score));
+    text += &format!("\nscore {:+} for {own}, {}", rounded(score), Certainty::Heuristic);
     if is_over {
         text += "; the game is over";
     }
     // A whole score is a JSON integer, as a search's is.
     let score =
         if score == f64::from(score as i32) { json!(score as i32) } else { number_json(score) };
-    console.report(&json!({ "score": score, "features": features }), text)
+    let certainty = Certainty::Heuristic.name();
+    console.report(&json!({ "score": score, "certainty": certainty, "features": features }), text)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tetrarch_core::Choice;
+use tetrarch_core::{Certainty, Choice, Notes};
 
 use crate::console;
 
@@ -49,20 +49,35 @@ pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
 
 /// A player's notes on one line, each after two spaces.
 pub(super) fn notes_text<'a>(notes: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
+    let notes: Notes = notes.map(|(key, value)| (key.clone(), value.clone())).collect();
+    let note = |(key, text): (&str, String)| format!("  {key} {text}").trim_end().to_owned();
+    note_texts(&notes).into_iter().map(note).collect()
+}
+
+/// Each note that says something, as its name and its text. A score's text ends with its certainty.
+pub(super) fn note_texts(notes: &Notes) -> Vec<(&str, String)> {
+    let certainty = Certainty::from_notes(notes);
+    let said_with_score = certainty.map(Certainty::notes).unwrap_or_default();
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let note = |(key, value): (&String, &Value)| match value {
-        Value::Bool(true) => format!("  {key}"),
-        Value::Bool(false) | Value::Null => String::new(),
-        Value::Array(items) => {
-            format!("  {key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
+    let mut texts = Vec::new();
+    for (key, value) in notes.iter().filter(|&(key, value)| said_with_score.get(key) != Some(value))
+    {
+        let mut text = match value {
+            Value::Bool(true) => String::new(),
+            Value::Bool(false) | Value::Null => continue,
+            Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
+            Value::Object(fields) if fields.values().all(Value::is_number) => {
+                let fields = fields.iter().map(|(name, number)| format!("{name}:{number}"));
+                fields.collect::<Vec<_>>().join(" ")
+            }
+            _ => plain(value),
+        };
+        if let Some(certainty) = certainty.filter(|_| key == "score") {
+            text += &format!(", {certainty}");
         }
-        Value::Object(fields) if fields.values().all(Value::is_number) => {
-            let field = |(name, number)| format!(" {name}:{number}");
-            format!("  {key}{}", fields.iter().map(field).collect::<String>())
-        }
-        _ => format!("  {key} {}", plain(value)),
-    };
-    notes.map(note).collect()
+        texts.push((key.as_str(), text));
+    }
+    texts
 }
 
 pub(super) fn rate(nodes: u64, time: Duration) -> f64 {
@@ -77,7 +92,8 @@ pub(super) fn effort(nodes: u64, time: Duration) -> String {
 
 /// A line for a progress bar.
 pub(super) fn thinking<M: Display>(choice: &Choice<M>) -> String {
-    format!("depth {}  {}  {}", choice.depth, choice.score, names(&choice.line).join(" "))
+    let Choice { depth, score, certainty, line, .. } = choice;
+    format!("depth {depth}  {score}, {certainty}  {}", names(line).join(" "))
 }
 
 /// The fields that every search prints.
@@ -86,7 +102,9 @@ pub(super) fn choice_json<M: Display>(choice: &Choice<M>, time: Duration) -> Val
     json!({
         "move": line.first(),
         "score": Value::from(choice.score),
-        "exact": choice.exact,
+        "exact": choice.certainty.is_exact(),
+        "certainty": choice.certainty.name(),
+        "confidence": choice.certainty.confidence(),
         "depth": choice.depth,
         "nodes": choice.nodes,
         "seconds": time.as_secs_f64(),

@@ -24,8 +24,8 @@ use search::{History, Knowledge};
 use serde_json::json;
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
-    Action, Agent, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options, Parameters,
-    Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
+    Action, Agent, Certainty, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options,
+    Parameters, Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Table};
 use tuning::Tuning;
@@ -177,15 +177,16 @@ impl Agent for Best {
         let position = &View::of(turn.observation).position;
         let decision = self.decide(position, *turn.limit, turn.stop);
         turn.on_notes.inspect(|hear| {
-            let notes = [
-                ("score", json!(((1.0 + decision.value) * 5e3).round() / 1e4)),
-                ("exact", decision.is_exact.into()),
-                ("strategy", strategy_json(&decision.strategy)),
-                ("route", decision.route.iter().map(|square| json!(square.pair())).collect()),
-                ("depth", decision.depth.into()),
-                ("nodes", decision.nodes.into()),
-            ];
-            hear(Notes::from_iter(notes.map(|(name, value)| (name.to_owned(), value))));
+            let certainty = if decision.is_exact { Certainty::Exact } else { Certainty::Heuristic };
+            let route = decision.route.iter().map(|square| json!(square.pair()));
+            let mut notes = Notes::new();
+            notes.insert("score".into(), json!(((1.0 + decision.value) * 5e3).round() / 1e4));
+            notes.extend(certainty.notes());
+            notes.insert("strategy".into(), strategy_json(&decision.strategy));
+            notes.insert("route".into(), route.collect());
+            notes.insert("depth".into(), decision.depth.into());
+            notes.insert("nodes".into(), decision.nodes.into());
+            hear(notes);
         });
         Ok(View::action(self.draw(position, &decision)))
     }

@@ -9,8 +9,8 @@ use minimax::{Minimax, fruit_at_root};
 use scorer::Weights;
 use serde_json::json;
 use tetrarch_core::{
-    Action, Agent, Evaluation, Forfeit, Limit, Notes, Observation, Options, Parameters, Result,
-    Seed, Side, StopSignal, Turn, number_json,
+    Action, Agent, Certainty, Evaluation, Forfeit, Limit, Notes, Observation, Options, Parameters,
+    Result, Seed, Side, StopSignal, Turn, number_json,
 };
 use tetrarch_search::{Budget, Meter};
 
@@ -74,9 +74,14 @@ impl Agent for Paranoid {
         let Decision { step, value, depth, nodes } =
             self.decide(&View::of(turn.observation).position, *turn.limit, turn.stop);
         turn.on_notes.inspect(|hear| {
-            let score = json!(value.map(number_json));
-            let notes = [("score", score), ("depth", depth.into()), ("nodes", nodes.into())];
-            hear(Notes::from_iter(notes.map(|(name, value)| (name.to_owned(), value))));
+            let mut notes = Notes::new();
+            notes.insert("score".into(), json!(value.map(number_json)));
+            if value.is_some() {
+                notes.extend(Certainty::Heuristic.notes());
+            }
+            notes.insert("depth".into(), depth.into());
+            notes.insert("nodes".into(), nodes.into());
+            hear(notes);
         });
         Ok(View::action(step))
     }

@@ -1,6 +1,8 @@
 //! `best`: the learned evaluation on a selective search.
 
 mod levels;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::sync::Arc;

@@ -15,7 +15,7 @@ use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::files::{self, Format};
 use tetrarch_core::{
-    Choice, Error, Limit, Options, Random, Request, Resources, Result, Score, Side,
+    Certainty, Choice, Error, Limit, Options, Random, Request, Resources, Result, Score, Side,
 };
 
 use crate::board::Board;
@@ -167,6 +167,12 @@ impl Repertoire {
             board = Portable.make(board, step);
             next = self.book.good_moves(board, Score::ZERO).first().map(|best| best.0);
         }
-        Some(Choice { line, score, exact: false, depth: self.book.depth, nodes: 0 })
+        Some(Choice {
+            line,
+            score,
+            certainty: Certainty::Heuristic,
+            depth: self.book.depth,
+            nodes: 0,
+        })
     }
 }

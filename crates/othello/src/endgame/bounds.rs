@@ -1,5 +1,6 @@
 //! What is known of a position's score, as the shared table remembers it.
 
+use tetrarch_core::Certainty;
 use tetrarch_search::{Key, Table};
 
 use crate::board::Board;
@@ -14,6 +15,8 @@ pub(super) struct Confidence(u8);
 impl Confidence {
     /// ProbCut's margin in each selective pass, in standard deviations.
     const MARGINS: [f32; 4] = [0.6, 1.1, 1.7, 2.4];
+    /// The share of a normal distribution within each of those margins, in percent.
+    const PERCENTS: [u8; Self::MARGINS.len()] = [45, 73, 91, 98];
     pub const EXACT: Self = Self(Self::MARGINS.len() as u8);
 
     /// Every pass, from the boldest to the exact one.
@@ -23,6 +26,14 @@ impl Confidence {
 
     pub fn rank(self) -> u8 {
         self.0
+    }
+
+    /// What a score from this pass can claim.
+    pub fn certainty(self) -> Certainty {
+        match Self::PERCENTS.get(usize::from(self.0)) {
+            Some(&confidence) => Certainty::Selective { confidence },
+            None => Certainty::Exact,
+        }
     }
 
     /// `None` for the exact pass.

@@ -43,6 +43,8 @@ pub(crate) struct Worker<'a, K: Kernel> {
     searcher: Searcher<'a, Midgame<'a, K>>,
     local: LocalTable,
     confidence: Confidence,
+    /// The squares that are not tried at the root.
+    excluded: u64,
     seat: Option<Seat<'a>>,
 }
 
@@ -56,6 +58,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             searcher: Searcher::new(search.tree, search.table, Meter::new(search.budget)),
             local: LocalTable::new(),
             confidence: Confidence::EXACT,
+            excluded: 0,
             seat: None,
         }
     }

@@ -1,6 +1,6 @@
 //! From yes-or-no searches to a score and a line: selective passes, then the exact one.
 
-use tetrarch_core::{Choice, Listener, Score};
+use tetrarch_core::{Certainty, Choice, Request, Score};
 use tetrarch_search::{Budget, Halted, Search};
 
 use super::bounds::{Bounds, Confidence};
@@ -29,11 +29,11 @@ pub(crate) fn solve<K: Kernel>(
     goal: Goal,
     board: Board,
     choice: &mut Choice<Move>,
-    on_progress: Listener<Move>,
+    request: &Request<Move>,
 ) {
     let Search { budget, threads, .. } = search;
     if threads == 1 || board.empty_count() < TEAM_EMPTIES {
-        Worker::new(search, tuning).run_passes(goal, board, budget, choice, on_progress).ok();
+        Worker::new(search, tuning).run_passes(goal, board, budget, choice, request).ok();
         return;
     }
     let team = &Team::new(threads);
@@ -43,7 +43,7 @@ pub(crate) fn solve<K: Kernel>(
             // If the system has no more threads to give, the solve only gets slower.
             std::thread::Builder::new().spawn_scoped(scope, move || member(thread).help(team)).ok();
         }
-        member(0).run_passes(goal, board, budget, choice, on_progress).ok();
+        member(0).run_passes(goal, board, budget, choice, request).ok();
         team.dismiss();
     });
 }
@@ -69,9 +69,11 @@ impl<K: Kernel> Worker<'_, K> {
         board: Board,
         budget: &Budget,
         choice: &mut Choice<Move>,
-        on_progress: Listener<Move>,
+        request: &Request<Move>,
     ) -> Result<(), Halted> {
         let (empties, tuning) = (board.empty_count(), self.tuning);
+        let excluded = request.excluded.iter().filter_map(|step| step.square());
+        self.excluded = excluded.fold(0, |squares, square| squares | square.bit());
         let mut verdict = Verdict::near(choice.score, choice.best_move().and_then(Move::square));
         for pass in Confidence::passes().filter(|&pass| tuning.runs_pass(pass, empties, budget)) {
             if !budget.allows_iteration() {
@@ -87,12 +89,15 @@ impl<K: Kernel> Worker<'_, K> {
             }
             finished?;
             choice.depth = empties as u8;
-            choice.exact = pass == Confidence::EXACT;
+            choice.certainty = pass.certainty();
+            if goal == Goal::Outcome && verdict.score != 0 {
+                choice.certainty = choice.certainty.min(Certainty::Proved);
+            }
             if goal == Goal::Score {
                 self.extend_line(board, verdict.score, &mut choice.line);
             }
             choice.nodes = self.searcher.meter.total();
-            on_progress.inspect(|hear| hear(choice));
+            request.on_progress.inspect(|hear| hear(choice));
         }
         Ok(())
     }
@@ -105,7 +110,7 @@ impl<K: Kernel> Worker<'_, K> {
         board: Board,
         verdict: &mut Verdict,
     ) -> Result<(), Halted> {
-        let moves = self.kernel.moves(board);
+        let moves = self.kernel.moves(board) & !self.excluded;
         let (mut lower, mut upper) = if goal == Goal::Score { (-64, 64) } else { (-2, 2) };
         let mut guess = verdict.score.clamp(lower, upper);
         verdict.square = verdict.square.or((moves != 0).then_some(Square::first_of(moves)));

@@ -26,7 +26,7 @@ fn solver(spec: &str, threads: usize, kernel: InstructionSet) -> Box<dyn Solver<
 fn solve(solver: &mut dyn Solver<Othello>, board: Board) -> Choice<Move> {
     let mut position = Position { board, mover: Side::First };
     let choice = solver.solve(&position, &Request::new(Limit::None, &StopSignal::default()));
-    assert!(choice.exact);
+    assert!(choice.certainty.is_exact());
     for &step in &choice.line {
         assert!(Othello::legal_moves(&position).contains(&step), "{board:x?}");
         position = position.play(step);

@@ -3,8 +3,8 @@
 use rand::seq::SliceRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
-    Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters, Player, Random, Request,
-    Resources, Result, Score, Seed, Solver, StopSignal, with_cpu,
+    Certainty, Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters, Player,
+    Random, Request, Resources, Result, Score, Seed, Solver, StopSignal, with_cpu,
 };
 use tetrarch_search::{Budget, RootMove, Search, Table, nodes_in};
 
@@ -88,8 +88,9 @@ impl Engine {
         with_cpu!(self.resources.kernel, kernel => self.search(kernel, goal, board, moves, request))
     }
 
-    fn root_moves(&mut self, position: &Position) -> Vec<RootMove<Move>> {
+    fn root_moves(&mut self, position: &Position, excluded: &[Move]) -> Vec<RootMove<Move>> {
         let mut moves = Othello::legal_moves(position);
+        moves.retain(|step| !excluded.contains(step));
         moves.shuffle(&mut self.random);
         let empties = position.board.empty_count();
         let mut bonus =
@@ -138,9 +139,9 @@ impl Engine {
 
         let mut choice = search.deepen(&board, moves, depth, request.on_progress);
         if moves.is_empty() {
-            choice.exact = true;
+            choice.certainty = Certainty::Exact;
         } else if solves && choice.depth >= depth && budget.allows_iteration() {
-            endgame::solve(search, &self.tuning, goal, board, &mut choice, request.on_progress);
+            endgame::solve(search, &self.tuning, goal, board, &mut choice, request);
         }
         choice.nodes = budget.nodes();
         choice
@@ -172,8 +173,9 @@ impl Player<Othello> for Engine {
 
     fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
         let from_book = |book: &Repertoire| book.choose(position.board, request, &mut self.random);
-        self.repertoire.as_ref().and_then(from_book).unwrap_or_else(|| {
-            let moves = self.root_moves(position);
+        let book = self.repertoire.as_ref().filter(|_| request.excluded.is_empty());
+        book.and_then(from_book).unwrap_or_else(|| {
+            let moves = self.root_moves(position, request.excluded);
             self.search_for(Goal::Score, position.board, &moves, request)
         })
     }
@@ -207,7 +209,7 @@ impl Solver<Othello> for Engine {
 
     fn solve_outcome(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
         self.new_game(Seed::default());
-        let moves = self.root_moves(position);
+        let moves = self.root_moves(position, request.excluded);
         self.search_for(Goal::Outcome, position.board, &moves, request)
     }
 }

@@ -3,8 +3,8 @@
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
-    Choice, Evaluation, Feature, Game, Options, Parameter, Player, Random, Request, Result, Score,
-    Seed,
+    Certainty, Choice, Evaluation, Feature, Game, Options, Parameter, Player, Random, Request,
+    Result, Score, Seed,
 };
 
 use crate::board::Board;
@@ -77,7 +77,7 @@ impl Player<Othello> for Textbook {
         Choice {
             line: exchanges.choose(&mut self.random).map(|best| best.step).into_iter().collect(),
             score: Score::from_units(best.unwrap_or_else(|| position.board.final_score())),
-            exact: best.is_none(),
+            certainty: if best.is_none() { Certainty::Exact } else { Certainty::Heuristic },
             depth: best.map_or(0, |_| 1 + u8::from(self.minds_the_reply)),
             nodes,
         }

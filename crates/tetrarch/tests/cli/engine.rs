@@ -159,6 +159,67 @@ fn nboard_analyzes_every_position_and_ping_stops_a_hint() {
     }
 }
 
+#[test]
+fn nboard_analysis_is_of_blacks_lead_whoever_moves() {
+    let solved = json("solve othello --position", &[ENDGAME]);
+    let line = solved["pv"].as_array().unwrap().iter().zip(["B", "W"].into_iter().cycle());
+    let moves: String =
+        line.take(3).map(|(step, side)| format!("{side}[{}]", step.as_str().unwrap())).collect();
+    let answer = script("nboard", &format!("set depth 14\n{}\nanalyze\n", ggf(ENDGAME, &moves)));
+    let points = answer.lines().filter_map(|line| line.strip_prefix("analysis "));
+    let leads: Vec<_> = points.map(|point| point.split(' ').nth(1)?.parse().ok()).collect();
+    assert_ne!(solved["score"], 0);
+    assert_eq!(leads, [solved["score"].as_f64(); 4]);
+    assert!(answer.ends_with("status The scores are exact\n"), "{answer}");
+}
+
+#[test]
+fn nboard_still_searches_in_overtime_and_after_it() {
+    for seconds in [910, 2000] {
+        let game = ggf(START, &format!("B[F5//{seconds}]W[D6]"));
+        let command =
+            command("engine othello --protocol nboard --time 1h --player best:book=off", &[]);
+        let answer = success(feed(command, format!("set depth 6\n{game}\ngo\n")));
+        assert!(answer.starts_with("set myname") && answer.contains(" 0 6\nnodestats"), "{answer}");
+    }
+}
+
+#[test]
+fn every_protocol_tells_a_selective_score_from_an_exact_one() {
+    let problems = include_str!("../../../othello/bench/endgames.obf");
+    let problem = problems.lines().find(|line| !line.starts_with(['#', '%'])).unwrap();
+    let position = problem.split(';').next().unwrap();
+    let ask = |protocol: &str, lines: String| {
+        let line = format!("engine othello --threads 1 --nodes 400000 --protocol {protocol}");
+        success(feed(command(&line, &[]), lines))
+    };
+    let ugi = ask("ugi", format!("position fen {position}\ngo\n"));
+    assert!(ugi.contains(" certainty heuristic time "), "{ugi}");
+    assert!(ugi.contains(" certainty selective confidence 45 time "), "{ugi}");
+    let nboard = ask("nboard", format!("{}\nhint 1\n", ggf(position, "")));
+    assert!(nboard.contains("@45%\n") && !nboard.contains("100%"), "{nboard}");
+    let turn = json!({ "type": "turn", "id": 1, "observation": { "position": position } });
+    let notes = &parse_lines(&ask("json", turn.to_string())).pop().unwrap()["notes"];
+    assert_eq!((&notes["exact"], &notes["certainty"]), (&json!(false), &json!("selective")));
+    assert!(notes["confidence"].is_u64(), "{notes}");
+
+    assert!(
+        script("ugi", &format!("position fen {ENDGAME}\ngo depth 14")).contains("certainty exact")
+    );
+    assert_eq!(gtp("tetrarch-hints")[0].matches(" ~").count(), 4);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hosted_nboard_engine_is_believed_when_it_claims_a_solution() {
+    let guest =
+        format!("nboard:'{}' engine othello --protocol nboard", env!("CARGO_BIN_EXE_tetrarch"));
+    for (depth, certainty) in [(2, "heuristic"), (14, "exact")] {
+        let line = format!("best othello --depth {depth} --position");
+        assert_eq!(json(&line, &[ENDGAME, "--player", &guest])["certainty"], certainty);
+    }
+}
+
 fn gtp(lines: &str) -> Vec<String> {
     script("gtp", lines)
         .split_terminator("\n\n")

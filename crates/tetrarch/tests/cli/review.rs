@@ -10,15 +10,113 @@ fn random_game(desk: &Desk, game: &str) -> Value {
     desk.json("replay", &[game, "a.db"])
 }
 
+/// Checks that each move's score is the value of the next position, and returns the rows.
+fn consistent_rows(result: &Value) -> &[Value] {
+    let rows = result["review"].as_array().unwrap();
+    for (row, next) in rows.iter().zip(&rows[1..]) {
+        let [score, reply] = [&row["score"], &next["best_score"]].map(|it| it.as_f64().unwrap());
+        // A forced result is one ply further off.
+        let delay = if reply.abs() > 9990.0 { 0.01 * reply.signum() } else { 0.0 };
+        assert!((score + reply - delay).abs() < 1e-6, "{row} {next}");
+        assert_eq!(row["certainty"], next["best_certainty"], "{row} {next}");
+    }
+    assert!(rows.iter().all(|row| row["best_score"].as_f64() >= row["score"].as_f64()));
+    rows
+}
+
+fn review_of(game: &str, flags: &str, moves: &str) -> Value {
+    let command = command(&format!("--json analyze {game} - {flags}"), &[]);
+    parse_lines(&success(feed(command, moves))).remove(0)
+}
+
+#[test]
+fn a_default_review_is_the_same_on_any_number_of_threads() {
+    let [one, other] =
+        ["--threads 1", "--threads 3 --hash 32"].map(|flags| review_of("loa", flags, "d1-b3"));
+    assert_eq!(one, other);
+    assert_eq!(consistent_rows(&one)[0]["certainty"], "heuristic");
+}
+
+#[test]
+fn mirror_images_get_one_review() {
+    let numbers = |result: &Value| -> Vec<_> {
+        let of_row = |row: &Value| ["score", "best_score", "loss"].map(|key| row[key].as_f64());
+        consistent_rows(result).iter().map(of_row).collect()
+    };
+    for (game, images) in [
+        ("othello", &["f5f4e3f2", "e6d6c5b6", "d3e3f4g3", "c4c5d6c7"][..]),
+        ("loa", &["b1-h1 a2-c2", "g1-a1 h2-f2", "b8-h8 a7-c7"]),
+        ("loa --variant 6x6", &["b1-f1 a2-c2", "e6-a6 f5-d5"]),
+    ] {
+        let review_on = |(threads, moves): (u8, &&str)| {
+            review_of(game, &format!("--nodes 5000 --threads {threads}"), moves)
+        };
+        let reviews: Vec<_> = (1..).zip(images).map(review_on).collect();
+        for (review, moves) in reviews.iter().zip(images) {
+            assert_eq!(numbers(review), numbers(&reviews[0]), "{moves}");
+            // Each better line is legal the way round that its game was played.
+            let (rows, mut earlier) = (consistent_rows(review), String::new());
+            for row in rows {
+                let line = row["line"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+                let line = format!("{earlier} {}", line.collect::<Vec<_>>().join(" "));
+                text(&format!("perft {game} --depth 1 --moves"), &[&line]);
+                earlier += &format!(" {}", row["move"].as_str().unwrap());
+            }
+            assert!(rows.iter().any(|row| row["best"] != row["move"]));
+            assert!(game != "othello" || rows[0]["best"] == rows[0]["move"]);
+        }
+    }
+}
+
+#[test]
+fn tournament_games_are_lost_at_the_move_that_the_solver_blames() {
+    let Some(path) = corpus("othello/wthor/WTH_2021.wtb") else { return };
+    for (id, scores, verdict) in [
+        (144, [2, 0], "move 41, Black's c2, loses 2 discs and turns a win into a draw (exact)."),
+        (162, [0, -6], "lost the game at move 41, h6; g8 was better."),
+    ] {
+        let line = format!("analyze othello --nodes 2000 --id {id}");
+        let result = json(&line, &[path.to_str().unwrap()]);
+        let rows = consistent_rows(&result);
+        assert!(rows[38..].iter().all(|row| row["exact"] == true));
+        assert_eq!([&rows[40]["best_score"], &rows[40]["score"]], scores);
+        assert!(result["verdict"].as_str().unwrap().ends_with(verdict), "{}", result["verdict"]);
+    }
+}
+
+#[test]
+fn a_forced_result_names_its_winner() {
+    let Some(path) = corpus("loa/games/mona.sgf") else { return };
+    let table = text("analyze loa --id 4 --nodes 10000", &[path.to_str().unwrap()]);
+    let row = |number: &str| table.lines().find(|row| row.starts_with(number)).unwrap();
+    assert!(row("42  White").contains("Black wins in 2  proved"), "{table}");
+    assert!(!table.contains("White wins") && !table.contains(" win in"), "{table}");
+}
+
+#[test]
+fn a_verdict_follows_the_table() {
+    let resigned =
+        format!("(;GM[Othello]BO[8 {START}]RE[-64:r]B[F5]W[F4]B[E3];)").replace('X', "*");
+    for (moves, verdict) in [
+        (resigned.as_str(), "Black was not behind when the game ended."),
+        (
+            "OX-------------------------------------------------------------- O c1",
+            "Black was lost from the start.",
+        ),
+    ] {
+        assert_eq!(review_of("othello", "--depth 6", moves)["verdict"], verdict);
+    }
+}
+
 #[test]
 fn the_last_moves_of_a_review_agree_with_the_solver() {
     let desk = Desk::new();
     let game = random_game(&desk, "othello");
     let result = desk.json("analyze othello a.db --depth 2", &[]);
-    let review = result["review"].as_array().unwrap();
+    let review = consistent_rows(&result);
     assert_eq!(review.len(), game["moves"].as_array().unwrap().len());
     let exact = review.iter().position(|step| step["exact"] == true).unwrap();
-    assert!(exact > 30 && review.len() - exact >= 18);
+    assert!(exact >= 38 && review.len() - exact >= 22);
 
     let ply = review.len() - 12;
     let solved = desk.json("solve othello --all-moves --from a.db --ply", &[&ply.to_string()]);

@@ -28,6 +28,32 @@ fn perft_gives_the_published_counts_on_every_kernel() {
 }
 
 #[test]
+fn a_score_says_whether_it_is_a_guess_or_a_proof() {
+    let claim = |answer: Value| ["exact", "certainty", "confidence"].map(|key| answer[key].clone());
+    let heuristic = [json!(false), json!("heuristic"), Value::Null];
+    for line in ["best othello", "best othello --depth 3", "best fruit --map 1 --depth 1"] {
+        assert_eq!(claim(json(line, &[])), heuristic, "{line}");
+    }
+    let exact = [json!(true), json!("exact"), Value::Null];
+    assert_eq!(claim(json("best othello --position", &[ONE_MOVE])), exact);
+    // Only the winner is proved, but that is all that was asked for.
+    let proved = [json!(true), json!("proved"), Value::Null];
+    assert_eq!(claim(json("solve othello --wld --position", &[ONE_MOVE])), proved);
+    for line in ["best othello --depth 2 --multipv 2", "best fruit --map 1 --depth 1", "eval loa"] {
+        assert!(text(line, &[]).contains("heuristic"), "{line}");
+    }
+}
+
+#[test]
+fn a_selective_pass_over_ffo_63_is_not_taken_for_its_solution() {
+    let Some(path) = corpus("othello/problems/fforum-60-79.obf") else { return };
+    let problems = std::fs::read_to_string(path).unwrap();
+    let position = problems.lines().nth(3).unwrap().split(';').next().unwrap();
+    let answer = text("best othello --threads 1 --nodes 8000000 --position", &[position]);
+    assert!(answer.contains("+0 for White, selective 73%"), "{answer}");
+}
+
+#[test]
 fn a_search_repeats_exactly_on_every_kernel() {
     for limit in ["--depth 11", "--nodes 30000"] {
         let line = format!("best othello --moves {MIDGAME} --threads 1 {limit} --kernel");

@@ -1,7 +1,7 @@
 // The board of Lines of Action. A piece is moved by two presses, or by dragging.
 
 import { animate, fill, set } from "../dom.js";
-import { scoreText } from "../words.js";
+import { certaintyText, scoreText, squareNote } from "../words.js";
 import { createGrid } from "./grid.js";
 import { drawFeatures } from "./loa-features.js";
 import { arrow, caption, expectedLine } from "./shapes.js";
@@ -83,7 +83,7 @@ export const loa = {
         const [move, isMovable] = [moveTo(name), canMove(name)];
         const isScored = (/** @type {Ranked} */ { line }) =>
           selected ? line[0] === move : ends(line[0])[0] === name;
-        const score = ranking.find(isScored)?.score;
+        const ranked = ranking.find(isScored);
         return {
           kinds: [
             move && "legal",
@@ -91,14 +91,14 @@ export const loa = {
             isMovable && "movable",
             name === selected && "selected",
             last.includes(name) && "last",
-            score !== undefined && score === ranking[0].score && "best",
+            ranked && ranked.score === ranking[0].score && "best",
           ],
-          note: score === undefined ? "" : scoreText(score, true),
+          note: ranked ? squareNote(ranked) : "",
           says: [
             name === selected ? "selected" : isMovable && "can move",
             move && "legal move",
             last[1] === name && "last move",
-            score !== undefined && `score ${scoreText(score)}`,
+            ranked && `score ${scoreText(ranked.score)}, ${certaintyText(ranked)}`,
           ],
         };
       });

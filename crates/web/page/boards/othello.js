@@ -1,7 +1,7 @@
 // Othello's board.
 
 import { animate, fill, svg } from "../dom.js";
-import { scoreText } from "../words.js";
+import { certaintyText, scoreText, squareNote } from "../words.js";
 import { createGrid } from "./grid.js";
 import { caption, expectedLine } from "./shapes.js";
 
@@ -40,16 +40,16 @@ export const othello = {
         if (showing.animate && content !== before && content !== ".") {
           animate(piece, before === "." ? PLACING : flipping(before), before === "." ? 140 : 340);
         }
-        const score = ranking.find((move) => move.line[0] === name)?.score;
+        const ranked = ranking.find((move) => move.line[0] === name);
         const [isLegal, isLast] = [playable.includes(name), scene.last === name];
-        const isBest = score !== undefined && score === ranking[0].score;
+        const isBest = ranked && ranked.score === ranking[0].score;
         return {
           kinds: [isLegal && "legal playable", isLast && "last", isBest && "best", hint === name && "hint"],
-          note: score === undefined ? "" : scoreText(score, true),
+          note: ranked ? squareNote(ranked) : "",
           says: [
             isLegal && "legal move",
             isLast && "last move",
-            score !== undefined && `score ${scoreText(score)}`,
+            ranked && `score ${scoreText(ranked.score)}, ${certaintyText(ranked)}`,
           ],
         };
       });

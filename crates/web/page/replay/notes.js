@@ -2,10 +2,12 @@
 
 import { el } from "../dom.js";
 import { sideMark } from "../scoreboard.js";
-import { scoreText } from "../words.js";
+import { certaintyText, scoreText } from "../words.js";
 
 /** These are lists of cells, which the board shows. */
 const DRAWN = ["beliefs", "drawing", "path", "route"];
+/** These are said beside the score. */
+const CLAIMS = ["exact", "certainty", "confidence"];
 const MAX_LENGTH = 500;
 
 /**
@@ -31,9 +33,11 @@ function noteText(key, value, game) {
  * @param {Profile} game
  */
 export function describeMove({ seat, name, notes, is_commentary: isCommentary }, game) {
+  const hidden = notes?.score != null && notes.certainty ? [...DRAWN, ...CLAIMS] : DRAWN;
   const said = Object.entries(notes ?? {}).filter(
-    ([key, value]) => value != null && value !== false && !DRAWN.includes(key),
+    ([key, value]) => value != null && value !== false && !hidden.includes(key),
   );
+  const certainty = `, ${certaintyText(notes ?? {})}`;
   const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
   return el(
     "div",
@@ -51,7 +55,7 @@ export function describeMove({ seat, name, notes, is_commentary: isCommentary },
       {},
       said.flatMap(([key, value]) => [
         el("dt", {}, key),
-        el("dd", {}, noteText(key, value, game).slice(0, MAX_LENGTH)),
+        el("dd", {}, noteText(key, value, game).slice(0, MAX_LENGTH), key === "score" && certainty),
       ]),
     ),
   );

@@ -3,7 +3,7 @@
 import { el, fill } from "../dom.js";
 import { choices } from "../storage.js";
 import { button, card, row, toggle } from "../widgets.js";
-import { scoreText } from "../words.js";
+import { certaintyText, scoreText } from "../words.js";
 
 const SHOWN_PLIES = 10;
 
@@ -20,15 +20,17 @@ export function enginePanel(session) {
     const { sides } = session.game;
     const scorer = session.weights ? `${session.scale.textbook}'s points` : session.scale.unit;
     const depth = Math.max(...ranking.map((move) => move.depth));
-    const reach = ranking.every((move) => move.exact) ? "Exact" : `Depth ${depth}`;
+    const reach = ranking.every((move) => move.certainty === "exact") ? "Exact" : `Depth ${depth}`;
     summary.textContent = `${reach} · ${scorer} for ${sides[session.tree.node.scene.mover]}`;
     // The buttons stay, so that a round of search takes no focus and loses no click.
-    ranking.forEach(({ score, line }, place) => {
+    ranking.forEach((move, place) => {
+      const { score, line } = move;
       const item = lines.children[place] ?? lines.appendChild(el("button", { type: "button" }));
       Object.assign(item, { onclick: () => session.play(line.slice(0, 1)) });
       fill(
         item,
         el("strong", {}, scoreText(score)),
+        el("small", { class: "soft" }, certaintyText(move)),
         el("b", {}, line[0]),
         el("span", {}, line.slice(1, SHOWN_PLIES).join(" ")),
       );

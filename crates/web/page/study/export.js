@@ -4,7 +4,8 @@ import { Lane } from "../connection.js";
 import { el } from "../dom.js";
 import { notify } from "../notices.js";
 import { aside, button, download, field, fold, row, select } from "../widgets.js";
-import { counted, scoreText } from "../words.js";
+import { certaintyText, counted, scoreText } from "../words.js";
+import { bestCertainty } from "./certainty.js";
 
 /**
  * The main line's comments, and its first variation at each move, which is all that a record holds.
@@ -18,7 +19,8 @@ function annotations(tree) {
     const { ply, parent, comment, review, move } = tree.nodes[index];
     const verdict =
       review?.mark &&
-      `${move}${review.mark} scores ${scoreText(review.score)}; ${review.better[0]} scores ${scoreText(review.best_score)}`;
+      `${move}${review.mark} scores ${scoreText(review.score)} (${certaintyText(review)}); ` +
+        `${review.better[0]} scores ${scoreText(review.best_score)} (${bestCertainty(review)})`;
     comments[ply] = [comment, verdict].filter(Boolean).join(" ");
     const other = tree.nodes[parent]?.children[1];
     if (other === undefined) continue;

@@ -3,6 +3,7 @@
 import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { button, row } from "../widgets.js";
+import { lossCertainty } from "./certainty.js";
 
 /** @param {import("./session.js").Session} session */
 export function createRetry(session) {
@@ -53,7 +54,8 @@ export function createRetry(session) {
           onward(),
         );
       }
-      const loss = `${tried} loses ${verdict?.loss.toFixed(1)} ${session.scale.unit}.`;
+      const certainty = verdict && lossCertainty(verdict);
+      const loss = `${tried} loses ${verdict?.loss.toFixed(1)} ${session.scale.unit} (${certainty}).`;
       return say(
         loss,
         button("Try again", () => begin(mistake), { class: "primary" }),

@@ -4,6 +4,7 @@ import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { createGraph } from "../graph.js";
 import { button, card, table } from "../widgets.js";
+import { courseCertainty, lossCertainty } from "./certainty.js";
 import { createRetry } from "./retry.js";
 
 const MARKS = ["?!", "?", "??"];
@@ -56,7 +57,7 @@ export function createReview(session) {
       .map((step) => [
         button(`${step.ply} ${step.move}${step.mark}`, () => session.go(step.index), { class: "link" }),
         game.sides[step.side],
-        `${step.loss.toFixed(1)}${step.is_turning_point ? ", turning point" : ""}`,
+        `${step.loss.toFixed(1)}, ${lossCertainty(step)}${step.is_turning_point ? ", turning point" : ""}`,
         button("Retry", () => retry.begin(step.index), {
           class: "small",
           "aria-label": `Retry move ${step.ply}`,
@@ -67,6 +68,7 @@ export function createReview(session) {
       mistakes.length > 0
         ? el("div", { class: "mistakes" }, table(["Move", "Side", "Lost", "Try"], mistakes))
         : el("p", {}, "No mistakes were found."),
+      el("p", { class: "soft" }, courseCertainty(steps)),
     ];
   }
 

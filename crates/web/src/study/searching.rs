@@ -15,6 +15,7 @@ use crate::Hall;
 use crate::call::Call;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
+/// More than a review's searches use, so that it equals the command line's.
 const HASH_MEGABYTES: usize = 32;
 
 #[derive(Deserialize)]
@@ -72,17 +73,18 @@ pub(super) fn analyse<G: Game>(hall: &Hall, question: &Question, call: &Call) ->
 
 pub(super) fn review<G: Game>(hall: &Hall, question: &Question, call: &Call) -> Result<Value> {
     let (game, _place) = (question.line.rest::<G>()?, hall.searches.take()?);
-    let (plies, mut done) = (game.moves().len(), 0);
-    let report = || {
-        done += 1;
-        call.update(&(f64::from(done) / plies as f64).into());
-    };
-    let limit = Review::<G::Move>::usual_limit(plies);
-    let review = Review::of(&game, &mut *question.engine::<G>(hall)?, limit, &call.stop, report);
+    let positions = game.moves().len() + 1;
+    let report = |done| call.update(&(done as f64 / positions as f64).into());
+    let resources = Resources { hash_megabytes: HASH_MEGABYTES, ..hall.conditions.resources };
+    let review = Review::of(&game, &"best".parse()?, &resources, None, &call.stop, &report)?;
     let reviewed = |step: &ReviewedMove<G::Move>| {
         json!({
             "score": Value::from(step.score),
+            "certainty": step.certainty.name(),
+            "confidence": step.certainty.confidence(),
             "best_score": Value::from(step.best_score),
+            "best_certainty": step.best_certainty.name(),
+            "best_confidence": step.best_certainty.confidence(),
             "better": names(&step.better),
             "loss": step.loss,
             "mark": step.mark,

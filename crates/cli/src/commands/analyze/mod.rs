@@ -2,11 +2,12 @@
 
 mod page;
 mod report;
+mod verdict;
 
 use std::path::PathBuf;
 
 use report::Report;
-use tetrarch_core::{Error, History, PlayerSpec, Resources, Result, Review, files};
+use tetrarch_core::{Error, History, PlayerSpec, Result, Review, files};
 use tetrarch_records::Recorded;
 
 use super::convert::{Export, Target, claim};
@@ -17,7 +18,7 @@ use crate::games::Games;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch analyze othello game.pgn --html review.html\n  \
     echo f5d6c3d3c4 | tetrarch analyze othello -\n\
-    A limit is for each search, and a move takes at most two. With none, a game takes under ten seconds.")]
+    A limit is for each move. With none, a game takes a few seconds, and always gets the same review.")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
@@ -70,16 +71,14 @@ pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     let html = arguments.html.clone().map(|path| claim(path, file, target.force)).transpose()?;
     let is_exported = target.output.is_some() || target.to.is_some();
     let export = is_exported.then(|| Export::new::<G>(target, file, console)).transpose()?;
-    let mut engine = G::player(
-        player,
-        &Resources { book: false, ..arguments.machine.resources(console.kernel) },
-    )?;
 
     let game = History::<G>::new(record.start().clone(), record.moves());
+    let resources = arguments.machine.resources(console.kernel);
     let limit = player.limit().or(arguments.limits.given());
-    let limit = limit.unwrap_or(Review::<G::Move>::usual_limit(game.moves().len()));
-    let bar = console::progress(Some(game.moves().len() as u64));
-    let Some(review) = Review::of(&game, &mut *engine, limit, console.stop(), || bar.inc(1)) else {
+    let bar = console::progress(Some(game.moves().len() as u64 + 1));
+    let advance = |_| bar.inc(1);
+    let Some(review) = Review::of(&game, player, &resources, limit, console.stop(), &advance)?
+    else {
         return Ok(());
     };
     drop(bar);

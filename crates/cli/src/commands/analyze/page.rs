@@ -17,7 +17,8 @@ pub(super) fn page<G: Recorded>(report: &Report<G>) -> String {
         Page::new(G::TITLE, format!("{first} against {second}"), &report.verdict(), &facts(record));
     let axis = format!("{}'s lead in {}", G::SIDES[0].name, G::SCALE.unit);
     let graph = Plot::scores(&axis, &report.course(), &report.turning_points());
-    page.plots("The course of the game", "Dots are turning points.", [graph]);
+    let caption = format!("Dots are turning points. {}", report.certainty_of_course());
+    page.plots("The course of the game", &caption, [graph]);
     page.section("What each player gave away", "", report.totals());
 
     let mut shown: Vec<_> = report.numbered().filter(|(_, step)| !step.mark.is_empty()).collect();

@@ -1,9 +1,10 @@
 //! A review as text, as JSON, and as notes on its record.
 
 use serde_json::{Value, json};
-use tetrarch_core::{Advantage, Review, ReviewedMove, Score, Side};
+use tetrarch_core::{Advantage, Certainty, Review, ReviewedMove, Score, Side};
 use tetrarch_records::{Format, Record, Recorded};
 
+use super::verdict;
 use crate::commands::printing::{harmless, names};
 use crate::games::{facts, player_name, record_json};
 use crate::report::Table;
@@ -24,6 +25,14 @@ fn for_first_side<M>(step: &ReviewedMove<M>, score: Score) -> Score {
     if step.side == Side::First { score } else { -score }
 }
 
+/// One of a move's scores, as the first side's lead. A forced result names its winner, since "win"
+/// beside the loser's move would read as theirs.
+fn score_text<G: Recorded>(step: &ReviewedMove<G::Move>, score: Score) -> String {
+    let Some(plies) = score.plies_to_end() else { return for_first_side(step, score).to_string() };
+    let winner = if score.is_win() { step.side } else { step.side.other() };
+    format!("{} wins in {plies}", side_name::<G>(winner))
+}
+
 fn amount(units: f64) -> String {
     if units.fract() == 0.0 { format!("{units}") } else { format!("{units:.2}") }
 }
@@ -34,12 +43,20 @@ pub(super) fn better_line<G: Recorded>(step: &ReviewedMove<G::Move>) -> String {
 
 /// Such as `turns a win into a draw`.
 fn turn_text<M>(step: &ReviewedMove<M>) -> Option<String> {
-    let words = match step.exact {
-        true => ["a loss", "a draw", "a win"],
-        false => ["a worse game", "a level game", "a better game"],
+    let word = |advantage: Advantage, certainty: Certainty| {
+        let words = if certainty.settles_outcome() {
+            ["a loss", "a draw", "a win"]
+        } else {
+            ["a worse game", "a level game", "a better game"]
+        };
+        words[advantage as usize]
     };
-    let word = |advantage: Advantage| words[advantage as usize];
-    step.turn.map(|[before, after]| format!("turns {} into {}", word(before), word(after)))
+    let [before, after] = step.turn?;
+    Some(format!(
+        "turns {} into {}",
+        word(before, step.best_certainty),
+        word(after, step.certainty)
+    ))
 }
 
 impl<G: Recorded> Report<'_, G> {
@@ -59,6 +76,19 @@ impl<G: Recorded> Report<'_, G> {
         format!("Scores are in {}, for {}.", G::SCALE.unit, side_name::<G>(Side::First))
     }
 
+    /// Where the scores of the [`course`](Self::course) stop being estimates.
+    pub fn certainty_of_course(&self) -> String {
+        let moves = &self.review.moves;
+        let certain = moves.iter().rev().take_while(|step| step.certainty.settles_outcome());
+        match certain.count() {
+            0 => "The scores may be estimates.".to_owned(),
+            count => format!(
+                "From move {} the result of perfect play is certain. Earlier scores may be estimates.",
+                moves.len() - count + 1
+            ),
+        }
+    }
+
     pub fn moves(&self) -> Table {
         let row = |(number, step): (usize, &ReviewedMove<G::Move>)| {
             let if_worse = |text: String| if step.better.is_empty() { String::new() } else { text };
@@ -66,15 +96,16 @@ impl<G: Recorded> Report<'_, G> {
                 number.to_string(),
                 side_name::<G>(step.side).to_owned(),
                 format!("{}{}", step.step, step.mark),
-                for_first_side(step, step.score).to_string(),
-                if step.exact { "exact" } else { "" }.to_owned(),
+                score_text::<G>(step, step.score),
+                step.certainty.to_string(),
                 if_worse(amount(step.loss)),
-                if_worse(for_first_side(step, step.best_score).to_string()),
+                if_worse(score_text::<G>(step, step.best_score)),
+                if_worse(step.best_certainty.to_string()),
                 better_line::<G>(step),
             ]
         };
         Table::new(
-            ["#", "side", "move", "score", "", "loss", "best", "better line"],
+            ["#", "side", "move", "score", "", "loss", "best", "", "better line"],
             self.numbered().map(row),
         )
     }
@@ -99,46 +130,25 @@ impl<G: Recorded> Report<'_, G> {
         let step = &self.review.moves[number - 1];
         let turn = turn_text(step).map(|turn| format!(" and {turn}")).unwrap_or_default();
         let (side, loss, unit) = (side_name::<G>(step.side), amount(step.loss), G::SCALE.unit);
-        format!("Move {number}, {side}'s {}, loses {loss} {unit}{turn}", step.step)
+        let certainty = step.loss_certainty();
+        format!("Move {number}, {side}'s {}, loses {loss} {unit}{turn} ({certainty})", step.step)
     }
 
     pub fn turning_points(&self) -> Vec<usize> {
         self.numbered().filter(|(_, step)| step.turn.is_some()).map(|it| it.0).collect()
     }
 
-    /// The loser's last move from a position that was not yet lost, or else its costliest.
+    /// Where the game was lost, or else its last turning point.
     pub fn verdict(&self) -> String {
-        let Some(loser) = self.record.ending.and_then(|it| it.winner).map(Side::other) else {
-            return match self.turning_points().last() {
-                Some(&number) => format!(
-                    "The last turning point: {}.",
-                    self.describe(number).replacen('M', "m", 1)
-                ),
-                None => "The game had no turning point.".to_owned(),
-            };
-        };
-        let own = || self.numbered().filter(|(_, step)| step.side == loser);
-        let is_behind = |step: &ReviewedMove<G::Move>| step.score < Score::ZERO;
-        let name = player_name(self.record, loser);
-        let last_chance = own().filter(|(_, step)| step.turn.is_some() && is_behind(step)).last();
-        let recovers =
-            |&(at, _): &(usize, _)| own().any(|(number, step)| number > at && !is_behind(step));
-        let costliest = own()
-            .filter(|it| it.1.loss > 0.0)
-            .max_by(|left, right| left.1.loss.total_cmp(&right.1.loss));
-        match (last_chance.filter(|it| !recovers(it)), costliest) {
-            _ if own().last().is_none_or(|(_, step)| !is_behind(step)) => {
-                format!("{name} was not behind after their last move.")
+        if let Some(loser) = self.record.ending.and_then(|it| it.winner).map(Side::other) {
+            let name = player_name(self.record, loser);
+            return format!("{name} {}.", verdict::how_lost(&self.review.moves, loser, G::SCALE));
+        }
+        match self.turning_points().last() {
+            Some(&number) => {
+                format!("The last turning point: {}.", self.describe(number).replacen('M', "m", 1))
             }
-            (Some((number, step)), _) => format!(
-                "{name} lost the game at move {number}, {}; {} was better.",
-                step.step, step.better[0]
-            ),
-            (None, Some((number, step))) => format!(
-                "{name} fell behind gradually. The costliest move was {number}, {}.",
-                step.step
-            ),
-            (None, None) => format!("No better move was found for {name}."),
+            None => "The game had no turning point.".to_owned(),
         }
     }
 
@@ -163,7 +173,11 @@ impl<G: Recorded> Report<'_, G> {
                 "best_score": Value::from(step.best_score),
                 "line": names(&step.better),
                 "loss": step.loss,
-                "exact": step.exact,
+                "exact": step.loss_certainty().is_exact(),
+                "certainty": step.certainty.name(),
+                "confidence": step.certainty.confidence(),
+                "best_certainty": step.best_certainty.name(),
+                "best_confidence": step.best_certainty.confidence(),
                 "mark": step.mark,
             })
         };
@@ -173,6 +187,7 @@ impl<G: Recorded> Report<'_, G> {
         json["total_loss"] =
             Value::from_iter(Side::BOTH.map(|side| (key(side), self.review.total_loss(side))));
         json["verdict"] = self.verdict().into();
+        json["nodes"] = self.review.nodes.into();
         json
     }
 }
@@ -186,11 +201,7 @@ pub(super) fn annotate<G: Recorded>(
     let report = Report { record, review };
     let mut comments = vec![format!("{} {}", report.legend(), report.verdict())];
     comments.extend(review.moves.iter().map(|step| {
-        let mut comment = format!(
-            "{}{}",
-            for_first_side(step, step.score),
-            if step.exact { " exact" } else { "" }
-        );
+        let mut comment = format!("{} {}", score_text::<G>(step, step.score), step.certainty);
         if let Some(better) = step.better.first().filter(|_| step.loss > 0.0) {
             let turn = turn_text(step).map(|turn| format!(", and {turn}")).unwrap_or_default();
             comment += &format!(

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use serde_json::json;
 use tetrarch_arena::Entry;
-use tetrarch_core::{Game, History, Limit, Player, Resources, Result, Seed, Side};
+use tetrarch_core::{Choice, Game, History, Limit, Player, Resources, Result, Seed, Side};
 use tetrarch_records::Recorded;
 
 use super::input::Input;
@@ -163,10 +163,11 @@ impl<G: Game> Session<'_, G> {
                 "quit" | "exit" | "q" => return Ok(Some(Ending::Unfinished)),
                 "hint" | "h" => {
                     let advice = think(&mut *self.adviser, position, self.limit, self.console);
-                    let worth = match advice.score {
-                        score if score.is_decisive() => format!("a {score} for you"),
-                        score if advice.exact => format!("worth exactly {score} to you"),
-                        score => format!("worth about {score} to you"),
+                    let Choice { score, certainty, .. } = advice;
+                    let worth = if score.is_decisive() {
+                        format!("a {score} for you ({certainty})")
+                    } else {
+                        format!("worth {score} to you ({certainty})")
                     };
                     let step = names(&advice.line).into_iter().next().unwrap_or_default();
                     self.console.tell(format!("Hint: {step}, {worth}."))?;

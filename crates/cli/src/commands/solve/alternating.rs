@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde_json::Value;
 use tetrarch_core::{
-    Choice, Error, Game, Problem, Request, Result, Rulebook, Score, Solvable, Solver,
+    Certainty, Choice, Error, Game, Problem, Request, Result, Rulebook, Score, Solvable, Solver,
 };
 use tetrarch_records::Recorded;
 
@@ -41,12 +41,19 @@ fn answer<G: Solvable>(
     let mut moves: Vec<_> = steps.map(|step| solve(&G::play(position, step)).after(step)).collect();
     moves.sort_by_key(|choice| Reverse(choice.score));
     let of_all = |best: &Choice<G::Move>| Choice {
-        // A move that is not solved could be better, unless this one wins.
-        exact: moves.iter().all(|it| it.exact) || best.exact && best.score.is_win(),
+        certainty: Certainty::of_best(
+            (best.score, best.certainty),
+            moves[1..].iter().map(|other| (other.score, other.certainty)),
+        ),
         nodes: moves.iter().map(|it| it.nodes).sum(),
         ..best.clone()
     };
     Answer { choice: moves.first().map(of_all).unwrap_or_else(|| solve(position)), moves }
+}
+
+/// Whether the answer is all that was asked for.
+fn is_solved<M>(choice: &Choice<M>, wld: bool) -> bool {
+    choice.certainty.is_exact() || wld && choice.certainty.settles_outcome()
 }
 
 /// How an exact answer contradicts the file, if it does.
@@ -57,7 +64,7 @@ fn difference<G: Game>(
 ) -> Option<String> {
     let differs = |given: Score, choice: &Choice<G::Move>| {
         let is_same_outcome = given.cmp(&Score::ZERO) == choice.score.cmp(&Score::ZERO);
-        choice.exact && given != choice.score && !(wld && is_same_outcome)
+        is_solved(choice, wld) && given != choice.score && !(wld && is_same_outcome)
     };
     let expected = problem.known_score?;
     if differs(expected, &answer.choice) {
@@ -74,7 +81,7 @@ fn difference<G: Game>(
 /// The word for an answer, whatever its margin.
 fn result<M>(choice: &Choice<M>) -> &'static str {
     match choice.score {
-        _ if !choice.exact => "unknown",
+        _ if !choice.certainty.settles_outcome() => "unknown",
         score if score > Score::ZERO => "win",
         score if score < Score::ZERO => "loss",
         _ => "draw",
@@ -89,9 +96,11 @@ fn json<G: Solvable>(choice: &Choice<G::Move>, time: Duration, wld: bool) -> Val
     let mut json = choice_json(choice, time);
     json["result"] = result(choice).into();
     if !G::HAS_MARGINS {
-        json["plies"] = choice.score.plies_to_end().filter(|_| choice.exact).into();
+        json["plies"] =
+            choice.score.plies_to_end().filter(|_| choice.certainty.settles_outcome()).into();
     }
-    if !choice.exact {
+    json["exact"] = is_solved(choice, wld).into();
+    if !is_solved(choice, wld) {
         json["estimate"] = json["score"].take();
     } else if wld {
         json["score"].take();
@@ -103,13 +112,18 @@ fn row<G: Solvable>(number: &str, choice: &Choice<G::Move>, seconds: &str, wld: 
     let line = names(&choice.line);
     let score = match choice.score {
         _ if wld => result(choice).to_owned(),
-        score if choice.exact && (G::HAS_MARGINS || score.is_decisive()) => score.to_string(),
+        score if choice.certainty.is_exact() && (G::HAS_MARGINS || score.is_decisive()) => {
+            score.to_string()
+        }
         _ if G::HAS_MARGINS => "?".to_owned(),
         _ => result(choice).to_owned(),
     };
     let remark = match line.len() {
         0 => "the game is over".to_owned(),
-        _ if !choice.exact => format!("not solved; about {}", choice.score),
+        _ if !is_solved(choice, wld) => match choice.certainty {
+            Certainty::Proved => format!("not solved; {} is proved, as a bound", choice.score),
+            certainty => format!("not solved; about {}, {certainty}", choice.score),
+        },
         plies => line[..plies.min(SHOWN_PLIES)].join(" "),
     };
     let (step, nodes) =
@@ -173,7 +187,7 @@ pub(crate) fn run<G: Recorded + Solvable>(arguments: &Arguments, console: &Conso
         bar.suspend(|| console.report(&json, text))?;
         bar.inc(1);
         (solved, nodes, total_time) =
-            (solved + usize::from(choice.exact), nodes + choice.nodes, total_time + time);
+            (solved + usize::from(is_solved(choice, wld)), nodes + choice.nodes, total_time + time);
         if console.was_interrupted() {
             break;
         }

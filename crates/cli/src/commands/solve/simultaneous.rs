@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tetrarch_core::{Error, Limit, Result, Seat, Side, Simultaneous, Solution, files};
+use tetrarch_core::{Certainty, Error, Limit, Result, Seat, Side, Simultaneous, Solution, files};
 
 use super::Arguments;
 use crate::arguments::refuse_flags;
@@ -39,6 +39,7 @@ fn solution_json(solution: &Solution, time: Duration, position: &str) -> Value {
     json!({
         "move": found.and_then(|it| it.strategies[0].first()).map(|(name, _)| name),
         "exact": found.is_some(),
+        "certainty": found.map(|_| Certainty::Exact.name()),
         "value": found.map(|it| it.value),
         "bounds": solution.bounds,
         "strategy": strategy(0),

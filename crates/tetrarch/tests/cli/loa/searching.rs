@@ -46,7 +46,7 @@ fn a_win_a_finished_game_and_a_forced_pass_are_ordinary() {
         assert_eq!((&over["move"], &over["score"]), (&Value::Null, &json!(-10_000)));
         assert_eq!(best(&["--position", BLOCKED])["move"], "pass");
     }
-    assert!(text("best loa --position", &[DOUBLE]).contains("win in 1 for Black"));
+    assert!(text("best loa --position", &[DOUBLE]).contains("win in 1 for Black, proved"));
 }
 
 #[test]
