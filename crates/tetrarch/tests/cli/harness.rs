@@ -76,23 +76,35 @@ pub fn refused(line: &str, more: &[&str], causes: &[&str]) {
     assert_refused(feed(command(line, more), ""), causes);
 }
 
-/// The names of the kernels that this CPU has.
+/// The names of the kernels that this CPU has. One that fails in any other way fails the test.
 pub fn kernels() -> Vec<&'static str> {
-    let runs = |kernel: &&str| {
-        feed(command("perft othello --depth 1 --kernel", &[kernel]), "").status.success()
+    let is_there = |kernel: &&str| {
+        let output = feed(command("perft othello --depth 1 --kernel", &[kernel]), "");
+        if output.status.code() == Some(2) && *kernel != "portable" {
+            assert_refused(output, &["this CPU has no kernel"]);
+            return false;
+        }
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "the kernel {kernel}: {}: {errors}", output.status);
+        true
     };
-    ["avx512", "avx2", "portable"].into_iter().filter(runs).collect()
+    ["avx512", "avx2", "portable"].into_iter().filter(is_there).collect()
 }
 
-/// A file in the folder that `TETRARCH_CORPUS` names.
+/// A file in the folder that `TETRARCH_CORPUS` names. Without that folder a test is skipped, or
+/// fails if `CI` is set.
 pub fn corpus(file: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("TETRARCH_CORPUS").filter(|folder| !folder.is_empty());
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let folder = variable("TETRARCH_CORPUS");
     if folder.is_none() {
+        assert!(variable("CI").is_none(), "CI is set, and {file} needs TETRARCH_CORPUS");
         // Written directly, because the test harness hides what a passing test prints.
         writeln!(std::io::stderr(), "skipped: {file} needs TETRARCH_CORPUS").ok();
     }
     // Tests run in their crate's folder, but a relative path is meant from the workspace.
-    Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder?).join(file))
+    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder?).join(file);
+    assert!(path.exists(), "the corpus lacks {}", path.display());
+    Some(path)
 }
 
 /// Writes a file, and returns its path.
