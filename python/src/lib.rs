@@ -42,6 +42,11 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        crate::errors::make_panics_ordinary(module)
+    }
+
     /// Says how this package runs its own command line in another process.
     #[pyfunction]
     fn declare_command(words: Vec<String>, package: PathBuf) {

@@ -1,6 +1,7 @@
 //! Long work without the interpreter's lock. It runs on a thread of its own, while the caller's
 //! thread looks out for Ctrl-C and makes any calls into Python for it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
-/// An exception, from a signal or an errand, stops the work and is raised once that has ended.
+/// An exception or a panic, from a signal or an errand, stops the work and is raised once that has
+/// ended.
 pub(crate) fn wait_for<T: Send>(
     py: Python,
     work: impl FnOnce(&StopSignal, &Sender<Errand>) -> Result<T> + Send,
@@ -24,22 +26,27 @@ pub(crate) fn wait_for<T: Send>(
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, move || work(stop, &sender))?;
-        let mut raised = Ok(());
+        let mut attended = Ok(Ok(()));
         loop {
             let waiting = &mut errands;
-            match py.detach(move || waiting.recv_timeout(GLANCE)) {
-                Ok(errand) => {
-                    raised = raised.and_then(|()| errand(py));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+            let errand = match py.detach(move || waiting.recv_timeout(GLANCE)) {
+                Ok(errand) => Some(errand),
+                Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => break,
+            };
+            // After a failure, errands are dropped, which tells the threads that wait for them.
+            if matches!(attended, Ok(Ok(()))) {
+                attended = catch_unwind(AssertUnwindSafe(|| {
+                    errand.map_or(Ok(()), |errand| errand(py))?;
+                    py.check_signals()
+                }));
             }
-            raised = raised.and_then(|()| py.check_signals());
-            if raised.is_err() {
+            if !matches!(attended, Ok(Ok(()))) {
                 stop.raise();
             }
         }
-        let done = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        raised.and_then(|()| done.or_raise())
+        let done = worker.join().unwrap_or_else(|panic| resume_unwind(panic));
+        attended.unwrap_or_else(|panic| resume_unwind(panic))?;
+        done.or_raise()
     })
 }

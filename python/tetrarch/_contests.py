@@ -104,7 +104,7 @@ def _seated(player: Player) -> tuple[str, object]:
 def _match_result(summary: dict[str, Any]) -> MatchResult:
     """From the object that `tetrarch match --json` prints."""
     accepted = summary["sprt"]["accepted"] if summary["sprt"] else None
-    values = summary | {
+    values: dict[str, Any] = summary | {
         "passed": None if accepted is None else accepted == "H1",
         "faults": [
             Fault(player, kind["reason"], kind["games"], kind["detail"])

@@ -2,12 +2,15 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
 
-import { launch, serve as start } from "./launch.mjs";
+import { environment, launch, serve as start } from "./launch.mjs";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
@@ -15,8 +18,17 @@ export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, is
 export const WIPE_OUT = "e6f4e3f6g5d6e7f5c5";
 export const folder = mkdtempSync(join(tmpdir(), "tetrarch-browser-"));
 
-const binary =
-  process.env.TETRARCH_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/tetrarch");
+export const binary = resolve(
+  process.env.TETRARCH_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/tetrarch"),
+);
+/** The headers that ask for a WebSocket. */
+export const SOCKET = {
+  connection: "upgrade",
+  upgrade: "websocket",
+  "sec-websocket-version": "13",
+  "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==",
+};
+
 const browser = await launch();
 const servers = [];
 
@@ -28,8 +40,9 @@ after(async () => {
 
 /** Runs a command in the scratch folder, and returns its output. */
 export function tetrarch(...words) {
-  return execFileSync(resolve(binary), words, {
+  return execFileSync(binary, words, {
     cwd: folder,
+    env: environment(folder),
     encoding: "utf8",
     maxBuffer: 1 << 26,
     stdio: "pipe",
@@ -37,9 +50,19 @@ export function tetrarch(...words) {
 }
 
 export async function serve(...words) {
-  const server = await start(resolve(binary), words, folder);
+  const server = await start(binary, words, folder);
   servers.push(server);
   return server;
+}
+
+/** A request from outside any browser, to a server of the test's own. */
+export async function request(port, path, headers = {}) {
+  const sent = get({ host: "127.0.0.1", port, path, headers, agent: false });
+  const [response] = await Promise.race([once(sent, "response"), once(sent, "upgrade")]);
+  const { socket, statusCode: status } = response;
+  const body = status === 101 ? "" : await text(response);
+  socket.destroy();
+  return { status, headers: response.headers, body };
 }
 
 /** A test with a page of its own. `expected` matches console errors that the test provokes. */

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 import { chromium } from "playwright-core";
@@ -20,6 +20,14 @@ export function launch() {
 }
 
 /**
+ * Keeps the server's secret in `folder`, and so out of the user's home.
+ * @param {string} folder
+ */
+export function environment(folder) {
+  return { ...process.env, XDG_STATE_HOME: resolve(folder, "state") };
+}
+
+/**
  * @param {string} binary
  * @param {string[]} words
  * @param {string} cwd
@@ -28,6 +36,7 @@ export async function serve(binary, words, cwd) {
   const port = words.includes("--port") ? [] : ["--port", "0"];
   const child = spawn(binary, ["serve", "--no-open", "--json", ...port, ...words], {
     cwd,
+    env: environment(cwd),
     stdio: ["ignore", "pipe", "inherit"],
   });
   const ended = once(child, "exit");

@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
-import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import {
+  SOCKET,
   ask,
   choose,
   flow,
   folder,
   look,
   press,
+  request,
   says,
   see,
   serve,
@@ -23,19 +23,9 @@ import {
 
 const { url, port } = await serve();
 const TERMS = { game: "othello", opening: false, is_second: false, opponent: "random", seed: 1 };
-const SOCKET = {
-  connection: "upgrade",
-  upgrade: "websocket",
-  "sec-websocket-version": "13",
-  "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==",
-};
+const { origin: ownOrigin, search } = new URL(url);
 
-async function status(path, headers) {
-  const request = get({ host: "127.0.0.1", port, path, headers, agent: false });
-  const [response] = await Promise.race([once(request, "response"), once(request, "upgrade")]);
-  response.socket.destroy();
-  return response.statusCode;
-}
+const status = async (path, headers) => (await request(port, path + search, headers)).status;
 
 async function visit(page, address = "") {
   await page.goto(url + address);
@@ -44,7 +34,7 @@ async function visit(page, address = "") {
 
 test("a foreign Host or Origin is refused", async () => {
   assert.equal(await status("/", { host: `localhost:${port}` }), 200);
-  assert.equal(await status("/socket", { ...SOCKET, origin: url.slice(0, -1) }), 101);
+  assert.equal(await status("/socket", { ...SOCKET, origin: ownOrigin }), 101);
   for (const host of ["site.invalid", `127.0.0.1.site.invalid:${port}`, "localhost:80@site.invalid"]) {
     assert.equal(await status("/", { host }), 403, host);
   }

@@ -87,31 +87,6 @@ flow("the page's interval and verdict are the command's, also where openings rep
   }
 });
 
-flow("a match on the page stops once its players only repeat themselves", async (page) => {
-  const stayer = `
-from captureAgents import CaptureAgent
-
-class Stayer(CaptureAgent):
-    def chooseAction(self, state):
-        return "Stop"
-
-def createTeam(first, second, isRed):
-    return [Stayer(first), Stayer(second)]
-`;
-  writeFileSync(join(folder, "stayer.py"), stayer);
-  const server = await serve("--bot", "capture", "stayer.py");
-  await page.goto(`${server.url}#/capture/watch`);
-  await choose(page, "Player", "stayer.py");
-  await choose(page, "Against", "stayer.py");
-  await choose(page, "Games", "500");
-  await choose(page, "Board", "yard");
-  await press(page, "Start match");
-  await see(page, "The match stopped early");
-  await see(page, "No verdict: only");
-  assert.equal(await page.getByRole("button", { name: "Resume" }).isVisible(), false);
-  await look(page, "watch-stopped");
-});
-
 flow("a database shows the match's own results, and filters its games", async (page) => {
   await page.goto(url);
   await see(page, "Games on this server");

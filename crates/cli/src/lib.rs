@@ -5,6 +5,7 @@ mod board;
 mod commands;
 mod console;
 mod games;
+mod panics;
 mod picture;
 mod report;
 mod terms;
@@ -115,6 +116,10 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         return commands::map::run(command, given, &console).map(|()| SUCCESS);
     }
     let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
+    // The server loses only the call that panicked.
+    if !matches!(arguments.command, Command::Serve(_)) {
+        panics::exit_on_panic();
+    }
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);

@@ -1,5 +1,7 @@
 // Calls to the server, over one socket that mends itself.
 
+import { provenToken } from "./token.js";
+
 const RETRY_MILLISECONDS = 1500;
 
 /** Something that the person should be told. */
@@ -20,8 +22,14 @@ let lastId = 0;
  * @param {() => unknown} onOpen
  * @param {(reason: string) => unknown} onLoss
  */
-export function connect(onOpen, onLoss) {
-  socket = new WebSocket(`ws://${location.host}/socket`);
+export async function connect(onOpen, onLoss) {
+  const retry = (/** @type {string} */ reason) => {
+    onLoss(reason);
+    setTimeout(() => connect(onOpen, onLoss), RETRY_MILLISECONDS);
+  };
+  const token = await provenToken();
+  if (token === null) return retry("");
+  socket = new WebSocket(`ws://${location.host}/socket?token=${token}`);
   socket.addEventListener("open", onOpen);
   socket.addEventListener("message", ({ data }) => {
     const answer = JSON.parse(data);
@@ -29,8 +37,7 @@ export function connect(onOpen, onLoss) {
   });
   socket.addEventListener("close", ({ reason }) => {
     pending.forEach((settle) => settle(null));
-    onLoss(reason);
-    setTimeout(() => connect(onOpen, onLoss), RETRY_MILLISECONDS);
+    retry(reason);
   });
 }
 

@@ -21,13 +21,15 @@ const VIEWS = {
   replay: ["watch", showReplay],
 };
 const LOST =
-  "The server is not answering. Start tetrarch serve again, and this page will carry on by itself.";
+  "The server is not answering. Start tetrarch serve again, and this page will carry on by itself. " +
+  "If it is running, open the address that it printed.";
 
 const gameTabs = el("nav", { class: "tabs games", "aria-label": "Game" });
 const viewTabs = el("nav", { class: "tabs views", "aria-label": "Activity" });
 const brand = el("h1", { class: "brand" }, el("img", { src: "icon.svg", alt: "" }), "Tetrarch");
 const lost = el("p", { class: "lost", role: "alert", hidden: true });
 const root = el("main");
+document.querySelector(".unseen[data-unloaded]")?.remove();
 document.body.prepend(el("header", {}, brand, gameTabs, viewTabs, themeButton()), lost, root);
 
 /** @type {Context["game"][]} */

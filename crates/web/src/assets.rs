@@ -69,6 +69,14 @@ fn inline(path: &str, modules: &mut BTreeMap<String, String>) {
     modules.insert(path.to_owned(), address);
 }
 
+/// The page for a request without the token. Its style and script are inside it, under `nonce`.
+pub(crate) fn locked_page(nonce: &str) -> String {
+    text("locked.html")
+        .replace("NONCE", nonce)
+        .replace("/* styles */", &text("style/base.css"))
+        .replace("/* script */", &text("locked.js"))
+}
+
 /// The page of a static site that shows the replay in `games/NAME.js`, given `#NAME`.
 pub fn site_player() -> String {
     replay_shell("replay/published.js").replace("script-src", "script-src 'self' file:")

@@ -1,41 +1,51 @@
-//! HTTP: the page's files and its socket, for this machine's own pages alone.
+//! HTTP: the page's files and its socket, for its owner's own pages alone.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
+use axum::extract::ws::Message;
 use axum::extract::{Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use serde_json::json;
+use tempfile::TempPath;
 use tetrarch_core::{Error, Result, StopSignal};
 
-use crate::{Hall, assets, socket};
+use crate::access::{Access, Credential, parameter};
+use crate::secret::random_text;
+use crate::{Hall, Secret, assets, launcher, socket};
 
 const LOCAL_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
+const SOCKET_PATH: &str = "/socket";
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 /// How soon Ctrl-C is noticed.
 const TICK: Duration = Duration::from_millis(50);
+/// How long a browser has to read the file that leads it here.
+const LAUNCH_TIME: Duration = Duration::from_secs(60);
 
 /// A port on the loopback interface that is ready to serve.
-#[derive(Debug)]
 pub struct Server {
     listener: TcpListener,
     port: u16,
+    access: Arc<Access>,
+    launcher: Option<TempPath>,
 }
 
-fn failure(error: std::io::Error) -> Error {
+fn failure(error: io::Error) -> Error {
     Error::Failure(format!("the server cannot run: {error}"))
 }
 
 impl Server {
     /// Takes that port, or for 0 any free one.
-    pub fn bind(port: u16) -> Result<Self> {
+    pub fn bind(port: u16, secret: &Secret) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::AddrInUse => "is in use, perhaps by another tetrarch serve".to_owned(),
@@ -45,7 +55,8 @@ impl Server {
                 "port {port} {cause}; choose another with --port, or any free one with --port 0"
             ))
         })?;
-        Ok(Self { port: listener.local_addr().map_err(failure)?.port(), listener })
+        let port = listener.local_addr().map_err(failure)?.port();
+        Ok(Self { listener, port, access: Arc::new(Access::new(secret, port)), launcher: None })
     }
 
     /// The port that it has.
@@ -53,13 +64,25 @@ impl Server {
         self.port
     }
 
+    /// The page's address, with the token. Whoever has it can use the server.
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/?token={}", self.port, self.access.token())
+    }
+
+    /// Writes a private page that leads to that address, for a browser's command line. It lasts for
+    /// the first minute of the run.
+    pub fn write_launcher(&mut self) -> io::Result<&Path> {
+        Ok(self.launcher.insert(launcher::write(&self.address())?))
+    }
+
     /// Serves until `stop` is raised, and then ends every search, match and guest.
-    pub fn run(self, hall: Hall, stop: &StopSignal) -> Result<()> {
+    pub fn run(mut self, hall: Hall, stop: &StopSignal) -> Result<()> {
         let hall = Arc::new(hall);
         let router = Router::new()
-            .route("/socket", get(connect))
+            .route(SOCKET_PATH, get(connect))
+            .route("/proof", get(prove).with_state(Arc::clone(&self.access)))
             .fallback(get(file))
-            .layer(middleware::from_fn(guard))
+            .layer(middleware::from_fn_with_state(self.access, guard))
             .with_state(Arc::clone(&hall));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let served = runtime.map_err(failure)?.block_on(async {
@@ -68,7 +91,11 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(self.listener)?
                 .tap_io(|stream| _ = stream.set_nodelay(true));
             let stopped = async {
+                let started = Instant::now();
                 while !stop.is_raised() {
+                    if started.elapsed() > LAUNCH_TIME {
+                        self.launcher = None;
+                    }
                     tokio::time::sleep(TICK).await;
                 }
             };
@@ -85,33 +112,61 @@ impl Server {
     }
 }
 
-/// Another site's name can be made to resolve to this machine, and any site may open a socket.
-fn is_from_here(headers: &HeaderMap) -> bool {
-    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else {
-        return false;
-    };
+/// The port by which the browser knows the server, unless the request is another site's. Its name
+/// can be made to resolve to this machine, and any site may open a socket.
+fn local_port(headers: &HeaderMap) -> Option<u16> {
+    let host = headers.get(header::HOST)?.to_str().ok()?;
     // Any port will do, so that it can be forwarded.
-    let name =
-        host.rsplit_once(':').filter(|it| it.1.parse::<u16>().is_ok()).map_or(host, |it| it.0);
+    let with_port = host.rsplit_once(':').and_then(|(name, port)| Some((name, port.parse().ok()?)));
+    let (name, port) = with_port.unwrap_or((host, 80));
     let own_origin = format!("http://{host}");
-    LOCAL_NAMES.iter().any(|local| local.eq_ignore_ascii_case(name))
-        && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == *own_origin)
+    let is_local = LOCAL_NAMES.iter().any(|local| local.eq_ignore_ascii_case(name))
+        && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == *own_origin);
+    is_local.then_some(port)
 }
 
-async fn guard(request: Request, next: Next) -> Response {
-    if !is_from_here(request.headers()) {
+async fn guard(State(access): State<Arc<Access>>, request: Request, next: Next) -> Response {
+    let Some(port) = local_port(request.headers()) else {
         let refusal = "This server answers only its own page, at 127.0.0.1 or localhost.\n";
         return (StatusCode::FORBIDDEN, refusal).into_response();
-    }
-    let mut response = next.run(request).await;
+    };
+    let mut response = match access.credential(request.uri(), request.headers()) {
+        Some(Credential::Token) => {
+            let cookie = [(header::SET_COOKIE, access.set_cookie(port))];
+            (cookie, next.run(request).await).into_response()
+        }
+        Some(Credential::Cookie) if request.uri().path() != SOCKET_PATH => next.run(request).await,
+        _ => locked(),
+    };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-cache"),
+        (header::REFERRER_POLICY, "same-origin"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+fn locked() -> Response {
+    let nonce = random_text();
+    let policy =
+        format!("{POLICY}; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:");
+    let page = Html(assets::locked_page(&nonce));
+    (StatusCode::FORBIDDEN, [(header::CONTENT_SECURITY_POLICY, policy)], page).into_response()
+}
+
+async fn prove(
+    State(access): State<Arc<Access>>,
+    address: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let proof = access.proof(parameter(&address, "challenge").unwrap_or_default());
+    upgrade.on_upgrade(|mut socket| async move {
+        socket.send(Message::Text(json!({ "proof": proof }).to_string().into())).await.ok();
+        socket.send(Message::Close(None)).await.ok();
+    })
 }
 
 async fn file(address: Uri) -> Response {

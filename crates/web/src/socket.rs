@@ -53,10 +53,9 @@ impl Running {
                 "a tab may make {MAX_CALLS} different calls at once"
             )));
         }
-        let (call, hall) = (Call::new(asked.id, out.clone()), Arc::clone(hall));
+        let call = Call::new(asked.id, out.clone());
         let stop = call.stop.clone();
-        let work = move || call.finish(hall.answer(&asked.call, asked.with, &call));
-        let started = std::thread::Builder::new().spawn(work);
+        let started = call.start(Arc::clone(hall), asked.call, asked.with);
         started.map_err(|error| Error::Failure(format!("the server is too busy: {error}")))?;
         self.0.insert(asked.id, stop);
         Ok(())

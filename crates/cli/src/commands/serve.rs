@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tetrarch_core::{Resources, Result};
-use tetrarch_web::{Hall, Offering, Server};
+use tetrarch_web::{Hall, Offering, Secret, Server};
 
 use crate::arguments::{Guests, or_all_cores, thread_count};
 use crate::console::{self, Console};
@@ -49,11 +49,15 @@ pub(crate) fn run(games: Vec<Offering>, arguments: &Arguments, console: &Console
             .and_then(|bot| hall.add_bot(game, bot, stop))
             .map_err(|error| error.at("--bot"))?;
     }
-    let server = Server::bind(arguments.port)?;
-    let url = format!("http://127.0.0.1:{}/", server.port());
+    let secret = Secret::of_user()?;
+    let mut server = Server::bind(arguments.port, &secret)?;
+    if let Some(note) = secret.note() {
+        console::note(format!("note: {note}"));
+    }
+    let url = server.address();
     let json = json!({ "url": url, "port": server.port() });
     console.report(&json, format_args!("The page is at {url}\nCtrl-C stops it."))?;
-    if !arguments.no_open && open::that_detached(&url).is_err() {
+    if !arguments.no_open && server.write_launcher().and_then(open::that_detached).is_err() {
         console::note("note: no browser could be opened; open that address in yours");
     }
     server.run(hall, stop)

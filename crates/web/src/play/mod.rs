@@ -14,7 +14,6 @@ use tetrarch_core::{Error, Result};
 
 use crate::Hall;
 use crate::call::{Call, parse, unknown};
-use crate::rack::lock;
 use crate::script::Script;
 use crate::venue::Venue;
 
@@ -36,10 +35,11 @@ pub(crate) fn answer(hall: &Hall, verb: &str, arguments: Value, call: &Call) -> 
         _ => {}
     }
     let order: Order = parse(arguments)?;
-    let Some(sitting) = hall.sittings.get(&order.id) else {
+    let sitting = hall.sittings.get(&order.id);
+    // A panic may have left a game half changed. The tab then starts it again from its moves.
+    let Some(Ok(mut sitting)) = sitting.as_deref().map(Mutex::lock) else {
         return Ok(json!({ "is_closed": true }));
     };
-    let mut sitting = lock(&sitting);
     sitting.check_clock();
     let is_current = order.turn == Some(sitting.turn());
     match (verb, order.action) {
@@ -63,8 +63,9 @@ fn preview(hall: &Hall, terms: &Terms) -> Result<Value> {
 
 /// A game that has been played here.
 pub(crate) fn script(hall: &Hall, id: &str) -> Result<(Arc<dyn Venue>, Script)> {
-    let sitting =
-        hall.sittings.get(id).ok_or_else(|| Error::input("that game is no longer open"))?;
-    let sitting = lock(&sitting);
+    let sitting = hall.sittings.get(id);
+    let Some(Ok(sitting)) = sitting.as_deref().map(Mutex::lock) else {
+        return Err(Error::input("that game is no longer open"));
+    };
     Ok((Arc::clone(&sitting.venue), sitting.script()?))
 }
