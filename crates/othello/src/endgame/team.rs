@@ -62,7 +62,6 @@ struct Task {
 }
 
 /// A worker's place in the team.
-#[derive(Clone, Copy)]
 pub(super) struct Seat<'a> {
     team: &'a Team,
     thread: usize,
@@ -70,6 +69,15 @@ pub(super) struct Seat<'a> {
     split: usize,
     /// The count of cancellations when that work was last found to be wanted.
     checked_at: u64,
+}
+
+/// A thread that panics would leave the others waiting for it for ever.
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.team.dismiss();
+        }
+    }
 }
 
 impl Team {
@@ -98,8 +106,10 @@ impl Team {
         Seat { team: self, thread, split: TOP, checked_at: 0 }
     }
 
+    /// Ends the helpers, and any work that is still running.
     pub fn dismiss(&self) {
         self.dismissed.store(true, Relaxed);
+        self.cancellations.fetch_add(1, Release);
     }
 
     /// A split and those above it. They stay in place while any of its moves is untried or running.
@@ -180,7 +190,8 @@ impl<K: Kernel> Worker<'_, K> {
         let Some(seat) = &mut self.seat else { return Ok(()) };
         let (team, cancellations) = (seat.team, seat.team.cancellations.load(Acquire));
         if cancellations != seat.checked_at {
-            if team.lineage(seat.split).any(|split| team.splits[split].is_cut.load(Relaxed)) {
+            let is_cut = |split: usize| team.splits[split].is_cut.load(Relaxed);
+            if team.dismissed.load(Relaxed) || team.lineage(seat.split).any(is_cut) {
                 return Err(Halted);
             }
             seat.checked_at = cancellations;
@@ -196,7 +207,7 @@ impl<K: Kernel> Worker<'_, K> {
         pivot: i32,
         best: (i32, Square),
     ) -> Result<(i32, Square), Halted> {
-        let Seat { team, thread, split: parent, .. } = self.seat.ok_or(Halted)?;
+        let &Seat { team, thread, split: parent, .. } = self.seat.as_ref().ok_or(Halted)?;
         let id = thread * SPLITS_PER_THREAD + empties as usize;
         let split = &team.splits[id];
         split.parent.store(parent, Relaxed);
@@ -210,6 +221,9 @@ impl<K: Kernel> Worker<'_, K> {
         }
         // Helping only below this split means that the thread is free as soon as it is done.
         while split.running.load(Acquire) > 0 {
+            if team.dismissed.load(Relaxed) {
+                return Err(Halted);
+            }
             self.help_once(team, id);
         }
         let work = split.lock();
@@ -231,11 +245,42 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     fn perform(&mut self, task: &Task) {
-        let Some(outer) = self.seat else { return };
-        self.seat = Some(Seat { split: task.split, checked_at: 0, ..outer });
+        let Some(seat) = &mut self.seat else { return };
+        let (outer_split, outer_checked_at) = (seat.split, seat.checked_at);
+        (seat.split, seat.checked_at) = (task.split, 0);
         self.confidence = task.confidence;
         let result = self.try_child(&task.child, task.pivot);
-        self.seat = Some(outer);
-        outer.team.report(task, result);
+        let Some(seat) = &mut self.seat else { return };
+        (seat.split, seat.checked_at) = (outer_split, outer_checked_at);
+        seat.team.report(task, result);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use tetrarch_core::{Choice, Limit, Request, Resources, Seed, Side, Solvable, StopSignal};
+
+    use crate::kernel::reference;
+    use crate::{Move, Othello, Position};
+
+    #[test]
+    fn a_panic_ends_the_whole_team_and_spoils_no_later_solve() {
+        let solver = |threads| {
+            let resources = Resources { threads, hash_megabytes: 1, ..Resources::default() };
+            Othello::solver(&"best".parse().unwrap(), &resources).unwrap()
+        };
+        let (mut team, stop) = (solver(3), StopSignal::default());
+        let board = reference::any_board(20, &mut Seed(1).random());
+        let position = Position { board, mover: Side::First };
+        let plain = Request::new(Limit::None, &stop);
+
+        // Only the team searches to the end.
+        let listener = |choice: &Choice<Move>| assert!(choice.depth < 20, "a bug in a listener");
+        let mut faulty = Request::new(Limit::None, &stop);
+        faulty.on_progress = Some(&listener);
+        assert!(catch_unwind(AssertUnwindSafe(|| team.solve(&position, &faulty))).is_err());
+        assert_eq!(team.solve(&position, &plain).score, solver(1).solve(&position, &plain).score);
     }
 }
