@@ -28,7 +28,8 @@ const { origin, search } = new URL(url);
 const STUDY = "#/othello/study?moves=f5d6&ply=2";
 const PRIVATE = "This Tetrarch server is private";
 const TEXT_FRAME = 0x81;
-const REFUSED = /403|WebSocket connection to .* failed/;
+/** The browser may ask for the icon again while the server is down. */
+const REFUSED = /403|WebSocket connection to .* failed|ERR_CONNECTION_(REFUSED|RESET)/;
 
 test("without the token, every request gets only the page that says where to find it", async () => {
   const other = new URL((await serve()).url).search;
@@ -106,7 +107,8 @@ flow(
     await server.stop();
 
     const heard = [];
-    const stranger = createServer().on("upgrade", ({ url, headers }, socket) => {
+    const stranger = createServer((_, response) => response.end());
+    stranger.on("upgrade", ({ url, headers }, socket) => {
       heard.push(JSON.stringify([url, headers]));
       const key = `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
       const accept = createHash("sha1").update(key).digest("base64");

@@ -83,6 +83,7 @@ impl<T: Tree> Search<'_, T> {
                 searcher
             };
             std::thread::scope(|scope| {
+                let _dismissal = Dismissal(dismissed);
                 for _ in 1..threads {
                     let mut root = root.clone();
                     let mut helper = sharing(Meter::for_helper(budget, dismissed));
@@ -93,10 +94,18 @@ impl<T: Tree> Search<'_, T> {
                     std::thread::Builder::new().spawn_scoped(scope, help).ok();
                 }
                 lead(&mut sharing(Meter::new(budget)), &mut root, max_depth);
-                dismissed.store(true, Relaxed);
             });
         }
         root.choice(&searcher)
+    }
+}
+
+/// Ends the helpers when the leading thread is done, also if it panics.
+struct Dismissal<'a>(&'a AtomicBool);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The search on a made-up game with transpositions, against plain minimax.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use tetrarch_core::{Choice, Limit, Score, StopSignal};
 use tetrarch_search::{Budget, Key, MoveList, RootMove, Search, Style, Table, Tree};
 
@@ -100,6 +102,20 @@ fn the_score_and_the_move_equal_minimax_on_any_number_of_threads() {
             }
         }
     }
+}
+
+#[test]
+fn a_panic_ends_the_helpers_of_an_endless_search() {
+    let mut roots = (0..).map(|root| Node { sum: root * 10_000, ply: 0 });
+    let node = roots.find(|node| moves(node).len() == 6).unwrap();
+    let root_move = |step| RootMove { step, bonus: Score::ZERO };
+    let moves: Vec<_> = moves(&node).into_iter().map(root_move).collect();
+    let table = Table::new(1).unwrap();
+    let budget = Budget::new(Limit::None, 0, &StopSignal::default());
+    let search = Search { tree: GAME, table: &table, budget: &budget, threads: 3 };
+    let listener = |choice: &Choice<u64>| assert!(choice.depth < 9, "a bug in a listener");
+    let deepen = || search.deepen(&node, &moves, 100, Some(&listener));
+    assert!(catch_unwind(AssertUnwindSafe(deepen)).is_err());
 }
 
 #[test]

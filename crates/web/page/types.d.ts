@@ -200,13 +200,21 @@ interface ShelfSummary {
   is_single?: boolean;
 }
 
-interface Result {
+/** How A compares with B, as `match --json` gives it. */
+interface Comparison {
+  score: number | null;
+  elo: number | null;
+  elo_interval: Pair<number> | null;
+  verdict: string;
+}
+
+/** One player's games against an opponent, or against all. */
+interface MeetingResult {
   player: number;
   /** Lost, drawn and won. */
   results: [number, number, number];
   faults: number;
-  elo: number | null;
-  interval: Pair<number> | null;
+  comparison: Comparison;
 }
 
 interface Standing {
@@ -241,8 +249,8 @@ interface Listing {
   planned: number | null;
   players: string[];
   subject: number | null;
-  results: Result[];
-  /** In place of the results, for a whole tournament. */
+  meetings: MeetingResult[];
+  /** In place of the meetings, for a whole tournament. */
   standings: Standing[] | null;
   matching: number;
   page: number;
