@@ -56,7 +56,15 @@ fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, notes: &mut Notes) {
     while let Some(word) = words.next() {
         let mut number = || words.next().and_then(|word| word.parse::<i64>().ok());
         let (key, value) = match word {
-            "depth" | "nodes" | "mate" => (word, number().map(Value::from)),
+            "depth" | "nodes" | "mate" | "confidence" => (word, number().map(Value::from)),
+            "certainty" => (word, words.next().map(Value::from)),
+            "score" => {
+                // A new score replaces all that was said of the last.
+                for key in ["score", "mate", "certainty", "confidence"] {
+                    notes.shift_remove(key);
+                }
+                continue;
+            }
             "cp" => ("score", number().map(|hundredths| (hundredths as f64 / 100.0).into())),
             "pv" => ("line", Some(words.by_ref().map(str::to_lowercase).collect())),
             "string" => ("comment", Some(words.by_ref().collect::<Vec<_>>().join(" ").into())),
@@ -131,5 +139,21 @@ impl Dialect for Ugi {
                 _ => link.ignore(line),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_score_keeps_its_own_certainty_and_no_earlier_one() {
+        let mut notes = Notes::new();
+        read_info("score cp 200 certainty selective confidence 73".split(' '), &mut notes);
+        assert_eq!(json!(notes), json!({ "score": 2.0, "certainty": "selective", "confidence": 73 }));
+        read_info("score mate 3".split(' '), &mut notes);
+        assert_eq!(json!(notes), json!({ "mate": 3 }));
     }
 }
