@@ -23,6 +23,7 @@ pub fn command(line: &str, more: &[&str]) -> Command {
     command
         .env_remove("TETRARCH_KERNEL")
         .env_remove("TETRARCH_THREADS")
+        .env_remove("PYTHONPATH")
         .env_remove("CLICOLOR_FORCE");
     command
 }
