@@ -26,7 +26,9 @@ for (const game of GAMES) {
     await page.goto(`${url}#/${game}/play`);
     await press(page, "Start game");
     await page.locator("main[data-turn]").waitFor();
-    const result = JSON.parse(tetrarch("match", game, "best", "random", "--games=2", "--nodes=300", "--json"));
+    const result = JSON.parse(
+      tetrarch("match", game, "best", "random", "--games=2", "--nodes=300", "--json"),
+    );
     assert.equal(result.wins, 2);
   });
 }

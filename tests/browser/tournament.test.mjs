@@ -24,7 +24,10 @@ writeFileSync(join(folder, "entries/unfinished.py"), "def createTeam(");
 const players = ["attacker", "attacker:attackers=2", "random"].map((spec) => `[[players]]\nspec = "${spec}"`);
 writeFileSync(
   join(folder, "cup.toml"),
-  ['game = "capture"\ntitle = "The cup"\nsubmissions = "entries"\nmove_limit = 400\nseed = 0', ...players].join("\n"),
+  [
+    'game = "capture"\ntitle = "The cup"\nsubmissions = "entries"\nmove_limit = 400\nseed = 0',
+    ...players,
+  ].join("\n"),
 );
 const { standings } = JSON.parse(tetrarch("tournament", "cup.toml", "--site", "site", "--json"));
 tetrarch("tournament", "cup.toml", "--site", "with-logs", "--publish-logs");
