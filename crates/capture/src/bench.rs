@@ -5,28 +5,30 @@ use std::sync::Arc;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{BenchPart, Error, Limit, PlayerSpec, Resources, Result, Seed, StopSignal};
 
-use crate::attacker::{Attacker, Settings};
-use crate::best::Best;
-use crate::game::STANDARD_MOVE_LIMIT;
+use crate::attacker::{Attacker, AttackerSettings};
+use crate::best::PuctTeam;
 use crate::maze::random::Flavour;
-use crate::referee::Contest;
-use crate::rules::Rules;
+use crate::referee::CaptureReferee;
+use crate::rules::{CaptureRules, STANDARD_MOVE_LIMIT};
 
 const RANDOM_GAMES: u32 = 10_000;
 const SEARCHED_GAMES: u32 = 2;
 const DEPTH: u8 = 8;
 
-fn contest(number: u32) -> Contest {
+fn referee(number: u32) -> CaptureReferee {
     let maze = Arc::new(Flavour::Rmit.maze(&[number]));
-    Contest::new(maze, Rules::default(), STANDARD_MOVE_LIMIT, Seed(number.into()))
+    CaptureReferee::new(maze, CaptureRules::default(), STANDARD_MOVE_LIMIT, Seed(number.into()))
 }
 
 /// Returns the moves played. Each comes with its observation, and each game with a new maze.
 fn play_at_random(stop: &StopSignal) -> u64 {
-    let (mut random, mut moves) = (Seed::default().random(), 0);
-    for mut contest in (1..=RANDOM_GAMES).take_while(|_| !stop.is_raised()).map(contest) {
-        while let Some(&action) = std::hint::black_box(contest.look()).legal().choose(&mut random) {
-            contest.play(action);
+    let mut random = Seed::default().random();
+    let mut moves = 0;
+    for mut referee in (1..=RANDOM_GAMES).take_while(|_| !stop.is_raised()).map(referee) {
+        while let Some(&action) =
+            std::hint::black_box(referee.observe_mover()).legal().choose(&mut random)
+        {
+            referee.play(action);
             moves += 1;
         }
     }
@@ -34,13 +36,13 @@ fn play_at_random(stop: &StopSignal) -> u64 {
 }
 
 /// Returns the nodes that `best` searched, as Red against `attacker`.
-fn search(best: &mut Best, settings: Settings, stop: &StopSignal) -> u64 {
+fn search(best: &mut PuctTeam, settings: AttackerSettings, stop: &StopSignal) -> u64 {
     let mut nodes = 0;
-    for mut contest in (1..=SEARCHED_GAMES).map(contest) {
+    for mut referee in (1..=SEARCHED_GAMES).map(referee) {
         let mut attacker = Attacker::new(settings, Seed::default());
-        best.take_in(contest.reveal(0));
-        while !contest.truth.is_over && !stop.is_raised() {
-            let view = contest.look();
+        best.observe(referee.reveal(0));
+        while !referee.true_state.is_over && !stop.is_raised() {
+            let view = referee.observe_mover();
             let action = if view.agent.is_multiple_of(2) {
                 let decision = best.decide(view, Limit::Depth(DEPTH), stop);
                 nodes += decision.nodes;
@@ -48,7 +50,7 @@ fn search(best: &mut Best, settings: Settings, stop: &StopSignal) -> u64 {
             } else {
                 attacker.plan(view).action(view)
             };
-            contest.play(action);
+            referee.play(action);
         }
     }
     nodes
@@ -62,8 +64,8 @@ pub(crate) fn parts<'a>(
     if player.name() != "best" {
         return Err(Error::input("--player: only best searches"));
     }
-    let (mut best, _) = player.read(|options| Best::from_options(options, resources.kernel))?;
-    let settings = Settings::from_options(&mut Default::default())?;
+    let (mut best, _) = player.read(|options| PuctTeam::from_options(options, resources.kernel))?;
+    let settings = AttackerSettings::from_options(&mut Default::default())?;
     Ok(vec![
         ("referee", Box::new(|| play_at_random(stop))),
         ("search", Box::new(move || search(&mut best, settings, stop))),

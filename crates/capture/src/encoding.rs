@@ -4,10 +4,9 @@ use tetrarch_core::{Action, Encoding, Observation};
 
 use crate::Capture;
 use crate::direction::Direction;
-use crate::game::STANDARD_MOVE_LIMIT;
-use crate::maze::Cell;
-use crate::rules::SCARED_MOVES;
-use crate::view::{SONAR_NOISE, View};
+use crate::maze::CellId;
+use crate::rules::{SCARED_MOVES, STANDARD_MOVE_LIMIT};
+use crate::view::{AgentView, SONAR_NOISE};
 
 const WALL: usize = 0;
 const HOME: usize = 1;
@@ -29,15 +28,17 @@ impl Encoding for Capture {
     const ACTIONS: usize = Direction::ALL.len();
 
     fn shape(observation: &dyn Observation) -> [usize; 3] {
-        let maze = &View::of(observation).maze;
+        let maze = &AgentView::of(observation).maze;
         [maze.height, maze.width, PLANES]
     }
 
     fn encode(observation: &dyn Observation, values: &mut [f32]) {
-        let view = View::of(observation);
-        let (maze, pieces, side) = (&*view.maze, &view.pieces, view.side());
+        let view = AgentView::of(observation);
+        let maze = &*view.maze;
+        let state = &view.state;
+        let side = view.side();
         let cells = values.as_chunks_mut::<PLANES>().0;
-        let at = |cell: Cell| {
+        let at = |cell: CellId| {
             let [x, y] = maze.place(cell).map(usize::from);
             (maze.height - 1 - y) * maze.width + x
         };
@@ -46,34 +47,40 @@ impl Encoding for Capture {
         let share = |dots: f32| (2.0 * dots / f32::from(maze.dot_count.max(1))).min(1.0);
 
         let mut everywhere = [0.0; PLANES];
-        everywhere[CLOCK] = (pieces.moves_left as f32 / STANDARD_MOVE_LIMIT as f32).min(1.0);
+        everywhere[CLOCK] = (state.moves_left as f32 / STANDARD_MOVE_LIMIT as f32).min(1.0);
         for (plane, side) in [(RETURNED, side), (RETURNED + 1, side.other())] {
-            everywhere[plane] = share(pieces.returned(side) as f32);
+            everywhere[plane] = share(state.returned(side) as f32);
         }
         for (agent, first) in agents {
-            let pawn = &pieces.pawns[agent];
-            everywhere[first + 2] = pawn.is_pacman.into();
-            everywhere[first + 3] = f32::from(pawn.scared) / f32::from(SCARED_MOVES);
-            everywhere[first + 4] = share(pawn.carrying.into());
+            let agent_state = &state.agents[agent];
+            everywhere[first + 2] = agent_state.is_pacman.into();
+            everywhere[first + 3] = f32::from(agent_state.scared) / f32::from(SCARED_MOVES);
+            everywhere[first + 4] = share(agent_state.carrying.into());
         }
         everywhere[WALL] = 1.0;
         cells.fill(everywhere);
 
         for cell in maze.cells() {
-            let (planes, distance) = (&mut cells[at(cell)], maze.manhattan(view.me().cell, cell));
-            (planes[WALL], planes[HOME]) = (0.0, (maze.owner(cell) == side).into());
+            let planes = &mut cells[at(cell)];
+            let distance = maze.manhattan(view.me().cell, cell);
+            planes[WALL] = 0.0;
+            planes[HOME] = (maze.owner(cell) == side).into();
             for (agent, first) in agents {
-                planes[first] = (pieces.pawns[agent].cell == cell).into();
+                planes[first] = (state.agents[agent].cell == cell).into();
                 let allows =
                     |sonar: [i16; 4]| (sonar[agent] - distance as i16).abs() <= SONAR_NOISE;
                 planes[first + 1] = view.sonar.is_some_and(allows).into();
             }
         }
-        view.stock.dots.iter().for_each(|dot| cells[at(dot)][DOT] = 1.0);
-        view.stock.capsules.iter().for_each(|capsule| cells[at(capsule)][CAPSULE] = 1.0);
+        for dot in view.items.dots.iter() {
+            cells[at(dot)][DOT] = 1.0;
+        }
+        for capsule in view.items.capsules.iter() {
+            cells[at(capsule)][CAPSULE] = 1.0;
+        }
     }
 
     fn number(observation: &dyn Observation, action: Action) -> usize {
-        View::of(observation).legal()[usize::from(action.0)] as usize
+        AgentView::of(observation).legal()[usize::from(action.0)] as usize
     }
 }

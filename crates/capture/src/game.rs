@@ -12,26 +12,26 @@ use tetrarch_core::{
     Roster, Rulebook, Seed, Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan,
 };
 
-use crate::attacker::{Attacker, Settings};
-use crate::best::{Best, network};
+use crate::attacker::{Attacker, AttackerSettings};
+use crate::best::{PuctTeam, network};
 use crate::maze::Maze;
-use crate::maze::catalogue::{self, Named};
+use crate::maze::catalogue::{self, NamedMaze};
 use crate::maze::random::Flavour;
-use crate::referee::Contest;
-use crate::rules::Rules;
-use crate::training::Trainer;
-use crate::{bench, host, json, picture, record};
+use crate::referee::CaptureReferee;
+use crate::rules::{CaptureRules, MAX_MOVE_LIMIT, STANDARD_MOVE_LIMIT};
+use crate::training::PpoTrainer;
+use crate::{bench, host, observation, picture, record, team};
 
-pub(crate) const STANDARD_MOVE_LIMIT: u32 = 1200;
-pub(crate) const MAX_MOVE_LIMIT: u32 = 100_000;
 /// Stands in a set-up's text for the name of a maze from a file.
 const UNNAMED: &str = "maze";
 const PLAYERS: Roster<dyn Agent> = Roster {
     title: "Capture the Flag",
     makers: &[
-        ("best", |options, resources| Ok(Box::new(Best::from_options(options, resources.kernel)?))),
+        ("best", |options, resources| {
+            Ok(Box::new(PuctTeam::from_options(options, resources.kernel)?))
+        }),
         ("attacker", |options, _| {
-            Ok(Box::new(Attacker::new(Settings::from_options(options)?, Seed::default())))
+            Ok(Box::new(Attacker::new(AttackerSettings::from_options(options)?, Seed::default())))
         }),
         ("random", |_, _| Ok(Box::new(RandomAgent::default()))),
     ],
@@ -41,60 +41,60 @@ const PLAYERS: Roster<dyn Agent> = Roster {
 /// Pac-Man Capture the Flag, under one set of rules and one move limit.
 #[derive(Debug, Clone, Copy)]
 pub struct Capture {
-    rules: Rules,
+    rules: CaptureRules,
     move_limit: u32,
 }
 
 impl Default for Capture {
     fn default() -> Self {
-        Self { rules: Rules::default(), move_limit: STANDARD_MOVE_LIMIT }
+        Self { rules: CaptureRules::default(), move_limit: STANDARD_MOVE_LIMIT }
     }
 }
 
-struct Field {
+struct MazeSetup {
     /// `NAME MOVE_LIMIT ROW/ROW/...`. A seed alone does not identify a maze.
     text: String,
     maze: Arc<Maze>,
     game: Capture,
 }
 
-impl Field {
-    fn contest(&self, seed: Seed) -> Contest {
-        Contest::new(Arc::clone(&self.maze), self.game.rules, self.game.move_limit, seed)
+impl MazeSetup {
+    fn referee(&self, seed: Seed) -> CaptureReferee {
+        CaptureReferee::new(Arc::clone(&self.maze), self.game.rules, self.game.move_limit, seed)
     }
 }
 
-impl Setup for Field {
+impl Setup for MazeSetup {
     fn text(&self) -> &str {
         &self.text
     }
 
     fn start(&self, seed: Seed) -> Box<dyn Referee> {
-        Box::new(self.contest(seed))
+        Box::new(self.referee(seed))
     }
 }
 
 impl Capture {
-    fn field(self, (name, maze): Named) -> Field {
+    fn setup(self, (name, maze): NamedMaze) -> MazeSetup {
         let mut text = format!("{} {} ", name.as_deref().unwrap_or(UNNAMED), self.move_limit);
         for row in &maze.rows {
             // Like any unknown mark, a slash is floor.
             text.extend(row.chars().map(|mark| if mark == '/' { ' ' } else { mark }).chain(['/']));
         }
         text.pop();
-        Field { text, maze, game: self }
+        MazeSetup { text, maze, game: self }
     }
 
     /// Reads a set-up's text, or the name of a maze.
-    fn parse_field(self, text: &str) -> Result<Field> {
+    fn parse_maze_setup(self, text: &str) -> Result<MazeSetup> {
         let words: Vec<_> = text.trim().splitn(3, ' ').collect();
         Ok(match words[..] {
-            [""] => self.field(catalogue::find(catalogue::STANDARD)?),
+            [""] => self.setup(catalogue::find(catalogue::STANDARD)?),
             [name, limit, rows] if rows.starts_with('%') => {
                 let game = self.with_move_limit(limit.parse().unwrap_or_default())?;
-                game.field((Some(name.to_owned()), Arc::new(Maze::from_rows(rows.split('/'))?)))
+                game.setup((Some(name.to_owned()), Arc::new(Maze::from_rows(rows.split('/'))?)))
             }
-            _ => self.field(catalogue::find(text)?),
+            _ => self.setup(catalogue::find(text)?),
         })
     }
 
@@ -120,11 +120,11 @@ impl Rulebook for Capture {
     }
 
     fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
-        Ok(Box::new(Self { rules: Rules::named(name)?, ..*self }))
+        Ok(Box::new(Self { rules: CaptureRules::named(name)?, ..*self }))
     }
 
     fn side_name(&self, side: Side) -> &'static str {
-        crate::side_name(side)
+        team::side_name(side)
     }
 
     fn protocols(&self) -> &'static [Protocol] {
@@ -135,16 +135,16 @@ impl Rulebook for Capture {
         let game = *self;
         Ok(Setups::Generated(Arc::new(move |seed| {
             let number = seed.random().random_range(1..=u32::MAX);
-            Arc::new(game.field(catalogue::random(number.into(), Flavour::Rmit)))
+            Arc::new(game.setup(catalogue::random(number.into(), Flavour::Rmit)))
         })))
     }
 
     fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
-        Ok(Arc::new(self.parse_field(text)?))
+        Ok(Arc::new(self.parse_maze_setup(text)?))
     }
 
     fn parse_observation(&self, json: &Value) -> Result<Box<dyn Observation>> {
-        Ok(Box::new(json::read_view(json, self.rules)?))
+        Ok(Box::new(observation::from_json(json, self.rules)?))
     }
 
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
@@ -205,22 +205,26 @@ impl MapGame for Capture {
     const MAPS: &'static [&'static str] = &catalogue::NAMES;
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
-        let rules = rules.map(Rules::named).transpose().map_err(|error| error.at("--rules"))?;
+        let rules =
+            rules.map(CaptureRules::named).transpose().map_err(|error| error.at("--rules"))?;
         let game = Self { rules: rules.unwrap_or_default(), ..Self::default() };
         game.with_move_limit(move_limit.unwrap_or(STANDARD_MOVE_LIMIT))
             .map_err(|error| error.at("--move-limit"))
     }
 
     fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
-        Ok(Arc::new(self.field(catalogue::find(name)?)))
+        Ok(Arc::new(self.setup(catalogue::find(name)?)))
     }
 
     fn spectacle(&self, setup: &str, seed: Seed) -> Result<Box<dyn Spectacle>> {
-        Ok(Box::new(self.parse_field(setup)?.contest(seed)))
+        Ok(Box::new(self.parse_maze_setup(setup)?.referee(seed)))
     }
 
     fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records> {
-        Ok(Box::new(std::iter::once(record::read(bytes, rules.map(Rules::named).transpose()?))))
+        Ok(Box::new(std::iter::once(record::read(
+            bytes,
+            rules.map(CaptureRules::named).transpose()?,
+        ))))
     }
 
     fn bench<'a>(
@@ -242,6 +246,6 @@ impl Trainable for Capture {
         weights: Option<&[u8]>,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
+        Ok(Box::new(PpoTrainer::new(plan, weights, kernel)?))
     }
 }

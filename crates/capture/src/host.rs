@@ -1,9 +1,11 @@
 //! Running a team that was written for the contest, under the user's own Python.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
 use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, quoted};
 
 /// The player that is our own `baselineTeam`.
@@ -32,10 +34,50 @@ for name in plan['host']:
     exec(compile(plan['host'][name], '<' + name + '>', 'exec'), vars(module))
 module.serve(plan)";
 
-macro_rules! sources {
-    ($folder:literal: $($name:literal)*) => {
-        json!({ $($name: include_str!(concat!("../python/", $folder, "/", $name, ".py"))),* })
+/// Python modules by name, in the order in which they are loaded.
+struct PythonModules(&'static [(&'static str, &'static str)]);
+
+impl Serialize for PythonModules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+macro_rules! modules {
+    ($folder:literal, [$($name:literal),* $(,)?]) => {
+        PythonModules(&[$(($name, include_str!(concat!("../python/", $folder, "/", $name, ".py")))),*])
     };
+}
+
+const HOST_MODULES: PythonModules =
+    modules!("host", ["tetrarch_distances", "tetrarch_modules", "tetrarch_team", "tetrarch_host"]);
+const API_MODULES: PythonModules = modules!(
+    "api",
+    [
+        "util",
+        "game",
+        "layout",
+        "distance_calculator",
+        "capture",
+        "capture_rules",
+        "capture_observer",
+        "capture_agents",
+        "baseline_team"
+    ]
+);
+
+/// The host's first line of input. A database knows a team by this line too, so any change to it,
+/// or to a module's text, makes every team a new player there.
+#[derive(Serialize)]
+struct TeamHostConfig<'a> {
+    host: PythonModules,
+    api: PythonModules,
+    /// `None` for the baseline team.
+    file: Option<Cow<'a, str>>,
+    /// The keyword arguments of `createTeam`.
+    options: Map<String, Value>,
+    keep: bool,
+    log: Option<Cow<'a, str>>,
 }
 
 /// The team's file, if `name` is meant as one.
@@ -52,7 +94,7 @@ fn team_file(name: &str) -> Result<Option<PathBuf>> {
     std::path::absolute(file).map(Some).map_err(unreadable)
 }
 
-/// A team's file and its folder, and the package `contest` if it lies within a checkout.
+/// A team's file and its folder, and the package `referee` if it lies within a checkout.
 fn sources(file: &Path) -> Vec<PathBuf> {
     let package = file.ancestors().skip(2).find(|folder| folder.ends_with("contest"));
     let package = package.filter(|folder| folder.join("capture.py").is_file());
@@ -65,14 +107,20 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         return Ok(None);
     }
     let absolute = |text: &str| std::path::absolute(text).map_err(Error::input);
-    let python = options.parsed("python", |text| match text.contains(['/', '\\']) {
-        true => Ok(absolute(text)?.to_string_lossy().into_owned()),
-        false => Ok(text.to_owned()),
+    let python = options.parsed("python", |text| {
+        if text.contains(['/', '\\']) {
+            Ok(absolute(text)?.to_string_lossy().into_owned())
+        } else {
+            Ok(text.to_owned())
+        }
     })?;
-    let (folder, log) = (options.parsed("cwd", absolute)?, options.parsed("log", absolute)?);
-    let (has_clocks, keep) = (options.switch("clocks")?.unwrap_or(true), options.switch("keep")?);
+    let folder = options.parsed("cwd", absolute)?;
+    let log = options.parsed("log", absolute)?;
+    let has_clocks = options.switch("clocks")?.unwrap_or(true);
+    let keep = options.switch("keep")?;
 
-    let (mut team_options, mut training_games) = (Map::new(), 0);
+    let mut team_options = Map::new();
+    let mut training_games = 0;
     for (key, text) in options.family("option.NAME").into_iter().chain(options.into_rest()) {
         let mut value = Value::from(text.as_str());
         // The contest passes this one as a number.
@@ -87,14 +135,14 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         }
         team_options.insert(key, value);
     }
-    let plan = json!({
-        "host": sources!("host": "tetrarch_distances" "tetrarch_modules" "tetrarch_team" "tetrarch_host"),
-        "api": sources!("api": "util" "game" "layout" "distance_calculator" "capture" "capture_rules" "capture_observer" "capture_agents" "baseline_team"),
-        "file": file.as_ref().map(|file| file.to_string_lossy()),
-        "options": team_options,
-        "keep": keep.unwrap_or(training_games > 0),
-        "log": log.as_ref().map(|log| log.to_string_lossy()),
-    });
+    let config = TeamHostConfig {
+        host: HOST_MODULES,
+        api: API_MODULES,
+        file: file.as_deref().map(Path::to_string_lossy),
+        options: team_options,
+        keep: keep.unwrap_or(training_games > 0),
+        log: log.as_deref().map(Path::to_string_lossy),
+    };
     Ok(Some(Hosting {
         words: [python.as_deref().unwrap_or(PYTHON), "-B", "-c", BOOTSTRAP]
             .map(String::from)
@@ -102,7 +150,7 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         folder: folder.or_else(|| Some(file.as_ref()?.parent()?.to_owned())),
         // So that sets of strings have the same order in every run.
         environment: vec![("PYTHONHASHSEED", "0")],
-        preamble: plan.to_string(),
+        preamble: serde_json::to_string(&config).expect("every key is a string"),
         sources: file.as_deref().map(sources).unwrap_or_default(),
         clocks: has_clocks.then_some(CLOCKS),
         training_games,

@@ -1,20 +1,21 @@
 //! Mazes and games as tiles.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use tetrarch_core::{Ink, Notes, Picture, Seat, Side, Tile};
 
-use crate::json::read_cell;
-use crate::maze::catalogue::Named;
-use crate::maze::{Cell, DeadEnds, Maze};
-use crate::rules::{Pawn, members, team_of};
-use crate::side_name;
-use crate::stock::Stock;
-use crate::view::View;
+use crate::items::ItemState;
+use crate::json::{self, read_cell};
+use crate::maze::catalogue::NamedMaze;
+use crate::maze::{CellId, DeadEnds, Maze};
+use crate::rules::AgentState;
+use crate::team::{members, side_name, team_of};
+use crate::view::AgentView;
 
 pub(crate) const LEGEND: &str =
     "R0 and R2 are Red's agents, B1 and B3 Blue's; r0 is scared; . dot, o capsule.
 A team's notes: X target, + path, ? where it expects an opponent, * drawing.";
-/// A belief is drawn on the cells that have at least this share of its highest chance.
+/// A belief is drawn on the cells that have at least this share of its highest probability.
 const SHOWN_SHARE: f64 = 0.25;
 
 struct Canvas<'a> {
@@ -23,14 +24,14 @@ struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    fn new(maze: &'a Maze, stock: &Stock) -> Self {
+    fn new(maze: &'a Maze, items: &ItemState) -> Self {
         let tile = |x, y| match maze.cell_at(x, y) {
             None => Tile {
                 text: ['#'; 2],
                 ink: Ink::Wall(Side::BOTH[usize::from(x >= maze.width / 2)]),
             },
-            Some(cell) if stock.dots.contains(cell) => Tile { text: [' ', '.'], ink: Ink::Item },
-            Some(cell) if stock.capsules.contains(cell) => {
+            Some(cell) if items.dots.contains(cell) => Tile { text: [' ', '.'], ink: Ink::Item },
+            Some(cell) if items.capsules.contains(cell) => {
                 Tile { text: [' ', 'o'], ink: Ink::Item }
             }
             Some(_) => Tile { text: [' '; 2], ink: Ink::Plain },
@@ -39,7 +40,7 @@ impl<'a> Canvas<'a> {
         Self { maze, rows: rows.collect() }
     }
 
-    fn tile(&mut self, cell: Cell) -> &mut Tile {
+    fn tile(&mut self, cell: CellId) -> &mut Tile {
         let [x, y] = self.maze.place(cell).map(usize::from);
         &mut self.rows[self.maze.height - 1 - y][x]
     }
@@ -53,68 +54,96 @@ impl<'a> Canvas<'a> {
     }
 
     fn add_notes(&mut self, side: Side, notes: &Notes) {
-        let items = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
-        let listed = |key: &str| notes.get(key).map(items).unwrap_or_default();
-        for spread in listed("beliefs").iter().map(items) {
-            let chance = |entry: &Value| entry[2].as_f64().unwrap_or_default();
-            let least = SHOWN_SHARE * spread.iter().map(chance).fold(0.0, f64::max);
-            spread.iter().filter(|it| chance(it) >= least).for_each(|it| self.mark(it, '?', side));
+        let elements = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
+        let listed = |key: &str| notes.get(key).map(elements).unwrap_or_default();
+        for distribution in listed("beliefs").iter().map(elements) {
+            let probability = |entry: &Value| entry[2].as_f64().unwrap_or_default();
+            let least = SHOWN_SHARE * distribution.iter().map(probability).fold(0.0, f64::max);
+            for it in distribution.iter().filter(|it| probability(it) >= least) {
+                self.mark(it, '?', side);
+            }
         }
         for (key, mark) in [("drawing", '*'), ("path", '+')] {
-            listed(key).iter().for_each(|place| self.mark(place, mark, side));
+            for place in listed(key).iter() {
+                self.mark(place, mark, side);
+            }
         }
-        notes.get("target").inspect(|place| self.mark(place, 'X', side));
+        if let Some(place) = notes.get("target") {
+            self.mark(place, 'X', side);
+        }
     }
 
-    fn add_agent(&mut self, agent: usize, pawn: &Pawn) {
-        if let Some(cell) = pawn.cell.somewhere() {
-            let ink = match pawn {
-                Pawn { is_pacman: true, .. } => Ink::Raider,
-                Pawn { scared: 1.., .. } => Ink::Exposed,
+    fn add_agent(&mut self, agent: usize, agent_state: &AgentState) {
+        if let Some(cell) = agent_state.cell.somewhere() {
+            let ink = match agent_state {
+                AgentState { is_pacman: true, .. } => Ink::Raider,
+                AgentState { scared: 1.., .. } => Ink::Exposed,
                 _ => Ink::Piece,
             };
-            *self.tile(cell) = Tile { text: label(agent, pawn), ink: ink(team_of(agent)) };
+            *self.tile(cell) = Tile { text: label(agent, agent_state), ink: ink(team_of(agent)) };
         }
     }
 }
 
-fn label(agent: usize, pawn: &Pawn) -> [char; 2] {
-    let letters = if pawn.scared > 0 { ['r', 'b'] } else { ['R', 'B'] };
+fn label(agent: usize, agent_state: &AgentState) -> [char; 2] {
+    let letters = if agent_state.scared > 0 { ['r', 'b'] } else { ['R', 'B'] };
     [letters[agent % 2], char::from(b'0' + agent as u8)]
 }
 
-fn describe(agent: usize, pawn: &Pawn) -> String {
-    let mut text = String::from_iter(label(agent, pawn));
-    text += if pawn.is_pacman { " Pac-Man" } else { " ghost" };
-    text.extend((pawn.cell == Cell::NOWHERE).then_some(", unseen"));
-    text.extend((pawn.carrying > 0).then(|| format!(", carrying {}", pawn.carrying)));
-    text.extend((pawn.scared > 0).then(|| format!(", scared {}", pawn.scared)));
+fn describe(agent: usize, agent_state: &AgentState) -> String {
+    let mut text = String::from_iter(label(agent, agent_state));
+    text += if agent_state.is_pacman { " Pac-Man" } else { " ghost" };
+    if agent_state.cell == CellId::NOWHERE {
+        text += ", unseen";
+    }
+    if agent_state.carrying > 0 {
+        text += &format!(", carrying {}", agent_state.carrying);
+    }
+    if agent_state.scared > 0 {
+        text += &format!(", scared {}", agent_state.scared);
+    }
     text
 }
 
-pub(crate) fn of_game(view: &View, notes: Option<(Seat, &Notes)>) -> Picture {
-    let (mut canvas, pieces) = (Canvas::new(&view.maze, &view.stock), &view.pieces);
-    notes.inspect(|(seat, notes)| canvas.add_notes(seat.side(), notes));
+pub(crate) fn of_game(view: &AgentView, notes: Option<(Seat, &Notes)>) -> Picture {
+    let mut canvas = Canvas::new(&view.maze, &view.items);
+    let state = &view.state;
+    if let Some((seat, notes)) = notes {
+        canvas.add_notes(seat.side(), notes);
+    }
     // The mover is drawn last, over any other agent on its cell.
-    for agent in (1..=4).map(|turn| (pieces.mover() + turn) % 4) {
-        canvas.add_agent(agent, &pieces.pawns[agent]);
+    for agent in (1..=4).map(|turn| (state.mover() + turn) % 4) {
+        canvas.add_agent(agent, &state.agents[agent]);
     }
     let team = |side| {
-        let [first, second] = members(side).map(|agent| describe(agent, &pieces.pawns[agent]));
-        format!("{:<4} {:>2} home   {first:<28} {second}", side_name(side), pieces.returned(side))
+        let [first, second] = members(side).map(|agent| describe(agent, &state.agents[agent]));
+        format!("{:<4} {:>2} home   {first:<28} {second}", side_name(side), state.returned(side))
     };
-    let (score, threshold) = (pieces.lead(Side::First), view.rules.threshold(&view.maze));
-    let race =
-        format!("Score {score:+}; {threshold} home ends it; {} moves left", pieces.moves_left);
-    Picture { rows: canvas.rows, captions: vec![team(Side::First), team(Side::Second), race] }
+    let score = state.lead(Side::First);
+    let threshold = view.rules.threshold(&view.maze);
+    let status =
+        format!("Score {score:+}; {threshold} home ends it; {} moves left", state.moves_left);
+    Picture { rows: canvas.rows, captions: vec![team(Side::First), team(Side::Second), status] }
+}
+
+/// What `maze --json` prints.
+#[derive(Serialize)]
+struct MazeJson<'a> {
+    name: Option<&'a str>,
+    layout: &'a [String],
+    dead_ends: Vec<Vec<i32>>,
 }
 
 /// The maze as it starts, and beneath it the depths of its dead ends.
-pub(crate) fn of_maze((name, maze): &Named) -> (Value, Picture) {
-    let (stock, dead_ends) = (Stock::new(maze), DeadEnds::new(maze));
-    let (mut start, mut depths) = (Canvas::new(maze, &stock), Canvas::new(maze, &stock));
-    let pawns = crate::rules::Pieces::new(maze, 0, 1).pawns;
-    pawns.iter().enumerate().for_each(|(agent, pawn)| start.add_agent(agent, pawn));
+pub(crate) fn of_maze((name, maze): &NamedMaze) -> (Value, Picture) {
+    let items = ItemState::new(maze);
+    let dead_ends = DeadEnds::new(maze);
+    let mut start = Canvas::new(maze, &items);
+    let mut depths = Canvas::new(maze, &items);
+    let agents = crate::rules::CaptureState::new(maze, 0, 1).agents;
+    for (agent, agent_state) in agents.iter().enumerate() {
+        start.add_agent(agent, agent_state);
+    }
     for cell in maze.cells() {
         let text = match dead_ends.depth(cell) {
             0 => "  ".to_owned(),
@@ -136,6 +165,10 @@ pub(crate) fn of_maze((name, maze): &Named) -> (Value, Picture) {
         ),
         "The lower map shows how deep each cell lies in its dead end.".to_owned(),
     ];
-    let json = json!({ "name": name, "layout": maze.rows, "dead_ends": dead_ends.chart(maze) });
+    let json = json::to_value(&MazeJson {
+        name: name.as_deref(),
+        layout: &maze.rows,
+        dead_ends: dead_ends.depth_grid(maze),
+    });
     (json, Picture { rows: [start.rows, vec![Vec::new()], depths.rows].concat(), captions })
 }

@@ -1,51 +1,66 @@
-//! One game, with all its secrets.
+//! One game in progress, with its hidden state.
 
 use std::sync::Arc;
 
 use rand::{Rng, RngExt};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use tetrarch_core::{
     Action, Notes, Observation, Outcome, Picture, Random, Referee, Score, Seat, Seed, Side,
     Spectacle, Staged,
 };
 
 use crate::direction::Direction;
+use crate::items::ItemState;
+use crate::json::{self, AgentsJson, ItemChangesJson, Place};
 use crate::maze::{DeadEnds, Maze};
-use crate::rules::{Pieces, Rules, team_of};
-use crate::stock::Stock;
-use crate::view::{SIGHT, SONAR_NOISE, View, is_seen_by, masked};
-use crate::{json, picture};
+use crate::picture;
+use crate::rules::{CaptureRules, CaptureState};
+use crate::team::team_of;
+use crate::view::{AgentView, SIGHT, SONAR_NOISE, is_seen_by, masked};
 
 #[derive(Clone)]
-pub(crate) struct Contest {
-    pub truth: Pieces,
-    /// It holds the only copy of all that is never secret.
-    view: View,
-    opening: Pieces,
+pub(crate) struct CaptureReferee {
+    pub true_state: CaptureState,
+    /// It holds the only copy of the public state.
+    view: AgentView,
+    opening: CaptureState,
     last_action: Direction,
     noise: Random,
 }
 
-impl Contest {
+impl CaptureReferee {
     /// A game whose starter is drawn from the seed.
-    pub fn new(maze: Arc<Maze>, rules: Rules, move_limit: u32, seed: Seed) -> Self {
+    pub fn new(maze: Arc<Maze>, rules: CaptureRules, move_limit: u32, seed: Seed) -> Self {
         let starter = seed.child(0).random().random_range(0..2);
-        let (pieces, stock) = (Pieces::new(&maze, starter, move_limit), Stock::new(&maze));
-        Self::from_state(maze, rules, pieces, stock, seed)
+        Self::with_starter(maze, rules, starter, move_limit, seed)
+    }
+
+    pub fn with_starter(
+        maze: Arc<Maze>,
+        rules: CaptureRules,
+        starter: u8,
+        move_limit: u32,
+        seed: Seed,
+    ) -> Self {
+        let state = CaptureState::new(&maze, starter, move_limit);
+        let items = ItemState::new(&maze);
+        Self::from_state(maze, rules, state, items, seed)
     }
 
     pub fn from_state(
         maze: Arc<Maze>,
-        rules: Rules,
-        pieces: Pieces,
-        stock: Stock,
+        rules: CaptureRules,
+        state: CaptureState,
+        items: ItemState,
         seed: Seed,
     ) -> Self {
-        let view = View { maze, rules, agent: 0, pieces, stock, sonar: None, has_last_move: false };
+        let view =
+            AgentView { maze, rules, agent: 0, state, items, sonar: None, has_last_move: false };
         Self {
-            truth: pieces,
+            true_state: state,
             view,
-            opening: pieces,
+            opening: state,
             last_action: Direction::Stop,
             noise: seed.random(),
         }
@@ -53,136 +68,194 @@ impl Contest {
 
     /// What the mover sees. Each call takes new sonar readings.
     #[inline(always)]
-    pub fn look(&mut self) -> &View {
-        let (maze, truth, agent) = (&*self.view.maze, &self.truth, self.truth.mover());
+    pub fn observe_mover(&mut self) -> &AgentView {
+        let maze = &*self.view.maze;
+        let true_state = &self.true_state;
+        let agent = self.true_state.mover();
         // The four noises are the leading digits of one random fraction.
-        let (mut fraction, mut sonar) = (self.noise.next_u64(), [0; 4]);
-        for (reading, pawn) in sonar.iter_mut().zip(&truth.pawns) {
+        let mut fraction = self.noise.next_u64();
+        let mut sonar = [0; 4];
+        for (reading, agent_state) in sonar.iter_mut().zip(&true_state.agents) {
             let product = u128::from(fraction) * (2 * SONAR_NOISE + 1) as u128;
             fraction = product as u64;
-            let distance = maze.manhattan(truth.pawns[agent].cell, pawn.cell) as i16;
+            let distance = maze.manhattan(true_state.agents[agent].cell, agent_state.cell) as i16;
             *reading = distance + (product >> 64) as i16 - SONAR_NOISE;
         }
-        self.view.pieces = masked(maze, truth, team_of(agent));
-        (self.view.agent, self.view.sonar) = (agent, Some(sonar));
+        self.view.state = masked(maze, true_state, team_of(agent));
+        self.view.agent = agent;
+        self.view.sonar = Some(sonar);
         &self.view
     }
 
     /// Everything, as if `agent` saw it.
-    pub fn reveal(&mut self, agent: usize) -> &View {
-        (self.view.agent, self.view.pieces, self.view.sonar) = (agent, self.truth, None);
+    pub fn reveal(&mut self, agent: usize) -> &AgentView {
+        self.view.agent = agent;
+        self.view.state = self.true_state;
+        self.view.sonar = None;
         &self.view
     }
 
-    fn seen_by(&self, viewer: Option<Side>) -> Pieces {
-        viewer.map_or(self.truth, |side| masked(&self.view.maze, &self.truth, side))
+    fn seen_by(&self, viewer: Option<Side>) -> CaptureState {
+        viewer.map_or(self.true_state, |side| masked(&self.view.maze, &self.true_state, side))
     }
 
     /// Plays a legal action.
     #[inline(always)]
     pub fn play(&mut self, action: Direction) {
-        self.view.stock.forget_changes();
-        self.truth.play(&self.view.maze, self.view.rules, &mut self.view.stock, action);
-        (self.last_action, self.view.has_last_move) = (action, true);
+        self.view.items.forget_changes();
+        self.true_state.play(&self.view.maze, self.view.rules, &mut self.view.items, action);
+        self.last_action = action;
+        self.view.has_last_move = true;
     }
 }
 
-impl Referee for Contest {
+impl Referee for CaptureReferee {
     fn seats_to_act(&self) -> &'static [Seat] {
         static SEATS: [[Seat; 1]; 4] = [[Seat(0)], [Seat(1)], [Seat(2)], [Seat(3)]];
-        if self.truth.is_over { &[] } else { &SEATS[self.truth.mover()] }
+        if self.true_state.is_over { &[] } else { &SEATS[self.true_state.mover()] }
     }
 
     fn observe(&mut self, _: Seat) -> &dyn Observation {
-        self.look()
+        self.observe_mover()
     }
 
     fn briefing(&mut self, seat: Seat) -> Option<&dyn Observation> {
-        let is_due = seat.0 < 4 && (self.truth.is_over || !self.view.has_last_move);
+        let is_due = seat.0 < 4 && (self.true_state.is_over || !self.view.has_last_move);
         is_due.then(|| self.reveal(seat.0.into()) as _)
     }
 
     fn apply(&mut self, actions: &[Action]) {
-        let legal = self.view.maze.legal(self.truth.pawns[self.truth.mover()].cell);
+        let legal = self.view.maze.legal(self.true_state.agents[self.true_state.mover()].cell);
         self.play(legal[usize::from(actions[0].0)]);
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let lead = self.truth.lead(Side::First);
-        let winner = (lead != 0).then(|| Side::BOTH[usize::from(lead < 0)]);
-        self.truth.is_over.then_some(Outcome { winner, score: Score::from_units(lead) })
+        let lead = self.true_state.lead(Side::First);
+        let winner = match lead {
+            1.. => Some(Side::First),
+            0 => None,
+            ..0 => Some(Side::Second),
+        };
+        self.true_state.is_over.then_some(Outcome { winner, score: Score::from_units(lead) })
     }
 
     fn position(&self) -> String {
-        let Pieces { pawns, moves_left, mover, .. } = self.truth;
-        let places = pawns.map(|pawn| self.view.maze.place(pawn.cell));
+        let CaptureState { agents, moves_left, mover, .. } = self.true_state;
+        let places = agents.map(|agent_state| self.view.maze.place(agent_state.cell));
         let places = places.map(|[x, y]| format!("({x}, {y})")).join(" ");
-        let score = self.truth.lead(Side::First);
+        let score = self.true_state.lead(Side::First);
         format!("agents at {places}, score {score}, {moves_left} moves left, agent {mover} to move")
     }
 }
 
-impl Staged for Contest {
+/// What the page draws once for a game.
+#[derive(Serialize)]
+struct MazeLayoutJson {
+    dead_ends: Vec<Vec<i32>>,
+    border: usize,
+    sight: u16,
+    goal: u16,
+}
+
+/// What the page draws for each move.
+#[derive(Serialize)]
+struct MazeFrameJson {
+    food: Vec<Place>,
+    capsules: Vec<Place>,
+    counts: [u16; 2],
+    moves_left: u32,
+    #[serde(flatten)]
+    agents: AgentsJson,
+}
+
+impl Staged for CaptureReferee {
     fn scenery(&self) -> Value {
         let maze = &*self.view.maze;
-        json!({
-            "dead_ends": DeadEnds::new(maze).chart(maze),
-            "border": maze.width / 2,
-            "sight": SIGHT,
-            "goal": self.view.rules.threshold(maze),
+        json::to_value(&MazeLayoutJson {
+            dead_ends: DeadEnds::new(maze).depth_grid(maze),
+            border: maze.width / 2,
+            sight: SIGHT,
+            goal: self.view.rules.threshold(maze),
         })
     }
 
     fn scene(&self, viewer: Option<Side>) -> Value {
-        let (View { maze, stock, .. }, pieces) = (&self.view, self.seen_by(viewer));
-        let mut scene = json!({
-            "food": json::places(maze, stock.dots.iter()),
-            "capsules": json::places(maze, stock.capsules.iter()),
-            "counts": Side::BOTH.map(|side| pieces.returned(side)),
-            "moves_left": pieces.moves_left,
-        });
-        json::write_pawns(&mut scene, maze, &pieces.pawns);
-        scene
+        let AgentView { maze, items, .. } = &self.view;
+        let state = self.seen_by(viewer);
+        json::to_value(&MazeFrameJson {
+            food: json::places(maze, items.dots.iter()),
+            capsules: json::places(maze, items.capsules.iter()),
+            counts: Side::BOTH.map(|side| state.returned(side)),
+            moves_left: state.moves_left,
+            agents: AgentsJson::new(maze, &state.agents),
+        })
     }
 }
 
-impl Spectacle for Contest {
+/// The first line of a trace.
+#[derive(Serialize)]
+struct MazeTraceHeader<'a> {
+    rules: &'static str,
+    layout: &'a [String],
+    starter: u8,
+    move_limit: u32,
+}
+
+/// Each later line: a move, and the state after it.
+#[derive(Serialize)]
+struct MazeTraceMove {
+    agent: usize,
+    action: &'static str,
+    #[serde(flatten)]
+    agents: AgentsJson,
+    visible: [bool; 4],
+    score: i32,
+    #[serde(flatten)]
+    changes: ItemChangesJson,
+    over: bool,
+}
+
+impl Spectacle for CaptureReferee {
     fn duplicate(&self) -> Box<dyn Spectacle> {
         Box::new(self.clone())
     }
 
     fn header(&self) -> Value {
-        json!({
-            "rules": self.view.rules.name(),
-            "layout": self.view.maze.rows,
-            "starter": self.opening.mover,
-            "move_limit": self.opening.moves_left,
+        json::to_value(&MazeTraceHeader {
+            rules: self.view.rules.name(),
+            layout: &self.view.maze.rows,
+            starter: self.opening.mover,
+            move_limit: self.opening.moves_left,
         })
     }
 
     fn last_turn(&self) -> Value {
-        let (maze, pawns) = (&*self.view.maze, &self.truth.pawns);
-        let mut line =
-            json!({ "agent": (self.truth.mover() + 3) % 4, "action": self.last_action.name() });
-        json::write_pawns(&mut line, maze, pawns);
-        let is_visible = |agent| is_seen_by(maze, pawns, team_of(agent).other(), pawns[agent].cell);
-        line["visible"] = (0..4).map(is_visible).collect();
-        line["score"] = self.truth.lead(Side::First).into();
-        json::write_changes(&mut line, maze, &self.view.stock.changes);
-        line["over"] = self.truth.is_over.into();
-        line
+        let maze = &*self.view.maze;
+        let state = &self.true_state;
+        let is_visible = |agent| {
+            is_seen_by(maze, &state.agents, team_of(agent).other(), state.agents[agent].cell)
+        };
+        json::to_value(&MazeTraceMove {
+            agent: state.last_mover(),
+            action: self.last_action.name(),
+            agents: AgentsJson::new(maze, &state.agents),
+            visible: std::array::from_fn(is_visible),
+            score: state.lead(Side::First),
+            changes: ItemChangesJson::new(maze, &self.view.items.changes),
+            over: state.is_over,
+        })
     }
 
     fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture {
-        picture::of_game(&View { pieces: self.seen_by(viewer), ..self.view.clone() }, notes)
+        picture::of_game(&AgentView { state: self.seen_by(viewer), ..self.view.clone() }, notes)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::maze::Cell;
-    use crate::scene::Scene;
+    use crate::maze::CellId;
+    use crate::test_position::TestPosition;
 
     const FIELD: &str = "%%%%%%%%%%%%%%%%%%%%
                          %1       c%   b   2%
@@ -191,17 +264,22 @@ mod tests {
 
     #[test]
     fn either_member_sees_five_cells_through_walls() {
-        let mut contest = Scene::new(FIELD).contest();
-        let seen = contest.look().pieces.pawns.map(|pawn| pawn.cell != Cell::NOWHERE);
+        let mut referee = TestPosition::new(FIELD).referee();
+        let seen = referee
+            .observe_mover()
+            .state
+            .agents
+            .map(|agent_state| agent_state.cell != CellId::NOWHERE);
         assert_eq!(seen, [true, true, true, false]);
-        assert!(contest.look().to_json()["facing"][3].is_null());
+        assert!(referee.observe_mover().to_json()["facing"][3].is_null());
     }
 
     #[test]
     fn sonar_noise_is_uniform_and_independent() {
-        let (mut contest, mut counts) = (Scene::new(FIELD).contest(), [[[0; 13]; 13]; 2]);
+        let mut referee = TestPosition::new(FIELD).referee();
+        let mut counts = [[[0; 13]; 13]; 2];
         for _ in 0..169 * 400 {
-            let sonar = contest.look().sonar.unwrap();
+            let sonar = referee.observe_mover().sonar.unwrap();
             let noise = |agent: usize| (sonar[agent] - [0, 13, 8, 15][agent] + 6) as usize;
             counts[0][noise(0)][noise(1)] += 1;
             counts[1][noise(2)][noise(3)] += 1;
@@ -213,20 +291,23 @@ mod tests {
 
     #[test]
     fn a_fair_coin_picks_the_starter() {
-        let maze = Scene::new(FIELD).maze;
-        let starter =
-            |seed| Contest::new(Arc::clone(&maze), Rules::default(), 9, Seed(seed)).truth.mover;
+        let maze = TestPosition::new(FIELD).maze;
+        let starter = |seed| {
+            CaptureReferee::new(Arc::clone(&maze), CaptureRules::default(), 9, Seed(seed))
+                .true_state
+                .mover
+        };
         assert!((450..550).contains(&(0..1000).map(starter).map(u32::from).sum::<u32>()));
     }
 
     #[test]
     fn nothing_is_revealed_while_the_game_goes_on() {
-        let mut contest = Scene::new(FIELD).contest();
-        contest.truth.moves_left = 2;
+        let mut referee = TestPosition::new(FIELD).referee();
+        referee.true_state.moves_left = 2;
         for is_revealed in [true, false] {
-            assert_eq!(contest.briefing(Seat(3)).is_some(), is_revealed);
-            contest.play(Direction::Stop);
+            assert_eq!(referee.briefing(Seat(3)).is_some(), is_revealed);
+            referee.play(Direction::Stop);
         }
-        assert!(contest.briefing(Seat(3)).is_some() && contest.briefing(Seat(4)).is_none());
+        assert!(referee.briefing(Seat(3)).is_some() && referee.briefing(Seat(4)).is_none());
     }
 }

@@ -3,13 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde_json::Value;
-use tetrarch_core::{Action, Error, Observation, Result, Side};
+use tetrarch_core::{Action, Observation, Side};
 
 use crate::direction::Direction;
-use crate::maze::{Cell, Maze};
-use crate::rules::{Pawn, Pieces, Rules, members, team_of};
-use crate::stock::Stock;
+use crate::items::ItemState;
+use crate::maze::{CellId, Maze};
+use crate::rules::{AgentState, CaptureRules, CaptureState};
+use crate::team::{members, team_of};
 
 /// The Manhattan distance within which an opponent is seen.
 pub(crate) const SIGHT: u16 = 5;
@@ -17,14 +17,14 @@ pub(crate) const SIGHT: u16 = 5;
 pub(crate) const SONAR_NOISE: i16 = 6;
 
 #[derive(Debug, Clone)]
-pub(crate) struct View {
+pub(crate) struct AgentView {
     pub maze: Arc<Maze>,
-    pub rules: Rules,
+    pub rules: CaptureRules,
     /// The agent that looks.
     pub agent: usize,
     /// Without the place and facing of an opponent that is out of sight.
-    pub pieces: Pieces,
-    pub stock: Stock,
+    pub state: CaptureState,
+    pub items: ItemState,
     /// A reading for each agent. A briefing has none, and hides nothing.
     pub sonar: Option<[i16; 4]>,
     pub has_last_move: bool,
@@ -32,25 +32,25 @@ pub(crate) struct View {
 
 /// Whether either member of `side` sees the cell.
 #[inline(always)]
-pub(crate) fn is_seen_by(maze: &Maze, pawns: &[Pawn; 4], side: Side, cell: Cell) -> bool {
+pub(crate) fn is_seen_by(maze: &Maze, agents: &[AgentState; 4], side: Side, cell: CellId) -> bool {
     let [first, second] = members(side);
-    maze.manhattan(pawns[first].cell, cell).min(maze.manhattan(pawns[second].cell, cell)) <= SIGHT
+    maze.manhattan(agents[first].cell, cell).min(maze.manhattan(agents[second].cell, cell)) <= SIGHT
 }
 
-/// The pieces as `side` sees them.
+/// The state as `side` sees them.
 #[inline(always)]
-pub(crate) fn masked(maze: &Maze, truth: &Pieces, side: Side) -> Pieces {
-    let mut pieces = *truth;
+pub(crate) fn masked(maze: &Maze, true_state: &CaptureState, side: Side) -> CaptureState {
+    let mut state = *true_state;
     for agent in members(side.other()) {
-        if !is_seen_by(maze, &truth.pawns, side, truth.pawns[agent].cell) {
-            (pieces.pawns[agent].cell, pieces.pawns[agent].facing) =
-                (Cell::NOWHERE, Direction::Stop);
+        if !is_seen_by(maze, &true_state.agents, side, true_state.agents[agent].cell) {
+            state.agents[agent].cell = CellId::NOWHERE;
+            state.agents[agent].facing = Direction::Stop;
         }
     }
-    pieces
+    state
 }
 
-impl View {
+impl AgentView {
     /// The view behind an observation of this game.
     pub fn of(observation: &dyn Observation) -> &Self {
         (observation as &dyn Any).downcast_ref().expect("a team is given only its own game")
@@ -61,13 +61,13 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn me(&self) -> &Pawn {
-        &self.pieces.pawns[self.agent]
+    pub fn me(&self) -> &AgentState {
+        &self.state.agents[self.agent]
     }
 
     #[inline(always)]
     pub fn legal(&self) -> &[Direction] {
-        if self.pieces.is_over { &[] } else { self.maze.legal(self.me().cell) }
+        if self.state.is_over { &[] } else { self.maze.legal(self.me().cell) }
     }
 
     /// The place of a legal action among the others.
@@ -76,44 +76,22 @@ impl View {
     }
 
     /// The opponents that can be seen.
-    pub fn sighted(&self) -> impl Iterator<Item = &Pawn> {
-        let opponents = members(self.side().other()).map(|agent| &self.pieces.pawns[agent]);
-        opponents.into_iter().filter(|pawn| pawn.cell != Cell::NOWHERE)
+    pub fn sighted(&self) -> impl Iterator<Item = &AgentState> {
+        let opponents = members(self.side().other()).map(|agent| &self.state.agents[agent]);
+        opponents.into_iter().filter(|agent_state| agent_state.cell != CellId::NOWHERE)
     }
 
     /// The dots that `side` is after.
-    pub fn dots_for(&self, side: Side) -> impl Iterator<Item = Cell> {
-        self.stock.dots.iter().filter(move |&dot| self.maze.owner(dot) != side)
+    pub fn dots_for(&self, side: Side) -> impl Iterator<Item = CellId> {
+        self.items.dots.iter().filter(move |&dot| self.maze.owner(dot) != side)
     }
 
     /// The capsules that `side` can eat.
-    pub fn capsules_for(&self, side: Side) -> impl Iterator<Item = Cell> {
-        let is_edible = move |&capsule: &Cell| {
+    pub fn capsules_for(&self, side: Side) -> impl Iterator<Item = CellId> {
+        let is_edible = move |&capsule: &CellId| {
             self.maze.owner(capsule) != side
                 && self.rules.capsule_owner(&self.maze, capsule) != side
         };
-        self.stock.capsules.iter().filter(is_edible)
-    }
-}
-
-impl Observation for View {
-    fn action_count(&self) -> usize {
-        self.legal().len()
-    }
-
-    fn action_name(&self, action: Action) -> String {
-        self.legal()[usize::from(action.0)].name().to_owned()
-    }
-
-    fn parse_action(&self, text: &str) -> Result<Action> {
-        let direction = text.parse()?;
-        self.action(direction).ok_or_else(|| {
-            let [x, y] = self.maze.place(self.me().cell);
-            Error::input(format!("{direction} from ({x}, {y}) is into a wall"))
-        })
-    }
-
-    fn to_json(&self) -> Value {
-        crate::json::write_view(self)
+        self.items.capsules.iter().filter(is_edible)
     }
 }

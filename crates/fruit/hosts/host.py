@@ -1,6 +1,6 @@
 """Runs a contest's Python bot, and speaks the JSON protocol for it.
 
-It must run under Python 2.7 too, so its types are comments. The first line is its plan.
+It must run under Python 2.7 too, so its types are comments. The first line is its configuration.
 """
 
 import functools
@@ -20,7 +20,7 @@ IS_PYTHON_3 = sys.version_info[0] >= 3
 ADVICE = "; if it was written for Python 2.7, name one with the option python=PATH"
 NOTICE = "runs under Python 3, where / divides differently than under the contest's 2.7; see python=PATH"
 # What Python 3 has dropped, and can be given back.
-OLD_NAMES = {
+PYTHON_2_BUILTINS = {
     "xrange": range,
     "long": int,
     "unicode": str,
@@ -30,7 +30,7 @@ OLD_NAMES = {
 }
 
 
-class Overtime(BaseException):
+class MoveTimeout(BaseException):
     """No Exception, so that few bots catch it."""
 
 
@@ -39,15 +39,15 @@ def log(*values):
     sys.stderr.write(" ".join(map(str, values)) + "\n")
 
 
-def within(milliseconds, work):
+def with_timeout(milliseconds, work):
     # type: (float | None, Callable[[], Any]) -> Any
-    def ring(*_):
+    def on_alarm(*_):
         # type: (object) -> None
-        raise Overtime(milliseconds)
+        raise MoveTimeout(milliseconds)
 
     if not milliseconds or not hasattr(signal, "setitimer"):
         return work()
-    signal.signal(signal.SIGALRM, ring)
+    signal.signal(signal.SIGALRM, on_alarm)
     signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000.0)
     try:
         return work()
@@ -75,7 +75,7 @@ class Bot:
             "trace": log,
         }  # type: dict[str, Any]
         self.scope.update(zip(ACTIONS, range(1, 7)))
-        self.scope.update(OLD_NAMES if IS_PYTHON_3 else {})
+        self.scope.update(PYTHON_2_BUILTINS if IS_PYTHON_3 else {})
         self.show(observation)
         for path in files:
             with open(path, "rb") as file:
@@ -100,21 +100,22 @@ class Bot:
         return letters[0] if letters else "returned " + repr(value)[:100]
 
 
-def complaint(files):
+def describe_exception(files):
     # type: (list[str]) -> dict[str, str]
     """What to say of the exception that is being handled."""
-    _, error, trail = sys.exc_info()
-    if isinstance(error, Overtime):
+    _, error, stack = sys.exc_info()
+    if isinstance(error, MoveTimeout):
         return {
             "reason": "time",
             "message": "was still running after {} ms".format(error),
         }
-    frames = [frame for frame in traceback.extract_tb(trail) if frame[0] != "<string>"]
+    frames = [frame for frame in traceback.extract_tb(stack) if frame[0] != "<string>"]
     sys.stderr.write("".join(traceback.format_list(frames[-10:])))
     places = [frame[:2] for frame in frames if frame[0] in files]  # type: list[Any]
     cause = error  # type: object
     if isinstance(error, SyntaxError):
-        places, cause = [(error.filename, error.lineno)], error.msg
+        places = [(error.filename, error.lineno)]
+        cause = error.msg
     message = "threw {}: {}".format(type(error).__name__, cause)
     if places:
         message += ", at {}:{}".format(*places[-1])
@@ -125,23 +126,24 @@ def complaint(files):
 
 
 class Host:
-    def __init__(self, plan):
+    def __init__(self, config):
         # type: (dict[str, Any]) -> None
-        self.plan = plan
+        self.config = config
         encode = str if IS_PYTHON_3 else lambda path: path.encode("utf-8")
-        self.files = [encode(path) for path in plan["files"]]
+        self.files = [encode(path) for path in config["files"]]
         sys.path[0] = os.path.dirname(self.files[-1])
 
     def start(self, observation, milliseconds):
         # type: (dict[str, Any], float | None) -> None
-        self.bot = within(milliseconds, lambda: Bot(self.files, observation))
+        self.bot = with_timeout(milliseconds, lambda: Bot(self.files, observation))
 
     def answer(self, message):
         # type: (dict[str, Any]) -> dict[str, Any] | None
-        kind, setup = message["type"], self.plan["setup_ms"]
+        kind = message["type"]
+        setup = self.config["setup_ms"]
         setup = setup and int(setup * message.get("alarm_scale", 1))
         if kind == "hello":
-            self.start(json.loads(self.plan["sample"]), setup and setup // 2)
+            self.start(json.loads(self.config["sample"]), setup and setup // 2)
             if not callable(self.bot.scope.get("make_move")):
                 cause = "defines no function make_move"
                 return {"type": "error", "reason": "crash", "message": cause}
@@ -156,11 +158,11 @@ class Host:
             random.seed(message["seed"])
         elif kind == "briefing":
             self.start(message["observation"], setup)
-            within(setup, self.bot.scope.get("new_game", lambda: None))
+            with_timeout(setup, self.bot.scope.get("new_game", lambda: None))
             return {"type": "briefed"}
         elif kind == "turn":
             self.bot.show(message["observation"])
-            move = within(message["limit"].get("alarm_ms"), self.bot.move)
+            move = with_timeout(message["limit"].get("alarm_ms"), self.bot.move)
             return {"type": "move", "move": move}
         return None
 
@@ -168,7 +170,8 @@ class Host:
 def serve():
     # type: () -> None
     # Whatever the bot prints goes to its log, and it has nothing to read.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    requests = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     host = Host(json.loads(requests.readline()))
@@ -178,7 +181,7 @@ def serve():
         try:
             answer = host.answer(message)
         except BaseException:  # noqa: BLE001
-            answer = dict(complaint(host.files), type="error")
+            answer = dict(describe_exception(host.files), type="error")
         if answer:
             answers.write(json.dumps(dict(answer, id=message.get("id"))) + "\n")
             answers.flush()

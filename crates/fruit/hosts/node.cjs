@@ -1,11 +1,11 @@
-// Runs a contest's bot under Node, and speaks the JSON protocol for it. The first line is its plan.
+// Runs a contest's bot under Node, and speaks the JSON protocol for it. The first line is its configuration.
 
 const fs = require("node:fs");
 const readline = require("node:readline");
 const vm = require("node:vm");
 
 /**
- * @typedef {object} Plan
+ * @typedef {object} HostConfig
  * @property {string} api
  * @property {{name: string, source: string}[]} scripts
  * @property {{check: string, begin: string, move: string}} calls
@@ -37,19 +37,19 @@ function write(stream, line) {
 
 class Bot {
   /**
-   * @param {Plan} plan
+   * @param {HostConfig} config
    * @param {number} seed
    * @param {string} observation
    * @param {number | undefined} timeout
    */
-  constructor(plan, seed, observation, timeout) {
+  constructor(config, seed, observation, timeout) {
     /** @type {vm.Context} */
     this.scope = vm.createContext(PLAIN_SCOPE);
     const log = (/** @type {string} */ line) => write(2, line);
     /** @type {Api} */
-    this.api = this.run(plan.api)(log, seed, plan.date_speed);
+    this.api = this.run(config.api)(log, seed, config.date_speed);
     this.api.show(observation);
-    for (const { name, source } of plan.scripts) this.run(source, timeout, name);
+    for (const { name, source } of config.scripts) this.run(source, timeout, name);
   }
 
   /**
@@ -62,14 +62,14 @@ class Bot {
 }
 
 /**
- * @param {Plan} plan
+ * @param {HostConfig} config
  * @param {any} error
  */
-function complaint(plan, error) {
+function describeException(config, error) {
   if (error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
     return { reason: "time", message: `was still running after ${/\d+/.exec(error.message)} ms` };
   }
-  const isOurs = (/** @type {string} */ line) => plan.scripts.some(({ name }) => line.includes(`${name}:`));
+  const isOurs = (/** @type {string} */ line) => config.scripts.some(({ name }) => line.includes(`${name}:`));
   const frames = String(error?.stack).split("\n").filter(isOurs);
   frames.slice(1, 11).forEach((line) => write(2, line));
   const place = frames.length ? /^(?:\s+at (?:.*? \()?)?(.*?):(\d+)(?::\d+\)?)?$/.exec(frames[0]) : null;
@@ -77,43 +77,43 @@ function complaint(plan, error) {
 }
 
 async function serve() {
-  /** @type {Plan | undefined} */
-  let plan;
+  /** @type {HostConfig | undefined} */
+  let config;
   /** @type {Bot | undefined} */
   let bot;
   let seed = 0;
   for await (const line of readline.createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
-    if (!plan) {
-      plan = message;
+    if (!config) {
+      config = message;
       continue;
     }
     const send = (/** @type {object} */ answer) => write(1, JSON.stringify({ id: message.id, ...answer }));
     const observation = JSON.stringify(message.observation);
     // Node takes only whole milliseconds, and the scripts' first run gets half of these.
-    const setup = plan.setup_ms ? 2 * Math.ceil((plan.setup_ms * (message.alarm_scale ?? 1)) / 2) : undefined;
+    const setup = config.setup_ms ? 2 * Math.ceil((config.setup_ms * (message.alarm_scale ?? 1)) / 2) : undefined;
     try {
       if (message.type === "hello") {
         const slow = PLAIN_SCOPE ? [] : ["runs much slower under a Node older than 20.18"];
-        if (new Bot(plan, 0, plan.sample, setup && setup / 2).run(plan.calls.check)) {
-          send({ type: "ready", version: 1, briefings: true, notices: [...plan.notices, ...slow] });
+        if (new Bot(config, 0, config.sample, setup && setup / 2).run(config.calls.check)) {
+          send({ type: "ready", version: 1, briefings: true, notices: [...config.notices, ...slow] });
         } else {
           send({ type: "error", reason: "crash", message: "defines no function make_move" });
         }
       } else if (message.type === "new_game") {
         seed = message.seed;
       } else if (message.type === "briefing") {
-        bot = new Bot(plan, seed, observation, setup);
-        bot.run(plan.calls.begin, setup);
+        bot = new Bot(config, seed, observation, setup);
+        bot.run(config.calls.begin, setup);
         send({ type: "briefed" });
       } else if (message.type === "turn" && bot) {
         bot.api.show(observation);
-        send({ type: "move", move: bot.api.name(bot.run(plan.calls.move, message.limit.alarm_ms)) });
+        send({ type: "move", move: bot.api.name(bot.run(config.calls.move, message.limit.alarm_ms)) });
       } else if (message.type === "quit") {
         process.exit(0);
       }
     } catch (error) {
-      send({ type: "error", ...complaint(plan, error) });
+      send({ type: "error", ...describeException(config, error) });
     }
   }
 }

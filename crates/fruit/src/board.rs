@@ -2,7 +2,7 @@
 
 use tetrarch_core::{Error, Result};
 
-use crate::step::Step;
+use crate::action::FruitAction;
 
 pub(crate) const MAX_SIDE: usize = 64;
 pub(crate) const MAX_FRUIT: usize = 64;
@@ -10,12 +10,12 @@ pub(crate) const MAX_KINDS: usize = 8;
 
 /// Counted from the north-west corner.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Square {
+pub(crate) struct Coord {
     pub x: u8,
     pub y: u8,
 }
 
-impl Square {
+impl Coord {
     #[inline(always)]
     pub fn distance(self, other: Self) -> u8 {
         self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
@@ -23,7 +23,7 @@ impl Square {
 
     /// It may be off the board.
     #[inline(always)]
-    pub fn moved(self, step: Step) -> Self {
+    pub fn moved(self, step: FruitAction) -> Self {
         let [east, south] = step.offset();
         Self { x: self.x.wrapping_add_signed(east), y: self.y.wrapping_add_signed(south) }
     }
@@ -33,9 +33,9 @@ impl Square {
     }
 }
 
-/// The indices of a set's fruit.
+/// The indices of the set bits, the lowest first.
 #[inline(always)]
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
@@ -46,12 +46,12 @@ pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     )
 }
 
-/// A set of fruit is a bit for each. They are numbered by column, and then by row.
+/// A set of fruit is a bitset. They are numbered by column, and then by row.
 #[derive(Debug)]
-pub(crate) struct Board {
+pub(crate) struct FruitBoard {
     pub width: u8,
     pub height: u8,
-    pub squares: [Square; MAX_FRUIT],
+    pub squares: [Coord; MAX_FRUIT],
     /// The type of each fruit, from 0.
     pub kinds: [u8; MAX_FRUIT],
     pub of_kind: [u64; MAX_KINDS],
@@ -62,10 +62,11 @@ pub(crate) struct Board {
     lines: [[u64; MAX_SIDE]; 2],
 }
 
-impl Board {
+impl FruitBoard {
     /// `columns[x][y]` is 0, or a type from 1. `taken` counts each type's fruit that is gone.
     pub fn new(columns: &[Vec<u8>], taken: &[u8]) -> Result<Self> {
-        let (width, height) = (columns.len(), columns.first().map_or(0, Vec::len));
+        let width = columns.len();
+        let height = columns.first().map_or(0, Vec::len);
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             let limit = format!("a board's sides run from 1 to {MAX_SIDE}");
             return Err(Error::input(format!("{limit}, and this one is {width} by {height}")));
@@ -73,7 +74,7 @@ impl Board {
         let mut board = Self {
             width: width as u8,
             height: height as u8,
-            squares: [Square::default(); MAX_FRUIT],
+            squares: [Coord::default(); MAX_FRUIT],
             kinds: [0; MAX_FRUIT],
             of_kind: [0; MAX_KINDS],
             all: 0,
@@ -82,7 +83,7 @@ impl Board {
         };
         for (x, column) in (0..).zip(columns) {
             for (y, &kind) in (0..).zip(column).filter(|(_, kind)| **kind > 0) {
-                board.add(Square { x, y }, kind - 1)?;
+                board.add(Coord { x, y }, kind - 1)?;
             }
         }
         let count: usize = board.totals.iter().map(|&total| usize::from(total)).sum();
@@ -97,15 +98,17 @@ impl Board {
         }
     }
 
-    fn add(&mut self, square: Square, kind: u8) -> Result<()> {
-        let (fruit, index) = (self.all.count_ones() as usize, usize::from(kind));
+    fn add(&mut self, square: Coord, kind: u8) -> Result<()> {
+        let fruit = self.all.count_ones() as usize;
+        let index = usize::from(kind);
         if fruit == MAX_FRUIT {
             return Err(too_much_fruit());
         } else if index >= MAX_KINDS {
-            let Square { x, y } = square;
+            let Coord { x, y } = square;
             return Err(Error::input(format!("square {x},{y}: types run from 1 to {MAX_KINDS}")));
         }
-        (self.squares[fruit], self.kinds[fruit]) = (square, kind);
+        self.squares[fruit] = square;
+        self.kinds[fruit] = kind;
         self.totals.resize(self.totals.len().max(index + 1), 0);
         self.totals[index] += 1;
         self.all |= 1 << fruit;
@@ -121,21 +124,22 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn contains(&self, square: Square) -> bool {
+    pub fn contains(&self, square: Coord) -> bool {
         square.x < self.width && square.y < self.height
     }
 
     /// The one of `set` that lies on a square of the board.
     #[inline(always)]
-    pub fn fruit_at(&self, square: Square, set: u64) -> Option<usize> {
+    pub fn fruit_at(&self, square: Coord, set: u64) -> Option<usize> {
         let [column, row] = square.pair().map(|at| usize::from(at) % MAX_SIDE);
-        members(set & self.lines[0][column] & self.lines[1][row]).next()
+        set_bits(set & self.lines[0][column] & self.lines[1][row]).next()
     }
 
     /// A step off the board does nothing.
     #[inline(always)]
-    pub fn after(&self, square: Square, step: Step) -> Square {
-        Some(square.moved(step)).filter(|&next| self.contains(next)).unwrap_or(square)
+    pub fn after(&self, square: Coord, step: FruitAction) -> Coord {
+        let next = square.moved(step);
+        if self.contains(next) { next } else { square }
     }
 
     /// The turns without a fruit taken that end a match's game.

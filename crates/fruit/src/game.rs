@@ -14,22 +14,25 @@ use tetrarch_core::{
     Spectacle, StopSignal, Trainable, TrainingPlan, files, quoted,
 };
 
-use crate::best::{Best, TOP_LEVEL, network};
+use crate::best::{RacePlayer, TOP_LEVEL, network};
 use crate::generator::{self, KIT_BOARDS};
 use crate::nearest::Nearest;
+use crate::notation::SIDE_NAMES;
 use crate::paranoid::Paranoid;
-use crate::position::Position;
-use crate::referee::{Contest, Opening, Rules};
-use crate::training::Trainer;
-use crate::view::View;
-use crate::{SIDE_NAMES, bench, host, notation, picture, solver, trace};
+use crate::position::FruitPosition;
+use crate::referee::FruitReferee;
+use crate::rules::FruitRules;
+use crate::start::{self, GameStart};
+use crate::training::RaceTrainer;
+use crate::view::PlayerView;
+use crate::{bench, host, notation, picture, solver, trace};
 
 const STANDARD_BOARD: u64 = 1;
 const MAX_BOARD_MEGABYTES: u64 = 1;
 const PLAYERS: Roster<dyn Agent> = Roster {
     title: "Fruitbots",
     makers: &[
-        ("best", |options, resources| Ok(Box::new(Best::from_options(options, resources)?))),
+        ("best", |options, resources| Ok(Box::new(RacePlayer::from_options(options, resources)?))),
         ("paranoid", |options, _| Ok(Box::new(Paranoid::from_options(options)?))),
         ("nearest", |_, _| Ok(Box::new(Nearest))),
         ("random", |_, _| Ok(Box::new(RandomAgent::default()))),
@@ -40,27 +43,27 @@ const PLAYERS: Roster<dyn Agent> = Roster {
 /// Fruitbots, under one set of rules.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Fruitbots {
-    rules: Rules,
+    rules: FruitRules,
 }
 
 /// Where a match's game starts.
-struct Field {
+struct BoardSetup {
     /// The board's number, or else the position.
     text: String,
-    opening: Opening,
+    game_start: GameStart,
 }
 
-impl Setup for Field {
+impl Setup for BoardSetup {
     fn text(&self) -> &str {
         &self.text
     }
 
     fn is_symmetric(&self) -> bool {
-        self.opening.position.is_symmetric()
+        self.game_start.position.is_symmetric()
     }
 
     fn start(&self, _: Seed) -> Box<dyn Referee> {
-        Box::new(Contest::new(self.opening.clone()))
+        Box::new(FruitReferee::new(self.game_start.clone()))
     }
 }
 
@@ -70,12 +73,12 @@ fn is_number(text: &str) -> bool {
 }
 
 /// Reads a board's number, a position, or the set-up of a trace.
-fn parse_start(text: &str) -> Result<(Option<u64>, Position)> {
+fn parse_start(text: &str) -> Result<(Option<u64>, FruitPosition)> {
     let text = text.trim();
     if text.starts_with('{') {
         let game: Value =
             serde_json::from_str(text).map_err(|it| Error::input(format!("not JSON: {it}")))?;
-        return trace::read_opening(&game, None).map(|opening| (None, opening.position));
+        return start::from_trace(&game, None).map(|game_start| (None, game_start.position));
     } else if !is_number(text) {
         return notation::parse(text).map(|position| (None, position));
     }
@@ -88,15 +91,18 @@ fn parse_start(text: &str) -> Result<(Option<u64>, Position)> {
 }
 
 impl Fruitbots {
-    fn field(self, (number, position): (Option<u64>, Position)) -> Field {
+    fn setup(self, (number, position): (Option<u64>, FruitPosition)) -> BoardSetup {
         let text = number.map_or_else(|| position.to_string(), |number| number.to_string());
         let stall_limit = Some(position.board.stall_limit());
-        Field { text, opening: Opening { number, position, rules: self.rules, stall_limit } }
+        BoardSetup {
+            text,
+            game_start: GameStart { number, position, rules: self.rules, stall_limit },
+        }
     }
 
-    fn drawn(self, seed: Seed) -> Arc<dyn Setup> {
+    fn random_setup(self, seed: Seed) -> Arc<dyn Setup> {
         let number = seed.random().random_range(0..KIT_BOARDS);
-        Arc::new(self.field((Some(number), generator::numbered(number))))
+        Arc::new(self.setup((Some(number), generator::numbered(number))))
     }
 }
 
@@ -114,7 +120,7 @@ impl Rulebook for Fruitbots {
     }
 
     fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
-        Ok(Box::new(Self { rules: Rules::named(name)? }))
+        Ok(Box::new(Self { rules: FruitRules::named(name)? }))
     }
 
     fn side_name(&self, side: Side) -> &'static str {
@@ -127,19 +133,19 @@ impl Rulebook for Fruitbots {
 
     fn default_setups(&self) -> Result<Setups> {
         let game = *self;
-        Ok(Setups::Generated(Arc::new(move |seed| game.drawn(seed))))
+        Ok(Setups::Generated(Arc::new(move |seed| game.random_setup(seed))))
     }
 
     fn parse_setup(&self, text: &str) -> Result<Arc<dyn Setup>> {
-        let field = self.field(parse_start(text)?);
-        match field.start(Seed::default()).outcome() {
+        let setup = self.setup(parse_start(text)?);
+        match setup.start(Seed::default()).outcome() {
             Some(_) => Err(Error::input("the game is already over there")),
-            None => Ok(Arc::new(field)),
+            None => Ok(Arc::new(setup)),
         }
     }
 
     fn parse_observation(&self, json: &Value) -> Result<Box<dyn Observation>> {
-        Ok(Box::new(View::from_json(json, self.rules)?))
+        Ok(Box::new(PlayerView::from_json(json, self.rules)?))
     }
 
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
@@ -164,7 +170,7 @@ impl Rulebook for Fruitbots {
     }
 
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {
-        host::hosting(name, options)
+        host::hosting(Self::NAME, name, options)
     }
 }
 
@@ -194,7 +200,8 @@ impl MapGame for Fruitbots {
         if move_limit.is_some() {
             return Err(Error::input("--move-limit does not apply to fruit"));
         }
-        let rules = rules.map(Rules::named).transpose().map_err(|error| error.at("--rules"))?;
+        let rules =
+            rules.map(FruitRules::named).transpose().map_err(|error| error.at("--rules"))?;
         Ok(Self { rules: rules.unwrap_or_default() })
     }
 
@@ -212,15 +219,15 @@ impl MapGame for Fruitbots {
     }
 
     fn any_map(&self, seed: Seed) -> Result<Arc<dyn Setup>> {
-        Ok(self.drawn(seed))
+        Ok(self.random_setup(seed))
     }
 
     fn spectacle(&self, setup: &str, _: Seed) -> Result<Box<dyn Spectacle>> {
-        Ok(Box::new(Contest::new(self.field(parse_start(setup)?).opening)))
+        Ok(Box::new(FruitReferee::new(self.setup(parse_start(setup)?).game_start)))
     }
 
     fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records> {
-        Ok(trace::read(bytes, rules.map(Rules::named).transpose()?))
+        Ok(trace::read(bytes, rules.map(FruitRules::named).transpose()?))
     }
 
     fn serve_bot() -> Result<()> {
@@ -245,7 +252,7 @@ impl Simultaneous for Fruitbots {
             }
             position.play(steps);
         }
-        Ok(Box::new(Contest::new(Opening {
+        Ok(Box::new(FruitReferee::new(GameStart {
             number: None,
             position,
             rules: self.rules,
@@ -259,7 +266,7 @@ impl Simultaneous for Fruitbots {
         resources: &Resources,
         stop: &StopSignal,
     ) -> Solution {
-        solver::report(&View::of(observation).position, limit, resources, stop)
+        solver::report(&PlayerView::of(observation).position, limit, resources, stop)
     }
 }
 
@@ -273,6 +280,6 @@ impl Trainable for Fruitbots {
         weights: Option<&[u8]>,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
+        Ok(Box::new(RaceTrainer::new(plan, weights, kernel)?))
     }
 }

@@ -1,27 +1,27 @@
-//! The kit's sparring bot.
+//! The kit's sample bot, which greedily takes the nearest fruit.
 
 use tetrarch_core::{Action, Agent, Forfeit, Seed, Side, StopSignal, Turn};
 
-use crate::board::{Square, members};
-use crate::position::Position;
-use crate::step::Step;
-use crate::view::View;
+use crate::action::FruitAction;
+use crate::board::{Coord, set_bits};
+use crate::position::FruitPosition;
+use crate::view::PlayerView;
 
 /// The first step of a breadth-first search that tries north, south, west and east in turn.
 ///
 /// Among squares at one distance, it meets them in the order of the first steps towards them.
-pub(crate) fn step(position: &Position) -> Step {
+pub(crate) fn step(position: &FruitPosition) -> FruitAction {
     let own = position.squares[0];
-    let first_step = |to: Square| match to {
-        _ if to.y < own.y => (0, Step::North),
-        _ if to.y > own.y => (1, Step::South),
-        _ if to.x < own.x => (2, Step::West),
-        _ if to.x > own.x => (3, Step::East),
-        _ => (4, Step::Take),
+    let first_step = |to: Coord| match to {
+        _ if to.y < own.y => (0, FruitAction::North),
+        _ if to.y > own.y => (1, FruitAction::South),
+        _ if to.x < own.x => (2, FruitAction::West),
+        _ if to.x > own.x => (3, FruitAction::East),
+        _ => (4, FruitAction::Take),
     };
-    let fruit = members(position.left).map(|fruit| position.board.squares[fruit]);
+    let fruit = set_bits(position.left).map(|fruit| position.board.squares[fruit]);
     let target = fruit.min_by_key(|&to| (own.distance(to), first_step(to).0));
-    target.map_or(Step::Pass, |to| first_step(to).1)
+    target.map_or(FruitAction::Pass, |to| first_step(to).1)
 }
 
 pub(crate) struct Nearest;
@@ -32,7 +32,7 @@ impl Agent for Nearest {
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        Ok(View::action(step(&View::of(turn.observation).position)))
+        Ok(PlayerView::action(step(&PlayerView::of(turn.observation).position)))
     }
 }
 
@@ -43,15 +43,17 @@ mod tests {
     use super::*;
     use crate::samples;
 
-    fn by_search(position: &Position) -> Step {
+    fn by_search(position: &FruitPosition) -> FruitAction {
         let mut queue = VecDeque::from([(position.squares[0], None)]);
         let mut seen = HashSet::from([position.squares[0]]);
         loop {
             let (square, first) = queue.pop_front().unwrap();
             if position.board.fruit_at(square, position.left).is_some() {
-                return first.unwrap_or(Step::Take);
+                return first.unwrap_or(FruitAction::Take);
             }
-            for step in [Step::North, Step::South, Step::West, Step::East] {
+            for step in
+                [FruitAction::North, FruitAction::South, FruitAction::West, FruitAction::East]
+            {
                 let next = position.board.after(square, step);
                 if seen.insert(next) {
                     queue.push_back((next, first.or(Some(step))));

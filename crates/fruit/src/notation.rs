@@ -4,11 +4,13 @@ use std::fmt;
 
 use tetrarch_core::{Error, Options, Result, quoted};
 
-use crate::board::{Board, MAX_FRUIT, MAX_KINDS, MAX_SIDE, Square};
-use crate::position::{Holdings, Position};
-use crate::step::Step;
+use crate::action::FruitAction;
+use crate::board::{Coord, FruitBoard, MAX_FRUIT, MAX_KINDS, MAX_SIDE};
+use crate::position::{FruitPosition, Holdings};
 
-impl fmt::Display for Position {
+pub(crate) const SIDE_NAMES: [&str; 2] = ["A", "B"];
+
+impl fmt::Display for FruitPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let columns = self.columns();
         let mark = |kind: u8| if kind == 0 { '.' } else { char::from(b'0' + kind) };
@@ -23,25 +25,33 @@ impl fmt::Display for Position {
             };
             write!(f, " held={}/{}", held(0), held(1))?;
         }
-        if self.last != [Step::Pass; 2] {
+        if self.last != [FruitAction::Pass; 2] {
             write!(f, " last={}", turn_text(self.last))?;
         }
-        if self.idle > 0 { write!(f, " idle={}", self.idle) } else { Ok(()) }
+        if self.idle > 0 {
+            write!(f, " idle={}", self.idle)?;
+        }
+        Ok(())
     }
 }
 
-pub(crate) fn turn_text(steps: [Step; 2]) -> String {
-    steps.map(Step::letter).concat()
+pub(crate) fn turn_text(steps: [FruitAction; 2]) -> String {
+    steps.map(FruitAction::letter).concat()
 }
 
-pub(crate) fn parse_turn(text: &str) -> Result<[Step; 2]> {
+pub(crate) fn parse_turn(text: &str) -> Result<[FruitAction; 2]> {
     let steps = text.trim().split_at_checked(1).filter(|(_, second)| second.len() == 1);
-    steps.and_then(|(a, b)| Some([Step::parse(a)?, Step::parse(b)?])).ok_or_else(|| {
-        Error::input(format!("{} is no turn; write two of E, N, W, S, T, P and X", quoted(text)))
-    })
+    steps.and_then(|(a, b)| Some([FruitAction::parse(a)?, FruitAction::parse(b)?])).ok_or_else(
+        || {
+            Error::input(format!(
+                "{} is no turn; write two of E, N, W, S, T, P and X",
+                quoted(text)
+            ))
+        },
+    )
 }
 
-pub(crate) fn parse_turns(text: &str) -> Result<Vec<[Step; 2]>> {
+pub(crate) fn parse_turns(text: &str) -> Result<Vec<[FruitAction; 2]>> {
     let letters: Vec<_> = text.chars().filter(|&it| !it.is_whitespace() && it != ',').collect();
     let turn = |(number, pair): (usize, &[char])| {
         parse_turn(&String::from_iter(pair)).map_err(|error| error.at(format!("turn {number}")))
@@ -51,12 +61,12 @@ pub(crate) fn parse_turns(text: &str) -> Result<Vec<[Step; 2]>> {
 
 /// The rows of a board, and its `@` if it has one.
 #[derive(Default)]
-struct Grid {
+struct ParsedRows {
     columns: Vec<Vec<u8>>,
-    start: Option<Square>,
+    start: Option<Coord>,
 }
 
-impl Grid {
+impl ParsedRows {
     fn add_row(&mut self, y: usize, marks: &str) -> Result<()> {
         let width = marks.chars().count();
         if y >= MAX_SIDE || width > MAX_SIDE {
@@ -68,22 +78,31 @@ impl Grid {
             return Err(Error::input(format!("has {width} squares, but the first has {first}")));
         }
         for (x, (column, mark)) in (0..).zip(self.columns.iter_mut().zip(marks.chars())) {
-            if mark == '@' && self.start.replace(Square { x, y: y as u8 }).is_some() {
-                return Err(Error::input("has a second @"));
+            if mark == '@' {
+                if self.start.is_some() {
+                    return Err(Error::input("has a second @"));
+                }
+                self.start = Some(Coord { x, y: y as u8 });
             }
-            let kind = mark.to_digit(MAX_KINDS as u32 + 1).or("@.".contains(mark).then_some(0));
-            column.push(kind.ok_or_else(|| {
-                let (mark, known) = (quoted(&mark.to_string()), "., @ and the types");
-                Error::input(format!("{mark} is no square; the marks are {known} 1 to {MAX_KINDS}"))
-            })? as u8);
+            let kind = match mark {
+                '@' | '.' => Some(0),
+                _ => mark.to_digit(MAX_KINDS as u32 + 1),
+            };
+            let Some(kind) = kind else {
+                let mark = quoted(&mark.to_string());
+                return Err(Error::input(format!(
+                    "{mark} is no square; the marks are ., @ and the types 1 to {MAX_KINDS}"
+                )));
+            };
+            column.push(kind as u8);
         }
         Ok(())
     }
 }
 
-fn parse_square(text: &str) -> Result<Square> {
+fn parse_square(text: &str) -> Result<Coord> {
     let pair = text.split_once(';').and_then(|(x, y)| x.parse().ok().zip(y.parse().ok()));
-    pair.map(|(x, y)| Square { x, y }).ok_or_else(|| Error::input("write a square as x,y"))
+    pair.map(|(x, y)| Coord { x, y }).ok_or_else(|| Error::input("write a square as x,y"))
 }
 
 /// The holdings, and the fruit of each type that they add up to.
@@ -99,20 +118,24 @@ fn parse_holdings(text: &str) -> Result<(Holdings, Vec<u8>)> {
         lists.filter(|(a, b)| a.len() == b.len() && a.len() <= MAX_KINDS).ok_or_else(|| {
             Error::input("write A's and B's count of each type, in halves, as in 1,0.5,2/0,2.5,1")
         })?;
-    let (mut halves, mut taken) = (Holdings::default(), Vec::new());
+    let mut halves = Holdings::default();
+    let mut taken = Vec::new();
     for (kind, (a, b)) in a.into_iter().zip(b).enumerate() {
         if (a + b) % 2.0 != 0.0 {
             return Err(Error::input(format!("type {} is not whole fruit in all", kind + 1)));
         }
-        (halves[0][kind], halves[1][kind]) = (a as u8, b as u8);
+        halves[0][kind] = a as u8;
+        halves[1][kind] = b as u8;
         taken.push(((a + b) / 2.0) as u8);
     }
     Ok((halves, taken))
 }
 
 /// Reads a position on one line, or a board on several.
-pub(crate) fn parse(text: &str) -> Result<Position> {
-    let (mut grid, mut fields, mut y) = (Grid::default(), Vec::new(), 0);
+pub(crate) fn parse(text: &str) -> Result<FruitPosition> {
+    let mut grid = ParsedRows::default();
+    let mut fields = Vec::new();
+    let mut y = 0;
     for line in text.lines().map(|line| line.split('#').next().unwrap_or_default()) {
         let (named, marks): (Vec<_>, Vec<_>) =
             line.split_whitespace().partition(|it| it.contains('='));
@@ -130,24 +153,24 @@ pub(crate) fn parse(text: &str) -> Result<Position> {
     with_fields(&grid, &fields).map_err(as_field)
 }
 
-fn with_fields(grid: &Grid, fields: &[String]) -> Result<Position> {
+fn with_fields(grid: &ParsedRows, fields: &[String]) -> Result<FruitPosition> {
     const MAX_FIELDS: usize = 16;
     let mut fields: Options = fields[..fields.len().min(MAX_FIELDS)].join(",").parse()?;
     let squares = [fields.parsed("a", parse_square)?, fields.parsed("b", parse_square)?];
     let (halves, taken) = fields.parsed("held", parse_holdings)?.unwrap_or_default();
-    let last = fields.parsed("last", parse_turn)?.unwrap_or([Step::Pass; 2]);
+    let last = fields.parsed("last", parse_turn)?.unwrap_or([FruitAction::Pass; 2]);
     let idle = fields.number("idle", 0..=1_000_000)?.unwrap_or(0);
     fields.finish()?;
 
-    let board = Board::new(&grid.columns, &taken)?;
+    let board = FruitBoard::new(&grid.columns, &taken)?;
     let [Some(a), Some(b)] = squares.map(|square| square.or(grid.start)) else {
         return Err(Error::input("mark the start with @, or give a=x,y and b=x,y"));
     };
-    if let Some(Square { x, y }) = [a, b].into_iter().find(|&square| !board.contains(square)) {
+    if let Some(Coord { x, y }) = [a, b].into_iter().find(|&square| !board.contains(square)) {
         let size = format!("{} by {}", board.width, board.height);
         return Err(Error::input(format!("square {x},{y} is off the {size} board")));
     }
-    Ok(Position { squares: [a, b], halves, last, idle, ..Position::start(board, a) })
+    Ok(FruitPosition { squares: [a, b], halves, last, idle, ..FruitPosition::start(board, a) })
 }
 
 #[cfg(test)]

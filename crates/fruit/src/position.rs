@@ -2,29 +2,30 @@
 
 use std::sync::Arc;
 
-use crate::board::{Board, MAX_KINDS, Square, members};
-use crate::step::Step;
+use crate::action::FruitAction;
+use crate::board::{Coord, FruitBoard, MAX_KINDS, set_bits};
 
 /// Each player's fruit of each type, in halves.
 pub(crate) type Holdings = [[u8; MAX_KINDS]; 2];
 
 /// Arrays hold A, then B.
 #[derive(Debug, Clone)]
-pub(crate) struct Position {
-    pub board: Arc<Board>,
+pub(crate) struct FruitPosition {
+    pub board: Arc<FruitBoard>,
     /// The fruit that is still on the board.
     pub left: u64,
-    pub squares: [Square; 2],
+    pub squares: [Coord; 2],
     pub halves: Holdings,
-    pub last: [Step; 2],
+    pub last: [FruitAction; 2],
     /// The turns since a fruit was taken.
     pub idle: u32,
 }
 
 /// Credits the fruit that each player takes, and returns it as a set.
 #[inline(always)]
-pub(crate) fn collect(board: &Board, halves: &mut Holdings, takes: [Option<usize>; 2]) -> u64 {
-    let (share, mut taken) = (if takes[0] == takes[1] { 1 } else { 2 }, 0);
+pub(crate) fn collect(board: &FruitBoard, halves: &mut Holdings, takes: [Option<usize>; 2]) -> u64 {
+    let share = if takes[0] == takes[1] { 1 } else { 2 };
+    let mut taken = 0;
     for (held, fruit) in halves.iter_mut().zip(takes) {
         if let Some(fruit) = fruit {
             held[board.kind(fruit)] += share;
@@ -34,10 +35,12 @@ pub(crate) fn collect(board: &Board, halves: &mut Holdings, takes: [Option<usize
     taken
 }
 
-impl Position {
-    pub fn start(board: Board, square: Square) -> Self {
-        let (left, board, halves) = (board.all, Arc::new(board), Holdings::default());
-        Self { board, left, squares: [square; 2], halves, last: [Step::Pass; 2], idle: 0 }
+impl FruitPosition {
+    pub fn start(board: FruitBoard, square: Coord) -> Self {
+        let left = board.all;
+        let board = Arc::new(board);
+        let halves = Holdings::default();
+        Self { board, left, squares: [square; 2], halves, last: [FruitAction::Pass; 2], idle: 0 }
     }
 
     /// Whether nothing tells one player from the other.
@@ -55,12 +58,12 @@ impl Position {
     }
 
     /// The fruit that each player's step takes.
-    pub fn takes(&self, steps: [Step; 2]) -> [Option<usize>; 2] {
+    pub fn takes(&self, steps: [FruitAction; 2]) -> [Option<usize>; 2] {
         let under = |side: usize| self.board.fruit_at(self.squares[side], self.left);
-        [0, 1].map(|side| under(side).filter(|_| steps[side] == Step::Take))
+        [0, 1].map(|side| under(side).filter(|_| steps[side] == FruitAction::Take))
     }
 
-    pub fn play(&mut self, steps: [Step; 2]) {
+    pub fn play(&mut self, steps: [FruitAction; 2]) {
         let takes = self.takes(steps);
         let taken = collect(&self.board, &mut self.halves, takes);
         self.left &= !taken;
@@ -93,7 +96,7 @@ impl Position {
     pub fn columns(&self) -> Vec<Vec<u8>> {
         let board = &self.board;
         let mut columns = vec![vec![0; board.height.into()]; board.width.into()];
-        for fruit in members(self.left) {
+        for fruit in set_bits(self.left) {
             let [x, y] = board.squares[fruit].pair().map(usize::from);
             columns[x][y] = board.kinds[fruit] + 1;
         }
@@ -105,9 +108,11 @@ impl Position {
 mod tests {
     use crate::notation;
 
-    fn after(position: &str, turns: &str) -> super::Position {
+    fn after(position: &str, turns: &str) -> super::FruitPosition {
         let mut position = notation::parse(position).unwrap();
-        notation::parse_turns(turns).unwrap().into_iter().for_each(|turn| position.play(turn));
+        for turn in notation::parse_turns(turns).unwrap() {
+            position.play(turn);
+        }
         position
     }
 

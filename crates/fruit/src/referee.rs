@@ -1,84 +1,53 @@
 //! One game in progress.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use tetrarch_core::{
-    Action, Error, Notes, Observation, Outcome, Picture, Referee, Result, Score, Seat, Side,
-    Spectacle, Staged, quoted,
+    Action, Notes, Observation, Outcome, Picture, Referee, Score, Seat, Side, Spectacle, Staged,
 };
 
-use crate::board::members;
-use crate::position::Position;
-use crate::stakes::Stakes;
-use crate::step::Step;
-use crate::tags::Tags;
-use crate::view::{View, holdings_json};
-use crate::{notation, picture, trace};
-
-/// They differ in what becomes of a value that is no action.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Rules {
-    /// It passes.
-    #[default]
-    Kit,
-    /// It loses.
-    Server,
-}
-
-impl Rules {
-    pub fn name(self) -> &'static str {
-        if self == Self::Kit { "kit" } else { "server" }
-    }
-
-    pub fn named(name: &str) -> Result<Self> {
-        let is_named = |rules: &Self| rules.name().eq_ignore_ascii_case(name.trim());
-        [Self::Kit, Self::Server].into_iter().find(is_named).ok_or_else(|| {
-            Error::input(format!("unknown rules {}; choose kit or server", quoted(name)))
-        })
-    }
-}
-
-/// Where a game starts, and on what terms.
-#[derive(Clone)]
-pub(crate) struct Opening {
-    pub number: Option<u64>,
-    pub position: Position,
-    pub rules: Rules,
-    /// The kit has none.
-    pub stall_limit: Option<u32>,
-}
+use crate::action::FruitAction;
+use crate::board::set_bits;
+use crate::json::{self, FruitCount};
+use crate::material::Material;
+use crate::position::FruitPosition;
+use crate::start::GameStart;
+use crate::tags::RuleTags;
+use crate::view::PlayerView;
+use crate::{notation, picture};
 
 #[derive(Clone)]
-pub(crate) struct Contest {
-    opening: Opening,
-    pub position: Position,
-    view: View,
-    tags: Tags,
+pub(crate) struct FruitReferee {
+    start: GameStart,
+    pub position: FruitPosition,
+    view: PlayerView,
+    tags: RuleTags,
     has_begun: bool,
 }
 
-impl Contest {
-    pub fn new(opening: Opening) -> Self {
-        let position = opening.position.clone();
-        let view = View { position: position.clone(), rules: opening.rules };
-        Self { opening, position, view, tags: Tags::default(), has_begun: false }
+impl FruitReferee {
+    pub fn new(start: GameStart) -> Self {
+        let position = start.position.clone();
+        let view = PlayerView { position: position.clone(), rules: start.rules };
+        Self { start, position, view, tags: RuleTags::default(), has_begun: false }
     }
 
     fn has_stalled(&self) -> bool {
-        self.opening.stall_limit.is_some_and(|limit| self.position.idle >= limit)
+        self.start.stall_limit.is_some_and(|limit| self.position.idle >= limit)
     }
 
     fn verdict(&self) -> Option<i32> {
         self.position.verdict().or_else(|| self.has_stalled().then(|| self.position.standing()))
     }
 
-    pub fn play(&mut self, steps: [Step; 2]) {
+    pub fn play(&mut self, steps: [FruitAction; 2]) {
         self.tags.add_turn(&self.position, steps);
         self.position.play(steps);
         self.has_begun = true;
     }
 }
 
-impl Referee for Contest {
+impl Referee for FruitReferee {
     fn seats_to_act(&self) -> &'static [Seat] {
         if self.verdict().is_some() { &[] } else { &[Seat(0), Seat(1)] }
     }
@@ -94,12 +63,16 @@ impl Referee for Contest {
     }
 
     fn apply(&mut self, actions: &[Action]) {
-        self.play([actions[0], actions[1]].map(View::step));
+        self.play([actions[0], actions[1]].map(PlayerView::step));
     }
 
     fn outcome(&self) -> Option<Outcome> {
         self.verdict().map(|margin| Outcome {
-            winner: (margin != 0).then(|| Side::BOTH[usize::from(margin < 0)]),
+            winner: match margin {
+                1.. => Some(Side::First),
+                0 => None,
+                ..0 => Some(Side::Second),
+            },
             score: Score::from_units(margin),
         })
     }
@@ -109,75 +82,135 @@ impl Referee for Contest {
     }
 }
 
-impl Staged for Contest {
+/// What the page draws once for a game.
+#[derive(Serialize)]
+struct BoardLayoutJson<'a> {
+    width: u8,
+    height: u8,
+    totals: &'a [u8],
+    stall_limit: Option<u32>,
+}
+
+/// What the page draws for each turn.
+#[derive(Serialize)]
+struct BoardFrameJson {
+    /// Each one's square and type.
+    fruit: Vec<([u8; 2], usize)>,
+    pos: [[u8; 2]; 2],
+    held: [Vec<FruitCount>; 2],
+    /// By type: 1 where A leads, and -1 where B does.
+    leaders: Vec<i32>,
+    settled: Vec<bool>,
+    /// The types in which each player leads.
+    counts: [usize; 2],
+    steps: Option<[&'static str; 2]>,
+    idle: u32,
+}
+
+impl Staged for FruitReferee {
     fn scenery(&self) -> Value {
         let board = &self.position.board;
-        json!({
-            "width": board.width,
-            "height": board.height,
-            "totals": board.totals,
-            "stall_limit": self.opening.stall_limit,
+        json::to_value(&BoardLayoutJson {
+            width: board.width,
+            height: board.height,
+            totals: &board.totals,
+            stall_limit: self.start.stall_limit,
         })
     }
 
     fn scene(&self, _: Option<Side>) -> Value {
-        let (position, board) = (&self.position, &self.position.board);
-        let live = Stakes::of(position).live;
-        let fruit = |at: usize| json!([board.squares[at].pair(), board.kind(at)]);
+        let position = &self.position;
+        let board = &self.position.board;
+        let live = Material::of(position).live;
+        let fruit = |at: usize| (board.squares[at].pair(), board.kind(at));
         let leaders = Vec::from_iter(position.counts().map(|[a, b, _]| (a - b).signum()));
         let led = |sign| leaders.iter().filter(|&&leader| leader == sign).count();
         let is_settled = |kind: usize| live & board.of_kind[kind] == 0;
-        json!({
-            "fruit": members(position.left).map(fruit).collect::<Value>(),
-            "pos": position.squares.map(|square| square.pair()),
-            "held": [holdings_json(position, 0), holdings_json(position, 1)],
-            "leaders": leaders,
-            "settled": (0..leaders.len()).map(is_settled).collect::<Value>(),
-            "counts": [led(1), led(-1)],
-            "steps": self.has_begun.then(|| position.last.map(Step::letter)),
-            "idle": position.idle,
+        json::to_value(&BoardFrameJson {
+            fruit: set_bits(position.left).map(fruit).collect(),
+            pos: position.squares.map(|square| square.pair()),
+            held: [json::holdings(position, 0), json::holdings(position, 1)],
+
+            settled: (0..leaders.len()).map(is_settled).collect(),
+            counts: [led(1), led(-1)],
+            steps: self.has_begun.then(|| position.last.map(FruitAction::letter)),
+            idle: position.idle,
+            leaders,
         })
     }
 }
 
-impl Spectacle for Contest {
+#[derive(Serialize)]
+struct FruitTraceTurn {
+    #[serde(rename = "m")]
+    letters: String,
+    #[serde(rename = "p")]
+    squares: [u8; 4],
+    #[serde(rename = "a")]
+    held_by_a: Vec<FruitCount>,
+    #[serde(rename = "b")]
+    held_by_b: Vec<FruitCount>,
+}
+
+/// The fields of a trace that follow its turns.
+#[derive(Serialize)]
+struct FruitTraceEnding<'a> {
+    verdict: Option<i32>,
+    result: Option<&'a str>,
+    fruit_left: u32,
+    tags: Vec<&'static str>,
+}
+
+impl Spectacle for FruitReferee {
     fn duplicate(&self) -> Box<dyn Spectacle> {
         Box::new(self.clone())
     }
 
     fn header(&self) -> Value {
-        trace::header(&self.opening)
+        json::to_value(&self.start.header())
     }
 
     fn last_turn(&self) -> Value {
         let position = &self.position;
-        json!({
-            "m": notation::turn_text(position.last),
-            "p": position.squares.map(|square| square.pair()).as_flattened(),
-            "a": holdings_json(position, 0),
-            "b": holdings_json(position, 1),
+        let [a, b] = position.squares;
+        json::to_value(&FruitTraceTurn {
+            letters: notation::turn_text(position.last),
+            squares: [a.x, a.y, b.x, b.y],
+            held_by_a: json::holdings(position, 0),
+            held_by_b: json::holdings(position, 1),
         })
     }
 
     fn trace(&self, mut header: Value, turns: Vec<Value>) -> Vec<Value> {
         let verdict = self.verdict();
+        let result = match verdict {
+            Some(1..) => Some("a"),
+            Some(0) => Some("tie"),
+            Some(..0) => Some("b"),
+            // A stored game has its own, which may be a forfeit.
+            None => header["result"].as_str(),
+        };
+        let ending = json::to_object(&FruitTraceEnding {
+            verdict,
+            result,
+            fruit_left: self.position.left.count_ones(),
+            tags: self.tags.names(&self.position, self.has_stalled()),
+        });
+        // The turns are moved, since serialising them would copy each.
         header["turns"] = turns.into();
-        header["verdict"] = verdict.into();
-        // A stored game has its own, which may be a forfeit.
-        if header["result"].is_null() || verdict.is_some() {
-            let word = |margin: i32| ["b", "tie", "a"][(margin.signum() + 1) as usize];
-            header["result"] = verdict.map(word).into();
+        for (key, value) in ending {
+            header[key] = value;
         }
-        header["fruit_left"] = self.position.left.count_ones().into();
-        header["tags"] = self.tags.names(&self.position, self.has_stalled()).into();
         vec![header]
     }
 
     fn picture(&self, _: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture {
         let mut picture = picture::of_position(&self.position, notes);
-        picture.captions.extend(self.has_begun.then(|| picture::last_turn(&self.position)));
+        if self.has_begun {
+            picture.captions.push(picture::last_turn(&self.position));
+        }
         let idle = self.position.idle;
-        if let Some(limit) = self.opening.stall_limit.filter(|limit| 2 * idle >= *limit) {
+        if let Some(limit) = self.start.stall_limit.filter(|limit| 2 * idle >= *limit) {
             picture.captions.push(format!("Nothing taken for {idle} turns; {limit} end the game."));
         }
         picture

@@ -4,26 +4,28 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use tetrarch_core::Seed;
 
-use crate::position::Position;
-use crate::step::Step;
+use crate::action::FruitAction;
+use crate::position::FruitPosition;
 use crate::{generator, nearest, notation};
 
 /// The unfinished positions of a game between two careless players.
-pub(crate) fn game(number: u64) -> Vec<Position> {
-    let (mut position, mut random) = (generator::numbered(number), Seed(number).random());
+pub(crate) fn game(number: u64) -> Vec<FruitPosition> {
+    let mut position = generator::numbered(number);
+    let mut random = Seed(number).random();
     let mut positions = Vec::new();
     while position.verdict().is_none() {
         positions.push(position.clone());
         position.play([position.clone(), position.swapped()].map(|seen| {
-            let slip = Step::LEGAL.choose(&mut random).copied().filter(|_| random.random_bool(0.2));
-            slip.unwrap_or_else(|| nearest::step(&seen))
+            let random_step =
+                FruitAction::LEGAL.choose(&mut random).copied().filter(|_| random.random_bool(0.2));
+            random_step.unwrap_or_else(|| nearest::step(&seen))
         }));
     }
     positions
 }
 
 /// An unfinished position of three types with nearly level holdings.
-pub(crate) fn small(seed: u64, [width, height]: [usize; 2], fruit: usize) -> Position {
+pub(crate) fn small(seed: u64, [width, height]: [usize; 2], fruit: usize) -> FruitPosition {
     let mut random = Seed(seed).random();
     loop {
         let mut marks = vec!['.'; width * height];

@@ -1,7 +1,7 @@
 //! The cases of the rules that a game contains, as its trace names them.
 
-use crate::position::Position;
-use crate::step::Step;
+use crate::action::FruitAction;
+use crate::position::FruitPosition;
 
 const OF_TURNS: [&str; 9] = [
     "split",
@@ -16,13 +16,14 @@ const OF_TURNS: [&str; 9] = [
 ];
 
 #[derive(Clone, Default)]
-pub(crate) struct Tags([bool; OF_TURNS.len()]);
+pub(crate) struct RuleTags([bool; OF_TURNS.len()]);
 
-impl Tags {
-    pub fn add_turn(&mut self, before: &Position, steps: [Step; 2]) {
-        let ([a, b], takes) = (before.squares, before.takes(steps).map(|fruit| fruit.is_some()));
+impl RuleTags {
+    pub fn add_turn(&mut self, before: &FruitPosition, steps: [FruitAction; 2]) {
+        let [a, b] = before.squares;
+        let takes = before.takes(steps).map(|fruit| fruit.is_some());
         let next = [a.moved(steps[0]), b.moved(steps[1])];
-        let in_vain = [0, 1].map(|side| steps[side] == Step::Take && !takes[side]);
+        let in_vain = [0, 1].map(|side| steps[side] == FruitAction::Take && !takes[side]);
         let cases = [
             a == b && takes == [true; 2],
             !next.iter().all(|&square| before.board.contains(square)),
@@ -31,14 +32,18 @@ impl Tags {
             a != b && takes == [true; 2],
             a == b && takes[0] != takes[1],
             a != b && next == [b, a],
-            steps.contains(&Step::Pass),
-            steps.contains(&Step::Invalid),
+            steps.contains(&FruitAction::Pass),
+            steps.contains(&FruitAction::Invalid),
         ];
-        self.0.iter_mut().zip(cases).for_each(|(seen, case)| *seen |= case);
+        for (seen, case) in self.0.iter_mut().zip(cases) {
+            *seen |= case;
+        }
     }
 
-    pub fn names(&self, last: &Position, has_stalled: bool) -> Vec<&'static str> {
-        let (verdict, is_early, board) = (last.verdict(), last.left != 0, &last.board);
+    pub fn names(&self, last: &FruitPosition, has_stalled: bool) -> Vec<&'static str> {
+        let verdict = last.verdict();
+        let is_early = last.left != 0;
+        let board = &last.board;
         let winner = verdict.filter(|&margin| margin != 0).map(|margin| usize::from(margin < 0));
         let types_won = |side: usize| last.counts().filter(|it| it[side] > it[2]).count();
         let is_narrow = winner.is_some_and(|side| 2 * types_won(side) <= board.totals.len());

@@ -2,30 +2,32 @@
 
 use rand::seq::IndexedRandom;
 
-use super::{Plan, Situation};
-use crate::maze::{Cell, UNREACHABLE};
+use super::context::DecisionContext;
+use super::plan::PathPlan;
+use crate::maze::{CellId, UNREACHABLE};
 
 /// While it is scared, it follows an invader at this distance.
 const SHADOWING_DISTANCE: u16 = 2;
 
-impl Situation<'_> {
-    pub(super) fn defend(&mut self) -> Plan {
+impl DecisionContext<'_> {
+    pub(super) fn defend(&mut self) -> PathPlan {
         let view = self.view;
-        let invaders = view.sighted().filter(|pawn| pawn.is_pacman && self.settings.chase);
-        let invaders: Vec<_> = invaders.map(|pawn| pawn.cell).collect();
+        let invaders =
+            view.sighted().filter(|agent_state| agent_state.is_pacman && self.settings.chase);
+        let invaders: Vec<_> = invaders.map(|agent_state| agent_state.cell).collect();
         let (goal, target) = match self.by_distance(invaders).first() {
             Some(&invader) if view.me().scared > 0 => ("shadow", self.shadowing_step(invader)),
             Some(&invader) => ("chase", Some(invader)),
-            None => ("patrol", self.next_post()),
+            None => ("patrol", self.next_patrol_point()),
         };
         let path = target.and_then(|target| {
-            let at_home = self.route(target, |_, to| !self.is_abroad(to));
+            let at_home = self.route(target, |_, to| !self.is_in_enemy_half(to));
             at_home.or_else(|| self.route(target, |_, _| true))
         });
-        Plan { mode: "defence", goal, target, path: path.unwrap_or_default() }
+        PathPlan { mode: "defence", goal, target, path: path.unwrap_or_default() }
     }
 
-    fn shadowing_step(&self, invader: Cell) -> Option<Cell> {
+    fn shadowing_step(&self, invader: CellId) -> Option<CellId> {
         let maze = &self.view.maze;
         maze.reach(self.here()).min_by_key(|&cell| {
             let gap = maze.distance(cell, invader);
@@ -33,15 +35,17 @@ impl Situation<'_> {
         })
     }
 
-    /// The crossing that it was heading for, or on arrival another. Without patrols, the middle one.
-    fn next_post(&mut self) -> Option<Cell> {
-        let posts = &self.chart.crossings[self.view.side().index()];
+    /// The crossing that it was heading for, or on arrival another. Without patrols, the middle
+    /// one.
+    fn next_patrol_point(&mut self) -> Option<CellId> {
+        let crossings = &self.analysis.crossings[self.view.side().index()];
         if !self.settings.patrol {
-            return posts.get(posts.len() / 2).copied();
+            return crossings.get(crossings.len() / 2).copied();
         }
-        let is_ahead =
-            |&post: &Cell| (1..UNREACHABLE).contains(&self.view.maze.distance(self.here(), post));
-        let ahead: Vec<_> = posts.iter().copied().filter(is_ahead).collect();
+        let is_ahead = |&crossing: &CellId| {
+            (1..UNREACHABLE).contains(&self.view.maze.distance(self.here(), crossing))
+        };
+        let ahead: Vec<_> = crossings.iter().copied().filter(is_ahead).collect();
         let kept = self.last_target.filter(|target| ahead.contains(target));
         kept.or_else(|| ahead.choose(self.random).copied())
     }

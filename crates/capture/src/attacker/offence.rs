@@ -2,44 +2,49 @@
 
 use std::cmp::Reverse;
 
-use super::{Plan, Situation};
-use crate::maze::Cell;
+use rand::seq::SliceRandom;
+
+use super::context::DecisionContext;
+use super::plan::PathPlan;
+use crate::maze::CellId;
 use crate::view::SIGHT;
 
 const NORMAL: &str = "normal";
 const ALERT: &str = "alert";
 
-impl Situation<'_> {
-    pub(super) fn attack(&mut self) -> Plan {
-        let (view, here) = (self.view, self.here());
-        let ghosts = view.sighted().filter(|pawn| pawn.is_dangerous()).map(|pawn| pawn.cell);
+impl DecisionContext<'_> {
+    pub(super) fn attack(&mut self) -> PathPlan {
+        let view = self.view;
+        let here = self.here();
+        let ghosts = view
+            .sighted()
+            .filter(|agent_state| agent_state.is_dangerous())
+            .map(|agent_state| agent_state.cell);
         let ghosts: Vec<_> = ghosts.filter(|&it| view.maze.manhattan(here, it) <= SIGHT).collect();
         if ghosts.is_empty() || !self.settings.alert { self.normal() } else { self.alert(&ghosts) }
     }
 
-    fn normal(&mut self) -> Plan {
+    fn normal(&mut self) -> PathPlan {
         let food = self.food_in_order(|_| true);
         let homes = self.homes();
-        let is_banking = self.should_bank(self.settings.numbers.load, &homes);
-        let plan = |goal, targets: &[Cell]| self.first_plan(NORMAL, goal, targets, |_, _| true);
+        let is_banking = self.should_bank(self.settings.thresholds.load, &homes);
+        let plan = |goal, targets: &[CellId]| self.first_plan(NORMAL, goal, targets, |_, _| true);
         let eating = if is_banking { None } else { plan("food", &food) };
         let homing = || plan("home", &homes).filter(|_| self.view.me().is_pacman);
-        eating.or_else(homing).unwrap_or(Plan {
-            mode: NORMAL,
-            goal: "wait",
-            target: None,
-            path: vec![],
-        })
+        eating.or_else(homing).unwrap_or(PathPlan::wait(NORMAL))
     }
 
-    fn alert(&mut self, ghosts: &[Cell]) -> Plan {
-        let (view, settings, chart) = (self.view, self.settings, self.chart);
+    fn alert(&mut self, ghosts: &[CellId]) -> PathPlan {
+        let view = self.view;
+        let settings = self.settings;
+        let analysis = self.analysis;
         let is_safe =
-            |dot| !settings.safe_food || !settings.dead_ends || chart.dead_ends.depth(dot) == 0;
-        let (food, homes) = (self.food_in_order(is_safe), self.homes());
+            |dot| !settings.safe_food || !settings.dead_ends || analysis.dead_ends.depth(dot) == 0;
+        let food = self.food_in_order(is_safe);
+        let homes = self.homes();
         let capsules =
             self.by_distance(view.capsules_for(view.side()).filter(|_| settings.capsules));
-        let is_banking = self.should_bank(settings.numbers.alert_load, &homes);
+        let is_banking = self.should_bank(settings.thresholds.alert_load, &homes);
 
         let avoids_ghosts = |from, to| {
             let is_watchful = if from == self.here() { settings.avoid } else { settings.detour };
@@ -47,13 +52,13 @@ impl Situation<'_> {
         };
         let is_allowed = |from, to| {
             let is_deeper = self.depth(to) > self.depth(from) && from == self.here();
-            avoids_ghosts(from, to) && !(is_deeper && self.is_abroad(to))
+            avoids_ghosts(from, to) && !(is_deeper && self.is_in_enemy_half(to))
         };
         let eat = || self.first_plan(ALERT, "food", &food, is_allowed).filter(|_| !is_banking);
         let go_home = || {
             self.first_plan(ALERT, "home", &homes, is_allowed).filter(|_| view.me().carrying > 0)
         };
-        let fetch_capsule = |&capsule: &Cell| {
+        let fetch_capsule = |&capsule: &CellId| {
             let plan = self.first_plan(ALERT, "capsule", &[capsule], avoids_ghosts)?;
             let is_first = |&ghost| plan.path.len() < view.maze.distance(ghost, capsule).into();
             (self.depth(capsule) == 0 || ghosts.iter().all(is_first)).then_some(plan)
@@ -62,18 +67,18 @@ impl Situation<'_> {
         plan.unwrap_or_else(|| self.flee(ghosts))
     }
 
-    fn depth(&self, cell: Cell) -> u16 {
-        if self.settings.dead_ends { self.chart.dead_ends.depth(cell) } else { 0 }
+    fn depth(&self, cell: CellId) -> u16 {
+        if self.settings.dead_ends { self.analysis.dead_ends.depth(cell) } else { 0 }
     }
 
     /// Whether a ghost is on the cell or next to it. At home or on a capsule, that does no harm.
-    fn is_threatened(&self, cell: Cell, ghosts: &[Cell]) -> bool {
-        self.is_abroad(cell)
-            && !self.view.stock.capsules.contains(cell)
+    fn is_threatened(&self, cell: CellId, ghosts: &[CellId]) -> bool {
+        self.is_in_enemy_half(cell)
+            && !self.view.items.capsules.contains(cell)
             && ghosts.iter().any(|&ghost| self.view.maze.distance(ghost, cell) <= 1)
     }
 
-    fn food_in_order(&mut self, is_wanted: impl Fn(Cell) -> bool) -> Vec<Cell> {
+    fn food_in_order(&mut self, is_wanted: impl Fn(CellId) -> bool) -> Vec<CellId> {
         let view = self.view;
         let mut food = self.by_distance(view.dots_for(view.side()).filter(|&dot| is_wanted(dot)));
         if self.settings.is_farthest_first {
@@ -84,17 +89,19 @@ impl Situation<'_> {
         food
     }
 
-    fn homes(&mut self) -> Vec<Cell> {
-        let chart = self.chart;
-        self.by_distance(chart.crossings[self.view.side().index()].iter().copied())
+    fn homes(&mut self) -> Vec<CellId> {
+        let analysis = self.analysis;
+        self.by_distance(analysis.crossings[self.view.side().index()].iter().copied())
     }
 
-    fn should_bank(&self, load: f32, homes: &[Cell]) -> bool {
-        let (view, carrying) = (self.view, self.view.me().carrying);
+    fn should_bank(&self, load: f32, homes: &[CellId]) -> bool {
+        let view = self.view;
+        let carrying = self.view.me().carrying;
         let way_home = homes.first().map_or(0, |&home| view.maze.distance(self.here(), home));
-        let moves_to_spare = view.pieces.moves_of(view.agent) as f32 - f32::from(way_home);
-        let wins = view.pieces.returned(view.side()) + carrying >= view.rules.threshold(&view.maze);
-        let is_due = f32::from(carrying) >= load || moves_to_spare <= self.settings.numbers.reserve;
+        let moves_to_spare = view.state.moves_of(view.agent) as f32 - f32::from(way_home);
+        let wins = view.state.returned(view.side()) + carrying >= view.rules.threshold(&view.maze);
+        let is_due =
+            f32::from(carrying) >= load || moves_to_spare <= self.settings.thresholds.reserve;
         carrying > 0 && (wins || is_due && self.settings.bank)
     }
 
@@ -103,26 +110,38 @@ impl Situation<'_> {
         &self,
         mode: &'static str,
         goal: &'static str,
-        targets: &[Cell],
-        is_allowed: impl Fn(Cell, Cell) -> bool,
-    ) -> Option<Plan> {
+        targets: &[CellId],
+        is_allowed: impl Fn(CellId, CellId) -> bool,
+    ) -> Option<PathPlan> {
         targets.iter().find_map(|&target| {
-            Some(Plan { mode, goal, target: Some(target), path: self.route(target, &is_allowed)? })
+            Some(PathPlan {
+                mode,
+                goal,
+                target: Some(target),
+                path: self.route(target, &is_allowed)?,
+            })
         })
     }
 
-    fn flee(&mut self, ghosts: &[Cell]) -> Plan {
+    fn flee(&mut self, ghosts: &[CellId]) -> PathPlan {
         let view = self.view;
-        let safety = |&cell: &Cell| {
+        let safety = |&cell: &CellId| {
             let gap = ghosts.iter().map(|&ghost| view.maze.distance(ghost, cell)).min();
             let is_alive = !self.is_threatened(cell, ghosts);
-            (is_alive, !self.is_abroad(cell), Reverse(self.depth(cell) * u16::from(is_alive)), gap)
+            (
+                is_alive,
+                !self.is_in_enemy_half(cell),
+                Reverse(self.depth(cell) * u16::from(is_alive)),
+                gap,
+            )
         };
         let mut steps: Vec<_> = view.maze.reach(self.here()).map(|it| (safety(&it), it)).collect();
-        rand::seq::SliceRandom::shuffle(&mut steps[..], self.random);
+        steps.shuffle(self.random);
         let step = steps.into_iter().max_by_key(|&(safety, _)| safety).map(|(_, cell)| cell);
-        let goal = if self.settings.flee { "flee" } else { "wait" };
-        let path = step.filter(|_| self.settings.flee).into_iter().collect();
-        Plan { mode: ALERT, goal, target: None, path }
+        if self.settings.flee {
+            PathPlan { mode: ALERT, goal: "flee", target: None, path: Vec::from_iter(step) }
+        } else {
+            PathPlan::wait(ALERT)
+        }
     }
 }

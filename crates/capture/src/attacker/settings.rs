@@ -3,7 +3,7 @@
 use tetrarch_core::{Options, Parameter, Parameters, Result, parameters};
 
 parameters! {
-    pub(crate) struct Numbers {
+    pub(crate) struct AttackerThresholds {
         /// The dots with which it turns for home.
         load = 5.0, 1.0..=100.0, whole();
         /// The same in alert mode.
@@ -15,7 +15,7 @@ parameters! {
 
 /// Each switch is on by default. `docs/attacker.md` says what it does.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Settings {
+pub(crate) struct AttackerSettings {
     pub dead_ends: bool,
     pub a_star: bool,
     pub safe_food: bool,
@@ -30,10 +30,10 @@ pub(crate) struct Settings {
     pub is_farthest_first: bool,
     /// How many of the two agents attack.
     pub attackers: usize,
-    pub numbers: Numbers,
+    pub thresholds: AttackerThresholds,
 }
 
-impl Settings {
+impl AttackerSettings {
     pub fn from_options(options: &mut Options) -> Result<Self> {
         let mut switch = |name| {
             options
@@ -58,7 +58,7 @@ impl Settings {
             attackers: options
                 .parameter(Parameter::new("attackers", 1.0, 0.0..=2.0).whole().fixed())?
                 as usize,
-            numbers: Numbers::from_options(options)?,
+            thresholds: AttackerThresholds::from_options(options)?,
         })
     }
 }

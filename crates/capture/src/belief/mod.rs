@@ -1,120 +1,132 @@
-//! Where each hidden opponent can be, given all that a team has seen.
+//! The belief state: an exact Bayes filter over the cell of each hidden opponent.
 //!
 //! Between two views of a team lie one move of its own and one of an opponent. Every such pair is
 //! played by the rules from every cell that was possible, and kept if it leads to the new view.
-//! So the set of cells is exact. The chances within it rest on a guess of how opponents move.
+//! So the support is exact. The probabilities within it rest on a rough transition model.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
 use crate::direction::Direction;
-use crate::maze::{Cell, Maze};
-use crate::rules::{Items, Pawn, Pieces, members, team_of};
-use crate::stock::Stock;
-use crate::view::{SONAR_NOISE, View, is_seen_by};
+use crate::items::ItemState;
+use crate::maze::{CellId, Maze};
+use crate::rules::{AgentState, CaptureState, Items};
+use crate::team::{members, team_of};
+use crate::view::{AgentView, SONAR_NOISE, is_seen_by};
 
-/// Cells, each with its chance.
-pub(crate) type Spread = Vec<(Cell, f32)>;
+/// Cells, each with its probability.
+pub(crate) type CellDistribution = Vec<(CellId, f32)>;
 /// States with the hidden opponents put somewhere, each with its weight.
-pub(crate) type Guesses = Vec<(Pieces, f32)>;
+pub(crate) type Determinisations = Vec<(CaptureState, f32)>;
 
-/// How likely a move is, against an ordinary step.
-const STOPPING: f32 = 0.4;
-const LEAVING_HOME: f32 = 3.0;
+/// The transition model: a move's weight, where an ordinary step has 1.
+const STOP_WEIGHT: f32 = 0.4;
+const LEAVING_HOME_WEIGHT: f32 = 3.0;
 /// Nearer to the border than this, a ghost has no obvious way to go.
 const FRONT_DEPTH: u16 = 6;
-/// No possible cell's chance falls below this.
-const LEAST_CHANCE: f32 = 1e-6;
+/// No possible cell's probability falls below this.
+const MIN_PROBABILITY: f32 = 1e-6;
 
 #[derive(Default)]
 pub(crate) struct Belief {
-    last: Option<View>,
+    last: Option<AgentView>,
     /// What the team chose in that view.
     pub chosen: Option<Direction>,
     /// By agent. A teammate's is empty.
-    spreads: [Spread; 4],
+    distributions: [CellDistribution; 4],
     /// Each cell's distance to the half that it is not in.
     to_border: Vec<u16>,
     /// All zero between updates.
     weights: Vec<f32>,
-    touched: Vec<Cell>,
+    touched: Vec<CellId>,
 }
 
 /// Answers for the dots and capsules without changing them, and notes what was eaten.
-struct Probe<D, C> {
+struct ItemProbe<D, C> {
     has_dot: D,
     has_capsule: C,
-    eaten: (Option<Cell>, Option<Cell>),
+    dot_eaten: Option<CellId>,
+    capsule_eaten: Option<CellId>,
 }
 
-impl<D: Fn(Cell) -> bool, C: Fn(Cell) -> bool> Items for Probe<D, C> {
-    fn take_dot(&mut self, cell: Cell) -> bool {
-        self.eaten.0 = (self.has_dot)(cell).then_some(cell);
-        self.eaten.0.is_some()
+impl<D: Fn(CellId) -> bool, C: Fn(CellId) -> bool> Items for ItemProbe<D, C> {
+    fn take_dot(&mut self, cell: CellId) -> bool {
+        self.dot_eaten = (self.has_dot)(cell).then_some(cell);
+        self.dot_eaten.is_some()
     }
 
-    fn take_capsule(&mut self, cell: Cell) -> bool {
-        self.eaten.1 = (self.has_capsule)(cell).then_some(cell);
-        self.eaten.1.is_some()
-    }
-}
-
-fn probe(stock: &Stock) -> Probe<impl Fn(Cell) -> bool, impl Fn(Cell) -> bool> {
-    Probe {
-        has_dot: |cell| stock.dots.contains(cell),
-        has_capsule: |cell| stock.capsules.contains(cell),
-        eaten: (None, None),
+    fn take_capsule(&mut self, cell: CellId) -> bool {
+        self.capsule_eaten = (self.has_capsule)(cell).then_some(cell);
+        self.capsule_eaten.is_some()
     }
 }
 
-fn probe_before_last_move(stock: &Stock) -> Probe<impl Fn(Cell) -> bool, impl Fn(Cell) -> bool> {
-    let changes = &stock.changes;
-    Probe {
+fn probe(items: &ItemState) -> ItemProbe<impl Fn(CellId) -> bool, impl Fn(CellId) -> bool> {
+    ItemProbe {
+        has_dot: |cell| items.dots.contains(cell),
+        has_capsule: |cell| items.capsules.contains(cell),
+        dot_eaten: None,
+        capsule_eaten: None,
+    }
+}
+
+fn probe_before_last_move(
+    items: &ItemState,
+) -> ItemProbe<impl Fn(CellId) -> bool, impl Fn(CellId) -> bool> {
+    let changes = &items.changes;
+    ItemProbe {
         has_dot: move |cell| {
             changes.dot_eaten == Some(cell)
-                || stock.dots.contains(cell) && !changes.dropped.contains(&cell)
+                || items.dots.contains(cell) && !changes.dropped.contains(&cell)
         },
         has_capsule: move |cell| {
-            changes.capsule_eaten == Some(cell) || stock.capsules.contains(cell)
+            changes.capsule_eaten == Some(cell) || items.capsules.contains(cell)
         },
-        eaten: (None, None),
+        dot_eaten: None,
+        capsule_eaten: None,
     }
 }
 
 /// Whether an opponent on that cell would give this view's sight and sonar.
 #[inline]
-fn fits(view: &View, agent: usize, cell: Cell) -> bool {
-    let (maze, pawn) = (&*view.maze, &view.pieces.pawns[agent]);
-    if pawn.cell != Cell::NOWHERE {
-        return pawn.cell == cell;
+fn is_consistent(view: &AgentView, agent: usize, cell: CellId) -> bool {
+    let maze = &*view.maze;
+    let agent_state = &view.state.agents[agent];
+    if agent_state.cell != CellId::NOWHERE {
+        return agent_state.cell == cell;
     }
     let distance = maze.manhattan(view.me().cell, cell) as i16;
     view.sonar.is_none_or(|sonar| (sonar[agent] - distance).abs() <= SONAR_NOISE)
-        && pawn.is_pacman == (maze.owner(cell) != team_of(agent))
-        && !is_seen_by(maze, &view.pieces.pawns, view.side(), cell)
+        && agent_state.is_pacman == (maze.owner(cell) != team_of(agent))
+        && !is_seen_by(maze, &view.state.agents, view.side(), cell)
 }
 
-fn agree_in_public(view: &View, pieces: &Pieces) -> bool {
-    let public = |pawn: &Pawn| (pawn.is_pacman, pawn.scared, pawn.carrying, pawn.returned);
-    let (seen, played) = (&view.pieces.pawns, &pieces.pawns);
+fn agree_in_public(view: &AgentView, state: &CaptureState) -> bool {
+    let public = |agent_state: &AgentState| {
+        (agent_state.is_pacman, agent_state.scared, agent_state.carrying, agent_state.returned)
+    };
+    let seen = &view.state.agents;
+    let played = &state.agents;
     (0..4).all(|agent| public(&seen[agent]) == public(&played[agent]))
         && members(view.side()).iter().all(|&agent| seen[agent].cell == played[agent].cell)
 }
 
 impl Belief {
-    /// An opponent's cells, of which there is at least one, with chances that add up to 1.
-    pub fn spread(&self, agent: usize) -> &[(Cell, f32)] {
-        &self.spreads[agent]
+    /// An opponent's cells, of which there is at least one, with probabilities that add up to 1.
+    pub fn distribution(&self, agent: usize) -> &[(CellId, f32)] {
+        &self.distributions[agent]
     }
 
-    /// Cells that stand for equal shares of an opponent's spread, from the nearest to the farthest.
-    fn quantiles(&self, view: &View, agent: usize, count: usize) -> Vec<Cell> {
-        let mut spread = self.spreads[agent].clone();
-        spread.sort_by_key(|&(cell, _)| view.maze.distance(view.me().cell, cell));
-        let (mut cells, mut below) = (Vec::with_capacity(count), 0.0);
-        for (cell, chance) in spread {
-            below += chance * count as f32;
+    /// Cells that stand for equal shares of an opponent's distribution, from the nearest to the
+    /// farthest.
+    fn quantiles(&self, view: &AgentView, agent: usize, count: usize) -> Vec<CellId> {
+        let mut distribution = self.distributions[agent].clone();
+        distribution.sort_by_key(|&(cell, _)| view.maze.distance(view.me().cell, cell));
+        let mut cells = Vec::with_capacity(count);
+        let mut below = 0.0;
+        for (cell, probability) in distribution {
+            below += probability * count as f32;
             while cells.len() < count && cells.len() as f32 + 0.5 < below {
                 cells.push(cell);
             }
@@ -122,70 +134,72 @@ impl Belief {
         cells
     }
 
-    /// At most `count` guesses, which together stand for the belief.
-    pub fn guesses(&self, view: &View, count: usize) -> Guesses {
+    /// At most `count` determinisations, by stratified sampling.
+    pub fn determinisations(&self, view: &AgentView, count: usize) -> Determinisations {
         let opponents = members(view.side().other());
         let [first, second] = opponents.map(|agent| self.quantiles(view, agent, count));
-        let mut guesses = Guesses::new();
+        let mut determinisations = Determinisations::new();
         for (index, &cell) in first.iter().enumerate() {
             // So that the two are not always near together, or far together.
             let shuffled = if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 };
-            let mut pieces = view.pieces;
-            pieces.pawns[opponents[0]].cell = cell;
-            pieces.pawns[opponents[1]].cell = second[(shuffled + count / 2) % count];
-            match guesses.iter_mut().find(|(known, _)| *known == pieces) {
+            let mut state = view.state;
+            state.agents[opponents[0]].cell = cell;
+            state.agents[opponents[1]].cell = second[(shuffled + count / 2) % count];
+            match determinisations.iter_mut().find(|(known, _)| *known == state) {
                 Some((_, weight)) => *weight += 1.0 / count as f32,
-                None => guesses.push((pieces, 1.0 / count as f32)),
+                None => determinisations.push((state, 1.0 / count as f32)),
             }
         }
-        guesses
+        determinisations
     }
 
-    /// Takes in a briefing, or the team's next view. One that does not follow on is taken alone.
-    pub fn update(&mut self, view: &View) {
+    /// Filters a briefing, or the team's next view. One that does not follow on is taken alone.
+    pub fn update(&mut self, view: &AgentView) {
         let is_alike =
-            |last: &View| Arc::ptr_eq(&last.maze, &view.maze) && last.side() == view.side();
+            |last: &AgentView| Arc::ptr_eq(&last.maze, &view.maze) && last.side() == view.side();
         let mut last = self.last.take().filter(is_alike);
         if last.is_none() {
-            self.survey(&view.maze);
+            self.prepare(&view.maze);
         }
         let just_moved = (view.agent + 3) % 4;
         let gap =
-            last.as_ref().and_then(|it| it.pieces.moves_left.checked_sub(view.pieces.moves_left));
+            last.as_ref().and_then(|it| it.state.moves_left.checked_sub(view.state.moves_left));
         match (&last, gap) {
             (Some(last), Some(1)) => {
-                let pieces = Pieces { mover: just_moved as u8, ..last.pieces };
-                self.advance(&[pieces], view);
+                let state = CaptureState { mover: just_moved as u8, ..last.state };
+                self.predict(&[state], view);
             }
             (Some(last), Some(2)) => {
                 let actions = own_actions(last, view, self.chosen.take());
-                let before = Pieces { mover: (view.agent as u8 + 2) % 4, ..last.pieces };
-                if view.stock.dots.exceeds(&last.stock.dots) {
-                    self.weigh_drops((before, &last.stock), &actions, view);
+                let before = CaptureState { mover: (view.agent as u8 + 2) % 4, ..last.state };
+                if !view.items.dots.is_subset(&last.items.dots) {
+                    self.condition_on_drops(before, &last.items, &actions, view);
                 }
                 let play = |&action: &Direction| {
-                    let mut pieces = before;
-                    pieces.play(&view.maze, view.rules, &mut probe(&last.stock), action);
-                    pieces
+                    let mut state = before;
+                    state.play(&view.maze, view.rules, &mut probe(&last.items), action);
+                    state
                 };
-                self.advance(&actions.iter().map(play).collect::<ArrayVec<_, 5>>(), view);
+                self.predict(&actions.iter().map(play).collect::<ArrayVec<_, 5>>(), view);
             }
             (Some(_), Some(0)) => {}
-            _ => self.spreads.iter_mut().for_each(Vec::clear),
+            _ => self.distributions.iter_mut().for_each(Vec::clear),
         }
-        members(view.side().other()).into_iter().for_each(|agent| self.narrow(view, agent));
+        for agent in members(view.side().other()) {
+            self.condition(view, agent);
+        }
         match &mut last {
             Some(last) => {
-                last.stock.dots.clone_from(&view.stock.dots);
-                last.stock.capsules.clone_from(&view.stock.capsules);
-                last.pieces = view.pieces;
+                last.items.dots.clone_from(&view.items.dots);
+                last.items.capsules.clone_from(&view.items.capsules);
+                last.state = view.state;
             }
             None => last = Some(view.clone()),
         }
         self.last = last;
     }
 
-    fn survey(&mut self, maze: &Maze) {
+    fn prepare(&mut self, maze: &Maze) {
         let to_half =
             tetrarch_core::Side::BOTH.map(|side| maze.distances_from(maze.cells_of(side)));
         self.to_border =
@@ -193,101 +207,134 @@ impl Belief {
         self.weights = vec![0.0; maze.len()];
     }
 
-    fn likelihood(&self, pawn: &Pawn, from: Cell, to: Cell) -> f32 {
-        let (before, after) = (self.to_border[from.index()], self.to_border[to.index()]);
-        match from == to {
-            true => STOPPING,
-            false if !pawn.is_pacman && before > FRONT_DEPTH && after < before => LEAVING_HOME,
-            false => 1.0,
+    fn transition_weight(&self, agent_state: &AgentState, from: CellId, to: CellId) -> f32 {
+        let before = self.to_border[from.index()];
+        let after = self.to_border[to.index()];
+        if from == to {
+            STOP_WEIGHT
+        } else if !agent_state.is_pacman && before > FRONT_DEPTH && after < before {
+            LEAVING_HOME_WEIGHT
+        } else {
+            1.0
         }
     }
 
     /// Dropped dots pass over an agent, so they tell where a hidden one was, or was not.
-    fn weigh_drops(&mut self, (before, stock): (Pieces, &Stock), own: &[Direction], view: &View) {
-        let is_hidden = |&agent: &usize| before.pawns[agent].cell == Cell::NOWHERE;
+    fn condition_on_drops(
+        &mut self,
+        before: CaptureState,
+        items: &ItemState,
+        own: &[Direction],
+        view: &AgentView,
+    ) {
+        let is_hidden = |&agent: &usize| before.agents[agent].cell == CellId::NOWHERE;
         let hidden: ArrayVec<_, 2> =
             members(view.side().other()).into_iter().filter(is_hidden).collect();
         let [agent] = hidden[..] else { return };
-        let play = |(mut pieces, mut stock): (Pieces, Stock), action: Direction| {
-            stock.forget_changes();
-            pieces.play(&view.maze, view.rules, &mut stock, action);
-            (pieces, stock)
+        let play = |(mut state, mut items): (CaptureState, ItemState), action: Direction| {
+            items.forget_changes();
+            state.play(&view.maze, view.rules, &mut items, action);
+            (state, items)
         };
-        let has_fitting_reply = |world: (Pieces, Stock)| {
-            let replies = view.maze.legal(world.0.pawns[world.0.mover()].cell).iter();
+        let has_fitting_reply = |world: (CaptureState, ItemState)| {
+            let replies = view.maze.legal(world.0.agents[world.0.mover()].cell).iter();
             let mut worlds = replies.map(|&reply| play(world.clone(), reply));
-            worlds.any(|(pieces, stock)| {
-                stock.dots == view.stock.dots && agree_in_public(view, &pieces)
+            worlds.any(|(state, items)| {
+                items.dots == view.items.dots && agree_in_public(view, &state)
             })
         };
-        self.spreads[agent].retain(|&(cell, _)| {
-            let mut pieces = before;
-            pieces.pawns[agent].cell = cell;
-            own.iter().any(|&action| has_fitting_reply(play((pieces, stock.clone()), action)))
+        self.distributions[agent].retain(|&(cell, _)| {
+            let mut state = before;
+            state.agents[agent].cell = cell;
+            own.iter().any(|&action| has_fitting_reply(play((state, items.clone()), action)))
         });
     }
 
-    /// Moves the spreads on by the opponent's move, from any of the states `before` it.
-    fn advance(&mut self, before: &[Pieces], view: &View) {
-        let (maze, mover, idle) = (&*view.maze, (view.agent + 3) % 4, (view.agent + 1) % 4);
-        let eaten = (view.stock.changes.dot_eaten, view.stock.changes.capsule_eaten);
-        let mut items = probe_before_last_move(&view.stock);
+    /// The prediction step: applies the opponent's move, from any of the states `before` it.
+    fn predict(&mut self, before: &[CaptureState], view: &AgentView) {
+        let maze = &*view.maze;
+        let mover = (view.agent + 3) % 4;
+        let idle = (view.agent + 1) % 4;
+        let changes = &view.items.changes;
+        let mut items = probe_before_last_move(&view.items);
         let mut idle_places = Vec::new();
         for before in before {
-            let known = before.pawns[mover].cell.somewhere().map(|cell| [(cell, 1.0)]);
-            for &(from, chance) in known.as_ref().map_or(&self.spreads[mover][..], |it| it) {
-                let pawn = &before.pawns[mover];
-                let total: f32 = maze.reach(from).map(|to| self.likelihood(pawn, from, to)).sum();
+            let known = before.agents[mover].cell.somewhere().map(|cell| [(cell, 1.0)]);
+            for &(from, probability) in
+                known.as_ref().map_or(&self.distributions[mover][..], |it| it)
+            {
+                let agent_state = &before.agents[mover];
+                let total: f32 =
+                    maze.reach(from).map(|to| self.transition_weight(agent_state, from, to)).sum();
                 for &action in maze.legal(from) {
-                    let mut pieces = *before;
-                    (pieces.pawns[mover].cell, items.eaten) = (from, (None, None));
-                    pieces.play(maze, view.rules, &mut items, action);
-                    if items.eaten != eaten || !agree_in_public(view, &pieces) {
+                    let mut state = *before;
+                    state.agents[mover].cell = from;
+                    items.dot_eaten = None;
+                    items.capsule_eaten = None;
+                    state.play(maze, view.rules, &mut items, action);
+                    if items.dot_eaten != changes.dot_eaten
+                        || items.capsule_eaten != changes.capsule_eaten
+                        || !agree_in_public(view, &state)
+                    {
                         continue;
                     }
-                    let cell = pieces.pawns[mover].cell;
+                    let cell = state.agents[mover].cell;
                     if self.weights[cell.index()] == 0.0 {
                         self.touched.push(cell);
                     }
-                    let share = self.likelihood(pawn, from, maze.step(from, action)) / total;
-                    self.weights[cell.index()] += chance * share;
-                    let place = pieces.pawns[idle].cell.somewhere().map(|cell| (cell, 1.0));
-                    idle_places.extend(place.filter(|place| !idle_places.contains(place)));
+                    let share =
+                        self.transition_weight(agent_state, from, maze.step(from, action)) / total;
+                    self.weights[cell.index()] += probability * share;
+                    if let Some(cell) = state.agents[idle].cell.somewhere()
+                        && !idle_places.contains(&(cell, 1.0))
+                    {
+                        idle_places.push((cell, 1.0));
+                    }
                 }
             }
         }
-        let take = |cell: Cell| (cell, std::mem::take(&mut self.weights[cell.index()]));
-        self.spreads[mover].clear();
-        self.spreads[mover].extend(self.touched.drain(..).map(take));
+        let take = |cell: CellId| (cell, std::mem::take(&mut self.weights[cell.index()]));
+        self.distributions[mover].clear();
+        self.distributions[mover].extend(self.touched.drain(..).map(take));
         // The other opponent has not moved, but it was in sight, so it may have been eaten.
         if !idle_places.is_empty() {
-            self.spreads[idle] = idle_places;
+            self.distributions[idle] = idle_places;
         }
     }
 
-    /// Keeps the cells that fit the view. If none does, the past is dropped.
-    fn narrow(&mut self, view: &View, agent: usize) {
-        let (spread, seen) = (&mut self.spreads[agent], view.pieces.pawns[agent].cell.somewhere());
-        spread.retain(|&(cell, _)| fits(view, agent, cell));
-        if spread.is_empty() {
-            let cells = view.maze.cells().filter(|&cell| fits(view, agent, cell));
+    /// The update step: keeps the cells that are consistent with the view, and normalises. If none
+    /// is, it starts again from a uniform prior.
+    fn condition(&mut self, view: &AgentView, agent: usize) {
+        let distribution = &mut self.distributions[agent];
+        let seen = view.state.agents[agent].cell.somewhere();
+        distribution.retain(|&(cell, _)| is_consistent(view, agent, cell));
+        if distribution.is_empty() {
+            let cells = view.maze.cells().filter(|&cell| is_consistent(view, agent, cell));
             match seen {
-                Some(cell) => spread.push((cell, 1.0)),
-                None => spread.extend(cells.map(|cell| (cell, 1.0))),
+                Some(cell) => distribution.push((cell, 1.0)),
+                None => distribution.extend(cells.map(|cell| (cell, 1.0))),
             }
         }
-        if spread.is_empty() {
-            spread.push((view.maze.starts[agent], 1.0));
+        if distribution.is_empty() {
+            distribution.push((view.maze.starts[agent], 1.0));
         }
-        let total: f32 = spread.iter().map(|&(_, chance)| chance).sum();
-        spread.iter_mut().for_each(|(_, chance)| *chance = (*chance / total).max(LEAST_CHANCE));
+        let total: f32 = distribution.iter().map(|&(_, probability)| probability).sum();
+        for (_, probability) in distribution.iter_mut() {
+            *probability = (*probability / total).max(MIN_PROBABILITY);
+        }
     }
 }
 
 /// The actions that the team's last mover can have taken. A person may have overruled its choice.
-fn own_actions(last: &View, view: &View, chosen: Option<Direction>) -> ArrayVec<Direction, 5> {
-    let (maze, agent) = (&*view.maze, (view.agent + 2) % 4);
-    let (from, now) = (last.pieces.pawns[agent].cell, view.pieces.pawns[agent].cell);
+fn own_actions(
+    last: &AgentView,
+    view: &AgentView,
+    chosen: Option<Direction>,
+) -> ArrayVec<Direction, 5> {
+    let maze = &*view.maze;
+    let agent = (view.agent + 2) % 4;
+    let from = last.state.agents[agent].cell;
+    let now = view.state.agents[agent].cell;
     let may_have_led_here =
         |action: &Direction| maze.step(from, *action) == now || now == maze.starts[agent];
     let mut actions: ArrayVec<_, 5> =

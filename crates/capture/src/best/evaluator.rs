@@ -1,76 +1,77 @@
-//! Scoring sketches of one maze.
+//! Running the policy network and the value network on the states of one maze.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::features::{INPUTS, Inputs};
-use super::network::{Accumulator, Head, Networks, SHARPNESS, standing, verdict};
-use super::roster::{Roster, Sketch};
-use crate::kernel::Kernel;
+use super::features::{FeatureVector, INPUTS};
+use super::item_index::{ItemIndex, SearchWorld};
+use super::network::{
+    LOGIT_SCALE, MlpAccumulator, NetworkRole, PolicyValueNetworks, score_value, terminal_bonus,
+};
+use crate::kernel::ByteKernel;
 
-/// The instinct's scores mean something only beside each other, so an ending needs a wide berth.
-const ENDING_BERTH: f32 = 10.0;
+/// Logits mean something only beside each other, so a win or a loss must outweigh any of them.
+const TERMINAL_LOGIT_WEIGHT: f32 = 10.0;
 
-/// The chances of moves with those appeals.
-pub(crate) fn chances(appeals: &[f32]) -> ArrayVec<f32, 5> {
-    let top = appeals.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    let odds: ArrayVec<_, 5> =
-        appeals.iter().map(|appeal| libm::expf((appeal - top).max(-30.0))).collect();
-    let total: f32 = odds.iter().sum();
-    odds.iter().map(|odds| odds / total).collect()
+pub(crate) fn softmax(logits: &[f32]) -> ArrayVec<f32, 5> {
+    let max = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let exponentials: ArrayVec<_, 5> =
+        logits.iter().map(|logit| libm::expf((logit - max).max(-30.0))).collect();
+    let total: f32 = exponentials.iter().sum();
+    exponentials.iter().map(|exponential| exponential / total).collect()
 }
 
-pub(crate) struct Evaluator {
-    pub roster: Roster,
-    /// By side. See [`Roster::features`].
-    pub weakness: [u8; 2],
-    /// Those of the last sketch that was not over.
-    pub inputs: Inputs,
-    networks: Arc<Networks>,
-    /// By head and by mover, since states with the same mover have most features in common.
-    accumulators: Box<[[Accumulator; 4]; 2]>,
+pub(crate) struct PolicyValueEvaluator {
+    pub item_index: ItemIndex,
+    /// By side. See [`ItemIndex::features`].
+    pub scriptedness: [u8; 2],
+    /// The features of the last state that was not over.
+    pub inputs: FeatureVector,
+    networks: Arc<PolicyValueNetworks>,
+    /// By network and by mover, since states with the same mover have most features in common.
+    accumulators: Box<[[MlpAccumulator; 4]; 2]>,
 }
 
-impl Evaluator {
-    pub fn new(roster: Roster, networks: Arc<Networks>) -> Self {
+impl PolicyValueEvaluator {
+    pub fn new(item_index: ItemIndex, networks: Arc<PolicyValueNetworks>) -> Self {
         let accumulators = Box::new(Zeroable::zeroed());
-        Self { roster, weakness: [0; 2], inputs: [0; INPUTS], networks, accumulators }
+        Self { item_index, scriptedness: [0; 2], inputs: [0; INPUTS], networks, accumulators }
     }
 
     /// The value for the mover's team.
     #[inline(always)]
-    pub fn value(&mut self, kernel: impl Kernel, sketch: &Sketch) -> f32 {
-        let pieces = &sketch.pieces;
-        standing(pieces)
-            + if pieces.is_over {
-                verdict(pieces)
-            } else {
-                self.run(kernel, Head::Judgement, sketch)
-            }
+    pub fn value(&mut self, kernel: impl ByteKernel, world: &SearchWorld) -> f32 {
+        let state = &world.state;
+        let future = if state.is_over {
+            terminal_bonus(state)
+        } else {
+            self.forward(kernel, NetworkRole::Value, world)
+        };
+        score_value(state) + future
     }
 
-    /// How much the move that led here appeals to its team: the logarithm of its odds.
+    /// The policy's logit for the move that led here.
     #[inline(always)]
-    pub fn appeal(&mut self, kernel: impl Kernel, sketch: &Sketch) -> f32 {
-        let pieces = &sketch.pieces;
-        let rest = if pieces.is_over {
-            ENDING_BERTH * verdict(pieces)
+    pub fn logit(&mut self, kernel: impl ByteKernel, world: &SearchWorld) -> f32 {
+        let state = &world.state;
+        let future = if state.is_over {
+            TERMINAL_LOGIT_WEIGHT * terminal_bonus(state)
         } else {
-            self.run(kernel, Head::Instinct, sketch)
+            self.forward(kernel, NetworkRole::Policy, world)
         };
-        -SHARPNESS * (standing(pieces) + rest)
+        -LOGIT_SCALE * (score_value(state) + future)
     }
 
     #[inline(never)]
-    fn run(&mut self, kernel: impl Kernel, head: Head, sketch: &Sketch) -> f32 {
+    fn forward(&mut self, kernel: impl ByteKernel, role: NetworkRole, world: &SearchWorld) -> f32 {
         kernel.run(
             #[inline(always)]
             || {
-                self.roster.features(kernel, sketch, self.weakness, &mut self.inputs);
-                let last = &mut self.accumulators[head as usize][sketch.pieces.mover()];
-                self.networks.output(kernel, head, last, &self.inputs)
+                self.item_index.features(kernel, world, self.scriptedness, &mut self.inputs);
+                let accumulator = &mut self.accumulators[role as usize][world.state.mover()];
+                self.networks.output(kernel, role, accumulator, &self.inputs)
             },
         )
     }

@@ -1,14 +1,15 @@
-//! A state as the network sees it: small whole numbers, which mean the same on every maze.
+//! The networks' input features: small whole numbers, which mean the same on every maze.
 //!
 //! Agents come in the order in which they will move. Each is described as an attacker, so the
 //! opponents' descriptions tell how good the defence is.
 
 use tetrarch_core::Side;
 
-use super::roster::{Roster, Sketch};
-use super::terrain::FAR;
-use crate::kernel::{Bytes, Kernel, Lanes};
-use crate::rules::{Pawn, team_of};
+use super::item_index::{ItemIndex, SearchWorld};
+use super::tables::FAR;
+use crate::kernel::{ByteKernel, ByteLanes, ByteVector};
+use crate::rules::AgentState;
+use crate::team::team_of;
 use crate::view::is_seen_by;
 
 const PER_AGENT: usize = 44;
@@ -18,52 +19,52 @@ pub(crate) const INPUTS: usize = 4 * PER_AGENT + 4 * PER_PAIR + 2 * PER_SIDE + 1
 /// The value of a feature that is fully there.
 pub(crate) const ONE: u8 = 64;
 
-pub(crate) type Inputs = [u8; INPUTS];
+pub(crate) type FeatureVector = [u8; INPUTS];
 
 /// A ghost, as an attacker must reckon with it.
 #[derive(Clone, Copy)]
-struct Guard<'a> {
-    pawn: &'a Pawn,
+struct Defender<'a> {
+    agent_state: &'a AgentState,
     /// 1 if it moves before the attacker.
-    lead: u8,
+    tempo: u8,
 }
 
-impl Guard<'_> {
+impl Defender<'_> {
     #[inline(always)]
     fn harmless_moves(self) -> u8 {
-        self.pawn.scared + u8::from(self.pawn.scared > 0)
+        self.agent_state.scared + u8::from(self.agent_state.scared > 0)
     }
 
     /// The attacker's moves that pass before the ghost has made `moves` and is not scared, if the
     /// attacker needs `way_out` more to be safe.
     #[inline(always)]
     fn delay(self, moves: u8, way_out: u8) -> u8 {
-        moves.max(self.harmless_moves().saturating_sub(way_out)).saturating_sub(self.lead)
+        moves.max(self.harmless_moves().saturating_sub(way_out)).saturating_sub(self.tempo)
     }
 
     /// The same in every lane.
     #[inline(always)]
-    fn delays<K: Kernel>(self, kernel: K, moves: &Lanes, ways_out: &Lanes) -> K::Bytes {
-        let harmless = kernel.splat(self.harmless_moves()).minus(kernel.load(ways_out));
-        kernel.load(moves).max(harmless).minus(kernel.splat(self.lead))
+    fn delays<K: ByteKernel>(self, kernel: K, moves: &ByteLanes, ways_out: &ByteLanes) -> K::Bytes {
+        let harmless = kernel.splat(self.harmless_moves()).saturating_sub(kernel.load(ways_out));
+        kernel.load(moves).max(harmless).saturating_sub(kernel.splat(self.tempo))
     }
 }
 
 #[inline(always)]
-fn greatest<K: Kernel>(kernel: K, bytes: K::Bytes) -> u8 {
-    u8::MAX - kernel.splat(u8::MAX).minus(bytes).least()
+fn reduce_max<K: ByteKernel>(kernel: K, bytes: K::Bytes) -> u8 {
+    u8::MAX - kernel.splat(u8::MAX).saturating_sub(bytes).reduce_min()
 }
 
 /// The lanes that are not `u8::MAX`.
 #[inline(always)]
-fn count<K: Kernel>(kernel: K, bytes: K::Bytes) -> u32 {
-    bytes.differences(kernel.splat(u8::MAX)).count_ones()
+fn count<K: ByteKernel>(kernel: K, bytes: K::Bytes) -> u32 {
+    bytes.ne_bits(kernel.splat(u8::MAX)).count_ones()
 }
 
 /// Adds up by how much each distance is under `range`.
 #[inline(always)]
-fn mass<K: Kernel>(kernel: K, distances: K::Bytes, range: u8) -> u32 {
-    kernel.splat(range).minus(distances).total()
+fn proximity_sum<K: ByteKernel>(kernel: K, distances: K::Bytes, range: u8) -> u32 {
+    kernel.splat(range).saturating_sub(distances).reduce_sum()
 }
 
 #[inline(always)]
@@ -87,7 +88,8 @@ fn within(distance: u8, range: u8) -> u8 {
 #[inline(always)]
 fn nearness(distance: u8) -> u8 {
     const TABLE: [u8; 256] = {
-        let (mut table, mut distance) = ([0; 256], 0);
+        let mut table = [0; 256];
+        let mut distance = 0;
         while distance < 255 {
             table[distance] = (6 * 2 * ONE as usize / (distance + 6) - 1) as u8;
             distance += 1;
@@ -98,89 +100,99 @@ fn nearness(distance: u8) -> u8 {
 }
 
 #[inline(always)]
-fn tiny(count: impl TryInto<u8>) -> u8 {
+fn saturating_u8(count: impl TryInto<u8>) -> u8 {
     count.try_into().unwrap_or(u8::MAX)
 }
 
-impl Roster {
-    /// `weakness` tells, by side, how much like a simple scripted team it plays.
+impl ItemIndex {
+    /// `scriptedness` tells, by side, how much like a simple scripted team it plays.
     #[inline(always)]
     pub fn features(
         &mut self,
-        kernel: impl Kernel,
-        sketch: &Sketch,
-        weakness: [u8; 2],
-        inputs: &mut Inputs,
+        kernel: impl ByteKernel,
+        world: &SearchWorld,
+        scriptedness: [u8; 2],
+        inputs: &mut FeatureVector,
     ) {
-        self.make_rows(&sketch.pieces);
-        let mover = sketch.pieces.mover();
+        self.cache_threat_rows(&world.state);
+        let mover = world.state.mover();
         let (agents, rest) = inputs.split_at_mut(4 * PER_AGENT);
         let (pairs, rest) = rest.split_at_mut(4 * PER_PAIR);
         let (sides, common) = rest.split_at_mut(2 * PER_SIDE);
         for turn in 0..4 {
-            let (agent, described) = ((mover + turn) % 4, &mut agents.as_chunks_mut().0[turn]);
+            let agent = (mover + turn) % 4;
+            let described = &mut agents.as_chunks_mut().0[turn];
             // The opponent that follows it has moved first only if it is now the mover, and so on.
-            let guard = |offset: usize| Guard {
-                pawn: &sketch.pieces.pawns[(agent + offset) % 4],
-                lead: u8::from(turn + offset >= 4),
+            let defender = |offset: usize| Defender {
+                agent_state: &world.state.agents[(agent + offset) % 4],
+                tempo: u8::from(turn + offset >= 4),
             };
-            self.describe_agent(kernel, sketch, agent, [guard(1), guard(3)], described);
-            pairs.as_chunks_mut().0[turn] = self.describe_pair(sketch, agent, (agent + 1) % 4);
+            self.describe_agent(kernel, world, agent, [defender(1), defender(3)], described);
+            pairs.as_chunks_mut().0[turn] = self.describe_pair(world, agent, (agent + 1) % 4);
         }
         for turn in 0..2 {
             let side = team_of(mover + turn);
             sides.as_chunks_mut().0[turn] =
-                self.describe_side(kernel, sketch, side, weakness[side.index()]);
+                self.describe_side(kernel, world, side, scriptedness[side.index()]);
         }
-        common.copy_from_slice(&describe_race(sketch));
+        common.copy_from_slice(&describe_clock(world));
     }
 
     #[inline(always)]
     fn describe_agent(
         &self,
-        kernel: impl Kernel,
-        sketch: &Sketch,
+        kernel: impl ByteKernel,
+        world: &SearchWorld,
         agent: usize,
-        guards: [Guard; 2],
+        defenders: [Defender; 2],
         out: &mut [u8; PER_AGENT],
     ) {
         let (body, rest) = out.split_at_mut(19);
         let (border, rest) = rest.split_at_mut(4);
         let (capsules, food) = rest.split_at_mut(6);
-        body.copy_from_slice(&self.describe_body(sketch, agent, guards));
-        border.copy_from_slice(&self.describe_border(kernel, sketch, agent, guards));
-        capsules.copy_from_slice(&self.describe_capsules(sketch, agent, guards));
-        food.copy_from_slice(&self.describe_food(kernel, sketch, agent, guards));
+        body.copy_from_slice(&self.describe_status(world, agent, defenders));
+        border.copy_from_slice(&self.describe_border(kernel, world, agent, defenders));
+        capsules.copy_from_slice(&self.describe_capsules(world, agent, defenders));
+        food.copy_from_slice(&self.describe_food(kernel, world, agent, defenders));
     }
 
     /// Its role, its load, and whether it will get that home.
     #[inline(always)]
-    fn describe_body(&self, sketch: &Sketch, agent: usize, guards: [Guard; 2]) -> [u8; 19] {
-        let (terrain, pieces, side) = (&*self.terrain, &sketch.pieces, team_of(agent));
-        let pawn = &pieces.pawns[agent];
-        let way_home = terrain.to_half[side.index()][pawn.cell.index()];
-        let way_abroad = terrain.to_half[side.other().index()][pawn.cell.index()];
-        let depth = terrain.depths[pawn.cell.index()];
-        let (mut block, mut trap) = (FAR, FAR);
-        if pawn.is_pacman {
-            for guard in guards {
-                let threat = terrain.threat(guard.pawn.cell, pawn.cell);
-                block = block.min(guard.delay(threat.block, way_home));
-                trap = trap.min(guard.delay(threat.trap, depth));
+    fn describe_status(
+        &self,
+        world: &SearchWorld,
+        agent: usize,
+        defenders: [Defender; 2],
+    ) -> [u8; 19] {
+        let tables = &*self.tables;
+        let state = &world.state;
+        let side = team_of(agent);
+        let agent_state = &state.agents[agent];
+        let way_home = tables.to_half[side.index()][agent_state.cell.index()];
+        let way_to_enemy_half = tables.to_half[side.other().index()][agent_state.cell.index()];
+        let depth = tables.depths[agent_state.cell.index()];
+        let mut block = FAR;
+        let mut trap = FAR;
+        if agent_state.is_pacman {
+            for defender in defenders {
+                let threat = tables.threat(defender.agent_state.cell, agent_state.cell);
+                block = block.min(defender.delay(threat.block, way_home));
+                trap = trap.min(defender.delay(threat.trap, depth));
             }
         }
-        let spare_moves = (pieces.moves_of(agent) + 1).saturating_sub(way_home.into());
-        let load = if spare_moves > 0 { ramp(pawn.carrying, 5) } else { 0 };
+        let spare_moves = (state.moves_of(agent) + 1).saturating_sub(way_home.into());
+        let load = if spare_moves > 0 { ramp(agent_state.carrying, 5) } else { 0 };
         let has_load = flag(load > 0);
-        let wins = pieces.returned(side) + pawn.carrying >= self.rules.threshold(&terrain.maze);
+        let wins =
+            state.returned(side) + agent_state.carrying >= self.rules.threshold(&tables.maze);
         [
-            flag(pawn.is_pacman),
+            flag(agent_state.is_pacman),
             ramp(way_home, 3),
-            if pawn.is_pacman { within(way_home, 8) } else { 0 },
-            ramp(way_abroad, 1),
-            if pawn.is_pacman { 0 } else { nearness(way_abroad) },
-            ramp(pawn.scared, 2),
-            ramp(pawn.scared.min(4), 16),
+            if agent_state.is_pacman { within(way_home, 8) } else { 0 },
+            ramp(way_to_enemy_half, 1),
+            if agent_state.is_pacman { 0 } else { nearness(way_to_enemy_half) },
+            ramp(agent_state.scared, 2),
+            ramp(agent_state.scared.min(4), 16),
             ramp(depth.min(8), 12),
             within(block, 1),
             within(block, 8),
@@ -195,8 +207,8 @@ impl Roster {
                 0
             },
             if wins { has_load } else { 0 },
-            has_load.min(within(tiny(spare_moves), 16)),
-            flag(is_seen_by(&terrain.maze, &pieces.pawns, side.other(), pawn.cell)),
+            has_load.min(within(saturating_u8(spare_moves), 16)),
+            flag(is_seen_by(&tables.maze, &state.agents, side.other(), agent_state.cell)),
         ]
     }
 
@@ -204,19 +216,23 @@ impl Roster {
     #[inline(always)]
     fn describe_border(
         &self,
-        kernel: impl Kernel,
-        sketch: &Sketch,
+        kernel: impl ByteKernel,
+        world: &SearchWorld,
         agent: usize,
-        guards: [Guard; 2],
+        defenders: [Defender; 2],
     ) -> [u8; 4] {
-        let rows = &self.terrain.to_crossings[team_of(agent).other().index()];
-        let own = kernel.load(&rows[sketch.pieces.pawns[agent].cell.index()]);
-        let [first, second] = guards;
-        let theirs = first.delays(kernel, &rows[first.pawn.cell.index()], &Lanes::default());
+        let rows = &self.tables.to_crossings[team_of(agent).other().index()];
+        let own = kernel.load(&rows[world.state.agents[agent].cell.index()]);
+        let [first, second] = defenders;
         let theirs =
-            theirs.min(second.delays(kernel, &rows[second.pawn.cell.index()], &Lanes::default()));
-        let margin = greatest(kernel, theirs.plus(kernel.splat(8)).minus(own));
-        let nearest_open = own.max(theirs.at_most(own)).least();
+            first.delays(kernel, &rows[first.agent_state.cell.index()], &ByteLanes::default());
+        let theirs = theirs.min(second.delays(
+            kernel,
+            &rows[second.agent_state.cell.index()],
+            &ByteLanes::default(),
+        ));
+        let margin = reduce_max(kernel, theirs.saturating_add(kernel.splat(8)).saturating_sub(own));
+        let nearest_open = own.max(theirs.le_mask(own)).reduce_min();
         [
             ramp(margin.min(24), 4),
             flag(margin > 8),
@@ -226,16 +242,26 @@ impl Roster {
     }
 
     #[inline(always)]
-    fn describe_capsules(&self, sketch: &Sketch, agent: usize, guards: [Guard; 2]) -> [u8; 6] {
-        let (terrain, side) = (&*self.terrain, team_of(agent).index());
-        let (mut nearest, mut nearest_won, mut margin) = (u8::MAX, u8::MAX, 0);
+    fn describe_capsules(
+        &self,
+        world: &SearchWorld,
+        agent: usize,
+        defenders: [Defender; 2],
+    ) -> [u8; 6] {
+        let tables = &*self.tables;
+        let side = team_of(agent).index();
+        let mut nearest = u8::MAX;
+        let mut nearest_won = u8::MAX;
+        let mut margin = 0;
         for (lane, &capsule) in self.targets[side].capsules.iter().enumerate() {
-            if sketch.capsules[side] >> lane & 1 == 0 {
+            if world.capsules[side] >> lane & 1 == 0 {
                 continue;
             }
-            let own = terrain.threat(sketch.pieces.pawns[agent].cell, capsule).reach;
-            let first = guards[0].delay(terrain.threat(guards[0].pawn.cell, capsule).reach, 0);
-            let second = guards[1].delay(terrain.threat(guards[1].pawn.cell, capsule).reach, 0);
+            let own = tables.threat(world.state.agents[agent].cell, capsule).reach;
+            let first =
+                defenders[0].delay(tables.threat(defenders[0].agent_state.cell, capsule).reach, 0);
+            let second =
+                defenders[1].delay(tables.threat(defenders[1].agent_state.cell, capsule).reach, 0);
             // Arriving together is enough, since the capsule is eaten first.
             nearest = nearest.min(own);
             nearest_won = nearest_won.min(if first.min(second) >= own { own } else { u8::MAX });
@@ -255,95 +281,114 @@ impl Roster {
     #[inline(always)]
     fn describe_food(
         &self,
-        kernel: impl Kernel,
-        sketch: &Sketch,
+        kernel: impl ByteKernel,
+        world: &SearchWorld,
         agent: usize,
-        guards: [Guard; 2],
+        defenders: [Defender; 2],
     ) -> [u8; 15] {
-        let (side, pawns) = (team_of(agent).index(), &sketch.pieces.pawns);
-        let (targets, gone) = (&self.targets[side], &sketch.gone[side]);
-        let (reach, mates) =
-            (&targets.row(pawns[agent].cell).reach, &targets.row(pawns[agent ^ 2].cell).reach);
-        let (first, second) = (targets.row(guards[0].pawn.cell), targets.row(guards[1].pawn.cell));
-        let block = guards[0].delays(kernel, &first.block, &targets.way_home);
-        let block = block.min(guards[1].delays(kernel, &second.block, &targets.way_home));
-        let trap = guards[0].delays(kernel, &first.trap, &targets.depths);
-        let trap = trap.min(guards[1].delays(kernel, &second.trap, &targets.depths));
+        let side = team_of(agent).index();
+        let agents = &world.state.agents;
+        let targets = &self.targets[side];
+        let gone = &world.gone[side];
+        let reach = &targets.row(agents[agent].cell).reach;
+        let mates = &targets.row(agents[agent ^ 2].cell).reach;
+        let first = targets.row(defenders[0].agent_state.cell);
+        let second = targets.row(defenders[1].agent_state.cell);
+        let block = defenders[0].delays(kernel, &first.block, &targets.way_home);
+        let block = block.min(defenders[1].delays(kernel, &second.block, &targets.way_home));
+        let trap = defenders[0].delays(kernel, &first.trap, &targets.depths);
+        let trap = trap.min(defenders[1].delays(kernel, &second.trap, &targets.depths));
         // Distances, with `u8::MAX` for a dot that does not qualify.
         let any = kernel.load(reach).max(kernel.load(gone));
-        let (safe, edible) = (any.max(block.at_most(any)), any.max(trap.at_most(any)));
-        let its_own = any.max(kernel.load(mates).plus(kernel.splat(1)).at_most(any));
-        let slack = block.plus(kernel.splat(6)).minus(any).min(kernel.splat(18));
-        let round_trip = any.plus(kernel.load(&targets.way_home)).least();
-        let (nearest, nearest_safe) = (any.least(), safe.least());
+        let safe = any.max(block.le_mask(any));
+        let edible = any.max(trap.le_mask(any));
+        let its_own = any.max(kernel.load(mates).saturating_add(kernel.splat(1)).le_mask(any));
+        let slack = block.saturating_add(kernel.splat(6)).saturating_sub(any).min(kernel.splat(18));
+        let round_trip = any.saturating_add(kernel.load(&targets.way_home)).reduce_min();
+        let nearest = any.reduce_min();
+        let nearest_safe = safe.reduce_min();
         [
             nearness(nearest),
             nearest.min(FAR),
             nearness(nearest_safe),
             within(nearest_safe, 32),
-            nearness(edible.least()),
-            nearness(its_own.least()),
-            ramp(mass(kernel, any, 8), 2),
-            ramp(mass(kernel, any, 32) / 5, 1),
-            ramp(mass(kernel, safe, 16) / 2, 1),
-            ramp(mass(kernel, edible, 16) / 2, 1),
-            ramp(mass(kernel, its_own, 24) / 3, 1),
+            nearness(edible.reduce_min()),
+            nearness(its_own.reduce_min()),
+            ramp(proximity_sum(kernel, any, 8), 2),
+            ramp(proximity_sum(kernel, any, 32) / 5, 1),
+            ramp(proximity_sum(kernel, safe, 16) / 2, 1),
+            ramp(proximity_sum(kernel, edible, 16) / 2, 1),
+            ramp(proximity_sum(kernel, its_own, 24) / 3, 1),
             ramp(count(kernel, safe), 4),
-            ramp(slack.total() / 4, 1),
-            ramp(greatest(kernel, slack), 5),
+            ramp(slack.reduce_sum() / 4, 1),
+            ramp(reduce_max(kernel, slack), 5),
             nearness(round_trip),
         ]
     }
 
     /// An agent and the opponent that moves next.
     #[inline(always)]
-    fn describe_pair(&self, sketch: &Sketch, agent: usize, next: usize) -> [u8; PER_PAIR] {
-        let (pawn, other) = (&sketch.pieces.pawns[agent], &sketch.pieces.pawns[next]);
-        let gap = self.terrain.threat(pawn.cell, other.cell).reach;
-        let hunts = |hunter: &Pawn, prey: &Pawn| match (hunter.is_pacman, prey.is_pacman) {
-            (false, true) => hunter.scared == 0,
-            (true, false) => prey.scared > 0,
-            _ => false,
-        };
+    fn describe_pair(&self, world: &SearchWorld, agent: usize, next: usize) -> [u8; PER_PAIR] {
+        let agent_state = &world.state.agents[agent];
+        let other = &world.state.agents[next];
+        let gap = self.tables.threat(agent_state.cell, other.cell).reach;
+        let hunts =
+            |hunter: &AgentState, prey: &AgentState| match (hunter.is_pacman, prey.is_pacman) {
+                (false, true) => hunter.scared == 0,
+                (true, false) => prey.scared > 0,
+                _ => false,
+            };
         let danger = |is_hunted| if is_hunted { nearness(gap) / 2 + within(gap, 4) } else { 0 };
-        [nearness(gap), within(gap, 32), danger(hunts(pawn, other)), danger(hunts(other, pawn))]
+        [
+            nearness(gap),
+            within(gap, 32),
+            danger(hunts(agent_state, other)),
+            danger(hunts(other, agent_state)),
+        ]
     }
 
     #[inline(always)]
     fn describe_side(
         &self,
-        kernel: impl Kernel,
-        sketch: &Sketch,
+        kernel: impl ByteKernel,
+        world: &SearchWorld,
         side: Side,
-        weakness: u8,
+        scriptedness: u8,
     ) -> [u8; PER_SIDE] {
-        let (terrain, pieces, index) = (&*self.terrain, &sketch.pieces, side.index());
-        let (first, second) = (&pieces.pawns[index], &pieces.pawns[index + 2]);
-        let needed = self.rules.threshold(&terrain.maze).saturating_sub(pieces.returned(side));
+        let tables = &*self.tables;
+        let state = &world.state;
+        let index = side.index();
+        let first = &state.agents[index];
+        let second = &state.agents[index + 2];
+        let needed = self.rules.threshold(&tables.maze).saturating_sub(state.returned(side));
         let uneaten = needed.saturating_sub(first.carrying + second.carrying);
-        let lead = pieces.lead(side).max(0) as u32;
+        let lead = state.lead(side).max(0) as u32;
         [
             ramp(needed, 2),
-            within(tiny(uneaten), 8),
+            within(saturating_u8(uneaten), 8),
             ramp(lead, 5),
-            if lead > 0 { 2 * ONE - nearness(tiny(4 * lead)) } else { 0 },
-            ramp(sketch.capsules[index].count_ones(), 32),
-            flag(sketch.capsules[index] != 0),
-            nearness(terrain.threat(first.cell, second.cell).reach),
-            ramp(terrain.to_half[side.other().index()][terrain.maze.starts[index].index()], 1),
-            ramp(count(kernel, kernel.load(&sketch.gone[index])), 3),
-            weakness,
+            if lead > 0 { 2 * ONE - nearness(saturating_u8(4 * lead)) } else { 0 },
+            ramp(world.capsules[index].count_ones(), 32),
+            flag(world.capsules[index] != 0),
+            nearness(tables.threat(first.cell, second.cell).reach),
+            ramp(tables.to_half[side.other().index()][tables.maze.starts[index].index()], 1),
+            ramp(count(kernel, kernel.load(&world.gone[index])), 3),
+            scriptedness,
         ]
     }
 }
 
 /// The clock, alone and with the score.
 #[inline(always)]
-fn describe_race(sketch: &Sketch) -> [u8; 12] {
-    let pieces = &sketch.pieces;
-    let (moves, lead) = (pieces.moves_left / 4, pieces.lead(team_of(pieces.mover())));
-    let [last, late, later_half] =
-        [within(tiny(moves), 16), within(tiny(moves), 64), within(tiny(moves / 4), 64)];
+fn describe_clock(world: &SearchWorld) -> [u8; 12] {
+    let state = &world.state;
+    let moves = state.moves_left / 4;
+    let lead = state.lead(team_of(state.mover()));
+    let [last, late, later_half] = [
+        within(saturating_u8(moves), 16),
+        within(saturating_u8(moves), 64),
+        within(saturating_u8(moves / 4), 64),
+    ];
     let when = |is_so: bool, feature| if is_so { feature } else { 0 };
     [
         ramp(moves.min(300) / 4, 1),

@@ -1,55 +1,90 @@
-//! Our strongest team: a belief over each hidden opponent, and a search in several guesses at once.
+//! Our strongest team: a belief over each hidden opponent, and PUCT in several determinisations.
 
 pub(crate) mod evaluator;
 pub(crate) mod features;
+pub(crate) mod item_index;
 pub(crate) mod network;
-pub(crate) mod roster;
-mod search;
-pub(crate) mod terrain;
+mod parameters;
+mod puct;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
-pub(crate) mod trails;
-mod tuning;
+pub(crate) mod visit_history;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use evaluator::Evaluator;
+use evaluator::PolicyValueEvaluator;
 use features::ONE;
-use network::Networks;
+use item_index::ItemIndex;
+use network::PolicyValueNetworks;
+use parameters::PuctParameters;
+use puct::{PuctRoot, PuctTree};
 use rand::RngExt;
-use roster::Roster;
-use search::{Root, Tree};
-use serde_json::{Value, json};
-use terrain::Terrain;
+use serde::Serialize;
+use tables::MazeTables;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Action, Agent, Briefing, Certainty, Forfeit, Limit, Notes, Options, Parameters, Random, Result,
     Seed, Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Meter};
-use trails::Trails;
-use tuning::Tuning;
+use visit_history::VisitHistory;
 
-use crate::belief::{Belief, Guesses};
+use crate::belief::{Belief, Determinisations};
 use crate::direction::Direction;
-use crate::kernel::Kernel;
-use crate::maze::Cell;
-use crate::view::View;
+use crate::json;
+use crate::kernel::ByteKernel;
+use crate::maze::CellId;
+use crate::view::AgentView;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 928_921;
 
-/// An action, and what the search has made of it.
-struct Candidate {
+/// One of the team's legal actions, and what the search has made of it.
+struct RootAction {
     action: Direction,
-    appeal: f32,
+    logit: f32,
+    /// The weighted mean over the determinisations.
     value: f32,
-    /// One for each guess.
-    roots: Vec<Root>,
+    /// One for each determinisation.
+    roots: Vec<PuctRoot>,
 }
 
-pub(crate) struct Decision {
+impl RootAction {
+    #[inline(always)]
+    fn score(&self, parameters: &PuctParameters) -> f32 {
+        self.value + self.logit * parameters.logit_weight
+    }
+}
+
+/// Successive elimination: drops the actions that trail by more than a margin, which shrinks as
+/// the rounds go by.
+#[inline(always)]
+fn successive_elimination(actions: &mut Vec<RootAction>, rounds: u32, parameters: &PuctParameters) {
+    let scores = actions.iter().map(|action| action.score(parameters));
+    let highest = scores.fold(f32::NEG_INFINITY, f32::max);
+    let margin = parameters.elimination_margin / (rounds as f32).sqrt().sqrt();
+    actions.retain(|action| action.score(parameters) >= highest - margin);
+}
+
+/// A sample of the standard Gumbel distribution.
+fn gumbel_noise(random: &mut Random) -> f32 {
+    -libm::logf(-libm::logf(random.random_range(1e-7..0.999_999)))
+}
+
+#[derive(Serialize)]
+struct PuctNotes {
+    score: Option<f64>,
+    #[serde(flatten)]
+    certainty: Option<Notes>,
+    depth: u8,
+    nodes: u64,
+    /// By agent, the likely cells of one that is hidden, as `[x, y, probability]`.
+    beliefs: [Vec<(u8, u8, f64)>; 4],
+}
+
+pub(crate) struct PuctResult {
     pub action: Direction,
     /// `None` without a search.
     value: Option<f32>,
@@ -57,170 +92,196 @@ pub(crate) struct Decision {
     pub nodes: u64,
 }
 
-pub(crate) struct Best {
-    networks: Arc<Networks>,
-    tuning: Tuning,
+pub(crate) struct PuctTeam {
+    networks: Arc<PolicyValueNetworks>,
+    parameters: PuctParameters,
     kernel: InstructionSet,
-    evaluator: Option<Evaluator>,
+    evaluator: Option<PolicyValueEvaluator>,
     belief: Belief,
-    tree: Tree,
-    trails: Trails,
+    tree: PuctTree,
+    visit_history: VisitHistory,
     random: Random,
 }
 
-impl Best {
+impl PuctTeam {
     pub fn from_options(options: &mut Options, kernel: InstructionSet) -> Result<Self> {
-        let networks = options.network(Networks::read)?.unwrap_or_else(Networks::built_in);
-        let tuning = Tuning::from_options(options)?;
-        let ((belief, tree, trails), random) = (Default::default(), Seed::default().random());
-        Ok(Self { networks, tuning, kernel, evaluator: None, belief, tree, trails, random })
+        let networks = options
+            .network(PolicyValueNetworks::read)?
+            .unwrap_or_else(PolicyValueNetworks::built_in);
+        let parameters = PuctParameters::from_options(options)?;
+        Ok(Self {
+            networks,
+            parameters,
+            kernel,
+            evaluator: None,
+            belief: Belief::default(),
+            tree: PuctTree::default(),
+            visit_history: VisitHistory::default(),
+            random: Seed::default().random(),
+        })
     }
 
-    pub fn take_in(&mut self, view: &View) {
-        self.evaluator.take_if(|it| !Arc::ptr_eq(&it.roster.terrain.maze, &view.maze));
-        self.evaluator.get_or_insert_with(|| {
-            self.trails = Default::default();
-            let terrain = Arc::new(Terrain::new(Arc::clone(&view.maze)));
-            Evaluator::new(Roster::new(terrain, view.rules), Arc::clone(&self.networks))
-        });
+    /// Updates the belief, and on a new maze builds its tables.
+    pub fn observe(&mut self, view: &AgentView) {
+        let is_current = |evaluator: &PolicyValueEvaluator| {
+            Arc::ptr_eq(&evaluator.item_index.tables.maze, &view.maze)
+        };
+        if !self.evaluator.as_ref().is_some_and(is_current) {
+            // The old tables go first, since they can be large.
+            self.evaluator = None;
+            self.visit_history = VisitHistory::default();
+            let tables = Arc::new(MazeTables::new(Arc::clone(&view.maze)));
+            let item_index = ItemIndex::new(tables, view.rules);
+            self.evaluator =
+                Some(PolicyValueEvaluator::new(item_index, Arc::clone(&self.networks)));
+        }
         self.belief.update(view);
     }
 
-    /// A depth counts rounds: 1 is instinct alone, and each further one grows every root once.
-    pub fn decide(&mut self, view: &View, limit: Limit, stop: &StopSignal) -> Decision {
-        let budget = Budget::new(limit, view.pieces.moves_left.div_ceil(2), stop);
-        self.take_in(view);
-        self.trails.extend(view);
-        let guesses = self.belief.guesses(view, self.tuning.guesses as usize);
-        let rounds = if let Limit::Depth(depth) = limit { u32::from(depth) - 1 } else { u32::MAX };
-        let decision = with_cpu!(self.kernel, kernel => {
-            let candidates = self.candidates(kernel, view, &guesses);
-            self.search(kernel, candidates, &guesses, rounds, &budget)
+    /// Depth 1 is the policy network alone. Each further one is a round: a simulation from every
+    /// root.
+    pub fn decide(&mut self, view: &AgentView, limit: Limit, stop: &StopSignal) -> PuctResult {
+        let budget = Budget::new(limit, view.state.moves_left.div_ceil(2), stop);
+        self.observe(view);
+        self.visit_history.extend(view);
+        let determinisations =
+            self.belief.determinisations(view, self.parameters.determinisations as usize);
+        let max_rounds =
+            if let Limit::Depth(depth) = limit { u32::from(depth) - 1 } else { u32::MAX };
+        let result = with_cpu!(self.kernel, kernel => {
+            let actions = self.root_actions(kernel, view, &determinisations);
+            self.search(kernel, actions, &determinisations, max_rounds, &budget)
         });
-        self.belief.chosen = Some(decision.action);
-        decision
+        self.belief.chosen = Some(result.action);
+        result
     }
 
-    /// What is added to an action's appeal, so that no stand-off repeats for ever.
-    fn whim(&mut self, view: &View, action: Direction) -> f32 {
-        let gumbel = -libm::logf(-libm::logf(self.random.random_range(1e-7..0.999_999)));
-        self.tuning.noise * gumbel - self.tuning.restlessness * self.trails.staleness(view, action)
+    /// What is added to a root action's logit, so that no stand-off repeats for ever.
+    fn root_noise(&mut self, view: &AgentView, action: Direction) -> f32 {
+        let noise = self.parameters.gumbel_scale * gumbel_noise(&mut self.random);
+        noise - self.parameters.revisit_penalty * self.visit_history.recent_visits(view, action)
     }
 
-    fn candidates(
+    fn root_actions(
         &mut self,
-        kernel: impl Kernel,
-        view: &View,
-        guesses: &Guesses,
-    ) -> Vec<Candidate> {
-        let whims: ArrayVec<_, 5> =
-            view.legal().iter().map(|&action| self.whim(view, action)).collect();
-        let evaluator = self.evaluator.as_mut().expect("the view has been taken in");
-        evaluator.weakness = [0; 2];
-        evaluator.weakness[view.side().other().index()] =
-            (self.tuning.contempt * f32::from(ONE)) as u8;
-        let board = evaluator.roster.sketch(view, guesses[0].0);
+        kernel: impl ByteKernel,
+        view: &AgentView,
+        determinisations: &Determinisations,
+    ) -> Vec<RootAction> {
+        let noises: ArrayVec<_, 5> =
+            view.legal().iter().map(|&action| self.root_noise(view, action)).collect();
+        let evaluator = self.evaluator.as_mut().expect("the view has been observed");
+        evaluator.scriptedness = [0; 2];
+        evaluator.scriptedness[view.side().other().index()] =
+            (self.parameters.contempt * f32::from(ONE)) as u8;
+        let (first_state, _) = determinisations[0];
+        let world = evaluator.item_index.world(view, first_state);
         self.tree.clear();
-        let candidate = |(&action, mut appeal): (&Direction, f32)| {
-            let plant = |&(pieces, weight): &(_, f32)| {
-                let sketch = evaluator.roster.after(&board.with(pieces), action);
-                appeal += weight * evaluator.appeal(kernel, &sketch);
-                self.tree.plant(sketch)
-            };
-            let roots = guesses.iter().map(plant).collect();
-            Candidate { action, appeal, value: 0.0, roots }
-        };
-        view.legal().iter().zip(whims).map(candidate).collect()
+        let mut actions = Vec::with_capacity(noises.len());
+        for (&action, noise) in view.legal().iter().zip(noises) {
+            let mut logit = noise;
+            let mut roots = Vec::with_capacity(determinisations.len());
+            for &(state, weight) in determinisations {
+                let after = evaluator.item_index.after(&world.with(state), action);
+                logit += weight * evaluator.logit(kernel, &after);
+                roots.push(self.tree.add_root(after));
+            }
+            actions.push(RootAction { action, logit, value: 0.0, roots });
+        }
+        actions
     }
 
-    /// Grows all the candidates alike, so that their values compare, and drops those that trail.
+    /// Gives every action the same number of simulations, so that their mean values compare.
     fn search(
         &mut self,
-        kernel: impl Kernel,
-        mut candidates: Vec<Candidate>,
-        guesses: &Guesses,
-        rounds: u32,
+        kernel: impl ByteKernel,
+        mut actions: Vec<RootAction>,
+        determinisations: &Determinisations,
+        max_rounds: u32,
         budget: &Budget,
-    ) -> Decision {
-        let (tree, tuning, mut meter) = (&mut self.tree, &self.tuning, Meter::new(budget));
-        let evaluator = self.evaluator.as_mut().expect("the view has been taken in");
-        let merit = |candidate: &Candidate| candidate.value + candidate.appeal * tuning.trust;
-        let mut played = 0;
-        'rounds: while played < rounds && candidates.len() > 1 && budget.allows_iteration() {
-            for root in candidates.iter().flat_map(|candidate| &candidate.roots) {
+    ) -> PuctResult {
+        let Self { tree, parameters, evaluator, .. } = self;
+        let evaluator = evaluator.as_mut().expect("the view has been observed");
+        let mut meter = Meter::new(budget);
+        let mut rounds = 0;
+        'rounds: while rounds < max_rounds && actions.len() > 1 && budget.allows_iteration() {
+            for root in actions.iter().flat_map(|action| &action.roots) {
                 meter.count(tree.evaluations - meter.total());
                 if meter.poll().is_err() || tree.is_full() {
                     break 'rounds;
                 }
-                tree.grow(kernel, evaluator, tuning, root);
+                tree.simulate(kernel, evaluator, parameters, root);
             }
-            played += 1;
-            for Candidate { roots, value, .. } in &mut candidates {
-                *value = roots
-                    .iter()
-                    .zip(guesses)
-                    .map(|(root, (_, weight))| weight * tree.value(root))
-                    .sum();
+            rounds += 1;
+            for action in &mut actions {
+                let weighted = action.roots.iter().zip(determinisations);
+                action.value = weighted.map(|(root, (_, weight))| weight * tree.value(root)).sum();
             }
-            let highest = candidates.iter().map(merit).fold(f32::NEG_INFINITY, f32::max);
-            let window = tuning.window / (played as f32).sqrt().sqrt();
-            candidates.retain(|candidate| merit(candidate) >= highest - window);
+            successive_elimination(&mut actions, rounds, parameters);
         }
-        let best = candidates.iter().max_by(|left, right| merit(left).total_cmp(&merit(right)));
-        let Candidate { action, value, .. } = *best.expect("stopping is always legal");
-        Decision {
-            action,
-            value: (played > 0).then_some(value),
-            depth: tree.longest_line,
+        let best = actions
+            .iter()
+            .max_by(|left, right| left.score(parameters).total_cmp(&right.score(parameters)))
+            .expect("stopping is always legal");
+        PuctResult {
+            action: best.action,
+            value: (rounds > 0).then_some(best.value),
+            depth: tree.selective_depth,
             nodes: tree.evaluations,
         }
     }
 
-    fn notes(&self, view: &View, decision: &Decision) -> Notes {
-        const LEAST_NOTED_CHANCE: f32 = 0.02;
+    fn notes(&self, view: &AgentView, result: &PuctResult) -> Notes {
+        const MIN_NOTED_PROBABILITY: f32 = 0.02;
         let rounded = |number: f32| (f64::from(number) * 1e3).round() / 1e3;
-        let entry = |&(cell, chance): &(Cell, f32)| {
+        let entry = |&(cell, probability): &(CellId, f32)| {
             let [x, y] = view.maze.place(cell);
-            json!([x, y, rounded(chance)])
+            (x, y, rounded(probability))
         };
-        let spread = |agent: usize| -> Value {
-            let is_hidden = view.pieces.pawns[agent].cell == Cell::NOWHERE;
-            let cells = if is_hidden { self.belief.spread(agent) } else { &[] };
-            cells.iter().filter(|(_, chance)| *chance >= LEAST_NOTED_CHANCE).map(entry).collect()
+        let likely_cells = |agent: usize| {
+            let is_hidden = view.state.agents[agent].cell == CellId::NOWHERE;
+            let cells = if is_hidden { self.belief.distribution(agent) } else { &[] };
+            cells
+                .iter()
+                .filter(|(_, probability)| *probability >= MIN_NOTED_PROBABILITY)
+                .map(entry)
+                .collect()
         };
-        let mut notes = Notes::new();
-        notes.insert("score".into(), decision.value.map(rounded).into());
-        if decision.value.is_some() {
-            notes.extend(Certainty::Heuristic.notes());
-        }
-        notes.insert("depth".into(), decision.depth.into());
-        notes.insert("nodes".into(), decision.nodes.into());
-        notes.insert("beliefs".into(), (0..4).map(spread).collect());
-        notes
+        json::to_notes(&PuctNotes {
+            score: result.value.map(rounded),
+            certainty: result.value.map(|_| Certainty::Heuristic.notes()),
+            depth: result.depth,
+            nodes: result.nodes,
+            beliefs: std::array::from_fn(likely_cells),
+        })
     }
 }
 
-impl Agent for Best {
+impl Agent for PuctTeam {
     fn edition(&self) -> String {
         format!("bench {BENCH_NODES}, weights {:08x}", self.networks.checksum())
     }
 
     fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {
-        (self.evaluator, self.belief, self.random) = (None, Belief::default(), seed.random());
+        self.evaluator = None;
+        self.belief = Belief::default();
+        self.random = seed.random();
         Ok(())
     }
 
     fn brief(&mut self, briefing: &Briefing) -> Result<(), Forfeit> {
         if !briefing.is_final {
-            self.take_in(View::of(briefing.observation));
+            self.observe(AgentView::of(briefing.observation));
         }
         Ok(())
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let view = View::of(turn.observation);
+        let view = AgentView::of(turn.observation);
         let decision = self.decide(view, *turn.limit, turn.stop);
-        turn.on_notes.inspect(|hear| hear(self.notes(view, &decision)));
+        if let Some(on_notes) = turn.on_notes {
+            on_notes(self.notes(view, &decision));
+        }
         Ok(view.action(decision.action).expect("only legal actions are searched"))
     }
 }

@@ -2,29 +2,30 @@
 
 use tetrarch_core::cpu::Portable;
 
-use super::{Bytes, Kernel, LANES, Lanes};
+use super::{ByteKernel, ByteLanes, ByteVector, LANES};
 
-impl Kernel for Portable {
-    type Bytes = Lanes;
+impl ByteKernel for Portable {
+    type Bytes = ByteLanes;
 
     #[inline(always)]
-    fn load(self, lanes: &Lanes) -> Lanes {
+    fn load(self, lanes: &ByteLanes) -> ByteLanes {
         *lanes
     }
 
     #[inline(always)]
-    fn splat(self, byte: u8) -> Lanes {
+    fn splat(self, byte: u8) -> ByteLanes {
         [byte; LANES]
     }
 }
 
 #[inline(always)]
-fn zip(left: Lanes, right: Lanes, combine: fn(u8, u8) -> u8) -> Lanes {
+fn zip(left: ByteLanes, right: ByteLanes, combine: fn(u8, u8) -> u8) -> ByteLanes {
     std::array::from_fn(|lane| combine(left[lane], right[lane]))
 }
 
-// Kept out of line, each compiles to a few vector instructions. Inlined, they fall apart into bytes.
-impl Bytes for Lanes {
+// Kept out of line, each compiles to a few vector instructions. Inlined, they fall apart into
+// bytes.
+impl ByteVector for ByteLanes {
     #[inline(never)]
     fn min(self, other: Self) -> Self {
         zip(self, other, u8::min)
@@ -36,32 +37,32 @@ impl Bytes for Lanes {
     }
 
     #[inline(never)]
-    fn plus(self, other: Self) -> Self {
+    fn saturating_add(self, other: Self) -> Self {
         zip(self, other, u8::saturating_add)
     }
 
     #[inline(never)]
-    fn minus(self, other: Self) -> Self {
+    fn saturating_sub(self, other: Self) -> Self {
         zip(self, other, u8::saturating_sub)
     }
 
     #[inline(never)]
-    fn at_most(self, other: Self) -> Self {
+    fn le_mask(self, other: Self) -> Self {
         zip(self, other, |left, right| if left <= right { u8::MAX } else { 0 })
     }
 
     #[inline(never)]
-    fn differences(self, other: Self) -> u32 {
+    fn ne_bits(self, other: Self) -> u32 {
         (0..LANES).map(|lane| u32::from(self[lane] != other[lane]) << lane).sum()
     }
 
     #[inline(never)]
-    fn least(self) -> u8 {
+    fn reduce_min(self) -> u8 {
         self.into_iter().fold(u8::MAX, u8::min)
     }
 
     #[inline(never)]
-    fn total(self) -> u32 {
+    fn reduce_sum(self) -> u32 {
         self.into_iter().map(u32::from).sum()
     }
 }

@@ -19,9 +19,9 @@ pub(crate) const NAMES: [&str; 4] = [BUILT_IN[0].0, BUILT_IN[1].0, BUILT_IN[2].0
 const MAX_MEGABYTES: u64 = 1;
 
 /// A maze with the name that makes it again anywhere, which a file's has not.
-pub(crate) type Named = (Option<String>, Arc<Maze>);
+pub(crate) type NamedMaze = (Option<String>, Arc<Maze>);
 
-pub(crate) fn random(seed: u128, flavour: Flavour) -> Named {
+pub(crate) fn random(seed: u128, flavour: Flavour) -> NamedMaze {
     let words = (128 - seed.leading_zeros()).div_ceil(32);
     let words: Vec<_> = (0..words).map(|word| (seed >> (32 * word)) as u32).collect();
     let suffix = match flavour {
@@ -32,7 +32,7 @@ pub(crate) fn random(seed: u128, flavour: Flavour) -> Named {
     (Some(format!("RANDOM{seed}{suffix}")), Arc::new(flavour.maze(&words)))
 }
 
-fn parse_random(seed_and_flavour: &str) -> Result<Named> {
+fn parse_random(seed_and_flavour: &str) -> Result<NamedMaze> {
     let (seed, flavour) = seed_and_flavour.split_once(':').unwrap_or((seed_and_flavour, "rmit"));
     let flavour = match flavour.trim() {
         "rmit" => Flavour::Rmit,
@@ -57,8 +57,9 @@ fn parse_random(seed_and_flavour: &str) -> Result<Named> {
     Ok(random(if seed == 0 { any() } else { seed }, flavour))
 }
 
-pub(crate) fn find(name: &str) -> Result<Named> {
-    let (word, path) = (name.trim().to_lowercase(), Path::new(name));
+pub(crate) fn find(name: &str) -> Result<NamedMaze> {
+    let word = name.trim().to_lowercase();
+    let path = Path::new(name);
     if let Some((name, text)) = BUILT_IN.iter().find(|(known, _)| *known == word) {
         return Ok((Some((*name).to_owned()), Arc::new(Maze::parse(text)?)));
     }
@@ -69,12 +70,17 @@ pub(crate) fn find(name: &str) -> Result<Named> {
     // The contest names a maze without its folder and its extension.
     let short = [format!("{name}.lay"), format!("layouts/{name}.lay")];
     let found = short.iter().map(Path::new).find(|path| path.is_file());
-    let path = found.filter(|_| !path.is_file()).or(is_path.then_some(path)).ok_or_else(|| {
-        let (name, names) = (quoted(name), NAMES.join(", "));
-        Error::input(format!(
-            "unknown maze {name}; use a .lay file, RANDOM<seed>, or one of {names}"
-        ))
-    })?;
+    let path = match found {
+        Some(found) if !path.is_file() => found,
+        _ if is_path => path,
+        _ => {
+            let name = quoted(name);
+            let names = NAMES.join(", ");
+            return Err(Error::input(format!(
+                "unknown maze {name}; use a .lay file, RANDOM<seed>, or one of {names}"
+            )));
+        }
+    };
     let maze = Maze::parse(&files::decode_text(&files::read(path, MAX_MEGABYTES)?));
     Ok((None, Arc::new(maze.map_err(|error| error.at(path.display()))?)))
 }

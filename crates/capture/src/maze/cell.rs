@@ -2,9 +2,9 @@
 
 /// An open cell of a maze. They are numbered column by column, so Red's come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cell(pub u16);
+pub(crate) struct CellId(pub u16);
 
-impl Cell {
+impl CellId {
     /// A wall, or the place of an agent that cannot be seen.
     pub const NOWHERE: Self = Self(u16::MAX);
 
@@ -19,6 +19,7 @@ impl Cell {
     }
 }
 
+/// A bitset.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct CellSet(Vec<u64>);
 
@@ -39,37 +40,37 @@ impl CellSet {
     }
 
     #[inline(always)]
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: CellId) -> bool {
         self.0[cell.index() / 64] >> (cell.0 % 64) & 1 != 0
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, cell: Cell) {
+    pub fn insert(&mut self, cell: CellId) {
         self.0[cell.index() / 64] |= 1 << (cell.0 % 64);
     }
 
     /// Returns whether the cell was in the set.
     #[inline(always)]
-    pub fn remove(&mut self, cell: Cell) -> bool {
+    pub fn remove(&mut self, cell: CellId) -> bool {
         let was_there = self.contains(cell);
         self.0[cell.index() / 64] &= !(1 << (cell.0 % 64));
         was_there
     }
 
-    /// Whether it has a cell that the other lacks.
-    pub fn exceeds(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).any(|(own, other)| own & !other != 0)
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
     }
 
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Cell> {
+    pub fn iter(&self) -> impl Iterator<Item = CellId> {
         (0..).zip(&self.0).flat_map(|(index, &word): (u16, _)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            let rests = rests.take_while(|&rest| rest != 0);
-            rests.map(move |rest| Cell(64 * index + rest.trailing_zeros() as u16))
+            let clear_lowest_bit = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            std::iter::successors(Some(word), clear_lowest_bit)
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| CellId(64 * index + rest.trailing_zeros() as u16))
         })
     }
 }

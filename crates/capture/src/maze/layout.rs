@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use tetrarch_core::{Error, Result, Side};
 
-use super::{Cell, CellSet, Maze, Site};
+use super::cell::{CellId, CellSet};
+use super::graph::{CellInfo, Maze};
 use crate::direction::Direction;
+use crate::team::{side_name, team_of};
 
 /// The most columns, and the most rows.
 pub(crate) const MAX_SIDE: usize = 200;
@@ -13,7 +15,7 @@ pub(crate) const MAX_SIDE: usize = 200;
 const MAX_OPEN_CELLS: usize = 5000;
 
 /// A start mark's rank and cell. Agents take them in this order.
-type Mark = (u8, Cell);
+type StartMark = (u8, CellId);
 
 fn at_row(row: usize, cause: String) -> Error {
     Error::input(cause).at(format!("row {row}"))
@@ -35,7 +37,9 @@ impl Maze {
         let mut width = 0;
         for (number, line) in (first_row..).zip(lines.map(str::trim)) {
             let length = line.chars().count();
-            width = if rows.is_empty() { length } else { width };
+            if rows.is_empty() {
+                width = length;
+            }
             if width > MAX_SIDE || rows.len() == MAX_SIDE {
                 let cause = format!("a maze has at most {MAX_SIDE} columns and {MAX_SIDE} rows");
                 return Err(at_row(number, cause));
@@ -43,7 +47,8 @@ impl Maze {
                 let cause = format!("is short: it has {length} cells, and the first has {width}");
                 return Err(at_row(number, cause));
             }
-            rows.push(line[..line.char_indices().nth(width).map_or(line.len(), |it| it.0)].into());
+            let end = line.char_indices().nth(width).map_or(line.len(), |(offset, _)| offset);
+            rows.push(line[..end].to_owned());
         }
         if rows.is_empty() {
             return Err(Error::input("holds no maze"));
@@ -71,16 +76,19 @@ impl Maze {
     }
 
     /// Builds the graph from the marks, which go column by column and are walled in.
-    fn link(rows: Vec<String>, marks: &[u8], open_cells: usize) -> (Self, Vec<Mark>) {
-        let (width, height) = (marks.len() / rows.len(), rows.len());
+    fn link(rows: Vec<String>, marks: &[u8], open_cells: usize) -> (Self, Vec<StartMark>) {
+        let width = marks.len() / rows.len();
+        let height = rows.len();
         let mut count = 0;
         let number = |&mark: &u8| {
             count += u16::from(mark != b'%');
-            if mark == b'%' { Cell::NOWHERE } else { Cell(count - 1) }
+            if mark == b'%' { CellId::NOWHERE } else { CellId(count - 1) }
         };
         let grid: Vec<_> = marks.iter().map(number).collect();
-        let (mut dots, mut capsules) = (CellSet::new(open_cells), CellSet::new(open_cells));
-        let (mut sites, mut starts) = (Vec::with_capacity(open_cells), Vec::new());
+        let mut dots = CellSet::new(open_cells);
+        let mut capsules = CellSet::new(open_cells);
+        let mut cell_infos = Vec::with_capacity(open_cells);
+        let mut starts = Vec::new();
         for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
             let at = x * height + y;
             match marks[at] {
@@ -93,34 +101,37 @@ impl Maze {
                 _ => {}
             }
             let next = [at + 1, at - 1, at + height, at - height, at].map(|at| grid[at]);
-            let (mut legal, mut legal_count) = ([Direction::Stop; 5], 0);
+            let mut legal = [Direction::Stop; 5];
+            let mut legal_count = 0;
             for direction in Direction::ALL {
                 legal[usize::from(legal_count)] = direction;
-                legal_count += u8::from(next[direction as usize] != Cell::NOWHERE);
+                legal_count += u8::from(next[direction as usize] != CellId::NOWHERE);
             }
-            sites.push(Site { x: x as u8, y: y as u8, legal_count, legal, next });
+            cell_infos.push(CellInfo { x: x as u8, y: y as u8, legal_count, legal, next });
         }
         let maze = Self {
             rows,
             width,
             height,
-            starts: [Cell::NOWHERE; 4],
+            starts: [CellId::NOWHERE; 4],
             dot_count: dots.len() as u16,
             dots,
             capsules,
-            first_blue: Cell(sites.partition_point(|site| usize::from(site.x) < width / 2) as u16),
+            first_blue: CellId(
+                cell_infos.partition_point(|info| usize::from(info.x) < width / 2) as u16
+            ),
             grid,
-            sites,
+            cell_infos,
             distances: OnceLock::new(),
         };
         (maze, starts)
     }
 
     /// The contest sorts the marks, classic Pac-Man's too, and takes the first four.
-    fn choose_starts(&self, mut marks: Vec<Mark>, first_row: usize) -> Result<[Cell; 4]> {
+    fn choose_starts(&self, mut marks: Vec<StartMark>, first_row: usize) -> Result<[CellId; 4]> {
         marks.sort();
-        let misplaced =
-            (0..4).find(|&agent| marks.get(agent).is_none_or(|it| self.owner(it.1) != team(agent)));
+        let misplaced = (0..4)
+            .find(|&agent| marks.get(agent).is_none_or(|it| self.owner(it.1) != team_of(agent)));
         let Some(agent) = misplaced else {
             return Ok(std::array::from_fn(|agent| marks[agent].1));
         };
@@ -132,22 +143,19 @@ impl Maze {
         }
         let extra = (1..=agent).find(|&earlier| usize::from(marks[earlier].0) <= earlier);
         let [x, y] = self.place(marks[extra.unwrap_or(agent)].1).map(usize::from);
-        let (column, half) = (x + 1, self.width / 2);
-        let cause = match (extra, team(agent)) {
+        let column = x + 1;
+        let half = self.width / 2;
+        let cause = match (extra, team_of(agent)) {
             (Some(digit), _) => format!("has a second start {digit}, at column {column}"),
             (None, side) => format!(
                 "the start {}, at column {column}, is on the wrong side: {}'s is {} column {half}",
                 agent + 1,
-                crate::side_name(side),
+                side_name(side),
                 if side == Side::First { "up to" } else { "after" },
             ),
         };
         Err(at_row(first_row + self.height - 1 - y, cause))
     }
-}
-
-fn team(agent: usize) -> Side {
-    Side::BOTH[agent % 2]
 }
 
 #[cfg(test)]
@@ -166,7 +174,8 @@ mod tests {
     #[test]
     fn a_bad_maze_names_its_row() {
         let wide = "%".repeat(201);
-        let hall = format!("{0}\n{1}{0}", "%".repeat(102), format!("%{:100}%\n", "").repeat(60));
+        let too_open =
+            format!("{0}\n{1}{0}", "%".repeat(102), format!("%{:100}%\n", "").repeat(60));
         for (text, cause) in [
             ("", "holds no maze"),
             ("%%%%%%\n%132%\n%%%%%%", "row 2: is short"),
@@ -178,7 +187,7 @@ mod tests {
             ("%%%%%%\n%1324%\n% 1  %\n%%%%%%", "row 3: has a second start 1"),
             (&wide, "row 1: a maze has at most 200 columns"),
             (&"%\n".repeat(201), "row 201: a maze has at most"),
-            (&hall, "row 52: a maze has at most 5000 open cells"),
+            (&too_open, "row 52: a maze has at most 5000 open cells"),
         ] {
             let error = Maze::parse(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

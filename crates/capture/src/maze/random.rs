@@ -17,11 +17,12 @@ pub(crate) enum Flavour {
 }
 
 /// Python's `random` module.
-struct Dice(Mt);
+struct PythonRandom(Mt);
 
-impl Dice {
+impl PythonRandom {
     fn uniform(&mut self) -> f64 {
-        let (high, low) = (self.0.next_u32() >> 5, self.0.next_u32() >> 6);
+        let high = self.0.next_u32() >> 5;
+        let low = self.0.next_u32() >> 6;
         (u64::from(high) << 26 | u64::from(low)) as f64 / (1u64 << 53) as f64
     }
 
@@ -42,8 +43,8 @@ struct Room {
     size: [usize; 2],
 }
 
-struct Builder {
-    dice: Dice,
+struct MazeBuilder {
+    random: PythonRandom,
     gap_factor: f64,
     /// Until it is mirrored, only the left half is drawn, within its outer wall.
     rows: [[u8; WIDTH]; HEIGHT],
@@ -52,31 +53,34 @@ struct Builder {
 impl Flavour {
     /// The maze of a seed, which is given in 32-bit words, the lowest first.
     pub fn maze(self, seed: &[u32]) -> Maze {
-        let mut dice = Dice(Mt::new_with_key(seed.iter().copied()));
-        let (u, v) = (dice.uniform(), dice.uniform());
+        let mut random = PythonRandom(Mt::new_with_key(seed.iter().copied()));
+        let u = random.uniform();
+        let v = random.uniform();
         let normal = libm::cos(std::f64::consts::TAU * u) * libm::sqrt(-2.0 * libm::log(1.0 - v));
         if self != Self::Upf {
-            dice.below(3);
+            random.below(3);
         }
-        let draw = dice.uniform();
+        let draw = random.uniform();
         let corridors = [(0.5, 1), (0.7, 0), (0.9, 2)].iter().find(|(bound, _)| draw < *bound);
         let corridors = corridors.map_or(3, |&(_, count)| count);
 
         let gap_factor = (0.5 + 0.1 * normal).min(0.65);
-        let mut builder = Builder { dice, gap_factor, rows: [[b'%'; WIDTH]; HEIGHT] };
+        let mut builder = MazeBuilder { random, gap_factor, rows: [[b'%'; WIDTH]; HEIGHT] };
         builder.open_half(corridors);
         let room = Room { corner: [1, 1 + 2 * corridors], size: [SIDE, SIDE - 2 * corridors] };
         builder.divide(room, 3.0, 1);
         builder.mirror();
-        builder.furnish(1 + 2 * corridors, if self == Self::Plain { 62 } else { 60 });
+        builder.place_items(1 + 2 * corridors, if self == Self::Plain { 62 } else { 60 });
         let rows = builder.rows.iter().map(|row| str::from_utf8(row).expect("the marks are ASCII"));
         Maze::from_rows(rows).expect("the maze is walled in, and has its starts")
     }
 }
 
-impl Builder {
+impl MazeBuilder {
     fn open_half(&mut self, corridors: usize) {
-        self.rows[1..=SIDE].iter_mut().for_each(|row| row[1..=SIDE].fill(b' '));
+        for row in self.rows[1..=SIDE].iter_mut() {
+            row[1..=SIDE].fill(b' ');
+        }
         for corridor in 0..corridors {
             let door = if corridor % 2 == 0 { 1 } else { SIDE };
             for row in (1..=SIDE).filter(|&row| row != door) {
@@ -90,11 +94,12 @@ impl Builder {
         let Some(axis) = [axis, 1 - axis].into_iter().find(|&it| room.size[it] >= 3) else {
             return;
         };
-        let offset = 1 + self.dice.below(room.size[axis] - 2);
+        let offset = 1 + self.random.below(room.size[axis] - 2);
         if !self.build_wall(room, axis, room.corner[axis] + offset, gaps) {
             return;
         }
-        let (mut first, mut second) = (room, room);
+        let mut first = room;
+        let mut second = room;
         first.size[axis] = offset;
         second.corner[axis] += offset + 1;
         second.size[axis] -= offset + 1;
@@ -107,8 +112,8 @@ impl Builder {
     fn build_wall(&mut self, room: Room, axis: usize, line: usize, gaps: f64) -> bool {
         let at = |along| if axis == 0 { (line, along) } else { (along, line) };
         let is_open = |along| self.rows[at(along).0][at(along).1] == b' ';
-        let (mut start, mut end) =
-            (room.corner[1 - axis], room.corner[1 - axis] + room.size[1 - axis]);
+        let mut start = room.corner[1 - axis];
+        let mut end = room.corner[1 - axis] + room.size[1 - axis];
         let gaps = gaps.min((end - start) as f64);
         // A wall must not block a door of the wall that it meets.
         start += usize::from(is_open(start - 1));
@@ -119,7 +124,7 @@ impl Builder {
         let mut places: [usize; SIDE] = std::array::from_fn(|index| start + index);
         let places = &mut places[..end - start];
         for index in (1..places.len()).rev() {
-            places.swap(index, self.dice.below(index + 1));
+            places.swap(index, self.random.below(index + 1));
         }
         for &along in &places[gaps.round_ties_even() as usize..] {
             self.rows[at(along).0][at(along).1] = b'%';
@@ -142,17 +147,17 @@ impl Builder {
         self.rows[row][column] == b' ' && !(row > 12 && column < 6)
     }
 
-    fn furnish(&mut self, first_column: usize, dots: usize) {
+    fn place_items(&mut self, first_column: usize, dots: usize) {
         let mut placed = 0;
         for _ in 0..2 {
-            let is_tip = |&(row, column): &(usize, usize)| {
+            let is_dead_end = |&(row, column): &(usize, usize)| {
                 let around =
                     [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
                 let open = around.iter().filter(|&&(row, column)| self.rows[row][column] == b' ');
                 self.is_free(row, column) && open.count() == 1
             };
             let cells = (1..=SIDE).flat_map(|row| (first_column..SIDE).map(move |it| (row, it)));
-            for (row, column) in cells.filter(is_tip).collect::<Vec<_>>() {
+            for (row, column) in cells.filter(is_dead_end).collect::<Vec<_>>() {
                 self.put(row, column, b'.');
                 placed += 2;
             }
@@ -160,14 +165,14 @@ impl Builder {
         for (row, column, mark) in [(15, 1, b'1'), (16, 1, b'3'), (1, 32, b'4'), (2, 32, b'2')] {
             self.rows[row][column] = mark;
         }
-        self.sprinkle(b'o', 2, first_column..SIDE);
-        self.sprinkle(b'.', dots.saturating_sub(placed) / 2, first_column..SIDE + 1);
+        self.place_randomly(b'o', 2, first_column..SIDE);
+        self.place_randomly(b'.', dots.saturating_sub(placed) / 2, first_column..SIDE + 1);
     }
 
-    fn sprinkle(&mut self, mark: u8, mut pairs: usize, columns: std::ops::Range<usize>) {
+    fn place_randomly(&mut self, mark: u8, mut pairs: usize, columns: std::ops::Range<usize>) {
         while pairs > 0 {
-            let row = 1 + self.dice.below(SIDE + 1);
-            let column = columns.start + self.dice.below(columns.len());
+            let row = 1 + self.random.below(SIDE + 1);
+            let column = columns.start + self.random.below(columns.len());
             if self.is_free(row, column) && column < SIDE - 1 {
                 self.put(row, column, mark);
                 pairs -= 1;

@@ -8,70 +8,73 @@ use std::collections::HashMap;
 
 use tetrarch_core::{Error, Result};
 
-pub(super) type Reference = usize;
+pub(super) type ObjectId = usize;
 
 #[derive(Debug)]
-pub(super) enum Object {
+pub(super) enum PickleObject {
     Integer(i64),
     Text(String),
     /// A list, a tuple or a set. A dictionary has its keys and values in turn.
-    Items(Vec<Reference>),
+    Items(Vec<ObjectId>),
     /// With its state, once it has one.
-    Instance(Option<Reference>),
+    Instance(Option<ObjectId>),
     /// Anything that a replay's reader has no use for.
     Other,
 }
 
 pub(super) struct Pickle {
-    objects: Vec<Object>,
-    pub root: Reference,
+    objects: Vec<PickleObject>,
+    pub root: ObjectId,
 }
 
 #[derive(Default)]
-struct Machine<'a> {
+struct Unpickler<'a> {
     unread: &'a [u8],
-    objects: Vec<Object>,
-    stack: Vec<Reference>,
+    objects: Vec<PickleObject>,
+    stack: Vec<ObjectId>,
     marks: Vec<usize>,
-    memo: HashMap<i64, Reference>,
+    memo: HashMap<i64, ObjectId>,
 }
 
 impl Pickle {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let mut machine = Machine { unread: bytes, ..Machine::default() };
+        let mut unpickler = Unpickler { unread: bytes, ..Unpickler::default() };
         loop {
-            let offset = bytes.len() - machine.unread.len();
-            let cause = match (machine.take(1), machine.stack.last().copied()) {
-                (Some(b"."), Some(root)) => return Ok(Self { objects: machine.objects, root }),
-                (Some(&[code]), _) if machine.obey(code).is_some() => continue,
-                _ if machine.unread.is_empty() => "it is cut short",
+            let offset = bytes.len() - unpickler.unread.len();
+            let cause = match (unpickler.take(1), unpickler.stack.last().copied()) {
+                (Some(b"."), Some(root)) => return Ok(Self { objects: unpickler.objects, root }),
+                (Some(&[opcode]), _) if unpickler.execute(opcode).is_some() => continue,
+                _ if unpickler.unread.is_empty() => "it is cut short",
                 _ => "its data makes no sense",
             };
             return Err(Error::input(format!("damaged replay: at byte {offset}, {cause}")));
         }
     }
 
-    pub fn get(&self, reference: Reference) -> &Object {
+    pub fn get(&self, reference: ObjectId) -> &PickleObject {
         &self.objects[reference]
     }
 
     /// The value of a dictionary's key, or of an instance's attribute, in any of its spellings.
-    pub fn find(&self, holder: Reference, names: &[&str]) -> Option<Reference> {
+    pub fn find(&self, holder: ObjectId, names: &[&str]) -> Option<ObjectId> {
         let holder =
-            if let Object::Instance(state) = self.get(holder) { (*state)? } else { holder };
-        let Object::Items(items) = self.get(holder) else { return None };
-        let is_named = |key| matches!(self.get(key), Object::Text(key) if names.contains(&&**key));
+            if let PickleObject::Instance(state) = self.get(holder) { (*state)? } else { holder };
+        let PickleObject::Items(items) = self.get(holder) else { return None };
+        let is_named =
+            |key| matches!(self.get(key), PickleObject::Text(key) if names.contains(&&**key));
         items.as_chunks().0.iter().find(|&&[key, _]| is_named(key)).map(|&[_, value]| value)
     }
 }
 
 /// Undoes the backslashes of protocol 0. A byte is taken as Latin-1.
 fn unescape(bytes: &[u8]) -> Option<String> {
-    let (mut text, mut rest) = (String::new(), bytes);
+    let mut text = String::new();
+    let mut rest = bytes;
     while let Some((&byte, after)) = rest.split_first() {
         let digits = |count: usize| {
-            let code = u32::from_str_radix(str::from_utf8(after.get(1..=count)?).ok()?, 16).ok()?;
-            Some((char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), count + 1))
+            let opcode =
+                u32::from_str_radix(str::from_utf8(after.get(1..=count)?).ok()?, 16).ok()?;
+            Some((char::from_u32(opcode).unwrap_or(char::REPLACEMENT_CHARACTER), count + 1))
         };
         let (character, length) = match (byte, after.first()) {
             (b'\\', Some(b'x')) => digits(2)?,
@@ -87,7 +90,7 @@ fn unescape(bytes: &[u8]) -> Option<String> {
     Some(text)
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Unpickler<'a> {
     fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         let parts = self.unread.split_at_checked(count);
         self.unread = parts.map_or(&[], |(_, rest)| rest);
@@ -116,21 +119,21 @@ impl<'a> Machine<'a> {
         self.take(count.try_into().ok()?)
     }
 
-    fn pop(&mut self, count: usize) -> Option<Vec<Reference>> {
+    fn pop(&mut self, count: usize) -> Option<Vec<ObjectId>> {
         Some(self.stack.split_off(self.stack.len().checked_sub(count)?))
     }
 
-    fn pop_to_mark(&mut self) -> Option<Vec<Reference>> {
+    fn pop_to_mark(&mut self) -> Option<Vec<ObjectId>> {
         let mark = self.marks.pop()?;
         self.pop(self.stack.len().checked_sub(mark)?)
     }
 
-    fn top(&mut self) -> Option<&mut Object> {
+    fn top(&mut self) -> Option<&mut PickleObject> {
         self.objects.get_mut(*self.stack.last()?)
     }
 
-    fn obey(&mut self, code: u8) -> Option<()> {
-        match code {
+    fn execute(&mut self, opcode: u8) -> Option<()> {
+        match opcode {
             // The protocol's number, and a frame's length.
             0x80 => _ = self.take(1)?,
             0x95 => _ = self.take(8)?,
@@ -139,35 +142,35 @@ impl<'a> Machine<'a> {
             b'1' => _ = self.pop_to_mark()?,
             b'2' => self.stack.push(*self.stack.last()?),
             b'p' | b'q' | b'r' | 0x94 => {
-                let key = match code {
+                let key = match opcode {
                     b'p' => self.decimal()?,
                     0x94 => self.memo.len() as i64,
-                    _ => self.binary(if code == b'q' { 1 } else { 4 })?,
+                    _ => self.binary(if opcode == b'q' { 1 } else { 4 })?,
                 };
                 self.memo.insert(key, *self.stack.last()?);
             }
             b'g' | b'h' | b'j' => {
-                let key = match code {
+                let key = match opcode {
                     b'g' => self.decimal()?,
-                    _ => self.binary(if code == b'h' { 1 } else { 4 })?,
+                    _ => self.binary(if opcode == b'h' { 1 } else { 4 })?,
                 };
                 self.stack.push(*self.memo.get(&key)?);
             }
             b'a' | b's' | b'e' | b'u' | 0x90 => {
-                let more = match code {
-                    b'a' | b's' => self.pop(if code == b'a' { 1 } else { 2 })?,
+                let more = match opcode {
+                    b'a' | b's' => self.pop(if opcode == b'a' { 1 } else { 2 })?,
                     _ => self.pop_to_mark()?,
                 };
-                if let Object::Items(items) = self.top()? {
+                if let PickleObject::Items(items) = self.top()? {
                     items.extend(more);
                 }
             }
             b'b' => {
                 let state = self.stack.pop()?;
-                *self.top()? = Object::Instance(Some(state));
+                *self.top()? = PickleObject::Instance(Some(state));
             }
             _ => {
-                let object = self.make(code)?;
+                let object = self.build_object(opcode)?;
                 self.stack.push(self.objects.len());
                 self.objects.push(object);
             }
@@ -175,37 +178,37 @@ impl<'a> Machine<'a> {
         Some(())
     }
 
-    /// The object that a code pushes.
-    fn make(&mut self, code: u8) -> Option<Object> {
-        let text = |bytes| Object::Text(String::from_utf8_lossy(bytes).into_owned());
-        Some(match code {
-            b'I' | b'L' => Object::Integer(self.decimal()?),
-            b'K' => Object::Integer(self.binary(1)?),
-            b'M' => Object::Integer(self.binary(2)?),
-            b'J' => Object::Integer((self.binary(4)? as i32).into()),
-            b'S' => Object::Text(unescape(self.line()?.get(1..)?.split_last()?.1)?),
-            b'V' => Object::Text(unescape(self.line()?)?),
+    /// The object that an opcode pushes.
+    fn build_object(&mut self, opcode: u8) -> Option<PickleObject> {
+        let text = |bytes| PickleObject::Text(String::from_utf8_lossy(bytes).into_owned());
+        Some(match opcode {
+            b'I' | b'L' => PickleObject::Integer(self.decimal()?),
+            b'K' => PickleObject::Integer(self.binary(1)?),
+            b'M' => PickleObject::Integer(self.binary(2)?),
+            b'J' => PickleObject::Integer((self.binary(4)? as i32).into()),
+            b'S' => PickleObject::Text(unescape(self.line()?.get(1..)?.split_last()?.1)?),
+            b'V' => PickleObject::Text(unescape(self.line()?)?),
             b'U' | b'C' | 0x8c => text(self.counted(1)?),
             b'T' | b'B' | b'X' => text(self.counted(4)?),
-            b']' | b'}' | b')' | 0x8f => Object::Items(Vec::new()),
-            b'l' | b'd' | b't' | 0x91 => Object::Items(self.pop_to_mark()?),
-            0x85..=0x87 => Object::Items(self.pop(usize::from(code - 0x84))?),
+            b']' | b'}' | b')' | 0x8f => PickleObject::Items(Vec::new()),
+            b'l' | b'd' | b't' | 0x91 => PickleObject::Items(self.pop_to_mark()?),
+            0x85..=0x87 => PickleObject::Items(self.pop(usize::from(opcode - 0x84))?),
             // None, the two truth values, floats, a long integer, and the names of classes.
-            b'N' | 0x88 | 0x89 => Object::Other,
-            b'F' => self.line().map(|_| Object::Other)?,
-            b'G' => self.take(8).map(|_| Object::Other)?,
-            0x8a => self.counted(1).map(|_| Object::Other)?,
-            b'c' => self.line().and(self.line()).map(|_| Object::Other)?,
-            0x93 => self.pop(2).map(|_| Object::Other)?,
+            b'N' | 0x88 | 0x89 => PickleObject::Other,
+            b'F' => self.line().map(|_| PickleObject::Other)?,
+            b'G' => self.take(8).map(|_| PickleObject::Other)?,
+            0x8a => self.counted(1).map(|_| PickleObject::Other)?,
+            b'c' => self.line().and(self.line()).map(|_| PickleObject::Other)?,
+            0x93 => self.pop(2).map(|_| PickleObject::Other)?,
             // The ways of calling something.
             b'i' => self
                 .line()
                 .and(self.line())
                 .and(self.pop_to_mark())
-                .map(|_| Object::Instance(None))?,
-            b'o' => self.pop_to_mark().map(|_| Object::Instance(None))?,
-            b'R' | 0x81 => self.pop(2).map(|_| Object::Instance(None))?,
-            0x92 => self.pop(3).map(|_| Object::Instance(None))?,
+                .map(|_| PickleObject::Instance(None))?,
+            b'o' => self.pop_to_mark().map(|_| PickleObject::Instance(None))?,
+            b'R' | 0x81 => self.pop(2).map(|_| PickleObject::Instance(None))?,
+            0x92 => self.pop(3).map(|_| PickleObject::Instance(None))?,
             _ => return None,
         })
     }

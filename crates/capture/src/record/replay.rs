@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat};
+use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, Seed};
 
-use super::pickle::{Object, Pickle, Reference};
-use crate::game::MAX_MOVE_LIMIT;
+use super::pickle::{ObjectId, Pickle, PickleObject};
 use crate::maze::Maze;
-use crate::rules::Rules;
+use crate::referee::CaptureReferee;
+use crate::rules::{CaptureRules, MAX_MOVE_LIMIT};
 
 /// Four times the size of the longest game's replay.
 const MAX_MEGABYTES: usize = 8;
@@ -19,12 +19,12 @@ fn lacks(what: &str) -> Error {
 }
 
 impl Pickle {
-    fn items(&self, reference: Reference) -> Option<&[Reference]> {
-        if let Object::Items(items) = self.get(reference) { Some(items) } else { None }
+    fn items(&self, reference: ObjectId) -> Option<&[ObjectId]> {
+        if let PickleObject::Items(items) = self.get(reference) { Some(items) } else { None }
     }
 
-    fn text(&self, reference: Reference) -> Option<&str> {
-        if let Object::Text(text) = self.get(reference) { Some(text) } else { None }
+    fn text(&self, reference: ObjectId) -> Option<&str> {
+        if let PickleObject::Text(text) = self.get(reference) { Some(text) } else { None }
     }
 
     fn rows(&self) -> Option<Vec<&str>> {
@@ -32,9 +32,9 @@ impl Pickle {
         self.items(rows)?.iter().map(|&row| self.text(row)).collect()
     }
 
-    fn recorded_move(&self, pair: Reference) -> Option<RecordedMove> {
+    fn recorded_move(&self, pair: ObjectId) -> Option<RecordedMove> {
         let &[agent, action] = self.items(pair)? else { return None };
-        let &Object::Integer(agent @ 0..=3) = self.get(agent) else { return None };
+        let &PickleObject::Integer(agent @ 0..=3) = self.get(agent) else { return None };
         // A team that returned something else, such as None, forfeited with this move.
         let name =
             self.text(action).unwrap_or("no action").chars().take(MAX_ACTION_CHARS).collect();
@@ -43,7 +43,7 @@ impl Pickle {
 }
 
 /// The file does not name its rules. Only Python 2, and so Berkeley's referee, writes it as text.
-pub(super) fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
+pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> {
     if bytes.len() > MAX_MEGABYTES << 20 {
         return Err(Error::input(format!("a replay has at most {MAX_MEGABYTES} MB")));
     }
@@ -52,7 +52,7 @@ pub(super) fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     let maze = Maze::from_rows(pickle.rows().ok_or_else(|| lacks("layout"))?);
     let maze = Arc::new(maze.map_err(|error| error.at("layout"))?);
     let move_limit = match entry(&["length"]).map(|length| pickle.get(length)) {
-        Some(&Object::Integer(length)) if (1..=MAX_MOVE_LIMIT.into()).contains(&length) => {
+        Some(&PickleObject::Integer(length)) if (1..=MAX_MOVE_LIMIT.into()).contains(&length) => {
             length as u32
         }
         _ => return Err(lacks(&format!("length from 1 to {MAX_MOVE_LIMIT}"))),
@@ -71,7 +71,12 @@ pub(super) fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
         name(&["redTeamName", "red_team_name"]).zip(name(&["blueTeamName", "blue_team_name"]));
     let starter = moves.first().and_then(|first| first.seat).map_or(0, |seat| seat.0 % 2);
     let is_from_python_2 = bytes[0] != 0x80 && bytes.windows(9).any(|part| part == b"S'layout'");
-    let rules = rules.unwrap_or(if is_from_python_2 { Rules::Berkeley } else { Rules::Maintained });
-    let game = super::start(maze, rules, starter, move_limit);
+    let rules = rules.unwrap_or(if is_from_python_2 {
+        CaptureRules::Berkeley
+    } else {
+        CaptureRules::Maintained
+    });
+    let game =
+        Box::new(CaptureReferee::with_starter(maze, rules, starter, move_limit, Seed::default()));
     Ok(Record { game, moves, players: players.map(Into::into), may_end_illegally: true })
 }

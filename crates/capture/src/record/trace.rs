@@ -1,11 +1,11 @@
 //! Reading a trace. Only the set-up, the actions and any notes are taken from it.
 
 use serde_json::Value;
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, Spectacle};
+use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, Seed, Spectacle};
 
-use crate::game::{MAX_MOVE_LIMIT, STANDARD_MOVE_LIMIT};
 use crate::json::{field, number, optional, read_maze, text};
-use crate::rules::Rules;
+use crate::referee::CaptureReferee;
+use crate::rules::{CaptureRules, MAX_MOVE_LIMIT, STANDARD_MOVE_LIMIT};
 
 /// A trace without a `version` is of this one.
 const VERSION: i64 = 1;
@@ -15,7 +15,7 @@ fn parse(line: &str) -> Result<Value> {
         let cause = error.to_string();
         Error::input(format!("not JSON: {}", cause.replace("at line 1 column", "at column")))
     })?;
-    Some(object).filter(Value::is_object).ok_or_else(|| Error::input("expected a JSON object"))
+    if object.is_object() { Ok(object) } else { Err(Error::input("expected a JSON object")) }
 }
 
 fn read_move(line: &str) -> Result<RecordedMove> {
@@ -28,23 +28,25 @@ fn read_move(line: &str) -> Result<RecordedMove> {
 
 fn read_header(
     header: &Value,
-    rules: Option<Rules>,
+    rules: Option<CaptureRules>,
     first: Option<Seat>,
 ) -> Result<Box<dyn Spectacle>> {
     let whole = |key, range| field(header, key, |value| optional(value, |it| number(it, range)));
     whole("version", VERSION..=VERSION)?;
-    let own_rules = field(header, "rules", |value| optional(value, |it| Rules::named(text(it)?)))?;
+    let own_rules =
+        field(header, "rules", |value| optional(value, |it| CaptureRules::named(text(it)?)))?;
     let starter = whole("starter", 0..=1)?.map(|it| it as u8).or(first.map(|seat| seat.0 % 2));
     let move_limit = whole("move_limit", 1..=MAX_MOVE_LIMIT.into())?;
-    Ok(super::start(
+    Ok(Box::new(CaptureReferee::with_starter(
         field(header, "layout", read_maze)?,
         rules.or(own_rules).unwrap_or_default(),
         starter.unwrap_or(0),
         move_limit.map_or(STANDARD_MOVE_LIMIT, |limit| limit as u32),
-    ))
+        Seed::default(),
+    )))
 }
 
-pub(super) fn read(text: &str, rules: Option<Rules>) -> Result<Record> {
+pub(super) fn read(text: &str, rules: Option<CaptureRules>) -> Result<Record> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (header_line, header) = lines.next().unwrap_or((1, ""));
     let in_header = |error: Error| error.at(format!("line {header_line}"));

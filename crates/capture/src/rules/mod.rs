@@ -3,21 +3,24 @@
 use tetrarch_core::{Error, Result, Side, quoted};
 
 use crate::direction::Direction;
-use crate::maze::{Cell, Maze};
+use crate::maze::{CellId, Maze};
+use crate::team::{members, team_of};
 
+pub(crate) const STANDARD_MOVE_LIMIT: u32 = 1200;
+pub(crate) const MAX_MOVE_LIMIT: u32 = 100_000;
 /// The moves of each opponent that a capsule covers.
 pub(crate) const SCARED_MOVES: u8 = 40;
 /// The dots that a winning team may leave.
 const SPARED_DOTS: u16 = 2;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Rules {
+pub(crate) enum CaptureRules {
     #[default]
     Maintained,
     Berkeley,
 }
 
-impl Rules {
+impl CaptureRules {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Maintained => "maintained",
@@ -40,41 +43,30 @@ impl Rules {
 
     /// The side that defends a capsule on that cell.
     #[inline(always)]
-    pub fn capsule_owner(self, maze: &Maze, cell: Cell) -> Side {
+    pub fn capsule_owner(self, maze: &Maze, cell: CellId) -> Side {
         let is_disputed =
             self == Self::Berkeley && usize::from(maze.place(cell)[0]) == maze.width / 2;
         if is_disputed { Side::First } else { maze.owner(cell) }
     }
 }
 
-#[inline(always)]
-pub(crate) const fn team_of(agent: usize) -> Side {
-    Side::BOTH[agent % 2]
-}
-
-/// The lower index first.
-#[inline(always)]
-pub(crate) const fn members(side: Side) -> [usize; 2] {
-    [side.index(), side.index() + 2]
-}
-
 /// The dots and capsules, as a move meets them.
 pub(crate) trait Items {
     /// Removes the dot on the cell, and returns whether there was one.
-    fn take_dot(&mut self, cell: Cell) -> bool;
+    fn take_dot(&mut self, cell: CellId) -> bool;
 
     /// The same for a capsule.
-    fn take_capsule(&mut self, cell: Cell) -> bool;
+    fn take_capsule(&mut self, cell: CellId) -> bool;
 
     /// Drops the load of a Pac-Man that is dying, and is still on its cell.
-    fn scatter(&mut self, _maze: &Maze, _pawns: &[Pawn; 4], _dying: usize) {}
+    fn scatter(&mut self, _maze: &Maze, _agents: &[AgentState; 4], _dying: usize) {}
 }
 
-/// One agent.
+/// One agent. Its `scared` timer counts its own moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Pawn {
-    /// [`Cell::NOWHERE`] while it is hidden. It then collides with nothing.
-    pub cell: Cell,
+pub(crate) struct AgentState {
+    /// [`CellId::NOWHERE`] while it is hidden. It then collides with nothing.
+    pub cell: CellId,
     pub facing: Direction,
     pub is_pacman: bool,
     pub scared: u8,
@@ -82,9 +74,9 @@ pub(crate) struct Pawn {
     pub returned: u16,
 }
 
-impl Pawn {
+impl AgentState {
     #[inline(always)]
-    fn respawn(&mut self, start: Cell) {
+    fn respawn(&mut self, start: CellId) {
         *self = Self { cell: start, facing: Direction::Stop, is_pacman: false, scared: 0, ..*self };
     }
 
@@ -96,16 +88,16 @@ impl Pawn {
 
 /// All of a game's state but its dots and capsules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Pieces {
-    pub pawns: [Pawn; 4],
+pub(crate) struct CaptureState {
+    pub agents: [AgentState; 4],
     pub moves_left: u32,
     pub mover: u8,
     pub is_over: bool,
 }
 
-impl Pieces {
+impl CaptureState {
     pub fn new(maze: &Maze, starter: u8, move_limit: u32) -> Self {
-        let pawn = |cell| Pawn {
+        let agent_state = |cell| AgentState {
             cell,
             facing: Direction::Stop,
             is_pacman: false,
@@ -114,7 +106,7 @@ impl Pieces {
             returned: 0,
         };
         Self {
-            pawns: maze.starts.map(pawn),
+            agents: maze.starts.map(agent_state),
             moves_left: move_limit,
             mover: starter,
             is_over: false,
@@ -126,9 +118,13 @@ impl Pieces {
         usize::from(self.mover % 4)
     }
 
+    pub fn last_mover(&self) -> usize {
+        (self.mover() + 3) % 4
+    }
+
     #[inline(always)]
     pub fn returned(&self, side: Side) -> u16 {
-        members(side).iter().map(|&agent| self.pawns[agent].returned).sum()
+        members(side).iter().map(|&agent| self.agents[agent].returned).sum()
     }
 
     /// The score from that side.
@@ -145,58 +141,70 @@ impl Pieces {
 
     /// Plays a legal action of the mover.
     #[inline(always)]
-    pub fn play(&mut self, maze: &Maze, rules: Rules, items: &mut impl Items, action: Direction) {
-        let (mover, side) = (self.mover(), team_of(self.mover()));
-        let pawn = &mut self.pawns[mover];
-        pawn.cell = maze.step(pawn.cell, action);
-        pawn.facing = if action == Direction::Stop { pawn.facing } else { action };
-        pawn.is_pacman = maze.owner(pawn.cell) != side;
-        let mut eats = pawn.is_pacman;
-        if !pawn.is_pacman && pawn.carrying > 0 {
-            pawn.returned += std::mem::take(&mut pawn.carrying);
+    pub fn play(
+        &mut self,
+        maze: &Maze,
+        rules: CaptureRules,
+        items: &mut impl Items,
+        action: Direction,
+    ) {
+        let mover = self.mover();
+        let side = team_of(self.mover());
+        let agent_state = &mut self.agents[mover];
+        agent_state.cell = maze.step(agent_state.cell, action);
+        if action != Direction::Stop {
+            agent_state.facing = action;
+        }
+        agent_state.is_pacman = maze.owner(agent_state.cell) != side;
+        let mut eats = agent_state.is_pacman;
+        if !agent_state.is_pacman && agent_state.carrying > 0 {
+            agent_state.returned += std::mem::take(&mut agent_state.carrying);
             self.is_over = self.returned(side) >= rules.threshold(maze);
-            // The original looks at the last agent here, by a slip, and not at the mover.
-            eats = rules == Rules::Berkeley && self.pawns[3].is_pacman;
+            // The original looks at the last agent here, by mistake, and not at the mover.
+            eats = rules == CaptureRules::Berkeley && self.agents[3].is_pacman;
         }
         if eats {
             self.eat(maze, rules, items);
         }
         self.collide(maze, items);
-        self.pawns[mover].scared = self.pawns[mover].scared.saturating_sub(1);
+        self.agents[mover].scared = self.agents[mover].scared.saturating_sub(1);
         self.moves_left = self.moves_left.saturating_sub(1);
         self.is_over |= self.moves_left == 0;
         self.mover = (self.mover + 1) % 4;
     }
 
     #[inline(always)]
-    fn eat(&mut self, maze: &Maze, rules: Rules, items: &mut impl Items) {
-        let (side, cell) = (team_of(self.mover()), self.pawns[self.mover()].cell);
+    fn eat(&mut self, maze: &Maze, rules: CaptureRules, items: &mut impl Items) {
+        let side = team_of(self.mover());
+        let cell = self.agents[self.mover()].cell;
         if items.take_dot(cell) {
             let [lower, _] = members(side);
-            let eater = if self.pawns[lower].cell == cell { lower } else { self.mover() };
-            self.pawns[eater].carrying += 1;
+            let eater = if self.agents[lower].cell == cell { lower } else { self.mover() };
+            self.agents[eater].carrying += 1;
         }
         if rules.capsule_owner(maze, cell) != side && items.take_capsule(cell) {
-            members(side.other()).iter().for_each(|&agent| self.pawns[agent].scared = SCARED_MOVES);
+            for &agent in members(side.other()).iter() {
+                self.agents[agent].scared = SCARED_MOVES;
+            }
         }
     }
 
     #[inline(always)]
     fn collide(&mut self, maze: &Maze, items: &mut impl Items) {
         let mover = self.mover();
-        let is_pacman = self.pawns[mover].is_pacman;
+        let is_pacman = self.agents[mover].is_pacman;
         for other in members(team_of(mover).other()) {
-            let opponent = &self.pawns[other];
-            if opponent.cell != self.pawns[mover].cell || opponent.is_pacman == is_pacman {
+            let opponent = &self.agents[other];
+            if opponent.cell != self.agents[mover].cell || opponent.is_pacman == is_pacman {
                 continue;
             }
             let (pacman, ghost) = if is_pacman { (mover, other) } else { (other, mover) };
-            let loser = if self.pawns[ghost].scared == 0 { pacman } else { ghost };
+            let loser = if self.agents[ghost].scared == 0 { pacman } else { ghost };
             if loser == pacman {
-                items.scatter(maze, &self.pawns, pacman);
-                self.pawns[pacman].carrying = 0;
+                items.scatter(maze, &self.agents, pacman);
+                self.agents[pacman].carrying = 0;
             }
-            self.pawns[loser].respawn(maze.starts[loser]);
+            self.agents[loser].respawn(maze.starts[loser]);
         }
     }
 }

@@ -1,97 +1,117 @@
-//! Fitting the judgement to what states led to, and the instinct to how moves turned out.
+//! Regression for the value network, and proximal policy optimisation (PPO) for the policy network.
 
 use arrayvec::ArrayVec;
 use rand::seq::SliceRandom;
 use tetrarch_core::Seed;
 
-use super::model::{Descent, Model};
-use super::selfplay::{Decision, Sample};
-use crate::best::evaluator::chances;
-use crate::best::network::SHARPNESS;
-use crate::kernel::Kernel;
+use super::model::{MlpGradients, TrainableMlp};
+use super::rollout::{PolicySample, ValueSample};
+use crate::best::evaluator::softmax;
+use crate::best::network::LOGIT_SCALE;
+use crate::kernel::ByteKernel;
 
-const JUDGEMENT_BATCH: usize = 256;
-const JUDGEMENT_RATE: f32 = 5e-4;
-const JUDGEMENT_DECAY: f32 = 0.01;
-const INSTINCT_BATCH: usize = 1024;
-const INSTINCT_RATE: f32 = 3e-4;
-/// The reward for entropy. With much more, the teams learn to beat only careless play.
-const CURIOSITY: f32 = 0.0008;
+const VALUE_BATCH_SIZE: usize = 256;
+const VALUE_LEARNING_RATE: f32 = 5e-4;
+const VALUE_WEIGHT_DECAY: f32 = 0.01;
 
-fn shuffled<T>(mut items: Vec<T>, seed: Seed) -> Vec<T> {
-    items.shuffle(&mut seed.random());
-    items
-}
+const POLICY_BATCH_SIZE: usize = 1024;
+const POLICY_LEARNING_RATE: f32 = 3e-4;
+const POLICY_WEIGHT_DECAY: f32 = 0.0;
+const CLIP_EPSILON: f32 = 0.2;
+/// Bounds the gradient where the advantage is negative, which PPO's own clip does not.
+const MAX_RATIO: f32 = 2.0;
+/// With much more, the teams learn to beat only careless play.
+const ENTROPY_COEFFICIENT: f32 = 0.0008;
 
-/// Shows each sample once, and returns the sum of their squared errors before they were shown.
-pub(super) fn judgement(
-    kernel: impl Kernel,
-    model: &mut Model,
-    samples: Vec<&Sample>,
-    pace: f32,
+/// One epoch on the squared error. Returns the sum of the squared errors, each taken before its
+/// sample was fitted.
+pub(super) fn value_epoch(
+    kernel: impl ByteKernel,
+    model: &mut TrainableMlp,
+    mut samples: Vec<&ValueSample>,
+    learning_rate_scale: f32,
     seed: Seed,
 ) -> f64 {
-    let (mut descent, mut squares) = (bytemuck::zeroed_box::<Descent>(), 0.0);
-    for batch in shuffled(samples, seed).chunks(JUDGEMENT_BATCH) {
+    samples.shuffle(&mut seed.random());
+    let learning_rate = VALUE_LEARNING_RATE * learning_rate_scale;
+    let mut gradients = bytemuck::zeroed_box::<MlpGradients>();
+    let mut squared_error = 0.0;
+    for batch in samples.chunks(VALUE_BATCH_SIZE) {
         kernel.run(
             #[inline(always)]
             || {
-                model.begin(&mut descent);
-                for Sample { inputs, gain } in batch {
-                    let activity = model.forward(kernel, inputs);
-                    squares += f64::from(activity.output - gain).powi(2);
-                    model.backward(kernel, inputs, &activity, activity.output - gain, &mut descent);
+                model.begin_batch(&mut gradients);
+                for ValueSample { inputs, lambda_return } in batch {
+                    let activations = model.forward(kernel, inputs);
+                    let error = activations.output - lambda_return;
+                    squared_error += f64::from(error).powi(2);
+                    model.backward(kernel, inputs, &activations, error, &mut gradients);
                 }
-                model.step(&mut descent, JUDGEMENT_RATE * pace, JUDGEMENT_DECAY);
+                model.adam_step(&mut gradients, learning_rate, VALUE_WEIGHT_DECAY);
             },
         );
     }
-    squares
+    squared_error
 }
 
-/// Proximal policy optimisation, with each decision shown once.
-pub(super) fn instinct(
-    kernel: impl Kernel,
-    model: &mut Model,
-    decisions: Vec<&Decision>,
-    pace: f32,
+/// One epoch of PPO.
+pub(super) fn ppo_epoch(
+    kernel: impl ByteKernel,
+    model: &mut TrainableMlp,
+    mut samples: Vec<&PolicySample>,
+    learning_rate_scale: f32,
     seed: Seed,
 ) {
-    let mut descent = bytemuck::zeroed_box::<Descent>();
-    for batch in shuffled(decisions, seed).chunks(INSTINCT_BATCH) {
+    samples.shuffle(&mut seed.random());
+    let learning_rate = POLICY_LEARNING_RATE * learning_rate_scale;
+    let mut gradients = bytemuck::zeroed_box::<MlpGradients>();
+    for batch in samples.chunks(POLICY_BATCH_SIZE) {
         kernel.run(
             #[inline(always)]
             || {
-                model.begin(&mut descent);
-                for decision in batch {
-                    reinforce(kernel, model, decision, &mut descent);
+                model.begin_batch(&mut gradients);
+                for sample in batch {
+                    add_ppo_gradients(kernel, model, sample, &mut gradients);
                 }
-                model.step(&mut descent, INSTINCT_RATE * pace, 0.0);
+                model.adam_step(&mut gradients, learning_rate, POLICY_WEIGHT_DECAY);
             },
         );
     }
+}
+
+/// The gradient of the clipped surrogate objective, by the log-probability of the chosen move.
+#[inline(always)]
+fn clipped_surrogate_gradient(ratio: f32, advantage: f32) -> f32 {
+    let is_clipped =
+        if advantage > 0.0 { ratio > 1.0 + CLIP_EPSILON } else { ratio < 1.0 - CLIP_EPSILON };
+    if is_clipped { 0.0 } else { advantage * ratio.min(MAX_RATIO) }
 }
 
 #[inline(always)]
-fn reinforce(kernel: impl Kernel, model: &Model, decision: &Decision, descent: &mut Descent) {
-    const CLIP: f32 = 0.2;
-    let (mut activities, mut appeals) = (ArrayVec::<_, 5>::new(), ArrayVec::<_, 5>::new());
-    for (inputs, fixed) in &decision.options {
-        let activity = model.forward(kernel, inputs);
-        appeals.push(fixed - SHARPNESS * activity.output);
-        activities.push(activity);
+fn add_ppo_gradients(
+    kernel: impl ByteKernel,
+    model: &TrainableMlp,
+    sample: &PolicySample,
+    gradients: &mut MlpGradients,
+) {
+    let mut activations = ArrayVec::<_, 5>::new();
+    let mut logits = ArrayVec::<_, 5>::new();
+    for afterstate in &sample.afterstates {
+        let forward = model.forward(kernel, &afterstate.inputs);
+        logits.push(afterstate.logit_offset - LOGIT_SCALE * forward.output);
+        activations.push(forward);
     }
-    let chances = chances(&appeals);
-    let ratio = chances[decision.chosen] / decision.chance;
-    let has_moved_enough =
-        if decision.advantage > 0.0 { ratio > 1.0 + CLIP } else { ratio < 1.0 - CLIP };
-    let advantage = if has_moved_enough { 0.0 } else { decision.advantage * ratio.min(2.0) };
-    let mean_appeal: f32 =
-        chances.iter().zip(&appeals).map(|(chance, appeal)| chance * appeal).sum();
-    for (at, (inputs, _)) in decision.options.iter().enumerate() {
-        // By the appeal: of the advantage, and of the entropy. Appeal falls as the output rises.
-        let reward = advantage * (f32::from(at == decision.chosen) - chances[at]);
-        let variety = chances[at] * (mean_appeal - appeals[at]);
-        model.backward(kernel, inputs, &activities[at], reward + CURIOSITY * variety, descent);
+    let policy = softmax(&logits);
+    let ratio = policy[sample.chosen] / sample.old_probability;
+    let surrogate_gradient = clipped_surrogate_gradient(ratio, sample.advantage);
+    let mean_logit: f32 =
+        policy.iter().zip(&logits).map(|(probability, logit)| probability * logit).sum();
+    for (at, afterstate) in sample.afterstates.iter().enumerate() {
+        let policy_gradient = surrogate_gradient * (f32::from(at == sample.chosen) - policy[at]);
+        let entropy_gradient = policy[at] * (mean_logit - logits[at]);
+        // These ascend the objective by the logit. A logit falls as the output rises, so they
+        // descend the loss by the output.
+        let gradient = policy_gradient + ENTROPY_COEFFICIENT * entropy_gradient;
+        model.backward(kernel, &afterstate.inputs, &activations[at], gradient, gradients);
     }
 }

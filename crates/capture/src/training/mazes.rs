@@ -1,5 +1,5 @@
 //! Mazes to learn on: the contest's random ones, and others of many shapes, so that the network
-//! is at home on mazes that people draw.
+//! generalises to mazes that people draw.
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -17,10 +17,12 @@ pub(super) fn draw(random: &mut Random) -> Maze {
     }
 }
 
-/// A tree of corridors with more openings knocked through, beside its own half-turn image.
+/// A spanning tree by Kruskal's algorithm, with some loops added, beside its own half-turn image.
 fn corridors(random: &mut Random) -> Maze {
-    let (across, down) = (random.random_range(5..=10), random.random_range(3..=10));
-    let (half, height) = (2 * across + random.random_range(0..2), 2 * down + 1);
+    let across = random.random_range(5..=10);
+    let down = random.random_range(3..=10);
+    let half = 2 * across + random.random_range(0..2);
+    let height = 2 * down + 1;
     let mut rows = vec![vec![b'%'; half]; height];
     let mut doors = Vec::new();
     for (row, column) in (1..height - 1).flat_map(|row| (1..2 * across).map(move |it| (row, it))) {
@@ -31,20 +33,26 @@ fn corridors(random: &mut Random) -> Maze {
         }
     }
     doors.shuffle(random);
-    let (mut parts, looseness) = (Vec::from_iter(0..across * down), random.random_range(0.1..0.7));
+    let mut components = Vec::from_iter(0..across * down);
+    let loop_probability = random.random_range(0.1..0.7);
     for (row, column) in doors {
-        let part = |row: usize, column: usize| parts[row / 2 * across + column / 2];
-        let (one, other) = (part(row - 1, column - 1), part(row, column));
-        if one != other || random.random_bool(looseness) {
+        let component = |row: usize, column: usize| components[row / 2 * across + column / 2];
+        let one = component(row - 1, column - 1);
+        let other = component(row, column);
+        if one != other || random.random_bool(loop_probability) {
             rows[row][column] = b' ';
-            parts.iter_mut().filter(|part| **part == other).for_each(|part| *part = one);
+            for component in components.iter_mut().filter(|component| **component == other) {
+                *component = one;
+            }
         }
     }
     for _ in 0..random.random_range(1..=down.div_ceil(2)) {
         let row = 2 * random.random_range(0..down) + 1;
-        [row, height - 1 - row].iter().for_each(|&row| rows[row][2 * across - 1..].fill(b' '));
+        for &row in [row, height - 1 - row].iter() {
+            rows[row][2 * across - 1..].fill(b' ');
+        }
     }
-    furnish(&mut rows, random);
+    place_items(&mut rows, random);
     let turned = |&mark: &u8| if mark.is_ascii_digit() { mark + 1 } else { mark };
     let whole = |(left, right): (&Vec<u8>, &Vec<u8>)| -> String {
         left.iter().copied().chain(right.iter().rev().map(turned)).map(char::from).collect()
@@ -53,8 +61,9 @@ fn corridors(random: &mut Random) -> Maze {
     Maze::from_rows(rows.iter().map(String::as_str)).expect("it is walled in, and has its starts")
 }
 
-fn furnish(rows: &mut [Vec<u8>], random: &mut Random) {
-    let (width, height) = (rows[0].len(), rows.len());
+fn place_items(rows: &mut [Vec<u8>], random: &mut Random) {
+    let width = rows[0].len();
+    let height = rows.len();
     let cells = (0..height).flat_map(|row| (0..width - 1).map(move |column| (row, column)));
     let mut open: Vec<_> = cells.filter(|&(row, column)| rows[row][column] == b' ').collect();
     open.shuffle(random);
@@ -64,5 +73,7 @@ fn furnish(rows: &mut [Vec<u8>], random: &mut Random) {
     let dots = (open.len() as f32 * random.random_range(0.1..0.55)) as usize + 5;
     let capsules = std::iter::repeat_n(b'o', random.random_range(0..=2));
     let marks = [b'1', b'3'].into_iter().chain(capsules).chain(std::iter::repeat_n(b'.', dots));
-    open.into_iter().zip(marks).for_each(|((row, column), mark)| rows[row][column] = mark);
+    for ((row, column), mark) in open.into_iter().zip(marks) {
+        rows[row][column] = mark;
+    }
 }

@@ -1,123 +1,144 @@
-//! Learning both networks together, in self-play and against scripted teams.
+//! Actor-critic training by PPO, in self-play and against scripted teams.
 
 mod fit;
 mod mazes;
 mod model;
 mod openings;
-mod selfplay;
+mod rollout;
 
 use std::sync::Arc;
 
 use bytemuck::{bytes_of, bytes_of_mut};
-use model::Model;
-use selfplay::{Lessons, Players};
+use model::TrainableMlp;
+use rollout::{RolloutActors, RolloutBuffer};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Learner, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
 
-use crate::best::network::{self, Networks};
-use crate::best::terrain::Terrain;
-use crate::kernel::Kernel;
+use crate::best::network::{self, PolicyValueNetworks};
+use crate::best::tables::MazeTables;
+use crate::kernel::ByteKernel;
 
 /// A maze's tables cost about as much as a game.
 const GAMES_PER_MAZE: u32 = 6;
-/// The teams take up the new weights after this many games.
-const GAMES_PER_FIT: u32 = 16 * GAMES_PER_MAZE;
-/// The chance that a team is a scripted one.
+/// The games in one rollout buffer. After each, the teams take up the new weights.
+const GAMES_PER_ITERATION: u32 = 16 * GAMES_PER_MAZE;
+/// The probability that a team is a scripted one.
 const SCRIPTED_SHARE: f64 = 0.15;
-/// Networks that know nothing never leave their start. For this many games, scripted teams play
-/// less and less often in their place, and the instinct is only a copy of the judgement.
-const APPRENTICESHIP: u64 = 8000;
+/// Random networks never leave their start. So over this many games the share of scripted teams
+/// falls from 1, and the policy network is only a copy of the value network.
+const WARM_UP_GAMES: u64 = 8000;
 
-pub(crate) struct Trainer {
+/// The value network's error on the samples, before it was fitted to them.
+#[derive(Default)]
+struct ValueLoss {
+    samples: u64,
+    squared_error: f64,
+}
+
+pub(crate) struct PpoTrainer {
     plan: TrainingPlan,
-    /// The judgement, and the instinct.
-    models: Box<[Model; 2]>,
-    is_novice: bool,
+    /// The value network, and the policy network.
+    models: Box<[TrainableMlp; 2]>,
+    is_from_scratch: bool,
     kernel: InstructionSet,
 }
 
-impl Trainer {
+impl PpoTrainer {
     pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
         if plan.depth != 1 {
             return Err(Error::input("--depth: the teams that train do not search"));
         }
-        let (mut models, weights) =
-            (bytemuck::zeroed_box::<[Model; 2]>(), weights.map(network::from_bytes).transpose()?);
-        for (head, model) in models.iter_mut().enumerate() {
+        let mut models = bytemuck::zeroed_box::<[TrainableMlp; 2]>();
+        let weights = weights.map(network::from_bytes).transpose()?;
+        for (role, model) in models.iter_mut().enumerate() {
             match &weights {
-                Some(weights) => model.start_from(&weights[head]),
+                Some(weights) => model.start_from(&weights[role]),
                 None => model.randomise(&mut plan.seed.random()),
             }
         }
-        Ok(Self { plan, models, is_novice: weights.is_none(), kernel })
+        Ok(Self { plan, models, is_from_scratch: weights.is_none(), kernel })
     }
 }
 
-fn play_games(
-    kernel: impl Kernel,
-    players: &Players,
+fn collect_rollouts(
+    kernel: impl ByteKernel,
+    actors: &RolloutActors,
     games: u32,
     seed: Seed,
     play: SelfPlay,
-) -> Option<Vec<Lessons>> {
+) -> Option<Vec<RolloutBuffer>> {
     let draw_maze = |maze: u32| {
         let mut random = seed.child(maze.into()).random();
-        (Arc::new(Terrain::new(Arc::new(mazes::draw(&mut random)))), random)
+        (Arc::new(MazeTables::new(Arc::new(mazes::draw(&mut random)))), random)
     };
-    play.games(games, GAMES_PER_MAZE, draw_maze, |(terrain, random), _| {
-        let mut lessons = Lessons::default();
-        players.play(kernel, terrain, random, &mut lessons);
-        lessons
+    play.games(games, GAMES_PER_MAZE, draw_maze, |(tables, random), _| {
+        let mut buffer = RolloutBuffer::default();
+        actors.play(kernel, tables, random, &mut buffer);
+        buffer
     })
 }
 
-impl Trainer {
-    /// Plays and fits the games from number `played` on. Returns the samples' count and squared error.
-    fn learn(
+impl PpoTrainer {
+    /// One iteration of PPO: fills a rollout buffer with the games from number `played` on, and
+    /// fits both networks to it.
+    fn iterate(
         &self,
-        kernel: impl Kernel,
-        models: &mut [Model; 2],
+        kernel: impl ByteKernel,
+        models: &mut [TrainableMlp; 2],
         played: u64,
         games: u32,
         play: SelfPlay,
-    ) -> Option<(u64, f64)> {
-        let (plan, [judgement, instinct]) = (&self.plan, models);
-        let watching =
-            if self.is_novice { 1.0 - played as f64 / APPRENTICESHIP as f64 } else { 0.0 };
-        let networks = &Arc::new(Networks::new([&judgement.mean, &instinct.weights]));
-        let players = Players { networks, scripted_share: watching.max(SCRIPTED_SHARE) };
+    ) -> Option<ValueLoss> {
+        let plan = &self.plan;
+        let [value, policy] = models;
+        let warm_up_left =
+            if self.is_from_scratch { 1.0 - played as f64 / WARM_UP_GAMES as f64 } else { 0.0 };
+        let is_warming_up = warm_up_left > 0.0;
+        let networks = &Arc::new(PolicyValueNetworks::new([&value.ema, &policy.weights]));
+        let actors = RolloutActors { networks, scripted_share: warm_up_left.max(SCRIPTED_SHARE) };
         let seed = plan.seed.child(played);
-        let lessons = play_games(kernel, &players, games, seed, play)?;
-        let samples: Vec<_> = lessons.iter().flat_map(|it| &it.samples).collect();
-        let decisions =
-            lessons.iter().flat_map(|it| &it.decisions).filter(|_| watching <= 0.0).collect();
-        let pace = plan.rate * (1.0 - played as f32 / (plan.rounds as f32 * plan.games as f32));
-        let count = samples.len() as u64;
-        let (squares, ()) = rayon::join(
-            || fit::judgement(kernel, judgement, samples, pace, seed),
-            || fit::instinct(kernel, instinct, decisions, pace, seed),
+        let buffers = collect_rollouts(kernel, &actors, games, seed, play)?;
+
+        let value_samples: Vec<_> =
+            buffers.iter().flat_map(|buffer| &buffer.value_samples).collect();
+        let policy_samples = if is_warming_up {
+            Vec::new()
+        } else {
+            buffers.iter().flat_map(|buffer| &buffer.policy_samples).collect()
+        };
+        // The learning rates decay linearly to zero.
+        let progress = played as f32 / (plan.rounds as f32 * plan.games as f32);
+        let learning_rate_scale = plan.rate * (1.0 - progress);
+        let samples = value_samples.len() as u64;
+        let (squared_error, ()) = rayon::join(
+            || fit::value_epoch(kernel, value, value_samples, learning_rate_scale, seed),
+            || fit::ppo_epoch(kernel, policy, policy_samples, learning_rate_scale, seed),
         );
-        if watching > 0.0 {
-            instinct.start_from(&judgement.mean);
+        if is_warming_up {
+            policy.start_from(&value.ema);
         }
-        Some((count, squares))
+        Some(ValueLoss { samples, squared_error })
     }
 }
 
-impl Learner for Trainer {
+impl Learner for PpoTrainer {
     fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
-        let (games, mut models) = (self.plan.games, bytemuck::zeroed_box::<[Model; 2]>());
+        // A round that is interrupted must leave the models as they were.
+        let mut models = bytemuck::zeroed_box::<[TrainableMlp; 2]>();
         bytes_of_mut(&mut *models).copy_from_slice(bytes_of(&*self.models));
-        let (mut positions, mut squares) = (0, 0.0);
-        for first in (0..games).step_by(GAMES_PER_FIT as usize) {
-            let played = u64::from(round) * u64::from(games) + u64::from(first);
-            let games = (games - first).min(GAMES_PER_FIT);
-            let learnt = with_cpu!(self.kernel, kernel => self.learn(kernel, &mut models, played, games, play))?;
-            (positions, squares) = (positions + learnt.0, squares + learnt.1);
+        let mut total = ValueLoss::default();
+        for first in (0..self.plan.games).step_by(GAMES_PER_ITERATION as usize) {
+            let played = u64::from(round) * u64::from(self.plan.games) + u64::from(first);
+            let games = (self.plan.games - first).min(GAMES_PER_ITERATION);
+            let loss = with_cpu!(self.kernel, kernel => {
+                self.iterate(kernel, &mut models, played, games, play)
+            })?;
+            total.samples += loss.samples;
+            total.squared_error += loss.squared_error;
         }
         self.models = models;
-        let error = 100.0 * (squares / positions.max(1) as f64).sqrt();
-        Some(RoundReport { positions, held_out_errors: vec![("gain", error)] })
+        let error = 100.0 * (total.squared_error / total.samples.max(1) as f64).sqrt();
+        Some(RoundReport { positions: total.samples, held_out_errors: vec![("gain", error)] })
     }
 
     fn state(&mut self) -> &mut [u8] {
@@ -125,6 +146,6 @@ impl Learner for Trainer {
     }
 
     fn weights(&self) -> Vec<u8> {
-        network::to_bytes(self.models.each_ref().map(|model| &model.mean))
+        network::to_bytes(self.models.each_ref().map(|model| &model.ema))
     }
 }

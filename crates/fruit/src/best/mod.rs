@@ -1,123 +1,134 @@
 //! Our strongest player: a matrix game over single steps, valued by races or solved exactly.
 
-mod entries;
 pub(crate) mod features;
+mod goal_bias;
+pub(crate) mod move_ordering;
 pub(crate) mod network;
-mod planner;
+pub(crate) mod parameters;
+mod payoffs;
 pub(crate) mod race;
-mod resolve;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tuning;
+mod tt_entry;
+mod turn_search;
 
 use std::sync::Arc;
 
-use features::Terrain;
-use network::Network;
-use planner::Planner;
+use features::FeatureExtractor;
+use goal_bias::{GoalBias, would_stall};
+use move_ordering::TargetHistory;
+use network::RaceNetwork;
+use parameters::RaceParameters;
 use race::Race;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use resolve::{Resolve, would_stall};
-use search::{History, Knowledge};
-use serde_json::json;
+use search::RaceContext;
+use serde::{Serialize, Serializer};
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
     Action, Agent, Certainty, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options,
     Parameters, Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
 };
 use tetrarch_search::{Budget, Table};
-use tuning::Tuning;
+use turn_search::{TurnDecision, TurnSearch};
 
-use crate::board::Square;
-use crate::nearest;
-use crate::position::Position;
-use crate::stakes::Scene;
-use crate::step::{Step, Strategy, strategy_json};
-use crate::view::View;
+use crate::action::{FruitAction, Strategy, support};
+use crate::material::ReducedState;
+use crate::position::FruitPosition;
+use crate::view::PlayerView;
+use crate::{json, nearest};
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 3_268_978;
 pub(crate) const TOP_LEVEL: u8 = 10;
-/// For the lowest levels, the chance of a random step. The others only search less deep.
-const SLIPS: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];
+/// For the lowest levels, the probability of a random step. The others only search less deep.
+const BLUNDER_RATES: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];
 
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Decision {
-    pub strategy: Strategy,
-    /// From -1 to 1.
-    pub value: f64,
-    pub is_exact: bool,
-    pub depth: u8,
-    pub nodes: u64,
-    /// The fruit that it expects to go for.
-    pub route: Vec<Square>,
+#[derive(Serialize)]
+struct RaceNotes {
+    /// The expected points, from 0 to 1.
+    score: f64,
+    #[serde(flatten)]
+    certainty: Notes,
+    #[serde(serialize_with = "serialize_strategy")]
+    strategy: Strategy,
+    route: Vec<[u8; 2]>,
+    depth: u8,
+    nodes: u64,
 }
 
-impl Decision {
-    /// Whether the holdings are as good as what play promises.
-    fn is_content(&self, position: &Position) -> bool {
-        self.value <= f64::from(position.standing().signum()) + 0.05
-    }
+fn serialize_strategy<S: Serializer>(
+    strategy: &Strategy,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(support(strategy))
 }
 
-pub(crate) struct Best {
-    network: Arc<Network>,
-    tuning: Tuning,
+pub(crate) struct RacePlayer {
+    network: Arc<RaceNetwork>,
+    parameters: RaceParameters,
     level: u8,
     kernel: InstructionSet,
     table: Table,
     /// One for each thread.
-    histories: Vec<History>,
-    terrain: Option<Terrain>,
-    resolve: Resolve,
+    histories: Vec<TargetHistory>,
+    extractor: Option<FeatureExtractor>,
+    goal_bias: GoalBias,
     random: Random,
 }
 
-impl Best {
+impl RacePlayer {
     pub fn from_options(options: &mut Options, resources: &Resources) -> Result<Self> {
-        let network = options.network(Network::read)?;
+        let network = options.network(RaceNetwork::read)?;
         let level = options.number("level", 1..=TOP_LEVEL)?.unwrap_or(TOP_LEVEL);
-        let mut tuning = Tuning::from_options(options)?;
-        tuning.solving *= f32::from(level == TOP_LEVEL);
+        let mut parameters = RaceParameters::from_options(options)?;
+        if level < TOP_LEVEL {
+            parameters.solver_share = 0.0;
+        }
         Ok(Self {
-            network: network.unwrap_or_else(Network::built_in),
-            tuning,
+            network: network.unwrap_or_else(RaceNetwork::built_in),
+            parameters,
             level,
             kernel: resources.kernel,
             table: Table::new(resources.hash_megabytes)?,
             histories: bytemuck::zeroed_vec(resources.threads),
-            terrain: None,
-            resolve: Resolve::default(),
+            extractor: None,
+            goal_bias: GoalBias::default(),
             random: Seed::default().random(),
         })
     }
 
     /// The network's value if each side had to commit first, as points out of one.
-    fn evaluation(&self, position: &Position) -> Evaluation {
-        let (terrain, scene) = (Terrain::new(&position.board), Scene::of(position));
-        let value = |scene: Scene| {
-            let guess = || self.network.value(Portable, &terrain, &Race::of(&scene));
-            (1.0 + f64::from(scene.stakes.result().map_or_else(guess, f32::from))) / 2.0
+    fn evaluation(&self, position: &FruitPosition) -> Evaluation {
+        let extractor = FeatureExtractor::new(&position.board);
+        let state = ReducedState::of(position);
+        let value = |state: ReducedState| {
+            let estimate = || self.network.value(Portable, &extractor, &Race::of(&state));
+            (1.0 + f64::from(state.material.result().map_or_else(estimate, f32::from))) / 2.0
         };
         let features = vec![
             Feature { name: "even", mover: 1.0, opponent: 0.0, weight: 0.5, share: 0.5 },
-            Feature::new("network", value(scene), value(scene.swapped()), 0.5),
+            Feature::new("network", value(state), value(state.swapped()), 0.5),
         ];
         Evaluation { features }
     }
 
     /// For a game that is not over. A depth counts the targets of both players.
-    pub fn decide(&mut self, position: &Position, limit: Limit, stop: &StopSignal) -> Decision {
-        let scene = Scene::of(position);
-        let budget = Budget::new(limit, 2 * scene.stakes.live.count_ones() + 4, stop);
+    pub fn decide(
+        &mut self,
+        position: &FruitPosition,
+        limit: Limit,
+        stop: &StopSignal,
+    ) -> TurnDecision {
+        let state = ReducedState::of(position);
+        let budget = Budget::new(limit, 2 * state.material.live.count_ones() + 4, stop);
         // Fruit is numbered anew on each board.
-        self.terrain.take_if(|terrain| !Arc::ptr_eq(&terrain.board, &position.board));
-        let terrain = self.terrain.get_or_insert_with(|| {
+        self.extractor.take_if(|extractor| !Arc::ptr_eq(&extractor.board, &position.board));
+        let extractor = self.extractor.get_or_insert_with(|| {
             self.table.clear();
             self.histories.fill(bytemuck::Zeroable::zeroed());
-            Terrain::new(&position.board)
+            FeatureExtractor::new(&position.board)
         });
         let asked = if let Limit::Depth(depth) = limit { depth } else { Limit::MAX_DEPTH };
         let max_depth =
@@ -126,30 +137,44 @@ impl Best {
         // A budget in time counts on nodes far cheaper than these.
         let is_timed = matches!(limit, Limit::Time(_) | Limit::Clock(_));
         self.table.start_search(if is_timed { capacity / 2 } else { 4 * capacity });
-        let knowledge =
-            Knowledge { terrain, network: &self.network, table: &self.table, tuning: &self.tuning };
-        let mut urges = self.resolve.urges(position);
-        urges[Step::Pass as usize] = -f64::from(self.tuning.reluctance);
-        let planner =
-            Planner { knowledge, position, scene, urges, budget: &budget, capacity, max_depth };
+        let context = RaceContext {
+            extractor,
+            network: &self.network,
+            table: &self.table,
+            parameters: &self.parameters,
+        };
+        let mut action_bias = self.goal_bias.action_bias(position);
+        action_bias[FruitAction::Pass as usize] = -f64::from(self.parameters.pass_penalty);
+        let turn_search = TurnSearch {
+            context,
+            position,
+            state,
+            action_bias,
+            budget: &budget,
+            capacity,
+            max_depth,
+        };
         let kernel = self.kernel;
         let mut decision =
-            with_cpu!(kernel, cpu => planner.decide(cpu, kernel, &mut self.histories));
+            with_cpu!(kernel, cpu => turn_search.decide(cpu, kernel, &mut self.histories));
         if would_stall(position) && !decision.is_content(position) {
-            (decision.strategy, decision.is_exact) = (nearest::step(position).surely(), false);
+            decision.strategy = nearest::step(position).pure_strategy();
+            decision.is_exact = false;
         }
         decision
     }
 
     /// The step that is played.
-    fn draw(&mut self, position: &Position, decision: &Decision) -> Step {
-        let slips =
-            SLIPS.get(usize::from(self.level) - 1).is_some_and(|&it| self.random.random_bool(it));
-        let weight = |&step: &Step| if slips { 1.0 } else { decision.strategy[step as usize] };
-        let step = *Step::LEGAL
+    fn sample_action(&mut self, position: &FruitPosition, decision: &TurnDecision) -> FruitAction {
+        let blunders = BLUNDER_RATES
+            .get(usize::from(self.level) - 1)
+            .is_some_and(|&it| self.random.random_bool(it));
+        let weight =
+            |&step: &FruitAction| if blunders { 1.0 } else { decision.strategy[step as usize] };
+        let step = *FruitAction::LEGAL
             .choose_weighted(&mut self.random, weight)
-            .expect("the chances add up to one");
-        self.resolve.update(
+            .expect("the probabilities add up to one");
+        self.goal_bias.update(
             position,
             step,
             decision.route.first().copied(),
@@ -159,35 +184,36 @@ impl Best {
     }
 }
 
-impl Agent for Best {
+impl Agent for RacePlayer {
     fn edition(&self) -> String {
         format!("bench {BENCH_NODES}, weights {:08x}", self.network.checksum())
     }
 
     fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {
-        (self.terrain, self.resolve, self.random) = (None, Resolve::default(), seed.random());
+        self.extractor = None;
+        self.goal_bias = GoalBias::default();
+        self.random = seed.random();
         Ok(())
     }
 
     fn evaluate(&mut self, observation: &dyn Observation) -> Option<Evaluation> {
-        Some(self.evaluation(&View::of(observation).position))
+        Some(self.evaluation(&PlayerView::of(observation).position))
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let position = &View::of(turn.observation).position;
+        let position = &PlayerView::of(turn.observation).position;
         let decision = self.decide(position, *turn.limit, turn.stop);
-        turn.on_notes.inspect(|hear| {
+        if let Some(on_notes) = turn.on_notes {
             let certainty = if decision.is_exact { Certainty::Exact } else { Certainty::Heuristic };
-            let route = decision.route.iter().map(|square| json!(square.pair()));
-            let mut notes = Notes::new();
-            notes.insert("score".into(), json!(((1.0 + decision.value) * 5e3).round() / 1e4));
-            notes.extend(certainty.notes());
-            notes.insert("strategy".into(), strategy_json(&decision.strategy));
-            notes.insert("route".into(), route.collect());
-            notes.insert("depth".into(), decision.depth.into());
-            notes.insert("nodes".into(), decision.nodes.into());
-            hear(notes);
-        });
-        Ok(View::action(self.draw(position, &decision)))
+            on_notes(json::to_object(&RaceNotes {
+                score: ((1.0 + decision.value) * 5e3).round() / 1e4,
+                certainty: certainty.notes(),
+                strategy: decision.strategy,
+                route: decision.route.iter().map(|square| square.pair()).collect(),
+                depth: decision.depth,
+                nodes: decision.nodes,
+            }));
+        }
+        Ok(PlayerView::action(self.sample_action(position, &decision)))
     }
 }

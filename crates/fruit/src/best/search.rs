@@ -1,260 +1,312 @@
-//! Alpha-beta over the targets of a race.
+//! Principal-variation search over the targets of a race, with a transposition table, reverse
+//! futility pruning, late move pruning and late move reductions.
 
-use arrayvec::ArrayVec;
 use tetrarch_core::call_on;
 use tetrarch_core::floats::FloatKernel;
 use tetrarch_search::{Halted, Meter, Table};
 
-use super::features::Terrain;
-use super::network::Network;
-use super::race::{Leg, Race};
-use super::tuning::Tuning;
-use crate::board::{MAX_FRUIT, members};
+use super::features::FeatureExtractor;
+use super::move_ordering::{TargetHistory, TargetPicker};
+use super::network::RaceNetwork;
+use super::parameters::RaceParameters;
+use super::race::{Race, Transition};
+use super::tt_entry::{RaceTtEntry, SOLVED_DEPTH};
+use crate::board::MAX_FRUIT;
 
 /// The evaluation of a sure win.
-const SURE: i32 = 10_000;
+const MAX_EVALUATION: i32 = 10_000;
 /// A win that has been seen. Each turn until then takes one off, so that it gets collected.
-const WIN: i32 = SURE + 400;
+const WIN: i32 = MAX_EVALUATION + 400;
 const INFINITE: i32 = WIN + 1;
-/// The depth of an entry that owes nothing to the evaluation.
-const COMPLETE: u8 = u8::MAX;
-const MAX_FUTILE_DEPTH: u8 = 3;
-const MAX_MERIT: i32 = 1 << 10;
-/// The merit that is worth one turn of walking.
-const MERIT_PER_TURN: i32 = 160;
-
-/// How often each target has proved best from each fruit, and last from anywhere else.
-pub(crate) type History = [[i16; MAX_FRUIT]; MAX_FRUIT + 1];
+const MAX_REVERSE_FUTILITY_DEPTH: u8 = 3;
+const MIN_LMR_DEPTH: u8 = 3;
+const MIN_DOUBLE_REDUCTION_DEPTH: u8 = 5;
 
 /// What all the threads of a search share.
 #[derive(Clone, Copy)]
-pub(crate) struct Knowledge<'a> {
-    pub terrain: &'a Terrain,
-    pub network: &'a Network,
+pub(crate) struct RaceContext<'a> {
+    pub extractor: &'a FeatureExtractor,
+    pub network: &'a RaceNetwork,
     pub table: &'a Table,
-    pub tuning: &'a Tuning,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    /// Bounds on the value, one of which may be infinite.
-    lower: i16,
-    upper: i16,
-    depth: u8,
-    target: u8,
-}
-
-impl Entry {
-    #[inline(always)]
-    fn pack(self) -> u64 {
-        let Self { lower, upper, depth, target } = self;
-        u64::from(lower as u16)
-            | u64::from(upper as u16) << 16
-            | u64::from(depth) << 32
-            | u64::from(target) << 40
-    }
-
-    #[inline(always)]
-    fn unpack(bits: u64) -> Self {
-        Self {
-            lower: bits as i16,
-            upper: (bits >> 16) as i16,
-            depth: (bits >> 32) as u8,
-            target: (bits >> 40) as u8,
-        }
-    }
+    pub parameters: &'a RaceParameters,
 }
 
 /// The value of a result that is `turns` further off.
 #[inline(always)]
-fn delayed(value: i32, turns: u8) -> i32 {
-    if value.abs() <= SURE {
+fn value_from_child(value: i32, turns: u8) -> i32 {
+    if value.abs() <= MAX_EVALUATION {
         value
     } else {
-        value.signum() * (value.abs() - i32::from(turns)).max(SURE)
+        value.signum() * (value.abs() - i32::from(turns)).max(MAX_EVALUATION)
     }
 }
 
-/// The bound that is `turns` further off, for which [`delayed`] gives this one.
+/// The bound that is `turns` further off, for which [`value_from_child`] gives this one.
 #[inline(always)]
-fn advanced(bound: i32, turns: u8) -> i32 {
-    if bound.abs() < SURE { bound } else { bound + bound.signum() * i32::from(turns) }
+fn bound_to_child(bound: i32, turns: u8) -> i32 {
+    if bound.abs() < MAX_EVALUATION { bound } else { bound + bound.signum() * i32::from(turns) }
 }
 
-impl Knowledge<'_> {
-    /// The target that was last found best.
+impl RaceContext<'_> {
+    /// The TT move: the target that was last found best.
     pub fn target(&self, race: &Race) -> Option<usize> {
-        let target = usize::from(Entry::unpack(self.table.get(race.key())?).target);
-        (target < MAX_FRUIT && race.stakes.is_live(target)).then_some(target)
+        let target = usize::from(RaceTtEntry::unpack(self.table.get(race.key())?).target);
+        (target < MAX_FRUIT && race.material.is_live(target)).then_some(target)
     }
 
     #[inline(always)]
-    pub fn leg(&self, race: &Race, fruit: usize) -> Leg {
-        race.after(&self.terrain.board, fruit, self.tuning.blindness as u8)
+    pub fn transition(&self, race: &Race, fruit: usize) -> Transition {
+        race.after(&self.extractor.board, fruit, self.parameters.reaction_lag as u8)
     }
 }
 
 /// One thread's search.
-pub(crate) struct Searcher<'a, K> {
+pub(crate) struct RaceSearcher<'a, K> {
     kernel: K,
-    pub knowledge: Knowledge<'a>,
-    history: &'a mut History,
+    pub context: RaceContext<'a>,
+    history: &'a mut TargetHistory,
     meter: Meter<'a>,
-    /// How often the evaluation has stood in for a result.
-    pub guesses: u64,
+    /// How often the evaluation or pruning has stood in for a result. At 0, the race is solved.
+    pub heuristic_count: u64,
 }
 
-impl<'a, K: FloatKernel> Searcher<'a, K> {
+impl<'a, K: FloatKernel> RaceSearcher<'a, K> {
     pub fn new(
         kernel: K,
-        knowledge: Knowledge<'a>,
-        history: &'a mut History,
+        context: RaceContext<'a>,
+        history: &'a mut TargetHistory,
         meter: Meter<'a>,
     ) -> Self {
-        Self { kernel, knowledge, history, meter, guesses: 0 }
+        Self { kernel, context, history, meter, heuristic_count: 0 }
     }
 
     /// The mover's expected result, after `depth` choices of either player. A result that has been
     /// seen lies a little beyond -1 or 1, and the further the sooner it comes.
     pub fn value(&mut self, race: &Race, depth: u8) -> Result<f64, Halted> {
-        let value =
-            call_on!(self.kernel, Self::any_node, (self, race, depth, -INFINITE, INFINITE))?;
-        Ok(f64::from(value) / f64::from(SURE))
+        let value = call_on!(self.kernel, Self::search, (self, race, depth, -INFINITE, INFINITE))?;
+        Ok(f64::from(value) / f64::from(MAX_EVALUATION))
     }
 
     #[inline(always)]
     fn evaluate(&mut self, race: &Race) -> i32 {
-        let Knowledge { terrain, network, .. } = self.knowledge;
-        self.guesses += 1;
-        (network.value(self.kernel, terrain, race) * SURE as f32) as i32
+        let RaceContext { extractor, network, .. } = self.context;
+        self.heuristic_count += 1;
+        (network.value(self.kernel, extractor, race) * MAX_EVALUATION as f32) as i32
     }
 
     #[inline(always)]
-    fn any_node(&mut self, race: &Race, depth: u8, alpha: i32, beta: i32) -> Result<i32, Halted> {
+    fn search(&mut self, race: &Race, depth: u8, alpha: i32, beta: i32) -> Result<i32, Halted> {
         self.meter.count(1);
-        if let Some(result) = race.stakes.result() {
-            Ok(i32::from(result) * WIN)
-        } else if (race.stakes.least >= 0 && beta <= 0) || (race.stakes.most <= 0 && alpha >= 0) {
-            Ok(0)
-        } else if alpha >= WIN || beta <= -WIN {
-            // A quicker win is known already.
-            Ok(if alpha >= WIN { WIN } else { -WIN })
-        } else if depth == 0 {
-            Ok(self.evaluate(race))
-        } else {
-            self.inner_node(race, depth, alpha, beta)
+        if let Some(result) = race.material.result() {
+            return Ok(i32::from(result) * WIN);
         }
+        if let Some(value) = draw_bound_cutoff(race, alpha, beta) {
+            return Ok(value);
+        }
+        if let Some(value) = mate_distance_pruning(alpha, beta) {
+            return Ok(value);
+        }
+        if depth == 0 {
+            return Ok(self.evaluate(race));
+        }
+        self.search_interior(race, depth, alpha, beta)
+    }
+
+    /// Negamax, but that a player may choose several times in a row.
+    #[inline(always)]
+    fn search_child(
+        &mut self,
+        transition: &Transition,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Halted> {
+        let (sign, alpha, beta) =
+            if transition.is_swapped { (-1, -beta, -alpha) } else { (1, alpha, beta) };
+        let alpha = bound_to_child(alpha, transition.turns);
+        let beta = bound_to_child(beta, transition.turns);
+        let value =
+            call_on!(self.kernel, Self::search, (self, &transition.race, depth, alpha, beta))?;
+        Ok(value_from_child(sign * value, transition.turns))
     }
 
     #[inline(always)]
-    fn follow(&mut self, leg: &Leg, depth: u8, alpha: i32, beta: i32) -> Result<i32, Halted> {
-        let (sign, [alpha, beta]) =
-            if leg.is_swapped { (-1, [-beta, -alpha]) } else { (1, [alpha, beta]) };
-        let [alpha, beta] = [advanced(alpha, leg.turns), advanced(beta, leg.turns)];
-        let value = call_on!(self.kernel, Self::any_node, (self, &leg.race, depth, alpha, beta))?;
-        Ok(delayed(sign * value, leg.turns))
-    }
-
-    #[inline(always)]
-    fn inner_node(&mut self, race: &Race, depth: u8, alpha: i32, beta: i32) -> Result<i32, Halted> {
+    fn search_interior(
+        &mut self,
+        race: &Race,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Halted> {
         self.meter.poll()?;
-        let (Knowledge { table, tuning, .. }, key) = (self.knowledge, race.key());
-        let entry = table.get(key).map(Entry::unpack);
-        if let Some(entry) = entry.filter(|entry| entry.depth >= depth) {
-            let (lower, upper) = (i32::from(entry.lower), i32::from(entry.upper));
-            if lower >= beta || upper <= alpha || lower == upper {
-                self.guesses += u64::from(entry.depth != COMPLETE);
-                return Ok(if lower >= beta { lower } else { upper });
-            }
+        let table = self.context.table;
+        let key = race.key();
+        let entry = table.get(key).map(RaceTtEntry::unpack);
+        if let Some(entry) = entry
+            && let Some(value) = self.transposition_cutoff(entry, depth, alpha, beta)
+        {
+            return Ok(value);
         }
-        if depth <= MAX_FUTILE_DEPTH && alpha + 1 == beta && beta < SURE {
-            let (guesses, margin) =
-                (self.guesses, tuning.futility * SURE as f32 * f32::from(depth));
-            let value = self.evaluate(race);
-            if value - margin as i32 >= beta {
-                return Ok(value);
-            }
-            self.guesses = guesses;
+        if let Some(value) = self.reverse_futility_pruning(race, depth, alpha, beta) {
+            return Ok(value);
         }
-        let guesses = self.guesses;
-        let (value, target) =
-            self.best_target(race, entry.map(|it| it.target), depth, alpha, beta)?;
-        let entry = Entry {
+        let heuristics_before = self.heuristic_count;
+        let tt_move = entry.map(|entry| entry.target);
+        let (value, target) = self.search_targets(race, tt_move, depth, alpha, beta)?;
+        let entry = RaceTtEntry {
             lower: if value > alpha { value } else { -INFINITE } as i16,
             upper: if value < beta { value } else { INFINITE } as i16,
-            depth: if self.guesses == guesses { COMPLETE } else { depth },
-            target: entry.filter(|_| value <= alpha).map_or(target, |it| it.target),
+            depth: if self.heuristic_count == heuristics_before { SOLVED_DEPTH } else { depth },
+            // A fail-low finds no best move, so the old one stays.
+            target: if value <= alpha { tt_move.unwrap_or(target) } else { target },
         };
         table.put(key, entry.pack(), depth);
         Ok(value)
     }
 
     #[inline(always)]
-    fn best_target(
+    fn transposition_cutoff(
+        &mut self,
+        entry: RaceTtEntry,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        let lower = i32::from(entry.lower);
+        let upper = i32::from(entry.upper);
+        if entry.depth >= depth && (lower >= beta || upper <= alpha || lower == upper) {
+            self.heuristic_count += u64::from(entry.depth != SOLVED_DEPTH);
+            return Some(if lower >= beta { lower } else { upper });
+        }
+        None
+    }
+
+    /// Near the horizon, a null-window node fails high if its static value is far above beta.
+    #[inline(always)]
+    fn reverse_futility_pruning(
         &mut self,
         race: &Race,
-        hint: Option<u8>,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        if depth > MAX_REVERSE_FUTILITY_DEPTH || alpha + 1 != beta || beta >= MAX_EVALUATION {
+            return None;
+        }
+        let margin = self.context.parameters.reverse_futility_margin
+            * MAX_EVALUATION as f32
+            * f32::from(depth);
+        let heuristics_before = self.heuristic_count;
+        let value = self.evaluate(race);
+        if value - margin as i32 >= beta {
+            return Some(value);
+        }
+        // The evaluation has had no effect on the result.
+        self.heuristic_count = heuristics_before;
+        None
+    }
+
+    /// The move loop. Returns the best value, and its target.
+    #[inline(always)]
+    fn search_targets(
+        &mut self,
+        race: &Race,
+        tt_move: Option<u8>,
         depth: u8,
         mut alpha: i32,
         beta: i32,
     ) -> Result<(i32, u8), Halted> {
-        let Knowledge { terrain, tuning, .. } = self.knowledge;
-        let from = terrain.board.fruit_at(race.own, terrain.board.all).unwrap_or(MAX_FRUIT);
-        // Each holds its cost above its fruit, so the least is the next to try.
-        let mut targets = ArrayVec::<i32, MAX_FRUIT>::new();
-        for fruit in members(race.stakes.live) {
-            let turns = i32::from(race.own.distance(terrain.board.squares[fruit]));
-            let cost = turns * MERIT_PER_TURN - i32::from(self.history[from][fruit]);
-            targets.push(
-                if hint == Some(fruit as u8) { -2 * MAX_MERIT } else { cost } << 8 | fruit as i32,
-            );
-        }
-        let breadth = (tuning.breadth + tuning.widening * f32::from(depth - 1)) as usize;
-        let mut best = (-INFINITE, 0);
-        for tried in 0..targets.len() {
-            if tried >= breadth && best.0 > -SURE {
-                self.guesses += 1;
+        let RaceContext { extractor, parameters, .. } = self.context;
+        let mut picker = TargetPicker::new(&extractor.board, race);
+        picker.score_targets(&extractor.board, race, self.history, tt_move);
+        let move_limit = late_move_pruning_limit(parameters, depth);
+        let mut best_value = -INFINITE;
+        let mut best_target = 0;
+        for index in 0..picker.len() {
+            // While every target so far loses, a late one may be the only defence.
+            if index >= move_limit && best_value > -MAX_EVALUATION {
+                self.heuristic_count += 1;
                 break;
             }
-            for later in tried + 1..targets.len() {
-                let (first, second) = (targets[tried], targets[later]);
-                (targets[tried], targets[later]) = (first.min(second), first.max(second));
-            }
-            let fruit = targets[tried] as u8;
-            let leg = self.knowledge.leg(race, fruit.into());
-            let mut value = INFINITE;
-            if tried >= tuning.unreduced as usize && depth >= 3 {
-                let reduction = 1 + u8::from(tried >= 3 * tuning.unreduced as usize && depth >= 5);
-                value = self.follow(&leg, depth - 1 - reduction, alpha, alpha + 1)?;
-            }
-            if value > alpha && tried > 0 && depth > 1 && alpha + 1 < beta {
-                value = self.follow(&leg, depth - 1, alpha, alpha + 1)?;
-                value = if value > alpha && value < beta { INFINITE } else { value };
-            } else if value > alpha {
-                value = INFINITE;
-            }
-            if value == INFINITE {
-                value = self.follow(&leg, depth - 1, alpha, beta)?;
-            }
-            if value > best.0 {
-                (best, alpha) = ((value, fruit), alpha.max(value));
+            let target = picker.pick(index);
+            let transition = self.context.transition(race, target.into());
+            let value = self.principal_variation_search(&transition, index, depth, alpha, beta)?;
+            if value > best_value {
+                best_value = value;
+                best_target = target;
+                alpha = alpha.max(value);
             }
             if value >= beta {
-                self.reward(from, &targets[..=tried], depth);
+                picker.update_history(self.history, index, depth);
                 break;
             }
         }
-        Ok(best)
+        Ok((best_value, best_target))
     }
 
-    /// The last of those tried was good enough, and the others were not.
+    /// Searches the target at `index` in the move order: reduced, then with a null window, and
+    /// then in full, for as long as it beats alpha.
     #[inline(always)]
-    fn reward(&mut self, from: usize, tried: &[i32], depth: u8) {
-        let size = (8 * i32::from(depth) * i32::from(depth)).min(MAX_MERIT / 4);
-        for (index, &target) in tried.iter().enumerate() {
-            let merit = &mut self.history[from][target as usize % MAX_FRUIT];
-            let change = if index + 1 == tried.len() { size } else { -size };
-            *merit += (change - i32::from(*merit) * size / MAX_MERIT) as i16;
+    fn principal_variation_search(
+        &mut self,
+        transition: &Transition,
+        index: usize,
+        depth: u8,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Halted> {
+        let reduction = late_move_reduction(self.context.parameters, index, depth);
+        if reduction > 0 {
+            let value = self.search_child(transition, depth - 1 - reduction, alpha, alpha + 1)?;
+            if value <= alpha {
+                return Ok(value);
+            }
         }
+        if index > 0 && depth > 1 && alpha + 1 < beta {
+            let value = self.search_child(transition, depth - 1, alpha, alpha + 1)?;
+            if value <= alpha || value >= beta {
+                return Ok(value);
+            }
+        }
+        self.search_child(transition, depth - 1, alpha, beta)
+    }
+}
+
+/// A player who is sure of a tie cannot score below 0, nor its opponent above.
+#[inline(always)]
+fn draw_bound_cutoff(race: &Race, alpha: i32, beta: i32) -> Option<i32> {
+    let fails_high = race.material.least >= 0 && beta <= 0;
+    let fails_low = race.material.most <= 0 && alpha >= 0;
+    (fails_high || fails_low).then_some(0)
+}
+
+/// Nothing here can matter if a quicker win is known already.
+#[inline(always)]
+fn mate_distance_pruning(alpha: i32, beta: i32) -> Option<i32> {
+    if alpha >= WIN {
+        Some(WIN)
+    } else if beta <= -WIN {
+        Some(-WIN)
+    } else {
+        None
+    }
+}
+
+/// The number of targets that are searched at all.
+#[inline(always)]
+fn late_move_pruning_limit(parameters: &RaceParameters, depth: u8) -> usize {
+    (parameters.lmp_base + parameters.lmp_per_depth * f32::from(depth - 1)) as usize
+}
+
+/// Late move reductions (LMR): the plies taken off the target at `index` in the move order.
+#[inline(always)]
+fn late_move_reduction(parameters: &RaceParameters, index: usize, depth: u8) -> u8 {
+    let full_depth_moves = parameters.lmr_full_depth_moves as usize;
+    if index < full_depth_moves || depth < MIN_LMR_DEPTH {
+        0
+    } else if index < 3 * full_depth_moves || depth < MIN_DOUBLE_REDUCTION_DEPTH {
+        1
+    } else {
+        2
     }
 }

@@ -1,49 +1,53 @@
 use bytemuck::Zeroable;
 use tetrarch_search::Meter;
 
-use super::search::Searcher;
+use super::search::RaceSearcher;
 use super::*;
-use crate::board::{Board, members};
-use crate::solver::{self, Effort};
-use crate::stakes::Stakes;
+use crate::board::{FruitBoard, set_bits};
+use crate::material::Material;
+use crate::solver::{self, SolverBudget};
 use crate::{bench, generator, notation, samples};
 
-fn best(options: &str) -> Best {
-    Best::from_options(&mut options.parse().unwrap(), &Resources::default()).unwrap()
+fn best(options: &str) -> RacePlayer {
+    RacePlayer::from_options(&mut options.parse().unwrap(), &Resources::default()).unwrap()
 }
 
-fn decide(player: &mut Best, position: &Position, depth: u8) -> Decision {
+fn decide(player: &mut RacePlayer, position: &FruitPosition, depth: u8) -> TurnDecision {
     player.decide(position, Limit::Depth(depth), &StopSignal::default())
 }
 
-fn endgames(games: u64, fruit: u32) -> impl Iterator<Item = Position> {
-    let is_late = move |position: &Position| Stakes::of(position).live.count_ones() <= fruit;
+fn endgames(games: u64, fruit: u32) -> impl Iterator<Item = FruitPosition> {
+    let is_late = move |position: &FruitPosition| Material::of(position).live.count_ones() <= fruit;
     (0..games).filter_map(move |number| samples::game(number).into_iter().find(is_late))
 }
 
 /// Every target to the end, with no table and no pruning.
-fn plain(board: &Board, race: &Race, blindness: u8) -> i8 {
+fn plain(board: &FruitBoard, race: &Race, reaction_lag: u8) -> i8 {
     let follow = |fruit| {
-        let leg = race.after(board, fruit, blindness);
-        plain(board, &leg.race, blindness) * if leg.is_swapped { -1 } else { 1 }
+        let transition = race.after(board, fruit, reaction_lag);
+        plain(board, &transition.race, reaction_lag) * if transition.is_swapped { -1 } else { 1 }
     };
-    race.stakes.result().or_else(|| members(race.stakes.live).map(follow).max()).unwrap()
+    race.material.result().or_else(|| set_bits(race.material.live).map(follow).max()).unwrap()
 }
 
 #[test]
-fn a_search_that_has_guessed_nothing_equals_the_plain_one() {
-    let (network, tuning, mut seen) = (Network::built_in(), Tuning::default(), [0; 3]);
+fn a_search_that_has_used_no_heuristic_equals_the_plain_one() {
+    let network = RaceNetwork::built_in();
+    let parameters = RaceParameters::default();
+    let mut seen = [0; 3];
     let budget = Budget::new(Limit::None, 1, &StopSignal::default());
     for position in endgames(300, 7) {
-        let (terrain, table) = (&Terrain::new(&position.board), &Table::new(1).unwrap());
-        let knowledge = Knowledge { terrain, network: &network, table, tuning: &tuning };
-        let (race, mut history) = (Race::of(&Scene::of(&position)), History::zeroed());
-        let mut searcher = Searcher::new(Portable, knowledge, &mut history, Meter::new(&budget));
+        let extractor = &FeatureExtractor::new(&position.board);
+        let table = &Table::new(1).unwrap();
+        let context = RaceContext { extractor, network: &network, table, parameters: &parameters };
+        let race = Race::of(&ReducedState::of(&position));
+        let mut history = TargetHistory::zeroed();
+        let mut searcher = RaceSearcher::new(Portable, context, &mut history, Meter::new(&budget));
         let found = (1..30).find_map(|depth| {
-            searcher.guesses = 0;
-            Some(searcher.value(&race, depth).unwrap()).filter(|_| searcher.guesses == 0)
+            searcher.heuristic_count = 0;
+            Some(searcher.value(&race, depth).unwrap()).filter(|_| searcher.heuristic_count == 0)
         });
-        let expected = plain(&position.board, &race, tuning.blindness as u8);
+        let expected = plain(&position.board, &race, parameters.reaction_lag as u8);
         assert_eq!(found.unwrap().clamp(-1.0, 1.0), f64::from(expected), "{position}");
         seen[(expected + 1) as usize] += 1;
     }
@@ -54,30 +58,39 @@ fn a_search_that_has_guessed_nothing_equals_the_plain_one() {
 fn a_contested_fruit_is_split_stolen_or_conceded() {
     for (places, lead) in [("a=0,0 b=4,0", 0), ("a=0,0 b=3,0", -1), ("a=1,0 b=4,0", 1)] {
         let position = notation::parse(&format!("..1../1...1 {places}")).unwrap();
-        let (board, start) = (&position.board, Race::of(&Scene::of(&position)));
+        let board = &position.board;
+        let start = Race::of(&ReducedState::of(&position));
         let first = start.after(board, 1, 0);
-        let leg = if first.race.stakes.is_live(1) { first.race.after(board, 1, 0) } else { first };
-        let is_ours = (first.race == leg.race) != leg.is_swapped;
-        let stakes = if is_ours { leg.race.stakes.swapped() } else { leg.race.stakes };
-        assert_eq!((stakes.is_live(1), -stakes.leads[0]), (false, lead), "{places}");
+        let transition =
+            if first.race.material.is_live(1) { first.race.after(board, 1, 0) } else { first };
+        let is_ours = (first.race == transition.race) != transition.is_swapped;
+        let material =
+            if is_ours { transition.race.material.swapped() } else { transition.race.material };
+        assert_eq!((material.is_live(1), -material.leads[0]), (false, lead), "{places}");
     }
 }
 
 #[test]
 fn it_mixes_as_the_solver_does_where_it_could_be_out_guessed() {
-    let (mut player, mut mixed) = (best(""), 0);
+    let mut player = best("");
+    let mut mixed = 0;
     let budget = Budget::new(Limit::None, 1, &StopSignal::default());
     for position in (0..1500).map(|seed| samples::small(seed, [5, 4], 5)) {
-        let effort = Effort::new(&budget, u64::MAX, 100);
-        let turn =
-            solver::solve(&position.board, &Scene::of(&position), player.kernel, effort).unwrap();
+        let solver_budget = SolverBudget::new(&budget, u64::MAX, 100);
+        let turn = solver::solve(
+            &position.board,
+            &ReducedState::of(&position),
+            player.kernel,
+            solver_budget,
+        )
+        .unwrap();
         let (value, _) = turn.solve();
         if (value - value.round()).abs() < 0.1 {
             continue;
         }
         let decision = decide(&mut player, &position, 12);
         for column in 0..turn.steps[1].len() {
-            let payoff = |(row, &step): (usize, &Step)| {
+            let payoff = |(row, &step): (usize, &FruitAction)| {
                 decision.strategy[step as usize] * turn.matrix.row(row)[column]
             };
             assert!(
@@ -85,19 +98,20 @@ fn it_mixes_as_the_solver_does_where_it_could_be_out_guessed() {
                 "{position}"
             );
         }
-        mixed += usize::from(decision.strategy.iter().all(|&chance| chance < 0.95));
+        mixed += usize::from(decision.strategy.iter().all(|&probability| probability < 0.95));
     }
     assert!(mixed >= 4, "it mixed in {mixed}");
 }
 
 #[test]
 fn it_beats_an_opponent_that_waits_and_seldom_lets_the_game_stall() {
-    let (mut player, mut stalled) = (best(""), 0);
+    let mut player = best("");
+    let mut stalled = 0;
     for mut position in (0..40).map(generator::numbered) {
         player.new_game(Side::First, Seed(1), &StopSignal::default()).unwrap();
         while position.verdict().is_none() && position.idle < position.board.stall_limit() {
             let decision = decide(&mut player, &position, 3);
-            position.play([player.draw(&position, &decision), Step::Pass]);
+            position.play([player.sample_action(&position, &decision), FruitAction::Pass]);
         }
         assert!(position.verdict().unwrap_or(position.standing()) > 0, "{position}");
         stalled += usize::from(position.verdict().is_none());
@@ -111,14 +125,15 @@ fn it_takes_anything_before_a_stall_loses_the_game() {
         notation::parse(&format!("2..../...../...../....1 a=1,0 b=0,0 held=0,0/0,2 idle={idle}"))
             .unwrap()
     };
-    assert_eq!(decide(&mut best(""), &position(0), 5).strategy[Step::West as usize], 0.0);
-    assert_eq!(decide(&mut best(""), &position(15), 5).strategy, Step::West.surely());
+    assert_eq!(decide(&mut best(""), &position(0), 5).strategy[FruitAction::West as usize], 0.0);
+    assert_eq!(decide(&mut best(""), &position(15), 5).strategy, FruitAction::West.pure_strategy());
 }
 
 #[test]
 fn every_kernel_decides_alike_and_threads_agree_on_a_solved_race() {
-    let with =
-        |resources| Best::from_options(&mut "solving=0".parse().unwrap(), &resources).unwrap();
+    let with = |resources| {
+        RacePlayer::from_options(&mut "solving=0".parse().unwrap(), &resources).unwrap()
+    };
     for position in samples::game(7).into_iter().step_by(6) {
         let on =
             |kernel| decide(&mut with(Resources { kernel, ..Resources::default() }), &position, 4);

@@ -1,5 +1,7 @@
 //! Running a bot that was written for the contest: in our own QuickJS, under Node, or under Python.
 
+mod config;
+mod messages;
 mod quickjs;
 mod scripts;
 
@@ -7,15 +9,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use config::{CommonHostConfig, JsCalls, JsHostConfig, JsScript, PythonHostConfig};
 pub(crate) use quickjs::serve as serve_in_quickjs;
-use scripts::Language;
-use serde_json::{Value, json};
+use scripts::ScriptLanguage;
 use tetrarch_core::{
-    ContestClocks, Error, Hosting, MapGame, Observation, Options, OwnCommand, Result, files, quoted,
+    ContestClocks, Error, Hosting, Observation, Options, OwnCommand, Result, files, quoted,
 };
 
-use crate::view::View;
-use crate::{Fruitbots, generator};
+use crate::rules::FruitRules;
+use crate::view::PlayerView;
+use crate::{generator, json};
 
 const MOVE_TIME: Duration = Duration::from_secs(10);
 const CLOCKS: ContestClocks = ContestClocks {
@@ -32,29 +35,35 @@ const PYTHON_3: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// A path stays valid when the bot is started in another folder.
 fn program(text: &str) -> Result<String> {
-    match text.contains(['/', '\\']) {
-        true => Ok(std::path::absolute(text).map_err(Error::input)?.to_string_lossy().into_owned()),
-        false => Ok(text.to_owned()),
+    if !text.contains(['/', '\\']) {
+        return Ok(text.to_owned());
     }
+    Ok(std::path::absolute(text).map_err(Error::input)?.to_string_lossy().into_owned())
 }
 
-pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
+/// `game` is the name by which our own program is asked to be the host.
+pub(crate) fn hosting(game: &str, name: &str, mut options: Options) -> Result<Option<Hosting>> {
     let Some((language, scripts)) = scripts::find(name)? else { return Ok(None) };
     let clocks = options.switch("clocks")?.unwrap_or(true).then_some(CLOCKS);
-    let sample = View { position: generator::numbered(1), rules: Default::default() };
-    let mut plan = json!({
-        "sample": sample.to_json().to_string(),
-        "setup_ms": clocks.map(|_| MOVE_TIME.as_millis() as u64),
-    });
+    let sample = PlayerView { position: generator::numbered(1), rules: FruitRules::default() };
+    let common = CommonHostConfig {
+        sample: sample.to_json().to_string(),
+        setup_ms: clocks.map(|_| MOVE_TIME.as_millis() as u64),
+    };
     let hosting = match language {
-        Language::JavaScript => for_javascript(&scripts, &mut options, &mut plan)?,
-        Language::Python => for_python(&scripts, &mut options, &mut plan)?,
+        ScriptLanguage::JavaScript => for_javascript(game, &scripts, &mut options, common)?,
+        ScriptLanguage::Python => for_python(&scripts, &mut options, common)?,
     };
     options.finish()?;
-    Ok(Some(Hosting { preamble: plan.to_string(), clocks, ..hosting }))
+    Ok(Some(Hosting { clocks, ..hosting }))
 }
 
-fn for_javascript(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> Result<Hosting> {
+fn for_javascript(
+    game: &str,
+    scripts: &[PathBuf],
+    options: &mut Options,
+    common: CommonHostConfig,
+) -> Result<Hosting> {
     let wants_node = options.parsed("runtime", |text| match text.to_lowercase().as_str() {
         runtime @ ("node" | "quickjs") => Ok(runtime == "node"),
         _ => Err(Error::input(format!("expected quickjs or node, not {}", quoted(text)))),
@@ -64,43 +73,58 @@ fn for_javascript(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) 
     let megabytes = options.number("memory", 8..=1 << 16)?.unwrap_or(HEAP_MEGABYTES);
     let script = |path: &PathBuf| {
         let source = files::decode_text(&files::read(path, MAX_SCRIPT_MEGABYTES)?);
-        Ok(json!({ "name": path.to_string_lossy(), "source": source }))
+        Ok(JsScript { name: path.to_string_lossy().into_owned(), source })
     };
-    plan["scripts"] = scripts.iter().map(script).collect::<Result<_>>()?;
-    plan["api"] = include_str!("../../hosts/api.js").into();
-    // They are evaluated by name, since `let` and `const` make no property of the scope.
-    plan["calls"] = json!({
-        "check": "typeof make_move === 'function'",
-        "begin": "if (typeof new_game === 'function') new_game();",
-        "move": "make_move()",
-    });
-    (plan["date_speed"], plan["megabytes"]) = (json!(date_speed), json!(megabytes));
-    let notice = format!(
-        "its Date runs {date_speed} times as fast, which weakens a bot that watches the clock"
-    );
-    plan["notices"] = (date_speed != 1.0).then_some(notice).into_iter().collect();
+    let mut notices = Vec::new();
+    if date_speed != 1.0 {
+        notices.push(format!(
+            "its Date runs {date_speed} times as fast, which weakens a bot that watches the clock"
+        ));
+    }
+    let config = JsHostConfig {
+        common,
+        scripts: scripts.iter().map(script).collect::<Result<_>>()?,
+        api: include_str!("../../hosts/api.js").to_owned(),
+        calls: JsCalls::default(),
+        date_speed,
+        megabytes,
+        notices,
+    };
 
     let words = if wants_node.unwrap_or(node.is_some()) {
-        let (node, heap) =
-            (node.unwrap_or_else(|| "node".into()), format!("--max-old-space-size={megabytes}"));
+        let node = node.unwrap_or_else(|| "node".into());
+        let heap = format!("--max-old-space-size={megabytes}");
         vec![node, heap, "-e".into(), include_str!("../../hosts/node.cjs").into()]
     } else {
-        [OwnCommand::get()?.words, vec!["host".into(), Fruitbots::NAME.into()]].concat()
+        [OwnCommand::get()?.words, vec!["host".into(), game.into()]].concat()
     };
-    Ok(Hosting { words, sources: scripts.to_vec(), ..Hosting::default() })
+    Ok(Hosting {
+        words,
+        preamble: json::to_value(&config).to_string(),
+        sources: scripts.to_vec(),
+        ..Hosting::default()
+    })
 }
 
-fn for_python(scripts: &[PathBuf], options: &mut Options, plan: &mut Value) -> Result<Hosting> {
+fn for_python(
+    scripts: &[PathBuf],
+    options: &mut Options,
+    common: CommonHostConfig,
+) -> Result<Hosting> {
     // A version manager may put a name on the PATH for which it has no interpreter.
     let runs = |name: &&str| {
         Command::new(name).arg("--version").output().is_ok_and(|it| it.status.success())
     };
     let usual = || ["python2.7", "python2"].into_iter().find(runs).unwrap_or(PYTHON_3).to_owned();
     let python = options.parsed("python", program)?.unwrap_or_else(usual);
-    scripts.iter().try_for_each(|path| files::read(path, MAX_SCRIPT_MEGABYTES).map(drop))?;
+    // The host reads them itself. This refuses one that is missing or too large.
+    for path in scripts {
+        files::read(path, MAX_SCRIPT_MEGABYTES)?;
+    }
     let folder_of = |script: &PathBuf| Some(Path::new(".").join(script.parent()?));
-    plan["files"] = scripts.iter().map(|path| path.to_string_lossy()).collect();
+    let files = scripts.iter().map(|path| path.to_string_lossy().into_owned()).collect();
     Ok(Hosting {
+        preamble: json::to_value(&PythonHostConfig { common, files }).to_string(),
         words: [&python, "-B", "-u", "-c", include_str!("../../hosts/host.py")]
             .map(String::from)
             .into(),

@@ -10,33 +10,38 @@ const MAX_PAGE_MEGABYTES: u64 = 1;
 const KIT: [&str; 7] = ["board", "grid", "player", "simplebot", "seedrandom", "jquery", "game-api"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
+pub(super) enum ScriptLanguage {
     JavaScript,
     Python,
 }
 
-fn language(path: &Path) -> Option<Language> {
+fn language(path: &Path) -> Option<ScriptLanguage> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
-        "js" => Some(Language::JavaScript),
-        "py" => Some(Language::Python),
+        "js" => Some(ScriptLanguage::JavaScript),
+        "py" => Some(ScriptLanguage::Python),
         _ => None,
     }
 }
 
 /// The files in the order in which they are loaded, if `name` is meant as a bot.
-pub(super) fn find(name: &str) -> Result<Option<(Language, Vec<PathBuf>)>> {
+pub(super) fn find(name: &str) -> Result<Option<(ScriptLanguage, Vec<PathBuf>)>> {
     let path = Path::new(name);
-    let scripts = match path.exists() {
-        // A folder named `best` is no reason to play it.
-        _ if !name.contains(['/', '\\', '.']) => return Ok(None),
-        true if path.is_dir() => in_folder(path)?,
-        true => vec![path.to_owned()],
-        false => name.split([',', '+']).map(|file| file.trim().into()).collect(),
+    // A folder named `best` is no reason to play it.
+    if !name.contains(['/', '\\', '.']) {
+        return Ok(None);
+    }
+    let scripts = if path.is_dir() {
+        in_folder(path)?
+    } else if path.exists() {
+        vec![path.to_owned()]
+    } else {
+        name.split([',', '+']).map(|file| file.trim().into()).collect()
     };
     let Some(kind) = scripts.last().and_then(|last| language(last)) else {
-        let unreadable =
-            path.metadata().err().map(|it| Error::input(format!("cannot be read: {it}")));
-        return unreadable.map_or(Ok(None), Err);
+        return match path.metadata() {
+            Ok(_) => Ok(None),
+            Err(error) => Err(Error::input(format!("cannot be read: {error}"))),
+        };
     };
     if scripts.len() > MAX_SCRIPTS {
         return Err(Error::input(format!("a bot has at most {MAX_SCRIPTS} scripts")));
@@ -64,7 +69,7 @@ fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     all.sort_by_key(|path| (is_main(path), path.clone()));
     let of =
         |kind| all.iter().filter(|path| language(path) == Some(kind)).cloned().collect::<Vec<_>>();
-    match (of(Language::JavaScript), &of(Language::Python)[..]) {
+    match (of(ScriptLanguage::JavaScript), &of(ScriptLanguage::Python)[..]) {
         (scripts, _) if !scripts.is_empty() => Ok(scripts),
         // Python's other files are modules, which the bot imports.
         (_, [one]) => Ok(vec![one.clone()]),

@@ -5,13 +5,14 @@ fn paranoid(options: &str) -> Paranoid {
     Paranoid::from_options(&mut options.parse().unwrap()).unwrap()
 }
 
-fn decide(position: &str, limit: Limit) -> Decision {
+fn decide(position: &str, limit: Limit) -> ParanoidDecision {
     paranoid("").decide(&notation::parse(position).unwrap(), limit, &StopSignal::default())
 }
 
-fn candidates(position: &Position, side: usize) -> Vec<Step> {
-    use Step::*;
-    let (board, square) = (&position.board, position.squares[side]);
+fn candidates(position: &FruitPosition, side: usize) -> Vec<FruitAction> {
+    use FruitAction::*;
+    let board = &position.board;
+    let square = position.squares[side];
     let steps = match position.last[side] {
         last @ (East | West) => vec![North, South, last],
         last @ (North | South) => vec![last],
@@ -21,27 +22,34 @@ fn candidates(position: &Position, side: usize) -> Vec<Step> {
     board.fruit_at(square, position.left).map(|_| Take).into_iter().chain(steps).collect()
 }
 
-fn score(scorer: &scorer::Scorer, position: &Position) -> f64 {
-    let Position { board, left, halves, squares, .. } = position;
-    scorer.score(board, &scorer.types(board, *left, halves), *squares)
+fn score(evaluator: &evaluator::ParanoidEvaluator, position: &FruitPosition) -> f64 {
+    let FruitPosition { board, left, halves, squares, .. } = position;
+    evaluator.score(board, &evaluator.types(board, *left, halves), *squares)
 }
 
 /// The search as its description has it, on the referee's positions.
-fn plain(scorer: &scorer::Scorer, position: &Position, depth: u8, count: &mut u64) -> (Step, f64) {
-    let (ours, mut theirs) = (candidates(position, 0), candidates(position, 1));
-    theirs.extend(theirs.is_empty().then_some(Step::Pass));
-    let mut best = (ours.first().copied().unwrap_or(Step::Pass), f64::NEG_INFINITY);
+fn plain(
+    evaluator: &evaluator::ParanoidEvaluator,
+    position: &FruitPosition,
+    depth: u8,
+    count: &mut u64,
+) -> (FruitAction, f64) {
+    let ours = candidates(position, 0);
+    let mut theirs = candidates(position, 1);
+    theirs.extend(theirs.is_empty().then_some(FruitAction::Pass));
+    let mut best = (ours.first().copied().unwrap_or(FruitAction::Pass), f64::NEG_INFINITY);
     for own in ours {
         let mut worst = f64::INFINITY;
         for &other in &theirs {
             let mut next = position.clone();
             next.play([own, other]);
-            let mut worth = score(scorer, &next);
+            let mut value = score(evaluator, &next);
             if depth > 1 {
-                worth =
-                    plain(scorer, &next, depth - 1, count).1 + libm::pow(0.1, depth.into()) * worth;
+                value = plain(evaluator, &next, depth - 1, count).1
+                    + libm::pow(0.1, depth.into()) * value;
             }
-            (worst, *count) = (worst.min(worth), *count + 1);
+            worst = worst.min(value);
+            *count = *count + 1;
             if worst <= best.1 {
                 break;
             }
@@ -57,12 +65,18 @@ fn plain(scorer: &scorer::Scorer, position: &Position, depth: u8, count: &mut u6
 fn the_search_equals_the_plain_one() {
     let mut player = paranoid("");
     for (index, position) in (0..12).flat_map(samples::game).enumerate() {
-        let (depth, mut nodes) = (1 + index as u8 % 5, 0);
-        let (left, last) = (fruit_at_root(&position), [position.last[0], Step::Pass]);
-        let root = Position { left, last, ..position.clone() };
-        let (step, value) = plain(player.0.scorer_for(&root.board), &root, depth, &mut nodes);
+        let depth = 1 + index as u8 % 5;
+        let mut nodes = 0;
+        let left = fruit_at_root(&position);
+        let last = [position.last[0], FruitAction::Pass];
+        let root = FruitPosition { left, last, ..position.clone() };
+        let (step, value) = plain(player.0.evaluator_for(&root.board), &root, depth, &mut nodes);
         let found = player.decide(&position, Limit::Depth(depth), &StopSignal::default());
-        assert_eq!(found, Decision { step, value: Some(value), depth, nodes }, "{position}");
+        assert_eq!(
+            found,
+            ParanoidDecision { step, value: Some(value), depth, nodes },
+            "{position}"
+        );
     }
 }
 
@@ -70,7 +84,7 @@ fn the_search_equals_the_plain_one() {
 fn the_terms_add_up_to_the_score() {
     let mut player = paranoid("won=2,lead=0.7,distance=3,reach=2,need=0.5,gap=0,damping=1");
     for position in (0..12).flat_map(samples::game) {
-        let score = score(player.0.scorer_for(&position.board), &position);
+        let score = score(player.0.evaluator_for(&position.board), &position);
         assert!((player.evaluation(&position).score() - score).abs() < 1e-12, "{position}");
     }
 }
@@ -86,13 +100,13 @@ fn a_score_is_the_formula() {
 fn a_run_that_has_met_the_wall_passes() {
     let stuck = "@..../...../1.222 last=NP";
     assert_eq!(decide(stuck, Limit::Depth(5)).value, Some(f64::NEG_INFINITY));
-    assert_eq!(decide(stuck, Limit::Nodes(100_000)).step, Step::Pass);
+    assert_eq!(decide(stuck, Limit::Nodes(100_000)).step, FruitAction::Pass);
 }
 
 #[test]
 fn deepening_starts_at_five_and_ends_at_a_win() {
     let won = decide("1..../...../...../...../..... a=1,0 b=4,4", Limit::None);
-    assert_eq!((won.step, won.value, won.depth), (Step::West, Some(f64::INFINITY), 5));
+    assert_eq!((won.step, won.value, won.depth), (FruitAction::West, Some(f64::INFINITY), 5));
     let hurried = decide("1.2../..2../...../.2.../....@", Limit::Nodes(10));
-    assert_eq!((hurried.step, hurried.value), (Step::Pass, None));
+    assert_eq!((hurried.step, hurried.value), (FruitAction::Pass, None));
 }

@@ -1,115 +1,93 @@
-//! Exact values and optimal mixed strategies, for endgames.
+//! The endgame solver: exact values and Nash equilibria.
+//!
+//! Retrograde analysis gives the serialised bounds of every position. Value iteration over matrix
+//! games then runs only where those differ.
 
-mod frame;
-mod iteration;
-mod mixing;
-mod regions;
+mod bounding_box;
+mod budget;
+mod equilibrium;
+mod retrograde;
 #[cfg(test)]
 mod tests;
+mod value_iteration;
 
-use frame::Frame;
-use mixing::Mixer;
+use bounding_box::BoundingBox;
+pub(crate) use budget::{SolverAbort, SolverBudget};
+use equilibrium::EquilibriumSolver;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_search::{Budget, Meter};
-
-use crate::board::Board;
-use crate::notation::turn_text;
-use crate::position::Position;
-use crate::stakes::Scene;
-use crate::step::{Step, chances};
-use crate::turn_game::TurnGame;
 use tetrarch_core::{Equilibrium, Limit, Resources, Solution, StopSignal};
+use tetrarch_search::Budget;
+
+use crate::action::{FruitAction, support};
+use crate::board::FruitBoard;
+use crate::material::ReducedState;
+use crate::notation::turn_text;
+use crate::position::FruitPosition;
+use crate::turn_matrix::TurnMatrix;
 
 /// What `solve` may hold, unless it is given more.
 const MIN_MEGABYTES: usize = 768;
 
-/// Why a position was not solved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Obstacle {
-    Limit,
-    Memory,
-}
-
-/// What may still be spent.
-pub(crate) struct Effort<'a> {
-    meter: Meter<'a>,
-    nodes: u64,
-    bytes: usize,
-}
-
-impl<'a> Effort<'a> {
-    /// At most `nodes` of the budget.
-    pub fn new(budget: &'a Budget, nodes: u64, megabytes: usize) -> Self {
-        Self { meter: Meter::new(budget), nodes, bytes: megabytes << 20 }
-    }
-
-    fn spend(&mut self, nodes: u64) -> Result<(), Obstacle> {
-        self.meter.count(nodes);
-        self.nodes = self.nodes.checked_sub(nodes).ok_or(Obstacle::Limit)?;
-        self.meter.poll().map_err(|_| Obstacle::Limit)
-    }
-
-    fn hold(&mut self, bytes: usize) -> Result<(), Obstacle> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(Obstacle::Memory)?;
-        Ok(())
-    }
-}
-
 /// Roughly the nodes that [`solve`] takes.
-pub(crate) fn expected_nodes(board: &Board, scene: &Scene) -> u64 {
-    let frame = Frame::around(board, scene);
-    let bytes = frame.plane() * frame.height * if frame.is_narrow() { 2 } else { 8 };
-    let each_region = 20 + (1 + bytes / regions::BYTES_PER_NODE) * (frame.width + frame.height);
-    let regions = libm::pow(2.4, scene.stakes.live.count_ones().into());
+pub(crate) fn expected_nodes(board: &FruitBoard, state: &ReducedState) -> u64 {
+    let bounding_box = BoundingBox::around(board, state);
+    let bytes =
+        bounding_box.plane() * bounding_box.height * if bounding_box.is_narrow() { 2 } else { 8 };
+    let each_region =
+        20 + (1 + bytes / retrograde::BYTES_PER_NODE) * (bounding_box.width + bounding_box.height);
+    let regions = libm::pow(2.4, state.material.live.count_ones().into());
     (regions * each_region as f64) as u64
 }
 
 /// Solves a game that is not over.
 pub(crate) fn solve(
-    board: &Board,
-    scene: &Scene,
+    board: &FruitBoard,
+    state: &ReducedState,
     kernel: InstructionSet,
-    effort: Effort,
-) -> Result<TurnGame, Obstacle> {
-    Mixer::new(board, scene, kernel, effort).turn(scene)
+    solver_budget: SolverBudget,
+) -> Result<TurnMatrix, SolverAbort> {
+    EquilibriumSolver::new(board, state, kernel, solver_budget).turn(state)
 }
 
 fn points(value: f64) -> f64 {
     ((1.0 + value) * 5e3).round() / 1e4
 }
 
-fn equilibrium(turn: &TurnGame) -> Equilibrium {
-    let ((value, strategies), [ours, theirs]) = (turn.solve(), &turn.steps);
-    let row = |(row, &own): (usize, &Step)| {
+fn equilibrium(turn: &TurnMatrix) -> Equilibrium {
+    let (value, strategies) = turn.solve();
+    let [ours, theirs] = &turn.steps;
+    let row = |(row, &own): (usize, &FruitAction)| {
         let entries = theirs.iter().zip(turn.matrix.row(row));
         entries.map(move |(&other, &value)| (turn_text([own, other]), points(value)))
     };
     let payoffs = ours.iter().enumerate().flat_map(row).collect();
-    Equilibrium { value: points(value), strategies: strategies.each_ref().map(chances), payoffs }
+    Equilibrium { value: points(value), strategies: strategies.each_ref().map(support), payoffs }
 }
 
 /// Solves any position, for people.
 pub(crate) fn report(
-    position: &Position,
+    position: &FruitPosition,
     limit: Limit,
     resources: &Resources,
     stop: &StopSignal,
 ) -> Solution {
-    let (scene, budget) = (Scene::of(position), Budget::new(limit, 1, stop));
-    if let Some(value) = scene.stakes.result().map(|result| points(result.into())) {
+    let state = ReducedState::of(position);
+    let budget = Budget::new(limit, 1, stop);
+    if let Some(value) = state.material.result().map(|result| points(result.into())) {
         let equilibrium =
             Ok(Equilibrium { value, strategies: Default::default(), payoffs: Vec::new() });
         return Solution { equilibrium, bounds: Some([value; 2]), nodes: 0 };
     }
     let megabytes = resources.hash_megabytes.max(MIN_MEGABYTES);
-    let effort = Effort::new(&budget, u64::MAX, megabytes);
-    let mut mixer = Mixer::new(&position.board, &scene, resources.kernel, effort);
-    let bounds = mixer.bounds(&scene);
-    let turn = bounds.and_then(|_| mixer.turn(&scene));
-    drop(mixer);
-    let equilibrium = turn.map(|turn| equilibrium(&turn)).map_err(|obstacle| match obstacle {
-        Obstacle::Limit => "the limit was reached".to_owned(),
-        Obstacle::Memory => format!("it needs more than {megabytes} MB (see --hash)"),
+    let solver_budget = SolverBudget::new(&budget, u64::MAX, megabytes);
+    let mut solver =
+        EquilibriumSolver::new(&position.board, &state, resources.kernel, solver_budget);
+    let bounds = solver.bounds(&state);
+    let turn = bounds.and_then(|_| solver.turn(&state));
+    drop(solver);
+    let equilibrium = turn.map(|turn| equilibrium(&turn)).map_err(|abort| match abort {
+        SolverAbort::Limit => "the limit was reached".to_owned(),
+        SolverAbort::Memory => format!("it needs more than {megabytes} MB (see --hash)"),
     });
     let bounds = bounds.ok().map(|bounds| bounds.map(|bound| points(bound.into())));
     Solution { equilibrium, bounds, nodes: budget.nodes() }

@@ -4,14 +4,15 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use tetrarch_core::Random;
 
-use crate::board::{Board, MAX_FRUIT, MAX_KINDS, MAX_SIDE, Square};
+use crate::board::{Coord, FruitBoard, MAX_FRUIT, MAX_KINDS, MAX_SIDE};
 use crate::generator::{self, KIT_BOARDS};
-use crate::position::Position;
+use crate::position::FruitPosition;
 
-/// The share of boards that are not of the kit's kind. A network is lost on those that it has never seen.
+/// The share of boards that are not of the kit's kind. Without them the network does not
+/// generalise.
 const UNUSUAL_SHARE: f64 = 0.2;
 
-pub(super) fn draw(random: &mut Random) -> Position {
+pub(super) fn draw(random: &mut Random) -> FruitPosition {
     if !random.random_bool(UNUSUAL_SHARE) {
         return generator::numbered(random.random_range(KIT_BOARDS..1 << 48));
     }
@@ -33,6 +34,6 @@ pub(super) fn draw(random: &mut Random) -> Position {
     let empty: Vec<_> = (0..marks.len()).filter(|&at| marks[at] == 0).collect();
     let start = empty[random.random_range(0..empty.len())];
     let columns: Vec<_> = marks.chunks(height).map(<[u8]>::to_vec).collect();
-    let board = Board::new(&columns, &[]).expect("it is within the limits");
-    Position::start(board, Square { x: (start / height) as u8, y: (start % height) as u8 })
+    let board = FruitBoard::new(&columns, &[]).expect("it is within the limits");
+    FruitPosition::start(board, Coord { x: (start / height) as u8, y: (start % height) as u8 })
 }

@@ -7,27 +7,37 @@ use tetrarch_core::floats::FloatKernel;
 use tetrarch_core::{Limit, Random, StopSignal};
 use tetrarch_search::{Budget, Meter, Table};
 
-use crate::best::features::Terrain;
-use crate::best::network::Network;
+use crate::best::features::FeatureExtractor;
+use crate::best::move_ordering::TargetHistory;
+use crate::best::network::RaceNetwork;
+use crate::best::parameters::RaceParameters;
 use crate::best::race::Race;
-use crate::best::search::{History, Knowledge, Searcher};
-use crate::best::tuning::Tuning;
-use crate::board::{Board, Square, members};
-use crate::stakes::Scene;
+use crate::best::search::{RaceContext, RaceSearcher};
+use crate::board::{Coord, FruitBoard, set_bits};
+use crate::material::ReducedState;
 
-/// The share of the next position's label in a position's own.
+/// The λ of TD(λ): the share of the next position's label in a position's own.
 const LAMBDA: f32 = 0.7;
-/// The chance of a random target, at the start and later.
-const EXPLORATION: [f64; 2] = [0.5, 0.08];
+/// ε-greedy exploration: the probability of a random target, at the start and later.
+const OPENING_EPSILON: f64 = 0.5;
+const EPSILON: f64 = 0.08;
 const OPENING_CHOICES: usize = 2;
+/// The share of off-policy positions whose mover is put a few steps away.
+const JITTERED_SHARE: f64 = 0.2;
 
-pub(super) struct Game {
-    pub terrain: Terrain,
-    pub samples: Vec<(Race, f32)>,
+pub(super) struct Episode {
+    pub extractor: FeatureExtractor,
+    pub samples: Vec<RaceSample>,
+}
+
+pub(super) struct RaceSample {
+    pub race: Race,
+    /// The value for the mover.
+    pub label: f32,
 }
 
 /// A position on the line of play.
-struct Visit {
+struct RaceStep {
     race: Race,
     value: f32,
     /// What turns the next position's value into ours, unless a random choice led there.
@@ -35,64 +45,88 @@ struct Visit {
 }
 
 /// The nearer, the likelier, as in a search.
-fn any_target(board: &Board, race: &Race, random: &mut Random) -> usize {
+fn random_target(board: &FruitBoard, race: &Race, random: &mut Random) -> usize {
     let nearness =
         |&fruit: &usize| 1.0 / (2.0 + f64::from(race.own.distance(board.squares[fruit]))).powi(2);
-    let targets: Vec<_> = members(race.stakes.live).collect();
+    let targets: Vec<_> = set_bits(race.material.live).collect();
     *targets.choose_weighted(random, nearness).expect("an open game has fruit")
 }
 
 /// Some steps away, as a player is between two fruit.
-fn astray(board: &Board, square: Square, random: &mut Random) -> Square {
+fn jitter(board: &FruitBoard, square: Coord, random: &mut Random) -> Coord {
     let mut near =
         |at: u8, side: u8| at.saturating_add_signed(random.random_range(-2..=2)).min(side - 1);
-    Square { x: near(square.x, board.width), y: near(square.y, board.height) }
+    Coord { x: near(square.x, board.width), y: near(square.y, board.height) }
+}
+
+/// Labels each step with its λ-return, backwards from the result. The trace is cut where a random
+/// target was played, as in Watkins's Q(λ).
+fn label_by_td_lambda(trajectory: Vec<RaceStep>, result: f32, samples: &mut Vec<RaceSample>) {
+    let mut label = result;
+    for RaceStep { race, value, sign } in trajectory.into_iter().rev() {
+        label = match sign {
+            Some(sign) => value + LAMBDA * (sign * label - value),
+            None => value,
+        };
+        samples.push(RaceSample { race: race.uncommitted(), label });
+    }
 }
 
 pub(super) fn play(
     kernel: impl FloatKernel,
-    network: &Network,
+    network: &RaceNetwork,
     table: &mut Table,
     depth: u8,
     random: &mut Random,
-) -> Game {
+) -> Episode {
     let position = super::boards::draw(random);
-    let (terrain, board) = (Terrain::new(&position.board), &*position.board);
+    let extractor = FeatureExtractor::new(&position.board);
+    let board = &*position.board;
     table.clear();
-    let knowledge = Knowledge { terrain: &terrain, network, table, tuning: &Tuning::default() };
-    let (budget, mut history) =
-        (Budget::new(Limit::None, 1, &StopSignal::default()), History::zeroed());
-    let mut searcher = Searcher::new(kernel, knowledge, &mut history, Meter::new(&budget));
-    let mut search = |race: &Race, depth: u8| {
-        let values =
-            (1..=depth).map(|depth| searcher.value(race, depth).expect("nothing halts it"));
-        values.fold(0.0, |_, deeper| (deeper as f32).clamp(-1.0, 1.0))
+    let context = RaceContext {
+        extractor: &extractor,
+        network,
+        table,
+        parameters: &RaceParameters::default(),
     };
-    let (mut race, mut line, mut samples) =
-        (Race::of(&Scene::of(&position)), Vec::new(), Vec::new());
-    while race.stakes.result().is_none() {
+    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let mut history = TargetHistory::zeroed();
+    let mut searcher = RaceSearcher::new(kernel, context, &mut history, Meter::new(&budget));
+    let mut search = |race: &Race, depth: u8| {
+        let mut value = 0.0;
+        for depth in 1..=depth {
+            value = searcher.value(race, depth).expect("nothing halts it");
+        }
+        (value as f32).clamp(-1.0, 1.0)
+    };
+    let mut race = Race::of(&ReducedState::of(&position));
+    let mut trajectory = Vec::new();
+    let mut samples = Vec::new();
+    while race.material.result().is_none() {
         let value = search(&race, depth);
-        let explores = random.random_bool(EXPLORATION[usize::from(line.len() >= OPENING_CHOICES)]);
-        let (best, other) = (knowledge.target(&race), any_target(board, &race, random));
+        let epsilon = if trajectory.len() < OPENING_CHOICES { OPENING_EPSILON } else { EPSILON };
+        let explores = random.random_bool(epsilon);
+        let best = context.target(&race);
+        let other = random_target(board, &race, random);
         let target = best.filter(|_| !explores).unwrap_or(other);
         // Most of what a search evaluates follows a poor choice, or a step of the real game.
-        let mut aside = knowledge.leg(&race, other).race.uncommitted();
-        if random.random_bool(0.2) {
-            aside.own = astray(board, aside.own, random);
+        let mut off_policy = context.transition(&race, other).race.uncommitted();
+        if random.random_bool(JITTERED_SHARE) {
+            off_policy.own = jitter(board, off_policy.own, random);
         }
-        if other != target && aside.stakes.result().is_none() {
-            samples.push((aside, search(&aside, (depth - 1).max(1))));
+        if other != target && off_policy.material.result().is_none() {
+            samples.push(RaceSample {
+                race: off_policy,
+                label: search(&off_policy, (depth - 1).max(1)),
+            });
         }
-        let leg = knowledge.leg(&race, target);
-        let sign = (Some(target) == best).then_some(if leg.is_swapped { -1.0 } else { 1.0 });
-        line.push(Visit { race, value, sign });
-        race = leg.race;
+        let transition = context.transition(&race, target);
+        let sign = (Some(target) == best).then_some(if transition.is_swapped { -1.0 } else { 1.0 });
+        trajectory.push(RaceStep { race, value, sign });
+        race = transition.race;
     }
-    let mut label = race.stakes.result().map_or(0.0, f32::from);
-    for Visit { race, value, sign } in line.into_iter().rev() {
-        label = sign.map_or(value, |sign| value + LAMBDA * (sign * label - value));
-        samples.push((race.uncommitted(), label));
-    }
+    let result = race.material.result().map_or(0.0, f32::from);
+    label_by_td_lambda(trajectory, result, &mut samples);
     drop(searcher);
-    Game { terrain, samples }
+    Episode { extractor, samples }
 }

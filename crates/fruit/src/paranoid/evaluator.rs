@@ -1,12 +1,13 @@
-//! The paranoid bot's evaluation. Its sums keep the original's order, since ties decide the pruning.
+//! The paranoid bot's evaluation. Its sums keep the original's order, since ties decide the
+//! pruning.
 
 use tetrarch_core::{Evaluation, Feature};
 
-use crate::board::{Board, MAX_FRUIT, MAX_KINDS, Square, members};
+use crate::board::{Coord, FruitBoard, MAX_FRUIT, MAX_KINDS, set_bits};
 use crate::position::Holdings;
 
 tetrarch_core::parameters! {
-    pub(crate) struct Weights {
+    pub(crate) struct ParanoidWeights {
         /// For a type that is won.
         won = 1.0, 0.0..=10.0, feature();
         /// For the lead in an open type, as a share of its total.
@@ -27,11 +28,11 @@ tetrarch_core::parameters! {
 }
 
 /// The double that has the same decimal digits, so that 0.1 is the original's 0.1.
-pub(super) fn widened(weight: f32) -> f64 {
+pub(super) fn to_decimal_f64(weight: f32) -> f64 {
     weight.to_string().parse().expect("a number reads back")
 }
 
-pub(super) struct Scorer {
+pub(super) struct ParanoidEvaluator {
     won: f64,
     lead: f64,
     distance: f64,
@@ -46,7 +47,7 @@ pub(super) struct Scorer {
 
 /// The part of the score that does not depend on where the players stand.
 #[derive(Clone, Copy)]
-pub(super) struct Types {
+pub(super) struct TypeTerms {
     won: [usize; 2],
     score: f64,
     /// The fruit that counts.
@@ -55,67 +56,69 @@ pub(super) struct Types {
     divisors: [f64; MAX_KINDS],
 }
 
-impl Scorer {
-    pub fn new(weights: &Weights) -> Self {
-        let Weights { won, lead, distance, reach, need, gap, damping, .. } = *weights;
+impl ParanoidEvaluator {
+    pub fn new(weights: &ParanoidWeights) -> Self {
+        let ParanoidWeights { won, lead, distance, reach, need, gap, damping, .. } = *weights;
         let [won, lead, distance, reach, need, gap, damping] =
-            [won, lead, distance, reach, need, gap, damping].map(widened);
+            [won, lead, distance, reach, need, gap, damping].map(to_decimal_f64);
         Self { won, lead, distance, need, gap, damping, reach, nearness: Vec::new(), height: 0 }
     }
 
     /// Call it before anything is scored on a board.
-    pub fn survey(&mut self, board: &Board) {
-        let squares =
-            (0..board.width).flat_map(|x| (0..board.height).map(move |y| Square { x, y }));
-        let row = |from: Square| {
-            board.squares.map(|to| 1.0 / (f64::from(from.distance(to)) + self.reach))
-        };
-        (self.nearness, self.height) = (squares.map(row).collect(), board.height.into());
+    pub fn prepare(&mut self, board: &FruitBoard) {
+        let squares = (0..board.width).flat_map(|x| (0..board.height).map(move |y| Coord { x, y }));
+        let row =
+            |from: Coord| board.squares.map(|to| 1.0 / (f64::from(from.distance(to)) + self.reach));
+        self.nearness = squares.map(row).collect();
+        self.height = board.height.into();
     }
 
     #[inline(always)]
-    pub fn types(&self, board: &Board, left: u64, halves: &Holdings) -> Types {
-        let mut types = Types { won: [0; 2], score: 0.0, open: 0, divisors: [1.0; MAX_KINDS] };
+    pub fn types(&self, board: &FruitBoard, left: u64, halves: &Holdings) -> TypeTerms {
+        let mut types = TypeTerms { won: [0; 2], score: 0.0, open: 0, divisors: [1.0; MAX_KINDS] };
         for (kind, &total) in board.totals.iter().enumerate() {
             if let Some(side) = halves.iter().position(|held| held[kind] > total) {
                 types.won[side] += 1;
                 types.score += [self.won, -self.won][side];
                 continue;
             }
-            let ([own, other], total) =
-                (halves.map(|it| f64::from(it[kind]) / 2.0), f64::from(total));
+            let [own, other] = halves.map(|it| f64::from(it[kind]) / 2.0);
+            let total = f64::from(total);
             types.score += self.lead * (own - other) / total;
             types.open |= left & board.of_kind[kind];
             let need = (total + 1.0) / 2.0 - own.max(other);
             types.divisors[kind] = self.need * need + self.gap * (own - other).abs() + self.damping;
         }
         if 2 * types.won[0] > board.totals.len() {
-            (types.score, types.open) = (f64::INFINITY, 0);
+            types.score = f64::INFINITY;
+            types.open = 0;
         } else if types.won.map(|won| 2 * won) == [board.totals.len(); 2] {
-            (types.score, types.open) = (0.0, 0);
+            types.score = 0.0;
+            types.open = 0;
         }
         types
     }
 
     #[inline(always)]
-    fn nearness(&self, square: Square) -> &[f64; MAX_FRUIT] {
+    fn nearness(&self, square: Coord) -> &[f64; MAX_FRUIT] {
         &self.nearness[usize::from(square.x) * self.height + usize::from(square.y)]
     }
 
     #[inline(always)]
-    pub fn score(&self, board: &Board, types: &Types, squares: [Square; 2]) -> f64 {
-        let (own, other) = (self.nearness(squares[0]), self.nearness(squares[1]));
-        members(types.open).fold(types.score, |score, fruit| {
+    pub fn score(&self, board: &FruitBoard, types: &TypeTerms, squares: [Coord; 2]) -> f64 {
+        let own = self.nearness(squares[0]);
+        let other = self.nearness(squares[1]);
+        set_bits(types.open).fold(types.score, |score, fruit| {
             score + self.distance * (own[fruit] - other[fruit]) / types.divisors[board.kind(fruit)]
         })
     }
 
     pub fn terms(
         &self,
-        board: &Board,
+        board: &FruitBoard,
         left: u64,
         halves: &Holdings,
-        squares: [Square; 2],
+        squares: [Coord; 2],
     ) -> Evaluation {
         let types = self.types(board, left, halves);
         let term =
@@ -127,8 +130,8 @@ impl Scorer {
                 sum + f64::from(halves[side][kind]) / f64::from(2 * all)
             })
         };
-        let pull = |side: usize| {
-            members(types.open).fold(0.0, |sum, fruit| {
+        let proximity = |side: usize| {
+            set_bits(types.open).fold(0.0, |sum, fruit| {
                 sum + self.nearness(squares[side])[fruit] / types.divisors[board.kind(fruit)]
             })
         };
@@ -138,7 +141,7 @@ impl Scorer {
         let features = vec![
             term("won", self.won, &|side| types.won[side] as f64),
             term("lead", self.lead, &share),
-            term("distance", self.distance, &pull),
+            term("distance", self.distance, &proximity),
             victory,
         ];
         Evaluation { features }

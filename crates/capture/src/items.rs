@@ -2,35 +2,37 @@
 
 use std::sync::LazyLock;
 
-use crate::maze::{Cell, CellSet, MAX_SIDE, Maze};
-use crate::rules::{Items, Pawn};
+use crate::maze::{CellId, CellSet, MAX_SIDE, Maze};
+use crate::rules::{AgentState, Items};
 
 /// What the last move did to the dots and capsules.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Changes {
-    pub dot_eaten: Option<Cell>,
-    pub capsule_eaten: Option<Cell>,
+pub(crate) struct ItemChanges {
+    pub dot_eaten: Option<CellId>,
+    pub capsule_eaten: Option<CellId>,
     /// In the order in which they were filled, which was after any eating.
-    pub dropped: Vec<Cell>,
+    pub dropped: Vec<CellId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Stock {
+pub(crate) struct ItemState {
     pub dots: CellSet,
     pub capsules: CellSet,
-    pub changes: Changes,
+    pub changes: ItemChanges,
 }
 
 /// The offsets that a breadth-first scan of the open plane visits, out to `radius`.
 fn scan(radius: i16) -> Vec<[i16; 2]> {
     let side = 2 * radius as usize + 1;
     let index = |[x, y]: [i16; 2]| (x + radius) as usize * side + (y + radius) as usize;
-    let (mut offsets, mut is_seen) = (vec![[0, 0]], vec![false; side * side]);
+    let mut offsets = vec![[0, 0]];
+    let mut is_seen = vec![false; side * side];
     is_seen[index([0, 0])] = true;
     for visited in 0..(side - 2) * (side - 2) {
         let [x, y] = offsets[visited];
         for next in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| [x + dx, y + dy])) {
-            if !std::mem::replace(&mut is_seen[index(next)], true) {
+            if !is_seen[index(next)] {
+                is_seen[index(next)] = true;
                 offsets.push(next);
             }
         }
@@ -48,36 +50,38 @@ fn offsets(maze: &Maze) -> &'static [[i16; 2]] {
     &all[..(2 * radius + 1).pow(2)]
 }
 
-impl Stock {
+impl ItemState {
     pub fn new(maze: &Maze) -> Self {
-        let (dots, capsules) = (maze.dots.clone(), maze.capsules.clone());
-        Self { dots, capsules, changes: Changes::default() }
+        let dots = maze.dots.clone();
+        let capsules = maze.capsules.clone();
+        Self { dots, capsules, changes: ItemChanges::default() }
     }
 
     #[inline(always)]
     pub fn forget_changes(&mut self) {
-        (self.changes.dot_eaten, self.changes.capsule_eaten) = (None, None);
+        self.changes.dot_eaten = None;
+        self.changes.capsule_eaten = None;
         self.changes.dropped.clear();
     }
 }
 
-impl Items for Stock {
+impl Items for ItemState {
     #[inline(always)]
-    fn take_dot(&mut self, cell: Cell) -> bool {
+    fn take_dot(&mut self, cell: CellId) -> bool {
         self.changes.dot_eaten = self.dots.remove(cell).then_some(cell);
         self.changes.dot_eaten.is_some()
     }
 
     #[inline(always)]
-    fn take_capsule(&mut self, cell: Cell) -> bool {
+    fn take_capsule(&mut self, cell: CellId) -> bool {
         self.changes.capsule_eaten = self.capsules.remove(cell).then_some(cell);
         self.changes.capsule_eaten.is_some()
     }
 
     /// Dots for which the half has no room leave the game. The original would search for ever.
     #[cold]
-    fn scatter(&mut self, maze: &Maze, pawns: &[Pawn; 4], dying: usize) {
-        let Pawn { cell: origin, carrying, .. } = pawns[dying];
+    fn scatter(&mut self, maze: &Maze, agents: &[AgentState; 4], dying: usize) {
+        let AgentState { cell: origin, carrying, .. } = agents[dying];
         if carrying == 0 {
             return;
         }
@@ -85,14 +89,16 @@ impl Items for Stock {
         let cells = offsets(maze).iter().filter_map(|[dx, dy]| {
             maze.cell_at(usize::try_from(x + dx).ok()?, usize::try_from(y + dy).ok()?)
         });
-        let is_free = |&cell: &Cell| {
+        let is_free = |&cell: &CellId| {
             maze.owner(cell) == maze.owner(origin)
                 && !self.dots.contains(cell)
                 && !self.capsules.contains(cell)
-                && pawns.iter().all(|pawn| pawn.cell != cell)
+                && agents.iter().all(|agent_state| agent_state.cell != cell)
         };
         self.changes.dropped.extend(cells.filter(is_free).take(carrying.into()));
-        self.changes.dropped.iter().for_each(|&cell| self.dots.insert(cell));
+        for &cell in self.changes.dropped.iter() {
+            self.dots.insert(cell);
+        }
     }
 }
 

@@ -2,55 +2,56 @@
 
 use tetrarch_search::{MAX_CHOICES, Matrix};
 
-use crate::board::Board;
-use crate::stakes::{Scene, Steps};
-use crate::step::{Step, Strategy};
+use crate::action::{FruitAction, Strategy};
+use crate::board::FruitBoard;
+use crate::material::{ActionList, ReducedState};
 
 /// What is added to each of our steps' payoffs, to choose among them.
-pub(crate) type Tilt = [f64; MAX_CHOICES];
+pub(crate) type RowBias = [f64; MAX_CHOICES];
 
 /// Values run from -1 to 1.
 #[derive(Debug, Clone)]
-pub(crate) struct TurnGame {
+pub(crate) struct TurnMatrix {
     /// Ours for the rows, and theirs for the columns.
-    pub steps: [Steps; 2],
+    pub steps: [ActionList; 2],
     pub matrix: Matrix,
 }
 
-impl TurnGame {
-    /// Its value, and each player's optimal strategy.
+impl TurnMatrix {
+    /// Its value, and the strategies of a Nash equilibrium.
     pub fn solve(&self) -> (f64, [Strategy; 2]) {
-        let (solution, mut strategies) = (self.matrix.solve(), [Strategy::default(); 2]);
+        let solution = self.matrix.solve();
+        let mut strategies = [Strategy::default(); 2];
         for (side, steps) in self.steps.iter().enumerate() {
-            for (&step, chance) in steps.iter().zip(solution.chances[side]) {
-                strategies[side][step as usize] = chance;
+            for (&step, probability) in steps.iter().zip(solution.chances[side]) {
+                strategies[side][step as usize] = probability;
             }
         }
         (solution.value, strategies)
     }
 
     /// With nothing known of any entry.
-    pub fn unknown(board: &Board, scene: &Scene, guess: f64) -> Self {
-        let steps = [0, 1].map(|side| scene.steps(board, side));
-        Self { matrix: Matrix::from_fn(steps[0].len(), steps[1].len(), |_, _| guess), steps }
+    pub fn unknown(board: &FruitBoard, state: &ReducedState, estimate: f64) -> Self {
+        let steps = [0, 1].map(|side| state.steps(board, side));
+        Self { matrix: Matrix::from_fn(steps[0].len(), steps[1].len(), |_, _| estimate), steps }
     }
 
     /// Each of our steps' mean over the replies but the pass, which is the last.
-    pub fn means(&self) -> Tilt {
+    pub fn means(&self) -> RowBias {
         let replies = self.steps[1].len() - 1;
         let mean = |row| self.matrix.row(row)[..replies].iter().sum::<f64>() / replies as f64;
         std::array::from_fn(|row| if row < self.steps[0].len() { mean(row) } else { 0.0 })
     }
 
-    pub fn tilted(&self, tilt: &Tilt) -> Self {
-        let payoff = |row, column: usize| self.matrix.row(row)[column] + tilt[row];
+    pub fn biased(&self, row_bias: &RowBias) -> Self {
+        let payoff = |row, column: usize| self.matrix.row(row)[column] + row_bias[row];
         let matrix = Matrix::from_fn(self.steps[0].len(), self.steps[1].len(), payoff);
         Self { steps: self.steps.clone(), matrix }
     }
 
-    pub fn renew_all<E>(
+    pub fn evaluate_all<E>(
         &mut self,
-        values: impl FnOnce(&[[Step; 2]]) -> Result<Vec<f64>, E>,
+        values: impl FnOnce(&[[FruitAction; 2]]) -> Result<Vec<f64>, E>,
     ) -> Result<(), E> {
         let [ours, theirs] = &self.steps;
         let turns = ours.iter().flat_map(|&own| theirs.iter().map(move |&other| [own, other]));
@@ -61,24 +62,25 @@ impl TurnGame {
         Ok(())
     }
 
-    /// Double oracle: renews entries until all are new that either player's optimal strategy can
-    /// meet. Until then the old ones stand in.
-    pub fn renew<E>(
+    /// Double oracle: evaluates payoffs afresh until none is stale in a row or a column of the
+    /// equilibrium's support. Until then the stale ones stand in.
+    pub fn double_oracle<E>(
         &mut self,
-        tilt: impl Fn(&Self) -> Tilt,
-        mut values: impl FnMut(&[[Step; 2]]) -> Result<Vec<f64>, E>,
+        row_bias: impl Fn(&Self) -> RowBias,
+        mut values: impl FnMut(&[[FruitAction; 2]]) -> Result<Vec<f64>, E>,
     ) -> Result<(), E> {
         let columns = self.steps[1].len();
-        let mut old: Vec<_> =
+        let mut stale: Vec<_> =
             (0..self.steps[0].len() * columns).map(|at| (at / columns, at % columns)).collect();
         loop {
-            let [ours, theirs] = self.tilted(&tilt(self)).matrix.solve().chances;
-            let uses = |&(row, column): &(usize, usize)| {
+            let [ours, theirs] = self.biased(&row_bias(self)).matrix.solve().chances;
+            let supports = |&(row, column): &(usize, usize)| {
                 u8::from(ours[row] > 0.0) + u8::from(theirs[column] > 0.0)
             };
-            // The entries where both strategies meet come first, since they may change the strategies.
-            let Some(most @ 1..) = old.iter().map(uses).max() else { return Ok(()) };
-            let needed: Vec<_> = old.extract_if(.., |entry| uses(entry) == most).collect();
+            // The entries where both strategies meet come first, since they may change the
+            // strategies.
+            let Some(most @ 1..) = stale.iter().map(supports).max() else { return Ok(()) };
+            let needed: Vec<_> = stale.extract_if(.., |entry| supports(entry) == most).collect();
             let turns =
                 needed.iter().map(|&(row, column)| [self.steps[0][row], self.steps[1][column]]);
             for (&(row, column), value) in needed.iter().zip(values(&turns.collect::<Vec<_>>())?) {

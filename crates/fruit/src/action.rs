@@ -1,10 +1,8 @@
 //! What a player can do in a turn.
 
-use serde_json::Value;
-
 /// In the order of the contest's constants, which run from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum FruitAction {
     East,
     North,
     West,
@@ -15,10 +13,10 @@ pub(crate) enum Step {
     Invalid,
 }
 
-/// The chance of each of [`Step::LEGAL`].
+/// A mixed strategy: the probability of each of [`FruitAction::LEGAL`].
 pub(crate) type Strategy = [f64; 6];
 
-impl Step {
+impl FruitAction {
     pub const ALL: [Self; 7] =
         [Self::East, Self::North, Self::West, Self::South, Self::Take, Self::Pass, Self::Invalid];
     pub const LEGAL: &[Self] = Self::ALL.split_at(6).0;
@@ -40,20 +38,17 @@ impl Step {
         [[1, 0], [0, -1], [-1, 0], [0, 1], [0, 0], [0, 0], [0, 0]][self as usize]
     }
 
-    pub fn surely(self) -> Strategy {
+    pub fn pure_strategy(self) -> Strategy {
         std::array::from_fn(|index| f64::from(index == self as usize))
     }
 }
 
-/// The steps that have a chance, by their letters, with the likeliest first.
-pub(crate) fn chances(strategy: &Strategy) -> Vec<(String, f64)> {
+/// The support of a strategy, by letter, with the likeliest first.
+pub(crate) fn support(strategy: &Strategy) -> Vec<(String, f64)> {
     let rounded =
-        |&step: &Step| (step.letter().into(), (strategy[step as usize] * 1e6).round() / 1e6);
-    let mut chances: Vec<_> = Step::LEGAL.iter().map(rounded).filter(|it| it.1 > 0.0).collect();
-    chances.sort_by(|left, right| right.1.total_cmp(&left.1));
-    chances
-}
-
-pub(crate) fn strategy_json(strategy: &Strategy) -> Value {
-    Value::from_iter(chances(strategy))
+        |&step: &FruitAction| (step.letter().into(), (strategy[step as usize] * 1e6).round() / 1e6);
+    let mut support: Vec<_> =
+        FruitAction::LEGAL.iter().map(rounded).filter(|it| it.1 > 0.0).collect();
+    support.sort_by(|left, right| right.1.total_cmp(&left.1));
+    support
 }

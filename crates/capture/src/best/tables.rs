@@ -1,11 +1,12 @@
-//! What is worked out once for a maze: distances, and every chase of one Pac-Man by one ghost.
+//! Tables for one maze: distances, and the pursuit game of one ghost against one Pac-Man, solved by
+//! retrograde analysis.
 
 use std::sync::Arc;
 
 use tetrarch_core::Side;
 
-use crate::kernel::{LANES, Lanes};
-use crate::maze::{Cell, DeadEnds, Maze};
+use crate::kernel::{ByteLanes, LANES};
+use crate::maze::{CellId, DeadEnds, Maze};
 
 /// Longer distances are all alike. Sums of two still fit in a byte.
 pub(super) const FAR: u8 = 120;
@@ -21,12 +22,12 @@ pub(super) struct Threat {
     pub trap: u8,
 }
 
-pub(crate) struct Terrain {
+pub(crate) struct MazeTables {
     pub maze: Arc<Maze>,
     /// By side, each cell's distance to that side's half.
     pub(super) to_half: [Vec<u8>; 2],
     /// By side, each cell's distances to that side's crossings, and `u8::MAX` in spare lanes.
-    pub(super) to_crossings: [Vec<Lanes>; 2],
+    pub(super) to_crossings: [Vec<ByteLanes>; 2],
     /// How deep each cell lies in a dead end, for an invader, to whom the border is a way out.
     pub(super) depths: Vec<u8>,
     /// By the ghost's cell, then the Pac-Man's.
@@ -37,17 +38,18 @@ fn capped(distance: u16) -> u8 {
     distance.min(FAR.into()) as u8
 }
 
-impl Terrain {
+impl MazeTables {
     pub fn new(maze: Arc<Maze>) -> Self {
         let crossings = Side::BOTH.map(|side| maze.crossings(side).collect::<Vec<_>>());
         let dead_ends =
-            DeadEnds::sparing(&maze, |cell| crossings.iter().any(|it| it.contains(&cell)));
+            DeadEnds::excluding(&maze, |cell| crossings.iter().any(|it| it.contains(&cell)));
         let mut threats = vec![Threat::default(); maze.len() * maze.len()];
         for defender in Side::BOTH {
-            let escapes = escapes(&maze, defender);
+            let escapes = retrograde_analysis(&maze, defender);
             for (pacman, escapes) in maze.cells_of(defender).zip(escapes.chunks(maze.len())) {
                 let to_block = maze.distances_from(maze.cells().filter(|it| !escapes[it.index()]));
-                let (mouth, depth) = (dead_ends.mouth(pacman), dead_ends.depth(pacman));
+                let mouth = dead_ends.mouth(pacman);
+                let depth = dead_ends.depth(pacman);
                 for (ghost, block) in maze.cells().zip(to_block) {
                     threats[ghost.index() * maze.len() + pacman.index()] = Threat {
                         reach: capped(maze.distance(pacman, ghost)),
@@ -59,7 +61,7 @@ impl Terrain {
         }
         let to_half =
             |side| maze.distances_from(maze.cells_of(side)).into_iter().map(capped).collect();
-        let to_crossings = |crossings: &Vec<Cell>| {
+        let to_crossings = |crossings: &Vec<CellId>| {
             let spaced: Vec<_> =
                 crossings.iter().step_by(crossings.len().div_ceil(LANES).max(1)).collect();
             let lane = |cell, lane| {
@@ -77,34 +79,38 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub(super) fn threat(&self, ghost: Cell, pacman: Cell) -> Threat {
+    pub(super) fn threat(&self, ghost: CellId, pacman: CellId) -> Threat {
         self.threats[ghost.index() * self.maze.len() + pacman.index()]
     }
 }
 
 /// For each cell of the defender's half, and each cell of one ghost: whether a Pac-Man there, whose
 /// move it is, can force its way home. Capsules are left out.
-fn escapes(maze: &Maze, defender: Side) -> Vec<bool> {
-    let first = maze.cells_of(defender).next().map_or(0, Cell::index);
-    let index = |pacman: Cell, ghost: Cell| (pacman.index() - first) * maze.len() + ghost.index();
+fn retrograde_analysis(maze: &Maze, defender: Side) -> Vec<bool> {
+    let first = maze.cells_of(defender).next().map_or(0, CellId::index);
+    let index =
+        |pacman: CellId, ghost: CellId| (pacman.index() - first) * maze.len() + ghost.index();
     // With the ghost to move: its moves that are not yet known to let the Pac-Man escape.
     let choices: Vec<_> = maze.cells().map(|ghost| maze.legal(ghost).len() as u8).collect();
-    let mut hopes = choices.repeat(maze.cells_of(defender).count());
-    let mut escapes = vec![false; hopes.len()];
+    let mut undecided_replies = choices.repeat(maze.cells_of(defender).count());
+    let mut escapes = vec![false; undecided_replies.len()];
     let pairs =
         maze.crossings(defender).flat_map(|pacman| maze.cells().map(move |it| (pacman, it)));
-    let mut found: Vec<_> = pairs.filter(|(pacman, ghost)| pacman != ghost).collect();
-    found.iter().for_each(|&(pacman, ghost)| escapes[index(pacman, ghost)] = true);
-    while let Some((pacman, ghost)) = found.pop() {
+    let mut frontier: Vec<_> = pairs.filter(|(pacman, ghost)| pacman != ghost).collect();
+    for &(pacman, ghost) in frontier.iter() {
+        escapes[index(pacman, ghost)] = true;
+    }
+    while let Some((pacman, ghost)) = frontier.pop() {
         for ghost in maze.reach(ghost) {
-            hopes[index(pacman, ghost)] -= 1;
-            if hopes[index(pacman, ghost)] > 0 {
+            undecided_replies[index(pacman, ghost)] -= 1;
+            if undecided_replies[index(pacman, ghost)] > 0 {
                 continue;
             }
             for pacman in maze.reach(pacman).filter(|&it| maze.owner(it) == defender && it != ghost)
             {
-                if !std::mem::replace(&mut escapes[index(pacman, ghost)], true) {
-                    found.push((pacman, ghost));
+                if !escapes[index(pacman, ghost)] {
+                    escapes[index(pacman, ghost)] = true;
+                    frontier.push((pacman, ghost));
                 }
             }
         }
@@ -121,14 +127,14 @@ mod tests {
 
     #[test]
     fn chases_agree_with_plain_iteration() {
-        let terrain = Terrain::new(catalogue::find("yard").unwrap().1);
-        let maze = &*terrain.maze;
+        let tables = MazeTables::new(catalogue::find("yard").unwrap().1);
+        let maze = &*tables.maze;
         for defender in Side::BOTH {
             let pairs =
                 maze.cells_of(defender).flat_map(|it| maze.cells().map(move |ghost| (it, ghost)));
             let mut won = BTreeSet::new();
             loop {
-                let wins = |&(pacman, ghost): &(Cell, Cell)| {
+                let wins = |&(pacman, ghost): &(CellId, CellId)| {
                     let is_good = |next| {
                         maze.owner(next) != defender
                             || next != ghost
@@ -143,7 +149,7 @@ mod tests {
             }
             assert!(won.len() * 10 < pairs.clone().count() * 9 && !won.is_empty());
             for (pacman, ghost) in pairs {
-                assert_eq!(terrain.threat(ghost, pacman).block > 0, won.contains(&(pacman, ghost)));
+                assert_eq!(tables.threat(ghost, pacman).block > 0, won.contains(&(pacman, ghost)));
             }
         }
     }
