@@ -28,11 +28,11 @@ const BOOTSTRAP: &str = "import sys
 if sys.version_info < (3, 7): sys.exit('teams need Python 3.7 or later, and this is ' + sys.version[:4])
 sys.path = [folder for folder in sys.path if folder]
 import json
-plan = json.loads(sys.stdin.buffer.readline())
-for name in plan['host']:
+config = json.loads(sys.stdin.buffer.readline())
+for name in config['host']:
     module = sys.modules[name] = type(sys)(name)
-    exec(compile(plan['host'][name], '<' + name + '>', 'exec'), vars(module))
-module.serve(plan)";
+    exec(compile(config['host'][name], '<' + name + '>', 'exec'), vars(module))
+module.serve(config)";
 
 /// Python modules by name, in the order in which they are loaded.
 struct PythonModules(&'static [(&'static str, &'static str)]);

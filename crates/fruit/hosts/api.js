@@ -20,7 +20,8 @@
     /** @type {Record<string, any>} */
     const scope = globalThis;
     // A bot may replace anything in its scope.
-    const [parse, RealDate] = [JSON.parse, Date];
+    const parse = JSON.parse;
+    const RealDate = Date;
     const ACTIONS = ["EAST", "NORTH", "WEST", "SOUTH", "TAKE", "PASS"];
     /** @type {number[][]} */
     const board = [];
@@ -28,7 +29,7 @@
     let seen;
 
     /** @param {unknown[]} values */
-    function say(...values) {
+    function logValues(...values) {
       log(values.map(describe).join(" "));
     }
 
@@ -41,10 +42,10 @@
       }
     }
 
-    const born = RealDate.now();
-    const age = () => (RealDate.now() - born) * dateSpeed;
+    const startTime = RealDate.now();
+    const elapsed = () => (RealDate.now() - startTime) * dateSpeed;
     if (dateSpeed !== 1) {
-      const now = () => Math.floor(born + age());
+      const now = () => Math.floor(startTime + elapsed());
       scope.Date = new Proxy(RealDate, {
         construct: (date, given, kind) => Reflect.construct(date, given.length ? given : [now()], kind),
         apply: () => new RealDate(now()).toString(),
@@ -73,9 +74,17 @@
       get_my_item_count: (/** @type {number} */ type) => seen.my_counts[type - 1],
       get_opponent_item_count: (/** @type {number} */ type) => seen.opponent_counts[type - 1],
       get_total_item_count: (/** @type {number} */ type) => seen.totals[type - 1],
-      trace: say,
-      console: { log: say, info: say, warn: say, error: say, debug: say, dir: say, table: say },
-      performance: { now: age },
+      trace: logValues,
+      console: {
+        log: logValues,
+        info: logValues,
+        warn: logValues,
+        error: logValues,
+        debug: logValues,
+        dir: logValues,
+        table: logValues,
+      },
+      performance: { now: elapsed },
       window: scope,
     });
 

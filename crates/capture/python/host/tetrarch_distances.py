@@ -18,9 +18,11 @@ def table_for(cells: tuple[Cell, ...]) -> Table:
     neighbours = [
         [numbers[cell] for cell in four if cell in numbers] for four in around
     ]
-    rows, far = {}, sys.maxsize
+    rows = {}
+    far = sys.maxsize
     for source, cell in enumerate(cells):
-        distances, queue = [far] * len(cells), [source]
+        distances = [far] * len(cells)
+        queue = [source]
         distances[source] = 0
         for visited in queue:
             distance = distances[visited] + 1

@@ -12,7 +12,7 @@ import sys
 import traceback
 from typing import Any, TextIO
 
-from tetrarch_team import Team, UnfitTeam
+from tetrarch_team import InvalidTeam, Team
 
 PYTHON_2_SYNTAX = re.compile(
     r"(^|:)\s*(print|exec)\s+[^\s(=]|except\s[^(:]*,.*:|raise\s+\w+\s*,"
@@ -28,7 +28,7 @@ class Alarm(Exception):
     """The move has taken too long. As in the contest, a team can catch it and play on."""
 
 
-def ring(_signal: int, _frame: object) -> None:
+def on_alarm(_signal: int, _frame: object) -> None:
     raise Alarm
 
 
@@ -53,19 +53,17 @@ def frames(error: BaseException) -> list[traceback.FrameSummary]:
     ]
 
 
-def explain(error: BaseException) -> str:
+def describe_exception(error: BaseException) -> str:
     """What the team did, as words that can follow its name."""
-    if isinstance(error, UnfitTeam):
+    if isinstance(error, InvalidTeam):
         return f"is no team: {error}"
     own = [
         (it.filename, it.lineno) for it in frames(error) if os.path.isabs(it.filename)
     ]
     cause = f"{type(error).__name__}: {error}".rstrip(": ")
     if isinstance(error, SyntaxError):
-        own, cause = (
-            [(error.filename or "", error.lineno)],
-            f"{type(error).__name__}: {error.msg}",
-        )
+        own = [(error.filename or "", error.lineno)]
+        cause = f"{type(error).__name__}: {error.msg}"
     place = "".join(
         f" in {os.path.basename(file)}, line {line}" for file, line in own[-1:]
     )
@@ -82,8 +80,8 @@ def explain(error: BaseException) -> str:
 
 
 class Host:
-    def __init__(self, plan: dict[str, Any]) -> None:
-        self.plan = plan
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.config = config
         # The protocol keeps the real pipes. The team reads nothing, and all that it prints is logged.
         self.requests = sys.stdin.buffer
         self.answers = open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
@@ -94,7 +92,7 @@ class Host:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace", line_buffering=True)
         # What went wrong in `new_game`, which has no answer of its own.
-        self.mishap: BaseException | None = None
+        self.pending_error: BaseException | None = None
 
     def open_log(self, path: str) -> None:
         log = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
@@ -102,23 +100,23 @@ class Host:
         os.dup2(log, 1)
         os.dup2(log, 2)
 
-    def obey(self, message: dict[str, Any]) -> dict[str, Any] | None:
+    def handle(self, message: dict[str, Any]) -> dict[str, Any] | None:
         kind = message["type"]
         if kind == "turn":
             return self.take_turn(message)
         if kind == "hello":
-            if self.plan["log"]:
-                self.open_log(self.plan["log"])
-            self.team = Team(self.plan, message["rules"])
+            if self.config["log"]:
+                self.open_log(self.config["log"])
+            self.team = Team(self.config, message["rules"])
             return {"type": "ready", "version": 1, "briefings": True}
         if kind == "new_game":
             try:
                 self.team.new_game(message["side"] == "red", message["seed"])
             except BaseException as error:  # noqa: BLE001
-                self.mishap = error
+                self.pending_error = error
         if kind == "briefing":
-            if self.mishap:
-                raise self.mishap
+            if self.pending_error:
+                raise self.pending_error
             self.team.brief(message["seat"], message["observation"], message["final"])
             return {"type": "briefed", "id": message["id"]}
         return None
@@ -154,14 +152,15 @@ class Host:
             "type": "error",
             "id": request.get("id"),
             "reason": reason,
-            "message": explain(error),
+            "message": describe_exception(error),
         }
 
 
-def serve(plan: dict[str, Any]) -> None:
-    host, output = Host(plan), sys.stdout
+def serve(config: dict[str, Any]) -> None:
+    host = Host(config)
+    output = sys.stdout
     if hasattr(signal, "SIGALRM"):
-        signal.signal(signal.SIGALRM, ring)
+        signal.signal(signal.SIGALRM, on_alarm)
     # Agents keep every state that they see, and the collector would keep walking through them.
     gc.set_threshold(100_000)
     for line in host.requests:
@@ -169,7 +168,7 @@ def serve(plan: dict[str, Any]) -> None:
         if message["type"] == "quit":
             break
         try:
-            answer = host.obey(message)
+            answer = host.handle(message)
         except BaseException as error:  # noqa: BLE001 (sys.exit forfeits too)
             answer = host.report(error, message)
         if answer:

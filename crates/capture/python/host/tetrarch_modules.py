@@ -14,7 +14,7 @@ from typing import Any, Sequence
 # The team's own copy of one of these is used, if it has one. Ours win among the others.
 REPLACEABLE = ("util", "baseline_team")
 # One spelling has these in camel case, and everything else in snake case.
-BILINGUAL = ("util", "distance_calculator")
+BOTH_SPELLINGS = ("util", "distance_calculator")
 IRREGULAR = {
     "compute_noisy_distance": "noisyDistance",
     "make_half_grid": "halfGrid",
@@ -27,13 +27,13 @@ SNAKE_CASE = re.compile(r"(?<!seen\[\")\b_?[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b")
 def camel(text: str) -> str:
     """Respells every name in a text. Our modules are written once, in snake case."""
 
-    def respell(match: re.Match[str]) -> str:
+    def to_camel_case(match: re.Match[str]) -> str:
         name = match.group()
         return IRREGULAR.get(name) or re.sub(
             r"(?<=.)_(.)", lambda it: it.group(1).upper(), name
         )
 
-    return SNAKE_CASE.sub(respell, text)
+    return SNAKE_CASE.sub(to_camel_case, text)
 
 
 def add_camel_names(holder: Any) -> None:
@@ -61,7 +61,9 @@ class Importer:
     def __init__(
         self, sources: dict[str, str], folder: str | None, is_camel: bool
     ) -> None:
-        self.sources, self.folder, self.is_camel = sources, folder, is_camel
+        self.sources = sources
+        self.folder = folder
+        self.is_camel = is_camel
         self.ours = {spelt: name for name in sources for spelt in (name, camel(name))}
         self.compiled: dict[str, CodeType] = {}
         self.loaded: set[str] = set()
@@ -104,7 +106,8 @@ class Importer:
             found = PathFinder.find_spec(name, path)
             if not (found and found.origin and self.is_own(found.origin)):
                 return None
-            spec, spec.loader = found, CachingLoader(name, found.origin)
+            spec = found
+            spec.loader = CachingLoader(name, found.origin)
         self.loaded.add(name)
         return spec
 
@@ -133,9 +136,10 @@ class Importer:
             sys.modules[name] = importlib.import_module(canonical)
             return
         if source not in self.compiled:
-            text, file = self.spell(self.sources[source]), f"tetrarch/{name}.py"
+            text = self.spell(self.sources[source])
+            file = f"tetrarch/{name}.py"
             linecache.cache[file] = (len(text), None, text.splitlines(True), file)
             self.compiled[source] = compile(text, file, "exec")
         exec(self.compiled[source], vars(module))  # noqa: S102
-        if not self.is_camel and source in BILINGUAL:
+        if not self.is_camel and source in BOTH_SPELLINGS:
             add_camel_names(module)

@@ -15,7 +15,7 @@ HOOKS = ("create_team", "register_initial_state", "observation_function", "get_a
 MAX_NOTED_CELLS = 400
 
 
-class UnfitTeam(Exception):
+class InvalidTeam(Exception):
     """The file does not keep to the contest's interface."""
 
 
@@ -35,13 +35,13 @@ def is_camel_case(file: str | None) -> bool:
 
 
 class Team:
-    def __init__(self, plan: dict[str, Any], rules: str) -> None:
-        self.file: str | None = plan["file"]
-        self.options: dict[str, Any] = plan["options"]
-        self.keeps_agents: bool = plan["keep"]
+    def __init__(self, config: dict[str, Any], rules: str) -> None:
+        self.file: str | None = config["file"]
+        self.options: dict[str, Any] = config["options"]
+        self.keeps_agents: bool = config["keep"]
         self.rules = rules
         folder = self.file and os.path.dirname(self.file)
-        self.importer = Importer(plan["api"], folder, is_camel_case(self.file))
+        self.importer = Importer(config["api"], folder, is_camel_case(self.file))
         sys.meta_path.insert(0, self.importer)
         sys.path[:0] = [folder] if folder else []
         sys.argv = [self.file or "baseline"]
@@ -52,7 +52,7 @@ class Team:
         try:
             inspect.signature(self.create).bind(0, 2, True, **self.options)
         except TypeError as error:
-            raise UnfitTeam(
+            raise InvalidTeam(
                 f"{self.spell['create_team']} does not fit its options: {error}"
             ) from None
 
@@ -76,7 +76,7 @@ class Team:
             loader.exec_module(module)
         self.create: Any = getattr(module, self.spell["create_team"], None)
         if not callable(self.create):
-            raise UnfitTeam("it has no function createTeam or create_team")
+            raise InvalidTeam("it has no function createTeam or create_team")
 
     def new_game(self, is_red: bool, seed: int) -> None:
         random.seed(seed)
@@ -89,7 +89,7 @@ class Team:
         if first not in self.agents:
             agents = self.create(first, first + 2, is_red, **self.options)
             if not isinstance(agents, (list, tuple)) or len(agents) != 2:
-                raise UnfitTeam(f"{self.spell['create_team']} must return two agents")
+                raise InvalidTeam(f"{self.spell['create_team']} must return two agents")
             self.agents[first], self.agents[first + 2] = agents
         self.displays = self.importer.load("capture_agents")
         self.displays._drawing.clear()
@@ -100,7 +100,8 @@ class Team:
             getattr(self.agents[seat], hook)(self.observer.state(observation))
 
     def act(self, seat: int, observation: dict[str, Any]) -> Any:
-        agent, state = self.agents[seat], self.observer.state(observation)
+        agent = self.agents[seat]
+        state = self.observer.state(observation)
         observe = getattr(agent, self.spell["observation_function"], None)
         return getattr(agent, self.spell["get_action"])(
             observe(state) if observe else state
@@ -134,7 +135,7 @@ def _entry(cell: Any, numbers: Any) -> list[float]:
 
 
 def _likeliest(belief: Any) -> list[list[float]]:
-    chances = belief.items() if isinstance(belief, dict) else ()
-    entries = (_entry(cell, [chance]) for cell, chance in chances)
+    probabilities = belief.items() if isinstance(belief, dict) else ()
+    entries = (_entry(cell, [probability]) for cell, probability in probabilities)
     likely = [entry for entry in entries if entry and entry[2] > 0]
     return sorted(likely, key=lambda entry: -entry[2])[:MAX_NOTED_CELLS]
