@@ -43,13 +43,13 @@ impl Rc4 {
         let mut last = 0;
         while numerator < (1u64 << 52) as f64 {
             numerator = 256.0 * (numerator + f64::from(last));
-            denominator = 256.0 * denominator;
+            denominator *= 256.0;
             last = self.byte();
         }
         while numerator >= (1u64 << 53) as f64 {
-            numerator = numerator / 2.0;
-            denominator = denominator / 2.0;
-            last = last >> 1;
+            numerator /= 2.0;
+            denominator /= 2.0;
+            last >>= 1;
         }
         (numerator + f64::from(last)) / denominator
     }

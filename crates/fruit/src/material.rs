@@ -42,11 +42,11 @@ impl Material {
         let left = self.left(board, kind);
         let least = (lead - left).signum();
         let most = (lead + left).signum();
-        self.least = self.least + least;
-        self.most = self.most + most;
+        self.least += least;
+        self.most += most;
         self.leads[kind] = lead;
         if least == most {
-            self.settled = self.settled + least;
+            self.settled += least;
             self.leads[kind] = 0;
             self.live &= !board.of_kind[kind];
         }

@@ -49,7 +49,7 @@ fn plain(
                     + libm::pow(0.1, depth.into()) * value;
             }
             worst = worst.min(value);
-            *count = *count + 1;
+            *count += 1;
             if worst <= best.1 {
                 break;
             }
