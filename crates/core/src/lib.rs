@@ -2,7 +2,7 @@
 
 mod agent;
 mod alternating;
-pub mod bits;
+mod bitboard;
 mod book;
 mod certainty;
 pub mod cpu;
@@ -37,6 +37,7 @@ pub mod weights_file;
 
 pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
+pub use bitboard::{Bitboard, BitboardIter};
 pub use book::{BookMaker, Booked};
 pub use certainty::Certainty;
 pub use encoding::Encoding;

@@ -1,56 +1,58 @@
-//! The board and its moves, found for all pieces and directions at once.
+//! The board, and bitboard move generation for all pieces and directions at once.
 
-use tetrarch_core::Side;
 use tetrarch_core::cpu::Portable;
+use tetrarch_core::{Bitboard, Side};
 use tetrarch_search::{Key, MoveList};
 
-use crate::kernel::{Axes, IndexList, Kernel};
-use crate::square::{FILE_A, FILE_H, LINES, Move, STEPS, Size, Squares};
+use crate::kernel::{Axes, IndexList, LoaKernel};
+use crate::square::{BoardSize, LINES, LoaMove, STEPS};
 
 /// With eight directions each, the moves of so many pieces fit in a list.
 pub(crate) const MAX_PIECES: u32 = 16;
 
 /// The squares that a step up or down each axis can enter without wrapping round the board.
-const ENTERED_UP: [u64; 4] = [!FILE_A, u64::MAX, !FILE_A, !FILE_H];
-const ENTERED_DOWN: [u64; 4] = [!FILE_H, u64::MAX, !FILE_H, !FILE_A];
+const ENTERED_UP: [Bitboard; 4] = [NOT_FILE_A, Bitboard::FULL, NOT_FILE_A, NOT_FILE_H];
+const ENTERED_DOWN: [Bitboard; 4] = [NOT_FILE_H, Bitboard::FULL, NOT_FILE_H, NOT_FILE_A];
+const NOT_FILE_A: Bitboard = Bitboard(!Bitboard::FILE_A.0);
+const NOT_FILE_H: Bitboard = Bitboard(!Bitboard::FILE_H.0);
 
 /// Black's pieces and White's.
-pub(crate) type Placement = [u64; 2];
+pub(crate) type Placement = [Bitboard; 2];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Board {
-    /// For each axis and square, the pieces on that line less one, modulo 8: a set for each bit.
-    counts: [[u64; 4]; 3],
+pub(crate) struct LoaBoard {
+    /// Bit-sliced counters: for each axis and square, the pieces on that line less one, modulo 8.
+    counts: [[Bitboard; 4]; 3],
     /// The mover's pieces.
-    pub own: u64,
-    pub other: u64,
+    pub own: Bitboard,
+    pub other: Bitboard,
     pub mover: Side,
-    pub size: Size,
+    pub size: BoardSize,
     /// The plies since the last capture.
     pub quiet_plies: u16,
 }
 
 /// Where a side's moves end, for each direction.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Reach(pub [u64; 8]);
+pub(crate) struct MoveTargets(pub [Bitboard; 8]);
 
-impl Reach {
+impl MoveTargets {
     #[inline(always)]
-    pub fn squares(&self) -> u64 {
-        self.0.iter().fold(0, |all, squares| all | squares)
+    pub fn squares(&self) -> Bitboard {
+        self.0.iter().fold(Bitboard::EMPTY, |all, &squares| all | squares)
     }
 
     #[inline(always)]
     pub fn count(&self) -> u32 {
-        self.0.iter().fold(0, |count, squares| count + squares.count_ones())
+        self.0.iter().fold(0, |count, squares| count + squares.count())
     }
 }
 
-impl Board {
+impl LoaBoard {
     #[inline(always)]
-    pub fn new(own: u64, other: u64, mover: Side, size: Size) -> Self {
-        let mut counts = [Portable.axes([u64::MAX; 4]); 3];
-        for square in Squares(own | other) {
+    pub fn new(own: Bitboard, other: Bitboard, mover: Side, size: BoardSize) -> Self {
+        let mut counts = [Portable.axes([Bitboard::FULL; 4]); 3];
+        for square in own | other {
             add_one(&mut counts, Portable.axes(LINES[square]));
         }
         Self { counts: counts.map(Axes::sets), own, other, mover, size, quiet_plies: 0 }
@@ -64,32 +66,38 @@ impl Board {
     /// Different `domain`s, which are multiples of 4, keep different kinds of entry apart.
     #[inline(always)]
     pub fn key(&self, domain: u64) -> Key {
-        Key::from_words(self.own, self.other, domain ^ (2 * self.size as u64 + self.mover as u64))
+        Key::from_words(
+            self.own.0,
+            self.other.0,
+            domain ^ (2 * self.size as u64 + self.mover as u64),
+        )
     }
 
     /// The same pieces with the other side to move.
     #[inline(always)]
     pub fn passed(&self) -> Self {
-        let (own, other, mover) = (self.other, self.own, self.mover.other());
+        let own = self.other;
+        let other = self.own;
+        let mover = self.mover.other();
         Self { own, other, mover, quiet_plies: self.quiet_plies + 1, ..*self }
     }
 
     #[inline(always)]
-    pub fn play(&self, kernel: impl Kernel, legal_move: Move) -> Self {
-        if legal_move == Move::PASS {
+    pub fn play(&self, kernel: impl LoaKernel, legal_move: LoaMove) -> Self {
+        if legal_move == LoaMove::PASS {
             return self.passed();
         }
         let (from, to) = (legal_move.from(), legal_move.to());
-        let is_quiet = self.other >> to & 1 == 0;
+        let is_quiet = !self.other.contains(to);
         let quiet_mask = u64::from(is_quiet).wrapping_neg();
         let [ones, twos, fours] = self.counts;
         let mut counts = [kernel.axes(ones), kernel.axes(twos), kernel.axes(fours)];
         subtract_one(&mut counts, kernel.axes(LINES[from]));
-        add_one(&mut counts, kernel.axes(LINES[to]).and(kernel.axes([quiet_mask; 4])));
+        add_one(&mut counts, kernel.axes(LINES[to]).and(kernel.axes([Bitboard(quiet_mask); 4])));
         Self {
             counts: [counts[0].sets(), counts[1].sets(), counts[2].sets()],
-            own: self.other & !(1 << to),
-            other: self.own ^ (1 << from | 1 << to),
+            own: self.other & !Bitboard::from_square(to),
+            other: self.own ^ (Bitboard::from_square(from) | Bitboard::from_square(to)),
             mover: self.mover.other(),
             size: self.size,
             quiet_plies: (self.quiet_plies + 1) & quiet_mask as u16,
@@ -97,27 +105,32 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn own_reach(&self, kernel: impl Kernel) -> Reach {
-        self.reach(kernel, self.own, self.own)
+    pub fn own_targets(&self, kernel: impl LoaKernel) -> MoveTargets {
+        self.targets(kernel, self.own, self.own)
     }
 
     #[inline(always)]
-    pub fn other_reach(&self, kernel: impl Kernel) -> Reach {
-        self.reach(kernel, self.other, self.other)
+    pub fn other_targets(&self, kernel: impl LoaKernel) -> MoveTargets {
+        self.targets(kernel, self.other, self.other)
     }
 
     /// The moves of some `pieces` of a `side`.
     #[inline(always)]
-    pub fn reach(&self, kernel: impl Kernel, pieces: u64, side: u64) -> Reach {
+    pub fn targets(&self, kernel: impl LoaKernel, pieces: Bitboard, side: Bitboard) -> MoveTargets {
         let [a, b, c, d] = self.slide::<true>(kernel, pieces, side);
         let [e, f, g, h] = self.slide::<false>(kernel, pieces, side);
-        Reach([a, b, c, d, e, f, g, h])
+        MoveTargets([a, b, c, d, e, f, g, h])
     }
 
     /// Every piece crosses 1, 2 and 4 squares as the bits of its line's count say, and then steps
     /// to where it lands. It stays on its line, so the count need not travel with it.
     #[inline(always)]
-    fn slide<const UP: bool>(&self, kernel: impl Kernel, pieces: u64, side: u64) -> [u64; 4] {
+    fn slide<const UP: bool>(
+        &self,
+        kernel: impl LoaKernel,
+        pieces: Bitboard,
+        side: Bitboard,
+    ) -> [Bitboard; 4] {
         let enemies = self.own ^ self.other ^ side;
         let entered = kernel.axes(if UP { ENTERED_UP } else { ENTERED_DOWN });
         let mut open = entered.without(kernel.axes([enemies; 4]));
@@ -133,19 +146,19 @@ impl Board {
         moving.shifted::<UP>(STEPS).and(landings).sets()
     }
 
-    /// The move that ends on `to` in a direction of a [`Reach`].
+    /// The move that ends on `to` in a direction of a [`MoveTargets`].
     #[inline(always)]
-    pub fn move_to(&self, direction: usize, to: usize) -> Move {
+    pub fn move_to(&self, direction: usize, to: usize) -> LoaMove {
         const OFFSETS: [isize; 8] = [1, 8, 9, 7, -1, -8, -9, -7];
-        let distance = ((self.own | self.other) & LINES[to][direction % 4]).count_ones();
-        Move::new(to.wrapping_add_signed(-OFFSETS[direction % 8] * distance as isize), to)
+        let distance = ((self.own | self.other) & LINES[to][direction % 4]).count();
+        LoaMove::new(to.wrapping_add_signed(-OFFSETS[direction % 8] * distance as isize), to)
     }
 
     /// Adds the mover's moves to an empty list, or a pass if it has none.
     #[inline(always)]
-    pub fn list_moves(&self, kernel: impl Kernel, moves: &mut MoveList<Move>) {
+    pub fn list_moves(&self, kernel: impl LoaKernel, moves: &mut MoveList<LoaMove>) {
         let mut landings = IndexList::<192>::new();
-        for (direction, squares) in self.own_reach(kernel).0.into_iter().enumerate() {
+        for (direction, squares) in self.own_targets(kernel).0.into_iter().enumerate() {
             kernel.append_squares(&mut landings, squares, 64 * direction as u16);
         }
         for &landing in landings.as_slice() {
@@ -154,11 +167,12 @@ impl Board {
             moves.push(self.move_to(usize::from(landing / 64), usize::from(landing % 64)));
         }
         if moves.is_empty() {
-            moves.push(Move::PASS);
+            moves.push(LoaMove::PASS);
         }
     }
 }
 
+/// Increments the bit-sliced counters of the squares in `carry`.
 #[inline(always)]
 fn add_one<A: Axes>(counts: &mut [A; 3], mut carry: A) {
     for bit in counts {

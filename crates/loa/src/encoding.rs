@@ -1,14 +1,13 @@
-//! Lines of Action as numbers.
+//! Lines of Action as input planes and action numbers, for reinforcement learning.
 
 use tetrarch_core::{Action, Encoding, History, Observation};
 
-use crate::square::Squares;
-use crate::{LinesOfAction, Move};
+use crate::{LinesOfAction, LoaMove};
 
 /// Two planes, the mover's pieces and the opponent's, with a1 first. An action is 64 times its
 /// origin plus its target, on either size of board, and a pass is 0.
 impl Encoding for LinesOfAction {
-    const ACTIONS: usize = Move::INDICES;
+    const ACTIONS: usize = LoaMove::INDICES;
 
     fn shape(observation: &dyn Observation) -> [usize; 3] {
         let width = History::<Self>::of(observation).position().board.size.width();
@@ -18,7 +17,7 @@ impl Encoding for LinesOfAction {
     fn encode(observation: &dyn Observation, values: &mut [f32]) {
         let board = &History::<Self>::of(observation).position().board;
         for (plane, pieces) in [board.own, board.other].into_iter().enumerate() {
-            for square in Squares(pieces) {
+            for square in pieces {
                 values[2 * (square / 8 * board.size.width() + square % 8) + plane] = 1.0;
             }
         }

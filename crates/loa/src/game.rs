@@ -6,26 +6,26 @@ use tetrarch_core::{
     Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant, with_cpu,
 };
 
-use crate::best::Engine;
+use crate::best::LoaEngine;
 use crate::classic::{self, Classic};
-use crate::rules::Rules;
-use crate::solver::Prover;
-use crate::training::Trainer;
-use crate::{Move, Position, network, notation, perft};
+use crate::rules::LoaRules;
+use crate::solver::LoaSolver;
+use crate::training::LoaTrainer;
+use crate::{LoaMove, LoaPosition, nnue, notation, perft};
 
 /// The game of Lines of Action, on the 8x8 or the 6x6 board.
 #[derive(Debug, Clone, Copy)]
 pub struct LinesOfAction;
 
 impl Game for LinesOfAction {
-    type Position = Position;
-    type Move = Move;
+    type Position = LoaPosition;
+    type Move = LoaMove;
 
     const NAME: &'static str = "loa";
     const TITLE: &'static str = "Lines of Action";
     const SIDES: [SideName; 2] =
         [SideName { name: "Black", letter: 'b' }, SideName { name: "White", letter: 'w' }];
-    const PASS: Option<Move> = Some(Move::PASS);
+    const PASS: Option<LoaMove> = Some(LoaMove::PASS);
     const MAX_PERFT_DEPTH: u8 = 11;
     const VARIANTS: &'static [Variant] = &[
         Variant {
@@ -44,10 +44,10 @@ impl Game for LinesOfAction {
             openings: include_str!("../openings/scrambled-eggs.txt"),
         },
     ];
-    const RULES: &'static [&'static str] = Rules::NAMES;
+    const RULES: &'static [&'static str] = LoaRules::NAMES;
     const MOVE_CAP: usize = 1000;
     const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)] = &[
-        ("best", |options, resources| Ok(Box::new(Engine::new(options, resources)?))),
+        ("best", |options, resources| Ok(Box::new(LoaEngine::new(options, resources)?))),
         ("classic", |options, resources| Ok(Box::new(Classic::new(options, resources)?))),
     ];
     const ADJUSTABLE_PLAYER: &'static str = "classic";
@@ -60,71 +60,72 @@ impl Game for LinesOfAction {
         "You win when all your pieces touch in one group. Diagonal contact counts.",
     ];
 
-    fn parse_position(text: &str) -> Result<Position> {
+    fn parse_position(text: &str) -> Result<LoaPosition> {
         text.parse()
     }
 
-    fn under_rules(position: Position, rules: &str) -> Position {
-        position.under(Rules::named(rules).expect("the rules are among this game's"))
+    fn under_rules(position: LoaPosition, rules: &str) -> LoaPosition {
+        position.under(LoaRules::named(rules).expect("the rules are among this game's"))
     }
 
     fn split_moves(text: &str) -> Vec<&str> {
         notation::split_moves(text)
     }
 
-    fn parse_move(text: &str) -> Option<Move> {
+    fn parse_move(text: &str) -> Option<LoaMove> {
         notation::parse_move(text)
     }
 
-    fn mover(position: &Position) -> Side {
+    fn mover(position: &LoaPosition) -> Side {
         position.board.mover
     }
 
-    fn list_moves(position: &Position, moves: &mut impl Extend<Move>) {
+    fn list_moves(position: &LoaPosition, moves: &mut impl Extend<LoaMove>) {
         moves.extend(position.legal_moves());
     }
 
-    fn play(position: &Position, legal_move: Move) -> Position {
+    fn play(position: &LoaPosition, legal_move: LoaMove) -> LoaPosition {
         position.play(legal_move)
     }
 
-    fn outcome(position: &Position) -> Option<Outcome> {
+    fn outcome(position: &LoaPosition) -> Option<Outcome> {
         position.outcome()
     }
 
-    fn standing(position: &Position) -> [i32; 2] {
-        position.board.placement().map(|pieces| pieces.count_ones() as i32)
+    fn standing(position: &LoaPosition) -> [i32; 2] {
+        position.board.placement().map(|pieces| pieces.count() as i32)
     }
 
-    fn manner_of_ending(position: &Position) -> String {
+    fn manner_of_ending(position: &LoaPosition) -> String {
         position.manner_of_ending().to_owned()
     }
 
-    fn why_illegal(position: &Position, illegal_move: Move) -> Option<String> {
+    fn why_illegal(position: &LoaPosition, illegal_move: LoaMove) -> Option<String> {
         Some(position.why_illegal(illegal_move, Self::SIDES[position.board.mover.index()].name))
     }
 
-    fn canonical(position: &Position) -> Position {
+    fn canonical(position: &LoaPosition) -> LoaPosition {
         position.canonical()
     }
 
-    fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
-        let (placement, width) = (position.board.placement(), position.board.size.width());
+    fn diagram(position: &LoaPosition, last_move: Option<LoaMove>) -> Diagram {
+        let placement = position.board.placement();
+        let width = position.board.size.width();
         let cell = |square: usize| Cell {
-            piece: Side::BOTH.into_iter().find(|side| placement[side.index()] >> square & 1 != 0),
+            piece: Side::BOTH.into_iter().find(|side| placement[side.index()].contains(square)),
             playable: false,
-            last_move: last_move.is_some_and(|step| [step.from(), step.to()].contains(&square)),
+            last_move: last_move.is_some_and(|mv| [mv.from(), mv.to()].contains(&square)),
         };
         let row = |rank: usize| (rank as u8 + 1, (8 * rank..8 * rank + width).map(cell).collect());
         Diagram { rows: (0..width).rev().map(row).collect() }
     }
 
-    fn sketch(position: &Position) -> Option<serde_json::Value> {
+    fn sketch(position: &LoaPosition) -> Option<serde_json::Value> {
         Some(classic::sketch(&position.board))
     }
 
     fn perft(
-        position: &Position,
+        position: &LoaPosition,
         depth: u8,
         kernel: InstructionSet,
         stop: &StopSignal,
@@ -139,7 +140,7 @@ impl Solvable for LinesOfAction {
         [include_str!("../bench/middlegames.txt"), include_str!("../bench/wins.txt")];
 
     fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
-        Ok(Box::new(Prover::new(options, resources)?))
+        Ok(Box::new(LoaSolver::new(options, resources)?))
     }
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
@@ -150,13 +151,13 @@ impl Solvable for LinesOfAction {
 impl Trainable for LinesOfAction {
     const DEFAULT_PLAN: TrainingPlan =
         TrainingPlan { rounds: 24, games: 25_000, depth: 4, rate: 1.0, seed: Seed(1) };
-    const BUILT_IN: &'static [u8] = network::BUILT_IN;
+    const BUILT_IN: &'static [u8] = nnue::BUILT_IN;
 
     fn learner(
         plan: TrainingPlan,
         weights: Option<&[u8]>,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
+        Ok(Box::new(LoaTrainer::new(plan, weights, kernel)?))
     }
 }

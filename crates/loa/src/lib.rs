@@ -1,4 +1,5 @@
-//! Lines of Action: rules, notation, the textbook evaluator, a learned engine and a solver.
+//! Lines of Action: bitboard rules with SIMD kernels, notation, the hand-crafted evaluation
+//! `classic`, an NNUE engine with its trainer, and a solver of forced wins.
 //!
 //! Everything is reached through the traits of `tetrarch_core` on [`LinesOfAction`].
 //!
@@ -16,11 +17,12 @@
 mod best;
 mod board;
 mod classic;
+mod connectivity;
+mod draws;
 mod encoding;
 mod game;
-mod judge;
 mod kernel;
-mod network;
+mod nnue;
 mod notation;
 mod perft;
 mod position;
@@ -29,11 +31,10 @@ mod records;
 mod reference;
 mod root;
 mod rules;
-mod shape;
 mod solver;
 mod square;
 mod training;
 
 pub use game::LinesOfAction;
-pub use position::Position;
-pub use square::Move;
+pub use position::LoaPosition;
+pub use square::LoaMove;

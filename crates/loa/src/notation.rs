@@ -3,18 +3,19 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tetrarch_core::{Error, Game, Problem, Result, Score, Side, quoted};
+use tetrarch_core::{Bitboard, Error, Game, Problem, Result, Score, Side, quoted};
 
-use crate::board::{Board, MAX_PIECES};
-use crate::rules::Rules;
-use crate::square::Size;
-use crate::{LinesOfAction, Move, Position, records};
+use crate::board::{LoaBoard, MAX_PIECES};
+use crate::rules::LoaRules;
+use crate::square::BoardSize;
+use crate::{LinesOfAction, LoaMove, LoaPosition, records};
 
 /// Black's and White's pieces in one rank, as if it were the first.
-fn parse_rank(text: &str, width: usize) -> Result<[u64; 2]> {
-    let (mut pieces, mut squares) = ([0; 2], 0);
+fn parse_rank(text: &str, width: usize) -> Result<[Bitboard; 2]> {
+    let mut pieces = [Bitboard::EMPTY; 2];
+    let mut squares = 0;
     for letter in text.chars() {
-        let bit = if squares < width { 1 << squares } else { 0 };
+        let bit = if squares < width { Bitboard::from_square(squares) } else { Bitboard::EMPTY };
         match letter.to_ascii_lowercase() {
             'b' => pieces[0] |= bit,
             'w' => pieces[1] |= bit,
@@ -34,7 +35,7 @@ fn parse_rank(text: &str, width: usize) -> Result<[u64; 2]> {
     Ok(pieces)
 }
 
-impl FromStr for Position {
+impl FromStr for LoaPosition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -42,17 +43,17 @@ impl FromStr for Position {
         let text = own_spelling.as_deref().unwrap_or(text).trim();
         let (ranks, mover) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
         let ranks: Vec<_> = ranks.splitn(100, '/').map(str::trim).collect();
-        let size = Size::BOTH.into_iter().find(|size| size.width() == ranks.len());
+        let size = BoardSize::BOTH.into_iter().find(|size| size.width() == ranks.len());
         let size = size.ok_or_else(|| {
             Error::input(format!("expected 8 or 6 ranks with / between them, not {}", ranks.len()))
         })?;
-        let mut placement = [0; 2];
+        let mut placement = [Bitboard::EMPTY; 2];
         for (rank, text) in (0..size.width()).rev().zip(ranks) {
             let pieces = parse_rank(text, size.width());
             let pieces = pieces.map_err(|error| error.at(format!("rank {}", rank + 1)))?;
-            placement = [0, 1].map(|side| placement[side] | pieces[side] << (8 * rank));
+            placement = [0, 1].map(|side| placement[side] | pieces[side] << (8 * rank as u32));
         }
-        for (side, count) in LinesOfAction::SIDES.iter().zip(placement.map(u64::count_ones)) {
+        for (side, count) in LinesOfAction::SIDES.iter().zip(placement.map(Bitboard::count)) {
             let cause = match count {
                 0 => "no pieces".to_owned(),
                 1..=MAX_PIECES => continue,
@@ -66,17 +67,18 @@ impl FromStr for Position {
             _ => return Err(Error::input("expected the side to move, b or w, after the board")),
         };
         let [own, other] = [mover, mover.other()].map(|side| placement[side.index()]);
-        Ok(Self::new(Board::new(own, other, mover, size), Rules::STANDARD))
+        Ok(Self::new(LoaBoard::new(own, other, mover, size), LoaRules::STANDARD))
     }
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for LoaPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (placement, width) = (self.board.placement(), self.board.size.width());
+        let placement = self.board.placement();
+        let width = self.board.size.width();
         let rank = |rank: usize| {
             let mut text = String::new();
             for square in 8 * rank..8 * rank + width {
-                match placement.iter().position(|pieces| pieces >> square & 1 != 0) {
+                match placement.iter().position(|pieces| pieces.contains(square)) {
                     Some(side) => text.push(['b', 'w'][side]),
                     None => match text.pop() {
                         Some(digit @ '1'..='7') => text.push(char::from(digit as u8 + 1)),
@@ -102,17 +104,17 @@ fn without_number(word: &str) -> &str {
     if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
 }
 
-pub(crate) fn parse_move(text: &str) -> Option<Move> {
+pub(crate) fn parse_move(text: &str) -> Option<LoaMove> {
     let text = text.trim().trim_end_matches(['#', '+', '!', '?']).to_lowercase().replace(' ', "");
     let square = |file: u8, rank: u8| {
         let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
         (file < 8 && rank < 8).then(|| usize::from(8 * rank + file))
     };
     match *text.as_bytes() {
-        [b'p', b'a', b's', b's'] | [b'-', b'-'] => Some(Move::PASS),
+        [b'p', b'a', b's', b's'] | [b'-', b'-'] => Some(LoaMove::PASS),
         [a, b, c, d] | [a, b, b'-' | b'x' | b':', c, d] => {
             let (from, to) = (square(a, b)?, square(c, d)?);
-            (from != to).then(|| Move::new(from, to))
+            (from != to).then(|| LoaMove::new(from, to))
         }
         _ => None,
     }
@@ -121,7 +123,7 @@ pub(crate) fn parse_move(text: &str) -> Option<Move> {
 /// A position, and perhaps the plies of its fastest win and the moves that begin one.
 pub(crate) fn parse_problem(line: &str) -> Result<Problem<LinesOfAction>> {
     let (position, answers) = line.split_at(records::position_length(line));
-    let position: Position = position.parse()?;
+    let position: LoaPosition = position.parse()?;
     let words = answers.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'));
     let mut words = words.filter(|word| !word.is_empty());
     let plies = words.next().map(|word| {

@@ -1,29 +1,28 @@
 //! A position with all that its future depends on: the rules, and what has occurred before.
 
-use tetrarch_core::bits::transposed;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Outcome, Score, Side};
+use tetrarch_core::{Bitboard, Outcome, Score, Side};
 use tetrarch_search::MoveList;
 
-use crate::board::{Board, Placement};
-use crate::rules::{Blocked, Rules};
-use crate::shape::is_connected;
-use crate::square::{LINES, Move, Squares, square_name};
+use crate::board::{LoaBoard, Placement};
+use crate::connectivity::is_connected;
+use crate::rules::{Blocked, LoaRules};
+use crate::square::{LINES, LoaMove, square_name};
 
 /// A board, the side to move, the rules, and the game's history as far as they need it. It prints
 /// as the board and the side to move.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Position {
-    pub(crate) board: Board,
-    pub(crate) rules: Rules,
+pub struct LoaPosition {
+    pub(crate) board: LoaBoard,
+    pub(crate) rules: LoaRules,
     pub(crate) plies: u16,
     /// The boards since the last capture, this one last.
     history: Vec<Placement>,
-    ending: Option<Ending>,
+    ending: Option<LoaEnding>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Ending {
+struct LoaEnding {
     /// For the side to move.
     score: Score,
     manner: &'static str,
@@ -31,7 +30,7 @@ struct Ending {
 
 /// The result for the side to move, if a side is connected.
 #[inline(always)]
-pub(crate) fn connection_result(own: bool, other: bool, rules: &Rules) -> Option<Score> {
+pub(crate) fn connection_result(own: bool, other: bool, rules: &LoaRules) -> Option<Score> {
     match (own, other) {
         (false, false) => None,
         (true, false) => Some(Score::WIN),
@@ -40,20 +39,22 @@ pub(crate) fn connection_result(own: bool, other: bool, rules: &Rules) -> Option
     }
 }
 
-impl Position {
-    pub(crate) fn new(board: Board, rules: Rules) -> Self {
-        Self { board, rules, plies: 0, history: vec![board.placement()], ending: None }.judged()
+impl LoaPosition {
+    pub(crate) fn new(board: LoaBoard, rules: LoaRules) -> Self {
+        Self { board, rules, plies: 0, history: vec![board.placement()], ending: None }
+            .with_ending()
     }
 
-    pub(crate) fn under(self, rules: Rules) -> Self {
-        Self { rules, ..self }.judged()
+    pub(crate) fn under(self, rules: LoaRules) -> Self {
+        Self { rules, ..self }.with_ending()
     }
 
-    fn judged(self) -> Self {
-        let (board, rules) = (&self.board, &self.rules);
+    fn with_ending(self) -> Self {
+        let board = &self.board;
+        let rules = &self.rules;
         let (own, other) = (is_connected(board.own), is_connected(board.other));
-        let is_blocked = || board.own_reach(Portable).squares() == 0;
-        let ending = |score, manner| Some(Ending { score, manner });
+        let is_blocked = || board.own_targets(Portable).squares().is_empty();
+        let ending = |score, manner| Some(LoaEnding { score, manner });
         let ending = if let Some(score) = connection_result(own, other, rules) {
             ending(score, if own && other { "by a double connection" } else { "by connection" })
         } else if self.occurrences(self.history.len() - 1) >= rules.drawing_occurrence {
@@ -105,64 +106,68 @@ impl Position {
     }
 
     /// In the order of their squares.
-    pub(crate) fn legal_moves(&self) -> MoveList<Move> {
+    pub(crate) fn legal_moves(&self) -> MoveList<LoaMove> {
         let mut moves = MoveList::new();
         if self.ending.is_none() {
             self.board.list_moves(Portable, &mut moves);
         }
-        moves.sort_unstable_by_key(|step| step.index());
-        moves.iter().map(|step| step.marked(self.board.other)).collect()
+        moves.sort_unstable_by_key(|mv| mv.index());
+        moves.iter().map(|mv| mv.marked(self.board.other)).collect()
     }
 
-    pub(crate) fn play(&self, legal_move: Move) -> Self {
+    pub(crate) fn play(&self, legal_move: LoaMove) -> Self {
         let board = self.board.play(Portable, legal_move);
         let earlier = if board.quiet_plies == 0 { &[] } else { &self.history[..] };
         let history = [earlier, &[board.placement()]].concat();
-        Self { board, rules: self.rules, plies: self.plies + 1, history, ending: None }.judged()
+        Self { board, rules: self.rules, plies: self.plies + 1, history, ending: None }
+            .with_ending()
     }
 
-    /// The least of its eight orientations, with its history turned likewise.
+    /// The least of its eight symmetries, with its history turned likewise.
     pub(crate) fn canonical(&self) -> Self {
-        let Board { mover, size, quiet_plies, .. } = self.board;
-        let flipped = |squares: u64| squares.swap_bytes() >> (8 * (8 - size.width()));
-        let (mut turned, mut least) = (self.history.clone(), self.history.clone());
-        // A flip and a transposition, in turn, pass through every orientation.
+        let LoaBoard { mover, size, quiet_plies, .. } = self.board;
+        let flipped =
+            |squares: Bitboard| squares.flip_vertical() >> (8 * (8 - size.width() as u32));
+        let mut transformed = self.history.clone();
+        let mut least = self.history.clone();
+        // A flip and a transposition, in turn, pass through every symmetry.
         for turn in 0..7 {
-            for squares in turned.as_flattened_mut() {
-                *squares = if turn % 2 == 0 { flipped(*squares) } else { transposed(*squares) };
+            for squares in transformed.as_flattened_mut() {
+                *squares = if turn % 2 == 0 { flipped(*squares) } else { squares.transpose() };
             }
-            if turned.iter().rev().lt(least.iter().rev()) {
-                least.clone_from(&turned);
+            if transformed.iter().rev().lt(least.iter().rev()) {
+                least.clone_from(&transformed);
             }
         }
         let placement = least[least.len() - 1];
         let (own, other) = (placement[mover.index()], placement[mover.other().index()]);
-        let mut board = Board::new(own, other, mover, size);
+        let mut board = LoaBoard::new(own, other, mover, size);
         board.quiet_plies = quiet_plies;
         Self { board, history: least, ..*self }
     }
 
     /// The first rule that an illegal move breaks. `mover` names the side to move.
-    pub(crate) fn why_illegal(&self, step: Move, mover: &str) -> String {
-        let Board { own, other, size, .. } = self.board;
-        let holds = |squares: u64, square: usize| squares >> square & 1 != 0;
-        let (from, to) = (step.from(), step.to());
+    pub(crate) fn why_illegal(&self, mv: LoaMove, mover: &str) -> String {
+        let LoaBoard { own, other, size, .. } = self.board;
+
+        let (from, to) = (mv.from(), mv.to());
         let [from_name, to_name] = [from, to].map(square_name);
-        if step == Move::PASS {
+        if mv == LoaMove::PASS {
             return format!("{mover} has a move, and so may not pass");
-        } else if let Some(&off) = [from, to].iter().find(|&&end| !holds(size.squares(), end)) {
+        } else if let Some(&off) = [from, to].iter().find(|&&end| !size.squares().contains(end)) {
             return format!("{} is off the board", square_name(off));
-        } else if !holds(own, from) {
+        } else if !own.contains(from) {
             return format!("{mover} has no piece on {from_name}");
         }
-        let Some(line) = LINES[from].into_iter().find(|&line| holds(line, to)) else {
+        let Some(line) = LINES[from].into_iter().find(|&line| line.contains(to)) else {
             return format!("{from_name} and {to_name} are not on one rank, file or diagonal");
         };
-        let between = line & ((1 << from.max(to)) - (2 << from.min(to)));
-        let (distance, pieces) = (between.count_ones() + 1, (line & (own | other)).count_ones());
+        let between = line & Bitboard((1 << from.max(to)) - (2 << from.min(to)));
+        let distance = between.count() + 1;
+        let pieces = (line & (own | other)).count();
         if distance != pieces {
             format!("wrong distance: the pieces on that line make it {pieces}, not {distance}")
-        } else if let Some(enemy) = Squares(between & other).next() {
+        } else if let Some(enemy) = (between & other).into_iter().next() {
             format!("the enemy piece on {} is in the way", square_name(enemy))
         } else {
             format!("{mover}'s own piece is on {to_name}")

@@ -4,7 +4,7 @@ use tetrarch_core::{Error, Game, Result, quoted};
 use tetrarch_records::{Format, Recorded};
 
 use crate::square::square_name;
-use crate::{LinesOfAction, Move, Position};
+use crate::{LinesOfAction, LoaMove, LoaPosition};
 
 /// A FEN in our notation, if it is one. Its capitals and its `w` are the first player's, who is
 /// Black. Its counts of moves are not read.
@@ -44,11 +44,11 @@ pub(crate) fn position_length(line: &str) -> usize {
 }
 
 /// The legal moves that end on `to`, from a square whose name holds `origin`.
-fn candidates(position: &Position, origin: &str, to: &str) -> Vec<Move> {
-    let fits = |step: &Move| {
-        *step != Move::PASS
-            && square_name(step.to()) == to
-            && square_name(step.from()).contains(origin)
+fn candidates(position: &LoaPosition, origin: &str, to: &str) -> Vec<LoaMove> {
+    let fits = |mv: &LoaMove| {
+        *mv != LoaMove::PASS
+            && square_name(mv.to()) == to
+            && square_name(mv.from()).contains(origin)
     };
     position.legal_moves().into_iter().filter(fits).collect()
 }
@@ -67,30 +67,32 @@ impl Recorded for LinesOfAction {
             .then(|| position_length(line))
     }
 
-    fn fen(position: &Position) -> String {
+    fn fen(position: &LoaPosition) -> String {
         let text = position.to_string();
         let (ranks, mover) = text.split_once(' ').unwrap_or_default();
         let mover = if mover == "b" { 'w' } else { 'b' };
-        let (quiet, number) = (position.board.quiet_plies, position.plies / 2 + 1);
+        let quiet = position.board.quiet_plies;
+        let number = position.plies / 2 + 1;
         format!("{} {mover} - - {quiet} {number}", ranks.replace('b', "L").replace('w', "l"))
     }
 
-    fn pgn_move(position: &Position, legal_move: Move) -> String {
-        if legal_move == Move::PASS {
+    fn pgn_move(position: &LoaPosition, legal_move: LoaMove) -> String {
+        if legal_move == LoaMove::PASS {
             return "--".to_owned();
         }
         let (from, to) = (square_name(legal_move.from()), square_name(legal_move.to()));
         let origins = ["", &from[..1], &from[1..]];
         let origin =
             origins.into_iter().find(|origin| candidates(position, origin, &to).len() == 1);
-        let captures = position.board.other >> legal_move.to() & 1 != 0;
+        let captures = position.board.other.contains(legal_move.to());
         let winner = position.play(legal_move).outcome().and_then(|outcome| outcome.winner);
         let wins = winner == Some(position.board.mover);
-        let (capture, win) = (if captures { "x" } else { "" }, if wins { "#" } else { "" });
+        let capture = if captures { "x" } else { "" };
+        let win = if wins { "#" } else { "" };
         format!("L{}{capture}{to}{win}", origin.unwrap_or(&from))
     }
 
-    fn read_move(position: &Position, text: &str) -> Result<Move> {
+    fn read_move(position: &LoaPosition, text: &str) -> Result<LoaMove> {
         let short = text.trim_end_matches(['#', '+']).to_lowercase();
         let squares = short.strip_prefix('l').map(|squares| squares.replace(['x', '-'], ""));
         let Some(squares) = squares.filter(|it| it.is_ascii() && (2..=4).contains(&it.len()))
@@ -99,7 +101,7 @@ impl Recorded for LinesOfAction {
         };
         let (origin, to) = squares.split_at(squares.len() - 2);
         let cause = match &candidates(position, origin, to)[..] {
-            &[step] => return Ok(step),
+            &[mv] => return Ok(mv),
             [] if position.result().is_some() => "is illegal; the game is over".to_owned(),
             [] => {
                 let mover = Self::SIDES[position.board.mover.index()].name;

@@ -2,18 +2,18 @@
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
-use tetrarch_core::{Game, Random, Score, Seed, Side};
+use tetrarch_core::{Bitboard, Game, Random, Score, Seed, Side};
 
-use crate::board::Board;
-use crate::rules::Rules;
-use crate::square::Size;
-use crate::{LinesOfAction, Move, Position};
+use crate::board::LoaBoard;
+use crate::rules::LoaRules;
+use crate::square::BoardSize;
+use crate::{LinesOfAction, LoaMove, LoaPosition};
 
 pub type Point = (i32, i32);
 
-pub fn points(pieces: u64) -> Vec<Point> {
+pub fn points(pieces: Bitboard) -> Vec<Point> {
     (0..64)
-        .filter(|square| pieces >> square & 1 != 0)
+        .filter(|&square| pieces.contains(square as usize))
         .map(|square| (square % 8, square / 8))
         .collect()
 }
@@ -23,8 +23,10 @@ pub fn touch((x, y): Point, (u, v): Point) -> bool {
 }
 
 /// The mover's moves, each from one point to another.
-pub fn steps(board: &Board) -> Vec<(Point, Point)> {
-    let (own, other, width) = (points(board.own), points(board.other), board.size.width() as i32);
+pub fn steps(board: &LoaBoard) -> Vec<(Point, Point)> {
+    let own = points(board.own);
+    let other = points(board.other);
+    let width = board.size.width() as i32;
     let mut steps = Vec::new();
     for &(x, y) in &own {
         for (dx, dy) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
@@ -44,17 +46,18 @@ pub fn steps(board: &Board) -> Vec<(Point, Point)> {
 }
 
 /// The same in order, or a pass.
-pub fn moves(board: &Board) -> Vec<Move> {
+pub fn moves(board: &LoaBoard) -> Vec<LoaMove> {
     let square = |(x, y): Point| (8 * y + x) as usize;
     let mut moves: Vec<_> =
-        steps(board).into_iter().map(|(from, to)| Move::new(square(from), square(to))).collect();
-    moves.sort_by_key(|step| step.index());
-    if moves.is_empty() { vec![Move::PASS] } else { moves }
+        steps(board).into_iter().map(|(from, to)| LoaMove::new(square(from), square(to))).collect();
+    moves.sort_by_key(|mv| mv.index());
+    if moves.is_empty() { vec![LoaMove::PASS] } else { moves }
 }
 
 /// The size of each group.
-pub fn groups(pieces: u64) -> Vec<usize> {
-    let (mut rest, mut sizes) = (points(pieces), Vec::new());
+pub fn groups(pieces: Bitboard) -> Vec<usize> {
+    let mut rest = points(pieces);
+    let mut sizes = Vec::new();
     while let Some(first) = rest.pop() {
         let mut group = vec![first];
         while let Some(next) = rest.iter().position(|&one| group.iter().any(|&it| touch(one, it))) {
@@ -66,41 +69,42 @@ pub fn groups(pieces: u64) -> Vec<usize> {
 }
 
 /// Up to 16 pieces a side, often crowded into a corner so that groups form.
-pub fn any_board(random: &mut Random) -> Board {
-    let size = *Size::BOTH.choose(random).unwrap();
+pub fn any_board(random: &mut Random) -> LoaBoard {
+    let size = *BoardSize::BOTH.choose(random).unwrap();
     let crowd = random.random_range(4..=size.width());
     let mut squares: Vec<_> =
         (0..64).filter(|square| (square % 8).max(square / 8) < crowd).collect();
     squares.shuffle(random);
-    let (most, orientation) = ((squares.len() / 2).min(16), random.random_range(0..8));
+    let most = (squares.len() / 2).min(16);
+    let symmetry = random.random_range(0..8);
     let mut take = || {
         let taken = squares.split_off(squares.len() - random.random_range(1..=most));
-        size.turned(taken.into_iter().map(|square| 1 << square).sum(), orientation)
+        size.transformed(taken.into_iter().collect(), symmetry)
     };
-    Board::new(take(), take(), *Side::BOTH.choose(random).unwrap(), size)
+    LoaBoard::new(take(), take(), *Side::BOTH.choose(random).unwrap(), size)
 }
 
-pub fn boards(count: usize) -> impl Iterator<Item = Board> {
+pub fn boards(count: usize) -> impl Iterator<Item = LoaBoard> {
     let mut random = Seed(1).random();
     std::iter::repeat_with(move || any_board(&mut random)).take(count)
 }
 
 /// Games that are not over and have few pieces, under every set of rules. Some have a history in
 /// which the next repetition draws.
-pub fn small_positions(count: usize) -> impl Iterator<Item = Position> {
-    let small = boards(usize::MAX).filter(|board| (board.own | board.other).count_ones() <= 7);
+pub fn small_positions(count: usize) -> impl Iterator<Item = LoaPosition> {
+    let small = boards(usize::MAX).filter(|board| (board.own | board.other).count() <= 7);
     let positions = small.enumerate().map(|(index, board)| {
-        let mut position = Position::new(board, Rules::ALL[index % 4]);
-        let mut earlier = Vec::<Move>::new();
+        let mut position = LoaPosition::new(board, LoaRules::ALL[index % 4]);
+        let mut earlier = Vec::<LoaMove>::new();
         for ply in 0..index / 4 % 8 {
             let back =
-                ply.checked_sub(2).map(|ply| Move::new(earlier[ply].to(), earlier[ply].from()));
+                ply.checked_sub(2).map(|ply| LoaMove::new(earlier[ply].to(), earlier[ply].from()));
             let legal = LinesOfAction::legal_moves(&position);
-            let Some(step) = back.filter(|it| legal.contains(it)).or(legal.last().copied()) else {
+            let Some(mv) = back.filter(|it| legal.contains(it)).or(legal.last().copied()) else {
                 break;
             };
-            position = position.play(step);
-            earlier.push(step);
+            position = position.play(mv);
+            earlier.push(mv);
         }
         position
     });
@@ -108,8 +112,8 @@ pub fn small_positions(count: usize) -> impl Iterator<Item = Position> {
 }
 
 /// The value after `depth` plies, by the referee's own rules.
-pub fn minimax(position: &Position, depth: u8, leaf: &impl Fn(&Position) -> Score) -> Score {
+pub fn minimax(position: &LoaPosition, depth: u8, leaf: &impl Fn(&LoaPosition) -> Score) -> Score {
     let moves = position.legal_moves().into_iter().filter(|_| depth > 0);
-    let scores = moves.map(|step| -minimax(&position.play(step), depth - 1, leaf).delayed(1));
+    let scores = moves.map(|mv| -minimax(&position.play(mv), depth - 1, leaf).delayed(1));
     scores.max().or(position.result()).unwrap_or_else(|| leaf(position))
 }

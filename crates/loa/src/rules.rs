@@ -12,7 +12,7 @@ pub(crate) enum Blocked {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Rules {
+pub(crate) struct LoaRules {
     /// Its place in [`NAMES`](Self::NAMES).
     pub index: u8,
     /// If not, a move that connects both sides wins.
@@ -27,7 +27,7 @@ pub(crate) struct Rules {
     pub max_quiet_plies: u16,
 }
 
-impl Rules {
+impl LoaRules {
     pub const NAMES: &[&str] = &["standard", "olympiad", "openspiel", "playstrategy"];
 
     pub const STANDARD: Self = Self {

@@ -1,23 +1,25 @@
-//! Proving wins, losses and draws, by deepening a search that leaves nothing out.
+//! Proving wins, losses and draws, by iterative deepening of a full-width alpha-beta search.
 //!
 //! A fastest win never comes back to a position, so the search for wins can ignore repetition
-//! within its own line, and share its table between lines. Where a result does depend on the line,
-//! the line is part of the key.
+//! within its own line, and share its TT between lines. Where a result does depend on the line
+//! (graph history interaction), a hash of the path is part of the key.
 
 use std::sync::Arc;
 
 use tetrarch_core::{
     Certainty, Choice, Limit, Options, Request, Resources, Result, Score, Side, Solver, with_cpu,
 };
-use tetrarch_search::{Budget, Key, MoveList, Search, Selectivity, Style, Table, Tree};
+use tetrarch_search::{
+    Budget, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, Selectivity, Table,
+};
 
-use crate::best::{self, Scratch, Selective, certain_result};
-use crate::board::Board;
-use crate::judge::Judge;
-use crate::kernel::Kernel;
-use crate::network::Networks;
+use crate::best::{self, NnueThreadData, NnueTree, certain_result};
+use crate::board::LoaBoard;
+use crate::draws::DrawDetector;
+use crate::kernel::LoaKernel;
+use crate::nnue::NnueSet;
 use crate::root::{certainty, completed, root_moves};
-use crate::{LinesOfAction, Move, Position};
+use crate::{LinesOfAction, LoaMove, LoaPosition};
 
 /// The depth of the ordinary search that gives the estimate and the first move to try.
 const ESTIMATE_DEPTH: u8 = 5;
@@ -33,121 +35,131 @@ enum Horizon {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
-    board: Board,
+struct PathNode {
+    board: LoaBoard,
     /// A hash of the boards before it, or zero where they do not matter.
-    line: u64,
+    path_hash: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Exhaustive<'a, K> {
-    /// Lends its rules and its ratings of moves.
-    guide: Selective<'a, K>,
+struct FullWidthTree<'a, K> {
+    /// Lends its rules and its policy.
+    base: NnueTree<'a, K>,
     horizon: Horizon,
     root_mover: Side,
-    minds_the_line: bool,
+    is_path_dependent: bool,
 }
 
-impl<K: Kernel> Tree for Exhaustive<'_, K> {
-    type Node = Node;
-    type Move = Move;
-    type Scratch = Scratch;
+impl<K: LoaKernel> GameTree for FullWidthTree<'_, K> {
+    type Node = PathNode;
+    type Move = LoaMove;
+    type ThreadData = NnueThreadData;
+    type Style = LmrStyle;
 
-    const STYLE: Style = Style::Reducing;
-    const MOVE_INDICES: usize = Move::INDICES;
+    const MOVE_INDICES: usize = LoaMove::INDICES;
     const ASPIRATION: Score = Score::STEP;
 
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        self.guide.run(body)
+        self.base.run(body)
     }
 
     #[inline(always)]
-    fn moves(self, node: &Node, list: &mut MoveList<Move>) {
-        self.guide.moves(&node.board, list);
+    fn moves(self, node: &PathNode, list: &mut MoveList<LoaMove>) {
+        self.base.moves(&node.board, list);
     }
 
     #[inline(always)]
-    fn play(self, node: &Node, legal_move: Move) -> Node {
-        let line = if self.minds_the_line { self.key(node).check() } else { 0 };
-        Node { board: self.guide.play(&node.board, legal_move), line }
+    fn play(self, node: &PathNode, legal_move: LoaMove) -> PathNode {
+        let path_hash = if self.is_path_dependent { self.key(node).check() } else { 0 };
+        PathNode { board: self.base.play(&node.board, legal_move), path_hash }
     }
 
     #[inline(always)]
-    fn evaluate(self, _: &mut Scratch, node: &Node) -> Score {
+    fn evaluate(self, _: &mut NnueThreadData, node: &PathNode) -> Score {
         let score = Score::from_hundredths(self.horizon as i32);
         if node.board.mover == self.root_mover { score } else { -score }
     }
 
     #[inline(always)]
-    fn key(self, node: &Node) -> Key {
-        node.board.key(self.guide.judge.domain((self.horizon as i32 + 2) as u8) ^ node.line)
+    fn key(self, node: &PathNode) -> Key {
+        node.board.key(self.base.draws.domain((self.horizon as i32 + 2) as u8) ^ node.path_hash)
     }
 
     #[inline(always)]
-    fn move_index(legal_move: Move) -> usize {
+    fn move_index(legal_move: LoaMove) -> usize {
         legal_move.index()
-    }
-
-    #[inline(always)]
-    fn arrive(self, scratch: &mut Scratch, node: &Node, ply: u8) -> Option<Score> {
-        if self.minds_the_line {
-            return self.guide.arrive(scratch, &node.board, ply);
-        }
-        let Selective { kernel, judge, .. } = self.guide;
-        let ending = judge.result(kernel, &node.board, ply);
-        certain_result(kernel, &mut scratch.shapes, &node.board, &judge.rules, ending)
-    }
-
-    #[inline(always)]
-    fn rate_moves(self, scratch: &mut Scratch, node: &Node, moves: &[Move], ratings: &mut [i32]) {
-        self.guide.rate_moves(scratch, &node.board, moves, ratings);
     }
 }
 
-pub(crate) struct Prover {
-    networks: Arc<Networks>,
+impl<K: LoaKernel> LmrTree for FullWidthTree<'_, K> {
+    #[inline(always)]
+    fn terminal_score(self, data: &mut NnueThreadData, node: &PathNode, ply: u8) -> Option<Score> {
+        if self.is_path_dependent {
+            return self.base.terminal_score(data, &node.board, ply);
+        }
+        let NnueTree { kernel, draws, .. } = self.base;
+        let ending = draws.result(kernel, &node.board, ply);
+        certain_result(kernel, &mut data.connectivity_cache, &node.board, &draws.rules, ending)
+    }
+
+    #[inline(always)]
+    fn policy_logits(
+        self,
+        data: &mut NnueThreadData,
+        node: &PathNode,
+        moves: &[LoaMove],
+        logits: &mut [i32],
+    ) {
+        self.base.policy_logits(data, &node.board, moves, logits);
+    }
+}
+
+pub(crate) struct LoaSolver {
+    networks: Arc<NnueSet>,
     selectivity: Selectivity,
-    table: Table,
+    tt: Table,
     resources: Resources,
 }
 
-impl Prover {
+impl LoaSolver {
     pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let (networks, selectivity) = best::read_options(options)?;
-        let table = Table::new(resources.hash_megabytes)?;
-        Ok(Self { networks, selectivity, table, resources: *resources })
+        let tt = Table::new(resources.hash_megabytes)?;
+        Ok(Self { networks, selectivity, tt, resources: *resources })
     }
 
     fn prove(
         &mut self,
-        kernel: impl Kernel,
-        position: &Position,
-        request: &Request<Move>,
+        kernel: impl LoaKernel,
+        position: &LoaPosition,
+        request: &Request<LoaMove>,
         budget: &Budget,
-    ) -> Choice<Move> {
-        let (board, judge, threads) =
-            (position.board, &Judge::new(position), self.resources.threads);
+    ) -> Choice<LoaMove> {
+        let board = position.board;
+        let draws = &DrawDetector::new(position);
+        let threads = self.resources.threads;
         let network = self.networks.for_size(board.size);
-        let guide = Selective { kernel, network, judge, selectivity: &self.selectivity };
+        let base = NnueTree { kernel, network, draws, selectivity: &self.selectivity };
         let max_depth = request.max_depth.min(Limit::MAX_DEPTH);
         let mut moves = root_moves(position);
-        self.table.clear();
-        let search = Search { tree: guide, table: &self.table, budget, threads: 1 };
+        self.tt.clear();
+        let search = IterativeDeepening { tree: base, tt: &self.tt, budget, threads: 1 };
         let mut estimate = search.deepen(&board, &moves, max_depth.min(ESTIMATE_DEPTH), None);
         estimate.certainty = certainty(&estimate, position, true);
-        moves.sort_by_key(|root_move| Some(root_move.step) != estimate.best_move());
+        moves.sort_by_key(|root_move| Some(root_move.mv) != estimate.best_move());
 
         for depth in 1..=max_depth {
-            // The table grows with the search, so that an easy problem touches little memory.
-            self.table.start_search(budget.nodes().saturating_mul(256));
+            // The TT grows with the search, so that an easy problem touches little memory.
+            self.tt.start_search(budget.nodes().saturating_mul(256));
             let search = |horizon, depth: u8| {
-                let minds_the_line = horizon != Horizon::Even
-                    || judge.rules.repeats_with_either_mover
-                    || judge.has_limit_within(&board, u16::from(depth) + 1);
-                let tree = Exhaustive { guide, horizon, root_mover: board.mover, minds_the_line };
-                let search = Search { tree, table: &self.table, budget, threads };
-                search.deepen(&Node { board, line: 0 }, &moves, depth, None)
+                let is_path_dependent = horizon != Horizon::Even
+                    || draws.rules.repeats_with_either_mover
+                    || draws.has_limit_within(&board, u16::from(depth) + 1);
+                let tree =
+                    FullWidthTree { base, horizon, root_mover: board.mover, is_path_dependent };
+                let search = IterativeDeepening { tree, tt: &self.tt, budget, threads };
+                search.deepen(&PathNode { board, path_hash: 0 }, &moves, depth, None)
             };
             let choice = search(Horizon::Even, depth);
             // A search that was cut short may have seen only the moves that lose.
@@ -167,21 +179,26 @@ impl Prover {
             if let Some(draw) = draws(Horizon::Worse).filter(|_| draws(Horizon::Better).is_some()) {
                 return Choice { certainty: Certainty::Exact, ..draw };
             }
-            (estimate.depth, estimate.nodes) = (depth, budget.nodes());
-            request.on_progress.inspect(|hear| hear(&completed(&estimate, position)));
+            estimate.depth = depth;
+            estimate.nodes = budget.nodes();
+            if let Some(listener) = request.on_progress {
+                listener(&completed(&estimate, position));
+            }
         }
         estimate
     }
 }
 
-impl Solver<LinesOfAction> for Prover {
-    fn solve(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
-        position.result().map(Choice::at_end).unwrap_or_else(|| {
-            let budget = &Budget::new(request.limit, 1, request.stop);
-            let choice =
-                with_cpu!(self.resources.kernel, kernel => self.prove(kernel, position, request, budget));
-            Choice { nodes: budget.nodes(), ..completed(&choice, position) }
-        })
+impl Solver<LinesOfAction> for LoaSolver {
+    fn solve(&mut self, position: &LoaPosition, request: &Request<LoaMove>) -> Choice<LoaMove> {
+        if let Some(score) = position.result() {
+            return Choice::at_end(score);
+        }
+        let budget = &Budget::new(request.limit, 1, request.stop);
+        let choice = with_cpu!(self.resources.kernel, kernel => {
+            self.prove(kernel, position, request, budget)
+        });
+        Choice { nodes: budget.nodes(), ..completed(&choice, position) }
     }
 }
 
@@ -194,14 +211,14 @@ mod tests {
 
     #[test]
     fn a_limit_never_leads_to_a_false_proof() {
-        let mut prover = Prover::new(&mut Options::default(), &Resources::default()).unwrap();
+        let mut solver = LoaSolver::new(&mut Options::default(), &Resources::default()).unwrap();
         for position in reference::small_positions(40) {
             let mut solve = |nodes| {
-                prover.solve(&position, &Request::new(Limit::Nodes(nodes), &StopSignal::default()))
+                solver.solve(&position, &Request::new(Limit::Nodes(nodes), &StopSignal::default()))
             };
             let settled = solve(20_000);
             for choice in
-                (1..60).map(|step| solve(step * step)).filter(|choice| choice.certainty.is_exact())
+                (1..60).map(|root| solve(root * root)).filter(|choice| choice.certainty.is_exact())
             {
                 assert!(
                     settled.certainty.is_exact() && choice.score == settled.score,
@@ -214,13 +231,15 @@ mod tests {
     #[test]
     fn proofs_equal_minimax_under_every_set_of_rules() {
         const DEPTH: u8 = 4;
-        let (mut proofs, stop) = (0, StopSignal::default());
+        let mut proofs = 0;
+        let stop = StopSignal::default();
         for (index, position) in reference::small_positions(120).enumerate() {
             let resources = Resources { threads: 1 + index % 2, ..Resources::default() };
-            let mut prover = Prover::new(&mut Options::default(), &resources).unwrap();
-            let choice = prover.solve(&position, &Request::new(Limit::Depth(DEPTH), &stop));
-            let value =
-                |position: &Position, depth| reference::minimax(position, depth, &|_| Score::ZERO);
+            let mut solver = LoaSolver::new(&mut Options::default(), &resources).unwrap();
+            let choice = solver.solve(&position, &Request::new(Limit::Depth(DEPTH), &stop));
+            let value = |position: &LoaPosition, depth| {
+                reference::minimax(position, depth, &|_| Score::ZERO)
+            };
             let expected = value(&position, DEPTH);
             if expected.is_decisive() {
                 assert!(

@@ -1,20 +1,16 @@
-//! Squares, sets of squares, and moves. Square 0 is a1 and 8 is a2, on either size of board.
+//! Squares, lines and moves. Square 0 is a1 and 8 is a2, on either size of board.
 
 use std::fmt;
 
-use tetrarch_core::bits::transposed;
-
-pub(crate) const FILE_A: u64 = 0x0101_0101_0101_0101;
-pub(crate) const FILE_H: u64 = FILE_A << 7;
-pub(crate) const RANK_1: u64 = 0xff;
+use tetrarch_core::Bitboard;
 
 /// What a step adds to a square: along a rank, a file, and the two diagonals. Directions 0 to 3
 /// go up these axes, and 4 to 7 down them.
 pub(crate) const STEPS: [u64; 4] = [1, 8, 9, 7];
 
 /// For each square, the whole line through it on each axis.
-pub(crate) static LINES: [[u64; 4]; 64] = {
-    let mut lines = [[0; 4]; 64];
+pub(crate) static LINES: [[Bitboard; 4]; 64] = {
+    let mut lines = [[Bitboard::EMPTY; 4]; 64];
     let mut pair = 0;
     while pair < 64 * 64 {
         let (square, other) = (pair / 64, pair % 64);
@@ -23,7 +19,7 @@ pub(crate) static LINES: [[u64; 4]; 64] = {
         let on_axis = [ranks == 0, files == 0, files == ranks, files == -ranks];
         let mut axis = 0;
         while axis < 4 {
-            lines[square][axis] |= (on_axis[axis] as u64) << other;
+            lines[square][axis].0 |= (on_axis[axis] as u64) << other;
             axis += 1;
         }
         pair += 1;
@@ -32,31 +28,23 @@ pub(crate) static LINES: [[u64; 4]; 64] = {
 };
 
 /// For each square, those that touch it.
-pub(crate) static NEIGHBOURS: [u64; 64] = {
-    let mut table = [0; 64];
+pub(crate) static NEIGHBOURS: [Bitboard; 64] = {
+    let mut table = [Bitboard::EMPTY; 64];
     let mut square = 0;
     while square < 64 {
-        table[square] = neighbours(1 << square);
+        table[square] = Bitboard::from_square(square).neighbours();
         square += 1;
     }
     table
 };
 
-/// The squares that touch one of `squares`.
-#[inline(always)]
-pub(crate) const fn neighbours(squares: u64) -> u64 {
-    let beside = (squares & !FILE_H) << 1 | (squares & !FILE_A) >> 1;
-    let row = beside | squares;
-    beside | row << 8 | row >> 8
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Size {
+pub(crate) enum BoardSize {
     Eight,
     Six,
 }
 
-impl Size {
+impl BoardSize {
     /// In the order of their values as indices.
     pub const BOTH: [Self; 2] = [Self::Eight, Self::Six];
 
@@ -66,37 +54,23 @@ impl Size {
     }
 
     #[inline(always)]
-    pub const fn squares(self) -> u64 {
+    pub const fn squares(self) -> Bitboard {
         match self {
-            Self::Eight => u64::MAX,
-            Self::Six => 0x3f3f_3f3f_3f3f,
+            Self::Eight => Bitboard::FULL,
+            Self::Six => Bitboard(0x3f3f_3f3f_3f3f),
         }
     }
 
-    /// `squares` in one of the board's eight orientations.
-    pub fn turned(self, mut squares: u64, orientation: u8) -> u64 {
-        let margin = 8 - self.width();
-        if orientation & 1 != 0 {
-            squares = squares.swap_bytes() >> (8 * margin);
+    /// `squares` in one of the board's eight symmetries.
+    pub fn transformed(self, mut squares: Bitboard, symmetry: u8) -> Bitboard {
+        let margin = 8 - self.width() as u32;
+        if symmetry & 1 != 0 {
+            squares = squares.flip_vertical() >> (8 * margin);
         }
-        if orientation & 2 != 0 {
-            squares = squares.swap_bytes().reverse_bits() >> margin;
+        if symmetry & 2 != 0 {
+            squares = squares.flip_horizontal() >> margin;
         }
-        if orientation & 4 == 0 { squares } else { transposed(squares) }
-    }
-}
-
-/// The members of a set of squares, from a1.
-pub(crate) struct Squares(pub u64);
-
-impl Iterator for Squares {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let square = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % 64);
-        self.0 &= self.0.wrapping_sub(1);
-        square
+        if symmetry & 4 == 0 { squares } else { squares.transpose() }
     }
 }
 
@@ -107,9 +81,9 @@ pub(crate) fn square_name(square: usize) -> String {
 /// A move from one square to another, or a pass. Whether it is marked as a capture shows when it
 /// is printed, and makes no difference when it is compared.
 #[derive(Debug, Clone, Copy, Eq)]
-pub struct Move(u16);
+pub struct LoaMove(u16);
 
-impl Move {
+impl LoaMove {
     pub(crate) const PASS: Self = Self(0);
     pub(crate) const INDICES: usize = 64 * 64;
     const CAPTURE: u16 = Self::INDICES as u16;
@@ -135,20 +109,20 @@ impl Move {
     }
 
     /// The same, marked as a capture if it lands on one of `enemies`.
-    pub(crate) fn marked(self, enemies: u64) -> Self {
-        let captures = self != Self::PASS && enemies >> self.to() & 1 != 0;
+    pub(crate) fn marked(self, enemies: Bitboard) -> Self {
+        let captures = self != Self::PASS && enemies.contains(self.to());
         Self(self.index() as u16 | if captures { Self::CAPTURE } else { 0 })
     }
 }
 
-impl PartialEq for Move {
+impl PartialEq for LoaMove {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.index() == other.index()
     }
 }
 
-impl fmt::Display for Move {
+impl fmt::Display for LoaMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if *self == Self::PASS {
             return f.pad("pass");

@@ -5,7 +5,7 @@ use tetrarch_core::{
     Alternating, Choice, Game, History, Limit, Referee, Request, Resources, Rulebook, Score, Seed,
     Setups, Side, Solvable, StopSignal,
 };
-use tetrarch_loa::{LinesOfAction as Loa, Move};
+use tetrarch_loa::{LinesOfAction as Loa, LoaMove};
 
 const START: &str = "1bbbbbb1/w6w/w6w/w6w/w6w/w6w/w6w/1bbbbbb1 b";
 /// b4xb2 connects both sides.
@@ -66,12 +66,13 @@ fn repetition_draws_at_each_sets_own_count() {
 
 /// Plays without capturing until nothing else is left, or the game has `plies`.
 fn wander(rules: &str, plies: usize) -> History<Loa> {
-    let (mut game, mut random) = (game(rules, START, ""), Seed(1).random());
+    let mut game = game(rules, START, "");
+    let mut random = Seed(1).random();
     while game.moves().len() < plies && !game.legal_moves().is_empty() {
         let mut quiet = game.legal_moves().to_vec();
-        quiet.retain(|step| !step.to_string().contains('x'));
+        quiet.retain(|mv| !mv.to_string().contains('x'));
         let mut open = quiet.clone();
-        open.retain(|&step| Loa::outcome(&Loa::play(game.position(), step)).is_none());
+        open.retain(|&mv| Loa::outcome(&Loa::play(game.position(), mv)).is_none());
         game.play(*open.choose(&mut random).unwrap_or(&quiet[0]));
     }
     game
@@ -92,9 +93,9 @@ fn move_limits_draw() {
 
 #[test]
 fn openspiels_rules_give_openspiels_count() {
-    fn count(position: &tetrarch_loa::Position, depth: u8) -> usize {
+    fn count(position: &tetrarch_loa::LoaPosition, depth: u8) -> usize {
         let moves = Loa::legal_moves(position).into_iter();
-        let below = |step| count(&Loa::play(position, step), depth - 1);
+        let below = |mv| count(&Loa::play(position, mv), depth - 1);
         if depth == 1 { moves.len() } else { moves.map(below).sum() }
     }
     assert_eq!(count(game("openspiel", START, "").position(), 5), 55_934_908);
@@ -115,7 +116,7 @@ fn the_built_in_openings_are_open_under_every_set_of_rules() {
     }
 }
 
-fn choose(player: &str, game: &History<Loa>) -> Choice<Move> {
+fn choose(player: &str, game: &History<Loa>) -> Choice<LoaMove> {
     let mut player = Loa::player(&player.parse().unwrap(), &Resources::default()).unwrap();
     player.choose(game.position(), &Request::new(Limit::Depth(4), &StopSignal::default()))
 }

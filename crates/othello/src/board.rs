@@ -1,55 +1,58 @@
 //! The discs, from the point of view of the side to move.
 
-use tetrarch_core::bits::transposed;
+use tetrarch_core::Bitboard;
 
-use crate::square::Square;
+use crate::square::OthelloSquare;
 
-/// Two sets of squares that do not overlap.
+/// Two bitboards that do not overlap.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Board {
-    pub mover: u64,
-    pub opponent: u64,
+pub(crate) struct OthelloBoard {
+    pub mover: Bitboard,
+    pub opponent: Bitboard,
 }
 
-impl Board {
-    pub const START: Self = Self { mover: 0x0000_0008_1000_0000, opponent: 0x0000_0010_0800_0000 };
+impl OthelloBoard {
+    pub const START: Self =
+        Self { mover: Bitboard(0x0000_0008_1000_0000), opponent: Bitboard(0x0000_0010_0800_0000) };
 
     #[inline(always)]
-    pub const fn empty(self) -> u64 {
+    pub fn empty(self) -> Bitboard {
         !(self.mover | self.opponent)
     }
 
     #[inline(always)]
-    pub const fn empty_count(self) -> u32 {
-        self.empty().count_ones()
+    pub fn empty_count(self) -> u32 {
+        self.empty().count()
     }
 
     #[inline(always)]
-    pub const fn passed(self) -> Self {
+    pub fn passed(self) -> Self {
         Self { mover: self.opponent, opponent: self.mover }
     }
 
-    /// The least of its eight orientations, which stands for them all.
+    /// The least of its eight symmetries, which stands for them all.
     pub fn canonical(self) -> Self {
-        // A flip and a transposition, in turn, pass through every orientation.
-        let turns = [u64::swap_bytes, transposed].into_iter().cycle().take(7);
-        let turned = turns.scan(self, |board, turn| {
-            *board = Self { mover: turn(board.mover), opponent: turn(board.opponent) };
-            Some(*board)
-        });
-        turned.fold(self, Self::min)
+        let mut board = self;
+        let mut least = self;
+        // A flip and a transposition, in turn, pass through every symmetry.
+        for transform in [Bitboard::flip_vertical, Bitboard::transpose].into_iter().cycle().take(7)
+        {
+            board = Self { mover: transform(board.mover), opponent: transform(board.opponent) };
+            least = least.min(board);
+        }
+        least
     }
 
     /// The board after the mover takes `square` and turns `flips` over.
     #[inline(always)]
-    pub const fn after(self, square: Square, flips: u64) -> Self {
+    pub fn after(self, square: OthelloSquare, flips: Bitboard) -> Self {
         Self { mover: self.opponent ^ flips, opponent: self.mover ^ flips ^ square.bit() }
     }
 
     /// The mover's lead if the game ends here. Empty squares go to the winner.
     #[inline(always)]
-    pub const fn final_score(self) -> i32 {
-        let lead = self.mover.count_ones() as i32 - self.opponent.count_ones() as i32;
+    pub fn final_score(self) -> i32 {
+        let lead = self.mover.count() as i32 - self.opponent.count() as i32;
         lead + lead.signum() * self.empty_count() as i32
     }
 }

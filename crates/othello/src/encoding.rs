@@ -1,9 +1,8 @@
-//! Othello as numbers.
+//! Othello as input planes and action numbers, for reinforcement learning.
 
 use tetrarch_core::{Action, Encoding, History, Observation};
 
-use crate::square::Squares;
-use crate::{Othello, Square};
+use crate::{Othello, OthelloSquare};
 
 const PASS: usize = 64;
 
@@ -18,12 +17,14 @@ impl Encoding for Othello {
     fn encode(observation: &dyn Observation, values: &mut [f32]) {
         let board = History::<Self>::of(observation).position().board;
         for (plane, discs) in [board.mover, board.opponent].into_iter().enumerate() {
-            Squares(discs).for_each(|square| values[2 * square.index() + plane] = 1.0);
+            for square in discs {
+                values[2 * square + plane] = 1.0;
+            }
         }
     }
 
     fn number(observation: &dyn Observation, action: Action) -> usize {
-        let step = History::<Self>::of(observation).legal_moves()[usize::from(action.0)];
-        step.square().map_or(PASS, Square::index)
+        let mv = History::<Self>::of(observation).legal_moves()[usize::from(action.0)];
+        mv.square().map_or(PASS, OthelloSquare::index)
     }
 }

@@ -7,23 +7,23 @@ use tetrarch_core::{
     Trainable, TrainingPlan, Variant, with_cpu,
 };
 
-use crate::players::{Engine, Textbook};
-use crate::training::Trainer;
-use crate::{Move, Position, Square, book, network, notation, obf, perft};
+use crate::players::{GreedyPlayer, OthelloEngine};
+use crate::training::OthelloTrainer;
+use crate::{OthelloMove, OthelloPosition, OthelloSquare, book, network, notation, obf, perft};
 
 /// The game of Othello on the 8x8 board.
 #[derive(Debug, Clone, Copy)]
 pub struct Othello;
 
 impl Game for Othello {
-    type Position = Position;
-    type Move = Move;
+    type Position = OthelloPosition;
+    type Move = OthelloMove;
 
     const NAME: &'static str = "othello";
     const TITLE: &'static str = "Othello";
     const SIDES: [SideName; 2] =
         [SideName { name: "Black", letter: 'X' }, SideName { name: "White", letter: 'O' }];
-    const PASS: Option<Move> = Some(Move::Pass);
+    const PASS: Option<OthelloMove> = Some(OthelloMove::Pass);
     const MAX_PERFT_DEPTH: u8 = 20;
     const PROTOCOLS: &'static [Protocol] = Protocol::ALL;
     const BENCH_PERFT_DEPTH: u8 = 10;
@@ -33,9 +33,9 @@ impl Game for Othello {
         openings: include_str!("../openings.txt"),
     }];
     const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)] = &[
-        ("best", |options, resources| Ok(Box::new(Engine::new(options, resources)?))),
-        ("greedy", |_, _| Ok(Box::new(Textbook::greedy()))),
-        ("net-flips", |options, _| Ok(Box::new(Textbook::net_flips(options)?))),
+        ("best", |options, resources| Ok(Box::new(OthelloEngine::new(options, resources)?))),
+        ("greedy", |_, _| Ok(Box::new(GreedyPlayer::greedy()))),
+        ("net-flips", |options, _| Ok(Box::new(GreedyPlayer::net_flips(options)?))),
     ];
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
@@ -49,11 +49,11 @@ impl Game for Othello {
     const SCALE: Scale = Scale { unit: "discs", mistake: 4.0, greatest: 64.0 };
     const REVIEW_NODES: u64 = 20_000_000;
 
-    fn start() -> Position {
-        Position::START
+    fn start() -> OthelloPosition {
+        OthelloPosition::START
     }
 
-    fn parse_position(text: &str) -> Result<Position> {
+    fn parse_position(text: &str) -> Result<OthelloPosition> {
         text.parse()
     }
 
@@ -61,60 +61,62 @@ impl Game for Othello {
         notation::split_moves(text)
     }
 
-    fn parse_move(text: &str) -> Option<Move> {
+    fn parse_move(text: &str) -> Option<OthelloMove> {
         notation::parse_move(text)
     }
 
-    fn transcript(moves: &[Move]) -> String {
+    fn transcript(moves: &[OthelloMove]) -> String {
         notation::transcript(moves)
     }
 
-    fn mover(position: &Position) -> Side {
+    fn mover(position: &OthelloPosition) -> Side {
         position.mover
     }
 
     #[inline]
-    fn list_moves(position: &Position, moves: &mut impl Extend<Move>) {
+    fn list_moves(position: &OthelloPosition, moves: &mut impl Extend<OthelloMove>) {
         position.list_moves(moves);
     }
 
     #[inline]
-    fn play(position: &Position, legal_move: Move) -> Position {
+    fn play(position: &OthelloPosition, legal_move: OthelloMove) -> OthelloPosition {
         position.play(legal_move)
     }
 
-    fn outcome(position: &Position) -> Option<Outcome> {
+    fn outcome(position: &OthelloPosition) -> Option<Outcome> {
         position.outcome()
     }
 
-    fn standing(position: &Position) -> [i32; 2] {
+    fn standing(position: &OthelloPosition) -> [i32; 2] {
         match position.outcome().and_then(|outcome| outcome.score.whole_units()) {
             Some(lead) => [32 + lead / 2, 32 - lead / 2],
-            None => Side::BOTH.map(|side| position.discs(side).count_ones() as i32),
+            None => Side::BOTH.map(|side| position.discs(side).count() as i32),
         }
     }
 
-    fn is_easily_solved(position: &Position) -> bool {
+    fn is_easily_solved(position: &OthelloPosition) -> bool {
         position.board.empty_count() <= 22
     }
 
-    fn canonical(position: &Position) -> Position {
-        Position { board: position.board.canonical(), ..*position }
+    fn canonical(position: &OthelloPosition) -> OthelloPosition {
+        OthelloPosition { board: position.board.canonical(), ..*position }
     }
 
-    fn diagram(position: &Position, last_move: Option<Move>) -> Diagram {
+    fn diagram(position: &OthelloPosition, last_move: Option<OthelloMove>) -> Diagram {
         let legal = Self::legal_moves(position);
         let cell = |square| Cell {
             piece: position.owner(square),
-            playable: legal.contains(&Move::Place(square)),
-            last_move: last_move == Some(Move::Place(square)),
+            playable: legal.contains(&OthelloMove::Place(square)),
+            last_move: last_move == Some(OthelloMove::Place(square)),
         };
-        let row = |row: u8| (0..8).map(|file| cell(Square::new((8 * row + file).into()))).collect();
+        let row = |row: u8| {
+            (0..8).map(|file| cell(OthelloSquare::new((8 * row + file).into()))).collect()
+        };
         Diagram { rows: (0..8).map(|index| (index + 1, row(index))).collect() }
     }
 
     fn perft(
-        position: &Position,
+        position: &OthelloPosition,
         depth: u8,
         kernel: InstructionSet,
         stop: &StopSignal,
@@ -129,7 +131,7 @@ impl Solvable for Othello {
         [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")];
 
     fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
-        Ok(Box::new(Engine::solver(options, resources)?))
+        Ok(Box::new(OthelloEngine::solver(options, resources)?))
     }
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
@@ -147,7 +149,7 @@ impl Booked for Othello {
         depth: Option<u8>,
         resources: &Resources,
     ) -> Result<Box<dyn BookMaker<Self>>> {
-        Ok(Box::new(book::Maker::new(file, depth, resources)?))
+        Ok(Box::new(book::BookBuilder::new(file, depth, resources)?))
     }
 }
 
@@ -161,6 +163,6 @@ impl Trainable for Othello {
         weights: Option<&[u8]>,
         kernel: InstructionSet,
     ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(Trainer::new(plan, weights, kernel)?))
+        Ok(Box::new(OthelloTrainer::new(plan, weights, kernel)?))
     }
 }

@@ -1,4 +1,5 @@
-//! Othello: rules, notation, a learned evaluation, players and an endgame solver.
+//! Othello: bitboard rules with SIMD kernels, notation, an NNUE-style pattern network and its
+//! trainer, a Multi-ProbCut midgame search, an exact endgame solver and an opening book.
 //!
 //! Everything is reached through the traits of `tetrarch_core` on [`Othello`].
 //!
@@ -31,5 +32,5 @@ mod square;
 mod training;
 
 pub use game::Othello;
-pub use position::Position;
-pub use square::{Move, Square};
+pub use position::OthelloPosition;
+pub use square::{OthelloMove, OthelloSquare};

@@ -1,22 +1,22 @@
-//! Othello as the shared search sees it.
+//! The midgame: Othello's game tree, and the margins of its Multi-ProbCut.
 
 use tetrarch_core::Score;
-use tetrarch_search::{Key, MoveList, Probe, Style, Tree};
+use tetrarch_search::{GameTree, Key, MoveList, ProbCut, ProbCutStyle, ProbCutTree};
 
-use crate::board::Board;
-use crate::kernel::Kernel;
-use crate::network::{Cache, Network};
-use crate::square::{Move, Squares};
+use crate::board::OthelloBoard;
+use crate::kernel::OthelloKernel;
+use crate::network::{EvalCache, PatternNetwork};
+use crate::square::{OthelloMove, squares_of};
 
 const KEY_DOMAIN: u64 = 0x6d69_6467_616d_6521;
-const PROBE_DEPTHS: usize = 32;
+const PROBCUT_DEPTHS: usize = 32;
 
 tetrarch_core::parameters! {
     /// How the midgame search orders and prunes. Scores are in discs.
     pub(crate) struct MidgameParameters {
-        /// ProbCut's margin, in standard deviations of its error. 0 switches it off.
+        /// Multi-ProbCut's margin, in standard deviations of its error. 0 switches it off.
         probcut = 0.85, 0.0..=5.0, off(0.0);
-        /// How much the margin for pruning by the static value alone widens with each ply.
+        /// How much the margin for pruning by the static evaluation alone widens with each ply.
         static_slope = 0.4, 0.0..=10.0;
         /// How much later a move is tried for each reply that it allows.
         reply_penalty = 0.4, 0.0..=5.0, off(0.0);
@@ -35,26 +35,26 @@ fn prediction_error(empties: u32, shallow: u8, deep: u8) -> f32 {
 /// Whether one side has so few discs that it might lose them all. Having few is usually good, so
 /// a shallow search is then no guide to a deep one.
 #[inline(always)]
-fn is_near_wipe_out(board: Board) -> bool {
-    let (mover, opponent) = (board.mover.count_ones(), board.opponent.count_ones());
+fn is_near_wipe_out(board: OthelloBoard) -> bool {
+    let (mover, opponent) = (board.mover.count(), board.opponent.count());
     let (fewest, most) = (mover.min(opponent), mover.max(opponent));
     fewest <= 4 && most > 4 * fewest
 }
 
 /// The parameters, worked out for every phase and depth.
-pub(crate) struct Pruning {
-    probes: Box<[[Option<Probe>; PROBE_DEPTHS]]>,
+pub(crate) struct MidgameConfig {
+    probcuts: Box<[[Option<ProbCut>; PROBCUT_DEPTHS]]>,
     reply_penalty: i32,
 }
 
-impl Pruning {
+impl MidgameConfig {
     pub fn new(parameters: &MidgameParameters) -> Self {
-        let probe = |empties: u32, deep: u8| {
+        let probcut = |empties: u32, deep: u8| {
             let depth = (deep / 4 * 2 + deep % 2).min(deep.saturating_sub(2));
             let margin = |shallow| {
                 Score::from_fraction(parameters.probcut * prediction_error(empties, shallow, deep))
             };
-            (parameters.probcut > 0.0 && deep > 0).then(|| Probe {
+            (parameters.probcut > 0.0 && deep > 0).then(|| ProbCut {
                 depth,
                 margin: margin(depth),
                 static_margin: margin(0)
@@ -64,8 +64,8 @@ impl Pruning {
             })
         };
         Self {
-            probes: (0..=64)
-                .map(|empties| std::array::from_fn(|deep| probe(empties, deep as u8)))
+            probcuts: (0..=64)
+                .map(|empties| std::array::from_fn(|deep| probcut(empties, deep as u8)))
                 .collect(),
             reply_penalty: Score::from_fraction(parameters.reply_penalty).hundredths(),
         }
@@ -73,27 +73,27 @@ impl Pruning {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Midgame<'a, K> {
+pub(crate) struct MidgameTree<'a, K> {
     pub kernel: K,
-    pub network: &'a Network,
-    pub cache: &'a Cache,
-    pub pruning: &'a Pruning,
+    pub network: &'a PatternNetwork,
+    pub cache: &'a EvalCache,
+    pub config: &'a MidgameConfig,
 }
 
-impl<K: Kernel> Midgame<'_, K> {
-    /// The static value, which is the final score if the game is over.
+impl<K: OthelloKernel> MidgameTree<'_, K> {
+    /// The static evaluation, which is the final score if the game is over.
     #[inline(always)]
-    pub fn estimate(self, board: &Board) -> Score {
+    pub fn static_eval(self, board: &OthelloBoard) -> Score {
         self.cache.evaluate(self.network, self.kernel, *board, self.key(board))
     }
 }
 
-impl<K: Kernel> Tree for Midgame<'_, K> {
-    type Node = Board;
-    type Move = Move;
-    type Scratch = ();
+impl<K: OthelloKernel> GameTree for MidgameTree<'_, K> {
+    type Node = OthelloBoard;
+    type Move = OthelloMove;
+    type ThreadData = ();
+    type Style = ProbCutStyle;
 
-    const STYLE: Style = Style::Probing;
     const MOVE_INDICES: usize = 65;
     const ASPIRATION: Score = Score::from_units(1);
 
@@ -103,57 +103,59 @@ impl<K: Kernel> Tree for Midgame<'_, K> {
     }
 
     #[inline(always)]
-    fn moves(self, board: &Board, list: &mut MoveList<Move>) {
+    fn moves(self, board: &OthelloBoard, list: &mut MoveList<OthelloMove>) {
         let moves = self.kernel.moves(*board);
-        for square in Squares(moves) {
-            list.push(Move::Place(square));
+        for square in squares_of(moves) {
+            list.push(OthelloMove::Place(square));
         }
-        if moves == 0 && self.kernel.moves(board.passed()) != 0 {
-            list.push(Move::Pass);
+        if moves.is_empty() && self.kernel.moves(board.passed()).any() {
+            list.push(OthelloMove::Pass);
         }
     }
 
     #[inline(always)]
-    fn play(self, board: &Board, legal_move: Move) -> Board {
+    fn play(self, board: &OthelloBoard, legal_move: OthelloMove) -> OthelloBoard {
         self.kernel.make(*board, legal_move)
     }
 
     #[inline(always)]
-    fn evaluate(self, (): &mut (), board: &Board) -> Score {
-        self.estimate(board)
+    fn evaluate(self, (): &mut (), board: &OthelloBoard) -> Score {
+        self.static_eval(board)
     }
 
     #[inline(always)]
-    fn key(self, board: &Board) -> Key {
-        Key::from_words(board.mover, board.opponent, KEY_DOMAIN)
+    fn key(self, board: &OthelloBoard) -> Key {
+        Key::from_words(board.mover.0, board.opponent.0, KEY_DOMAIN)
     }
 
     #[inline(always)]
-    fn move_index(legal_move: Move) -> usize {
+    fn move_index(legal_move: OthelloMove) -> usize {
         match legal_move {
-            Move::Place(square) => square.index(),
-            Move::Pass => 64,
+            OthelloMove::Place(square) => square.index(),
+            OthelloMove::Pass => 64,
         }
     }
+}
 
+impl<K: OthelloKernel> ProbCutTree for MidgameTree<'_, K> {
     #[inline(always)]
-    fn is_free(legal_move: Move) -> bool {
-        legal_move == Move::Pass
+    fn is_pass(legal_move: OthelloMove) -> bool {
+        legal_move == OthelloMove::Pass
     }
 
     #[inline(always)]
-    fn breadth_penalty(self, child: &Board) -> Score {
-        let replies = self.kernel.moves(*child).count_ones() as i32;
-        Score::from_hundredths(replies * self.pruning.reply_penalty)
+    fn mobility_penalty(self, child: &OthelloBoard) -> Score {
+        let replies = self.kernel.moves(*child).count() as i32;
+        Score::from_hundredths(replies * self.config.reply_penalty)
     }
 
     #[inline(always)]
-    fn probe(self, board: &Board, depth: u8) -> Option<Probe> {
+    fn probcut(self, board: &OthelloBoard, depth: u8) -> Option<ProbCut> {
         if is_near_wipe_out(*board) {
             return None;
         }
-        let probes = &self.pruning.probes[board.empty_count() as usize];
-        probes[usize::from(depth).min(PROBE_DEPTHS - 1)]
+        let probcuts = &self.config.probcuts[board.empty_count() as usize];
+        probcuts[usize::from(depth).min(PROBCUT_DEPTHS - 1)]
     }
 }
 
@@ -164,11 +166,11 @@ mod tests {
 
     use super::*;
     use crate::kernel::reference;
-    use crate::{Othello, Position};
+    use crate::{Othello, OthelloPosition};
 
     #[test]
     fn without_pruning_the_search_equals_minimax() {
-        let network = Network::built_in();
+        let network = PatternNetwork::built_in();
         let leaf = |board| network.evaluate(Portable, board).hundredths();
         let spec = "best:probcut=0".parse().unwrap();
         let mut player = Othello::player(&spec, &Resources::default()).unwrap();
@@ -177,9 +179,12 @@ mod tests {
             let board = reference::any_board(empties, &mut random);
             let depth = if empties < 14 { 5 } else { 2 + empties % 3 };
             player.new_game(Seed(0));
-            let (limit, stop) = (Limit::Depth(depth as u8), StopSignal::default());
-            let choice =
-                player.choose(&Position { board, mover: Side::First }, &Request::new(limit, &stop));
+            let limit = Limit::Depth(depth as u8);
+            let stop = StopSignal::default();
+            let choice = player.choose(
+                &OthelloPosition { board, mover: Side::First },
+                &Request::new(limit, &stop),
+            );
             assert_eq!(
                 choice.score.hundredths(),
                 reference::minimax(board, depth, &leaf),

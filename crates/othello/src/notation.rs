@@ -3,12 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tetrarch_core::{Error, Result, Side, quoted};
+use tetrarch_core::{Bitboard, Error, Result, Side, quoted};
 
-use crate::board::Board;
-use crate::position::Position;
+use crate::board::OthelloBoard;
+use crate::position::OthelloPosition;
 use crate::records;
-use crate::square::{Move, Square};
+use crate::square::{OthelloMove, OthelloSquare};
 
 fn side_of(letter: char) -> Option<Side> {
     match letter.to_ascii_lowercase() {
@@ -18,7 +18,7 @@ fn side_of(letter: char) -> Option<Side> {
     }
 }
 
-impl FromStr for Position {
+impl FromStr for OthelloPosition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -38,8 +38,8 @@ impl FromStr for Position {
         if squares.len() != 64 {
             return Err(Error::input(format!("the board has {} squares, not 64", squares.len())));
         }
-        let mut discs = [0; 2];
-        for (square, letter) in (0..).map(Square::new).zip(squares) {
+        let mut discs = [Bitboard::EMPTY; 2];
+        for (square, letter) in (0..).map(OthelloSquare::new).zip(squares) {
             match side_of(letter) {
                 Some(side) => discs[side.index()] |= square.bit(),
                 None if matches!(letter, '-' | '.' | '_') => {}
@@ -60,31 +60,33 @@ impl FromStr for Position {
         let mover = mover.ok_or_else(|| {
             Error::input(format!("unknown side to move {}; write X or O", quoted(&word)))
         })?;
-        let board = Board { mover: discs[mover.index()], opponent: discs[mover.other().index()] };
+        let board =
+            OthelloBoard { mover: discs[mover.index()], opponent: discs[mover.other().index()] };
         Ok(Self { board, mover })
     }
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for OthelloPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LETTERS: [char; 2] = ['X', 'O'];
-        let letter =
-            |square| self.owner(Square::new(square)).map_or('-', |side| LETTERS[side.index()]);
+        let letter = |square| {
+            self.owner(OthelloSquare::new(square)).map_or('-', |side| LETTERS[side.index()])
+        };
         write!(f, "{} {}", (0..64).map(letter).collect::<String>(), LETTERS[self.mover.index()])
     }
 }
 
-pub(crate) fn parse_move(text: &str) -> Option<Move> {
+pub(crate) fn parse_move(text: &str) -> Option<OthelloMove> {
     let text = text.trim();
     match *text.as_bytes() {
         [file @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] => {
             let index = 8 * (row - b'1') + file.to_ascii_lowercase() - b'a';
-            Some(Move::Place(Square::new(index.into())))
+            Some(OthelloMove::Place(OthelloSquare::new(index.into())))
         }
         _ => ["pass", "pa", "ps", "--"]
             .iter()
             .any(|it| it.eq_ignore_ascii_case(text))
-            .then_some(Move::Pass),
+            .then_some(OthelloMove::Pass),
     }
 }
 
@@ -96,10 +98,11 @@ pub(crate) fn split_moves(text: &str) -> Vec<&str> {
         let mut rest = numbered.strip_prefix('.').filter(|_| numbered != word).unwrap_or(word);
         while !rest.is_empty() {
             let known = |length| {
-                rest.split_at_checked(length).filter(|(head, _)| parse_move(head).is_some())
+                rest.split_at_checked(length)
+                    .filter(|(layer_stack, _)| parse_move(layer_stack).is_some())
             };
-            let (head, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
-            moves.push(head);
+            let (layer_stack, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
+            moves.push(layer_stack);
             // NBoard puts dashes between the moves of a line.
             rest = tail
                 .strip_prefix('-')
@@ -111,8 +114,8 @@ pub(crate) fn split_moves(text: &str) -> Vec<&str> {
 }
 
 /// Squares run together, without the passes.
-pub(crate) fn transcript(moves: &[Move]) -> String {
-    moves.iter().filter_map(|step| step.square()).flat_map(Square::name).collect()
+pub(crate) fn transcript(moves: &[OthelloMove]) -> String {
+    moves.iter().filter_map(|mv| mv.square()).flat_map(OthelloSquare::name).collect()
 }
 
 #[cfg(test)]
@@ -132,9 +135,9 @@ mod tests {
             START.replace(" X", "\tblack;"),
             rows.collect::<Vec<_>>().join("\r\n"),
         ] {
-            assert_eq!(text.parse(), Ok(Position::START), "{text}");
+            assert_eq!(text.parse(), Ok(OthelloPosition::START), "{text}");
         }
-        assert_eq!(Position::START.to_string(), START);
+        assert_eq!(OthelloPosition::START.to_string(), START);
     }
 
     #[test]
@@ -147,7 +150,7 @@ mod tests {
             (&START.replace(" X", " Z"), "unknown side to move 'Z'"),
             ("", "0 squares"),
         ] {
-            let error = text.parse::<Position>().unwrap_err().to_string();
+            let error = text.parse::<OthelloPosition>().unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

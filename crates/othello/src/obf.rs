@@ -2,7 +2,7 @@
 
 use tetrarch_core::{Error, Game, Problem, Result, Score, quoted};
 
-use crate::{Move, Othello, Position};
+use crate::{Othello, OthelloMove, OthelloPosition};
 
 pub(crate) fn parse_line(line: &str) -> Result<Problem<Othello>> {
     let line = line.split(['%', '#']).next().unwrap_or_default();
@@ -15,18 +15,18 @@ pub(crate) fn parse_line(line: &str) -> Result<Problem<Othello>> {
     Ok(Problem { position, known_score, known_scores })
 }
 
-fn parse_scored_move(position: &Position, field: &str) -> Result<(Move, Score)> {
-    let (step, score) = field.split_once(':').ok_or_else(|| {
+fn parse_scored_move(position: &OthelloPosition, field: &str) -> Result<(OthelloMove, Score)> {
+    let (mv, score) = field.split_once(':').ok_or_else(|| {
         Error::input(format!("expected a move and its score, as in A2:+38, not {}", quoted(field)))
     })?;
     let discs = score.trim().replace('\u{2212}', "-").parse().ok();
     let discs = discs.filter(|discs| (-64..=64).contains(discs)).ok_or_else(|| {
         Error::input(format!("the score in {} is no whole number from -64 to 64", quoted(field)))
     })?;
-    let step = match Othello::parse_move(step) {
+    let mv = match Othello::parse_move(mv) {
         // Some collections give a finished game's score as that of a pass.
-        Some(Move::Pass) if position.outcome().is_some() => Move::Pass,
-        _ => Othello::parse_legal_move(position, step.trim())?,
+        Some(OthelloMove::Pass) if position.outcome().is_some() => OthelloMove::Pass,
+        _ => Othello::parse_legal_move(position, mv.trim())?,
     };
-    Ok((step, Score::from_units(discs)))
+    Ok((mv, Score::from_units(discs)))
 }

@@ -3,8 +3,8 @@
 use tetrarch_core::cpu::Portable;
 use tetrarch_records::{Format, Recorded};
 
-use crate::kernel::Kernel;
-use crate::{Move, Othello, Position, Square};
+use crate::kernel::OthelloKernel;
+use crate::{Othello, OthelloMove, OthelloPosition, OthelloSquare};
 
 const BOARD_MARKS: &str = "XxOo*-._BbWw";
 
@@ -54,9 +54,9 @@ impl Recorded for Othello {
         Some(mover.and_then(end_of_word).unwrap_or(before_answers.len()))
     }
 
-    fn fen(position: &Position) -> String {
+    fn fen(position: &OthelloPosition) -> String {
         let letter = |square| {
-            position.owner(Square::new(square)).map_or('1', |side| ['p', 'P'][side.index()])
+            position.owner(OthelloSquare::new(square)).map_or('1', |side| ['p', 'P'][side.index()])
         };
         let rows: Vec<String> =
             (0..8).rev().map(|row| (8 * row..8 * row + 8).map(letter).collect()).collect();
@@ -66,11 +66,16 @@ impl Recorded for Othello {
     }
 
     #[inline]
-    fn try_play(position: &Position, step: Move) -> Option<Position> {
-        let (board, square) = (position.board, step.square()?);
-        let flips =
-            if board.empty() & square.bit() == 0 { 0 } else { Portable.flips(board, square) };
-        (flips != 0)
-            .then(|| Position { board: board.after(square, flips), mover: position.mover.other() })
+    fn try_play(position: &OthelloPosition, mv: OthelloMove) -> Option<OthelloPosition> {
+        let board = position.board;
+        let square = mv.square()?;
+        if !board.empty().contains(square.index()) {
+            return None;
+        }
+        let flips = Portable.flips(board, square);
+        flips.any().then(|| OthelloPosition {
+            board: board.after(square, flips),
+            mover: position.mover.other(),
+        })
     }
 }

@@ -1,27 +1,28 @@
-//! Squares, moves, and sets of squares as the bits of a word (a1 is bit 0, h1 bit 7).
+//! Squares, moves, and constant bitboards.
 
 use std::fmt;
 
-pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
-pub(crate) const FILE_A: u64 = 0x0101_0101_0101_0101;
-pub(crate) const FILE_H: u64 = FILE_A << 7;
-pub(crate) const OUTER_FILES: u64 = FILE_A | FILE_H;
-pub(crate) const OUTER_ROWS: u64 = 0xff00_0000_0000_00ff;
+use tetrarch_core::Bitboard;
+
+pub(crate) const CORNERS: Bitboard = Bitboard(0x8100_0000_0000_0081);
+/// The squares beside a corner on an edge.
+pub(crate) const C_SQUARES: Bitboard = Bitboard(0x4281_0000_0000_8142);
+/// The squares diagonally beside a corner.
+pub(crate) const X_SQUARES: Bitboard = Bitboard(0x0042_0000_0000_4200);
+const OUTER_FILES: Bitboard = Bitboard(0x8181_8181_8181_8181);
+const OUTER_ROWS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
+const EDGES: Bitboard = Bitboard(OUTER_FILES.0 | OUTER_ROWS.0);
 
 /// The step between neighbours along each of the four axes, with the squares at which the lines
 /// of that axis end. A disc there cannot be flipped along it, and a shift past it would wrap.
-pub(crate) const AXES: [(u32, u64); 4] = [
-    (1, OUTER_FILES),
-    (8, OUTER_ROWS),
-    (7, OUTER_FILES | OUTER_ROWS),
-    (9, OUTER_FILES | OUTER_ROWS),
-];
+pub(crate) const AXES: [(u32, Bitboard); 4] =
+    [(1, OUTER_FILES), (8, OUTER_ROWS), (7, EDGES), (9, EDGES)];
 
 /// One of the 64 squares. a1 is at the top left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Square(u8);
+pub struct OthelloSquare(u8);
 
-impl Square {
+impl OthelloSquare {
     /// Only the low six bits of `index` count.
     #[inline(always)]
     pub(crate) const fn new(index: u32) -> Self {
@@ -30,8 +31,8 @@ impl Square {
 
     /// The lowest square of a set that is not empty.
     #[inline(always)]
-    pub(crate) const fn first_of(set: u64) -> Self {
-        Self::new(set.trailing_zeros())
+    pub(crate) const fn first_of(set: Bitboard) -> Self {
+        Self::new(set.lsb() as u32)
     }
 
     /// 0 for a1, 7 for h1, 63 for h8.
@@ -42,8 +43,8 @@ impl Square {
     }
 
     #[inline(always)]
-    pub(crate) const fn bit(self) -> u64 {
-        1 << self.index()
+    pub(crate) const fn bit(self) -> Bitboard {
+        Bitboard::from_square(self.index())
     }
 
     pub(crate) fn name(self) -> [char; 2] {
@@ -52,12 +53,12 @@ impl Square {
 
     /// The quarter of the board that holds this square.
     #[inline(always)]
-    pub(crate) const fn quadrant(self) -> u64 {
-        0x0f0f_0f0f << (self.0 & 0b100_100)
+    pub(crate) const fn quadrant(self) -> Bitboard {
+        Bitboard(0x0f0f_0f0f << (self.0 & 0b100_100))
     }
 }
 
-impl fmt::Display for Square {
+impl fmt::Display for OthelloSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&String::from_iter(self.name()))
     }
@@ -65,15 +66,15 @@ impl fmt::Display for Square {
 
 /// What a side does on its turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Move {
+pub enum OthelloMove {
     /// Puts a disc on a square.
-    Place(Square),
+    Place(OthelloSquare),
     /// The only move of a side that can flip nothing.
     Pass,
 }
 
-impl Move {
-    pub(crate) fn square(self) -> Option<Square> {
+impl OthelloMove {
+    pub(crate) fn square(self) -> Option<OthelloSquare> {
         match self {
             Self::Place(square) => Some(square),
             Self::Pass => None,
@@ -81,7 +82,7 @@ impl Move {
     }
 }
 
-impl fmt::Display for Move {
+impl fmt::Display for OthelloMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Place(square) => square.fmt(f),
@@ -90,38 +91,22 @@ impl fmt::Display for Move {
     }
 }
 
-/// The squares of a set, lowest first.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Squares(pub u64);
-
-impl Iterator for Squares {
-    type Item = Square;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Square> {
-        if self.0 == 0 {
-            return None;
-        }
-        let square = Square::first_of(self.0);
-        self.0 &= self.0 - 1;
-        Some(square)
-    }
-}
-
-/// The squares that touch a square of `set`.
+/// The squares of a bitboard, lowest first.
 #[inline(always)]
-pub(crate) const fn neighbours(set: u64) -> u64 {
-    let beside = (set & !FILE_H) << 1 | (set & !FILE_A) >> 1;
-    beside | (set | beside) << 8 | (set | beside) >> 8
+pub(crate) fn squares_of(set: Bitboard) -> impl Iterator<Item = OthelloSquare> {
+    set.into_iter().map(
+        #[inline(always)]
+        |index| OthelloSquare::new(index as u32),
+    )
 }
 
 /// The squares from `square` to the edge, without `square`, going by the given steps.
-pub(crate) const fn ray(square: usize, file_step: i32, row_step: i32) -> u64 {
+pub(crate) const fn ray(square: usize, file_step: i32, row_step: i32) -> Bitboard {
     let (mut file, mut row) = (square as i32 % 8 + file_step, square as i32 / 8 + row_step);
     let mut set = 0;
     while 0 <= file && file < 8 && 0 <= row && row < 8 {
         set |= 1 << (8 * row + file);
         (file, row) = (file + file_step, row + row_step);
     }
-    set
+    Bitboard(set)
 }

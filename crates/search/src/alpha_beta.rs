@@ -5,7 +5,7 @@ use tetrarch_core::{
     Score, Seed,
 };
 
-use crate::{Key, MoveList, Style, Thinker, Tree};
+use crate::{GameTree, Key, LmrStyle, LmrTree, MoveList, SearchState};
 
 /// What [`AlphaBeta`] needs besides a game's rules.
 pub trait Searchable: Game<Position: Copy> {
@@ -29,17 +29,18 @@ pub trait Searchable: Game<Position: Copy> {
     ) -> impl IntoIterator<Item = Feature>;
 }
 
-/// Iterative deepening with a table, on any number of threads. At a given depth it equals minimax.
+/// Iterative deepening with a transposition table, on any number of threads. At a given depth it
+/// equals minimax.
 pub struct AlphaBeta<G: Searchable> {
     weights: G::Weights,
-    thinker: Thinker,
+    state: SearchState,
 }
 
 impl<G: Searchable> AlphaBeta<G> {
     /// The [`Maker`](tetrarch_core::Maker) for [`Game::PLAYERS`].
     pub fn make(options: &mut Options, resources: &Resources) -> Result<Box<dyn Player<G>>> {
         let weights = G::Weights::from_options(options)?;
-        Ok(Box::new(Self { weights, thinker: Thinker::new(resources)? }))
+        Ok(Box::new(Self { weights, state: SearchState::new(resources)? }))
     }
 }
 
@@ -49,14 +50,16 @@ fn result<G: Game>(position: &G::Position) -> Option<Score> {
 
 impl<G: Searchable> Player<G> for AlphaBeta<G> {
     fn new_game(&mut self, seed: Seed) {
-        self.thinker.new_game(seed);
+        self.state.new_game(seed);
     }
 
     fn choose(&mut self, position: &G::Position, request: &Request<G::Move>) -> Choice<G::Move> {
-        result::<G>(position).map(Choice::at_end).unwrap_or_else(|| {
-            let (tree, moves) = (Weighted::<G>(&self.weights), G::legal_moves(position));
-            self.thinker.choose(tree, (position, &moves), request, 0.0, Choice::clone)
-        })
+        if let Some(score) = result::<G>(position) {
+            return Choice::at_end(score);
+        }
+        let tree = SearchableTree::<G>(&self.weights);
+        let moves = G::legal_moves(position);
+        self.state.choose(tree, position, &moves, request, 0.0, Choice::clone)
     }
 
     fn evaluate(&self, position: &G::Position) -> Option<Evaluation> {
@@ -64,22 +67,22 @@ impl<G: Searchable> Player<G> for AlphaBeta<G> {
     }
 }
 
-struct Weighted<'a, G: Searchable>(&'a G::Weights);
+struct SearchableTree<'a, G: Searchable>(&'a G::Weights);
 
-impl<G: Searchable> Clone for Weighted<'_, G> {
+impl<G: Searchable> Clone for SearchableTree<'_, G> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<G: Searchable> Copy for Weighted<'_, G> {}
+impl<G: Searchable> Copy for SearchableTree<'_, G> {}
 
-impl<G: Searchable> Tree for Weighted<'_, G> {
+impl<G: Searchable> GameTree for SearchableTree<'_, G> {
     type Node = G::Position;
     type Move = G::Move;
-    type Scratch = ();
+    type ThreadData = ();
+    type Style = LmrStyle;
 
-    const STYLE: Style = Style::Reducing;
     const MOVE_INDICES: usize = G::MOVE_INDICES;
     const ASPIRATION: Score = Score::from_units(5);
 
@@ -105,8 +108,10 @@ impl<G: Searchable> Tree for Weighted<'_, G> {
     fn move_index(legal_move: G::Move) -> usize {
         G::move_index(legal_move)
     }
+}
 
-    fn arrive(self, (): &mut (), position: &G::Position, _: u8) -> Option<Score> {
+impl<G: Searchable> LmrTree for SearchableTree<'_, G> {
+    fn terminal_score(self, (): &mut (), position: &G::Position, _: u8) -> Option<Score> {
         result::<G>(position)
     }
 }

@@ -23,7 +23,7 @@ pub struct Halted;
 #[derive(Debug)]
 pub struct Budget {
     started: Instant,
-    /// On a clock, time saved is time gained: no new iteration starts after this.
+    /// The soft limit: no new iteration starts after it. Only a clock has one.
     soft_time: Option<Duration>,
     hard_time: Option<Duration>,
     max_nodes: u64,
@@ -67,8 +67,8 @@ impl Budget {
         self.allows(1.0)
     }
 
-    /// The same, when the best move has stood for `iterations`. On a clock, a choice that is in
-    /// doubt gets more time than one that is settled.
+    /// The same, scaled by best-move stability, when that move has stood for `iterations`. On a
+    /// clock, a choice that is in doubt gets more time than one that is settled.
     pub(crate) fn allows_iteration_after(&self, iterations: u8) -> bool {
         self.allows((1.5 - 0.125 * f32::from(iterations)).max(0.6))
     }
@@ -90,7 +90,7 @@ pub fn nodes_in(time: Duration) -> u64 {
     (time.as_secs_f64() * NODES_PER_SECOND) as u64
 }
 
-/// When to stop starting iterations, and when to stop outright.
+/// The soft and the hard time limit.
 fn share_of_clock(clock: Clock, moves_left: u32) -> (Duration, Duration) {
     // Even the last of a clock is drawn on, since a few plies are far better than one.
     let usable = clock.remaining.saturating_sub(CLOCK_RESERVE).max(clock.remaining / 16);
@@ -99,25 +99,31 @@ fn share_of_clock(clock: Clock, moves_left: u32) -> (Duration, Duration) {
     (hard.min(share * 2 / 3), hard)
 }
 
-/// One thread's count of nodes, and its view of the [`Budget`].
+/// One thread's node counter, and its view of the [`Budget`].
 #[derive(Debug)]
 pub struct Meter<'a> {
     budget: &'a Budget,
-    /// Lets a helper thread be dismissed while the budget lasts.
-    dismissed: Option<&'a AtomicBool>,
+    /// Lets a helper thread be stopped while the budget lasts.
+    stop_helpers: Option<&'a AtomicBool>,
     unreported: u64,
     check_at: u64,
     nearly_spent: bool,
 }
 
 impl<'a> Meter<'a> {
-    /// A meter that has counted nothing.
+    /// A counter that has counted nothing.
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, dismissed: None, unreported: 0, check_at: 0, nearly_spent: false }
+        Self { budget, stop_helpers: None, unreported: 0, check_at: 0, nearly_spent: false }
     }
 
-    pub(crate) fn for_helper(budget: &'a Budget, dismissed: &'a AtomicBool) -> Self {
-        Self { budget, dismissed: Some(dismissed), unreported: 0, check_at: 0, nearly_spent: false }
+    pub(crate) fn for_helper(budget: &'a Budget, stop_helpers: &'a AtomicBool) -> Self {
+        Self {
+            budget,
+            stop_helpers: Some(stop_helpers),
+            unreported: 0,
+            check_at: 0,
+            nearly_spent: false,
+        }
     }
 
     /// Counts visited nodes.
@@ -146,7 +152,7 @@ impl<'a> Meter<'a> {
     #[cold]
     fn check(&mut self) -> Result<(), Halted> {
         self.report();
-        if self.budget.is_spent() || self.dismissed.is_some_and(|flag| flag.load(Relaxed)) {
+        if self.budget.is_spent() || self.stop_helpers.is_some_and(|flag| flag.load(Relaxed)) {
             self.check_at = 0;
             return Err(Halted);
         }
@@ -174,11 +180,11 @@ mod tests {
     #[test]
     fn a_node_limit_halts_at_that_node() {
         let budget = Budget::new(Limit::Nodes(2500), 1, &StopSignal::default());
-        let mut meter = Meter::new(&budget);
-        while meter.poll().is_ok() {
-            meter.count(1);
+        let mut counter = Meter::new(&budget);
+        while counter.poll().is_ok() {
+            counter.count(1);
         }
-        assert_eq!(meter.total(), 2500);
+        assert_eq!(counter.total(), 2500);
     }
 
     #[test]

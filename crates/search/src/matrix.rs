@@ -17,12 +17,12 @@ pub struct Matrix {
     payoffs: [[f64; MAX_CHOICES]; MAX_CHOICES],
 }
 
-/// The solution of a [`Matrix`].
+/// A Nash equilibrium of a [`Matrix`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Minimax {
     /// What the row player can expect.
     pub value: f64,
-    /// The chance of each row, and of each column.
+    /// The probability of each row, and of each column.
     pub chances: [[f64; MAX_CHOICES]; 2],
 }
 
@@ -56,51 +56,60 @@ impl Matrix {
     /// An optimal strategy for each player: a pure one if both have one, and then the first.
     #[inline]
     pub fn solve(&self) -> Minimax {
-        let (mut ceilings, mut lower) = ([f64::NEG_INFINITY; MAX_CHOICES], (0, f64::NEG_INFINITY));
+        // A saddle point is where the row player's maximin meets the column player's minimax.
+        let mut column_maxima = [f64::NEG_INFINITY; MAX_CHOICES];
+        let mut maximin = f64::NEG_INFINITY;
+        let mut best_row = 0;
         for row in 0..self.rows {
-            let mut floor = f64::INFINITY;
-            for (&payoff, ceiling) in self.row(row).iter().zip(&mut ceilings) {
-                floor = if payoff < floor { payoff } else { floor };
-                *ceiling = if payoff > *ceiling { payoff } else { *ceiling };
+            let mut minimum = f64::INFINITY;
+            for (&payoff, maximum) in self.row(row).iter().zip(&mut column_maxima) {
+                minimum = if payoff < minimum { payoff } else { minimum };
+                *maximum = if payoff > *maximum { payoff } else { *maximum };
             }
-            lower = if floor > lower.1 { (row, floor) } else { lower };
+            if minimum > maximin {
+                maximin = minimum;
+                best_row = row;
+            }
         }
         let least = |best: usize, column: usize| {
-            if ceilings[column] < ceilings[best] { column } else { best }
+            if column_maxima[column] < column_maxima[best] { column } else { best }
         };
-        let (row, column) = (lower.0, (1..self.columns).fold(0, least));
-        let upper = ceilings[column] + 0.0;
-        if upper - lower.1 > TINY {
+        let best_column = (1..self.columns).fold(0, least);
+        // Adding zero turns -0 into 0.
+        let minimax = column_maxima[best_column] + 0.0;
+        if minimax - maximin > TINY {
             return self.mixed();
         }
-        let surely = |choice| std::array::from_fn(|index| f64::from(index == choice));
-        Minimax { value: upper, chances: [surely(row), surely(column)] }
+        let pure = |choice| std::array::from_fn(|index| f64::from(index == choice));
+        Minimax { value: minimax, chances: [pure(best_row), pure(best_column)] }
     }
 
     /// Nearly equal payoffs can force pivots so small that rounding spoils the answer. So each is
     /// checked, and another path is tried if need be.
     fn mixed(&self) -> Minimax {
-        let mut best = (f64::INFINITY, Minimax { value: 0.0, chances: Default::default() });
+        let mut best = Minimax { value: 0.0, chances: Default::default() };
+        let mut best_gap = f64::INFINITY;
         for first in 0..self.rows + self.columns {
             let chances = self.by_simplex(first);
-            let (mut gains, mut ceiling) = ([0.0; MAX_CHOICES], f64::NEG_INFINITY);
+            let (mut gains, mut upper_bound) = ([0.0; MAX_CHOICES], f64::NEG_INFINITY);
             for row in 0..self.rows {
                 let mut mean = 0.0;
                 for (column, &payoff) in self.row(row).iter().enumerate() {
                     gains[column] += chances[0][row] * payoff;
                     mean += chances[1][column] * payoff;
                 }
-                ceiling = ceiling.max(mean);
+                upper_bound = upper_bound.max(mean);
             }
-            let floor = gains[..self.columns].iter().copied().fold(f64::INFINITY, f64::min);
-            if (0.0..best.0).contains(&(ceiling - floor).abs()) {
-                best = (ceiling - floor, Minimax { value: (floor + ceiling) / 2.0, chances });
+            let lower_bound = gains[..self.columns].iter().copied().fold(f64::INFINITY, f64::min);
+            if (upper_bound - lower_bound).abs() < best_gap {
+                best_gap = upper_bound - lower_bound;
+                best = Minimax { value: (lower_bound + upper_bound) / 2.0, chances };
             }
-            if best.0 < TOLERANCE {
+            if best_gap < TOLERANCE {
                 break;
             }
         }
-        best.1
+        best
     }
 
     /// The column player's linear program, whose dual is the row player's. `first` decides the

@@ -1,80 +1,81 @@
-//! Lines of Action as the selective search sees it.
+//! The game tree of `best`: NNUE evaluation, policy ordering, and detection of wins in one.
 
 use tetrarch_core::Score;
-use tetrarch_search::{Key, MoveList, Selectivity, Style, Tree};
+use tetrarch_search::{GameTree, Key, LmrStyle, LmrTree, MoveList, Selectivity};
 
-use crate::Move;
-use crate::board::Board;
-use crate::judge::{Judge, Trail};
-use crate::kernel::Kernel;
-use crate::network::ratings::Setting;
-use crate::network::{Accumulator, Network, Survey};
+use crate::LoaMove;
+use crate::board::LoaBoard;
+use crate::connectivity::ConnectivityCache;
+use crate::draws::{DrawDetector, RepetitionStack};
+use crate::kernel::LoaKernel;
+use crate::nnue::policy::PolicyContext;
+use crate::nnue::{Nnue, NnueAccumulator, SideFeatures};
 use crate::position::connection_result;
-use crate::rules::Rules;
-use crate::shape::Shapes;
+use crate::rules::LoaRules;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Selective<'a, K> {
+pub(crate) struct NnueTree<'a, K> {
     pub kernel: K,
-    pub network: &'a Network,
-    pub judge: &'a Judge,
+    pub network: &'a Nnue,
+    pub draws: &'a DrawDetector,
     pub selectivity: &'a Selectivity,
 }
 
 #[derive(Default)]
-pub(crate) struct Scratch {
-    pub shapes: Shapes,
-    pub trail: Trail,
+pub(crate) struct NnueThreadData {
+    pub connectivity_cache: ConnectivityCache,
+    pub repetitions: RepetitionStack,
     /// One for each side to move, since a position is most like its siblings.
-    accumulators: [Accumulator; 2],
-    estimates: Estimates,
+    accumulators: [NnueAccumulator; 2],
+    eval_cache: NnueCache,
 }
 
-/// The latest evaluations, each in the low 16 bits of its board's hash.
-struct Estimates(Box<[u64; Self::SLOTS]>);
+/// The evaluation cache. Each score is in the low 16 bits of its board's hash.
+struct NnueCache(Box<[u64; Self::SLOTS]>);
 
-impl Estimates {
+impl NnueCache {
     const SLOTS: usize = 1 << 13;
 }
 
-impl Default for Estimates {
+impl Default for NnueCache {
     fn default() -> Self {
         Self(bytemuck::zeroed_box())
     }
 }
 
-impl Scratch {
+impl NnueThreadData {
     #[inline(always)]
-    pub fn survey(&mut self, kernel: impl Kernel, board: &Board) -> [Survey; 2] {
-        let (own, other) = (self.shapes.of(board.own), self.shapes.of(board.other));
-        [Survey::new(kernel, board, own), Survey::new(kernel, board, other)]
+    pub fn side_features(&mut self, kernel: impl LoaKernel, board: &LoaBoard) -> [SideFeatures; 2] {
+        let own = self.connectivity_cache.of(board.own);
+        let other = self.connectivity_cache.of(board.other);
+        [SideFeatures::new(kernel, board, own), SideFeatures::new(kernel, board, other)]
     }
 }
 
 /// The result, if a side is connected, the game has some other `ending`, or the mover can connect.
 #[inline(always)]
 pub(crate) fn certain_result(
-    kernel: impl Kernel,
-    shapes: &mut Shapes,
-    board: &Board,
-    rules: &Rules,
+    kernel: impl LoaKernel,
+    connectivity_cache: &mut ConnectivityCache,
+    board: &LoaBoard,
+    rules: &LoaRules,
     ending: Option<Score>,
 ) -> Option<Score> {
-    let (own, other) = (shapes.of(board.own), shapes.of(board.other));
+    let (own, other) = (connectivity_cache.of(board.own), connectivity_cache.of(board.other));
     let result = connection_result(own.groups == 1, other.groups == 1, rules).or(ending);
-    if result.is_some() || own.bridges == 0 {
+    if result.is_some() || own.connecting_squares.is_empty() {
         return result;
     }
-    own.winning_move(board, &board.own_reach(kernel), rules).map(|_| Score::win_in(1))
+    own.winning_move(board, &board.own_targets(kernel), rules).map(|_| Score::win_in(1))
 }
 
-impl<K: Kernel> Tree for Selective<'_, K> {
-    type Node = Board;
-    type Move = Move;
-    type Scratch = Scratch;
+impl<K: LoaKernel> GameTree for NnueTree<'_, K> {
+    type Node = LoaBoard;
+    type Move = LoaMove;
+    type ThreadData = NnueThreadData;
+    type Style = LmrStyle;
 
-    const STYLE: Style = Style::Reducing;
-    const MOVE_INDICES: usize = Move::INDICES;
+    const MOVE_INDICES: usize = LoaMove::INDICES;
     const ASPIRATION: Score = Score::from_hundredths(20);
 
     #[inline(always)]
@@ -83,44 +84,47 @@ impl<K: Kernel> Tree for Selective<'_, K> {
     }
 
     #[inline(always)]
-    fn moves(self, board: &Board, list: &mut MoveList<Move>) {
+    fn moves(self, board: &LoaBoard, list: &mut MoveList<LoaMove>) {
         board.list_moves(self.kernel, list);
     }
 
     #[inline(always)]
-    fn play(self, board: &Board, legal_move: Move) -> Board {
+    fn play(self, board: &LoaBoard, legal_move: LoaMove) -> LoaBoard {
         board.play(self.kernel, legal_move)
     }
 
     #[inline(always)]
-    fn evaluate(self, scratch: &mut Scratch, board: &Board) -> Score {
+    fn evaluate(self, data: &mut NnueThreadData, board: &LoaBoard) -> Score {
         let hash = self.key(board).check();
-        let slot = hash as usize % Estimates::SLOTS;
-        let known = scratch.estimates.0[slot];
+        let slot = hash as usize % NnueCache::SLOTS;
+        let known = data.eval_cache.0[slot];
         if known >> 16 == hash >> 16 {
             return Score::from_hundredths((known as i16).into());
         }
-        let sides = scratch.survey(self.kernel, board);
-        let last = &mut scratch.accumulators[board.mover.index()];
+        let sides = data.side_features(self.kernel, board);
+        let last = &mut data.accumulators[board.mover.index()];
         let score = self.network.evaluate(self.kernel, last, &sides);
-        scratch.estimates.0[slot] = hash & !0xffff | u64::from(score.hundredths() as u16);
+        data.eval_cache.0[slot] = hash & !0xffff | u64::from(score.hundredths() as u16);
         score
     }
 
     #[inline(always)]
-    fn key(self, board: &Board) -> Key {
-        board.key(self.judge.domain(0))
+    fn key(self, board: &LoaBoard) -> Key {
+        board.key(self.draws.domain(0))
     }
 
     #[inline(always)]
-    fn move_index(legal_move: Move) -> usize {
+    fn move_index(legal_move: LoaMove) -> usize {
         legal_move.index()
     }
+}
 
+impl<K: LoaKernel> LmrTree for NnueTree<'_, K> {
     #[inline(always)]
-    fn arrive(self, scratch: &mut Scratch, board: &Board, ply: u8) -> Option<Score> {
-        let ending = self.judge.result_on(self.kernel, &mut scratch.trail, board, ply);
-        certain_result(self.kernel, &mut scratch.shapes, board, &self.judge.rules, ending)
+    fn terminal_score(self, data: &mut NnueThreadData, board: &LoaBoard, ply: u8) -> Option<Score> {
+        let ending =
+            self.draws.result_with_repetition(self.kernel, &mut data.repetitions, board, ply);
+        certain_result(self.kernel, &mut data.connectivity_cache, board, &self.draws.rules, ending)
     }
 
     #[inline(always)]
@@ -129,19 +133,26 @@ impl<K: Kernel> Tree for Selective<'_, K> {
     }
 
     #[inline(always)]
-    fn is_threatened(self, scratch: &mut Scratch, board: &Board) -> bool {
-        let other = scratch.shapes.of(board.other);
-        other.bridges != 0
+    fn is_threatened(self, data: &mut NnueThreadData, board: &LoaBoard) -> bool {
+        let other = data.connectivity_cache.of(board.other);
+        other.connecting_squares.any()
             && other
-                .winning_move(board, &board.other_reach(self.kernel), &self.judge.rules)
+                .winning_move(board, &board.other_targets(self.kernel), &self.draws.rules)
                 .is_some()
     }
 
     #[inline(always)]
-    fn rate_moves(self, scratch: &mut Scratch, board: &Board, moves: &[Move], ratings: &mut [i32]) {
-        let setting = Setting::new(self.kernel, board, scratch.survey(self.kernel, board));
-        for (rating, &step) in ratings.iter_mut().zip(moves) {
-            *rating = self.network.rating(&setting, step);
+    fn policy_logits(
+        self,
+        data: &mut NnueThreadData,
+        board: &LoaBoard,
+        moves: &[LoaMove],
+        logits: &mut [i32],
+    ) {
+        let context =
+            PolicyContext::new(self.kernel, board, data.side_features(self.kernel, board));
+        for (logit, &mv) in logits.iter_mut().zip(moves) {
+            *logit = self.network.policy_logit(&context, mv);
         }
     }
 }

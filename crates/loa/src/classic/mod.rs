@@ -1,4 +1,4 @@
-//! `classic`: alpha-beta over the six textbook features.
+//! `classic`: full-width alpha-beta over a hand-crafted evaluation of six features.
 
 mod features;
 mod file;
@@ -10,60 +10,62 @@ mod tests;
 mod tree;
 
 use features::{MOBILITY, NAMES};
-use settings::Settings;
+use settings::ClassicSettings;
 pub(crate) use sketch::sketch;
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
     Choice, Evaluation, Feature, Options, Player, Request, Resources, Result, Seed, with_cpu,
 };
-use tetrarch_search::Thinker;
-use tree::{Scorer, Textbook};
+use tetrarch_search::SearchState;
+use tree::{ClassicEvaluator, ClassicTree};
 
-use crate::board::Board;
-use crate::judge::Judge;
-use crate::{LinesOfAction, Move, Position, root};
+use crate::board::LoaBoard;
+use crate::draws::DrawDetector;
+use crate::{LinesOfAction, LoaMove, LoaPosition, root};
 
 pub(crate) struct Classic {
-    scorer: Scorer,
-    thinker: Thinker,
+    evaluator: ClassicEvaluator,
+    state: SearchState,
     kernel: InstructionSet,
 }
 
 impl Classic {
     pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
-        let scorer = Scorer::new(Settings::from_options(options)?);
-        Ok(Self { scorer, thinker: Thinker::new(resources)?, kernel: resources.kernel })
+        let evaluator = ClassicEvaluator::new(ClassicSettings::from_options(options)?);
+        Ok(Self { evaluator, state: SearchState::new(resources)?, kernel: resources.kernel })
     }
 }
 
 /// The mover's raw values.
-fn raw_values(settings: &Settings, board: &Board) -> [f64; 6] {
+fn raw_values(settings: &ClassicSettings, board: &LoaBoard) -> [f64; 6] {
     let mut values = settings.placement_features(board.own, board.size);
-    values[MOBILITY] = settings.mobility(&board.own_reach(Portable), board.other, board.size);
+    values[MOBILITY] = settings.mobility(&board.own_targets(Portable), board.other, board.size);
     values
 }
 
 impl Player<LinesOfAction> for Classic {
     /// Its files' contents count, and not their names.
     fn edition(&self) -> String {
-        let settings = format!("{:?}", self.scorer.settings);
+        let settings = self.evaluator.settings.fingerprint_text();
         format!("settings {:08x}", crc32fast::hash(settings.as_bytes()))
     }
 
     fn new_game(&mut self, seed: Seed) {
-        self.thinker.new_game(seed);
+        self.state.new_game(seed);
     }
 
-    fn choose(&mut self, position: &Position, request: &Request<Move>) -> Choice<Move> {
-        let (scorer, judge) = (&self.scorer, &Judge::new(position));
+    fn choose(&mut self, position: &LoaPosition, request: &Request<LoaMove>) -> Choice<LoaMove> {
+        let evaluator = &self.evaluator;
+        let draws = &DrawDetector::new(position);
         with_cpu!(self.kernel, kernel => {
-            let tree = Textbook { kernel, scorer, judge };
-            root::choose(&mut self.thinker, tree, position, request, 0.0, |score| scorer.report(score))
+            let tree = ClassicTree { kernel, evaluator, draws };
+            let report = |score| evaluator.report(score);
+            root::choose(&mut self.state, tree, position, request, 0.0, report)
         })
     }
 
-    fn evaluate(&self, position: &Position) -> Option<Evaluation> {
-        let settings = &self.scorer.settings;
+    fn evaluate(&self, position: &LoaPosition) -> Option<Evaluation> {
+        let settings = &self.evaluator.settings;
         let [own, other] =
             [position.board, position.board.passed()].map(|it| raw_values(settings, &it));
         let feature = |(index, factor): (usize, f64)| Feature {
@@ -76,6 +78,6 @@ impl Player<LinesOfAction> for Classic {
     }
 
     fn settings_file(&self) -> Option<String> {
-        Some(file::write(&self.scorer.settings))
+        Some(file::write(&self.evaluator.settings))
     }
 }

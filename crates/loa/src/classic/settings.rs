@@ -3,14 +3,14 @@
 use tetrarch_core::{Error, Options, Parameter, Result, quoted, suggestion};
 
 use super::features::{DIRECTIONS, NAMES};
-use super::tables::Tables;
+use super::tables::PieceSquareTables;
 
 const MAX_NUMBER: f64 = 1e6;
 const TRUTH: [&str; 2] = ["false", "true"];
 const PRESETS: [(&str, &str); 1] = [("tuned", include_str!("../../weights/classic-tuned.toml"))];
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Settings {
+pub(super) struct ClassicSettings {
     /// In the order of [`NAMES`].
     pub weights: [f64; 6],
     pub is_average: bool,
@@ -22,10 +22,10 @@ pub(super) struct Settings {
     pub quads_three: f64,
     pub quads_four: f64,
     pub density_average: bool,
-    pub tables: Tables,
+    pub tables: PieceSquareTables,
 }
 
-impl Default for Settings {
+impl Default for ClassicSettings {
     fn default() -> Self {
         Self {
             weights: [0.07, 0.7, 2.0, 1.8, 0.5, 2.4],
@@ -38,12 +38,12 @@ impl Default for Settings {
             quads_three: 1.0,
             quads_four: 1.0,
             density_average: false,
-            tables: Tables::default(),
+            tables: PieceSquareTables::default(),
         }
     }
 }
 
-pub(super) enum Slot<'a> {
+pub(super) enum SettingRef<'a> {
     Number(&'a mut f64),
     Switch(&'a mut bool),
 }
@@ -52,10 +52,10 @@ pub(super) fn number(name: &str, value: f64, step: f64) -> Parameter {
     Parameter::new(name, value, -MAX_NUMBER..=MAX_NUMBER).step(step)
 }
 
-impl Settings {
+impl ClassicSettings {
     /// Everything but the tables. A variation is switched on with a usual value.
     #[rustfmt::skip]
-    pub fn fields(&mut self) -> [(Parameter, Slot<'_>); 15] {
+    pub fn fields(&mut self) -> [(Parameter, SettingRef<'_>); 15] {
         let [piece_square, area, mobility, connectedness, quads, density] = &mut self.weights;
         [
             feature("piece_square", piece_square, 0.03, "the sum of the table over a side's pieces"),
@@ -82,11 +82,11 @@ impl Settings {
         let mut settings = Self::default();
         for (parameter, slot) in settings.fields() {
             match (slot, options.parameter(parameter)?) {
-                (Slot::Number(number), value) => *number = value,
-                (Slot::Switch(is_on), value) => *is_on = value > 0.0,
+                (SettingRef::Number(number), value) => *number = value,
+                (SettingRef::Switch(is_on), value) => *is_on = value > 0.0,
             }
         }
-        settings.tables = Tables::from_options(options)?;
+        settings.tables = PieceSquareTables::from_options(options)?;
         let kept = options.parsed("only", parse_features)?.unwrap_or([true; 6]);
         for index in (0..6).filter(|&index| !kept[index]) {
             settings.weights[index] = 0.0;
@@ -100,6 +100,24 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Every setting as text. Databases know a player by its checksum, so it must never change.
+    pub fn fingerprint_text(&self) -> String {
+        let fields = [
+            format!("weights: {:?}", self.weights),
+            format!("is_average: {:?}", self.is_average),
+            format!("mobility_capture: {:?}", self.mobility_capture),
+            format!("mobility_to_edge: {:?}", self.mobility_to_edge),
+            format!("mobility_along_edge: {:?}", self.mobility_along_edge),
+            format!("connectedness_average: {:?}", self.connectedness_average),
+            format!("quads_near_centre: {:?}", self.quads_near_centre),
+            format!("quads_three: {:?}", self.quads_three),
+            format!("quads_four: {:?}", self.quads_four),
+            format!("density_average: {:?}", self.density_average),
+            format!("tables: Tables({:?})", self.tables.0),
+        ];
+        format!("Settings {{ {} }}", fields.join(", "))
+    }
+
     /// Never negative, so that a positive weight rewards the better direction in an average too.
     fn divisor(&self) -> f64 {
         if self.is_average { self.weights.iter().sum::<f64>().abs() } else { 1.0 }
@@ -111,12 +129,25 @@ impl Settings {
     }
 }
 
-fn feature<'a>(name: &str, weight: &'a mut f64, step: f64, meaning: &str) -> (Parameter, Slot<'a>) {
-    (number(name, *weight, step).feature().meaning(meaning), Slot::Number(weight))
+fn feature<'a>(
+    name: &str,
+    weight: &'a mut f64,
+    step: f64,
+    meaning: &str,
+) -> (Parameter, SettingRef<'a>) {
+    (number(name, *weight, step).feature().meaning(meaning), SettingRef::Number(weight))
 }
 
-fn factor<'a>(name: &str, factor: &'a mut f64, on: f64, meaning: &str) -> (Parameter, Slot<'a>) {
-    (number(name, *factor, 0.3).weight().variation(1.0, on).meaning(meaning), Slot::Number(factor))
+fn factor<'a>(
+    name: &str,
+    factor: &'a mut f64,
+    on: f64,
+    meaning: &str,
+) -> (Parameter, SettingRef<'a>) {
+    (
+        number(name, *factor, 0.3).weight().variation(1.0, on).meaning(meaning),
+        SettingRef::Number(factor),
+    )
 }
 
 /// It is fixed, since most switches change their feature's scale, and so need another weight.
@@ -125,8 +156,8 @@ fn switch<'a>(
     is_on: &'a mut bool,
     words: [&'static str; 2],
     meaning: &str,
-) -> (Parameter, Slot<'a>) {
-    (Parameter::switch(name, *is_on, words).fixed().meaning(meaning), Slot::Switch(is_on))
+) -> (Parameter, SettingRef<'a>) {
+    (Parameter::switch(name, *is_on, words).fixed().meaning(meaning), SettingRef::Switch(is_on))
 }
 
 /// Reads names joined by `+`.

@@ -1,45 +1,48 @@
 //! What the six features measure, as shapes for the page. A point is a file and a rank, from 0.
 
 use serde_json::{Value, json};
-use tetrarch_core::Side;
 use tetrarch_core::cpu::Portable;
+use tetrarch_core::{Bitboard, Side};
 use tetrarch_search::MoveList;
 
-use super::tables::Tables;
-use crate::Move;
-use crate::board::Board;
-use crate::shape::coordinate_sums;
-use crate::square::{NEIGHBOURS, Squares};
+use super::tables::PieceSquareTables;
+use crate::LoaMove;
+use crate::board::LoaBoard;
+use crate::connectivity::coordinate_sums;
+use crate::square::NEIGHBOURS;
 
 fn point(square: usize) -> [usize; 2] {
     [square % 8, square / 8]
 }
 
 /// The shapes of the side to move.
-fn shapes(board: &Board) -> Value {
-    let (pieces, count) = (board.own, f64::from(board.own.count_ones()));
-    let along = |axis: usize| Squares(pieces).map(move |square| point(square)[axis]);
+fn shapes(board: &LoaBoard) -> Value {
+    let pieces = board.own;
+    let count = f64::from(pieces.count());
+    let along = |axis: usize| pieces.into_iter().map(move |square| point(square)[axis]);
     let later_neighbours = |square: usize| {
-        let later = Squares(NEIGHBOURS[square] & pieces).filter(move |&other| other > square);
+        let later = (NEIGHBOURS[square] & pieces).into_iter().filter(move |&other| other > square);
         later.map(move |other| [point(square), point(other)])
     };
-    let is_quad = |&corner: &usize| corner % 8 < 7 && (pieces >> corner & 0x0303).count_ones() >= 3;
+    let is_quad = |&corner: &usize| {
+        corner % 8 < 7 && (pieces >> corner as u32 & Bitboard(0x0303)).count() >= 3
+    };
     let mut moves = MoveList::new();
     board.list_moves(Portable, &mut moves);
-    let moves = moves.iter().filter(|&&step| step != Move::PASS);
-    let table = Tables::default().0[board.size as usize];
+    let moves = moves.iter().filter(|&&mv| mv != LoaMove::PASS);
+    let table = PieceSquareTables::default().0[board.size as usize];
     json!({
-        "piece_square": Vec::from_iter(Squares(pieces).map(|at| (point(at), table[at]))),
+        "piece_square": Vec::from_iter(pieces.into_iter().map(|at| (point(at), table[at]))),
         "area": [[along(0).min(), along(1).min()], [along(0).max(), along(1).max()]],
-        "mobility": Vec::from_iter(moves.map(|step| [point(step.from()), point(step.to())])),
-        "connectedness": Vec::from_iter(Squares(pieces).flat_map(later_neighbours)),
+        "mobility": Vec::from_iter(moves.map(|mv| [point(mv.from()), point(mv.to())])),
+        "connectedness": Vec::from_iter(pieces.into_iter().flat_map(later_neighbours)),
         "quads": Vec::from_iter((0..56).filter(is_quad).map(point)),
         "density": coordinate_sums(pieces).map(|sum| f64::from(sum) / count),
     })
 }
 
 /// The first side's shapes, and the second's.
-pub(crate) fn sketch(board: &Board) -> Value {
+pub(crate) fn sketch(board: &LoaBoard) -> Value {
     let moving = |side| if side == board.mover { *board } else { board.passed() };
     Value::from_iter(Side::BOTH.map(|side| shapes(&moving(side))))
 }
@@ -50,14 +53,15 @@ mod tests {
     use tetrarch_core::{Game, Seed};
 
     use super::super::raw_values;
-    use super::super::settings::Settings;
+    use super::super::settings::ClassicSettings;
     use super::*;
     use crate::LinesOfAction;
 
     #[test]
     fn the_shapes_add_up_to_the_features() {
-        let (mut position, mut random) = (LinesOfAction::start(), Seed(1).random());
-        while let Some(&step) = position.legal_moves().choose(&mut random) {
+        let mut position = LinesOfAction::start();
+        let mut random = Seed(1).random();
+        while let Some(&mv) = position.legal_moves().choose(&mut random) {
             let drawn = &sketch(&position.board)[position.board.mover.index()];
             let number = |value: &Value| value.as_f64().unwrap();
             let list = |name: &str| drawn[name].as_array().unwrap();
@@ -75,10 +79,10 @@ mod tests {
                 list("quads").len() as f64,
                 list("piece_square").iter().map(distance).sum(),
             ];
-            let expected = raw_values(&Settings::default(), &position.board);
+            let expected = raw_values(&ClassicSettings::default(), &position.board);
             let is_equal = counted.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9);
             assert!(is_equal, "{position}: {counted:?}, not {expected:?}");
-            position = position.play(step);
+            position = position.play(mv);
         }
     }
 }

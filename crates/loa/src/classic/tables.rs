@@ -6,7 +6,7 @@ use tetrarch_core::{Error, Options, Result, files, weights_file};
 use toml::Value;
 
 use super::settings::number;
-use crate::square::Size;
+use crate::square::BoardSize;
 
 pub(super) const KEYS: [&str; 2] = ["table_8x8", "table_6x6"];
 const MAX_MEGABYTES: u64 = 1;
@@ -19,26 +19,26 @@ const QUARTERS: [[[f64; 4]; 4]; 2] = [
 
 /// For each size of board, by square.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Tables(pub [[f64; 64]; 2]);
+pub(super) struct PieceSquareTables(pub [[f64; 64]; 2]);
 
 /// How far a square is from the nearest edge, and from the nearest edge at right angles to that.
-fn folded(size: Size, square: usize) -> [usize; 2] {
+fn folded(size: BoardSize, square: usize) -> [usize; 2] {
     let [file, rank] = [square % 8, square / 8].map(|line| line.min(size.width() - 1 - line));
     [file.min(rank), file.max(rank)]
 }
 
-fn squares(size: Size) -> impl Iterator<Item = usize> {
-    (0..64).filter(move |square| size.squares() >> square & 1 != 0)
+fn squares(size: BoardSize) -> impl Iterator<Item = usize> {
+    size.squares().into_iter()
 }
 
 fn parse_number(text: &str) -> Result<f64> {
     number("", 0.0, 0.0).parse(text)
 }
 
-impl Default for Tables {
+impl Default for PieceSquareTables {
     fn default() -> Self {
         let mut tables = [[0.0; 64]; 2];
-        for size in Size::BOTH {
+        for size in BoardSize::BOTH {
             for square in squares(size) {
                 let [near, far] = folded(size, square);
                 tables[size as usize][square] = QUARTERS[size as usize][near][far];
@@ -48,11 +48,11 @@ impl Default for Tables {
     }
 }
 
-impl Tables {
+impl PieceSquareTables {
     /// The defaults, changed by whole tables and then by squares.
     pub fn from_options(options: &mut Options) -> Result<Self> {
         let mut tables = Self::default();
-        for (key, size) in KEYS.into_iter().zip(Size::BOTH) {
+        for (key, size) in KEYS.into_iter().zip(BoardSize::BOTH) {
             options.parsed(key, |text| {
                 parse_rows(text, size.width()).map(|it| tables.set(size, &it))
             })?;
@@ -61,7 +61,7 @@ impl Tables {
             let text = files::decode_text(&files::read(Path::new(path), MAX_MEGABYTES)?);
             tables.read_plain(&text).map_err(|error| error.at(path))
         })?;
-        for size in Size::BOTH {
+        for size in BoardSize::BOTH {
             for near in 0..size.width() / 2 {
                 for far in near..size.width() / 2 {
                     tables.read_square(options, size, [near, far])?;
@@ -72,8 +72,14 @@ impl Tables {
     }
 
     /// A square and its mirror images are one parameter, such as `table_8x8_b1`.
-    fn read_square(&mut self, options: &mut Options, size: Size, place: [usize; 2]) -> Result<()> {
-        let (table, key) = (&mut self.0[size as usize], KEYS[size as usize]);
+    fn read_square(
+        &mut self,
+        options: &mut Options,
+        size: BoardSize,
+        place: [usize; 2],
+    ) -> Result<()> {
+        let table = &mut self.0[size as usize];
+        let key = KEYS[size as usize];
         let images: Vec<_> = squares(size).filter(|&it| folded(size, it) == place).collect();
         let name = format!("{key}_{}{}", char::from(b'a' + place[1] as u8), place[0] + 1);
         let is_given = options.get(&name).is_some();
@@ -83,12 +89,16 @@ impl Tables {
         let cells = images.iter().map(|it| [it % 8, size.width() - 1 - it / 8].map(|it| it as u8));
         let parameter = number(&name, mean, 10.0).weight().on_squares(key, cells.collect());
         let value = options.parameter(parameter.meaning("that square and its mirror images"))?;
-        images.into_iter().filter(|_| is_given).for_each(|square| table[square] = value);
+        if is_given {
+            for square in images {
+                table[square] = value;
+            }
+        }
         Ok(())
     }
 
     /// Takes a table's values, from the top left.
-    fn set(&mut self, size: Size, values: &[f64]) {
+    fn set(&mut self, size: BoardSize, values: &[f64]) {
         for (rank, row) in values.chunks(size.width()).rev().enumerate() {
             self.0[size as usize][8 * rank..][..row.len()].copy_from_slice(row);
         }
@@ -104,10 +114,16 @@ impl Tables {
                     .push(parse_number(word).map_err(|error| error.at(format!("line {number}")))?);
             }
         }
-        let size = Size::BOTH.into_iter().find(|size| size.width().pow(2) == values.len());
-        size.map(|size| self.set(size, &values)).ok_or_else(|| {
-            Error::input(format!("a table has 64 numbers, or 36 for 6x6, not {}", values.len()))
-        })
+        let Some(size) =
+            BoardSize::BOTH.into_iter().find(|size| size.width().pow(2) == values.len())
+        else {
+            return Err(Error::input(format!(
+                "a table has 64 numbers, or 36 for 6x6, not {}",
+                values.len()
+            )));
+        };
+        self.set(size, &values);
+        Ok(())
     }
 }
 

@@ -2,23 +2,24 @@
 
 use tetrarch_core::{Limit, Options, Player, Request, Resources, Score, Seed, StopSignal};
 
-use super::settings::Settings;
+use super::settings::ClassicSettings;
 use super::{Classic, file, raw_values};
-use crate::Position;
-use crate::board::Board;
+use crate::LoaPosition;
+use crate::board::LoaBoard;
 use crate::reference::{self, Point, boards, points, touch};
 
 const VARIATIONS: &str = "mobility_capture=2,mobility_to_edge=0.5,mobility_along_edge=0.25,\
     connectedness_average=true,quads_near_centre=true,quads_three=1.5,quads_four=4,\
     density_average=true";
 
-fn settings(options: &str) -> Settings {
-    Settings::from_options(&mut options.parse().unwrap()).unwrap()
+fn settings(options: &str) -> ClassicSettings {
+    ClassicSettings::from_options(&mut options.parse().unwrap()).unwrap()
 }
 
-fn plain_values(given: &Settings, board: &Board) -> [f64; 6] {
-    let (own, enemies, last) =
-        (points(board.own), points(board.other), board.size.width() as i32 - 1);
+fn plain_values(given: &ClassicSettings, board: &LoaBoard) -> [f64; 6] {
+    let own = points(board.own);
+    let enemies = points(board.other);
+    let last = board.size.width() as i32 - 1;
     let count = own.len() as f64;
     let sum = |term: &dyn Fn(Point) -> f64| own.iter().map(|&point| term(point)).sum::<f64>();
     let centre = (sum(&|(x, _)| x.into()) / count, sum(&|(_, y)| y.into()) / count);
@@ -86,8 +87,9 @@ fn the_search_equals_minimax_whatever_the_size_of_the_weights() {
         let depth = 1 + index as u8 % 3;
         let choice =
             player.choose(&position, &Request::new(Limit::Depth(depth), &StopSignal::default()));
-        let leaf =
-            |leaf: &Position| Score::from_fraction(player.evaluate(leaf).unwrap().score() as f32);
+        let leaf = |leaf: &LoaPosition| {
+            Score::from_fraction(player.evaluate(leaf).unwrap().score() as f32)
+        };
         let expected = reference::minimax(&position, depth, &leaf);
         let tolerance =
             if expected.is_decisive() { 0.0 } else { 0.011 + expected.units().abs() / 1000.0 };
@@ -99,13 +101,19 @@ fn the_search_equals_minimax_whatever_the_size_of_the_weights() {
 }
 
 #[test]
+fn the_fingerprint_is_the_one_that_databases_hold() {
+    let text = settings("").fingerprint_text();
+    assert_eq!(crc32fast::hash(text.as_bytes()), 0xbfa4_1ed6, "{text}");
+}
+
+#[test]
 fn a_written_file_reads_back() {
     let mut given = settings(&format!("{VARIATIONS},combine=average,area=-1e-7"));
     given.tables.0[0][1] = 0.25;
     given.tables.0[1][8] = -7.0;
     let mut options: Options = "preset=file".parse().unwrap();
     options.preset(&[("file", &file::write(&given))]).unwrap();
-    assert_eq!(Settings::from_options(&mut options), Ok(given));
+    assert_eq!(ClassicSettings::from_options(&mut options), Ok(given));
 }
 
 #[test]

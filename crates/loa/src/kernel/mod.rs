@@ -1,4 +1,4 @@
-//! The vector operations behind move generation and the network, for each instruction set.
+//! The SIMD kernels of move generation and the NNUE, for each instruction set.
 
 mod portable;
 #[cfg(test)]
@@ -6,21 +6,21 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Cpu;
 
-use crate::network::{HIDDEN, Network, Row};
-use crate::square::Squares;
+use crate::nnue::{FeatureRow, HIDDEN, Nnue};
 
-/// A set of squares for each of the four axes.
+/// A bitboard for each of the four axes.
 pub(crate) trait Axes: Copy {
-    fn sets(self) -> [u64; 4];
+    fn sets(self) -> [Bitboard; 4];
     fn and(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     fn without(self, other: Self) -> Self;
     fn shifted<const UP: bool>(self, by: [u64; 4]) -> Self;
 }
 
-/// A list that a whole set of squares can be written to at once. The last 64 places are for that.
+/// A list that a whole bitboard can be written to at once. The last 64 places are for that.
 pub(crate) struct IndexList<const ROOM: usize> {
     items: [u16; ROOM],
     length: usize,
@@ -43,31 +43,31 @@ impl<const ROOM: usize> IndexList<ROOM> {
     }
 }
 
-pub(crate) trait Kernel: Cpu {
+pub(crate) trait LoaKernel: Cpu {
     type Axes: Axes;
 
-    fn axes(self, sets: [u64; 4]) -> Self::Axes;
+    fn axes(self, sets: [Bitboard; 4]) -> Self::Axes;
 
     /// Appends `base` plus each of the `squares`.
     #[inline(always)]
     fn append_squares<const ROOM: usize>(
         self,
         list: &mut IndexList<ROOM>,
-        squares: u64,
+        squares: Bitboard,
         base: u16,
     ) {
-        for square in Squares(squares) {
+        for square in squares {
             list.items[list.length] = base + square as u16;
             list.length += 1;
         }
     }
 
-    /// Adds some of the network's rows to `sums` and takes others away. Returns what the hidden
-    /// layer then receives.
+    /// Updates the accumulator `sums` by the features that were `added` and `removed`. Returns the
+    /// hidden layer's pre-activations, without its biases.
     fn propagate(
         self,
-        network: &Network,
-        sums: &mut Row,
+        network: &Nnue,
+        sums: &mut FeatureRow,
         added: &[u16],
         removed: &[u16],
     ) -> [i32; HIDDEN];

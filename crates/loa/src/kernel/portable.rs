@@ -2,12 +2,13 @@
 
 use std::array::from_fn;
 
+use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Portable;
 
-use super::{Axes, Kernel};
-use crate::network::{HIDDEN, Network, ONE, PRODUCTS, Row};
+use super::{Axes, LoaKernel};
+use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PRODUCTS};
 
-impl Axes for [u64; 4] {
+impl Axes for [Bitboard; 4] {
     #[inline(always)]
     fn sets(self) -> Self {
         self
@@ -30,28 +31,32 @@ impl Axes for [u64; 4] {
 
     #[inline(always)]
     fn shifted<const UP: bool>(self, by: [u64; 4]) -> Self {
-        from_fn(|axis| if UP { self[axis] << by[axis] } else { self[axis] >> by[axis] })
+        from_fn(
+            |axis| if UP { self[axis] << by[axis] as u32 } else { self[axis] >> by[axis] as u32 },
+        )
     }
 }
 
-impl Kernel for Portable {
-    type Axes = [u64; 4];
+impl LoaKernel for Portable {
+    type Axes = [Bitboard; 4];
 
     #[inline(always)]
-    fn axes(self, sets: [u64; 4]) -> [u64; 4] {
+    fn axes(self, sets: [Bitboard; 4]) -> [Bitboard; 4] {
         sets
     }
 
     fn propagate(
         self,
-        network: &Network,
-        sums: &mut Row,
+        network: &Nnue,
+        sums: &mut FeatureRow,
         added: &[u16],
         removed: &[u16],
     ) -> [i32; HIDDEN] {
         for (indices, sign) in [(added, 1i16), (removed, -1)] {
             for &index in indices {
-                for (sum, weight) in sums.0.iter_mut().zip(&network.rows[usize::from(index)].0) {
+                for (sum, weight) in
+                    sums.0.iter_mut().zip(&network.feature_weights[usize::from(index)].0)
+                {
                     *sum = sum.wrapping_add(weight.wrapping_mul(sign));
                 }
             }

@@ -1,23 +1,24 @@
 //! The AVX2 and AVX-512 kernels. They differ in the width of the network's vectors, and in that
-//! AVX-512 can list a set of squares without a loop.
+//! AVX-512 can list a bitboard without a loop.
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
+use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::{Avx2, Avx512};
 
-use super::{Axes, IndexList, Kernel};
-use crate::network::{HIDDEN, Network, ONE, PRODUCTS, Row};
+use super::{Axes, IndexList, LoaKernel};
+use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PRODUCTS};
 
 /// Only a token that proves AVX2 can make one.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes(__m256i);
+pub(crate) struct Avx2Axes(__m256i);
 
-impl Axes for Lanes {
+impl Axes for Avx2Axes {
     #[inline(always)]
-    fn sets(self) -> [u64; 4] {
+    fn sets(self) -> [Bitboard; 4] {
         cast(self.0)
     }
 
@@ -56,22 +57,22 @@ impl Axes for Lanes {
 macro_rules! shared_methods {
     ($vector:ty, $add:ident, $subtract:ident, $max:ident, $min:ident, $shift:ident,
         $high_product:ident, $splat_pair:ident, $multiply_pairs:ident, $add_wide:ident) => {
-        type Axes = Lanes;
+        type Axes = Avx2Axes;
 
         #[inline(always)]
-        fn axes(self, sets: [u64; 4]) -> Lanes {
-            Lanes(cast(sets))
+        fn axes(self, sets: [Bitboard; 4]) -> Avx2Axes {
+            Avx2Axes(cast(sets))
         }
 
         #[inline(always)]
         fn propagate(
             self,
-            network: &Network,
-            sums: &mut Row,
+            network: &Nnue,
+            sums: &mut FeatureRow,
             added: &[u16],
             removed: &[u16],
         ) -> [i32; HIDDEN] {
-            const ROW: usize = size_of::<Row>() / size_of::<$vector>();
+            const ROW: usize = size_of::<FeatureRow>() / size_of::<$vector>();
             const OUT: usize = size_of::<[i32; HIDDEN]>() / size_of::<$vector>();
             /// Independent sums, so that one need not wait for another.
             const CHAINS: usize = 4;
@@ -80,13 +81,15 @@ macro_rules! shared_methods {
             unsafe {
                 let mut vectors: [$vector; ROW] = cast(*sums);
                 for &index in added {
-                    let row: &[$vector; ROW] = cast_ref(&network.rows[usize::from(index)]);
+                    let row: &[$vector; ROW] =
+                        cast_ref(&network.feature_weights[usize::from(index)]);
                     for part in 0..ROW {
                         vectors[part] = $add(vectors[part], row[part]);
                     }
                 }
                 for &index in removed {
-                    let row: &[$vector; ROW] = cast_ref(&network.rows[usize::from(index)]);
+                    let row: &[$vector; ROW] =
+                        cast_ref(&network.feature_weights[usize::from(index)]);
                     for part in 0..ROW {
                         vectors[part] = $subtract(vectors[part], row[part]);
                     }
@@ -126,7 +129,7 @@ macro_rules! shared_methods {
     };
 }
 
-impl Kernel for Avx2 {
+impl LoaKernel for Avx2 {
     shared_methods! {
         __m256i, _mm256_add_epi16, _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16,
         _mm256_slli_epi16, _mm256_mulhi_epi16, _mm256_set1_epi32, _mm256_madd_epi16, _mm256_add_epi32
@@ -143,7 +146,7 @@ const SQUARES: [u8; 64] = {
     squares
 };
 
-impl Kernel for Avx512 {
+impl LoaKernel for Avx512 {
     shared_methods! {
         __m512i, _mm512_add_epi16, _mm512_sub_epi16, _mm512_max_epi16, _mm512_min_epi16,
         _mm512_slli_epi16, _mm512_mulhi_epi16, _mm512_set1_epi32, _mm512_madd_epi16, _mm512_add_epi32
@@ -153,13 +156,14 @@ impl Kernel for Avx512 {
     fn append_squares<const ROOM: usize>(
         self,
         list: &mut IndexList<ROOM>,
-        squares: u64,
+        squares: Bitboard,
         base: u16,
     ) {
-        let (room, count) = (&mut list.items[list.length..][..64], squares.count_ones() as usize);
+        let room = &mut list.items[list.length..][..64];
+        let count = squares.count() as usize;
         // SAFETY: the token proves that the CPU has these instructions. They touch only registers.
         unsafe {
-            let packed: [__m256i; 2] = cast(_mm512_maskz_compress_epi8(squares, cast(SQUARES)));
+            let packed: [__m256i; 2] = cast(_mm512_maskz_compress_epi8(squares.0, cast(SQUARES)));
             let base = _mm512_set1_epi16(base as i16);
             for (half, room) in room.as_chunks_mut::<32>().0.iter_mut().enumerate() {
                 if half == 0 || count > 32 {

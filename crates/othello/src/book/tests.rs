@@ -5,31 +5,33 @@ use tetrarch_core::{BookMaker, Game, Seed, StopSignal};
 use super::*;
 use crate::Othello;
 
-fn board_after(moves: &str) -> Board {
-    Othello::play_moves(&Position::START, moves).unwrap().0.board
+fn board_after(moves: &str) -> OthelloBoard {
+    Othello::play_moves(&OthelloPosition::START, moves).unwrap().0.board
 }
 
 fn grown(file: Option<&[u8]>, rounds: usize, threads: usize) -> Vec<u8> {
     let resources = Resources { threads, hash_megabytes: 1, ..Resources::default() };
-    let (mut maker, stop) = (Maker::new(file, Some(4), &resources).unwrap(), StopSignal::default());
-    let first = maker.settle(&stop).unwrap();
+    let mut builder = BookBuilder::new(file, Some(4), &resources).unwrap();
+    let stop = StopSignal::default();
+    let first = builder.settle(&stop).unwrap();
     (0..rounds).fold(first, |_, _| {
-        maker.extend(8);
-        maker.settle(&stop).unwrap()
+        builder.extend(8);
+        builder.settle(&stop).unwrap()
     })
 }
 
 #[test]
 fn a_canonical_board_is_the_least_of_eight_found_square_by_square() {
     let board = board_after("f5d6c3d3c4f4f6");
-    let turned = |orientation: u32| {
+    let turned = |symmetry: u32| {
         let square = |index: u32| {
-            let (file, row) =
-                ((index % 8) ^ (7 * (orientation & 1)), (index / 8) ^ (7 * (orientation >> 1 & 1)));
-            if orientation < 4 { 8 * row + file } else { 8 * file + row }
+            let file = (index % 8) ^ (7 * (symmetry & 1));
+            let row = (index / 8) ^ (7 * (symmetry >> 1 & 1));
+            if symmetry < 4 { 8 * row + file } else { 8 * file + row }
         };
-        let turn = |set: u64| (0..64).map(|index| (set >> index & 1) << square(index)).sum();
-        Board { mover: turn(board.mover), opponent: turn(board.opponent) }
+        let turn =
+            |set: Bitboard| set.into_iter().map(|index| square(index as u32) as usize).collect();
+        OthelloBoard { mover: turn(board.mover), opponent: turn(board.opponent) }
     };
     let all: BTreeSet<_> = (0..8).map(turned).collect();
     assert_eq!(all.len(), 8);
@@ -43,11 +45,15 @@ fn a_book_is_the_same_however_it_was_interrupted_or_shared_out() {
 
 #[test]
 fn every_value_is_the_best_of_its_moves() {
-    for book in [Arc::new(Book::from_bytes(&grown(None, 12, 1)).unwrap()), Book::built_in()] {
+    for book in
+        [Arc::new(OpeningBook::from_bytes(&grown(None, 12, 1)).unwrap()), OpeningBook::built_in()]
+    {
         assert!(book.entries.len() > 40);
         for &(board, entry) in &book.entries {
-            let score = |(step, child)| match entry.exit {
-                Some((exit, score)) if exit == step => book.value(child).is_none().then_some(score),
+            let score = |(mv, child)| match entry.deviation {
+                Some(Deviation { mv: leaving, score }) if leaving == mv => {
+                    book.value(child).is_none().then_some(score)
+                }
                 _ => book.value(child).map(|value| -value),
             };
             assert_eq!(children(board).filter_map(score).max(), Some(entry.value));
@@ -58,14 +64,13 @@ fn every_value_is_the_best_of_its_moves() {
 
 #[test]
 fn moves_vary_within_the_margin_and_follow_symmetries_and_transpositions() {
-    let repertoire =
-        Repertoire::new(&mut Options::default(), &Resources::default(), false).unwrap().unwrap();
+    let probe =
+        BookProbe::new(&mut Options::default(), &Resources::default(), false).unwrap().unwrap();
     let stop = StopSignal::default();
     let request = Request::new(Limit::parse_time("1s").unwrap(), &stop);
     let scores = |moves: &str| {
-        let choose = |seed| {
-            repertoire.choose(board_after(moves), &request, &mut Seed(seed).random()).unwrap()
-        };
+        let choose =
+            |seed| probe.choose(board_after(moves), &request, &mut Seed(seed).random()).unwrap();
         (0..60)
             .map(choose)
             .map(|choice| (choice.score, choice.line[0].to_string()))
@@ -75,8 +80,8 @@ fn moves_vary_within_the_margin_and_follow_symmetries_and_transpositions() {
     let values = |moves| scores(moves).into_iter().map(|it| it.0).collect::<Vec<_>>();
     assert_eq!(values("f5d6"), values("c4e3"));
     assert_eq!(values("f5d6c3d3c4"), values("f5d6c4d3c3"));
-    let best = repertoire.book.value(board_after("f5").canonical()).unwrap();
-    assert!(values("f5").iter().all(|&score| best - score <= repertoire.margin));
+    let best = probe.book.value(board_after("f5").canonical()).unwrap();
+    assert!(values("f5").iter().all(|&score| best - score <= probe.margin));
 }
 
 #[test]
@@ -86,6 +91,6 @@ fn a_sealed_file_of_nonsense_is_refused() {
     let overlapping = [&[4][..], &[0xff; 16], &[0; 5]].concat();
     let repeated = [payload, &payload[1..]].concat();
     for payload in [&[][..], &payload[..payload.len() - 1], &overlapping, &repeated] {
-        assert!(Book::from_bytes(&FORMAT.seal(payload)).is_err());
+        assert!(OpeningBook::from_bytes(&FORMAT.seal(payload)).is_err());
     }
 }

@@ -1,19 +1,21 @@
-//! Far from the end: the shared table, selective pruning, and moves that threads can share.
+//! Far from the end: the shared TT, ProbCut, and moves that threads can share.
 
-use tetrarch_core::Score;
+use tetrarch_core::{Bitboard, Score};
 use tetrarch_search::Halted;
 
-use super::bounds::{Bounds, Confidence};
-use super::ordering::{Child, Children, take_cheapest};
-use super::{NO_SCORE, Worker, last_few};
-use crate::board::Board;
-use crate::kernel::Kernel;
-use crate::square::Square;
+use super::ordering::{Child, Children, pick_best};
+use super::parameters::ProbCutModel;
+use super::selectivity::SelectivityLevel;
+use super::tt_entry::EndgameEntry;
+use super::{BestMove, EndgameThread, NO_SCORE, last_few};
+use crate::board::OthelloBoard;
+use crate::kernel::OthelloKernel;
+use crate::square::OthelloSquare;
 
 /// Near the end of a node limit, the search stays in this layer, which can stop, down to here.
 const INTERRUPTIBLE_EMPTIES: u32 = 6;
 
-impl<K: Kernel> Worker<'_, K> {
+impl<K: OthelloKernel> EndgameThread<'_, K> {
     /// Searches the position after a move, for the side that made it.
     #[inline(always)]
     pub(super) fn try_child(&mut self, child: &Child, pivot: i32) -> Result<i32, Halted> {
@@ -22,9 +24,14 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Searches any board whose `moves` are known.
     #[inline(always)]
-    pub(super) fn search(&mut self, board: Board, moves: u64, pivot: i32) -> Result<i32, Halted> {
-        let nearly_spent = self.searcher.meter.is_nearly_spent();
-        let least = if nearly_spent { INTERRUPTIBLE_EMPTIES } else { self.tuning.deep_empties };
+    pub(super) fn search(
+        &mut self,
+        board: OthelloBoard,
+        moves: Bitboard,
+        pivot: i32,
+    ) -> Result<i32, Halted> {
+        let nearly_spent = self.thread.counter.is_nearly_spent();
+        let least = if nearly_spent { INTERRUPTIBLE_EMPTIES } else { self.config.deep_empties };
         if board.empty_count() < least {
             return Ok(self.shallow(board, moves, pivot, last_few::odd_quadrants(board.empty())));
         }
@@ -35,118 +42,128 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn deep(&mut self, board: Board, moves: u64, pivot: i32) -> Result<i32, Halted> {
-        let (table, key) = (self.table, Bounds::key(board));
-        table.prefetch(key);
-        self.searcher.meter.count(1);
-        self.searcher.meter.poll()?;
-        self.check_still_wanted()?;
-        if let Some(ceiling) = self.stability_cut(board, pivot) {
-            return Ok(ceiling);
+    fn deep(&mut self, board: OthelloBoard, moves: Bitboard, pivot: i32) -> Result<i32, Halted> {
+        let tt = self.tt;
+        let key = EndgameEntry::key(board);
+        tt.prefetch(key);
+        self.thread.counter.count(1);
+        self.thread.counter.poll()?;
+        self.check_aborted()?;
+        if let Some(upper_bound) = self.stability_cutoff(board, pivot) {
+            return Ok(upper_bound);
         }
-        if moves == 0 {
-            return match self.kernel.moves(board.passed()) {
-                0 => Ok(board.final_score()),
-                replies => Ok(-self.search(board.passed(), replies, -pivot)?),
-            };
+        if moves.is_empty() {
+            let replies = self.kernel.moves(board.passed());
+            if replies.is_empty() {
+                return Ok(board.final_score());
+            }
+            return Ok(-self.search(board.passed(), replies, -pivot)?);
         }
-        let known = Bounds::load(table, key);
-        if let Some(bound) = known.and_then(|known| known.settle(pivot, self.confidence)) {
+        let entry = EndgameEntry::load(tt, key);
+        if let Some(bound) = entry.and_then(|entry| entry.cutoff(pivot, self.selectivity)) {
             return Ok(bound);
         }
         if let Some(bound) = self.probcut(board, pivot)? {
             return Ok(bound);
         }
-        let best = self.best_move(board, moves, pivot, known.map(|known| known.best))?;
+        let best = self.best_move(board, moves, pivot, entry.map(|entry| entry.best_move))?;
         let empties = board.empty_count();
-        let prunes = empties > self.tuning.probcut_empties;
-        let confidence = if prunes { self.confidence } else { Confidence::EXACT };
-        Bounds::learn(known, pivot, best, confidence).store(table, key, empties);
-        Ok(best.0)
+        let prunes = empties > self.config.probcut_empties;
+        let selectivity = if prunes { self.selectivity } else { SelectivityLevel::EXACT };
+        EndgameEntry::updated(entry, pivot, best, selectivity).store(tt, key, empties);
+        Ok(best.score)
     }
 
-    /// In a selective pass, the bound that a shallow search makes likely enough.
+    /// ProbCut: in a selective pass, the bound that a shallow search makes likely enough.
     #[inline(always)]
-    fn probcut(&mut self, board: Board, pivot: i32) -> Result<Option<i32>, Halted> {
+    fn probcut(&mut self, board: OthelloBoard, pivot: i32) -> Result<Option<i32>, Halted> {
         let empties = board.empty_count();
-        let deviations = self.confidence.margin();
-        let Some(deviations) = deviations.filter(|_| empties >= self.tuning.probcut_empties) else {
+        let deviations = self.selectivity.margin();
+        let Some(deviations) = deviations.filter(|_| empties >= self.config.probcut_empties) else {
             return Ok(None);
         };
         let centre = Score::from_units(pivot);
-        let estimate = self.midgame.estimate(&board);
-        let (depth, error) = self.tuning.probes[empties as usize];
-        let margin = Score::from_fraction(deviations * error);
-        let high = estimate > centre;
-        let needed = if high { centre + margin } else { centre - margin };
+        let static_eval = self.midgame.static_eval(&board);
+        let ProbCutModel { depth, sigma } = self.config.probcuts[empties as usize];
+        let margin = Score::from_fraction(deviations * sigma);
+        let expects_fail_high = static_eval > centre;
+        let threshold = if expects_fail_high { centre + margin } else { centre - margin };
         let value = match depth {
-            0 => estimate,
-            _ => self.searcher.value(&board, depth, needed, needed + Score::STEP)?,
+            0 => static_eval,
+            _ => self.thread.value(&board, depth, threshold, threshold + Score::STEP)?,
         };
-        Ok(((value > needed) == high).then_some(if high { pivot + 1 } else { pivot - 1 }))
+        let bound = if expects_fail_high { pivot + 1 } else { pivot - 1 };
+        Ok(((value > threshold) == expects_fail_high).then_some(bound))
     }
 
-    /// Searches the moves, which are not none, starting with `hint` if that is one of them.
+    /// Searches the moves, which are not none, starting with `tt_move` if that is one of them.
     #[inline(always)]
     pub(super) fn best_move(
         &mut self,
-        board: Board,
-        mut moves: u64,
+        board: OthelloBoard,
+        mut moves: Bitboard,
         pivot: i32,
-        hint: Option<Square>,
-    ) -> Result<(i32, Square), Halted> {
-        let (empties, tuning) = (board.empty_count(), self.tuning);
-        let mut best = (NO_SCORE, Square::first_of(moves));
-        let hint = hint.filter(|hint| moves & hint.bit() != 0);
+        tt_move: Option<OthelloSquare>,
+    ) -> Result<BestMove, Halted> {
+        let empties = board.empty_count();
+        let config = self.config;
+        let mut best = BestMove { score: NO_SCORE, square: OthelloSquare::first_of(moves) };
+        let tt_move = tt_move.filter(|tt_move| moves.intersects(tt_move.bit()));
         let mut children = Children::new();
-        if let Some(square) = hint {
-            best = (self.try_child(&Child::new(self.kernel, board, square), pivot)?, square);
+        if let Some(square) = tt_move {
+            let score = self.try_child(&Child::new(self.kernel, board, square), pivot)?;
+            best = BestMove { score, square };
             moves ^= square.bit();
-            if best.0 > pivot {
+            if best.score > pivot {
                 return Ok(best);
             }
         }
-        self.expand(board, moves, &mut children);
-        if empties >= tuning.lookahead_empties {
-            self.settle_from_table(&mut children, pivot, &mut best);
-            if best.0 > pivot {
+        self.make_children(board, moves, &mut children);
+        if empties >= config.lookahead_empties {
+            self.enhanced_transposition_cutoff(&mut children, pivot, &mut best);
+            if best.score > pivot {
                 return Ok(best);
             }
         }
-        self.appraise(&mut children, empties, pivot)?;
+        self.score_children(&mut children, empties, pivot)?;
 
-        let mut eldest_failed = hint.is_some();
-        while best.0 < pivot {
-            if eldest_failed
+        let mut eldest_brother_searched = tt_move.is_some();
+        while best.score < pivot {
+            if eldest_brother_searched
                 && children.len() > 1
-                && empties >= tuning.split_empties
-                && self.seat.is_some()
+                && empties >= config.split_empties
+                && self.handle.is_some()
             {
                 return self.split(&children, empties, pivot, best);
             }
-            let Some(child) = take_cheapest(&mut children) else { break };
+            let Some(child) = pick_best(&mut children) else { break };
             let score = self.try_child(&child, pivot)?;
-            if score > best.0 {
-                best = (score, child.square);
+            if score > best.score {
+                best = BestMove { score, square: child.square };
             }
-            eldest_failed = true;
+            eldest_brother_searched = true;
         }
         Ok(best)
     }
 
-    /// Enhanced transposition cut-offs: takes out the children whose answer is in the table.
+    /// Enhanced transposition cutoffs (ETC): takes out the children whose answer is in the TT.
     #[inline(always)]
-    fn settle_from_table(&self, children: &mut Children, pivot: i32, best: &mut (i32, Square)) {
-        let table = self.table;
+    fn enhanced_transposition_cutoff(
+        &self,
+        children: &mut Children,
+        pivot: i32,
+        best: &mut BestMove,
+    ) {
+        let tt = self.tt;
         for child in children.iter() {
-            table.prefetch(Bounds::key(child.board));
+            tt.prefetch(EndgameEntry::key(child.board));
         }
         for index in (0..children.len()).rev() {
-            let known = Bounds::load(table, Bounds::key(children[index].board));
-            if let Some(bound) = known.and_then(|known| known.settle(-pivot, self.confidence)) {
+            let entry = EndgameEntry::load(tt, EndgameEntry::key(children[index].board));
+            if let Some(bound) = entry.and_then(|entry| entry.cutoff(-pivot, self.selectivity)) {
                 let square = children.swap_remove(index).square;
-                if -bound > best.0 {
-                    *best = (-bound, square);
+                if -bound > best.score {
+                    *best = BestMove { score: -bound, square };
                 }
             }
         }

@@ -1,65 +1,80 @@
 //! The endgame solver.
 //!
-//! Every search asks one question: is the final score above `pivot`? Scores are even and pivots
-//! odd, so the answer is never a tie, and a child's pivot is simply the negation. The result is a
-//! bound on the score: a lower one if it is above the pivot, else an upper one.
+//! Every search has a null window, and asks one question: is the final score above `pivot`? Scores
+//! are even and pivots odd, so the answer is never a tie, and a child's pivot is simply the
+//! negation. The result is a fail-soft bound: a lower one if it is above the pivot, else an upper
+//! one.
 //!
 //! The nearer the end, the more nodes there are and the less each may cost, so there are layers:
-//! `deep`, then `shallow`, then `last_few`. `root` turns the answers into a score.
+//! `deep`, then `shallow`, then `last_few`. `root` turns the answers into a score by MTD(f), and
+//! `ybwc` shares the work between threads.
 
-mod bounds;
 mod deep;
 mod last_few;
-mod local_table;
+mod local_tt;
 mod ordering;
 mod parameters;
 mod root;
+mod selectivity;
 mod shallow;
 pub(crate) mod stability;
-mod team;
 #[cfg(test)]
 mod tests;
+mod tt_entry;
+mod ybwc;
 
-use bounds::Confidence;
-use local_table::LocalTable;
-pub(crate) use parameters::{EndgameParameters, Tuning};
-pub(crate) use root::{Goal, Verdict, solve};
-use team::Seat;
-use tetrarch_search::{Meter, Search, Searcher, Table};
+use local_tt::LocalTt;
+pub(crate) use parameters::{EndgameConfig, EndgameParameters};
+pub(crate) use root::{RootResult, SolveMode, solve};
+use selectivity::SelectivityLevel;
+use tetrarch_core::Bitboard;
+use tetrarch_search::{IterativeDeepening, Meter, SearchThread, Table};
+use ybwc::PoolHandle;
 
-use crate::kernel::Kernel;
-use crate::midgame::Midgame;
+use crate::kernel::OthelloKernel;
+use crate::midgame::MidgameTree;
+use crate::square::OthelloSquare;
 
 /// Below every score.
 const NO_SCORE: i32 = -66;
 
-/// One thread of the solver.
-pub(crate) struct Worker<'a, K: Kernel> {
-    kernel: K,
-    midgame: Midgame<'a, K>,
-    table: &'a Table,
-    tuning: &'a Tuning,
-    /// For the searches that order and prune. Its meter counts the solver's nodes too.
-    searcher: Searcher<'a, Midgame<'a, K>>,
-    local: LocalTable,
-    confidence: Confidence,
-    /// The squares that are not tried at the root.
-    excluded: u64,
-    seat: Option<Seat<'a>>,
+/// The best move of a node so far, and the bound on its score.
+#[derive(Debug, Clone, Copy)]
+struct BestMove {
+    score: i32,
+    square: OthelloSquare,
 }
 
-impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(search: Search<'a, Midgame<'a, K>>, tuning: &'a Tuning) -> Self {
+/// One thread of the solver.
+pub(crate) struct EndgameThread<'a, K: OthelloKernel> {
+    kernel: K,
+    midgame: MidgameTree<'a, K>,
+    tt: &'a Table,
+    config: &'a EndgameConfig,
+    /// For the searches that order and prune. Its counter has the solver's nodes too.
+    thread: SearchThread<'a, MidgameTree<'a, K>>,
+    local_tt: LocalTt,
+    selectivity: SelectivityLevel,
+    /// The squares that are not tried at the root.
+    excluded: Bitboard,
+    handle: Option<PoolHandle<'a>>,
+}
+
+impl<'a, K: OthelloKernel> EndgameThread<'a, K> {
+    pub fn new(
+        search: IterativeDeepening<'a, MidgameTree<'a, K>>,
+        config: &'a EndgameConfig,
+    ) -> Self {
         Self {
             kernel: search.tree.kernel,
             midgame: search.tree,
-            table: search.table,
-            tuning,
-            searcher: Searcher::new(search.tree, search.table, Meter::new(search.budget)),
-            local: LocalTable::new(),
-            confidence: Confidence::EXACT,
-            excluded: 0,
-            seat: None,
+            tt: search.tt,
+            config,
+            thread: SearchThread::new(search.tree, search.tt, Meter::new(search.budget)),
+            local_tt: LocalTt::new(),
+            selectivity: SelectivityLevel::EXACT,
+            excluded: Bitboard::EMPTY,
+            handle: None,
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Move ordering far from the end, where a good first move is worth a search of its own.
 
 use arrayvec::ArrayVec;
-use tetrarch_core::Score;
+use tetrarch_core::{Bitboard, Score};
 use tetrarch_search::Halted;
 
-use super::Worker;
-use crate::board::Board;
-use crate::kernel::{Kernel, LANES};
-use crate::square::{Square, Squares};
+use super::EndgameThread;
+use crate::board::OthelloBoard;
+use crate::kernel::{LANES, OthelloKernel};
+use crate::square::{OthelloSquare, squares_of};
 
 /// Moves that look this far below the pivot need no finer ordering among themselves.
 const HOPELESS: Score = Score::from_units(12);
@@ -15,9 +15,9 @@ const HOPELESS: Score = Score::from_units(12);
 /// A move that has been made.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Child {
-    pub board: Board,
-    pub replies: u64,
-    pub square: Square,
+    pub board: OthelloBoard,
+    pub replies: Bitboard,
+    pub square: OthelloSquare,
     /// The lowest goes first.
     cost: i32,
 }
@@ -26,7 +26,7 @@ pub(super) type Children = ArrayVec<Child, 62>;
 
 impl Child {
     #[inline(always)]
-    pub fn new(kernel: impl Kernel, parent: Board, square: Square) -> Self {
+    pub fn new(kernel: impl OthelloKernel, parent: OthelloBoard, square: OthelloSquare) -> Self {
         let board = kernel.play(parent, square);
         Self { board, replies: kernel.moves(board), square, cost: 0 }
     }
@@ -34,7 +34,7 @@ impl Child {
 
 /// Removes the most promising child.
 #[inline(always)]
-pub(super) fn take_cheapest(children: &mut Children) -> Option<Child> {
+pub(super) fn pick_best(children: &mut Children) -> Option<Child> {
     let mut least = i32::MAX;
     for (index, child) in children.iter().enumerate() {
         least = least.min(child.cost << 6 | index as i32);
@@ -42,16 +42,22 @@ pub(super) fn take_cheapest(children: &mut Children) -> Option<Child> {
     children.swap_pop(least as usize % 64)
 }
 
-impl<K: Kernel> Worker<'_, K> {
-    /// Makes the `moves`, and charges each for the width of its tree.
+impl<K: OthelloKernel> EndgameThread<'_, K> {
+    /// Makes the `moves`, and charges each for the opponent's mobility.
     #[inline(always)]
-    pub(super) fn expand(&self, board: Board, mut moves: u64, children: &mut Children) {
-        while moves != 0 {
-            let batch = self.kernel.expand(board, moves, 0, &self.tuning.deep_breadth);
-            for (lane, square) in Squares(moves).take(LANES).enumerate() {
+    pub(super) fn make_children(
+        &self,
+        board: OthelloBoard,
+        mut moves: Bitboard,
+        children: &mut Children,
+    ) {
+        while moves.any() {
+            let batch =
+                self.kernel.make_moves(board, moves, Bitboard::EMPTY, &self.config.deep_ordering);
+            for (lane, square) in squares_of(moves).take(LANES).enumerate() {
                 let board = board.after(square, batch.flips[lane]);
-                let (replies, cost) =
-                    (batch.replies[lane], i32::from(batch.keys[lane]) / LANES as i32);
+                let replies = batch.replies[lane];
+                let cost = i32::from(batch.keys[lane]) / LANES as i32;
                 children.push(Child { board, replies, square, cost });
                 moves ^= square.bit();
             }
@@ -60,7 +66,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Charges each child for the discs that it seems to lose.
     #[inline(always)]
-    pub(super) fn appraise(
+    pub(super) fn score_children(
         &mut self,
         children: &mut Children,
         empties: u32,
@@ -69,16 +75,16 @@ impl<K: Kernel> Worker<'_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        let tuning = self.tuning;
-        let depth = tuning.ordering_depths[empties as usize];
+        let config = self.config;
+        let depth = config.ordering_depths[empties as usize];
         let highest = Score::from_units(-pivot) + HOPELESS;
         for child in children {
-            let mut value = self.midgame.estimate(&child.board);
-            self.searcher.meter.count(1);
+            let mut value = self.midgame.static_eval(&child.board);
+            self.thread.counter.count(1);
             if depth > 0 && value < highest {
-                value = self.searcher.value(&child.board, depth, -Score::INFINITY, highest)?;
+                value = self.thread.value(&child.board, depth, -Score::INFINITY, highest)?;
             }
-            child.cost += value.hundredths() * tuning.disc_cost / 100;
+            child.cost += value.hundredths() * config.disc_cost / 100;
         }
         Ok(())
     }

@@ -1,27 +1,28 @@
 //! The solver's tuned numbers. They change its speed, never its exact answers.
 //!
-//! Most are fixed, since they trade nodes against time, which a match under a node limit cannot see.
+//! Most are fixed, since they trade nodes against time, which a match under a node limit cannot
+//! see.
 
 use tetrarch_search::Budget;
 
-use super::bounds::Confidence;
-use crate::kernel::Breadth;
-use crate::square::{CORNERS, Square};
+use super::selectivity::SelectivityLevel;
+use crate::kernel::OrderingWeights;
+use crate::square::{C_SQUARES, CORNERS, X_SQUARES};
 
 tetrarch_core::parameters! {
     /// Counts of empties, and costs that decide which move is tried first.
     pub(crate) struct EndgameParameters {
-        /// From this many empties, results go in the shared table, and the network orders moves.
+        /// From this many empties, results go in the shared TT, and the network orders moves.
         deep_empties = 12.0, 8.0..=16.0, whole(), fixed();
-        /// From this many, the children are looked up before any is searched.
+        /// From this many, enhanced transposition cutoffs are tried.
         lookahead_empties = 13.0, 8.0..=64.0, whole(), fixed();
         /// From this many, moves are ordered by shallow searches.
         search_empties = 19.0, 12.0..=64.0, whole(), fixed();
         /// The plies that those searches gain with each further empty square.
         search_slope = 0.4, 0.0..=1.0, fixed();
-        /// From this many, selective passes prune.
+        /// From this many, selective passes use ProbCut.
         probcut_empties = 12.0, 8.0..=64.0, whole(), fixed();
-        /// The plies that the searches behind that pruning gain with each further empty square.
+        /// The plies that ProbCut's searches gain with each further empty square.
         probcut_slope = 0.4, 0.0..=1.0, fixed();
         /// From this many, a solve begins with the boldest selective pass.
         pass_empties = 18.0, 8.0..=64.0, whole();
@@ -31,9 +32,9 @@ tetrarch_core::parameters! {
         handover_empties = 12.0, 0.0..=30.0, whole();
         /// The same when the limit may not last for the exact pass.
         hurried_handover_empties = 4.0, 0.0..=30.0, whole();
-        /// From this many, threads share the moves of a node.
+        /// From this many, a node can become a split point.
         split_empties = 15.0, 10.0..=64.0, whole(), fixed();
-        /// Stability is tested when the pivot exceeds twice the empties plus this.
+        /// A stability cutoff is tried when the pivot exceeds twice the empties plus this.
         stability_offset = 6.0, -64.0..=64.0, whole(), fixed();
         /// The cost of each reply that a move allows.
         reply_cost = 32.0, 0.0..=60.0, whole(), fixed();
@@ -51,9 +52,9 @@ tetrarch_core::parameters! {
         deep_frontier_cost = 6.0, 0.0..=20.0, whole(), fixed();
         /// The cost of playing in a quadrant with an even number of empties.
         parity_cost = 12.0, 0.0..=80.0, whole(), fixed();
-        /// The cost of playing beside a corner, on the edge.
+        /// The cost of playing on a C-square.
         c_square_cost = 16.0, 0.0..=100.0, whole(), fixed();
-        /// The cost of playing diagonally beside a corner.
+        /// The cost of playing on an X-square.
         x_square_cost = 20.0, 0.0..=100.0, whole(), fixed();
         /// The cost of playing on any other square but a corner.
         plain_square_cost = 16.0, 0.0..=100.0, whole(), fixed();
@@ -62,22 +63,29 @@ tetrarch_core::parameters! {
     }
 }
 
+/// A search that predicts the final score.
+#[derive(Clone, Copy)]
+pub(super) struct ProbCutModel {
+    pub depth: u8,
+    /// The standard deviation of its error, in discs.
+    pub sigma: f32,
+}
+
 /// The parameters in the form that the solver reads at every node.
-pub(crate) struct Tuning {
+pub(crate) struct EndgameConfig {
     pub deep_empties: u32,
     pub lookahead_empties: u32,
     pub probcut_empties: u32,
     pub split_empties: u32,
     pub stability_offset: i32,
-    pub breadth: Breadth,
-    pub deep_breadth: Breadth,
+    pub ordering: OrderingWeights,
+    pub deep_ordering: OrderingWeights,
     /// By empties: the depth of the search that orders moves.
     pub ordering_depths: [u8; 65],
     pub disc_cost: i32,
-    /// By empties: the depth of the search that predicts the final score, and the standard
-    /// deviation of its error in discs.
-    pub probes: [(u8, f32); 65],
-    given: EndgameParameters,
+    /// By empties.
+    pub(super) probcuts: [ProbCutModel; 65],
+    parameters: EndgameParameters,
 }
 
 /// Whether the budget may well be too small for an exact solve.
@@ -85,59 +93,73 @@ fn is_hurried(empties: u32, budget: &Budget) -> bool {
     budget.capacity() < 2u64.saturating_pow(empties + 3)
 }
 
-impl Tuning {
+impl EndgameConfig {
     /// The depth of the midgame search that gives the solver its first guess, and the player a
     /// move to fall back on.
     pub fn handover_depth(&self, empties: u32, budget: &Budget) -> u8 {
-        let EndgameParameters { handover_empties, hurried_handover_empties, .. } = self.given;
+        let EndgameParameters { handover_empties, hurried_handover_empties, .. } = self.parameters;
         let left =
             if is_hurried(empties, budget) { hurried_handover_empties } else { handover_empties };
         empties.saturating_sub(left as u32) as u8
     }
 
     /// Whether a pass saves the later ones more than it costs, or may be the last to finish.
-    pub(super) fn runs_pass(&self, pass: Confidence, empties: u32, budget: &Budget) -> bool {
-        let least = self.given.pass_empties + self.given.pass_spacing * f32::from(pass.rank());
-        pass == Confidence::EXACT || empties as f32 >= least || is_hurried(empties, budget)
+    pub(super) fn runs_pass(&self, pass: SelectivityLevel, empties: u32, budget: &Budget) -> bool {
+        let least = self.parameters.pass_empties + self.parameters.pass_spacing * f32::from(pass.0);
+        pass == SelectivityLevel::EXACT || empties as f32 >= least || is_hurried(empties, budget)
     }
 
-    pub fn new(given: &EndgameParameters) -> Self {
-        let square_cost = |square: Square| match square.bit() {
-            bit if bit & CORNERS != 0 => 0.0,
-            bit if bit & 0x4281_0000_0000_8142 != 0 => given.c_square_cost,
-            bit if bit & 0x0042_0000_0000_4200 != 0 => given.x_square_cost,
-            _ => given.plain_square_cost,
+    pub fn new(parameters: &EndgameParameters) -> Self {
+        let square_cost = |square: usize| {
+            if CORNERS.contains(square) {
+                0.0
+            } else if C_SQUARES.contains(square) {
+                parameters.c_square_cost
+            } else if X_SQUARES.contains(square) {
+                parameters.x_square_cost
+            } else {
+                parameters.plain_square_cost
+            }
         };
-        let ordering_depth = |empties: usize| match empties as f32 - given.search_empties {
+        let ordering_depth = |empties: usize| match empties as f32 - parameters.search_empties {
             beyond if beyond < 0.0 => 0,
-            beyond => 1 + (beyond * given.search_slope) as u8,
+            beyond => 1 + (beyond * parameters.search_slope) as u8,
         };
-        let probe = |empties: usize| {
-            let depth = ((empties as f32 - given.probcut_empties) * given.probcut_slope) as u8;
-            (depth, (8.2 / (1.0 + 0.12 * f32::from(depth))).max(3.0))
+        let probcut = |empties: usize| {
+            let depth =
+                ((empties as f32 - parameters.probcut_empties) * parameters.probcut_slope) as u8;
+            ProbCutModel { depth, sigma: (8.2 / (1.0 + 0.12 * f32::from(depth))).max(3.0) }
         };
         Self {
-            probes: std::array::from_fn(probe),
-            given: *given,
-            deep_empties: given.deep_empties as u32,
-            lookahead_empties: given.lookahead_empties as u32,
-            probcut_empties: given.probcut_empties as u32,
-            split_empties: given.split_empties as u32,
-            stability_offset: given.stability_offset as i32,
-            breadth: Breadth {
-                squares: std::array::from_fn(|index| square_cost(Square::new(index as u32)) as u8),
-                even_quadrant: given.parity_cost as u8,
-                open_region: given.region_cost as u8,
-                counts: [given.reply_cost, given.corner_reply_cost, given.frontier_cost]
-                    .map(|cost| cost as u16),
+            probcuts: std::array::from_fn(probcut),
+            parameters: *parameters,
+            deep_empties: parameters.deep_empties as u32,
+            lookahead_empties: parameters.lookahead_empties as u32,
+            probcut_empties: parameters.probcut_empties as u32,
+            split_empties: parameters.split_empties as u32,
+            stability_offset: parameters.stability_offset as i32,
+            ordering: OrderingWeights {
+                squares: std::array::from_fn(|square| square_cost(square) as u8),
+                even_quadrant: parameters.parity_cost as u8,
+                open_region: parameters.region_cost as u8,
+                mobility: [
+                    parameters.reply_cost,
+                    parameters.corner_reply_cost,
+                    parameters.frontier_cost,
+                ]
+                .map(|cost| cost as u16),
             },
-            deep_breadth: Breadth {
-                counts: [given.deep_reply_cost, given.deep_corner_cost, given.deep_frontier_cost]
-                    .map(|cost| cost as u16),
-                ..Breadth::NONE
+            deep_ordering: OrderingWeights {
+                mobility: [
+                    parameters.deep_reply_cost,
+                    parameters.deep_corner_cost,
+                    parameters.deep_frontier_cost,
+                ]
+                .map(|cost| cost as u16),
+                ..OrderingWeights::NONE
             },
             ordering_depths: std::array::from_fn(ordering_depth),
-            disc_cost: given.disc_cost as i32,
+            disc_cost: parameters.disc_cost as i32,
         }
     }
 }

@@ -1,156 +1,170 @@
-//! From yes-or-no searches to a score and a line: selective passes, then the exact one.
+//! From null-window searches to a score and a principal variation:  selective passes, then the
+//! exact one.
 
-use tetrarch_core::{Certainty, Choice, Request, Score};
-use tetrarch_search::{Budget, Halted, Search};
+use tetrarch_core::{Bitboard, Certainty, Choice, Request, Score};
+use tetrarch_search::{Budget, Halted, IterativeDeepening};
 
-use super::bounds::{Bounds, Confidence};
-use super::team::Team;
-use super::{Tuning, Worker};
-use crate::board::Board;
-use crate::kernel::Kernel;
-use crate::midgame::Midgame;
-use crate::square::{Move, Square};
+use super::selectivity::SelectivityLevel;
+use super::tt_entry::EndgameEntry;
+use super::ybwc::SplitPool;
+use super::{BestMove, EndgameConfig, EndgameThread};
+use crate::board::OthelloBoard;
+use crate::kernel::OthelloKernel;
+use crate::midgame::MidgameTree;
+use crate::square::{OthelloMove, OthelloSquare};
 
 /// Smaller problems are over before a thread could start.
-const TEAM_EMPTIES: u32 = 17;
+const PARALLEL_EMPTIES: u32 = 17;
 
 /// What is to be proven.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Score,
-    /// Every win counts as one by two discs.
-    Outcome,
+pub(crate) enum SolveMode {
+    Exact,
+    /// Win, loss or draw (WLD). Every win counts as one by two discs.
+    WinLossDraw,
 }
 
 /// Improves `choice`, the midgame search's answer, pass by pass while the budget lasts.
-pub(crate) fn solve<K: Kernel>(
-    search: Search<Midgame<K>>,
-    tuning: &Tuning,
-    goal: Goal,
-    board: Board,
-    choice: &mut Choice<Move>,
-    request: &Request<Move>,
+pub(crate) fn solve<K: OthelloKernel>(
+    search: IterativeDeepening<MidgameTree<K>>,
+    config: &EndgameConfig,
+    mode: SolveMode,
+    board: OthelloBoard,
+    choice: &mut Choice<OthelloMove>,
+    request: &Request<OthelloMove>,
 ) {
-    let Search { budget, threads, .. } = search;
-    if threads == 1 || board.empty_count() < TEAM_EMPTIES {
-        Worker::new(search, tuning).run_passes(goal, board, budget, choice, request).ok();
+    let IterativeDeepening { budget, threads, .. } = search;
+    if threads == 1 || board.empty_count() < PARALLEL_EMPTIES {
+        EndgameThread::new(search, config).run_passes(mode, board, budget, choice, request).ok();
         return;
     }
-    let team = &Team::new(threads);
-    let member = |thread| Worker { seat: Some(team.seat(thread)), ..Worker::new(search, tuning) };
+    let pool = &SplitPool::new(threads);
+    let make_thread = |thread| EndgameThread {
+        handle: Some(pool.handle(thread)),
+        ..EndgameThread::new(search, config)
+    };
     std::thread::scope(|scope| {
         for thread in 1..threads {
             // If the system has no more threads to give, the solve only gets slower.
-            std::thread::Builder::new().spawn_scoped(scope, move || member(thread).help(team)).ok();
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || make_thread(thread).help(pool))
+                .ok();
         }
-        member(0).run_passes(goal, board, budget, choice, request).ok();
-        team.dismiss();
+        make_thread(0).run_passes(mode, board, budget, choice, request).ok();
+        pool.stop();
     });
 }
 
 /// A score, and a move that attains it unless the mover has none.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct RootResult {
     pub score: i32,
-    pub square: Option<Square>,
+    pub square: Option<OthelloSquare>,
 }
 
-impl Verdict {
+impl RootResult {
     /// A first guess: the even score nearest to `estimate`.
-    pub fn near(estimate: Score, square: Option<Square>) -> Self {
+    pub fn near(estimate: Score, square: Option<OthelloSquare>) -> Self {
         Self { score: ((estimate.hundredths() + 100).div_euclid(200) * 2).clamp(-64, 64), square }
     }
 }
 
-impl<K: Kernel> Worker<'_, K> {
+impl<K: OthelloKernel> EndgameThread<'_, K> {
     fn run_passes(
         &mut self,
-        goal: Goal,
-        board: Board,
+        mode: SolveMode,
+        board: OthelloBoard,
         budget: &Budget,
-        choice: &mut Choice<Move>,
-        request: &Request<Move>,
+        choice: &mut Choice<OthelloMove>,
+        request: &Request<OthelloMove>,
     ) -> Result<(), Halted> {
-        let (empties, tuning) = (board.empty_count(), self.tuning);
-        let excluded = request.excluded.iter().filter_map(|step| step.square());
-        self.excluded = excluded.fold(0, |squares, square| squares | square.bit());
-        let mut verdict = Verdict::near(choice.score, choice.best_move().and_then(Move::square));
-        for pass in Confidence::passes().filter(|&pass| tuning.runs_pass(pass, empties, budget)) {
+        let empties = board.empty_count();
+        let config = self.config;
+        let excluded = request.excluded.iter().filter_map(|mv| mv.square());
+        self.excluded = excluded.map(OthelloSquare::index).collect();
+        let mut result =
+            RootResult::near(choice.score, choice.best_move().and_then(OthelloMove::square));
+        for pass in
+            SelectivityLevel::passes().filter(|&pass| config.runs_pass(pass, empties, budget))
+        {
             if !budget.allows_iteration() {
                 break;
             }
-            self.confidence = pass;
-            let finished = self.converge(goal, board, &mut verdict);
-            let first = verdict.square.map_or(Move::Pass, Move::Place);
-            // A move that has just beaten the favourite counts even if the pass was cut short.
+            self.selectivity = pass;
+            let finished = self.mtdf(mode, board, &mut result);
+            let first = result.square.map_or(OthelloMove::Pass, OthelloMove::Place);
+            // A move that has just beaten the best one counts even if the pass was cut short.
             if finished.is_ok() || choice.best_move() != Some(first) {
                 choice.line = vec![first];
-                choice.score = Score::from_units(verdict.score);
+                choice.score = Score::from_units(result.score);
             }
             finished?;
             choice.depth = empties as u8;
             choice.certainty = pass.certainty();
-            if goal == Goal::Outcome && verdict.score != 0 {
+            if mode == SolveMode::WinLossDraw && result.score != 0 {
                 choice.certainty = choice.certainty.min(Certainty::Proved);
             }
-            if goal == Goal::Score {
-                self.extend_line(board, verdict.score, &mut choice.line);
+            if mode == SolveMode::Exact {
+                self.extend_pv(board, result.score, &mut choice.line);
             }
-            choice.nodes = self.searcher.meter.total();
-            request.on_progress.inspect(|hear| hear(choice));
+            choice.nodes = self.thread.counter.total();
+            if let Some(listener) = request.on_progress {
+                listener(choice);
+            }
         }
         Ok(())
     }
 
-    /// MTD(f): moves the pivot from the guess in `verdict` until it has been on both sides of
+    /// MTD(f): moves the pivot from the guess in `result` until it has been on both sides of
     /// the score.
-    pub fn converge(
+    pub fn mtdf(
         &mut self,
-        goal: Goal,
-        board: Board,
-        verdict: &mut Verdict,
+        mode: SolveMode,
+        board: OthelloBoard,
+        result: &mut RootResult,
     ) -> Result<(), Halted> {
         let moves = self.kernel.moves(board) & !self.excluded;
-        let (mut lower, mut upper) = if goal == Goal::Score { (-64, 64) } else { (-2, 2) };
-        let mut guess = verdict.score.clamp(lower, upper);
-        verdict.square = verdict.square.or((moves != 0).then_some(Square::first_of(moves)));
+        let (mut lower, mut upper) = if mode == SolveMode::Exact { (-64, 64) } else { (-2, 2) };
+        let mut guess = result.score.clamp(lower, upper);
+        result.square = result.square.or(moves.any().then_some(OthelloSquare::first_of(moves)));
         while lower < upper {
             let pivot = if guess == lower { guess + 1 } else { guess - 1 };
-            let (score, square) = if moves == 0 {
+            let (score, square) = if moves.is_empty() {
                 (self.search(board, moves, pivot)?, None)
             } else {
-                let (score, square) = self.best_root_move(board, moves, pivot, verdict.square)?;
-                (score, Some(square))
+                let best = self.best_root_move(board, moves, pivot, result.square)?;
+                (best.score, Some(best.square))
             };
             // Selective searches can contradict each other.
             guess = score.clamp(lower, upper);
             if score > pivot {
                 lower = guess;
-                *verdict = Verdict { score: guess, square };
+                *result = RootResult { score: guess, square };
             } else {
                 upper = guess;
             }
         }
-        verdict.score = lower;
+        result.score = lower;
         Ok(())
     }
 
     /// Continues a line of one move with moves that keep the `score`. Their proofs are mostly in
-    /// the table still.
-    fn extend_line(&mut self, mut board: Board, mut score: i32, line: &mut Vec<Move>) {
-        while let Some(&step) = line.last() {
-            board = self.kernel.make(board, step);
+    /// the TT still.
+    fn extend_pv(&mut self, mut board: OthelloBoard, mut score: i32, line: &mut Vec<OthelloMove>) {
+        while let Some(&mv) = line.last() {
+            board = self.kernel.make(board, mv);
             score = -score;
             let moves = self.kernel.moves(board);
-            if moves == 0 && self.kernel.moves(board.passed()) == 0 {
+            if moves.is_empty() && self.kernel.moves(board.passed()).is_empty() {
                 return;
-            } else if moves == 0 {
-                line.push(Move::Pass);
+            } else if moves.is_empty() {
+                line.push(OthelloMove::Pass);
                 continue;
             }
-            let hint = Bounds::load(self.table, Bounds::key(board)).map(|known| known.best);
-            match self.best_root_move(board, moves, score - 1, hint) {
-                Ok((bound, square)) if bound >= score => line.push(Move::Place(square)),
+            let tt_move =
+                EndgameEntry::load(self.tt, EndgameEntry::key(board)).map(|entry| entry.best_move);
+            match self.best_root_move(board, moves, score - 1, tt_move) {
+                Ok(best) if best.score >= score => line.push(OthelloMove::Place(best.square)),
                 _ => return,
             }
         }
@@ -158,16 +172,16 @@ impl<K: Kernel> Worker<'_, K> {
 
     fn best_root_move(
         &mut self,
-        board: Board,
-        moves: u64,
+        board: OthelloBoard,
+        moves: Bitboard,
         pivot: i32,
-        hint: Option<Square>,
-    ) -> Result<(i32, Square), Halted> {
-        self.searcher.meter.count(1);
-        self.searcher.meter.poll()?;
+        tt_move: Option<OthelloSquare>,
+    ) -> Result<BestMove, Halted> {
+        self.thread.counter.count(1);
+        self.thread.counter.poll()?;
         self.kernel.run(
             #[inline(always)]
-            || self.best_move(board, moves, pivot, hint),
+            || self.best_move(board, moves, pivot, tt_move),
         )
     }
 }

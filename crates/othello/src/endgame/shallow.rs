@@ -1,22 +1,28 @@
 //! From five empties to about a dozen: always exact, never interrupted, and ordered without the
 //! network.
 
-use tetrarch_core::call_on;
+use tetrarch_core::{Bitboard, call_on};
 
-use super::{NO_SCORE, Worker, last_few, stability};
-use crate::board::Board;
-use crate::kernel::{Kernel, LANES};
-use crate::square::Square;
+use super::{EndgameThread, NO_SCORE, last_few, stability};
+use crate::board::OthelloBoard;
+use crate::kernel::{LANES, OthelloKernel};
+use crate::square::OthelloSquare;
 
-/// With fewer empties, sorting and remembering cost more than they save.
+/// With fewer empties, sorting and the local TT cost more than they save.
 const SORTING_EMPTIES: u32 = 6;
 
-impl<K: Kernel> Worker<'_, K> {
+impl<K: OthelloKernel> EndgameThread<'_, K> {
     /// Searches a board whose `moves` are known. `odd` is the quadrants with odd empties.
     #[inline(always)]
-    pub(super) fn shallow(&mut self, board: Board, moves: u64, pivot: i32, odd: u64) -> i32 {
+    pub(super) fn shallow(
+        &mut self,
+        board: OthelloBoard,
+        moves: Bitboard,
+        pivot: i32,
+        odd: Bitboard,
+    ) -> i32 {
         if board.empty_count() >= SORTING_EMPTIES {
-            call_on!(self.kernel, Self::by_replies, (self, board, moves, pivot, odd))
+            call_on!(self.kernel, Self::fastest_first, (self, board, moves, pivot, odd))
         } else {
             self.unsorted(board, moves, pivot, odd)
         }
@@ -24,45 +30,65 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// `candidates` holds every legal move, and may hold other empty squares.
     #[inline(always)]
-    fn unsorted(&mut self, board: Board, candidates: u64, pivot: i32, odd: u64) -> i32 {
+    fn unsorted(
+        &mut self,
+        board: OthelloBoard,
+        candidates: Bitboard,
+        pivot: i32,
+        odd: Bitboard,
+    ) -> i32 {
         if board.empty_count() > 4 {
             call_on!(self.kernel, Self::by_parity, (self, board, candidates, pivot, odd))
         } else {
             call_on!(
                 self.kernel,
                 last_few::solve,
-                (self.kernel, board, pivot, odd, &mut self.searcher.meter)
+                (self.kernel, board, pivot, odd, &mut self.thread.counter)
             )
         }
     }
 
+    /// Stability cutoff: an upper bound below `pivot`, if the opponent's stable discs prove one.
     #[inline(always)]
-    pub(super) fn stability_cut(&self, board: Board, pivot: i32) -> Option<i32> {
-        let threshold = 2 * board.empty_count() as i32 + self.tuning.stability_offset;
-        if pivot > threshold { stability::ceiling_below(board, pivot) } else { None }
+    pub(super) fn stability_cutoff(&self, board: OthelloBoard, pivot: i32) -> Option<i32> {
+        let threshold = 2 * board.empty_count() as i32 + self.config.stability_offset;
+        if pivot > threshold { stability::upper_bound_below(board, pivot) } else { None }
     }
 
     #[inline(always)]
-    fn after_pass(&mut self, board: Board, pivot: i32, odd: u64) -> i32 {
-        match self.kernel.moves(board.passed()) {
-            0 => board.final_score(),
-            moves => -self.shallow(board.passed(), moves, -pivot, odd),
+    fn after_pass(&mut self, board: OthelloBoard, pivot: i32, odd: Bitboard) -> i32 {
+        let moves = self.kernel.moves(board.passed());
+        if moves.is_empty() {
+            board.final_score()
+        } else {
+            -self.shallow(board.passed(), moves, -pivot, odd)
         }
     }
 
+    /// Parity ordering: moves in odd quadrants go first.
     #[inline(always)]
-    fn by_parity(&mut self, board: Board, candidates: u64, pivot: i32, odd: u64) -> i32 {
-        self.searcher.meter.count(1);
-        if let Some(ceiling) = self.stability_cut(board, pivot) {
-            return ceiling;
+    fn by_parity(
+        &mut self,
+        board: OthelloBoard,
+        candidates: Bitboard,
+        pivot: i32,
+        odd: Bitboard,
+    ) -> i32 {
+        self.thread.counter.count(1);
+        if let Some(upper_bound) = self.stability_cutoff(board, pivot) {
+            return upper_bound;
         }
         let mut best = NO_SCORE;
         let mut untried = candidates;
-        while untried != 0 {
-            let square = Square::first_of(if untried & odd != 0 { untried & odd } else { untried });
+        while untried.any() {
+            let square = OthelloSquare::first_of(if untried.intersects(odd) {
+                untried & odd
+            } else {
+                untried
+            });
             untried ^= square.bit();
             let flips = self.kernel.flips(board, square);
-            if flips != 0 {
+            if flips.any() {
                 let child = board.after(square, flips);
                 let odd = odd ^ square.quadrant();
                 let score = if child.empty_count() >= SORTING_EMPTIES {
@@ -81,26 +107,33 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Fastest first: the move that leaves the fewest replies is the cheapest to prove.
     #[inline(always)]
-    fn by_replies(&mut self, board: Board, moves: u64, pivot: i32, odd: u64) -> i32 {
-        let slot = self.local.slot(board);
-        self.searcher.meter.count(1);
-        if let Some(ceiling) = self.stability_cut(board, pivot) {
-            return ceiling;
+    fn fastest_first(
+        &mut self,
+        board: OthelloBoard,
+        moves: Bitboard,
+        pivot: i32,
+        odd: Bitboard,
+    ) -> i32 {
+        let slot = self.local_tt.slot(board);
+        self.thread.counter.count(1);
+        if let Some(upper_bound) = self.stability_cutoff(board, pivot) {
+            return upper_bound;
         }
-        if moves == 0 {
+        if moves.is_empty() {
             return self.after_pass(board, pivot, odd);
         }
-        if let Some(bound) = self.local.settle(slot, board, pivot) {
+        if let Some(bound) = self.local_tt.cutoff(slot, board, pivot) {
             return bound;
         }
 
-        let batch = self.kernel.expand(board, moves, odd, &self.tuning.breadth);
-        let (mut best, mut floor) = (NO_SCORE, 0);
-        for _ in 0..moves.count_ones().min(LANES as u32) {
-            let key = self.kernel.least_from(batch.keys, floor);
+        let batch = self.kernel.make_moves(board, moves, odd, &self.config.ordering);
+        let mut best = NO_SCORE;
+        let mut floor = 0;
+        for _ in 0..moves.count().min(LANES as u32) {
+            let key = self.kernel.min_key_from(batch.keys, floor);
             floor = key + 1;
             let lane = usize::from(key) % LANES;
-            let square = Square::new(batch.squares[lane].into());
+            let square = OthelloSquare::new(batch.squares[lane].into());
             let child = board.after(square, batch.flips[lane]);
             best = best.max(-self.shallow(
                 child,
@@ -112,12 +145,12 @@ impl<K: Kernel> Worker<'_, K> {
                 break;
             }
         }
-        if moves.count_ones() > LANES as u32 && best < pivot {
+        if moves.count() > LANES as u32 && best < pivot {
             // These are too rare to be worth sorting in with the others.
-            let rest = (0..LANES).fold(moves, |rest, _| rest & (rest - 1));
+            let rest = (0..LANES).fold(moves, |rest, _| rest.without_lsb());
             best = best.max(self.unsorted(board, rest, pivot, odd));
         }
-        self.local.put(slot, board, pivot, best);
+        self.local_tt.put(slot, board, pivot, best);
         best
     }
 }

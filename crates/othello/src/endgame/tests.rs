@@ -2,13 +2,14 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Choice, Game, Limit, Request, Resources, Score, Seed, Side, Solvable, Solver, StopSignal,
+    Bitboard, Choice, Game, Limit, Request, Resources, Score, Seed, Side, Solvable, Solver,
+    StopSignal,
 };
 
 use super::stability::stable_opponents;
-use crate::board::Board;
+use crate::board::OthelloBoard;
 use crate::kernel::reference;
-use crate::{Move, Othello, Position};
+use crate::{Othello, OthelloMove, OthelloPosition};
 
 /// Every layer, and sharing between threads, begins as near the end as it can.
 const CRAMPED: &str = "best:deep_empties=8,lookahead_empties=8,\
@@ -23,13 +24,13 @@ fn solver(spec: &str, threads: usize, kernel: InstructionSet) -> Box<dyn Solver<
 }
 
 /// Solves a board, and checks that the line is legal and ends the game at the score given.
-fn solve(solver: &mut dyn Solver<Othello>, board: Board) -> Choice<Move> {
-    let mut position = Position { board, mover: Side::First };
+fn solve(solver: &mut dyn Solver<Othello>, board: OthelloBoard) -> Choice<OthelloMove> {
+    let mut position = OthelloPosition { board, mover: Side::First };
     let choice = solver.solve(&position, &Request::new(Limit::None, &StopSignal::default()));
     assert!(choice.certainty.is_exact());
-    for &step in &choice.line {
-        assert!(Othello::legal_moves(&position).contains(&step), "{board:x?}");
-        position = position.play(step);
+    for &mv in &choice.line {
+        assert!(Othello::legal_moves(&position).contains(&mv), "{board:x?}");
+        position = position.play(mv);
     }
     assert_eq!(position.outcome().map(|outcome| outcome.score), Some(choice.score), "{board:x?}");
     choice
@@ -53,8 +54,8 @@ fn scores_and_moves_equal_plain_alpha_beta_on_every_kernel() {
                 assert_eq!(choice.score, Score::from_units(exact), "{board:x?}");
                 assert_eq!(choice, &answers[index % 2], "kernels differ on {board:x?}");
             }
-            if let Some(step) = answers[0].best_move() {
-                let child = Position { board, mover: Side::First }.play(step).board;
+            if let Some(mv) = answers[0].best_move() {
+                let child = OthelloPosition { board, mover: Side::First }.play(mv).board;
                 assert_eq!(-reference::solve(child, -64, 64), exact, "{board:x?}");
             }
         }
@@ -67,21 +68,21 @@ fn threads_and_selective_passes_do_not_change_the_score() {
     let kernel = InstructionSet::fastest();
     let mut plain =
         solver("best:probcut_empties=64,search_empties=64,stability_offset=64", 1, kernel);
-    let mut teams = [solver(CRAMPED, 4, kernel), solver("best", 2, kernel)];
+    let mut parallel_solvers = [solver(CRAMPED, 4, kernel), solver("best", 2, kernel)];
     for _ in 0..40 {
         let board = reference::any_board(18, &mut random);
         let expected = solve(&mut *plain, board).score;
-        for team in &mut teams {
-            assert_eq!(solve(&mut **team, board).score, expected, "{board:x?}");
+        for pool in &mut parallel_solvers {
+            assert_eq!(solve(&mut **pool, board).score, expected, "{board:x?}");
         }
     }
 }
 
 /// The discs that some sequence of placements, by either side in any order, turns over.
-fn ever_flipped(board: Board) -> u64 {
-    let mut flipped = 0;
+fn ever_flipped(board: OthelloBoard) -> Bitboard {
+    let mut flipped = Bitboard::EMPTY;
     for board in [board, board.passed()] {
-        for square in crate::square::Squares(board.empty()) {
+        for square in crate::square::squares_of(board.empty()) {
             let flips = reference::flips(board, square);
             flipped |= flips | ever_flipped(board.after(square, flips));
         }
@@ -96,8 +97,8 @@ fn stable_discs_are_never_flipped() {
     for _ in 0..300 {
         let board = reference::any_board(5, &mut random);
         let stable = stable_opponents(board, 64);
-        assert_eq!(stable & (ever_flipped(board) | !board.opponent), 0, "{board:x?}");
-        found += stable.count_ones();
+        assert_eq!(stable & (ever_flipped(board) | !board.opponent), Bitboard::EMPTY, "{board:x?}");
+        found += stable.count();
     }
     assert!(found > 300 * 8, "only {found} stable discs were found");
 }

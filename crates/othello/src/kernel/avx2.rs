@@ -6,25 +6,27 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
+use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Avx2;
 
-use super::Kernel;
-use crate::board::Board;
-use crate::network::{HIDDEN_SHIFT, Inputs, Network, OUTPUT_SHIFT, WIDTH, Words};
+use super::OthelloKernel;
+use crate::board::OthelloBoard;
+use crate::network::{HIDDEN_SHIFT, I16x32, OUTPUT_SHIFT, PatternInputs, PatternNetwork, WIDTH};
 use crate::square::AXES;
 
 const STEPS: [u64; 4] = [AXES[0].0 as u64, AXES[1].0 as u64, AXES[2].0 as u64, AXES[3].0 as u64];
-const ENDS: [u64; 4] = [AXES[0].1, AXES[1].1, AXES[2].1, AXES[3].1];
+const ENDS: [Bitboard; 4] = [AXES[0].1, AXES[1].1, AXES[2].1, AXES[3].1];
 
-impl Kernel for Avx2 {
+impl OthelloKernel for Avx2 {
     #[inline(always)]
-    fn moves(self, board: Board) -> u64 {
+    fn moves(self, board: OthelloBoard) -> Bitboard {
         // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
         unsafe {
             let step: __m256i = cast(STEPS);
             let double = _mm256_add_epi64(step, step);
-            let mover = _mm256_set1_epi64x(board.mover as i64);
-            let inner = _mm256_andnot_si256(cast(ENDS), _mm256_set1_epi64x(board.opponent as i64));
+            let mover = _mm256_set1_epi64x(board.mover.0 as i64);
+            let inner =
+                _mm256_andnot_si256(cast(ENDS), _mm256_set1_epi64x(board.opponent.0 as i64));
             let pairs_up = _mm256_and_si256(inner, _mm256_sllv_epi64(inner, step));
             let pairs_down = _mm256_srlv_epi64(pairs_up, step);
             let mut up = _mm256_and_si256(inner, _mm256_sllv_epi64(mover, step));
@@ -44,20 +46,22 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn forward(self, network: &Network, inputs: Inputs) -> i32 {
-        let pooled: [i32; WIDTH / 2] = cast(network.pool(Halves(self, cast([0u8; 64])), inputs));
-        let head = network.head(inputs);
+    fn forward(self, network: &PatternNetwork, inputs: PatternInputs) -> i32 {
+        let pooled: [i32; WIDTH / 2] =
+            cast(network.transform_features(Avx2I16x32(self, cast([0u8; 64])), inputs));
+        let layer_stack = network.layer_stack(inputs);
         // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
         unsafe {
-            let mut sums: [__m256i; WIDTH / 8] = cast(head.biases);
-            for (&pair, &weights) in std::hint::black_box(&pooled).iter().zip(&head.weights) {
+            let mut sums: [__m256i; WIDTH / 8] = cast(layer_stack.biases);
+            for (&pair, &weights) in std::hint::black_box(&pooled).iter().zip(&layer_stack.weights)
+            {
                 let weights: [__m256i; WIDTH / 8] = cast(weights);
                 for (sum, weights) in sums.iter_mut().zip(weights) {
                     *sum =
                         _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
                 }
             }
-            let outputs: [__m256i; WIDTH / 8] = cast(head.outputs);
+            let outputs: [__m256i; WIDTH / 8] = cast(layer_stack.outputs);
             let mut total = _mm256_setzero_si256();
             for (sum, weights) in sums.into_iter().zip(outputs) {
                 let active = _mm256_max_epi32(sum, _mm256_setzero_si256());
@@ -69,11 +73,11 @@ impl Kernel for Avx2 {
     }
 }
 
-/// [`Words`] in two vectors, with the token that they need.
+/// [`I16x32`] in two vectors, with the token that they need.
 #[derive(Clone, Copy)]
-struct Halves(Avx2, [__m256i; 2]);
+struct Avx2I16x32(Avx2, [__m256i; 2]);
 
-impl Words for Halves {
+impl I16x32 for Avx2I16x32 {
     #[inline(always)]
     fn add(&mut self, words: &[u16; WIDTH]) {
         for (sum, half) in self.1.iter_mut().zip(cast::<_, [__m256i; 2]>(*words)) {
@@ -106,7 +110,7 @@ impl Words for Halves {
     }
 
     #[inline(always)]
-    fn add_rectified(&mut self, mut first: Self, second: Self) {
+    fn add_relu(&mut self, mut first: Self, second: Self) {
         first.add(&second.to_array());
         for (sum, half) in self.1.iter_mut().zip(first.1) {
             // SAFETY: as above.
@@ -117,7 +121,7 @@ impl Words for Halves {
 }
 
 #[inline(always)]
-fn union(sets: __m256i) -> u64 {
-    let [a, b, c, d]: [u64; 4] = cast(sets);
+fn union(sets: __m256i) -> Bitboard {
+    let [a, b, c, d]: [Bitboard; 4] = cast(sets);
     (a | c) | (b | d)
 }

@@ -1,13 +1,15 @@
 //! Move generation with plain 64-bit arithmetic.
 
-use super::lines::MULTIPLIED_LINES;
-use crate::board::Board;
-use crate::square::{AXES, Square};
+use tetrarch_core::Bitboard;
 
-/// Floods from the mover's discs through the opponent's, two squares at a time (Kogge-Stone).
+use super::flip_tables::MULTIPLIED_LINES;
+use crate::board::OthelloBoard;
+use crate::square::{AXES, OthelloSquare};
+
+/// A Kogge-Stone fill from the mover's discs through the opponent's, two squares at a time.
 #[inline(always)]
-pub(super) fn moves(board: Board) -> u64 {
-    let mut moves = 0;
+pub(super) fn moves(board: OthelloBoard) -> Bitboard {
+    let mut moves = Bitboard::EMPTY;
     for (step, ends) in AXES {
         let inner = board.opponent & !ends;
         let pairs = inner & inner << step;
@@ -25,19 +27,19 @@ pub(super) fn moves(board: Board) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn flips(board: Board, square: Square) -> u64 {
-    let mut flips = 0;
+pub(super) fn flips(board: OthelloBoard, square: OthelloSquare) -> Bitboard {
+    let mut flips = Bitboard::EMPTY;
     for multiplied in &MULTIPLIED_LINES[square.index()] {
         let tables = multiplied.line.tables;
-        let anchors = usize::from(tables.anchors[multiplied.pack(board.opponent)])
+        let outflanks = usize::from(tables.outflanks[multiplied.pack(board.opponent)])
             & multiplied.pack(board.mover);
-        flips |= multiplied.unpack(tables.flips[anchors]);
+        flips |= multiplied.unpack(tables.flips[outflanks]);
     }
     flips
 }
 
 #[inline(always)]
-pub(super) fn last_flip_counts(board: Board, square: Square) -> [u32; 2] {
+pub(super) fn last_flip_counts(board: OthelloBoard, square: OthelloSquare) -> [u32; 2] {
     let mut counts = 0;
     for multiplied in &MULTIPLIED_LINES[square.index()] {
         counts += u32::from(multiplied.line.tables.last_counts[multiplied.pack(board.mover)]);

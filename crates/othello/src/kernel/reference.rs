@@ -2,28 +2,30 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use tetrarch_core::Random;
+use tetrarch_core::{Bitboard, Random};
 
-use crate::board::Board;
-use crate::square::{Square, Squares};
+use crate::board::OthelloBoard;
+use crate::square::{OthelloSquare, squares_of};
 
 /// Walks from the square in each of the eight directions.
-pub fn flips(board: Board, square: Square) -> u64 {
-    let mut flips = 0;
+pub fn flips(board: OthelloBoard, square: OthelloSquare) -> Bitboard {
+    let mut flips = Bitboard::EMPTY;
     for (file_step, row_step) in
         [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
     {
         let (mut file, mut row) = (square.index() as i32 % 8, square.index() as i32 / 8);
-        let mut run = 0;
+        let mut run = Bitboard::EMPTY;
         loop {
             (file, row) = (file + file_step, row + row_step);
             let bit = if (0..8).contains(&file) && (0..8).contains(&row) {
-                1 << (8 * row + file)
+                Bitboard::from_square((8 * row + file) as usize)
             } else {
-                0
+                Bitboard::EMPTY
             };
-            if board.opponent & bit == 0 {
-                flips |= if board.mover & bit == 0 { 0 } else { run };
+            if !board.opponent.intersects(bit) {
+                if board.mover.intersects(bit) {
+                    flips |= run;
+                }
                 break;
             }
             run |= bit;
@@ -32,30 +34,33 @@ pub fn flips(board: Board, square: Square) -> u64 {
     flips
 }
 
-pub fn moves(board: Board) -> u64 {
-    Squares(board.empty()).filter(|&square| flips(board, square) != 0).map(Square::bit).sum()
+pub fn moves(board: OthelloBoard) -> Bitboard {
+    squares_of(board.empty())
+        .filter(|&square| flips(board, square).any())
+        .map(OthelloSquare::index)
+        .collect()
 }
 
-pub fn children(board: Board) -> Vec<Board> {
-    Squares(moves(board)).map(|square| board.after(square, flips(board, square))).collect()
+pub fn children(board: OthelloBoard) -> Vec<OthelloBoard> {
+    squares_of(moves(board)).map(|square| board.after(square, flips(board, square))).collect()
 }
 
 /// Minimax to `depth`, or to the end of the game. A pass is no ply.
-pub fn minimax(board: Board, depth: u32, leaf: &impl Fn(Board) -> i32) -> i32 {
+pub fn minimax(board: OthelloBoard, depth: u32, leaf: &impl Fn(OthelloBoard) -> i32) -> i32 {
     if depth == 0 {
         return leaf(board);
     }
     match children(board).into_iter().map(|child| -minimax(child, depth - 1, leaf)).max() {
         Some(best) => best,
-        None if moves(board.passed()) == 0 => leaf(board),
+        None if moves(board.passed()).is_empty() => leaf(board),
         None => -minimax(board.passed(), depth, leaf),
     }
 }
 
 /// The final score under perfect play, by plain alpha-beta.
-pub fn solve(board: Board, mut alpha: i32, beta: i32) -> i32 {
+pub fn solve(board: OthelloBoard, mut alpha: i32, beta: i32) -> i32 {
     let children = children(board);
-    if children.is_empty() && moves(board.passed()) == 0 {
+    if children.is_empty() && moves(board.passed()).is_empty() {
         return board.final_score();
     } else if children.is_empty() {
         return -solve(board.passed(), -beta, -alpha);
@@ -70,26 +75,26 @@ pub fn solve(board: Board, mut alpha: i32, beta: i32) -> i32 {
 }
 
 /// A board from a random game, with `empties` left unless the game ended sooner.
-pub fn played_board(empties: u32, random: &mut Random) -> Board {
-    let mut board = Board::START;
-    while board.empty_count() > empties && moves(board) | moves(board.passed()) != 0 {
+pub fn played_board(empties: u32, random: &mut Random) -> OthelloBoard {
+    let mut board = OthelloBoard::START;
+    while board.empty_count() > empties && (moves(board) | moves(board.passed())).any() {
         board = children(board).choose(random).copied().unwrap_or(board.passed());
     }
     board
 }
 
 /// Discs thrown anywhere, in any proportion: boards that no game reaches must work too.
-pub fn scattered_board(empties: u32, random: &mut Random) -> Board {
-    let mut empty = 0u64;
-    while empty.count_ones() < empties {
-        empty |= 1 << random.random_range(0..64);
+pub fn scattered_board(empties: u32, random: &mut Random) -> OthelloBoard {
+    let mut empty = Bitboard::EMPTY;
+    while empty.count() < empties {
+        empty |= Bitboard::from_square(random.random_range(0..64u32) as usize);
     }
     let share = random.random_range(0.0..=1.0);
-    let mover: u64 = Squares(!empty).filter(|_| random.random_bool(share)).map(Square::bit).sum();
-    Board { mover, opponent: !empty & !mover }
+    let mover: Bitboard = (!empty).into_iter().filter(|_| random.random_bool(share)).collect();
+    OthelloBoard { mover, opponent: !empty & !mover }
 }
 
 /// A board of either kind.
-pub fn any_board(empties: u32, random: &mut Random) -> Board {
+pub fn any_board(empties: u32, random: &mut Random) -> OthelloBoard {
     if random.random() { played_board(empties, random) } else { scattered_board(empties, random) }
 }

@@ -1,4 +1,4 @@
-//! Recent evaluations. Deepening and probing come back to the same positions again and again.
+//! The evaluation cache. Iterative deepening and ProbCut evaluate the same positions many times.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use tetrarch_core::Score;
 use tetrarch_search::Key;
 
-use super::Network;
-use crate::board::Board;
-use crate::kernel::Kernel;
+use super::PatternNetwork;
+use crate::board::OthelloBoard;
+use crate::kernel::OthelloKernel;
 
 /// A larger cache is slower: it drives the weights out of the core's own.
 const ENTRIES: usize = 1 << 15;
@@ -16,9 +16,9 @@ const SCORE_BITS: u32 = 16;
 
 /// Values of one network. An entry is one word, so threads share it without locks: 48 bits of
 /// hash, and the score.
-pub(crate) struct Cache(Box<[AtomicU64; ENTRIES]>);
+pub(crate) struct EvalCache(Box<[AtomicU64; ENTRIES]>);
 
-impl Cache {
+impl EvalCache {
     pub fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; ENTRIES]))
     }
@@ -26,9 +26,9 @@ impl Cache {
     #[inline(always)]
     pub fn evaluate(
         &self,
-        network: &Network,
-        kernel: impl Kernel,
-        board: Board,
+        network: &PatternNetwork,
+        kernel: impl OthelloKernel,
+        board: OthelloBoard,
         key: Key,
     ) -> Score {
         let hash = key.check();

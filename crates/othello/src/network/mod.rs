@@ -1,84 +1,87 @@
-//! The learned evaluation: a small integer network on top of pattern tables.
+//! The evaluation: a quantised NNUE-style network whose features are patterns (n-tuples).
 //!
-//! Each input looks up a row of 32 numbers. For each of the eight views, the rows are summed and
-//! rectified: those of twelve patterns, and of the numbers of empties and of each side's moves. The
-//! eight results are added, and a head of one hidden layer, chosen by the phase, gives the score.
+//! The feature transformer has a row of 32 weights for each feature. For each of the board's eight
+//! symmetries, an accumulator sums the rows of twelve patterns, and those of the numbers of empties
+//! and of each side's moves. The eight are pooled by adding their ReLUs. A layer stack with one
+//! hidden layer, chosen by the phase, gives the score. Accumulators are computed afresh, not
+//! updated incrementally.
 
 mod cache;
 mod file;
 pub(crate) mod patterns;
-mod words;
+mod simd;
 
 use std::hint::black_box;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use cache::Cache;
+pub(crate) use cache::EvalCache;
 pub(crate) use file::{BUILT_IN, SharedNetwork};
-use patterns::{PATTERN_ROWS, PATTERN_STARTS, PATTERNS, VIEWS};
-use tetrarch_core::Score;
-pub(crate) use words::{PlainWords, Words};
+use patterns::{PATTERN_FEATURES, PATTERN_STARTS, PATTERNS, SYMMETRIES};
+pub(crate) use simd::{I16x32, PortableI16x32};
+use tetrarch_core::{Bitboard, Score};
 
-use crate::board::Board;
-use crate::kernel::Kernel;
+use crate::board::OthelloBoard;
+use crate::kernel::OthelloKernel;
 
 pub(crate) const WIDTH: usize = 32;
-/// A head serves the odd or the even counts of empties within a span of six.
-pub(crate) const HEADS: usize = 22;
+/// A layer stack serves the odd or the even counts of empties within a span of six.
+pub(crate) const LAYER_STACKS: usize = 22;
 pub(crate) const HIDDEN_SHIFT: i32 = 8;
 pub(crate) const OUTPUT_SHIFT: i32 = 8;
 
 const MOBILITIES: usize = 24;
-const EMPTIES_START: usize = PATTERN_ROWS;
+const EMPTIES_START: usize = PATTERN_FEATURES;
 const MOVES_START: usize = EMPTIES_START + 65;
 const REPLIES_START: usize = MOVES_START + MOBILITIES;
-pub(crate) const ROWS: usize = REPLIES_START + MOBILITIES;
+pub(crate) const FEATURES: usize = REPLIES_START + MOBILITIES;
 /// Any 16-bit index of a pattern is then in bounds, so the compiler checks none. The padding is
 /// never touched.
-const PADDED_ROWS: usize = (PATTERN_STARTS[PATTERNS - 1] + (1 << 16)).next_multiple_of(2);
+const PADDED_FEATURES: usize = (PATTERN_STARTS[PATTERNS - 1] + (1 << 16)).next_multiple_of(2);
 
 /// An estimate stays just short of a wipe-out, so that a real one is preferred.
 const MAX_ESTIMATE: i32 = 6399;
 
 /// What the network sees of a position.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Inputs {
-    pub board: Board,
-    pub moves: u64,
+pub(crate) struct PatternInputs {
+    pub board: OthelloBoard,
+    pub moves: Bitboard,
     /// The moves that the opponent would have.
-    pub replies: u64,
+    pub replies: Bitboard,
 }
 
-impl Inputs {
+impl PatternInputs {
     #[inline(always)]
-    pub fn new(kernel: impl Kernel, board: Board) -> Self {
+    pub fn new(kernel: impl OthelloKernel, board: OthelloBoard) -> Self {
         Self { board, moves: kernel.moves(board), replies: kernel.moves(board.passed()) }
     }
 
     #[inline(always)]
-    pub fn sets(self) -> [u64; 4] {
+    pub fn sets(self) -> [Bitboard; 4] {
         [self.board.mover, self.board.opponent, self.moves, self.replies]
     }
 
-    /// The rows that every view adds.
+    /// The rows that every symmetry's accumulator adds.
     #[inline(always)]
-    pub fn context_rows(self) -> [usize; 3] {
+    pub fn context_features(self) -> [usize; 3] {
         [
             EMPTIES_START + self.board.empty_count() as usize,
-            MOVES_START + (self.moves.count_ones() as usize).min(MOBILITIES - 1),
-            REPLIES_START + (self.replies.count_ones() as usize).min(MOBILITIES - 1),
+            MOVES_START + (self.moves.count() as usize).min(MOBILITIES - 1),
+            REPLIES_START + (self.replies.count() as usize).min(MOBILITIES - 1),
         ]
     }
 
     #[inline(always)]
-    pub fn head(self) -> usize {
+    pub fn layer_stack(self) -> usize {
         let empties = self.board.empty_count() as usize;
         empties / 6 * 2 + empties % 2
     }
 }
 
+/// The dense layers for one phase of the game.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Head {
+pub(crate) struct LayerStack {
     /// By pair of inputs, then hidden unit: the layout that multiply-add instructions want.
     pub weights: [[[i16; 2]; WIDTH]; WIDTH / 2],
     pub biases: [i32; WIDTH],
@@ -87,50 +90,57 @@ pub(crate) struct Head {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Network {
-    pub rows: [[i8; WIDTH]; PADDED_ROWS],
-    pub heads: [Head; HEADS],
+pub(crate) struct PatternNetwork {
+    pub feature_weights: [[i8; WIDTH]; PADDED_FEATURES],
+    pub layer_stacks: [LayerStack; LAYER_STACKS],
 }
 
-impl Network {
+impl PatternNetwork {
     /// The value of any position for the mover: the final score if the game is over.
     #[inline(always)]
-    pub fn evaluate(&self, kernel: impl Kernel, board: Board) -> Score {
-        let mut inputs = Inputs::new(kernel, board);
+    pub fn evaluate(&self, kernel: impl OthelloKernel, board: OthelloBoard) -> Score {
+        let mut inputs = PatternInputs::new(kernel, board);
         let mut sign = 1;
-        if inputs.moves == 0 {
-            if inputs.replies == 0 {
+        if inputs.moves.is_empty() {
+            if inputs.replies.is_empty() {
                 return Score::from_units(board.final_score());
             }
-            (inputs, sign) =
-                (Inputs { board: board.passed(), moves: inputs.replies, replies: 0 }, -1);
+            inputs = PatternInputs {
+                board: board.passed(),
+                moves: inputs.replies,
+                replies: Bitboard::EMPTY,
+            };
+            sign = -1;
         }
-        let estimate = kernel.forward(self, inputs).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
-        Score::from_hundredths(sign * estimate)
+        let output = kernel.forward(self, inputs).clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
+        Score::from_hundredths(sign * output)
     }
 
     #[inline(always)]
-    pub fn head(&self, inputs: Inputs) -> &Head {
-        &self.heads[inputs.head()]
+    pub fn layer_stack(&self, inputs: PatternInputs) -> &LayerStack {
+        &self.layer_stacks[inputs.layer_stack()]
     }
 
-    /// The first layer, summed in whatever `zero` is.
+    /// The feature transformer: the pooled accumulators, summed in the SIMD type of `zero`.
     #[inline(always)]
-    pub fn pool<W: Words>(&self, zero: W, inputs: Inputs) -> [u16; WIDTH] {
+    pub fn transform_features<W: I16x32>(&self, zero: W, inputs: PatternInputs) -> [u16; WIDTH] {
         let indices = zero.indices(inputs);
         let mut context = zero;
-        for row in inputs.context_rows() {
-            context.add_row(&self.rows[row]);
+        for row in inputs.context_features() {
+            context.add_row(&self.feature_weights[row]);
         }
         let mut pooled = zero;
         // Loading the indices back from memory is quicker than extracting them from a vector.
         let indices = black_box(&indices);
-        for view in 0..VIEWS {
+        for symmetry in 0..SYMMETRIES {
             let mut sum = zero;
-            for (pattern, by_view) in indices.iter().enumerate() {
-                sum.add_row(&self.rows[PATTERN_STARTS[pattern] + usize::from(by_view[view])]);
+            for (pattern, by_symmetry) in indices.iter().enumerate() {
+                sum.add_row(
+                    &self.feature_weights
+                        [PATTERN_STARTS[pattern] + usize::from(by_symmetry[symmetry])],
+                );
             }
-            pooled.add_rectified(sum, context);
+            pooled.add_relu(sum, context);
         }
         pooled.to_array()
     }
@@ -138,11 +148,15 @@ impl Network {
     /// The portable forward pass. Sums wrap as vector sums do, so that all kernels agree on any
     /// weights.
     #[inline(always)]
-    pub fn forward(&self, inputs: Inputs) -> i32 {
-        let head = self.head(inputs);
-        let mut sums = head.biases;
-        for (pair, weights) in
-            self.pool(PlainWords::ZERO, inputs).as_chunks::<2>().0.iter().zip(&head.weights)
+    pub fn forward(&self, inputs: PatternInputs) -> i32 {
+        let layer_stack = self.layer_stack(inputs);
+        let mut sums = layer_stack.biases;
+        for (pair, weights) in self
+            .transform_features(PortableI16x32::ZERO, inputs)
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .zip(&layer_stack.weights)
         {
             for (sum, weights) in sums.iter_mut().zip(weights) {
                 let first = i32::from(pair[0] as i16) * i32::from(weights[0]);
@@ -150,7 +164,7 @@ impl Network {
             }
         }
         let mut total = 0i32;
-        for (sum, weight) in sums.into_iter().zip(head.outputs) {
+        for (sum, weight) in sums.into_iter().zip(layer_stack.outputs) {
             total = total.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
         }
         total >> OUTPUT_SHIFT

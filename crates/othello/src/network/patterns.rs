@@ -1,33 +1,34 @@
-//! The network's inputs: groups of squares, each read as a number with a digit for each square.
+//! The network's features: patterns of squares, each read as a number with a digit for each square.
 
-use super::{Inputs, WIDTH, Words};
+use super::{I16x32, PatternInputs, WIDTH};
 
 pub(crate) const PATTERNS: usize = 12;
-/// The board is seen in each of its eight orientations, with the same weights.
-pub(crate) const VIEWS: usize = 8;
-/// Indices are worked out in batches that fill one [`Words`]: four patterns in every view.
-pub(crate) const BATCHES: usize = PATTERNS * VIEWS / WIDTH;
+/// The board is seen in each of its eight symmetries, with the same weights.
+pub(crate) const SYMMETRIES: usize = 8;
+/// Indices are worked out in batches that fill one [`I16x32`]: four patterns in every symmetry.
+pub(crate) const BATCHES: usize = PATTERNS * SYMMETRIES / WIDTH;
 const MAX_SQUARES: usize = 10;
 
-/// By pattern, then view.
-pub(crate) type Indices = [[u16; VIEWS]; PATTERNS];
+/// By pattern, then symmetry.
+pub(crate) type PatternIndices = [[u16; SYMMETRIES]; PATTERNS];
 
 /// What a pattern tells apart on each of its squares.
 #[derive(Clone, Copy)]
-pub(crate) struct Alphabet {
+pub(crate) struct DigitEncoding {
     pub radix: u16,
-    /// What a square adds to its digit for being in each of the [`Inputs::sets`].
+    /// What a square adds to its digit for being in each of the [`PatternInputs::sets`].
     pub digits: [u8; 4],
 }
 
 /// Empty, the mover's, or the opponent's.
-pub(crate) const DISCS: Alphabet = Alphabet { radix: 3, digits: [1, 2, 0, 0] };
+pub(crate) const DISCS: DigitEncoding = DigitEncoding { radix: 3, digits: [1, 2, 0, 0] };
 /// The same, and which sides could play on an empty square.
-pub(crate) const MOVES: Alphabet = Alphabet { radix: 6, digits: [4, 5, 1, 2] };
+pub(crate) const MOVES: DigitEncoding = DigitEncoding { radix: 6, digits: [4, 5, 1, 2] };
 
-/// The patterns in the first view, least significant square first. Those that need the legal moves
-/// come last, so that the others need not wait. Changing them makes a new version of the weights.
-const SHAPES: [(Alphabet, &[u8]); PATTERNS] = [
+/// The patterns in the first symmetry, least significant square first. Those that need the legal
+/// moves come last, so that the others need not wait. Changing them makes a new version of the
+/// weights.
+const SHAPES: [(DigitEncoding, &[u8]); PATTERNS] = [
     (DISCS, b"a1b1c1d1e1f1g1h1b2g2"),
     (DISCS, b"a1b1c1a2b2c2a3b3c3"),
     (DISCS, b"a2b2c2d2e2f2g2h2"),
@@ -42,49 +43,50 @@ const SHAPES: [(Alphabet, &[u8]); PATTERNS] = [
     (MOVES, b"b2c2d2e2c3d3"),
 ];
 
-/// The alphabet of a lookup. Lookups are numbered as [`Indices`] lie in memory.
-pub(crate) const fn alphabet_of(lookup: usize) -> Alphabet {
-    SHAPES[lookup / VIEWS].0
+/// The encoding of a lookup. Lookups are numbered as [`PatternIndices`] lie in memory.
+pub(crate) const fn encoding_of(lookup: usize) -> DigitEncoding {
+    SHAPES[lookup / SYMMETRIES].0
 }
 
 /// Whether any pattern of a batch needs the legal moves.
 pub(crate) const fn needs_moves(batch: usize) -> bool {
-    alphabet_of((batch + 1) * WIDTH - 1).radix == MOVES.radix
+    encoding_of((batch + 1) * WIDTH - 1).radix == MOVES.radix
 }
 
 /// The square that gives the digit numbered `place` of a lookup, if the pattern is that long.
 pub(crate) const fn square_of(lookup: usize, place: usize) -> Option<usize> {
-    let (shape, view) = (SHAPES[lookup / VIEWS].1, lookup % VIEWS);
+    let shape = SHAPES[lookup / SYMMETRIES].1;
+    let symmetry = lookup % SYMMETRIES;
     if 2 * place >= shape.len() {
         return None;
     }
     let (file, row) = ((shape[2 * place] - b'a') as usize, (shape[2 * place + 1] - b'1') as usize);
-    let square = if view & 4 == 0 { 8 * row + file } else { 8 * file + row };
-    Some(square ^ [0, 0o07, 0o70, 0o77][view % 4])
+    let square = if symmetry & 4 == 0 { 8 * row + file } else { 8 * file + row };
+    Some(square ^ [0, 0o07, 0o70, 0o77][symmetry % 4])
 }
 
-/// The first row of each pattern in the network's table, and the row after the last.
+/// The first row of each pattern in the feature transformer, and the row after the last.
 const BOUNDS: ([usize; PATTERNS], usize) = {
     let (mut starts, mut end, mut pattern) = ([0; PATTERNS], 0, 0);
     while pattern < PATTERNS {
-        let (alphabet, shape) = SHAPES[pattern];
+        let (encoding, shape) = SHAPES[pattern];
         starts[pattern] = end;
-        end += (alphabet.radix as usize).pow(shape.len() as u32 / 2);
+        end += (encoding.radix as usize).pow(shape.len() as u32 / 2);
         assert!(end - starts[pattern] <= 1 << 16);
         pattern += 1;
     }
     (starts, end)
 };
 pub(crate) const PATTERN_STARTS: [usize; PATTERNS] = BOUNDS.0;
-pub(crate) const PATTERN_ROWS: usize = BOUNDS.1;
+pub(crate) const PATTERN_FEATURES: usize = BOUNDS.1;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Batch([u16; WIDTH]);
+struct IndexBatch([u16; WIDTH]);
 
 /// For each set within four squares in a row: the values of their places in every index.
-static NIBBLES: [[[Batch; 16]; 16]; BATCHES] = {
-    let mut nibbles = [[[Batch([0; WIDTH]); 16]; 16]; BATCHES];
+static NIBBLES: [[[IndexBatch; 16]; 16]; BATCHES] = {
+    let mut nibbles = [[[IndexBatch([0; WIDTH]); 16]; 16]; BATCHES];
     let mut index = 0;
     while index < BATCHES * WIDTH * MAX_SQUARES * 16 {
         let (lookup, place, set) = (index / 16 / MAX_SQUARES, index / 16 % MAX_SQUARES, index % 16);
@@ -92,7 +94,7 @@ static NIBBLES: [[[Batch; 16]; 16]; BATCHES] = {
             && set >> (square % 4) & 1 != 0
         {
             nibbles[lookup / WIDTH][square / 4][set].0[lookup % WIDTH] +=
-                alphabet_of(lookup).radix.pow(place as u32);
+                encoding_of(lookup).radix.pow(place as u32);
         }
         index += 1;
     }
@@ -105,15 +107,15 @@ const DIGITS: [[[u16; WIDTH]; 4]; BATCHES] = {
     let mut index = 0;
     while index < BATCHES * WIDTH * 4 {
         let (lookup, set) = (index / 4, index % 4);
-        digits[lookup / WIDTH][set][lookup % WIDTH] = alphabet_of(lookup).digits[set] as u16;
+        digits[lookup / WIDTH][set][lookup % WIDTH] = encoding_of(lookup).digits[set] as u16;
         index += 1;
     }
     digits
 };
 
-/// Every pattern's number in every view.
+/// Every pattern's number in every symmetry.
 #[inline(always)]
-pub(crate) fn indices<W: Words>(zero: W, inputs: Inputs) -> Indices {
+pub(crate) fn indices<W: I16x32>(zero: W, inputs: PatternInputs) -> PatternIndices {
     let mut batches = [[0; WIDTH]; BATCHES];
     for (batch, indices) in batches.iter_mut().enumerate() {
         let mut total = zero;
@@ -121,7 +123,7 @@ pub(crate) fn indices<W: Words>(zero: W, inputs: Inputs) -> Indices {
         for (set, digits) in inputs.sets().into_iter().zip(&DIGITS[batch]).take(sets) {
             let mut places = zero;
             for (at, nibble) in NIBBLES[batch].iter().enumerate() {
-                places.add(&nibble[(set >> (4 * at) & 15) as usize].0);
+                places.add(&nibble[(set.0 >> (4 * at) & 15) as usize].0);
             }
             total.add_product(places, digits);
         }
@@ -137,19 +139,20 @@ mod tests {
 
     use super::*;
     use crate::kernel::reference;
-    use crate::network::PlainWords;
+    use crate::network::PortableI16x32;
 
     #[test]
     fn an_index_is_its_squares_read_as_digits() {
         let mut random = Seed(1).random();
         for empties in 0..=64 {
-            let inputs = Inputs::new(Portable, reference::any_board(empties, &mut random));
-            let found = indices(PlainWords::ZERO, inputs);
+            let inputs = PatternInputs::new(Portable, reference::any_board(empties, &mut random));
+            let found = indices(PortableI16x32::ZERO, inputs);
             for (lookup, &index) in found.as_flattened().iter().enumerate() {
-                let Alphabet { radix, digits } = alphabet_of(lookup);
+                let DigitEncoding { radix, digits } = encoding_of(lookup);
                 let digit = |square: usize| -> u16 {
                     let sets = inputs.sets().into_iter().zip(digits);
-                    sets.map(|(set, digit)| (set >> square & 1) as u16 * u16::from(digit)).sum()
+                    sets.map(|(set, digit)| u16::from(set.contains(square)) * u16::from(digit))
+                        .sum()
                 };
                 let squares = (0..MAX_SQUARES).rev().filter_map(|place| square_of(lookup, place));
                 assert_eq!(index, squares.fold(0, |number, square| radix * number + digit(square)));

@@ -1,17 +1,17 @@
 //! Weaker versions of the engine, for people to play against.
 //!
-//! A level looks less far ahead, and picks a move with a chance that falls exponentially with
-//! the discs that the move seems to lose. So it often makes a small mistake and seldom a wild one.
+//! A level has a depth limit, and samples its move from a softmax of the scores. So it often makes
+//! a small mistake and seldom a wild one.
 
 use tetrarch_core::{Random, Score};
-use tetrarch_search::random_bonus;
+use tetrarch_search::gumbel_noise;
 
 /// Until this many squares are left, even the top levels vary among nearly equal moves.
 const OPENING_EMPTIES: u32 = 50;
 const OPENING_TEMPERATURE: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Level {
+pub(super) struct OthelloLevel {
     pub max_depth: u8,
     /// From this many empties on, it plays perfectly.
     pub solving_empties: u32,
@@ -19,11 +19,11 @@ pub(super) struct Level {
     temperature: f32,
 }
 
-const fn level(max_depth: u8, solving_empties: u32, temperature: f32) -> Level {
-    Level { max_depth, solving_empties, temperature }
+const fn level(max_depth: u8, solving_empties: u32, temperature: f32) -> OthelloLevel {
+    OthelloLevel { max_depth, solving_empties, temperature }
 }
 
-pub(super) const LEVELS: [Level; 10] = [
+pub(super) const LEVELS: [OthelloLevel; 10] = [
     level(1, 0, 18.0),
     level(1, 2, 8.0),
     level(1, 4, 4.2),
@@ -36,10 +36,10 @@ pub(super) const LEVELS: [Level; 10] = [
     level(u8::MAX, 64, 0.0),
 ];
 
-impl Level {
+impl OthelloLevel {
     /// A bonus for one move.
     pub fn bonus(self, empties: u32, random: &mut Random) -> Score {
         let least = if empties > OPENING_EMPTIES { OPENING_TEMPERATURE } else { 0.0 };
-        random_bonus(self.temperature.max(least), random)
+        gumbel_noise(self.temperature.max(least), random)
     }
 }

@@ -1,8 +1,8 @@
 //! The built-in players.
 
 mod engine;
+mod greedy;
 mod levels;
-mod textbook;
 
-pub(crate) use engine::Engine;
-pub(crate) use textbook::Textbook;
+pub(crate) use engine::OthelloEngine;
+pub(crate) use greedy::GreedyPlayer;

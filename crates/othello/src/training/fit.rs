@@ -1,30 +1,39 @@
-//! Gradient descent on the squared error.
+//! Stochastic gradient descent on the Huber loss.
 //!
-//! A position touches 99 of the many rows, so those move at once, by Adagrad, which lets rare
-//! patterns learn fast and common ones settle. The heads move after each batch, by Adam. Every sum
-//! has a fixed order, so the result is the same on any CPU.
+//! A position touches 99 of the feature transformer's many rows, so those are updated after each
+//! sample, by Adagrad, which lets rare patterns learn fast and common ones settle. The layer stacks
+//! are updated after each batch, by Adam. Every sum has a fixed order, so the result is the same on
+//! any CPU.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use tetrarch_core::cpu::prefetch;
 
-use super::model::{DISCS_PER_UNIT, FloatHead, Model, ROW_LIMIT, Vector};
-use super::selfplay::Sample;
-use crate::network::patterns::{self, PATTERN_STARTS, PATTERNS, VIEWS};
-use crate::network::{HEADS, PlainWords, WIDTH};
+use super::model::{DISCS_PER_UNIT, F32x32, FloatLayerStack, PatternModel, ROW_LIMIT};
+use super::selfplay::OthelloSample;
+use crate::network::patterns::{self, PATTERN_STARTS, PATTERNS, SYMMETRIES};
+use crate::network::{LAYER_STACKS, PortableI16x32, WIDTH};
 
-const BATCH: usize = 512;
-const ROW_RATE: f32 = 0.35;
-const HEAD_RATE: f32 = 0.0008;
-/// Stands in for the history of a row that has little, so that its first steps are not wild.
-const ROW_CAUTION: f32 = 1.0;
-/// The share of its history that a row forgets with each sample, so that it never stops learning.
-const FORGETTING: f32 = 1.5e-7;
-/// Errors beyond this pull no harder (Huber's loss), since a few labels are far off.
-const MAX_ERROR: f32 = 16.0 / DISCS_PER_UNIT;
+const BATCH_SIZE: usize = 512;
+/// Errors beyond this have no larger gradient, since a few labels are far off.
+const HUBER_DELTA: f32 = 16.0 / DISCS_PER_UNIT;
 
-type ViewRows = [[u32; PATTERNS]; VIEWS];
+const ADAGRAD_LEARNING_RATE: f32 = 0.35;
+/// Added under the root, so that a row's first steps are not wild.
+const ADAGRAD_EPSILON: f32 = 1.0;
+/// How fast the sums of squared gradients decay with each sample, so that no row stops learning.
+const ADAGRAD_DECAY: f32 = 1.5e-7;
 
-impl Vector {
+const ADAM_LEARNING_RATE: f32 = 0.0008;
+const BETA1: f64 = 0.9;
+const BETA2: f64 = 0.995;
+/// Added to the second moment at each step, in place of an epsilon in the denominator.
+const ADAM_EPSILON: f32 = 1e-8;
+/// Keeps an idle weight's first moment from decaying into subnormal numbers, which are slow.
+const SUBNORMAL_GUARD: f32 = 1e-20;
+
+type ActiveFeatures = [[u32; PATTERNS]; SYMMETRIES];
+
+impl F32x32 {
     const ZERO: Self = Self([0.0; WIDTH]);
 
     #[inline(always)]
@@ -34,7 +43,12 @@ impl Vector {
         }
     }
 
-    /// `self` where `gate` is positive, else zero.
+    #[inline(always)]
+    fn relu(self) -> Self {
+        self.gated(&self)
+    }
+
+    /// `self` where `gate` is positive, else zero: the backward pass of a ReLU.
     #[inline(always)]
     fn gated(mut self, gate: &Self) -> Self {
         for unit in 0..WIDTH {
@@ -57,7 +71,7 @@ impl Vector {
 
     /// The sum of the `rows`, each scaled by its element of `self`.
     #[inline(always)]
-    fn times(&self, rows: &[Self; WIDTH]) -> Self {
+    fn matmul(&self, rows: &[Self; WIDTH]) -> Self {
         let (mut even, mut odd) = (Self::ZERO, Self::ZERO);
         for pair in 0..WIDTH / 2 {
             even.add_scaled(&rows[2 * pair], self.0[2 * pair]);
@@ -68,55 +82,56 @@ impl Vector {
     }
 }
 
-/// One pass over `samples`. `pace`, at most one, scales the learning rates.
+/// One epoch over `samples`. `rate_scale`, at most one, scales the learning rates.
 #[inline(always)]
-pub(super) fn fit(model: &mut Model, samples: &[Sample], pace: f32) {
-    let (row_rate, head_rate) = (ROW_RATE * pace, HEAD_RATE * pace);
-    for history in &mut model.row_history {
-        *history /= 1.0 + FORGETTING * samples.len() as f32;
+pub(super) fn train(model: &mut PatternModel, samples: &[OthelloSample], rate_scale: f32) {
+    let adagrad_rate = ADAGRAD_LEARNING_RATE * rate_scale;
+    let adam_rate = ADAM_LEARNING_RATE * rate_scale;
+    for sum in &mut model.adagrad_sums {
+        *sum /= 1.0 + ADAGRAD_DECAY * samples.len() as f32;
     }
-    let mut gradients = vec![FloatHead::zeroed(); HEADS];
-    let mut transposed = vec![[Vector::ZERO; WIDTH]; HEADS];
-    let mut lookups = Vec::with_capacity(BATCH);
-    for batch in samples.chunks(BATCH) {
-        for (transposed, head) in transposed.iter_mut().zip(&model.heads) {
+    let mut gradients = vec![FloatLayerStack::zeroed(); LAYER_STACKS];
+    let mut transposed = vec![[F32x32::ZERO; WIDTH]; LAYER_STACKS];
+    let mut batch_features = Vec::with_capacity(BATCH_SIZE);
+    for batch in samples.chunks(BATCH_SIZE) {
+        for (transposed, layer_stack) in transposed.iter_mut().zip(&model.layer_stacks) {
             for (unit, column) in transposed.iter_mut().enumerate() {
                 for input in 0..WIDTH {
-                    column.0[input] = head.weights[input].0[unit];
+                    column.0[input] = layer_stack.weights[input].0[unit];
                 }
             }
         }
-        lookups.clear();
+        batch_features.clear();
         for sample in batch {
-            lookups.push(rows_of(sample));
+            batch_features.push(active_features(sample));
         }
         for (index, sample) in batch.iter().enumerate() {
-            for &row in lookups[(index + 2) % batch.len()].as_flattened() {
-                prefetch(&model.rows[row as usize].0[0]);
-                prefetch(&model.rows[row as usize].0[WIDTH / 2]);
-                prefetch(&model.row_history[row as usize]);
+            for &row in batch_features[(index + 2) % batch.len()].as_flattened() {
+                prefetch(&model.feature_weights[row as usize].0[0]);
+                prefetch(&model.feature_weights[row as usize].0[WIDTH / 2]);
+                prefetch(&model.adagrad_sums[row as usize]);
             }
-            let head = sample.inputs.head();
-            learn(
+            let layer_stack = sample.inputs.layer_stack();
+            backpropagate(
                 model,
                 sample,
-                &lookups[index],
-                &transposed[head],
-                &mut gradients[head],
-                row_rate,
+                &batch_features[index],
+                &transposed[layer_stack],
+                &mut gradients[layer_stack],
+                adagrad_rate,
             );
         }
-        step_heads(model, &mut gradients, head_rate);
+        adam_step(model, &mut gradients, adam_rate);
     }
 }
 
 #[inline(always)]
-fn rows_of(sample: &Sample) -> ViewRows {
-    let indices = patterns::indices(PlainWords::ZERO, sample.inputs);
-    let mut rows = ViewRows::default();
-    for (view, rows) in rows.iter_mut().enumerate() {
+fn active_features(sample: &OthelloSample) -> ActiveFeatures {
+    let indices = patterns::indices(PortableI16x32::ZERO, sample.inputs);
+    let mut rows = ActiveFeatures::default();
+    for (symmetry, rows) in rows.iter_mut().enumerate() {
         for (pattern, start) in PATTERN_STARTS.into_iter().enumerate() {
-            rows[pattern] = start as u32 + u32::from(indices[pattern][view]);
+            rows[pattern] = start as u32 + u32::from(indices[pattern][symmetry]);
         }
     }
     rows
@@ -124,85 +139,89 @@ fn rows_of(sample: &Sample) -> ViewRows {
 
 /// The forward and backward pass for one position.
 #[inline(always)]
-fn learn(
-    model: &mut Model,
-    sample: &Sample,
-    view_rows: &ViewRows,
-    transposed: &[Vector; WIDTH],
-    gradient: &mut FloatHead,
-    row_rate: f32,
+fn backpropagate(
+    model: &mut PatternModel,
+    sample: &OthelloSample,
+    features: &ActiveFeatures,
+    transposed: &[F32x32; WIDTH],
+    gradient: &mut FloatLayerStack,
+    adagrad_rate: f32,
 ) {
-    let context_rows = sample.inputs.context_rows().map(|row| row as u32);
-    let mut context = Vector::ZERO;
-    for row in context_rows {
-        context.add_scaled(&model.rows[row as usize], 1.0);
+    let context_features = sample.inputs.context_features().map(|row| row as u32);
+    let mut context = F32x32::ZERO;
+    for row in context_features {
+        context.add_scaled(&model.feature_weights[row as usize], 1.0);
     }
-    let mut views = [context; VIEWS];
-    let mut pooled = Vector::ZERO;
-    for (view, rows) in views.iter_mut().zip(view_rows) {
+    let mut accumulators = [context; SYMMETRIES];
+    let mut pooled = F32x32::ZERO;
+    for (accumulator, rows) in accumulators.iter_mut().zip(features) {
         for &row in rows {
-            view.add_scaled(&model.rows[row as usize], 1.0);
+            accumulator.add_scaled(&model.feature_weights[row as usize], 1.0);
         }
-        pooled.add_scaled(&view.gated(view), 1.0);
+        pooled.add_scaled(&accumulator.relu(), 1.0);
     }
-    let head = &model.heads[sample.inputs.head()];
-    let mut hidden = pooled.times(&head.weights);
-    hidden.add_scaled(&head.biases, 1.0);
-    let hidden = hidden.gated(&hidden);
-    let error =
-        (hidden.dot(&head.outputs) - sample.label / DISCS_PER_UNIT).clamp(-MAX_ERROR, MAX_ERROR);
+    let layer_stack = &model.layer_stacks[sample.inputs.layer_stack()];
+    let mut hidden = pooled.matmul(&layer_stack.weights);
+    hidden.add_scaled(&layer_stack.biases, 1.0);
+    let hidden = hidden.relu();
+    let error = (hidden.dot(&layer_stack.outputs) - sample.label / DISCS_PER_UNIT)
+        .clamp(-HUBER_DELTA, HUBER_DELTA);
 
-    let mut at_hidden = Vector::ZERO;
-    at_hidden.add_scaled(&head.outputs.gated(&hidden), error);
+    let mut hidden_gradient = F32x32::ZERO;
+    hidden_gradient.add_scaled(&layer_stack.outputs.gated(&hidden), error);
     gradient.outputs.add_scaled(&hidden, error);
-    gradient.biases.add_scaled(&at_hidden, 1.0);
+    gradient.biases.add_scaled(&hidden_gradient, 1.0);
     for (weights, input) in gradient.weights.iter_mut().zip(pooled.0) {
-        weights.add_scaled(&at_hidden, input);
+        weights.add_scaled(&hidden_gradient, input);
     }
-    let at_pooled = at_hidden.times(transposed);
-    let mut at_context = Vector::ZERO;
-    for (view, rows) in views.iter().zip(view_rows) {
-        let at_view = at_pooled.gated(view);
-        at_context.add_scaled(&at_view, 1.0);
-        step_rows(model, rows, &at_view, row_rate);
+    let pooled_gradient = hidden_gradient.matmul(transposed);
+    let mut context_gradient = F32x32::ZERO;
+    for (accumulator, rows) in accumulators.iter().zip(features) {
+        let accumulator_gradient = pooled_gradient.gated(accumulator);
+        context_gradient.add_scaled(&accumulator_gradient, 1.0);
+        adagrad_step(model, rows, &accumulator_gradient, adagrad_rate);
     }
-    step_rows(model, &context_rows, &at_context, row_rate);
+    adagrad_step(model, &context_features, &context_gradient, adagrad_rate);
 }
 
 #[inline(always)]
-fn step_rows<const N: usize>(model: &mut Model, rows: &[u32; N], gradient: &Vector, rate: f32) {
+fn adagrad_step<const N: usize>(
+    model: &mut PatternModel,
+    rows: &[u32; N],
+    gradient: &F32x32,
+    learning_rate: f32,
+) {
     let squared = gradient.dot(gradient);
     let mut steps = [0.0; N];
     for (step, &row) in steps.iter_mut().zip(rows) {
-        model.row_history[row as usize] += squared;
-        *step = model.row_history[row as usize];
+        model.adagrad_sums[row as usize] += squared;
+        *step = model.adagrad_sums[row as usize];
     }
     for step in &mut steps {
-        *step = -rate / (*step + ROW_CAUTION).sqrt();
+        *step = -learning_rate / (*step + ADAGRAD_EPSILON).sqrt();
     }
     for (step, &row) in steps.into_iter().zip(rows) {
-        let mut moved = model.rows[row as usize];
+        let mut moved = model.feature_weights[row as usize];
         moved.add_scaled(gradient, step);
         for value in &mut moved.0 {
             *value = value.clamp(-ROW_LIMIT, ROW_LIMIT);
         }
-        model.rows[row as usize] = moved;
+        model.feature_weights[row as usize] = moved;
     }
 }
 
 #[inline(always)]
-fn step_heads(model: &mut Model, gradients: &mut [FloatHead], rate: f32) {
-    let [means, squares] = &mut model.head_moments;
-    let weights: &mut [f32] = cast_slice_mut(&mut model.heads);
-    let (means, squares): (&mut [f32], &mut [f32]) =
-        (cast_slice_mut(means), cast_slice_mut(squares));
-    let slopes: &[f32] = cast_slice(gradients);
-    for (((weight, mean), square), slope) in weights.iter_mut().zip(means).zip(squares).zip(slopes)
-    {
-        // The tiny terms keep idle weights' means from decaying into slow subnormal numbers.
-        *mean += 0.1 * (slope - *mean) + 1e-20;
-        *square += 0.005 * (slope * slope - *square) + 1e-8;
-        *weight -= rate * *mean / square.sqrt();
+fn adam_step(model: &mut PatternModel, gradients: &mut [FloatLayerStack], learning_rate: f32) {
+    let weights: &mut [f32] = cast_slice_mut(&mut model.layer_stacks);
+    let first_moments: &mut [f32] = cast_slice_mut(&mut model.first_moments);
+    let second_moments: &mut [f32] = cast_slice_mut(&mut model.second_moments);
+    let flat_gradients: &[f32] = cast_slice(gradients);
+    let moments = first_moments.iter_mut().zip(second_moments);
+    // There is no bias correction.
+    for ((weight, gradient), (m, v)) in weights.iter_mut().zip(flat_gradients).zip(moments) {
+        *m += (1.0 - BETA1) as f32 * (gradient - *m) + SUBNORMAL_GUARD;
+        *v += (1.0 - BETA2) as f32 * (gradient * gradient - *v) + ADAM_EPSILON;
+        *weight -= learning_rate * *m / v.sqrt();
     }
-    gradients.fill(FloatHead::zeroed());
+    gradients.fill(FloatLayerStack::zeroed());
 }

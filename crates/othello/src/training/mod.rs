@@ -1,89 +1,103 @@
-//! Learning the evaluation: each round plays games with the present network, then fits to them.
+//! Training: each round plays self-play games with the present network, then fits it to them.
 
 mod fit;
 mod model;
 mod selfplay;
 
 use bytemuck::bytes_of_mut;
-use model::Model;
+use model::PatternModel;
 use rand::seq::SliceRandom;
-use selfplay::{SOLVED_EMPTIES, Sample};
+use selfplay::{OthelloSample, SOLVED_EMPTIES};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::memory::HugeBox;
 use tetrarch_core::{Learner, Limit, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
-use tetrarch_search::{Budget, Search, Table};
+use tetrarch_search::{Budget, IterativeDeepening, Table};
 
-use crate::endgame::{EndgameParameters, Tuning};
-use crate::kernel::Kernel;
-use crate::midgame::{Midgame, MidgameParameters, Pruning};
-use crate::network::{Cache, Network};
+use crate::endgame::{EndgameConfig, EndgameParameters};
+use crate::kernel::OthelloKernel;
+use crate::midgame::{MidgameConfig, MidgameParameters, MidgameTree};
+use crate::network::{EvalCache, PatternNetwork};
 
 /// Playing a position costs some twenty times as much as fitting to it, so each is used again.
-const PASSES: usize = 3;
+const EPOCHS: usize = 3;
 /// The learning rate is lowered after this many.
 const SAMPLES_PER_STEP: usize = 1 << 18;
-/// Games that a thread plays with one allocation of the table.
+/// Games that a thread plays with one allocation of the TT.
 const GAMES_PER_JOB: u32 = 128;
 
-pub(crate) struct Trainer {
+pub(crate) struct OthelloTrainer {
     plan: TrainingPlan,
-    model: HugeBox<Model>,
+    model: HugeBox<PatternModel>,
     kernel: InstructionSet,
 }
 
-impl Trainer {
+impl OthelloTrainer {
     pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
         let model = match weights {
-            Some(bytes) => Model::from_network(&*Network::from_bytes(bytes)?),
-            None => Model::untrained(&mut plan.seed.random()),
+            Some(bytes) => PatternModel::from_network(&*PatternNetwork::from_bytes(bytes)?),
+            None => PatternModel::randomly_initialised(&mut plan.seed.random()),
         };
         Ok(Self { plan, model, kernel })
     }
 
     fn play_games(
         &self,
-        kernel: impl Kernel,
+        kernel: impl OthelloKernel,
         seed: Seed,
         play: SelfPlay,
-    ) -> Option<Vec<Vec<Sample>>> {
-        let network = &self.model.rounded();
-        let pruning = &Pruning::new(&MidgameParameters::default());
-        let tuning = &Tuning::new(&EndgameParameters::default());
+    ) -> Option<Vec<Vec<OthelloSample>>> {
+        let network = &self.model.quantised();
+        let midgame_config = &MidgameConfig::new(&MidgameParameters::default());
+        let endgame_config = &EndgameConfig::new(&EndgameParameters::default());
         let TrainingPlan { games, depth, .. } = self.plan;
-        let prepare = |_| (Table::small(), Cache::new());
-        play.games(games, GAMES_PER_JOB, prepare, |(table, cache), game| {
-            table.clear();
-            let tree = Midgame { kernel, network, cache, pruning };
+        let prepare = |_| (Table::small(), EvalCache::new());
+        play.games(games, GAMES_PER_JOB, prepare, |(tt, cache), game| {
+            tt.clear();
+            let tree = MidgameTree { kernel, network, cache, config: midgame_config };
             let budget = &Budget::new(Limit::None, 0, play.stop);
-            let search = Search { tree, table, budget, threads: 1 };
+            let search = IterativeDeepening { tree, tt, budget, threads: 1 };
             let samples = kernel.run(
                 #[inline(always)]
-                || selfplay::play(search, tuning, depth, &mut seed.child(game.into()).random()),
+                || {
+                    selfplay::play(
+                        search,
+                        endgame_config,
+                        depth,
+                        &mut seed.child(game.into()).random(),
+                    )
+                },
             );
             samples.unwrap_or_default()
         })
     }
 
-    fn fit_to(&mut self, kernel: impl Kernel, samples: &mut [Sample], round: u32, seed: Seed) {
-        let (mut random, TrainingPlan { rounds, rate, .. }) = (seed.random(), self.plan);
-        let steps = PASSES * samples.len().div_ceil(SAMPLES_PER_STEP);
+    fn fit_to(
+        &mut self,
+        kernel: impl OthelloKernel,
+        samples: &mut [OthelloSample],
+        round: u32,
+        seed: Seed,
+    ) {
+        let mut random = seed.random();
+        let TrainingPlan { rounds, rate, .. } = self.plan;
+        let steps = EPOCHS * samples.len().div_ceil(SAMPLES_PER_STEP);
         let mut steps_done = (0..steps).map(|step| step as f32 / steps as f32);
-        for _ in 0..PASSES {
+        for _ in 0..EPOCHS {
             samples.shuffle(&mut random);
             for (samples, done) in samples.chunks(SAMPLES_PER_STEP).zip(&mut steps_done) {
-                // Steps shrink towards the end of the run, so that the weights settle.
-                let pace = rate * (1.0 - (round as f32 + done) / rounds as f32);
+                // The learning rate decays linearly to zero over the run.
+                let rate_scale = rate * (1.0 - (round as f32 + done) / rounds as f32);
                 kernel.run(
                     #[inline(always)]
-                    || fit::fit(&mut self.model, samples, pace),
+                    || fit::train(&mut self.model, samples, rate_scale),
                 );
             }
         }
     }
 
-    /// The root-mean-square error of the rounded network in each part of the game.
-    fn errors(&self, samples: &[Sample]) -> Vec<(&'static str, f64)> {
-        let network = self.model.rounded();
+    /// The root-mean-square error of the quantised network in each part of the game.
+    fn errors(&self, samples: &[OthelloSample]) -> Vec<(&'static str, f64)> {
+        let network = self.model.quantised();
         let parts = [
             ("opening", 40..=60),
             ("middle", SOLVED_EMPTIES + 1..=39),
@@ -103,7 +117,7 @@ impl Trainer {
     }
 }
 
-impl Learner for Trainer {
+impl Learner for OthelloTrainer {
     fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
         let seed = self.plan.seed.child(round.into());
         let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, play))?;
@@ -120,6 +134,6 @@ impl Learner for Trainer {
     }
 
     fn weights(&self) -> Vec<u8> {
-        self.model.rounded().file_contents()
+        self.model.quantised().file_contents()
     }
 }

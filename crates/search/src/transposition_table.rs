@@ -5,15 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use tetrarch_core::cpu::prefetch;
 use tetrarch_core::{Error, Result};
 
-use crate::memory::{Line, Lines};
+use crate::tt_memory::{TtBucket, TtMemory};
 
 /// One megabyte.
-const MIN_LINES: usize = (1 << 20) / size_of::<Line>();
+const MIN_BUCKETS: usize = (1 << 20) / size_of::<TtBucket>();
 /// Most nodes are leaves, and leave no entry.
-const NODES_PER_LINE: u64 = 64;
+const NODES_PER_BUCKET: u64 = 64;
 const PAYLOAD_BITS: u32 = 48;
 const AGE_SHIFT: u32 = PAYLOAD_BITS + 6;
-const MAX_WORTH: u64 = (1 << (AGE_SHIFT - PAYLOAD_BITS)) - 1;
+const MAX_PRIORITY: u64 = (1 << (AGE_SHIFT - PAYLOAD_BITS)) - 1;
 const MAX_AGE: u64 = u64::MAX >> AGE_SHIFT;
 
 /// A position's identity: two independent hashes.
@@ -50,13 +50,14 @@ impl Key {
     }
 }
 
-/// Holds 48 bits for each of many positions, and forgets the oldest and cheapest first.
+/// The transposition table (TT). It holds 48 bits for each of many positions, in buckets of four
+/// entries, and replaces the oldest and shallowest first.
 ///
 /// An entry is two words: the data, and the key's check XOR the data. A read that falls between
 /// another thread's two writes therefore fails the check (Hyatt and Mann's lockless scheme).
 pub struct Table {
-    lines: Lines,
-    /// How many of the lines are in use.
+    buckets: TtMemory,
+    /// How many of the buckets are in use.
     used: usize,
     /// The most that ever were, which spares wiping memory that was never touched.
     most_used: usize,
@@ -68,11 +69,11 @@ pub struct Table {
 impl Table {
     /// An empty table. It grows to `megabytes` as searches need.
     pub fn new(megabytes: usize) -> Result<Self> {
-        let count = megabytes.max(1).saturating_mul(MIN_LINES);
-        let lines = Lines::zeroed(count).map_err(|error| {
-            Error::input(format!("no room for a hash table of {megabytes} MB: {error}"))
+        let count = megabytes.max(1).saturating_mul(MIN_BUCKETS);
+        let buckets = TtMemory::zeroed(count).map_err(|error| {
+            Error::input(format!("no room for a transposition table of {megabytes} MB: {error}"))
         })?;
-        Ok(Self { lines, used: MIN_LINES, most_used: MIN_LINES, age: 1, oldest_valid: 1 })
+        Ok(Self { buckets, used: MIN_BUCKETS, most_used: MIN_BUCKETS, age: 1, oldest_valid: 1 })
     }
 
     /// The smallest table, for the quick searches of training.
@@ -88,15 +89,15 @@ impl Table {
         }
         self.age += 1;
         self.oldest_valid = self.age;
-        self.used = MIN_LINES;
+        self.used = MIN_BUCKETS;
     }
 
     /// Makes the present entries the first to be replaced, and makes room for a search of about
     /// `nodes` nodes. A short search keeps to a small part of the table, since touching fresh
     /// memory could take longer than the search itself. Growing loses what was stored.
     pub fn start_search(&mut self, nodes: u64) {
-        let wanted = (nodes / NODES_PER_LINE).next_power_of_two();
-        self.used = wanted.clamp(self.used as u64, self.lines.as_slice().len() as u64) as usize;
+        let wanted = (nodes / NODES_PER_BUCKET).next_power_of_two();
+        self.used = wanted.clamp(self.used as u64, self.buckets.as_slice().len() as u64) as usize;
         self.most_used = self.most_used.max(self.used);
         if self.age == MAX_AGE {
             self.wipe();
@@ -105,15 +106,16 @@ impl Table {
     }
 
     fn wipe(&mut self) {
-        for word in self.lines.as_slice()[..self.most_used].iter().flatten().flatten() {
+        for word in self.buckets.as_slice()[..self.most_used].iter().flatten().flatten() {
             word.store(0, Relaxed);
         }
-        (self.age, self.oldest_valid) = (0, 1);
+        self.age = 0;
+        self.oldest_valid = 1;
     }
 
     #[inline(always)]
-    fn bucket(&self, key: Key) -> &Line {
-        &self.lines.as_slice()[((u128::from(key.bucket) * self.used as u128) >> 64) as usize]
+    fn bucket(&self, key: Key) -> &TtBucket {
+        &self.buckets.as_slice()[((u128::from(key.bucket) * self.used as u128) >> 64) as usize]
     }
 
     /// Starts to load the memory that `key` will need.
@@ -133,25 +135,25 @@ impl Table {
         (found >> AGE_SHIFT >= self.oldest_valid).then_some(found & ((1 << PAYLOAD_BITS) - 1))
     }
 
-    /// Stores 48 bits. `worth`, up to 63, grows with the work that they would save.
+    /// Stores 48 bits. `priority`, up to 63, grows with the work that they would save.
     #[inline(always)]
-    pub fn put(&self, key: Key, payload: u64, worth: u8) {
+    pub fn put(&self, key: Key, payload: u64, priority: u8) {
         debug_assert_eq!(payload >> PAYLOAD_BITS, 0);
         let bucket = self.bucket(key);
         let mut lowest = u64::MAX;
         for (index, [check, data]) in bucket.iter().enumerate() {
             let data = data.load(Relaxed);
-            let rank = if data >> AGE_SHIFT < self.oldest_valid {
+            let keep = if data >> AGE_SHIFT < self.oldest_valid {
                 1
             } else if check.load(Relaxed) ^ data == key.check {
                 0
             } else {
                 data >> PAYLOAD_BITS
             };
-            lowest = lowest.min(rank << 2 | index as u64);
+            lowest = lowest.min(keep << 2 | index as u64);
         }
         let data =
-            self.age << AGE_SHIFT | u64::from(worth).min(MAX_WORTH) << PAYLOAD_BITS | payload;
+            self.age << AGE_SHIFT | u64::from(priority).min(MAX_PRIORITY) << PAYLOAD_BITS | payload;
         let [check_word, data_word] = &bucket[lowest as usize & 3];
         check_word.store(key.check ^ data, Relaxed);
         data_word.store(data, Relaxed);
@@ -169,8 +171,8 @@ mod tests {
     #[test]
     fn a_full_bucket_gives_up_its_cheapest_entry() {
         let table = Table::new(1).unwrap();
-        for (check, worth) in [(1, 9), (2, 3), (3, 9), (4, 9), (5, 1)] {
-            table.put(colliding(check), check * 10, worth);
+        for (check, priority) in [(1, 9), (2, 3), (3, 9), (4, 9), (5, 1)] {
+            table.put(colliding(check), check * 10, priority);
         }
         let found = [1, 2, 3, 4, 5].map(|check| table.get(colliding(check)));
         assert_eq!(found, [Some(10), None, Some(30), Some(40), Some(50)]);

@@ -6,8 +6,8 @@ use bytemuck::{bytes_of, bytes_of_mut};
 use tetrarch_core::files::Format;
 use tetrarch_core::{Error, Result};
 
-use super::Network;
-use crate::square::Size;
+use super::Nnue;
+use crate::square::BoardSize;
 
 #[cfg(target_endian = "big")]
 compile_error!("weights files are little-endian, and are read without conversion");
@@ -16,18 +16,19 @@ const FORMAT: Format = Format { kind: "loa weights", version: 1 };
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.weights");
 
-pub(crate) struct Networks(pub Box<[Network; 2]>);
+pub(crate) struct NnueSet(pub Box<[Nnue; 2]>);
 
-impl Networks {
+impl NnueSet {
     pub fn built_in() -> Arc<Self> {
-        static SHARED: LazyLock<Arc<Networks>> = LazyLock::new(|| {
-            Networks::from_bytes(BUILT_IN).expect("the built-in file is whole").into()
+        static SHARED: LazyLock<Arc<NnueSet>> = LazyLock::new(|| {
+            NnueSet::from_bytes(BUILT_IN).expect("the built-in file is whole").into()
         });
         Arc::clone(&SHARED)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (payload, mut networks) = (FORMAT.unseal(bytes)?, Self(bytemuck::zeroed_box()));
+        let payload = FORMAT.unseal(bytes)?;
+        let mut networks = Self(bytemuck::zeroed_box());
         if payload.len() != size_of_val(&*networks.0) {
             return Err(Error::input("damaged loa weights file: it has the wrong length"));
         }
@@ -35,7 +36,7 @@ impl Networks {
         Ok(networks)
     }
 
-    pub fn for_size(&self, size: Size) -> &Network {
+    pub fn for_size(&self, size: BoardSize) -> &Nnue {
         &self.0[size as usize]
     }
 

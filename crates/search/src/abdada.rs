@@ -1,4 +1,4 @@
-//! Which positions some thread is searching now, so that the others take different ones first.
+//! Which positions some thread is searching now, so that the others defer them.
 //! This is Weill's ABDADA in its simplified form. A lost or stale mark only costs time.
 
 use std::sync::atomic::AtomicU64;
@@ -8,9 +8,9 @@ use crate::Key;
 
 const SLOTS: usize = 4096;
 
-pub(crate) struct BusySet([AtomicU64; SLOTS]);
+pub(crate) struct AbdadaTable([AtomicU64; SLOTS]);
 
-impl BusySet {
+impl AbdadaTable {
     pub fn new() -> Self {
         Self([const { AtomicU64::new(0) }; SLOTS])
     }

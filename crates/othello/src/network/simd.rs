@@ -1,34 +1,34 @@
-//! Thirty-two 16-bit numbers: the pattern indices, or the units of the first layer.
+//! A SIMD vector of 32 16-bit numbers: pattern indices, or an accumulator.
 
 use bytemuck::cast;
 
-use super::{Inputs, WIDTH, patterns};
+use super::{PatternInputs, WIDTH, patterns};
 
 /// How a kernel holds them.
-pub(crate) trait Words: Copy {
+pub(crate) trait I16x32: Copy {
     /// No sum may pass 16 bits.
     fn add(&mut self, words: &[u16; WIDTH]);
     fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]);
     fn add_row(&mut self, row: &[i8; WIDTH]);
-    /// Adds the sums of `first` and `second`, where they are positive.
-    fn add_rectified(&mut self, first: Self, second: Self);
+    /// Adds the ReLU of `first + second`.
+    fn add_relu(&mut self, first: Self, second: Self);
     fn to_array(self) -> [u16; WIDTH];
 
     /// The [`patterns::indices`], given zeros.
     #[inline(always)]
-    fn indices(self, inputs: Inputs) -> patterns::Indices {
+    fn indices(self, inputs: PatternInputs) -> patterns::PatternIndices {
         patterns::indices(self, inputs)
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct PlainWords([i16; WIDTH]);
+pub(crate) struct PortableI16x32([i16; WIDTH]);
 
-impl PlainWords {
+impl PortableI16x32 {
     pub const ZERO: Self = Self([0; WIDTH]);
 }
 
-impl Words for PlainWords {
+impl I16x32 for PortableI16x32 {
     /// Without carries, four words can be added at once.
     #[inline(always)]
     fn add(&mut self, words: &[u16; WIDTH]) {
@@ -54,7 +54,7 @@ impl Words for PlainWords {
     }
 
     #[inline(always)]
-    fn add_rectified(&mut self, first: Self, second: Self) {
+    fn add_relu(&mut self, first: Self, second: Self) {
         for (unit, sum) in self.0.iter_mut().enumerate() {
             *sum += (first.0[unit] + second.0[unit]).max(0);
         }
