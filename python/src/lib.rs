@@ -65,7 +65,7 @@ mod _native {
             crate::game::named(game, Default::default())?.rulebook().with_rules(rules)
         };
         let stop = &StopSignal::default();
-        py.detach(|| tetrarch_arena::tournament::work(task, &parcels, &scratch, rulebook_of, stop))
+        py.detach(|| tetrarch_tournament::work(task, &parcels, &scratch, rulebook_of, stop))
             .or_raise()
     }
 }

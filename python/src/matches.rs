@@ -7,9 +7,10 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use tetrarch_arena::{
-    Catalogue, Database, EloModel, Entry, Match, MatchSummary, Sprt, Standing, Standings,
+    Catalogue, Database, EloModel, Match, MatchSummary, Sprt, Standing, Standings,
 };
 use tetrarch_core::Seed;
+use tetrarch_protocol::Entry;
 
 use crate::function::Function;
 use crate::game::Game;

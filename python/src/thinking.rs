@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::Value;
-use tetrarch_arena::{Conditions, Entry};
 use tetrarch_core::{
     Briefing, Certainty, Error, Forfeit, Limit, Notes, PlayerSpec, Resources, Result, Seat, Seed,
     StopSignal, Turn,
 };
+use tetrarch_protocol::{Conditions, Entry};
 
 use crate::errors::Raise;
 use crate::ground::Effort;

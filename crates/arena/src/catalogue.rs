@@ -50,7 +50,7 @@ impl Origin {
 }
 
 /// A forfeit with no winner is one by both sides.
-pub(crate) fn half_points(winner: Option<Side>, is_forfeit: bool, side: Side) -> usize {
+pub fn half_points(winner: Option<Side>, is_forfeit: bool, side: Side) -> usize {
     winner.map_or(usize::from(!is_forfeit), |winner| 2 * usize::from(winner == side))
 }
 

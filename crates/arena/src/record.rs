@@ -6,7 +6,6 @@ use tetrarch_core::{Forfeit, Notes, Reason, RecordedMove, Score, Seat, Seed, Sid
 
 /// A forfeit, and where it happened.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fault {
     /// What the player did.
     pub forfeit: Forfeit,
@@ -34,7 +33,6 @@ impl Fault {
 
 /// How a game ended.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GameResult {
     /// `None` for a draw, and if both sides failed.
     pub winner: Option<Side>,
@@ -45,7 +43,7 @@ pub struct GameResult {
     /// The CPU time of each side's player.
     pub cpu: [Duration; 2],
     /// A hash of the set-up and the actions, by which a repeated game is known.
-    pub(crate) course: u64,
+    pub course: u64,
 }
 
 impl GameResult {
@@ -81,7 +79,6 @@ impl GameResult {
 
 /// One seat's action.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct PlayedMove {
     /// Who took it.
     pub seat: Seat,
@@ -95,7 +92,6 @@ pub struct PlayedMove {
 
 /// A whole game.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct GameRecord {
     /// The players, as their user first named them.
     pub players: [String; 2],

@@ -7,16 +7,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
+use tetrarch_protocol::{Conditions, Contestant, CoreShare, Entry, FileWatch, Moment};
 
-use crate::conditions::CoreShare;
 use crate::database::Archive;
 use crate::ledger::{self, Ledger};
 use crate::schedule::{Schedule, allows_books, opening_key};
 use crate::table::{Detail, Table};
-use crate::{Conditions, Contestant, Database, Entry, FileWatch, Moment, Sprt, Tally};
+use crate::{Database, Sprt, Tally};
 
 /// How often games are saved, progress is reported and Ctrl-C is noticed.
-pub(crate) const TICK: Duration = Duration::from_millis(100);
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// Games between A and B, in pairs that share an opening and swap sides.
 #[derive(Clone)]
@@ -79,7 +79,8 @@ impl Drop for HaltOnPanic<'_> {
     }
 }
 
-pub(crate) fn no_thread(error: std::io::Error) -> Error {
+/// The failure to start a job's thread.
+pub fn no_thread(error: std::io::Error) -> Error {
     Error::Failure(format!("cannot start a job: {error}"))
 }
 

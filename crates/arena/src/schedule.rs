@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use tetrarch_core::{Error, Result, Rulebook, Seed, Setup, Setups, Side, files};
-
-use crate::identity::{identify, number};
+use tetrarch_protocol::{identify, number};
 
 const MAX_SETUPS: usize = 1_000_000;
 /// A game's seed fits in the numbers of both SQLite and JavaScript.
@@ -24,7 +23,7 @@ pub fn parse_setups(rulebook: &dyn Rulebook, text: &str) -> Result<Setups> {
 }
 
 /// A set opening is there to test the players, and not their books.
-pub(crate) fn allows_books(setups: &Setups) -> bool {
+pub fn allows_books(setups: &Setups) -> bool {
     matches!(setups, Setups::Listed(list) if list.iter().all(|setup| setup.text().is_empty()))
 }
 
@@ -34,10 +33,12 @@ pub(crate) fn opening_key(text: &str) -> u64 {
 }
 
 /// One game of a match.
-pub(crate) struct Fixture {
+pub struct Fixture {
+    /// Its opening or map.
     pub setup: Arc<dyn Setup>,
     /// The same for both games of a pair, unless each has a fresh symmetric set-up.
     pub seed: Seed,
+    /// The side that A plays.
     pub side_of_a: Side,
 }
 
@@ -49,13 +50,16 @@ impl Fixture {
     }
 }
 
-pub(crate) enum Schedule {
+/// The games of a match, in order.
+pub enum Schedule {
     /// An opening's place and seeds come from its text, so reordering a file changes no game.
     Listed(Vec<(Seed, Arc<dyn Setup>)>),
+    /// A fresh set-up for each pair, from a seed.
     Generated(Arc<dyn Fn(Seed) -> Arc<dyn Setup> + Send + Sync>, Seed),
 }
 
 impl Schedule {
+    /// The same set-ups and seed always give the same games.
     pub fn new(setups: &Setups, seed: Seed) -> Self {
         match setups {
             Setups::Generated(generate) => Self::Generated(Arc::clone(generate), seed),

@@ -7,33 +7,38 @@ use tetrarch_core::{
     Action, Aftermath, Briefing, Forfeit, Limit, Notes, Reason, Referee, Seat, Setups, Side,
     StopSignal, Turn,
 };
+use tetrarch_protocol::{Account, Contestant, RETRIES_AFTER_KILL, Stopwatch};
 
-use crate::guest::RETRIES_AFTER_KILL;
 use crate::record::referee_seed;
 use crate::schedule::{Fixture, Schedule};
-use crate::timing::{Account, Stopwatch};
-use crate::{Contestant, Fault, GameResult, PlayedMove};
+use crate::{Fault, GameResult, PlayedMove};
 
 /// A run that is stopped again and again must still get on. No pause is charged to anyone.
 const RETRIES_AFTER_PAUSE: u32 = 2;
 
 /// How much of a game is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Detail {
+pub enum Detail {
+    /// How it ended.
     Result,
+    /// Its moves too.
     Moves,
+    /// And what the players said of them.
     Notes,
 }
 
 /// A game that has ended. Arrays hold the first side, then the second.
-pub(crate) struct Played {
+pub struct Played {
+    /// How it ended.
     pub result: GameResult,
+    /// Empty unless they were asked for.
     pub moves: Vec<PlayedMove>,
+    /// What each player printed.
     pub aftermaths: [Aftermath; 2],
 }
 
 /// The forfeit of the first side and of the second.
-pub(crate) type Lapses = [Option<Forfeit>; 2];
+pub type Lapses = [Option<Forfeit>; 2];
 
 impl Played {
     /// A game that one side or both have given away.
@@ -57,7 +62,7 @@ impl Played {
 }
 
 /// Where one job plays its games.
-pub(crate) struct Table<'a> {
+pub struct Table<'a> {
     /// A, then B.
     contestants: [Contestant; 2],
     margin: Duration,
@@ -109,6 +114,7 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Whether it has been told to stop.
     pub fn is_halted(&self) -> bool {
         self.stop.is_raised()
     }
@@ -142,10 +148,10 @@ impl<'a> Table<'a> {
         let mut kills = 0;
         let mut pauses = 0;
         loop {
-            let pauses_before = self.stopwatch.pauses.long_pauses();
+            let pauses_before = self.stopwatch.long_pauses();
             let played = self.play_once(fixture)?;
             // Whoever won it: a player that watches the clock has moved without thinking.
-            let was_paused = self.stopwatch.pauses.long_pauses() > pauses_before
+            let was_paused = self.stopwatch.long_pauses() > pauses_before
                 && self.contestants.iter().any(is_timed);
             let was_killed = played.aftermaths.iter().any(|it| it.was_killed);
             kills += u32::from(was_killed);
@@ -199,6 +205,7 @@ impl<'a> Table<'a> {
         Some(Played { result, moves: game.moves, aftermaths })
     }
 
+    /// Gives back A and B.
     pub fn into_contestants(self) -> [Contestant; 2] {
         self.contestants
     }

@@ -8,8 +8,8 @@ use tetrarch_core::{
     Action, Aftermath, Agent, Briefing, Forfeit, Limit, RandomAgent, Reason, Seed, Side,
     StopSignal, Turn,
 };
+use tetrarch_protocol::Contestant;
 
-use crate::Contestant;
 use crate::runner::TICK;
 use crate::schedule::Fixture;
 use crate::table::{Detail, Played, Table};
@@ -54,7 +54,7 @@ impl Agent for Curtailed {
 }
 
 /// Plays A for two decisions, and then for the rest of `duration`. Returns `None` if stopped.
-pub(crate) fn trial(
+pub fn trial(
     contestant: Contestant,
     fixture: &Fixture,
     margin: Duration,
@@ -72,7 +72,7 @@ pub(crate) fn trial(
 
 /// Runs a trial that must not hold up the run around it. Its own signal is raised a little after
 /// `stop`, so that an interrupted run can still tell a log from an edit.
-pub(crate) fn bounded(stop: &StopSignal, work: impl FnOnce(&StopSignal)) {
+pub fn bounded(stop: &StopSignal, work: impl FnOnce(&StopSignal)) {
     let own_stop = StopSignal::default();
     let (working, done) = mpsc::channel::<()>();
     thread::scope(|scope| {

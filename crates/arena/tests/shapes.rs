@@ -8,11 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Database, Entry, Match, Selection, Tally};
+use tetrarch_arena::{Database, Match, Selection, Tally};
 use tetrarch_core::{
     Action, Agent, Error, Forfeit, Limit, Observation, Outcome, PlayerSpec, Protocol, RandomAgent,
     Referee, Resources, Result, Rulebook, Score, Seat, Seed, Setup, Setups, Side, StopSignal, Turn,
 };
+use tetrarch_protocol::Entry;
 
 const SEATS: [Seat; 4] = [Seat(0), Seat(1), Seat(2), Seat(3)];
 const ROUNDS: usize = 3;

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand};
-use tetrarch_arena::Conditions;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Alternating, Error, Game, History, Limit, MapGame, Resources, Result, Rulebook, Setup,
     Simultaneous, Spectacle,
 };
+use tetrarch_protocol::Conditions;
 use tetrarch_records::Recorded;
 
 use crate::commands::printing::names;

@@ -19,11 +19,11 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use commands::tournament::Ground;
 use console::Console;
-use tetrarch_arena::tournament::Plan;
 use tetrarch_core::{
     Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable, files,
 };
 use tetrarch_records::Recorded;
+use tetrarch_tournament::Plan;
 use tetrarch_web::Offering;
 
 const SUCCESS: u8 = 0;

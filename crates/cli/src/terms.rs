@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_arena::{Entry, Match, parse_setups};
+use tetrarch_arena::{Match, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups, files,
 };
+use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
 use crate::arguments::{

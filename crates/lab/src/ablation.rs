@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use tetrarch_arena::{Entry, FileHistory, Match, Moment, Tally};
+use tetrarch_arena::{Match, Tally};
 use tetrarch_core::{Error, Limit, Parameter, Result, StopSignal, quoted};
+use tetrarch_protocol::{Entry, FileHistory, Moment};
 
 use crate::Budget;
 use crate::split::without_repeats;

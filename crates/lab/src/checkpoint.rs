@@ -1,9 +1,9 @@
 //! All that a tuning run has learnt, as it is saved.
 
 use serde::{Deserialize, Serialize};
-use tetrarch_arena::{FileHistory, FileWatch};
 use tetrarch_core::files::{Claim, Format};
 use tetrarch_core::{Error, Result};
+use tetrarch_protocol::{FileHistory, FileWatch};
 
 use crate::fit::Fit;
 use crate::spsa::Spsa;

@@ -2,11 +2,12 @@
 //! asking a player that has that weight changed, so a game need only supply the evaluation.
 
 use rand::RngExt;
-use tetrarch_arena::{Entry, Match};
+use tetrarch_arena::Match;
 use tetrarch_core::{
     Action, Agent, Briefing, Error, Forfeit, Limit, Observation, Parameter, Resources, Result,
     Seat, Seed, Setup, Side, StopSignal, Turn,
 };
+use tetrarch_protocol::Entry;
 
 use crate::fit::Sample;
 use crate::split::draw;

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use tetrarch_arena::{Entry, Match};
+use tetrarch_arena::Match;
 use tetrarch_core::{
     Error, Limit, Parameter, Result, Rulebook, StopSignal, files, quoted, suggestion, weights_file,
 };
+use tetrarch_protocol::Entry;
 
 use crate::ranges::{self, Range};
 

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
-use tetrarch_arena::{FileWatch, Match, Moment, Tally};
+use tetrarch_arena::{Match, Tally};
 use tetrarch_core::files::Claim;
 use tetrarch_core::{Error, Limit, Parameter, Result, Seed, SelfPlay, Setups, StopSignal, quoted};
+use tetrarch_protocol::{FileWatch, Moment};
 
 use crate::Budget;
 use crate::checkpoint::{Optimizer, State};

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Conditions, Entry};
 use tetrarch_core::{Error, Result, StopSignal, quoted};
+use tetrarch_protocol::{Conditions, Entry};
 
 use crate::call::{Call, unknown};
 use crate::play::{self, Sitting};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Conditions, Entry};
 use tetrarch_capture::Capture;
 use tetrarch_core::{Action, Agent, Forfeit, Seed, Side, StopSignal, Turn};
 use tetrarch_othello::Othello;
+use tetrarch_protocol::{Conditions, Entry};
 use tokio::sync::mpsc;
 
 use crate::call::Call;

@@ -1,12 +1,12 @@
 //! What a host may say to our engine. The first byte picks the game and the protocol.
 #![cfg_attr(fuzzing, no_main)]
 
-use tetrarch_arena::engine::{Settings, serve, serve_json};
 use tetrarch_capture::Capture;
 use tetrarch_core::{Alternating, Limit, Protocol, Resources, Seed};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
+use tetrarch_protocol::engine::{Settings, serve, serve_json};
 
 fn check(bytes: &[u8]) {
     let Some((choice, input)) = bytes.split_first() else { return };

@@ -3,9 +3,10 @@
 
 use std::time::Duration;
 
-use tetrarch_arena::{Entry, Match};
+use tetrarch_arena::Match;
 use tetrarch_core::{Alternating, Limit, Protocol, Rulebook, Setups, StopSignal};
 use tetrarch_othello::Othello;
+use tetrarch_protocol::Entry;
 
 /// It prints the file, and at each line of one `~` waits for a line of ours.
 const GUEST: &str = r#"while IFS= read -r line <&3; do case "$line" in "~") read -r _ || exit;; *) printf "%s\n" "$line";; esac; done 3<"$0""#;

@@ -1,7 +1,6 @@
 //! Players' names, weights, ranges, networks and books.
 #![cfg_attr(fuzzing, no_main)]
 
-use tetrarch_arena::Entry;
 use tetrarch_capture::Capture;
 use tetrarch_core::files::Format;
 use tetrarch_core::{Alternating, Booked, Resources, Rulebook, Trainable};
@@ -10,6 +9,7 @@ use tetrarch_fuzz::scratch_file;
 use tetrarch_lab::Subject;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
+use tetrarch_protocol::Entry;
 
 const RESOURCES: fn() -> Resources = || Resources { hash_megabytes: 1, ..Resources::default() };
 

@@ -1,13 +1,13 @@
 //! One match's use of a database: finding the games that it has, and adding the others.
 
 use tetrarch_core::{Result, Rulebook, StopSignal};
+use tetrarch_protocol::{Contestant, FileHistory, FileWatch, identify};
 
 use super::writing::enrol;
 use super::{Database, Enrolled, Unsaved, identify_game};
-use crate::identity::identify;
 use crate::schedule::Fixture;
 use crate::table::Played;
-use crate::{Contestant, FileHistory, FileWatch, GameResult, Match};
+use crate::{GameResult, Match};
 
 pub(crate) struct Archive<'a> {
     database: Database,

@@ -5,9 +5,9 @@ use rusqlite::{Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tetrarch_core::Result;
+use tetrarch_protocol::{FileHistory, Version};
 
 use super::Database;
-use crate::fingerprint::{FileHistory, Version};
 
 fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     let text = row.get_ref(column)?.as_str()?;
@@ -16,7 +16,7 @@ fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> 
 
 impl Database {
     /// All that bears on the bots with these names.
-    pub(crate) fn file_history(&self, bots: &[&str]) -> Result<FileHistory> {
+    pub fn file_history(&self, bots: &[&str]) -> Result<FileHistory> {
         self.attempt(|connection| {
             if !connection.table_exists(None, "versions")? {
                 return Ok(FileHistory::default());
@@ -42,7 +42,8 @@ impl Database {
         })
     }
 
-    pub(crate) fn save_file_history(&self, history: &FileHistory) -> Result<()> {
+    /// Adds to what it knows of its guests' files.
+    pub fn save_file_history(&self, history: &FileHistory) -> Result<()> {
         if history.versions.is_empty() {
             return Ok(());
         }

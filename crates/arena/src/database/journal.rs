@@ -89,14 +89,14 @@ impl Database {
     }
 
     /// Whether a file is one of our databases, or lies beside one for a time.
-    pub(crate) fn owns(path: &Path) -> bool {
+    pub fn owns(path: &Path) -> bool {
         let name = path.to_string_lossy();
         let main = SIDECARS.iter().find_map(|ending| name.strip_suffix(ending));
         header(main.map_or(path, Path::new)).is_some_and(|header| is_ours(&header))
     }
 
     /// A database's own path, and those of the files that may lie beside it.
-    pub(crate) fn files_at(path: &Path) -> Vec<PathBuf> {
+    pub fn files_at(path: &Path) -> Vec<PathBuf> {
         [""].into_iter().chain(SIDECARS).map(|ending| sidecar(path, ending)).collect()
     }
 }

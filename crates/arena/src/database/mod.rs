@@ -15,7 +15,7 @@ pub(crate) use archive::Archive;
 pub use reading::Selection;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 use tetrarch_core::{Error, Result, Side, StopSignal, quoted};
-pub(crate) use writing::{Enrolled, Unsaved, identify_game};
+pub use writing::{Enrolled, Unsaved, identify_game};
 
 /// Marks the file as ours: `TTRC`.
 const APPLICATION_ID: i32 = 0x5454_5243;
@@ -51,7 +51,7 @@ impl Database {
     }
 
     /// Opens a database of `game` to add to it, unless there is no file or an empty one.
-    pub(crate) fn open_if_present(path: &Path, game: &str) -> Result<Option<Self>> {
+    pub fn open_if_present(path: &Path, game: &str) -> Result<Option<Self>> {
         let is_present = path.metadata().is_ok_and(|file| file.len() > 0);
         is_present.then(|| Self::open_or_create(path, game)).transpose()
     }

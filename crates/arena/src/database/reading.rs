@@ -6,9 +6,9 @@ use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
 use tetrarch_core::{Reason, Result, Score, Seat, Seed, Side};
+use tetrarch_protocol::Identity;
 
 use super::{Database, VOID, WINNERS, explain};
-use crate::identity::Identity;
 use crate::{Fault, GameRecord, GameResult, PlayedMove};
 
 /// The columns that [`result_in`] reads, which come first in a row.

@@ -2,12 +2,12 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 use tetrarch_core::{Result, Seed, Side, StopSignal};
+use tetrarch_protocol::Identity;
 
 use super::reading::ending_in;
 use super::writing::enrol;
 use super::{Database, Unsaved};
 use crate::Entrant;
-use crate::identity::Identity;
 
 /// What a check has found: the fault of a broken guest, and the end of its standard error.
 type Verdict = (Option<String>, String);
@@ -35,7 +35,7 @@ impl Database {
     }
 
     /// The seed of its tournaments whose files name none, once that is settled.
-    pub(crate) fn secret_seed(&self) -> Result<Option<Seed>> {
+    pub fn secret_seed(&self) -> Result<Option<Seed>> {
         if self.attempt(|connection| connection.table_exists(None, "secret"))? {
             let select = "SELECT seed FROM secret";
             let seed: i64 = self.attempt(|it| it.query_one(select, [], |row| row.get(0)))?;
@@ -46,7 +46,7 @@ impl Database {
     }
 
     /// Adds the tables that are missing, and `seed` unless there is one.
-    pub(crate) fn admit_tournaments(&self, seed: Seed) -> Result<()> {
+    pub fn admit_tournaments(&self, seed: Seed) -> Result<()> {
         self.change(|change| {
             change.execute_batch(include_str!("tournament.sql"))?;
             let insert = "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)";
@@ -55,7 +55,7 @@ impl Database {
     }
 
     /// The name under which a player last entered.
-    pub(crate) fn name_of(&self, player: Identity) -> Result<Option<String>> {
+    pub fn name_of(&self, player: Identity) -> Result<Option<String>> {
         self.attempt(|connection| {
             let mut select =
                 connection.prepare_cached("SELECT spec FROM players WHERE identity = ?")?;
@@ -63,7 +63,8 @@ impl Database {
         })
     }
 
-    pub(crate) fn verdict(&self, check: Identity) -> Result<Option<Verdict>> {
+    /// What an earlier entry check has found.
+    pub fn verdict(&self, check: Identity) -> Result<Option<Verdict>> {
         if !self.has_tournaments()? {
             return Ok(None);
         }
@@ -73,13 +74,14 @@ impl Database {
         })
     }
 
-    pub(crate) fn save_verdict(&self, check: Identity, (fault, errors): &Verdict) -> Result<()> {
+    /// Keeps the result of an entry check.
+    pub fn save_verdict(&self, check: Identity, (fault, errors): &Verdict) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)";
         self.change(|change| change.execute(insert, params![check, fault, errors]).map(drop))
     }
 
     /// Begins a run, in which no game counts yet. Returns the row of each player.
-    pub(crate) fn enter<'a>(
+    pub fn enter<'a>(
         &self,
         title: &str,
         players: impl Iterator<Item = (Identity, &'a str, &'a Entrant)>,
@@ -103,7 +105,7 @@ impl Database {
     }
 
     /// A stored game's number, and the half points that each side took from it.
-    pub(crate) fn find(&self, game: Identity) -> Result<Option<(i64, [u64; 2])>> {
+    pub fn find(&self, game: Identity) -> Result<Option<(i64, [u64; 2])>> {
         self.attempt(|connection| {
             let select = "SELECT result, score, reason, id FROM games WHERE identity = ?";
             let read = |row: &rusqlite::Row| {
@@ -118,7 +120,7 @@ impl Database {
     }
 
     /// The mean time that a player has taken for a game.
-    pub(crate) fn seconds_a_game(&self) -> Result<Vec<(Identity, f64)>> {
+    pub fn seconds_a_game(&self) -> Result<Vec<(Identity, f64)>> {
         self.attempt(|connection| {
             let mut select = connection.prepare(
                 "SELECT identity, avg(cpu) FROM players JOIN (
@@ -131,7 +133,7 @@ impl Database {
     }
 
     /// Begins a round: counts its stored games, and gives a player the games of a bye.
-    pub(crate) fn open_round(&self, stored: &[i64], bye: Option<(i64, u32)>) -> Result<()> {
+    pub fn open_round(&self, stored: &[i64], bye: Option<(i64, u32)>) -> Result<()> {
         self.change(|change| {
             stored.iter().try_for_each(|&game| count(change, game))?;
             let give = "UPDATE entries SET byes = byes + ?2 WHERE player = ?1";
@@ -141,12 +143,7 @@ impl Database {
     }
 
     /// Stores and counts games, all or none.
-    pub(crate) fn save_counted(
-        &self,
-        games: &[Unsaved],
-        rules: &str,
-        stop: &StopSignal,
-    ) -> Result<()> {
+    pub fn save_counted(&self, games: &[Unsaved], rules: &str, stop: &StopSignal) -> Result<()> {
         self.change_patiently(stop, |change| {
             games.iter().try_for_each(|game| {
                 game.insert(change, rules)?.map_or(Ok(()), |id| count(change, id))

@@ -5,16 +5,19 @@ use std::sync::Arc;
 use rusqlite::{Connection, params};
 use serde_json::Value;
 use tetrarch_core::{Rulebook, Score, Seed};
+use tetrarch_protocol::{Identity, identify};
 
 use super::{VOID, WINNERS};
-use crate::identity::{Identity, identify};
 use crate::table::Played;
 
 /// A stored player under one limit.
 #[derive(Clone)]
-pub(crate) struct Enrolled {
+pub struct Enrolled {
+    /// In the table `players`.
     pub row: i64,
+    /// A hash of its code, options and conditions.
     pub identity: Identity,
+    /// Such as `time=100ms`.
     pub limit: Arc<str>,
 }
 
@@ -30,7 +33,8 @@ pub(super) fn enrol(
     connection.prepare_cached(select)?.query_one([identity], |row| row.get(0))
 }
 
-pub(crate) fn identify_game(
+/// The hash by which a game is found again. The first side's player comes first.
+pub fn identify_game(
     rulebook: &dyn Rulebook,
     setup: &str,
     seed: Seed,
@@ -48,7 +52,8 @@ pub(crate) fn identify_game(
     ])
 }
 
-pub(crate) struct Unsaved {
+/// A game that waits to be stored.
+pub struct Unsaved {
     identity: Identity,
     setup: String,
     seed: Seed,
@@ -61,6 +66,7 @@ impl Unsaved {
     /// Very quick games are saved in batches of this many, without waiting for the next tick.
     pub const BATCH: usize = 2000;
 
+    /// `players` are the first side's and the second's.
     pub fn new(
         rulebook: &dyn Rulebook,
         setup: &str,

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tetrarch_arena::Entry;
 use tetrarch_core::{
     Certainty, Choice, Error, Game, Limit, Notes, Player, Request, Result, Seat, Seed, Side,
     Simultaneous, rank_moves,
 };
+use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
 use super::opponent::Opponent;

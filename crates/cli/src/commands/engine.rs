@@ -2,8 +2,8 @@
 
 use std::io::{BufReader, IsTerminal, Stdin};
 
-use tetrarch_arena::engine::{Output, Settings, serve, serve_json};
 use tetrarch_core::{Game, MapGame, PlayerSpec, Protocol, Result, Seed};
+use tetrarch_protocol::engine::{Output, Settings, serve, serve_json};
 
 use super::best::DEFAULT_LIMIT;
 use crate::arguments::{GameName, Limits, Machine, Rules};

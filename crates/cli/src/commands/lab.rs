@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tetrarch_arena::{Entry, Match};
+use tetrarch_arena::Match;
 use tetrarch_core::{Limit, Parameter, Result};
 use tetrarch_lab::{Budget, Subject};
+use tetrarch_protocol::Entry;
 
 use crate::console::Console;
 use crate::terms::{Terms, Venue, add_inputs_of};

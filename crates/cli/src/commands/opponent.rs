@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use tetrarch_arena::{Conditions, Contestant, Entry};
 use tetrarch_core::{
     Action, Alternating, Briefing, Error, Forfeit, Game, History, Limit, Notes, Observation,
     Reason, Result, Rulebook, Seat, Seed, Side, Turn,
 };
+use tetrarch_protocol::{Conditions, Contestant, Entry};
 
 use super::printing::{harmless, last_lines};
 use crate::console::{self, Console};

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 
 use report::Summary;
 use serde_json::Value;
-use tetrarch_arena::Entry;
 use tetrarch_core::Result;
 use tetrarch_lab::{Ablation, Question};
+use tetrarch_protocol::Entry;
 
 use super::lab::Experiment;
 use super::printing::{announce, harmless};

@@ -2,9 +2,10 @@
 
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tetrarch_arena::{Entry, Match};
+use tetrarch_arena::Match;
 use tetrarch_core::Limit;
 use tetrarch_lab::{Change, Finding, Subject};
+use tetrarch_protocol::Entry;
 
 use crate::commands::lab::{short_name, tables};
 use crate::commands::printing::harmless;

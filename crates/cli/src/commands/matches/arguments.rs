@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use tetrarch_arena::{EloModel, Entry, Match, Sprt};
+use tetrarch_arena::{EloModel, Match, Sprt};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result};
+use tetrarch_protocol::Entry;
 
 use crate::arguments::{GameName, MAX_GAMES, game_count};
 use crate::terms::{Terms, Venue};

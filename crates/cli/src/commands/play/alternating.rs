@@ -3,8 +3,8 @@
 use std::io::IsTerminal;
 
 use serde_json::json;
-use tetrarch_arena::Entry;
 use tetrarch_core::{Choice, Game, History, Limit, Player, Resources, Result, Seed, Side};
+use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
 use super::input::Input;

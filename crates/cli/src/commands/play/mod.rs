@@ -8,8 +8,8 @@ mod steering;
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
-use tetrarch_arena::Entry;
 use tetrarch_core::{Error, Result, Seed, Side, quoted};
+use tetrarch_protocol::Entry;
 
 use crate::arguments::{GameName, Guests, Limits, Machine, Where};
 

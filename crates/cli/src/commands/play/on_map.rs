@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tetrarch_arena::{Contestant, Entry};
 use tetrarch_core::files::Claim;
 use tetrarch_core::{
     Action, Briefing, Error, Forfeit, Limit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle,
     Turn,
 };
+use tetrarch_protocol::{Contestant, Entry};
 
 use super::steering::{Order, Steering};
 use super::{Arguments, parse_side};

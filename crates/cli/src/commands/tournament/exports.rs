@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use tetrarch_arena::tournament::Plan;
 use tetrarch_core::Result;
+use tetrarch_tournament::Plan;
 
 use super::sheets::Sheets;
 use super::site::{Site, Sources};

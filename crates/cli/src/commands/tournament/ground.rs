@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use tetrarch_arena::parse_setups;
-use tetrarch_arena::tournament::Plan;
 use tetrarch_core::{Alternating, Error, MapGame, Result, Rulebook, Setups};
 use tetrarch_records::Recorded;
+use tetrarch_tournament::Plan;
 
 use crate::commands::parse_file;
 use crate::games;

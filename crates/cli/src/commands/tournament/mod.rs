@@ -16,8 +16,8 @@ use results::Results;
 use serde_json::{Value, json};
 use site::Sources;
 use tetrarch_arena::Standing;
-use tetrarch_arena::tournament::{News, Plan, Runner, Tournament};
 use tetrarch_core::{Error, Result, quoted, suggestion};
+use tetrarch_tournament::{News, Plan, Runner, Tournament};
 
 use super::printing::{announce, counted};
 use crate::GameEntry;

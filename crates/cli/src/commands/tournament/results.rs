@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_arena::tournament::Plan;
 use tetrarch_arena::{Catalogue, Database, Meeting, Selection, Standing, Standings};
 use tetrarch_core::{Reason, Result, Rulebook, Side};
+use tetrarch_tournament::Plan;
 
 use crate::commands::printing::counted;
 use crate::report::{Facts, Table};

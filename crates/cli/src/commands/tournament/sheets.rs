@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use tetrarch_arena::Database;
-use tetrarch_arena::tournament::Plan;
 use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Error, Result};
+use tetrarch_tournament::Plan;
 
 use super::results::{Results, SHEETS};
 use crate::commands::printing::harmless;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_arena::Entry;
 use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Result, weights_file};
+use tetrarch_protocol::Entry;
 
 use crate::report::Output;
 

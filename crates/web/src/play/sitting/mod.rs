@@ -5,10 +5,10 @@ mod players;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tetrarch_arena::Contestant;
 use tetrarch_core::{
     Action, Error, Forfeit, Limit, Reason, RecordedMove, Result, Seat, Side, Staged, StopSignal,
 };
+use tetrarch_protocol::Contestant;
 
 use super::clocks::Clocks;
 use super::terms::Terms;

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use serde_json::{Value, json};
-use tetrarch_arena::Contestant;
 use tetrarch_core::{
     Action, Briefing, Forfeit, Limit, Notes, RecordedMove, Result, Seat, Seed, Side, StopSignal,
     Turn,
 };
+use tetrarch_protocol::Contestant;
 
 use super::Sitting;
 use crate::call::Call;

@@ -9,9 +9,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
 use folder::SiteFolder;
-use tetrarch_arena::tournament::Plan;
 use tetrarch_arena::{Database, GameRecord, Heading, Selection};
 use tetrarch_core::{Error, Result, Rulebook};
+use tetrarch_tournament::Plan;
 use tetrarch_web::Offering;
 
 use super::pages::{Pages, slug};

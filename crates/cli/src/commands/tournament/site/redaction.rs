@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 use tetrarch_arena::GameRecord;
-use tetrarch_arena::tournament::Plan;
 use tetrarch_core::Reason;
+use tetrarch_tournament::Plan;
 
 use crate::commands::tournament::results::Results;
 

@@ -1,0 +1,180 @@
+//! A player whose paths start from a folder that need not be ours, and the files that it names.
+
+use std::cell::RefCell;
+use std::path::{Component, Path, PathBuf};
+
+use tetrarch_core::{Limit, Result, Rulebook, StopSignal};
+
+use super::{Entry, Kind};
+use crate::fingerprint::Sources;
+use crate::guest::{GuestSpec, Sandbox};
+use crate::{Conditions, Contestant};
+
+/// Where a player's paths lead.
+pub struct Site {
+    /// Relative paths start from this absolute one.
+    pub home: PathBuf,
+    /// A folder that stands for the root, and holds copies which take the place of the originals.
+    pub copy: Option<PathBuf>,
+}
+
+impl Site {
+    /// Where an absolute path lies within a copy.
+    pub fn mirrored(path: &Path) -> PathBuf {
+        let mut within = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::Normal(name) => within.push(name),
+                Component::ParentDir => _ = within.pop(),
+                _ => {}
+            }
+        }
+        within
+    }
+
+    fn copied(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        let copy = self.copy.as_ref()?.join(Self::mirrored(&self.home.join(path)));
+        copy.exists().then_some(copy)
+    }
+
+    fn find(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.copied(&path).unwrap_or_else(|| self.home.join(path).components().collect())
+    }
+}
+
+/// A player whose paths have been resolved.
+pub struct Located {
+    /// The player, with absolute paths.
+    pub entry: Entry,
+    /// The files that are read when its spec is, such as weights.
+    pub files: Vec<PathBuf>,
+    /// The folder that it names as its own.
+    pub folder: Option<PathBuf>,
+    /// Its kind and options, with no trace of where its files are.
+    pub essence: String,
+    site: Site,
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+impl Located {
+    /// Parses a spec, and resolves its paths.
+    pub fn new(spec: &str, site: Site) -> Result<Self> {
+        let (files, folder) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let entry = Entry::parse(spec, &|key, value| {
+            let path = site.find(value);
+            match key.to_lowercase().as_str() {
+                "cwd" => *folder.borrow_mut() = Some(path.clone()),
+                "weights" | "book" => {
+                    files.borrow_mut().push(path.is_file().then(|| path.clone())?)
+                }
+                _ => {}
+            }
+            Some(path)
+        })?;
+        let (files, folder) = (files.into_inner(), folder.into_inner());
+        let mut located = Self { entry, files, folder, essence: String::new(), site };
+        located.essence = match located.entry.0.clone() {
+            Kind::BuiltIn(spec) => format!("{} {}", spec.name(), located.own_options()),
+            Kind::Own(own) => own.name,
+            Kind::Bot(mut bot) => {
+                let scripts = match located.site.find(&bot.path) {
+                    whole if whole.exists() => vec![whole],
+                    _ => {
+                        bot.path.split([',', '+']).map(|it| located.site.find(it.trim())).collect()
+                    }
+                };
+                bot.path = Vec::from_iter(scripts.iter().map(|script| text(script))).join(",");
+                let names = Vec::from_iter(scripts.iter().filter_map(|script| script.file_name()));
+                located.entry.0 = Kind::Bot(bot);
+                format!("bot {names:?} {}", located.own_options())
+            }
+            Kind::Guest(mut guest) => {
+                let words = shell_words::join(&guest.words);
+                located.place_words(&mut guest);
+                let head = format!("{} {} {}", guest.protocol, guest.pass, guest.version);
+                located.entry.0 = Kind::Guest(guest);
+                format!("{head} {} {words}", located.own_options())
+            }
+        };
+        Ok(located)
+    }
+
+    /// The options that can change its play, in order, and without the names of files.
+    fn own_options(&mut self) -> String {
+        let mut options = Vec::new();
+        for (key, value) in self.entry.options() {
+            let path = Path::new(&value);
+            let is_file = path.is_absolute() && path.is_file();
+            match key.to_lowercase().trim_start_matches("option.") {
+                "log" | "cwd" if matches!(self.entry.0, Kind::Bot(_)) => {}
+                "python" | "node" if is_file => {
+                    options.push(format!("{key}={:?}", path.file_name()))
+                }
+                "weights" | "book" if is_file => {
+                    // A weights file may name a network in its turn.
+                    if !self.files.iter().any(|file| file == path) {
+                        self.files.push(path.to_owned());
+                    }
+                    options.push(key.to_lowercase());
+                }
+                _ => options.push(format!("{}={value}", key.to_lowercase())),
+            }
+        }
+        options.sort();
+        options.join(",")
+    }
+
+    /// Makes the paths in a guest's command lead to its copy.
+    fn place_words(&self, guest: &mut GuestSpec) {
+        let folder = guest.folder.get_or_insert_with(|| self.site.find("")).clone();
+        let program = Path::new(&guest.words[0]);
+        if program.is_relative() && program.components().count() > 1 {
+            // It may be an interpreter that was installed beside the tournament.
+            let copied = folder.join(program);
+            let path = if copied.exists() { copied } else { self.site.home.join(program) };
+            guest.words[0] = text(&path);
+        }
+        let values = guest.options.iter_mut().map(|(_, value)| value);
+        for word in guest.words.iter_mut().chain(values) {
+            // A file may be named as in `--weights=FILE`.
+            let (flag, name) = word.split_at(word.rfind('=').map_or(0, |at| at + 1));
+            if let Some(moved) = self.site.copied(name).filter(|_| Path::new(name).is_absolute()) {
+                *word = flag.to_owned() + &text(&moved);
+            }
+        }
+    }
+
+    /// Where its files may be, if it runs in a process of its own.
+    pub fn sources(&self, rulebook: &dyn Rulebook) -> Result<Option<Sources>> {
+        let mut sources = self.entry.sources(rulebook, &self.site.home)?;
+        if let Some(sources) = &mut sources {
+            sources.own.extend(self.folder.clone());
+        }
+        Ok(sources)
+    }
+
+    /// Like [`Entry::start`]. In a sandbox, the player may read its copy.
+    pub fn start(
+        &self,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        sandbox: Option<&Sandbox>,
+        stop: &StopSignal,
+    ) -> Result<Contestant> {
+        let restarts = conditions.restart;
+        let conditions = Conditions { restart: false, ..*conditions };
+        self.entry.start_with(rulebook, limit, &conditions, stop, |guest| {
+            // A bot that learns needs its process for more than one game.
+            guest.restarts =
+                restarts && guest.hosting.as_ref().is_none_or(|it| it.training_games == 0);
+            guest.folder.get_or_insert_with(|| self.site.find(""));
+            guest.sandbox = sandbox.map(|sandbox| {
+                (sandbox.clone(), self.site.copy.clone().expect("a guest in a sandbox is a copy"))
+            });
+        })
+    }
+}

@@ -1,0 +1,309 @@
+//! A player as the user names it: one of ours, or another program.
+
+mod located;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub use located::{Located, Site};
+use tetrarch_core::{
+    Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
+    StopSignal,
+};
+
+use crate::Conditions;
+use crate::fingerprint::Sources;
+use crate::guest::{Guest, GuestSpec};
+
+/// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
+/// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
+#[derive(Debug, Clone)]
+pub struct Entry(Kind);
+
+#[derive(Debug, Clone)]
+enum Kind {
+    BuiltIn(PlayerSpec),
+    Bot(BotFile),
+    Guest(GuestSpec),
+    Own(OwnAgent),
+}
+
+/// A player that lives in the program that runs the match.
+#[derive(Clone)]
+struct OwnAgent {
+    name: String,
+    make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
+}
+
+impl fmt::Debug for OwnAgent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+/// A file that the game may know how to host.
+#[derive(Debug, Clone)]
+struct BotFile {
+    text: String,
+    path: String,
+    limit: Option<Limit>,
+    options: Options,
+}
+
+impl BotFile {
+    fn parse(text: &str, locate: Locator) -> Result<Self> {
+        let text = text.trim();
+        // The colon of a drive letter, or of a name that exists, starts no options.
+        let colon = text
+            .match_indices(':')
+            .map(|(at, _)| at)
+            .find(|&at| at > 1 && text[at..].contains('='));
+        let (path, options) = match colon.filter(|_| !Path::new(text).exists()) {
+            Some(colon) => (&text[..colon], &text[colon + 1..]),
+            None => (text, ""),
+        };
+        let mut options: Options = options.parse()?;
+        options.relocate(locate);
+        // Such a bot takes no depth or nodes from us, so those are options of its own.
+        let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
+        let limit = options.parsed("time", Limit::parse_time)?.or(clock);
+        // Any other file of weights is the bot's own affair.
+        if options.get("weights").is_some_and(|file| is_toml(file.as_ref())) {
+            options.load_weights("")?;
+        }
+        Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// A player that has started.
+#[non_exhaustive]
+pub struct Contestant {
+    /// What chooses its actions.
+    pub agent: Box<dyn Agent>,
+    /// What each may cost.
+    pub limit: Limit,
+    /// What its user should know before play begins.
+    pub notices: Vec<String>,
+    /// The games that it plays with each side before any counts.
+    pub training_games: u64,
+    /// The options that it has announced, if it is a UGI engine.
+    pub announced: Vec<String>,
+}
+
+impl Contestant {
+    /// One that is no guest.
+    pub fn in_process(agent: Box<dyn Agent>, limit: Limit) -> Self {
+        Self { agent, limit, notices: Vec::new(), training_games: 0, announced: Vec::new() }
+    }
+}
+
+impl Entry {
+    /// A player of the caller's own. `make` is called once for each job.
+    pub fn own(name: &str, make: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Self {
+        Self(Kind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) }))
+    }
+
+    fn parse(text: &str, locate: Locator) -> Result<Self> {
+        Ok(Self(match GuestSpec::parse(text, locate)? {
+            Some(guest) => Kind::Guest(guest),
+            None if looks_like_a_file(text) => Kind::Bot(BotFile::parse(text, locate)?),
+            None => Kind::BuiltIn(PlayerSpec::parse_located(text, locate)?),
+        }))
+    }
+
+    /// The name and options, if this is a built-in player.
+    pub fn built_in(&self) -> Option<&PlayerSpec> {
+        if let Kind::BuiltIn(spec) = &self.0 { Some(spec) } else { None }
+    }
+
+    /// The player's own limit, which overrides any other.
+    pub fn limit(&self) -> Option<Limit> {
+        match &self.0 {
+            Kind::BuiltIn(spec) => spec.limit(),
+            Kind::Bot(file) => file.limit,
+            Kind::Guest(spec) => spec.limit,
+            Kind::Own(_) => None,
+        }
+    }
+
+    /// The options that go to the player itself, those of its weights file included.
+    pub fn options(&self) -> Vec<(String, String)> {
+        match &self.0 {
+            Kind::BuiltIn(spec) => spec.options().into_rest(),
+            Kind::Guest(spec) => spec.options.clone(),
+            Kind::Own(_) => Vec::new(),
+            Kind::Bot(file) => {
+                let mut options = file.options.clone().into_rest();
+                let own_weights =
+                    options.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("weights"));
+                own_weights.for_each(|(key, _)| key.insert_str(0, "option."));
+                options
+            }
+        }
+    }
+
+    /// Adds or replaces one of those. The player still prints as it was named.
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        match &mut self.0 {
+            Kind::BuiltIn(spec) => spec.set_parameter(name, value),
+            Kind::Bot(file) => file.options.set(name, value),
+            Kind::Guest(spec) => spec.set_option(name, value),
+            Kind::Own(_) => {}
+        }
+    }
+
+    /// How to name the player with its [`options`](Self::options) in a weights file.
+    pub fn loading(&self, weights: &Path) -> Result<String> {
+        let (file, is_bot) = (weights.to_string_lossy(), matches!(self.0, Kind::Bot(_)));
+        if file.contains(',') || is_bot && !is_toml(weights) {
+            let cause =
+                if file.contains(',') { "cannot hold a comma" } else { "must end in .toml" };
+            return Err(Error::input(format!("a weights file's name {cause}")).at(file));
+        }
+        let limit = self.limit().map(|limit| limit.as_option() + ",").unwrap_or_default();
+        let options = format!("{limit}weights={file}");
+        Ok(match &self.0 {
+            Kind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
+            Kind::Bot(bot) => format!("{}:{options}", bot.path),
+            Kind::Guest(spec) => spec.with_only(&options),
+            Kind::Own(_) => return Err(Error::input("loads no weights").at(self)),
+        })
+    }
+
+    /// Fails if the player's protocol cannot express where a game starts.
+    pub fn check_setup(&self, setup: &dyn Setup) -> Result<()> {
+        if matches!(&self.0, Kind::Guest(spec) if spec.protocol == Protocol::Gtp)
+            && !setup.is_played_from_start()
+        {
+            let cause = "GTP cannot express a set position; give moves from the standard start";
+            return Err(Error::input(cause).at(self));
+        }
+        Ok(())
+    }
+
+    /// Starts the player, under its own limit, or else `limit`, or else the usual one for its kind.
+    pub fn start(
+        &self,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        stop: &StopSignal,
+    ) -> Result<Contestant> {
+        self.start_with(rulebook, limit, conditions, stop, |_| {})
+    }
+
+    /// How it is run, unless that is in this process.
+    fn guest_spec(&self, rulebook: &dyn Rulebook) -> Result<Option<GuestSpec>> {
+        let host = |name, mut options: Options| {
+            // It is there for our database, and not for the bot.
+            options.parsed("version", |_| Ok(()))?;
+            let hosting = rulebook.host(name, options).map_err(|error| error.at(self))?;
+            Ok(hosting.map(|hosting| GuestSpec::hosted(self.to_string(), hosting)))
+        };
+        match &self.0 {
+            Kind::Own(_) => Ok(None),
+            Kind::Guest(spec) => Ok(Some(spec.clone())),
+            Kind::BuiltIn(spec) => host(spec.name(), spec.options()),
+            Kind::Bot(file) => host(&file.path, file.options.clone())?.map(Some).ok_or_else(|| {
+                let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
+                    'ugi:./engine' or 'json:python3 bot.py'";
+                Error::input(cause).at(self)
+            }),
+        }
+    }
+
+    /// Where its files may be, if it runs in another process. That is started in `home`, unless it
+    /// has a folder of its own.
+    pub fn sources(&self, rulebook: &dyn Rulebook, home: &Path) -> Result<Option<Sources>> {
+        let Some(mut spec) = self.guest_spec(rulebook)? else { return Ok(None) };
+        spec.folder.get_or_insert_with(|| home.to_owned());
+        let mut values = Vec::new();
+        let mut logs = Vec::new();
+        for (key, value) in self.options() {
+            match key.to_lowercase().as_str() {
+                "log" if spec.hosting.is_some() => logs.push(value.into()),
+                "python" | "node" | "version" if spec.hosting.is_some() => {}
+                "cwd" if spec.hosting.is_some() => values.push(".".to_owned()),
+                _ => values.push(value),
+            }
+        }
+        Ok(Some(Sources { logs, ..Sources::of(&spec, &values) }))
+    }
+
+    /// The same as `start`, with a last word on how a guest is run.
+    fn start_with(
+        &self,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        stop: &StopSignal,
+        adjust: impl FnOnce(&mut GuestSpec),
+    ) -> Result<Contestant> {
+        let limit = self.limit().or(limit);
+        let Some(mut spec) = self.guest_spec(rulebook)? else {
+            let agent = match &self.0 {
+                Kind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
+                Kind::Own(own) => (own.make)(),
+                Kind::Bot(_) | Kind::Guest(_) => unreachable!("these run in other processes"),
+            };
+            return Ok(Contestant::in_process(agent, limit.unwrap_or(conditions.default_limit)));
+        };
+        adjust(&mut spec);
+        let mut guest =
+            Guest::seat(spec, rulebook, limit, conditions, stop).map_err(|it| it.at(self))?;
+        guest.notices.iter_mut().for_each(|notice| *notice = format!("{self}: {notice}"));
+        Ok(guest)
+    }
+
+    /// All that the user has set which can change the player's games, however it was written.
+    pub fn settings(&self, conditions: &Conditions) -> String {
+        let Conditions { margin, timeout, memory_megabytes, restart, suspend, .. } = conditions;
+        let as_guest = |own: &str| {
+            format!("{own} {} {memory_megabytes} {restart} {suspend}", timeout.as_micros())
+        };
+        let own = match &self.0 {
+            Kind::BuiltIn(spec) => {
+                format!(
+                    "{}:{} {}",
+                    spec.name(),
+                    spec.options(),
+                    conditions.resources.hash_megabytes
+                )
+            }
+            Kind::Bot(file) => as_guest(&file.options.to_string()),
+            Kind::Guest(spec) => as_guest(&spec.canonical),
+            Kind::Own(own) => format!("own {}", own.name),
+        };
+        format!("{own} {}", margin.as_micros())
+    }
+}
+
+fn looks_like_a_file(text: &str) -> bool {
+    let before_any_value = text.split('=').next().unwrap_or_default();
+    before_any_value.contains(['/', '\\', '.'])
+}
+
+impl FromStr for Entry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, &|_, _| None)
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Kind::BuiltIn(spec) => spec.fmt(f),
+            Kind::Bot(file) => f.pad(&file.text),
+            Kind::Guest(spec) => f.pad(&spec.text),
+            Kind::Own(own) => f.pad(&own.name),
+        }
+    }
+}

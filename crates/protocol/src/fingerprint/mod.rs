@@ -1,0 +1,19 @@
+//! Knowing a bot by the content of its files.
+//!
+//! Nothing tells which files a program will read, so all that lie around it count. Only two kinds
+//! are left out: those that Tetrarch wrote, and those that the bot is seen to write.
+
+mod history;
+mod listing;
+mod manifest;
+mod scanner;
+mod sources;
+mod watch;
+
+pub use history::FileHistory;
+pub use history::{OutputState, Version};
+pub use listing::{Exclusions, is_litter};
+pub use manifest::{Content, Manifest};
+pub use scanner::WatchedBot;
+pub use sources::Sources;
+pub use watch::{FileWatch, Moment};

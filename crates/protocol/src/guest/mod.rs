@@ -1,0 +1,333 @@
+//! Other programs as players. Nothing that one says or does is trusted.
+
+mod contest;
+mod dialect;
+mod governor;
+mod gtp;
+mod json;
+mod link;
+mod nboard;
+mod process;
+mod sandbox;
+mod spec;
+mod streams;
+mod system;
+mod ugi;
+mod watchdog;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use contest::Timekeeper;
+use dialect::Dialect;
+use link::{Allowance, ExchangeTime, Link};
+use process::Process;
+pub use sandbox::Sandbox;
+pub(crate) use spec::GuestSpec;
+use tetrarch_core::{
+    Action, Aftermath, Agent, Briefing, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook,
+    Seat, Seed, Side, StopSignal, Turn,
+};
+use watchdog::ProcessLimits;
+
+use crate::{Conditions, Contestant};
+
+/// How the refusal of a guest begins.
+pub const CANNOT_START: &str = "cannot start: ";
+/// The end of a guest's standard error that fits in a one-line refusal.
+const SHOWN_ERROR_CHARS: usize = 400;
+/// How often a guest that is killed is given another try. It may be killing itself.
+pub const RETRIES_AFTER_KILL: u32 = 2;
+const STARTUP_FLAG: &str = "--startup";
+/// The sizes of numerical libraries' thread pools, which would otherwise have a thread for each core.
+const THREAD_POOL_VARIABLES: [&str; 5] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+];
+/// An alarm that rang early is stretched by this much more than the machine was slow.
+const ALARM_SLACK: f64 = 1.4;
+const MAX_ALARM_SCALE: f64 = 1000.0;
+
+pub(crate) struct Guest {
+    spec: GuestSpec,
+    program: PathBuf,
+    conditions: Conditions,
+    dialect: Box<dyn Dialect>,
+    process: Option<Process>,
+    /// For a contest's bot.
+    timekeeper: Option<Timekeeper>,
+    /// After a fault nothing is known of its state, so it is killed, and replaced for the next game.
+    is_sound: bool,
+    /// The time of its turns in this game, which stands in where its CPU time is unknown.
+    thinking: Duration,
+    last_exchange: ExchangeTime,
+    /// See [`Link::alarm_scale`].
+    alarm_scale: f64,
+    /// Why its last fault may not be its own.
+    was_killed: bool,
+    was_hurried: bool,
+}
+
+/// Whether a guest has failed by taking too long, to start or later.
+pub fn is_timeout(forfeit: &Forfeit) -> bool {
+    forfeit.reason == Reason::Time || forfeit.detail.contains(STARTUP_FLAG)
+}
+
+impl Guest {
+    pub fn seat(
+        spec: GuestSpec,
+        rulebook: &dyn Rulebook,
+        limit: Option<Limit>,
+        conditions: &Conditions,
+        stop: &StopSignal,
+    ) -> Result<Contestant> {
+        let hosting = spec.hosting.as_ref();
+        let timekeeper = hosting.map(|it| Timekeeper::new(it.clocks, limit, conditions.margin));
+        let limit = timekeeper.as_ref().map(Timekeeper::limit).or(limit);
+        let limit = limit.unwrap_or(conditions.default_limit);
+        let training_games = hosting.map_or(0, |hosting| hosting.training_games);
+        let alarm = timekeeper.as_ref().and_then(Timekeeper::alarm);
+        spec.protocol.check(rulebook.game(), rulebook.protocols())?;
+        let dialect: Box<dyn Dialect> = match spec.protocol {
+            Protocol::Ugi => Box::new(ugi::Ugi::new(&spec)),
+            Protocol::NBoard => Box::new(nboard::NBoard::new(limit, rulebook)?),
+            Protocol::Gtp => Box::new(gtp::Gtp::new(limit, rulebook)?),
+            Protocol::Json => Box::new(json::Json::new(rulebook, alarm)),
+        };
+        let mut guest = Self {
+            program: spec.program()?,
+            spec,
+            timekeeper,
+            conditions: *conditions,
+            dialect,
+            process: None,
+            is_sound: false,
+            thinking: Duration::ZERO,
+            last_exchange: ExchangeTime::default(),
+            alarm_scale: 1.0,
+            was_killed: false,
+            was_hurried: false,
+        };
+        let launched = guest.launch(stop);
+        let mut notices = launched.map_err(|it| refusal(&it, &guest.end_game(None).errors))?;
+        notices.extend(guest.timekeeper.as_ref().and_then(Timekeeper::notice));
+        notices.extend((training_games > 0).then(|| {
+            format!(
+                "each job first plays {training_games} games with each side, which do not count"
+            )
+        }));
+        let announced = guest.dialect.announced().to_vec();
+        Ok(Contestant { agent: Box::new(guest), limit, notices, training_games, announced })
+    }
+
+    /// Starts a fresh process, and again if the machine may have spoilt that. Returns its notices.
+    fn launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {
+        let mut kills = 0;
+        loop {
+            let launched = self.try_launch(stop);
+            let was_killed = std::mem::take(&mut self.was_killed);
+            let was_hurried = std::mem::take(&mut self.was_hurried);
+            kills += u32::from(was_killed);
+            if !(was_hurried || was_killed && kills <= RETRIES_AFTER_KILL) {
+                return launched;
+            }
+        }
+    }
+
+    fn command(&self) -> Command {
+        let sandbox = self.spec.sandbox.as_ref();
+        let mut command = match sandbox {
+            Some((sandbox, own)) => {
+                sandbox.command(&self.program, own, self.spec.folder.as_deref().unwrap_or(own))
+            }
+            None => Command::new(&self.program),
+        };
+        // If the guest is this program, it should think with one thread, as built-in players do.
+        command.args(&self.spec.words[1..]).env("TETRARCH_THREADS", "1");
+        for name in THREAD_POOL_VARIABLES {
+            if sandbox.is_some() || std::env::var_os(name).is_none() {
+                command.env(name, "1");
+            }
+        }
+        command.envs(self.spec.hosting.iter().flat_map(|hosting| hosting.environment.clone()));
+        if let Some(folder) = &self.spec.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+
+    fn try_launch(&mut self, stop: &StopSignal) -> Result<Vec<String>, Forfeit> {
+        self.process = None;
+        self.was_killed = false;
+        let limits = ProcessLimits {
+            megabytes: self.conditions.memory_megabytes,
+            threads: self.spec.sandbox.as_ref().map_or(u64::MAX, |(sandbox, _)| sandbox.threads()),
+            share: self.conditions.share,
+            always_suspends: self.conditions.suspend,
+        };
+        let process = Process::spawn(&mut self.command(), limits)
+            .map_err(|error| Reason::Start.because(format!("could not be run: {error}")))?;
+        self.process = Some(process);
+        let options = self.spec.options.clone();
+        let preamble = self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone() + "\n");
+        let notices = self.converse(self.startup(), stop, |dialect, link| {
+            link.send(&preamble.unwrap_or_default())?;
+            dialect.greet(link, &options)
+        });
+        // Starting is no part of any game.
+        self.process.as_mut().and_then(Process::take_cpu);
+        notices
+    }
+
+    /// Passes an answer on, unless the time that it took forfeits.
+    fn charge<T>(
+        &mut self,
+        seat: Seat,
+        is_move: bool,
+        answer: Result<T, Forfeit>,
+    ) -> Result<T, Forfeit> {
+        let spent = self.last_exchange.charged;
+        self.thinking += spent;
+        let charged = self.timekeeper.as_mut().map_or(Ok(()), |it| it.charge(seat, spent, is_move));
+        answer.and_then(|answer| charged.map(|()| answer))
+    }
+
+    fn startup(&self) -> Allowance {
+        Allowance { time: self.conditions.startup, flag: STARTUP_FLAG }
+    }
+
+    fn allowance_for(&self, limit: &Limit) -> Allowance {
+        let Conditions { margin, timeout, .. } = self.conditions;
+        match limit {
+            Limit::Time(time) => Allowance { time: *time + margin, flag: "--margin" },
+            Limit::Clock(clock) => Allowance { time: clock.remaining + margin, flag: "--margin" },
+            _ => Allowance { time: timeout, flag: "--timeout" },
+        }
+    }
+
+    fn converse<T>(
+        &mut self,
+        allowance: Allowance,
+        stop: &StopSignal,
+        exchange: impl FnOnce(&mut dyn Dialect, &mut Link) -> Result<T, Forfeit>,
+    ) -> Result<T, Forfeit> {
+        let process =
+            self.process.as_mut().ok_or_else(|| Reason::Start.because("is not running"))?;
+        let mut link = Link::open(process, allowance, stop);
+        link.alarm_scale = self.alarm_scale;
+        let result = exchange(&mut *self.dialect, &mut link);
+        self.last_exchange = link.close();
+        let reason = result.as_ref().err().map(|forfeit| forfeit.reason);
+        self.is_sound = reason.is_none_or(|reason| reason == Reason::Resigned);
+        self.was_killed = !self.is_sound && process.was_killed();
+        if reason == Some(Reason::Time) && !stop.is_raised() {
+            self.stretch_alarm_if_early();
+        }
+        result
+    }
+
+    /// The host of a contest's bot interrupts it by the wall clock, which is too soon if it was kept
+    /// waiting for a core.
+    fn stretch_alarm_if_early(&mut self) {
+        let ExchangeTime { wall, charged, has_expired } = self.last_exchange;
+        let owed = wall.div_f64(self.alarm_scale);
+        if self.timekeeper.is_some()
+            && !has_expired
+            && charged + self.conditions.margin < owed
+            && self.alarm_scale < MAX_ALARM_SCALE
+        {
+            self.was_hurried = true;
+            self.alarm_scale = (ALARM_SLACK * wall.div_duration_f64(charged)).min(MAX_ALARM_SCALE);
+        }
+    }
+}
+
+fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
+    let errors: Vec<_> = errors.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
+    let shown: String = errors[errors.len().saturating_sub(SHOWN_ERROR_CHARS)..].iter().collect();
+    let errors =
+        if shown.is_empty() { shown } else { format!("; its standard error ends: {shown}") };
+    Error::input(format!("{CANNOT_START}it {}{errors}", forfeit.detail))
+}
+
+impl Agent for Guest {
+    /// Its files are known by a [`FileWatch`](crate::FileWatch), which reads them before it starts.
+    fn edition(&self) -> String {
+        self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone()).unwrap_or_default()
+    }
+
+    fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
+        self.timekeeper.iter_mut().for_each(Timekeeper::new_game);
+        let prepare = |guest: &mut Self| {
+            guest.converse(guest.startup(), stop, |dialect, link| {
+                dialect.new_game(link, side, seed)?;
+                link.settle();
+                Ok(())
+            })
+        };
+        // What it did between games loses none, if a fresh process is then ready.
+        let is_alive = self.process.as_ref().is_some_and(|process| process.exit_status().is_none());
+        if is_alive && self.is_sound && prepare(self).is_ok() {
+            return Ok(());
+        }
+        self.launch(stop).map_err(|forfeit| Reason::Start.because(forfeit.detail))?;
+        prepare(self)
+    }
+
+    fn brief(&mut self, briefing: &Briefing) -> Result<(), Forfeit> {
+        let allowance = self.timekeeper.as_ref().map_or(self.startup(), Timekeeper::for_briefing);
+        let heard =
+            self.converse(allowance, briefing.stop, |dialect, link| dialect.brief(link, briefing));
+        self.charge(briefing.seat, false, heard)
+    }
+
+    fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
+        let allowance = self.timekeeper.as_ref().and_then(Timekeeper::for_move);
+        let allowance = allowance.unwrap_or(self.allowance_for(turn.limit));
+        let action = self
+            .converse(allowance, turn.stop, |dialect, link| dialect.ask(link, turn)?.action(turn));
+        self.charge(turn.seat, true, action)
+    }
+
+    fn time_charged(&self) -> Option<Duration> {
+        Some(self.last_exchange.charged)
+    }
+
+    fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
+        let was_killed = std::mem::take(&mut self.was_killed);
+        let was_hurried = std::mem::take(&mut self.was_hurried);
+        if !was_hurried {
+            self.alarm_scale = 1.0;
+        }
+        if self.is_sound {
+            let never = StopSignal::default();
+            self.converse(self.startup(), &never, |dialect, link| dialect.end_game(link, winner))
+                .ok();
+        }
+        let thinking = std::mem::take(&mut self.thinking);
+        let Some(process) = &mut self.process else { return Aftermath::default() };
+        let cpu = process.take_cpu();
+        let is_kept = self.is_sound && !self.conditions.restart && !self.spec.restarts;
+        if !is_kept {
+            if self.is_sound {
+                process.dismiss(self.dialect.farewell());
+            }
+            process.kill();
+        }
+        let (errors, chatter) = process.take_logs();
+        self.process.take_if(|_| !is_kept);
+        Aftermath { cpu: cpu.or(Some(thinking)), errors, chatter, was_killed, was_hurried }
+    }
+}
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.dismiss(self.dialect.farewell());
+        }
+    }
+}

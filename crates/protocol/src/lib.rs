@@ -1,0 +1,33 @@
+//! Players as users name them, and other programs as players: their processes, fingerprints and
+//! sandbox, and both sides of UGI, NBoard, GTP and our JSON protocol.
+//!
+//! ```
+//! use tetrarch_core::Limit;
+//! use tetrarch_protocol::Entry;
+//!
+//! let bot: Entry = "ugi,depth=8,option.Hash=64:./engine --quiet".parse()?;
+//! assert_eq!(bot.limit(), Some(Limit::Depth(8)));
+//! assert_eq!(bot.options(), [("Hash".to_owned(), "64".to_owned())]);
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
+//!
+//! [`Entry::start`] runs such a player, and [`engine`] lets ours play in other programs.
+
+mod conditions;
+pub mod engine;
+mod entry;
+mod fingerprint;
+mod ggf;
+mod guest;
+mod identity;
+mod timing;
+
+pub use conditions::{Conditions, CoreShare};
+pub use entry::{Contestant, Entry, Located, Site};
+pub use fingerprint::{
+    Content, Exclusions, FileHistory, FileWatch, Manifest, Moment, OutputState, Sources, Version,
+    WatchedBot, is_litter,
+};
+pub use guest::{CANNOT_START, RETRIES_AFTER_KILL, Sandbox, is_timeout};
+pub use identity::{Identity, identify, number};
+pub use timing::{Account, Lap, Stopwatch};

@@ -1,0 +1,96 @@
+//! Tasks on a Dask cluster, by way of a Python process that trades lines of JSON with us. It ends,
+//! and takes down any cluster that it has started, when its input does.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdout, Command, Stdio};
+use std::sync::mpsc::{Receiver, SyncSender};
+use std::thread;
+
+use serde::Deserialize;
+use serde_json::json;
+use tetrarch_core::{Error, Result};
+
+use crate::dispatch::Event;
+use crate::task::Task;
+use crate::wire;
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// The first line keeps a student's file in this folder from standing in for a module.
+const BRIDGE: &str = r#"import sys; sys.path = [folder for folder in sys.path if folder]
+import json
+try:
+    from tetrarch._cluster import main
+except ImportError as error:
+    advice = "install the Python package with its extra, as in pip install '.[cluster]'"
+    print(json.dumps({"refusal": f"a cluster cannot be used by {sys.executable}: {error}; {advice}"}))
+else:
+    main(sys.argv[1], int(sys.argv[2]))"#;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Message {
+    Played(u64, Vec<wire::Game>),
+    Hands(usize),
+    Refusal(String),
+    Failure(String),
+}
+
+fn listen(output: ChildStdout, events: &SyncSender<Event>) -> Error {
+    for line in BufReader::new(output).lines().map_while(Result::ok) {
+        // Once nobody listens, the rest is still read, so that the bridge can end.
+        match serde_json::from_str(&line) {
+            Ok(Message::Played(number, games)) => (0..).zip(games).for_each(|(place, game)| {
+                events.send(Event::Played(number, place, Box::new(game.into()))).ok();
+            }),
+            Ok(Message::Hands(hands)) => _ = events.send(Event::Hands(hands)),
+            Ok(Message::Refusal(cause)) => return Error::Input(cause),
+            Ok(Message::Failure(cause)) => return Error::Failure(cause),
+            Err(error) => {
+                return Error::Failure(format!("the cluster sent what cannot be read: {error}"));
+            }
+        }
+    }
+    Error::Failure("the link to the cluster has ended; the same command resumes".into())
+}
+
+/// Passes on tasks until there are no more. With none at all, no cluster is started.
+pub(crate) fn relay(
+    address: &str,
+    jobs: usize,
+    tasks: &Receiver<(u64, Task)>,
+    events: &SyncSender<Event>,
+) -> Result<()> {
+    let Ok(first) = tasks.recv() else { return Ok(()) };
+    let python = std::env::var_os("TETRARCH_PYTHON").unwrap_or(PYTHON.into());
+    let mut command = Command::new(&python);
+    command
+        .args(["-c", BRIDGE, address, &jobs.to_string()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    // The terminal's Ctrl-C is for us to pass on.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut bridge = command.spawn().map_err(|error| {
+        Error::input(format!(
+            "a cluster needs Python, and {} cannot be run: {error}",
+            python.display()
+        ))
+    })?;
+    let (mut input, output) =
+        bridge.stdin.take().zip(bridge.stdout.take()).expect("both are piped");
+    let relayed = thread::scope(|scope| {
+        scope.spawn(|| events.send(Event::Failed(listen(output, events))).ok());
+        let relayed = std::iter::once(first).chain(tasks).try_for_each(|(number, task)| {
+            let parcels = Vec::from_iter(task.parcels().map(|parcel| parcel.to_string_lossy()));
+            let line =
+                json!({ "number": number, "task": wire::write_task(&task)?, "parcels": parcels });
+            // If the bridge has gone, the listener has the reason.
+            input.write_all(format!("{line}\n").as_bytes()).ok();
+            Ok(())
+        });
+        drop(input);
+        relayed
+    });
+    bridge.wait().ok();
+    relayed
+}

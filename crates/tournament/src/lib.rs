@@ -1,0 +1,228 @@
+//! Tournaments: any number of players, whose games are each played once and found again by content.
+//!
+//! One thread schedules, and alone writes to the database. It hands out tasks, which threads of this
+//! process or a cluster's workers do alike.
+//!
+//! A [`Plan`] is a tournament's file, and a [`Tournament`] plays it under a game's rules.
+//!
+//! ```
+//! use tetrarch_tournament::{Format, Plan};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let file = folder.path().join("cup.toml");
+//! std::fs::write(&file, "game = 'othello'\nformat = 'swiss'\nsubmissions = 'entries'")?;
+//! let plan = Plan::read(&file)?;
+//! assert_eq!((plan.format, plan.database), (Format::Swiss, folder.path().join("cup.db")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cluster;
+mod coverage;
+mod dispatch;
+mod field;
+mod forecast;
+mod keys;
+mod listed;
+mod pairing;
+mod parcel;
+mod plan;
+mod running;
+mod season;
+mod submission;
+mod task;
+mod wire;
+mod workspace;
+
+use std::collections::BTreeMap;
+
+use field::{Competitor, Gathered, Registrar};
+pub use forecast::Forecast;
+pub use plan::{Format, Plan};
+pub use running::News;
+use task::Launch;
+use tetrarch_arena::{Database, allows_books};
+use tetrarch_core::{Result, Rulebook, Seed, Setups};
+use tetrarch_protocol::{Conditions, FileWatch, Identity, Version, identify};
+#[doc(hidden)]
+pub use wire::work;
+use workspace::Workspace;
+
+/// A seed of this size fits in the numbers of both TOML and JavaScript.
+const SEED_BITS: u32 = 53;
+
+/// How a tournament is run. None of it changes a result.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Runner {
+    /// Games played at once here, or the workers of a local cluster.
+    pub jobs: usize,
+    /// The address of a Dask scheduler, or `local`.
+    pub cluster: Option<String>,
+    /// Whether guests that were found broken are checked again.
+    pub rechecks: bool,
+    /// Whether it is only to be [forecast](Tournament::forecast).
+    pub is_dry: bool,
+}
+
+impl Default for Runner {
+    /// One game at a time, in this process.
+    fn default() -> Self {
+        Self { jobs: 1, cluster: None, rechecks: false, is_dry: false }
+    }
+}
+
+/// A tournament whose entries are all known.
+pub struct Tournament<'a> {
+    plan: &'a Plan,
+    runner: &'a Runner,
+    rulebook: &'a dyn Rulebook,
+    setups: Setups,
+    conditions: Conditions,
+    field: Vec<Competitor>,
+    notes: Vec<String>,
+    /// The files of the listed guests, until the run takes them, and how each of them is started.
+    watch: Option<FileWatch>,
+    watched: Vec<Launch>,
+    submitted: Vec<Version>,
+    /// What the database keeps for a file that names no seed.
+    secret_seed: Seed,
+    games_per_pair: u32,
+    games: u64,
+    /// The guests of which nothing is known. Twins share one check.
+    unchecked: BTreeMap<Identity, Vec<usize>>,
+    /// A dry run makes none.
+    database: Option<Database>,
+    /// After the database, which it guards.
+    workspace: Option<Workspace>,
+}
+
+impl<'a> Tournament<'a> {
+    /// Reads the entries, and unless the run is dry, takes the database for itself.
+    pub fn new(
+        plan: &'a Plan,
+        runner: &'a Runner,
+        rulebook: &'a dyn Rulebook,
+        setups: Setups,
+    ) -> Result<Self> {
+        // On another cluster, it is the workers that need it.
+        if plan.needs_sandbox() && runner.cluster.as_deref().is_none_or(|it| it == "local") {
+            plan.sandbox.probe().map_err(|error| plan.blame("sandbox", error))?;
+        }
+        let mut conditions = plan.conditions;
+        conditions.resources.book = allows_books(&setups);
+        let workspace = (!runner.is_dry).then(|| Workspace::claim(&plan.database)).transpose()?;
+        let spare;
+        let folder = match &workspace {
+            Some(workspace) => &workspace.folder,
+            None => {
+                spare = workspace::scratch(&std::env::temp_dir())?;
+                spare.path()
+            }
+        };
+        let mut database = match &workspace {
+            Some(_) => Database::open_if_present(&plan.database, rulebook.game())?,
+            None if plan.database.metadata().is_ok_and(|file| file.len() > 0) => {
+                Some(Database::open(&plan.database, rulebook.game())?)
+            }
+            None => None,
+        };
+        let registrar = Registrar {
+            plan,
+            rulebook,
+            setups: &setups,
+            conditions: &conditions,
+            folder,
+            is_remote: runner.cluster.is_some(),
+            database: database.as_ref(),
+        };
+        let Gathered { mut field, mut notes, watch, watched, submitted } = registrar.gather()?;
+        let games_per_pair = coverage::games_per_pair(plan, &setups);
+        let games = season::game_count(plan, games_per_pair, &field)?;
+        field::tell_twins_apart(&mut field, database.as_ref())?;
+
+        let kept_seed = database.as_ref().map(Database::secret_seed).transpose()?.flatten();
+        let secret_seed =
+            kept_seed.unwrap_or_else(|| Seed(rand::random::<u64>() >> (u64::BITS - SEED_BITS)));
+        let settled_seed = plan.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
+        notes.extend(coverage::notice(plan, &setups, games_per_pair, settled_seed));
+        if database.is_none() && !runner.is_dry {
+            database = Some(Database::open_or_create(&plan.database, rulebook.game())?);
+        }
+        let mut tournament = Self {
+            plan,
+            runner,
+            rulebook,
+            setups,
+            conditions,
+            field,
+            notes,
+            watch: Some(watch),
+            watched,
+            submitted,
+            secret_seed,
+            games_per_pair,
+            games,
+            unchecked: BTreeMap::new(),
+            database,
+            workspace,
+        };
+        tournament.recall_checks().map(|()| tournament)
+    }
+
+    fn recall_checks(&mut self) -> Result<()> {
+        let terms = format!("{} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
+        let is_due = |competitor: &Competitor| {
+            competitor.launch.is_guest && competitor.entrant.fault.is_none()
+        };
+        for (place, competitor) in self.field.iter_mut().enumerate().filter(|(_, it)| is_due(it)) {
+            let is_sandboxed = competitor.launch.is_sandboxed;
+            let check = identify(&[&competitor.content, terms.as_bytes(), &[is_sandboxed.into()]]);
+            let verdict = self
+                .database
+                .as_ref()
+                .map(|database| database.verdict(check))
+                .transpose()?
+                .flatten();
+            match verdict.filter(|(fault, _)| fault.is_none() || !self.runner.rechecks) {
+                Some(verdict) => (competitor.entrant.fault, competitor.entrant.errors) = verdict,
+                None => self.unchecked.entry(check).or_default().push(place),
+            }
+        }
+        Ok(())
+    }
+
+    /// How many entries it has.
+    pub fn entries(&self) -> usize {
+        self.field.len()
+    }
+
+    /// The origin of its maps, its openings and its players' random choices.
+    pub fn seed(&self) -> Seed {
+        self.plan.seed.unwrap_or(self.secret_seed)
+    }
+
+    /// The games of one meeting, half with each side.
+    pub fn games_per_pair(&self) -> u32 {
+        self.games_per_pair
+    }
+
+    /// All its games, stored or not.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// What its organiser should know.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The name and fault of each entry that is known to be broken.
+    pub fn broken(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.field.iter().filter_map(|it| Some((it.name.as_str(), it.entrant.fault.as_deref()?)))
+    }
+
+    /// Its database, which stays locked as long as it lives.
+    pub fn database(&self) -> Option<&Database> {
+        self.database.as_ref()
+    }
+}

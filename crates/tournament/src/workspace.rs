@@ -1,0 +1,46 @@
+//! The lock on a tournament's database, and the folder beside it for copies of its players.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use tetrarch_core::files::{Lock, OWN_PREFIX};
+use tetrarch_core::{Error, Result};
+
+pub(crate) struct Workspace {
+    pub folder: PathBuf,
+    _temporary: TempDir,
+    /// After the folder, which it guards.
+    _lock: Lock,
+}
+
+/// A new folder within `folder`, which lasts as long as the value.
+pub(crate) fn scratch(folder: &Path) -> Result<TempDir> {
+    TempDir::with_prefix_in(OWN_PREFIX, folder).map_err(|error| {
+        Error::Failure(format!(
+            "{}: cannot be written: {error}; is the disk full?",
+            folder.display()
+        ))
+    })
+}
+
+fn refusal(error: io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::WouldBlock => {
+            Error::input("is locked: another tournament is running on it, and must end first")
+        }
+        ErrorKind::StorageFull => Error::Failure(format!("the disk is full: {error}")),
+        _ => Error::input(format!(
+            "cannot be opened: {error}; does its folder exist, and may you write there?"
+        )),
+    }
+}
+
+impl Workspace {
+    pub fn claim(database: &Path) -> Result<Self> {
+        let refuse = |error| refusal(error).at(database.display());
+        let lock = Lock::acquire(database).map_err(refuse)?;
+        let temporary = lock.temporary_folder().map_err(refuse)?;
+        Ok(Self { folder: temporary.path().to_owned(), _temporary: temporary, _lock: lock })
+    }
+}
