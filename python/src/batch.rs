@@ -7,9 +7,9 @@ use pyo3::types::PyByteArray;
 use rand::RngExt;
 use tetrarch_core::{Action, Error, Random, Referee, Result, Seed, Setups, Side};
 
+use crate::binding::Codec;
 use crate::errors::Raise;
 use crate::game::Game;
-use crate::ground::Codec;
 use crate::state::floats;
 
 const MAX_STEP_BYTES: usize = 1 << 30;
@@ -113,10 +113,10 @@ impl Batch {
 impl Batch {
     #[new]
     fn new(game: &Game, maps: Vec<String>, openings: Vec<String>) -> PyResult<Self> {
-        let ground = &game.ground;
-        let setups = ground.setups(&maps, &openings).or_raise()?;
-        let setups = setups.map_or_else(|| ground.clone().usual_starts(), Ok).or_raise()?;
-        let (codec, random) = (ground.codec(), Seed::default().random());
+        let binding = &game.binding;
+        let setups = binding.setups(&maps, &openings).or_raise()?;
+        let setups = setups.map_or_else(|| binding.clone().usual_starts(), Ok).or_raise()?;
+        let (codec, random) = (binding.codec(), Seed::default().random());
         let shape = shape(&setups, codec).or_raise()?;
         Ok(Self {
             codec,

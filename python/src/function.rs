@@ -7,18 +7,18 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use pyo3::prelude::*;
-use tetrarch_core::{Action, Aftermath, Agent, Forfeit, Reason, Seed, Side, StopSignal, Turn};
+use tetrarch_core::{Action, Agent, Forfeit, PlayerLog, Reason, Seed, Side, StopSignal, Turn};
 
-use crate::ground::Ground;
+use crate::binding::GameBinding;
 use crate::state::action_names;
-use crate::waiting::Errand;
+use crate::waiting::MainThreadCall;
 
 #[derive(Clone)]
 pub(crate) struct Function {
     /// Takes a seat, and the game if that is open, or else its legal moves and its observation.
     pub call: Arc<Py<PyAny>>,
-    pub ground: Arc<dyn Ground>,
-    pub errands: Sender<Errand>,
+    pub binding: Arc<dyn GameBinding>,
+    pub main_thread: Sender<MainThreadCall>,
     /// No two matches share one, since nothing tells whether a function has changed.
     pub edition: u128,
     pub cpu: Duration,
@@ -35,7 +35,7 @@ impl Agent for Function {
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
         let (call, seat, observation) = (self.call.clone(), turn.seat.0, turn.observation);
-        let state = self.ground.clone().behind(observation);
+        let state = self.binding.clone().behind(observation);
         let view = || (action_names(observation), observation.to_json().to_string());
         let (view, (reply, answer)) = (state.is_none().then(view), mpsc::channel());
         let errand = move |py: Python| {
@@ -44,7 +44,7 @@ impl Agent for Function {
             reply.send((name, start.elapsed())).ok();
             Ok(())
         };
-        self.errands.send(Box::new(errand)).ok();
+        self.main_thread.send(Box::new(errand)).ok();
         let Ok((name, cpu)) = answer.recv() else {
             // It has raised an exception. That ends the match, and must not be stored as a loss.
             turn.stop.raise();
@@ -55,7 +55,7 @@ impl Agent for Function {
         observation.parse_action(&name).map_err(illegal)
     }
 
-    fn end_game(&mut self, _: Option<Side>) -> Aftermath {
-        Aftermath { cpu: Some(std::mem::take(&mut self.cpu)), ..Aftermath::default() }
+    fn end_game(&mut self, _: Option<Side>) -> PlayerLog {
+        PlayerLog { cpu: Some(std::mem::take(&mut self.cpu)), ..PlayerLog::default() }
     }
 }

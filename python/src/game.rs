@@ -9,20 +9,20 @@ use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
+use crate::binding::{AlternatingBinding, GameBinding, GameSettings, MapBinding};
 use crate::errors::Raise;
-use crate::ground::{Ground, OnMaps, Open, Settings};
 use crate::state::State;
 
-type Make = fn(Settings) -> Result<Arc<dyn Ground>>;
+type Make = fn(GameSettings) -> Result<Arc<dyn GameBinding>>;
 
 const GAMES: [(&str, Make); 4] = [
-    ("othello", Open::<Othello>::make),
-    ("loa", Open::<LinesOfAction>::make),
-    ("capture", OnMaps::<Capture>::make),
-    ("fruit", OnMaps::<Fruitbots>::make_solvable),
+    ("othello", AlternatingBinding::<Othello>::make),
+    ("loa", AlternatingBinding::<LinesOfAction>::make),
+    ("capture", MapBinding::<Capture>::make),
+    ("fruit", MapBinding::<Fruitbots>::make_solvable),
 ];
 
-pub(crate) fn named(name: &str, settings: Settings) -> Result<Arc<dyn Ground>> {
+pub(crate) fn named(name: &str, settings: GameSettings) -> Result<Arc<dyn GameBinding>> {
     let found = GAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
     let (_, make) = found.ok_or_else(|| {
         let names = GAMES.map(|(name, _)| name);
@@ -35,14 +35,14 @@ pub(crate) fn named(name: &str, settings: Settings) -> Result<Arc<dyn Ground>> {
 
 #[pyclass(frozen, module = "tetrarch._native")]
 pub(crate) struct Game {
-    pub ground: Arc<dyn Ground>,
+    pub binding: Arc<dyn GameBinding>,
     /// Its variant and its move limit, for pickling.
     options: (Option<String>, Option<u32>),
 }
 
-impl From<Arc<dyn Ground>> for Game {
-    fn from(ground: Arc<dyn Ground>) -> Self {
-        Self { ground, options: (None, None) }
+impl From<Arc<dyn GameBinding>> for Game {
+    fn from(binding: Arc<dyn GameBinding>) -> Self {
+        Self { binding, options: (None, None) }
     }
 }
 
@@ -55,8 +55,8 @@ impl Game {
         variant: Option<&str>,
         move_limit: Option<u32>,
     ) -> PyResult<Self> {
-        let ground = named(name, Settings { rules, variant, move_limit }).or_raise()?;
-        Ok(Self { ground, options: (variant.map(String::from), move_limit) })
+        let binding = named(name, GameSettings { rules, variant, move_limit }).or_raise()?;
+        Ok(Self { binding, options: (variant.map(String::from), move_limit) })
     }
 
     fn __getnewargs__(&self) -> (&str, &str, Option<&str>, Option<u32>) {
@@ -64,26 +64,26 @@ impl Game {
     }
 
     fn name(&self) -> &'static str {
-        self.ground.rulebook().game()
+        self.binding.rulebook().game()
     }
 
     fn rules(&self) -> &str {
-        self.ground.rulebook().rules()
+        self.binding.rulebook().rules()
     }
 
     fn sides(&self) -> [String; 2] {
-        Side::BOTH.map(|side| self.ground.rulebook().side_name(side).to_lowercase())
+        Side::BOTH.map(|side| self.binding.rulebook().side_name(side).to_lowercase())
     }
 
     fn seat_count(&self) -> usize {
-        self.ground.codec().seats
+        self.binding.codec().seats
     }
 
     fn action_count(&self) -> usize {
-        self.ground.codec().actions
+        self.binding.codec().actions
     }
 
     fn start(&self, position: Option<&str>, map: Option<&str>, seed: u64) -> PyResult<State> {
-        self.ground.clone().start(position, map, Seed(seed)).or_raise()
+        self.binding.clone().start(position, map, Seed(seed)).or_raise()
     }
 }

@@ -2,11 +2,11 @@
 //! own modules are, and `_native.pyi` gives the types of what they call. Results cross as JSON.
 
 mod batch;
+mod binding;
 mod drawing;
 mod errors;
 mod function;
 mod game;
-mod ground;
 mod matches;
 mod records;
 mod state;
@@ -60,12 +60,12 @@ mod _native {
 
     /// Does a tournament's task on a cluster's worker.
     #[pyfunction]
-    fn work(py: Python, task: &str, parcels: Vec<Vec<u8>>, scratch: PathBuf) -> PyResult<String> {
+    fn work(py: Python, task: &str, bundles: Vec<Vec<u8>>, scratch: PathBuf) -> PyResult<String> {
         let rulebook_of = |game: &str, rules: &str| {
             crate::game::named(game, Default::default())?.rulebook().with_rules(rules)
         };
         let stop = &StopSignal::default();
-        py.detach(|| tetrarch_tournament::work(task, &parcels, &scratch, rulebook_of, stop))
+        py.detach(|| tetrarch_tournament::work(task, &bundles, &scratch, rulebook_of, stop))
             .or_raise()
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use tetrarch_arena::{
-    Catalogue, Database, EloModel, Match, MatchSummary, Sprt, Standing, Standings,
+    Database, EloModel, GameIndex, Match, MatchSummary, Sprt, Standing, Standings,
 };
 use tetrarch_core::Seed;
 use tetrarch_protocol::Entry;
@@ -21,7 +21,7 @@ const ERROR_RATE: f64 = 0.05;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub(crate) struct Terms {
+pub(crate) struct MatchOptions {
     games: u64,
     limit: GivenLimit,
     maps: Vec<String>,
@@ -38,21 +38,23 @@ pub(crate) fn play_match(
     py: Python,
     game: &Game,
     players: [(String, Option<Py<PyAny>>); 2],
-    terms: Terms,
+    terms: MatchOptions,
 ) -> PyResult<String> {
-    let ground = &game.ground;
+    let binding = &game.binding;
     let players = players.map(|(name, call)| (name, call.map(Arc::new)));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-    wait_for(py, |stop, errands| {
+    wait_for(py, |stop, main_thread| {
         let entry = |place: usize| {
             let (name, Some(call)) = players[place].clone() else {
                 return players[place].0.parse();
             };
-            let (ground, errands, edition) = (ground.clone(), errands.clone(), now + place as u128);
-            let function = Function { call, ground, errands, edition, cpu: Duration::ZERO };
+            let (binding, main_thread, edition) =
+                (binding.clone(), main_thread.clone(), now + place as u128);
+            let function = Function { call, binding, main_thread, edition, cpu: Duration::ZERO };
             Ok(Entry::own(&name, move || Box::new(function.clone())))
         };
-        let (rulebook, setups) = (ground.rulebook(), ground.setups(&terms.maps, &terms.openings)?);
+        let (rulebook, setups) =
+            (binding.rulebook(), binding.setups(&terms.maps, &terms.openings)?);
         let setups = setups.map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, [entry(0)?, entry(1)?], setups);
         (contest.games, contest.seed) = (terms.games, Seed(terms.seed));
@@ -70,8 +72,8 @@ pub(crate) fn play_match(
 #[pyfunction]
 pub(crate) fn standings(py: Python, database: PathBuf) -> PyResult<String> {
     wait_for(py, |_, _| {
-        let mut catalogue = Catalogue::default();
-        Database::open_any(&database)?.extend_catalogue(&mut catalogue, u32::MAX)?;
-        Ok(Value::from_iter(Standings::of(&catalogue).0.iter().map(Standing::to_json)).to_string())
+        let mut game_index = GameIndex::default();
+        Database::open_any(&database)?.extend_index(&mut game_index, u32::MAX)?;
+        Ok(Value::from_iter(Standings::of(&game_index).0.iter().map(Standing::to_json)).to_string())
     })
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use tetrarch_arena::{Catalogue, Database, GameRecord, Selection};
+use tetrarch_arena::{Database, GameIndex, GameRecord, Selection};
 use tetrarch_core::{Error, Replay, Result, Rulebook, Seat, Side, quoted};
 
+use crate::binding::GameBinding;
 use crate::errors::Raise;
 use crate::game::Game;
-use crate::ground::Ground;
 use crate::state::State;
 
 /// Each game or note in turn. An error loses no game after it.
@@ -21,7 +21,7 @@ pub(crate) type Losses = BTreeMap<String, u64>;
 
 /// The fields of Python's `Record`, but for its position.
 #[derive(Default, FromPyObject, IntoPyObject)]
-pub(crate) struct Facts {
+pub(crate) struct RecordFields {
     pub id: u64,
     pub players: [String; 2],
     pub date: String,
@@ -30,7 +30,7 @@ pub(crate) struct Facts {
     pub reason: Option<String>,
 }
 
-impl Facts {
+impl RecordFields {
     pub fn word(rulebook: &dyn Rulebook, winner: Option<Side>) -> String {
         winner.map_or("draw", |side| rulebook.side_name(side)).to_lowercase()
     }
@@ -60,19 +60,19 @@ pub(crate) struct Original(pub Arc<dyn Any + Send + Sync>);
 
 pub(crate) struct Recorded {
     pub state: State,
-    pub facts: Facts,
+    pub facts: RecordFields,
     pub original: Option<Original>,
 }
 
-fn restored(ground: &dyn Ground, id: i64, game: GameRecord) -> Result<Recorded> {
+fn restored(binding: &dyn GameBinding, id: i64, game: GameRecord) -> Result<Recorded> {
     let (start, result) =
-        (ground.stored(&game.rules, &game.setup, game.referee_seed())?, &game.result);
+        (binding.stored(&game.rules, &game.setup, game.referee_seed())?, &game.result);
     let seat_name = &|Seat(seat)| format!("seat {seat}");
     let moves = &game.recorded_moves();
     let (state, _) = start.replayed(Replay { moves, may_end_illegally: false, seat_name })?;
-    let facts = Facts {
+    let facts = RecordFields {
         id: id.cast_unsigned(),
-        result: Some(result.word(|side| ground.rulebook().side_name(side))),
+        result: Some(result.word(|side| binding.rulebook().side_name(side))),
         reason: Some(result.reason().to_owned()),
         players: game.players,
         date: game.date,
@@ -81,15 +81,15 @@ fn restored(ground: &dyn Ground, id: i64, game: GameRecord) -> Result<Recorded> 
     Ok(Recorded { state, facts, original: None })
 }
 
-fn stored(ground: Arc<dyn Ground>, path: &Path) -> Result<Games> {
-    let (database, mut catalogue) =
-        (Database::open(path, ground.rulebook().game())?, Catalogue::default());
-    database.extend_catalogue(&mut catalogue, u32::MAX)?;
-    Ok(Box::new(catalogue.games.into_iter().filter_map(move |heading| {
+fn stored(binding: Arc<dyn GameBinding>, path: &Path) -> Result<Games> {
+    let (database, mut game_index) =
+        (Database::open(path, binding.rulebook().game())?, GameIndex::default());
+    database.extend_index(&mut game_index, u32::MAX)?;
+    Ok(Box::new(game_index.games.into_iter().filter_map(move |heading| {
         let mut found = None;
         let read = database.for_each_game(Selection::One(heading.id), |id, game| {
             found =
-                Some(restored(&*ground, id, game).map_err(|it| it.at(format_args!("game {id}")))?);
+                Some(restored(&*binding, id, game).map_err(|it| it.at(format_args!("game {id}")))?);
             Ok(())
         });
         read.map(|()| found.map(Ok)).transpose()
@@ -102,7 +102,7 @@ pub(crate) struct Records(Games);
 #[derive(IntoPyObject)]
 #[expect(clippy::large_enum_variant, reason = "nearly all that is found is games")]
 enum Next {
-    Game(State, Facts, Option<Original>),
+    Game(State, RecordFields, Option<Original>),
     /// Whether it is an error, and its text.
     Remark(bool, String),
 }
@@ -111,9 +111,12 @@ enum Next {
 impl Records {
     #[new]
     fn new(game: &Game, path: PathBuf, rules: Option<&str>) -> PyResult<Self> {
-        let ground = game.ground.clone();
-        let games =
-            if Database::is_at(&path) { stored(ground, &path) } else { ground.read(&path, rules) };
+        let binding = game.binding.clone();
+        let games = if Database::is_at(&path) {
+            stored(binding, &path)
+        } else {
+            binding.read(&path, rules)
+        };
         games.map(Self).or_raise()
     }
 
@@ -135,7 +138,7 @@ pub(crate) fn write_records(
     py: Python,
     path: PathBuf,
     format: Option<&str>,
-    games: Vec<(PyRef<State>, Facts, Option<Original>)>,
+    games: Vec<(PyRef<State>, RecordFields, Option<Original>)>,
 ) -> PyResult<Losses> {
     let recorded = |(state, facts, original): (PyRef<State>, _, _)| Recorded {
         state: state.clone(),
@@ -143,13 +146,13 @@ pub(crate) fn write_records(
         original,
     };
     let games = Vec::from_iter(games.into_iter().map(recorded));
-    let name = |game: &Recorded| game.state.ground.rulebook().game();
+    let name = |game: &Recorded| game.state.binding.rulebook().game();
     let write = || match games.first() {
         None => Err(Error::input("there are no games to write")),
         Some(first) if games.iter().any(|game| name(game) != name(first)) => {
             Err(Error::input("a file holds records of one game"))
         }
-        Some(first) => first.state.ground.write(&path, format, &games),
+        Some(first) => first.state.binding.write(&path, format, &games),
     };
     py.detach(write).or_raise()
 }

@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use tetrarch_core::{Action, Error, Observation, Referee, Replay, Result, Seat, Seed};
 
+use crate::binding::GameBinding;
 use crate::errors::Raise;
 use crate::game::Game;
-use crate::ground::Ground;
-use crate::records::Facts;
+use crate::records::RecordFields;
 
 pub(crate) trait Stage: Any + Send + Sync {
     fn referee(&self) -> &dyn Referee;
@@ -19,7 +19,7 @@ pub(crate) trait Stage: Any + Send + Sync {
 
     fn duplicate(&self) -> Box<dyn Stage>;
 
-    /// What [`Ground::restore`] needs to make this start again.
+    /// What [`GameBinding::restore`] needs to make this start again.
     fn origin(&self) -> (String, Seed);
 
     /// Plays a list of turns, and returns the name of each.
@@ -30,7 +30,7 @@ pub(crate) trait Stage: Any + Send + Sync {
 
 #[pyclass(frozen, module = "tetrarch._native")]
 pub(crate) struct State {
-    pub ground: Arc<dyn Ground>,
+    pub binding: Arc<dyn GameBinding>,
     pub start: Arc<dyn Stage>,
     pub stage: Box<dyn Stage>,
     /// The turns since the start, in one text because that is cheap to copy.
@@ -39,8 +39,8 @@ pub(crate) struct State {
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        let (ground, start) = (self.ground.clone(), self.start.clone());
-        Self { ground, start, stage: self.stage.duplicate(), moves: self.moves.clone() }
+        let (binding, start) = (self.binding.clone(), self.start.clone());
+        Self { binding, start, stage: self.stage.duplicate(), moves: self.moves.clone() }
     }
 }
 
@@ -85,7 +85,7 @@ impl State {
         match number.map(Seat) {
             None => Ok(seats.first().copied().unwrap_or(Seat(0))),
             Some(seat) if seats.contains(&seat) => Ok(seat),
-            Some(seat) if seats.is_empty() && usize::from(seat.0) < self.ground.codec().seats => {
+            Some(seat) if seats.is_empty() && usize::from(seat.0) < self.binding.codec().seats => {
                 Ok(seat)
             }
             Some(Seat(seat)) => Err(Error::input(format!("seat {seat} is not to move"))),
@@ -109,7 +109,7 @@ impl State {
         py: Python<'py>,
         observation: &dyn Observation,
     ) -> PyResult<Planes<'py>> {
-        let codec = self.ground.codec();
+        let codec = self.binding.codec();
         let shape = (codec.shape)(observation);
         let values = floats(py, shape.iter().product(), |it| (codec.encode)(observation, it))?;
         Ok((values, shape))
@@ -122,7 +122,7 @@ type Planes<'py> = (Bound<'py, PyByteArray>, [usize; 3]);
 impl State {
     #[new]
     fn new(game: &Game, origin: &str, seed: u64, moves: &str) -> PyResult<Self> {
-        game.ground
+        game.binding
             .clone()
             .restore(origin, Seed(seed))
             .and_then(|it| it.after(moves, true))
@@ -135,7 +135,7 @@ impl State {
     }
 
     fn game(&self) -> Game {
-        self.ground.clone().into()
+        self.binding.clone().into()
     }
 
     fn play(&self, moves: &str) -> PyResult<Self> {
@@ -143,8 +143,8 @@ impl State {
     }
 
     fn first(&self) -> Self {
-        let (ground, start) = (self.ground.clone(), self.start.clone());
-        Self { ground, stage: start.duplicate(), start, moves: String::new() }
+        let (binding, start) = (self.binding.clone(), self.start.clone());
+        Self { binding, stage: start.duplicate(), start, moves: String::new() }
     }
 
     fn history(&self) -> &str {
@@ -166,7 +166,7 @@ impl State {
     /// The winner's name or `draw`, and the first side's score.
     fn outcome(&self) -> Option<(String, f64)> {
         let outcome = self.stage.referee().outcome()?;
-        Some((Facts::word(self.ground.rulebook(), outcome.winner), outcome.score.units()))
+        Some((RecordFields::word(self.binding.rulebook(), outcome.winner), outcome.score.units()))
     }
 
     fn legal_moves(&self, seat: Option<u8>) -> PyResult<Vec<String>> {
@@ -177,7 +177,7 @@ impl State {
     /// The numbers of those moves.
     fn legal_actions(&self, seat: u8) -> PyResult<Vec<u16>> {
         let mut numbers = Vec::new();
-        self.look(Some(seat), |it| (self.ground.codec().list)(it, &mut numbers)).map(|()| numbers)
+        self.look(Some(seat), |it| (self.binding.codec().list)(it, &mut numbers)).map(|()| numbers)
     }
 
     fn observation(&self, seat: Option<u8>) -> PyResult<String> {

@@ -11,8 +11,8 @@ use tetrarch_core::{
 };
 use tetrarch_protocol::{Conditions, Entry};
 
+use crate::binding::SolveLimits;
 use crate::errors::Raise;
-use crate::ground::Effort;
 use crate::state::State;
 use crate::waiting::wait_for;
 
@@ -54,11 +54,11 @@ fn resources(threads: usize, hash: usize) -> Result<Resources> {
 }
 
 /// The player, the limit, the threads, and the size of the table.
-type Terms = (String, GivenLimit, usize, usize);
+type MatchOptions = (String, GivenLimit, usize, usize);
 
 fn ask(
     state: &State,
-    terms: Terms,
+    terms: MatchOptions,
     seat: Option<u8>,
     seed: Seed,
     stop: &StopSignal,
@@ -70,7 +70,7 @@ fn ask(
     let mut conditions = Conditions::default();
     (conditions.default_limit, conditions.resources) = (USUAL_LIMIT, resources(terms.2, terms.3)?);
     let mut player =
-        entry.start(state.ground.rulebook(), parse_limit(terms.1)?, &conditions, stop)?;
+        entry.start(state.binding.rulebook(), parse_limit(terms.1)?, &conditions, stop)?;
     let failed = |forfeit: Forfeit| Error::Failure(format!("{entry} {}", forfeit.detail));
     player.agent.new_game(seat.side(), seed, stop).map_err(failed)?;
     let (mut start, mut game) = (state.start.duplicate(), state.stage.duplicate());
@@ -106,7 +106,7 @@ fn with_certainty(mut notes: Value) -> String {
 pub(crate) fn search(
     py: Python,
     state: &State,
-    terms: Terms,
+    terms: MatchOptions,
     seat: Option<u8>,
     seed: u64,
 ) -> PyResult<String> {
@@ -114,12 +114,12 @@ pub(crate) fn search(
 }
 
 #[pyfunction]
-pub(crate) fn solve(py: Python, state: &State, terms: Terms) -> PyResult<String> {
+pub(crate) fn solve(py: Python, state: &State, terms: MatchOptions) -> PyResult<String> {
     wait_for(py, |stop, _| {
         let (player, resources): (PlayerSpec, _) = (terms.0.parse()?, resources(terms.2, terms.3)?);
         let limit = player.limit().or(parse_limit(terms.1)?).unwrap_or(Limit::None);
-        let effort = Effort { player: &player, limit, resources: &resources, stop };
-        Ok(with_certainty(state.ground.solve(state, effort)?))
+        let effort = SolveLimits { player: &player, limit, resources: &resources, stop };
+        Ok(with_certainty(state.binding.solve(state, effort)?))
     })
 }
 
@@ -131,7 +131,7 @@ pub(crate) fn evaluate(state: &State, player: &str, seat: Option<u8>) -> PyResul
     let evaluate = || {
         let (player, mut game): (PlayerSpec, _) = (player.parse()?, state.stage.duplicate());
         let resources = Resources { hash_megabytes: 1, ..Resources::default() };
-        let mut agent = state.ground.rulebook().agent(&player, &resources)?;
+        let mut agent = state.binding.rulebook().agent(&player, &resources)?;
         let evaluation = agent.evaluate(game.referee_mut().observe(state.seat(seat)?));
         evaluation
             .ok_or_else(|| Error::input(format!("the player {} has no evaluation", player.name())))

@@ -14,21 +14,22 @@ const GLANCE: Duration = Duration::from_millis(20);
 /// As much as a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(crate) type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
+pub(crate) type MainThreadCall = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
 /// An exception or a panic, from a signal or an errand, stops the work and is raised once that has
 /// ended.
 pub(crate) fn wait_for<T: Send>(
     py: Python,
-    work: impl FnOnce(&StopSignal, &Sender<Errand>) -> Result<T> + Send,
+    work: impl FnOnce(&StopSignal, &Sender<MainThreadCall>) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (stop, (sender, mut errands)) = (&StopSignal::default(), mpsc::channel::<Errand>());
+    let (stop, (sender, mut main_thread)) =
+        (&StopSignal::default(), mpsc::channel::<MainThreadCall>());
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, move || work(stop, &sender))?;
         let mut attended = Ok(Ok(()));
         loop {
-            let waiting = &mut errands;
+            let waiting = &mut main_thread;
             let errand = match py.detach(move || waiting.recv_timeout(GLANCE)) {
                 Ok(errand) => Some(errand),
                 Err(RecvTimeoutError::Timeout) => None,

@@ -1,7 +1,7 @@
 """A tournament's link to Dask. The tournament starts it, and trades lines of JSON with it.
 
-In come `{"number", "task", "parcels"}`, where parcels are the files of a task's players. Out go
-`{"played": [number, games]}`, `{"hands": workers' threads}`, and at most one `{"refusal"}` or
+In come `{"number", "task", "bundles"}`, where bundles are the files of a task's players. Out go
+`{"played": [number, games]}`, `{"workers": workers' threads}`, and at most one `{"refusal"}` or
 `{"failure"}`. It never sees the database, and it ends when its input does.
 """
 
@@ -41,17 +41,17 @@ LOCAL_SETTINGS = {
 }
 
 
-def play(task: str, *parcels: bytes) -> str:
+def play(task: str, *bundles: bytes) -> str:
     """Runs on a worker."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
-        return _native.work(task, parcels, scratch)
+        return _native.work(task, bundles, scratch)
 
 
 @dataclass
 class Task:
     number: int
     task: str
-    parcels: list[str]
+    bundles: list[str]
     attempts: int = 0
 
 
@@ -98,24 +98,24 @@ class Link:
         self.client = client
         self.output = output
         self.events = events
-        self.parcels: dict[str, Future[bytes]] = {}
+        self.bundles: dict[str, Future[bytes]] = {}
         self.running: dict[Future[str], Task] = {}
-        self.hands: int | None = None
+        self.workers: int | None = None
 
-    def parcel(self, path: str) -> "Future[bytes]":
+    def bundle(self, path: str) -> "Future[bytes]":
         # As a task it stays with the scheduler, and so outlives any worker.
-        if path not in self.parcels:
-            key = f"parcel-{uuid.uuid4().hex}"
-            self.parcels[path] = self.client.submit(
+        if path not in self.bundles:
+            key = f"bundle-{uuid.uuid4().hex}"
+            self.bundles[path] = self.client.submit(
                 bytes, Path(path).read_bytes(), key=key
             )
-        return self.parcels[path]
+        return self.bundles[path]
 
     def submit(self, task: Task) -> None:
         task.attempts += 1
-        parcels = map(self.parcel, task.parcels)
+        bundles = map(self.bundle, task.bundles)
         future = self.client.submit(
-            play, task.task, *parcels, pure=False, priority=-task.number
+            play, task.task, *bundles, pure=False, priority=-task.number
         )
         self.running[future] = task
         future.add_done_callback(self.events.put)
@@ -127,28 +127,28 @@ class Link:
         except KilledWorker:
             if task.attempts >= MAX_ATTEMPTS:
                 raise
-            for path in task.parcels:
-                self.parcels.pop(path, None)
+            for path in task.bundles:
+                self.bundles.pop(path, None)
             self.submit(task)
         else:
             print(f'{{"played": [{task.number}, {games}]}}', file=self.output)
 
-    def count_hands(self) -> None:
-        hands = sum(self.client.nthreads().values())
-        if hands != self.hands:
-            print(json.dumps({"hands": hands}), file=self.output)
-            if not hands:
+    def count_workers(self) -> None:
+        workers = sum(self.client.nthreads().values())
+        if workers != self.workers:
+            print(json.dumps({"workers": workers}), file=self.output)
+            if not workers:
                 print(
                     "note: the cluster has no workers; waiting for some",
                     file=sys.stderr,
                 )
-        self.hands = hands
+        self.workers = workers
 
     def serve(self) -> None:
         census = 0.0
         while True:
             if time.monotonic() >= census:
-                self.count_hands()
+                self.count_workers()
                 census = time.monotonic() + CENSUS_SECONDS
             try:
                 event = self.events.get(timeout=CENSUS_SECONDS)

@@ -79,7 +79,7 @@ flow("no call can start a program or name a file", async (page) => {
     await ask(page, "study.features", { game: "loa", moves: [], weights: { table: 1 } }),
     /no weight 'table'/,
   );
-  assert.match(await ask(page, "watch.list", { shelf: "text.db" }), /no longer open/);
+  assert.match(await ask(page, "watch.list", { collection: "text.db" }), /no longer open/);
 });
 
 flow("requests past the limits are refused, and the server goes on", async (page) => {

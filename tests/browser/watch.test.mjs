@@ -82,7 +82,7 @@ flow("the page's interval and verdict are the command's, also where openings rep
     const server = await serve("--db", name);
     await page.goto(`${server.url}#/${game}/games?shelf=db1`);
     await see(page, expected.verdict);
-    const [{ comparison }] = (await ask(page, "watch.list", { shelf: "db1" })).meetings;
+    const [{ comparison }] = (await ask(page, "watch.list", { collection: "db1" })).meetings;
     for (const [key, value] of Object.entries(comparison)) assert.deepEqual(value, expected[key], key);
   }
 });

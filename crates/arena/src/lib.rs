@@ -12,9 +12,10 @@
 //! # Ok::<(), tetrarch_core::Error>(())
 //! ```
 
-mod catalogue;
 mod database;
-mod ledger;
+mod game_index;
+mod game_runner;
+mod ordered_tally;
 mod player_files;
 mod record;
 mod runner;
@@ -22,18 +23,17 @@ mod schedule;
 mod standings;
 mod statistics;
 mod summary;
-mod table;
 mod trial;
 
-pub use catalogue::{Catalogue, Entrant, Heading, Meeting, Origin, half_points};
-pub use database::{Database, Enrolled, Selection, Unsaved, identify_game};
+pub use database::{Database, Selection, StoredPlayer, UnsavedGame, identify_game};
+pub use game_index::{EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, half_points};
+pub use game_runner::{Detail, Forfeits, GameRunner, PlayedGame};
 pub use record::{Fault, GameRecord, GameResult, PlayedMove};
-pub use runner::{Match, SeatedMatch, TICK, no_thread};
-pub use schedule::{Fixture, Schedule, allows_books, parse_setups};
+pub use runner::{Match, StartedMatch, TICK, no_thread};
+pub use schedule::{Schedule, ScheduledGame, allows_books, parse_setups};
 pub use standings::{Standing, Standings};
 pub use statistics::{
-    Comparison, Decision, EloModel, Estimate, Evidence, Exhaustion, Pairs, Player, Sprt, Tally,
+    Comparison, Decision, EloModel, Estimate, Evidence, Exhaustion, MatchPlayer, Pairs, Sprt, Tally,
 };
 pub use summary::{ByPlayer, FaultSummary, MatchSummary, SprtSummary};
-pub use table::{Detail, Lapses, Played, Table};
 pub use trial::{bounded, trial};

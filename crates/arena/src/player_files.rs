@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tetrarch_core::{Result, StopSignal};
-use tetrarch_protocol::{Entry, Exclusions, FileHistory, FileWatch, Moment, WatchedBot};
+use tetrarch_protocol::{Entry, Exclusions, FileHistory, FileWatch, RunPhase, WatchedBot};
 
 use crate::schedule::Schedule;
 use crate::trial::{bounded, trial};
@@ -29,7 +29,7 @@ impl Match<'_> {
     }
 
     /// Does a [`FileWatch::check`] of those files.
-    pub fn check_files(&self, watch: &mut FileWatch, moment: Moment, stop: &StopSignal) -> bool {
+    pub fn check_files(&self, watch: &mut FileWatch, moment: RunPhase, stop: &StopSignal) -> bool {
         let is_guest = [0, 1].map(|player| watch.has_files(player));
         watch.check(moment, |player| {
             if is_guest[player] {
@@ -40,9 +40,9 @@ impl Match<'_> {
 
     fn try_out(&self, player: &Entry, stop: &StopSignal) {
         // One that cannot start writes nothing more.
-        if let Ok(contestant) = player.start(self.rulebook, self.limit, &self.conditions, stop) {
-            let fixture = Schedule::new(&self.setups, self.seed).fixture(0);
-            trial(contestant, &fixture, self.conditions.margin, Duration::ZERO, stop);
+        if let Ok(running) = player.start(self.rulebook, self.limit, &self.conditions, stop) {
+            let scheduled = Schedule::new(&self.setups, self.seed).scheduled(0);
+            trial(running, &scheduled, self.conditions.margin, Duration::ZERO, stop);
         }
     }
 }

@@ -43,7 +43,7 @@ pub struct GameResult {
     /// The CPU time of each side's player.
     pub cpu: [Duration; 2],
     /// A hash of the set-up and the actions, by which a repeated game is known.
-    pub course: u64,
+    pub move_hash: u64,
 }
 
 impl GameResult {
@@ -112,7 +112,7 @@ pub struct GameRecord {
     /// The end of each guest's standard error.
     pub errors: [String; 2],
     /// The end of what else each guest printed outside its protocol.
-    pub chatter: [String; 2],
+    pub stdout: [String; 2],
 }
 
 impl GameRecord {

@@ -7,12 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
-use tetrarch_protocol::{Conditions, Contestant, CoreShare, Entry, FileWatch, Moment};
+use tetrarch_protocol::{Conditions, CoreShare, Entry, FileWatch, RunPhase, RunningPlayer};
 
-use crate::database::Archive;
-use crate::ledger::{self, Ledger};
+use crate::database::MatchStore;
+use crate::game_runner::{Detail, GameRunner};
+use crate::ordered_tally::{FinishedGame, OrderedTally};
 use crate::schedule::{Schedule, allows_books, opening_key};
-use crate::table::{Detail, Table};
 use crate::{Database, Sprt, Tally};
 
 /// How often games are saved, progress is reported and Ctrl-C is noticed.
@@ -53,19 +53,19 @@ pub struct Match<'a> {
 }
 
 /// A match whose players have all started.
-pub struct SeatedMatch<'a> {
+pub struct StartedMatch<'a> {
     contest: &'a Match<'a>,
     /// A and B for each job.
-    tables: Vec<[Contestant; 2]>,
-    archive: Option<Archive<'a>>,
+    players_by_job: Vec<[RunningPlayer; 2]>,
+    store: Option<MatchStore<'a>>,
     /// Only where games are stored or processes start afresh does a change of files matter.
     files: Option<FileWatch>,
 }
 
 /// What the jobs share.
-struct Books<'a> {
-    ledger: Ledger,
-    archive: Option<Archive<'a>>,
+struct SharedState<'a> {
+    ordered_tally: OrderedTally,
+    store: Option<MatchStore<'a>>,
 }
 
 /// Ends the other jobs if its thread panics. They would otherwise play the whole match first.
@@ -88,8 +88,8 @@ fn join<T>(job: thread::ScopedJoinHandle<T>) -> T {
     job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn lock<'a, 'b>(books: &'a Mutex<Books<'b>>) -> MutexGuard<'a, Books<'b>> {
-    books.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<'a, 'b>(shared: &'a Mutex<SharedState<'b>>) -> MutexGuard<'a, SharedState<'b>> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Match<'a> {
@@ -114,7 +114,7 @@ impl<'a> Match<'a> {
     }
 
     /// Starts both players for every job. One that cannot start refuses the match.
-    pub fn seat(&self, stop: &StopSignal) -> Result<SeatedMatch<'_>> {
+    pub fn seat(&self, stop: &StopSignal) -> Result<StartedMatch<'_>> {
         if let Setups::Listed(list) = &self.setups {
             list.first().ok_or_else(|| Error::input("a match needs at least one opening"))?;
             for entry in &self.players {
@@ -131,20 +131,20 @@ impl<'a> Match<'a> {
             let history = database.as_ref().map(|it| it.file_history(&[&names[0], &names[1]]));
             files = Some(self.watch_files(path, &history.transpose()?.unwrap_or_default())?);
         }
-        let tables = self.start_players(stop)?;
+        let players_by_job = self.start_players(stop)?;
         if let Some(files) = &mut files {
-            self.check_files(files, Moment::Start, stop);
+            self.check_files(files, RunPhase::Start, stop);
         }
-        let mut archive = None;
+        let mut store = None;
         if let Some((path, files)) = path.zip(files.as_ref()) {
             let database = database.map_or_else(|| Database::open_or_create(path, game), Ok)?;
-            database.save_file_history(&files.history(Moment::Start))?;
-            archive = Some(Archive::new(database, self, &tables[0], files)?);
+            database.save_file_history(&files.history(RunPhase::Start))?;
+            store = Some(MatchStore::new(database, self, &players_by_job[0], files)?);
         }
-        Ok(SeatedMatch { contest: self, tables, archive, files })
+        Ok(StartedMatch { contest: self, players_by_job, store, files })
     }
 
-    fn start_players(&self, stop: &StopSignal) -> Result<Vec<[Contestant; 2]>> {
+    fn start_players(&self, stop: &StopSignal) -> Result<Vec<[RunningPlayer; 2]>> {
         let jobs = (self.jobs as u64).min(self.games).max(1) as usize;
         let start_both = |job: usize| {
             let mut conditions = self.conditions;
@@ -161,50 +161,50 @@ impl<'a> Match<'a> {
     }
 }
 
-impl SeatedMatch<'_> {
+impl StartedMatch<'_> {
     /// What the user should know before play begins.
     pub fn notices(&self) -> impl Iterator<Item = &str> {
-        let of_players = self.tables[0].iter().flat_map(|contestant| &contestant.notices);
+        let of_players = self.players_by_job[0].iter().flat_map(|running| &running.notices);
         of_players.chain(self.files.iter().flat_map(FileWatch::notices)).map(String::as_str)
     }
 
     /// What a move may cost A, and B.
     pub fn limits(&self) -> [Limit; 2] {
-        self.tables[0].each_ref().map(|contestant| contestant.limit)
+        self.players_by_job[0].each_ref().map(|running| running.limit)
     }
 
     /// A and B.
-    pub fn contestants(&self) -> &[Contestant; 2] {
-        &self.tables[0]
+    pub fn running_players(&self) -> &[RunningPlayer; 2] {
+        &self.players_by_job[0]
     }
 
     /// Plays the games that the database lacks, until all are done, the test decides, more would add
     /// nothing, or `stop` is raised. Among players that repeat, the result does not depend on the
     /// number of jobs.
     pub fn play(self, stop: &StopSignal, mut on_progress: impl FnMut(&Tally)) -> Result<Tally> {
-        let Self { contest, tables, archive, mut files } = self;
-        let detail = match archive {
+        let Self { contest, players_by_job, store, mut files } = self;
+        let detail = match store {
             None => Detail::Result,
             Some(_) if contest.keeps_notes => Detail::Notes,
             Some(_) => Detail::Moves,
         };
         let (schedule, halt) =
             (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
-        let ledger = Ledger::new(contest.games, schedule.openings(), contest.sprt);
-        let books = Mutex::new(Books { ledger, archive });
+        let ordered_tally = OrderedTally::new(contest.games, schedule.openings(), contest.sprt);
+        let shared = Mutex::new(SharedState { ordered_tally, store });
         let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
-        let mut save = |moment: Moment| {
+        let mut save = |moment: RunPhase| {
             let has_news =
                 files.as_mut().is_some_and(|files| contest.check_files(files, moment, stop));
-            let mut books = lock(&books);
-            if let Some((archive, files)) = books.archive.as_mut().zip(files.as_ref()) {
-                if has_news || moment == Moment::End {
-                    archive.save_file_history(&files.history(moment))?;
+            let mut shared = lock(&shared);
+            if let Some((store, files)) = shared.store.as_mut().zip(files.as_ref()) {
+                if has_news || moment == RunPhase::End {
+                    store.save_file_history(&files.history(moment))?;
                 }
-                archive.save(stop)?;
+                store.save(stop)?;
             }
             let has_restarted =
-                contest.conditions.restart || books.ledger.tally.fault_counts() != [0; 2];
+                contest.conditions.restart || shared.ordered_tally.tally.fault_counts() != [0; 2];
             match &files {
                 Some(files) if has_restarted && !stop.is_raised() => files.refuse_edits(),
                 _ => Ok(()),
@@ -217,16 +217,17 @@ impl SeatedMatch<'_> {
             // Nothing is sent: the channel only tells when the last job has ended.
             let (working, all_done) = mpsc::channel::<()>();
             let mut jobs = Vec::new();
-            for contestants in tables {
-                let (working, books, schedule, halt) = (working.clone(), &books, &schedule, &halt);
+            for running_players in players_by_job {
+                let (working, shared, schedule, halt) =
+                    (working.clone(), &shared, &schedule, &halt);
                 let training = &training;
                 let job = move || {
                     let _working = working;
                     let _halt_on_panic = HaltOnPanic(halt);
-                    let mut table =
-                        Table::new(contestants, contest.conditions.margin, detail, halt);
-                    table.train(training);
-                    work(table, schedule, books, stop).inspect_err(|_| _ = halt.raise())
+                    let mut game_runner =
+                        GameRunner::new(running_players, contest.conditions.margin, detail, halt);
+                    game_runner.train(training);
+                    work(game_runner, schedule, shared, stop).inspect_err(|_| _ = halt.raise())
                 };
                 let job = thread::Builder::new().spawn_scoped(scope, job);
                 jobs.push(job.map_err(no_thread).inspect_err(|_| _ = halt.raise()));
@@ -234,20 +235,22 @@ impl SeatedMatch<'_> {
             drop(working);
             let mut saved = Ok(());
             while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                saved = saved.and_then(|()| save(Moment::Play));
+                saved = saved.and_then(|()| save(RunPhase::Play));
                 if contest.duration.is_some_and(|duration| started.elapsed() >= duration) {
-                    lock(&books).ledger.end_with_this_pair();
+                    lock(&shared).ordered_tally.end_with_this_pair();
                 }
-                let tally = lock(&books).ledger.tally.clone();
-                if stop.is_raised() || saved.is_err() || lock(&books).ledger.has_concluded() {
+                let tally = lock(&shared).ordered_tally.tally.clone();
+                if stop.is_raised() || saved.is_err() || lock(&shared).ordered_tally.has_concluded()
+                {
                     halt.raise();
                 }
                 on_progress(&tally);
             }
             jobs.into_iter().try_for_each(|job| join(job?)).and(saved)
         });
-        worked.and(save(Moment::End))?;
-        let mut tally = books.into_inner().unwrap_or_else(PoisonError::into_inner).ledger.close();
+        worked.and(save(RunPhase::End))?;
+        let mut tally =
+            shared.into_inner().unwrap_or_else(PoisonError::into_inner).ordered_tally.close();
         tally.notices.extend(files.iter().flat_map(FileWatch::final_notices));
         Ok(tally)
     }
@@ -255,38 +258,38 @@ impl SeatedMatch<'_> {
 
 /// One job: claims games and plays them, until none is left.
 fn work(
-    mut table: Table,
+    mut game_runner: GameRunner,
     schedule: &Schedule,
-    books: &Mutex<Books>,
+    shared: &Mutex<SharedState>,
     stop: &StopSignal,
 ) -> Result<()> {
-    let mut open = lock(books);
+    let mut open = lock(shared);
     while !stop.is_raised()
-        && !table.is_halted()
-        && let Some(game) = open.ledger.claim()
+        && !game_runner.is_halted()
+        && let Some(game) = open.ordered_tally.claim()
     {
-        let fixture = schedule.fixture(game);
-        let opening = opening_key(fixture.setup.text());
+        let scheduled = schedule.scheduled(game);
+        let opening = opening_key(scheduled.setup.text());
         // Counted before the lock is let go, so that a test that was decided starts no game.
-        if let Some(archive) = &open.archive
-            && let Some(result) = archive.find(&fixture)?
+        if let Some(store) = &open.store
+            && let Some(result) = store.find(&scheduled)?
         {
-            open.ledger.enter(game, ledger::Entry { opening, result, was_stored: true });
+            open.ordered_tally.enter(game, FinishedGame { opening, result, was_stored: true });
             drop(open);
-            open = lock(books);
+            open = lock(shared);
             continue;
         }
         drop(open);
-        let Some(played) = table.play(&fixture) else { break };
-        open = lock(books);
+        let Some(played) = game_runner.play(&scheduled) else { break };
+        open = lock(shared);
         // A game that does not count would make the database tell another story than the match.
-        if open.ledger.has_concluded() {
+        if open.ordered_tally.has_concluded() {
             break;
         }
         let result = played.result.clone();
-        open.ledger.enter(game, ledger::Entry { opening, result, was_stored: false });
-        if let Some(archive) = &mut open.archive {
-            archive.add(fixture, played, stop)?;
+        open.ordered_tally.enter(game, FinishedGame { opening, result, was_stored: false });
+        if let Some(store) = &mut open.store {
+            store.add(scheduled, played, stop)?;
         }
     }
     Ok(())

@@ -33,7 +33,7 @@ pub(crate) fn opening_key(text: &str) -> u64 {
 }
 
 /// One game of a match.
-pub struct Fixture {
+pub struct ScheduledGame {
     /// Its opening or map.
     pub setup: Arc<dyn Setup>,
     /// The same for both games of a pair, unless each has a fresh symmetric set-up.
@@ -42,7 +42,7 @@ pub struct Fixture {
     pub side_of_a: Side,
 }
 
-impl Fixture {
+impl ScheduledGame {
     /// Turns something held for A and B into the same for the first and second side, or back.
     pub fn swap<T>(&self, mut both: [T; 2]) -> [T; 2] {
         both.swap(0, self.side_of_a.index());
@@ -84,7 +84,7 @@ impl Schedule {
     }
 
     /// The game numbered `game`, from 0.
-    pub fn fixture(&self, game: u64) -> Fixture {
+    pub fn scheduled(&self, game: u64) -> ScheduledGame {
         let pair = game / 2;
         let (setup, seed) = match self {
             Self::Listed(list) => {
@@ -102,6 +102,6 @@ impl Schedule {
             }
         };
         let seed = Seed(seed.0 >> (u64::BITS - SEED_BITS));
-        Fixture { setup, seed, side_of_a: Side::BOTH[(game % 2) as usize] }
+        ScheduledGame { setup, seed, side_of_a: Side::BOTH[(game % 2) as usize] }
     }
 }

@@ -5,24 +5,24 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use crate::statistics::{Encounter, ratings};
-use crate::{Catalogue, Entrant, Estimate, Meeting};
+use crate::{EntryStatus, Estimate, GameIndex, HeadToHead};
 
 /// One player's line.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Its place in the catalogue's list.
+    /// Its place in the index's list.
     pub player: usize,
     /// Its name.
     pub name: String,
     /// From 1, and shared by equal points. Staff have none.
     pub rank: Option<usize>,
     /// What is known of it besides its games.
-    pub entrant: Entrant,
+    pub entrant: EntryStatus,
     /// Its games against all.
-    pub total: Meeting,
-    /// Its games against each opponent, in the order of the catalogue's list.
-    pub meetings: Vec<(usize, Meeting)>,
+    pub total: HeadToHead,
+    /// Its games against each opponent, in the order of the index's list.
+    pub meetings: Vec<(usize, HeadToHead)>,
     /// In Elo, where the average is 0. Games against broken players do not count towards it.
     pub rating: Option<Estimate>,
 }
@@ -64,19 +64,19 @@ impl Standing {
 pub struct Standings(pub Vec<Standing>);
 
 impl Standings {
-    /// The table of a catalogue's finished games.
-    pub fn of(catalogue: &Catalogue) -> Self {
+    /// The table of a index's finished games.
+    pub fn of(game_index: &GameIndex) -> Self {
         let line = |(player, name): (usize, &String)| Standing {
             player,
             name: name.clone(),
             rank: None,
-            entrant: catalogue.entrants.get(player).cloned().unwrap_or_default(),
-            total: Meeting::default(),
+            entrant: game_index.entrants.get(player).cloned().unwrap_or_default(),
+            total: HeadToHead::default(),
             meetings: Vec::new(),
             rating: None,
         };
-        let mut lines = Vec::from_iter(catalogue.players.iter().enumerate().map(line));
-        let (meetings, mut rated) = (catalogue.meetings(), vec![Vec::new(); lines.len()]);
+        let mut lines = Vec::from_iter(game_index.players.iter().enumerate().map(line));
+        let (meetings, mut rated) = (game_index.meetings(), vec![Vec::new(); lines.len()]);
         for (&[player, opponent], meeting) in &meetings {
             lines[player].total.include(meeting);
             lines[player].meetings.push((opponent, *meeting));

@@ -5,14 +5,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{
-    Action, Aftermath, Agent, Briefing, Forfeit, Limit, RandomAgent, Reason, Seed, Side,
+    Action, Agent, Briefing, Forfeit, Limit, PlayerLog, RandomAgent, Reason, Seed, Side,
     StopSignal, Turn,
 };
-use tetrarch_protocol::Contestant;
+use tetrarch_protocol::RunningPlayer;
 
+use crate::game_runner::{Detail, GameRunner, PlayedGame};
 use crate::runner::TICK;
-use crate::schedule::Fixture;
-use crate::table::{Detail, Played, Table};
+use crate::schedule::ScheduledGame;
 
 /// Enough for each seat of a team to act.
 const LEAST_DECISIONS: u32 = 2;
@@ -21,13 +21,13 @@ const LONGEST: Duration = Duration::from_secs(60);
 const LONGEST_ONCE_STOPPED: Duration = Duration::from_secs(2);
 
 /// Resigns once it has been seen at work.
-struct Curtailed {
+struct TrialAgent {
     agent: Box<dyn Agent>,
     decisions: u32,
     deadline: Instant,
 }
 
-impl Agent for Curtailed {
+impl Agent for TrialAgent {
     fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
         self.agent.new_game(side, seed, stop)
     }
@@ -48,26 +48,26 @@ impl Agent for Curtailed {
         self.agent.time_charged()
     }
 
-    fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
+    fn end_game(&mut self, winner: Option<Side>) -> PlayerLog {
         self.agent.end_game(winner)
     }
 }
 
 /// Plays A for two decisions, and then for the rest of `duration`. Returns `None` if stopped.
 pub fn trial(
-    contestant: Contestant,
-    fixture: &Fixture,
+    running: RunningPlayer,
+    scheduled: &ScheduledGame,
     margin: Duration,
     duration: Duration,
     stop: &StopSignal,
-) -> Option<Played> {
+) -> Option<PlayedGame> {
     let curtailed =
-        Curtailed { agent: contestant.agent, decisions: 0, deadline: Instant::now() + duration };
-    let contestants = [
-        Contestant::in_process(Box::new(curtailed), contestant.limit),
-        Contestant::in_process(Box::<RandomAgent>::default(), Limit::None),
+        TrialAgent { agent: running.agent, decisions: 0, deadline: Instant::now() + duration };
+    let running_players = [
+        RunningPlayer::in_process(Box::new(curtailed), running.limit),
+        RunningPlayer::in_process(Box::<RandomAgent>::default(), Limit::None),
     ];
-    Table::new(contestants, margin, Detail::Moves, stop).play(fixture)
+    GameRunner::new(running_players, margin, Detail::Moves, stop).play(scheduled)
 }
 
 /// Runs a trial that must not hold up the run around it. Its own signal is raised a little after

@@ -31,11 +31,11 @@ pub(crate) struct Arguments {
     pub command: Command,
 
     #[command(flatten)]
-    globals: Globals,
+    globals: GlobalFlags,
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Globals {
+pub(crate) struct GlobalFlags {
     /// Print JSON Lines, and nothing else, on standard output
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
@@ -109,7 +109,7 @@ pub(crate) struct GameName {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Rules {
+pub(crate) struct RulesFlags {
     /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, capture has maintained and berkeley, and fruit has kit and server
     #[arg(long, value_name = "NAME")]
     pub rules: Option<String>,
@@ -119,7 +119,7 @@ pub(crate) struct Rules {
     pub variant: Option<String>,
 }
 
-impl Rules {
+impl RulesFlags {
     pub fn rulebook<G: Game>(&self) -> Result<Alternating<G>> {
         let mut rulebook = Alternating::default();
         if let Some(name) = &self.rules {
@@ -144,7 +144,7 @@ pub(crate) fn refuse_flags(game: &str, flags: &[(&str, bool)]) -> Result<()> {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Maps {
+pub(crate) struct MapFlags {
     /// For capture a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard; for fruit a board's number or file; match takes several
     #[arg(long = "map", value_name = "MAP", help_heading = "Games on maps")]
     pub names: Vec<String>,
@@ -154,7 +154,7 @@ pub(crate) struct Maps {
     pub move_limit: Option<u32>,
 }
 
-impl Maps {
+impl MapFlags {
     pub fn refuse(&self, game: &str) -> Result<()> {
         let (has_map, has_limit) = (!self.names.is_empty(), self.move_limit.is_some());
         refuse_flags(game, &[("--map", has_map), ("--move-limit", has_limit)])
@@ -162,7 +162,7 @@ impl Maps {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Where {
+pub(crate) struct PositionFlags {
     /// The position to start from [default: the variant's start]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "variant")]
     position: Option<String>,
@@ -188,10 +188,10 @@ pub(crate) struct Where {
     pub map: Option<String>,
 
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RulesFlags,
 }
 
-impl Where {
+impl PositionFlags {
     pub fn is_set_up(&self) -> bool {
         self.position.is_some() || self.moves.is_some() || self.from.is_some()
     }
@@ -253,7 +253,7 @@ impl Where {
 
 #[derive(Debug, Args)]
 #[group(multiple = false)]
-pub(crate) struct Limits {
+pub(crate) struct LimitFlags {
     /// Time for each move, such as 100ms or 2s
     #[arg(long, value_parser = Limit::parse_time, allow_hyphen_values = true)]
     time: Option<Limit>,
@@ -267,14 +267,14 @@ pub(crate) struct Limits {
     nodes: Option<Limit>,
 }
 
-impl Limits {
+impl LimitFlags {
     pub fn given(&self) -> Option<Limit> {
         self.time.or(self.depth).or(self.nodes)
     }
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Machine {
+pub(crate) struct ResourceFlags {
     /// Search threads [default: all cores]
     #[arg(long, value_name = "N", env = "TETRARCH_THREADS", value_parser = thread_count())]
     threads: Option<usize>,
@@ -284,7 +284,7 @@ pub(crate) struct Machine {
     hash: usize,
 }
 
-impl Machine {
+impl ResourceFlags {
     pub fn resources(&self, kernel: InstructionSet) -> Resources {
         Resources {
             threads: or_all_cores(self.threads),
@@ -296,7 +296,7 @@ impl Machine {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct Guests {
+pub(crate) struct GuestFlags {
     /// How far past its time a player may go before it loses [default: 100ms]
     #[arg(long, value_name = "TIME", help_heading = "Guests", value_parser = Limit::parse_duration)]
     margin: Option<Duration>,
@@ -315,7 +315,7 @@ pub(crate) struct Guests {
     memory: Option<u64>,
 }
 
-impl Guests {
+impl GuestFlags {
     pub fn conditions(&self, resources: Resources) -> Conditions {
         let mut conditions = Conditions::default();
         conditions.margin = self.margin.unwrap_or(conditions.margin);

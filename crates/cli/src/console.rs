@@ -11,7 +11,7 @@ use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result, StopSignal, files};
 
-use crate::arguments::Globals;
+use crate::arguments::GlobalFlags;
 
 /// The status by which shells know that Ctrl-C ended a program.
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -24,7 +24,7 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub fn new(globals: &Globals) -> Self {
+    pub fn new(globals: &GlobalFlags) -> Self {
         let colour = match globals.color {
             clap::ColorChoice::Auto => AutoStream::choice(&std::io::stdout()),
             clap::ColorChoice::Always => ColorChoice::Always,

@@ -5,26 +5,26 @@ mod board;
 mod commands;
 mod console;
 mod games;
+mod match_flags;
 mod panics;
 mod picture;
 mod report;
-mod terms;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Globals};
+use arguments::{Arguments, Command, GlobalFlags};
 use clap::builder::PossibleValuesParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
-use commands::tournament::Ground;
+use commands::tournament::TournamentGame;
 use console::Console;
 use tetrarch_core::{
     Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable, files,
 };
 use tetrarch_records::Recorded;
-use tetrarch_tournament::Plan;
-use tetrarch_web::Offering;
+use tetrarch_tournament::TournamentConfig;
+use tetrarch_web::PageGame;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -36,8 +36,8 @@ pub struct GameEntry {
     name: &'static str,
     run: fn(&Command, &Console) -> Result<()>,
     own_command: Option<MapCommand>,
-    offering: fn() -> Offering,
-    ground: fn(&Plan) -> Result<Ground>,
+    page_game: fn() -> PageGame,
+    ground: fn(&TournamentConfig) -> Result<TournamentGame>,
 }
 
 impl GameEntry {
@@ -48,8 +48,8 @@ impl GameEntry {
             name: G::NAME,
             run: commands::run::<G>,
             own_command: None,
-            offering: Offering::alternating::<G>,
-            ground: Ground::alternating::<G>,
+            page_game: PageGame::alternating::<G>,
+            ground: TournamentGame::alternating::<G>,
         }
     }
 
@@ -69,8 +69,8 @@ impl GameEntry {
             name: G::NAME,
             run: commands::run_on_maps::<G>,
             own_command: G::MAP_COMMAND,
-            offering: Offering::on_maps::<G>,
-            ground: Ground::on_maps::<G>,
+            page_game: PageGame::on_maps::<G>,
+            ground: TournamentGame::on_maps::<G>,
         }
     }
 
@@ -109,7 +109,7 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         })
     });
     let matches = interface.try_get_matches_from_mut(words).map_err(usage_error)?;
-    let console = Console::new(&Globals::from_arg_matches(&matches).map_err(usage_error)?);
+    let console = Console::new(&GlobalFlags::from_arg_matches(&matches).map_err(usage_error)?);
     if let Some((name, given)) = matches.subcommand()
         && let Some(command) = own_commands().find(|command| command.name == name)
     {
@@ -125,7 +125,7 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);
         console.print(String::from_utf8_lossy(&script))?;
     } else if let Command::Serve(arguments) = &arguments.command {
-        let games = games.iter().map(|game| (game.offering)()).collect();
+        let games = games.iter().map(|game| (game.page_game)()).collect();
         commands::serve::run(games, arguments, &console)?;
     } else if let Command::Tournament(arguments) = &arguments.command {
         commands::tournament::run(games, arguments, &console)?;

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use anstyle::{Ansi256Color, Style};
 use tetrarch_core::{Ink, Picture, Result, Tile};
 
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 use crate::console::Console;
 
 const FLOOR: Ansi256Color = Ansi256Color(16);
@@ -36,7 +36,7 @@ pub(crate) fn draw(picture: &Picture, console: &Console) -> String {
     };
     let rows =
         picture.rows.iter().map(|row| row.chunk_by(|a, b| a.ink == b.ink).map(run).collect());
-    let captions = picture.captions.iter().map(|caption| harmless(caption));
+    let captions = picture.captions.iter().map(|caption| sanitize(caption));
     rows.chain(captions).collect::<Vec<String>>().join("\n")
 }
 

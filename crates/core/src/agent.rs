@@ -99,13 +99,13 @@ pub struct Forfeit {
 
 /// What a player in another process leaves from a game.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Aftermath {
+pub struct PlayerLog {
     /// The CPU time of its processes, where the system tells.
     pub cpu: Option<Duration>,
     /// The end of its standard error.
     pub errors: String,
     /// The end of what else it printed that was no part of its protocol.
-    pub chatter: String,
+    pub stdout: String,
     /// Whether its process was ended by a signal that may have come from outside.
     pub was_killed: bool,
     /// Whether an alarm interrupted it before it had had its time, because the machine was busy.
@@ -148,8 +148,8 @@ pub trait Agent: Send {
     }
 
     /// Hears who won, which is `None` after a draw.
-    fn end_game(&mut self, _winner: Option<Side>) -> Aftermath {
-        Aftermath::default()
+    fn end_game(&mut self, _winner: Option<Side>) -> PlayerLog {
+        PlayerLog::default()
     }
 }
 

@@ -35,7 +35,7 @@ mod spec;
 mod staging;
 pub mod weights_file;
 
-pub use agent::{Aftermath, Agent, Briefing, Forfeit, Notes, RandomAgent, Reason, Turn};
+pub use agent::{Agent, Briefing, Forfeit, Notes, PlayerLog, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
 pub use bitboard::{Bitboard, BitboardIter};
 pub use book::{BookMaker, Booked};

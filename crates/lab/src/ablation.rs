@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use tetrarch_arena::{Match, Tally};
 use tetrarch_core::{Error, Limit, Parameter, Result, StopSignal, quoted};
-use tetrarch_protocol::{Entry, FileHistory, Moment};
+use tetrarch_protocol::{Entry, FileHistory, RunPhase};
 
 use crate::Budget;
 use crate::split::without_repeats;
-use crate::subject::{Subject, audition};
+use crate::subject::{TunedPlayer, check_players};
 
 /// The most games for each variant that a time budget is spent on.
 const MAX_GAMES: u64 = 2000;
@@ -18,7 +18,7 @@ const PILOT_SHARE: f64 = 0.02;
 /// What is to be found out. With no names, it is asked of every parameter that can be switched off.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Question {
+pub enum AblationKind {
     /// What is lost when each is switched off, or gained when it is switched on.
     Each(Vec<String>),
     /// How strong the player is with each alone among them.
@@ -30,7 +30,7 @@ pub enum Question {
 /// How a variant differs from the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Change {
+pub enum OptionChange {
     /// It lacks the feature.
     Off,
     /// It has the feature, and the player does not.
@@ -41,7 +41,7 @@ pub enum Change {
     Set,
 }
 
-impl Change {
+impl OptionChange {
     /// The word in output.
     pub const fn name(self) -> &'static str {
         match self {
@@ -56,11 +56,11 @@ impl Change {
 /// One variant, and how it did.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct AblationResult {
     /// The parameter.
     pub name: String,
     /// What was done to it.
-    pub change: Change,
+    pub change: OptionChange,
     /// Its value in the variant.
     pub value: String,
     /// The variant's games.
@@ -73,16 +73,17 @@ pub struct Finding {
     pub is_clear: bool,
 }
 
-impl Finding {
+impl AblationResult {
     /// [`elo`](Self::elo), but that what is switched off is worth what its lack costs.
     pub fn worth(&self) -> Option<f64> {
-        self.elo.map(|elo| if self.change == Change::Off { 0.0 - elo } else { elo })
+        self.elo.map(|elo| if self.change == OptionChange::Off { 0.0 - elo } else { elo })
     }
 
     /// The interval for that.
     pub fn worth_interval(&self) -> Option<[f64; 2]> {
-        self.interval
-            .map(|[low, high]| if self.change == Change::Off { [-high, -low] } else { [low, high] })
+        self.interval.map(|[low, high]| {
+            if self.change == OptionChange::Off { [-high, -low] } else { [low, high] }
+        })
     }
 
     /// Half its width.
@@ -92,14 +93,14 @@ impl Finding {
 
     /// A number by which to rank findings, which an unbounded one has too.
     pub fn rank(&self) -> f64 {
-        let is_good = (self.tally.wins > self.tally.losses) != (self.change == Change::Off);
+        let is_good = (self.tally.wins > self.tally.losses) != (self.change == OptionChange::Off);
         self.worth().unwrap_or(if is_good { f64::INFINITY } else { f64::NEG_INFINITY })
     }
 }
 
-struct Variant {
+struct PlayerVariant {
     name: String,
-    change: Change,
+    change: OptionChange,
     value: String,
     player: Entry,
 }
@@ -109,14 +110,14 @@ pub struct Ablation<'a> {
     /// The player itself against the opponent.
     terms: Match<'a>,
     has_opponent: bool,
-    variants: Vec<Variant>,
+    variants: Vec<PlayerVariant>,
     notices: Vec<String>,
     limit: Limit,
 }
 
-fn variants(subject: &Subject, question: &Question) -> Result<Vec<Variant>> {
+fn variants(subject: &TunedPlayer, question: &AblationKind) -> Result<Vec<PlayerVariant>> {
     let is_on = |it: &Parameter| it.off != Some(it.value);
-    let variant = |it: &Parameter, change, value, player| Variant {
+    let variant = |it: &Parameter, change, value, player| PlayerVariant {
         name: it.name.clone(),
         change,
         value: it.text(value),
@@ -144,24 +145,27 @@ fn variants(subject: &Subject, question: &Question) -> Result<Vec<Variant>> {
     let off = |it: &Parameter| it.off.unwrap_or(it.value);
     let on = |it: &Parameter| it.on.filter(|_| !is_on(it)).unwrap_or(it.value);
     match question {
-        Question::Each(names) => {
+        AblationKind::Each(names) => {
             let toggled = |it: &Parameter| {
-                let (change, value) =
-                    if is_on(it) { (Change::Off, off(it)) } else { (Change::On, on(it)) };
+                let (change, value) = if is_on(it) {
+                    (OptionChange::Off, off(it))
+                } else {
+                    (OptionChange::On, on(it))
+                };
                 variant(it, change, value, subject.with([(it, value)]))
             };
             Ok(switchable(names)?.iter().map(toggled).collect())
         }
-        Question::Only(names) => {
+        AblationKind::Only(names) => {
             let mut all = switchable(names)?;
             all.retain(|it| is_on(it) || !names.is_empty());
             let alone = |kept: &Parameter| {
                 let values = all.iter().map(|it| (it, if it == kept { on(it) } else { off(it) }));
-                variant(kept, Change::Only, on(kept), subject.with(values))
+                variant(kept, OptionChange::Only, on(kept), subject.with(values))
             };
             Ok(all.iter().map(alone).collect())
         }
-        Question::Sweep(name, values) => {
+        AblationKind::Sweep(name, values) => {
             let set = |value: &String| {
                 let mut player = subject.player.clone();
                 // A limit is part of a player's name.
@@ -172,9 +176,9 @@ fn variants(subject: &Subject, question: &Question) -> Result<Vec<Variant>> {
                     Some(spec) => player = spec.with_option(name, value)?.to_string().parse()?,
                     None => player.set_option(name, value),
                 }
-                Ok(Variant {
+                Ok(PlayerVariant {
                     name: name.clone(),
-                    change: Change::Set,
+                    change: OptionChange::Set,
                     value: value.clone(),
                     player,
                 })
@@ -193,8 +197,8 @@ impl<'a> Ablation<'a> {
     /// Makes the variants, and checks that each can start. They meet `opponent`, or else the subject.
     /// Of `terms`, the players and the number of games are ignored.
     pub fn new(
-        subject: &Subject,
-        question: &Question,
+        subject: &TunedPlayer,
+        question: &AblationKind,
         opponent: Option<Entry>,
         terms: &Match<'a>,
         stop: &StopSignal,
@@ -206,13 +210,13 @@ impl<'a> Ablation<'a> {
         let (mut terms, has_opponent) = (terms.clone(), opponent.is_some());
         terms.players =
             [subject.player.clone(), opponent.unwrap_or_else(|| subject.player.clone())];
-        let heard = audition(&terms, stop)?;
+        let checked = check_players(&terms, stop)?;
         let mut ablation =
-            Self { terms, has_opponent, variants, notices: heard.notices, limit: heard.limit };
+            Self { terms, has_opponent, variants, notices: checked.notices, limit: checked.limit };
         for variant in &ablation.variants {
-            let heard = audition(&ablation.contest(&variant.player, 2), stop)?;
+            let checked = check_players(&ablation.contest(&variant.player, 2), stop)?;
             let news: Vec<_> =
-                heard.notices.into_iter().filter(|it| !ablation.notices.contains(it)).collect();
+                checked.notices.into_iter().filter(|it| !ablation.notices.contains(it)).collect();
             ablation.notices.extend(news);
         }
         Ok(ablation)
@@ -261,7 +265,7 @@ impl<'a> Ablation<'a> {
         games: u64,
         stop: &StopSignal,
         mut on_progress: impl FnMut(u64, &str),
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<AblationResult>> {
         let mut files = self.terms.watch_files(None, &FileHistory::default())?;
         let mut done = 0;
         let mut play = |player: &Entry, label: &str| {
@@ -270,7 +274,7 @@ impl<'a> Ablation<'a> {
             let show = |tally: &Tally| on_progress(done + tally.games(), label);
             let tally = contest.seat(stop).and_then(|seated| seated.play(stop, show));
             done += games;
-            self.terms.check_files(&mut files, Moment::End, stop);
+            self.terms.check_files(&mut files, RunPhase::End, stop);
             if stop.is_raised() { Ok(None) } else { files.refuse_edits().and(tally).map(Some) }
         };
         let (mut own_elo, mut own_error) = (Some(0.0), Some(0.0));
@@ -285,7 +289,7 @@ impl<'a> Ablation<'a> {
             }
         }
         let mut findings = Vec::new();
-        for Variant { name, change, value, player } in &self.variants {
+        for PlayerVariant { name, change, value, player } in &self.variants {
             let Some(tally) = play(player, &format!("{name}={value}"))? else { break };
             let elo = tally.evidence.elo().zip(own_elo).map(|(elo, own)| elo - own);
             let error = match (error_of(&tally), own_error) {
@@ -297,7 +301,7 @@ impl<'a> Ablation<'a> {
                 Some([low, high]) => low > 0.0 || high < 0.0,
                 None => tally.evidence.is_unanimous() && own_error.is_some() && elo != Some(0.0),
             };
-            findings.push(Finding {
+            findings.push(AblationResult {
                 name: name.clone(),
                 change: *change,
                 value: value.clone(),

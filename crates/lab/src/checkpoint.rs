@@ -8,7 +8,7 @@ use tetrarch_protocol::{FileHistory, FileWatch};
 use crate::fit::Fit;
 use crate::spsa::Spsa;
 
-/// The payload is a [`State`] as JSON.
+/// The payload is a [`TuningState`] as JSON.
 const FORMAT: Format = Format { kind: "tuning checkpoint", version: 1 };
 const MAX_MEGABYTES: u64 = 64;
 const MAX_HISTORY: u64 = 256;
@@ -20,7 +20,7 @@ pub(crate) enum Optimizer {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct State {
+pub(crate) struct TuningState {
     /// Everything that the result depends on, by name, so that only the same run resumes.
     settings: Vec<(String, String)>,
     pub optimizer: Optimizer,
@@ -35,7 +35,7 @@ pub(crate) struct State {
     pub files: Option<FileHistory>,
 }
 
-impl State {
+impl TuningState {
     pub fn new(settings: Vec<(String, String)>, optimizer: Optimizer) -> Self {
         let mut state = Self {
             settings,

@@ -1,6 +1,6 @@
 //! Improving any game's players, and finding out what their ideas are worth.
 //!
-//! A [`Run`] trains a network. A [`Tuner`] improves the parameters of a [`Subject`], and an
+//! A [`TrainingRun`] trains a network. A [`Tuner`] improves the parameters of a [`TunedPlayer`], and an
 //! [`Ablation`] measures them. Both take their game, set-ups and limits from a
 //! [`Match`](tetrarch_arena::Match).
 
@@ -18,11 +18,11 @@ mod tuner;
 use std::fmt;
 use std::time::Duration;
 
-pub use ablation::{Ablation, Change, Finding, Question};
+pub use ablation::{Ablation, AblationKind, AblationResult, OptionChange};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use subject::Subject;
+pub use subject::TunedPlayer;
 use tetrarch_core::{Error, Result};
-pub use training::{Origin, Run, Training};
+pub use training::{InitialWeights, Training, TrainingRun};
 pub use tuner::{Method, Tuner, Tuning};
 
 /// What an experiment may cost.

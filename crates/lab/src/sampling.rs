@@ -11,7 +11,7 @@ use tetrarch_protocol::Entry;
 
 use crate::fit::Sample;
 use crate::split::draw;
-use crate::subject::Subject;
+use crate::subject::TunedPlayer;
 
 /// Random moves show what the positions that the player would avoid are worth.
 const RANDOM_SHARE: f64 = 0.06;
@@ -29,7 +29,7 @@ pub(crate) struct Sampler {
 impl Sampler {
     pub fn new(
         terms: &Match,
-        subject: &Subject,
+        subject: &TunedPlayer,
         weights: &[Parameter],
         values: &[f64],
     ) -> Result<Self> {
@@ -143,7 +143,7 @@ impl Sampler {
 /// another size of board.
 pub(crate) fn idle_weights(
     terms: &Match,
-    subject: &Subject,
+    subject: &TunedPlayer,
     weights: &[Parameter],
 ) -> Result<Vec<String>> {
     // A weight of zero would hide those that it multiplies.

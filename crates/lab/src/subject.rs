@@ -15,7 +15,7 @@ const MAX_RANGES_MEGABYTES: u64 = 1;
 /// The player that an experiment is about.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Subject {
+pub struct TunedPlayer {
     /// The player, at the start that its ranges give.
     pub player: Entry,
     /// All its parameters.
@@ -24,7 +24,7 @@ pub struct Subject {
     pub is_built_in: bool,
 }
 
-impl Subject {
+impl TunedPlayer {
     /// A guest has the parameters of the file `ranges`. A built-in player has its own, and those that
     /// the file leaves out become fixed.
     pub fn new(rulebook: &dyn Rulebook, player: Entry, ranges: Option<&Path>) -> Result<Self> {
@@ -135,7 +135,7 @@ fn names(key: &str, name: &str) -> bool {
 }
 
 /// What starting a match's players has shown.
-pub(crate) struct Audition {
+pub(crate) struct PlayerCheck {
     pub notices: Vec<String>,
     pub limit: Limit,
     /// All that decides A's play.
@@ -143,13 +143,13 @@ pub(crate) struct Audition {
 }
 
 /// Starts the players without playing. Fails if A has been given a misspelt option.
-pub(crate) fn audition(contest: &Match, stop: &StopSignal) -> Result<Audition> {
+pub(crate) fn check_players(contest: &Match, stop: &StopSignal) -> Result<PlayerCheck> {
     let mut contest = contest.clone();
     contest.jobs = 1;
     contest.watches_files = false;
     let seated = contest.seat(stop)?;
-    let (player, contestant) = (&contest.players[0], &seated.contestants()[0]);
-    let known = &contestant.announced;
+    let (player, running) = (&contest.players[0], &seated.running_players()[0]);
+    let known = &running.announced;
     // An engine may take options that it does not announce, so only a near miss is refused.
     for (name, _) in player.options() {
         let likeness = |it: &String| {
@@ -165,6 +165,6 @@ pub(crate) fn audition(contest: &Match, stop: &StopSignal) -> Result<Audition> {
     let mut notices: Vec<_> = seated.notices().map(String::from).collect();
     let mut seen = std::collections::HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
-    let identity = player.settings(&contest.conditions) + &contestant.agent.edition();
-    Ok(Audition { notices, limit: contestant.limit, identity })
+    let identity = player.settings(&contest.conditions) + &running.agent.edition();
+    Ok(PlayerCheck { notices, limit: running.limit, identity })
 }

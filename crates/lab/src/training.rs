@@ -18,7 +18,7 @@ const MAX_MEGABYTES: u64 = 512;
 
 /// The weights that a run starts from.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Origin {
+pub enum InitialWeights {
     /// Random numbers.
     Nothing,
     /// The weights inside the program.
@@ -27,7 +27,7 @@ pub enum Origin {
     File(PathBuf),
 }
 
-impl Origin {
+impl InitialWeights {
     /// As a checkpoint of version 1 has it.
     fn name(&self) -> String {
         match self {
@@ -44,7 +44,7 @@ pub struct Training {
     /// The rounds to play.
     pub plan: TrainingPlan,
     /// The starting point.
-    pub origin: Origin,
+    pub origin: InitialWeights,
     /// The weights file, which is written after every round.
     pub output: PathBuf,
     /// Whether a weights file, and a checkpoint of another run, are replaced and not refused.
@@ -56,7 +56,7 @@ pub struct Training {
 }
 
 /// A training run in progress.
-pub struct Run {
+pub struct TrainingRun {
     learner: Box<dyn Learner>,
     pool: ThreadPool,
     /// Names everything that the result depends on, so that only the same run resumes.
@@ -75,17 +75,17 @@ fn split_line(bytes: &[u8]) -> (String, &[u8]) {
     (String::from_utf8_lossy(&bytes[..end]).into(), bytes.get(end + 1..).unwrap_or_default())
 }
 
-impl Run {
+impl TrainingRun {
     /// Starts a run, or resumes it if its checkpoint lies beside the output.
     pub fn open<G: Trainable>(game: &str, training: &Training) -> Result<Self> {
         let Training { plan, origin, output, overwrite, threads, kernel } = training;
         let learner = |weights| G::learner(*plan, weights, *kernel);
         let (learner, start) = match origin {
-            Origin::Nothing => (learner(None)?, "nothing".to_owned()),
-            Origin::BuiltIn => {
+            InitialWeights::Nothing => (learner(None)?, "nothing".to_owned()),
+            InitialWeights::BuiltIn => {
                 (learner(Some(G::BUILT_IN))?, format!("weights {}", Checksum::of(G::BUILT_IN)))
             }
-            Origin::File(path) => {
+            InitialWeights::File(path) => {
                 let weights = files::read(path, MAX_MEGABYTES)?;
                 let learner = G::learner(*plan, Some(&weights), *kernel);
                 let learner = learner.map_err(|error| error.at(path.display()))?;

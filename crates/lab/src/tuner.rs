@@ -8,15 +8,15 @@ use rayon::ThreadPool;
 use tetrarch_arena::{Match, Tally};
 use tetrarch_core::files::Claim;
 use tetrarch_core::{Error, Limit, Parameter, Result, Seed, SelfPlay, Setups, StopSignal, quoted};
-use tetrarch_protocol::{FileWatch, Moment};
+use tetrarch_protocol::{FileWatch, RunPhase};
 
 use crate::Budget;
-use crate::checkpoint::{Optimizer, State};
+use crate::checkpoint::{Optimizer, TuningState};
 use crate::fit::{Fit, Sample};
 use crate::sampling::{Sampler, idle_weights};
 use crate::split::{draw, fingerprint, split, without_repeats};
 use crate::spsa::{Spsa, Trial};
-use crate::subject::{Subject, audition};
+use crate::subject::{TunedPlayer, check_players};
 
 /// The share of a time budget that the check gets.
 const CHECK_SHARE: f64 = 0.15;
@@ -44,7 +44,7 @@ impl fmt::Display for Method {
 #[non_exhaustive]
 pub struct Tuning {
     /// The player.
-    pub subject: Subject,
+    pub subject: TunedPlayer,
     /// The names of the parameters. With none, all that are not fixed.
     pub parameters: Vec<String>,
     /// By default, fitting if they are all weights.
@@ -61,7 +61,7 @@ pub struct Tuning {
 
 impl Tuning {
     /// All the subject's parameters, by the method that suits them.
-    pub fn new(subject: Subject, budget: Budget, checkpoint: PathBuf) -> Self {
+    pub fn new(subject: TunedPlayer, budget: Budget, checkpoint: PathBuf) -> Self {
         Self {
             subject,
             parameters: Vec::new(),
@@ -121,7 +121,7 @@ pub struct Tuner<'a> {
     parameters: Vec<Parameter>,
     notices: Vec<String>,
     limit: Limit,
-    state: State,
+    state: TuningState,
     files: FileWatch,
     checkpoint: Claim,
     pool: ThreadPool,
@@ -136,10 +136,10 @@ impl<'a> Tuner<'a> {
         terms.players = [tuning.subject.player.clone(), tuning.subject.player.clone()];
         let (parameters, method) = tuning.choose(&terms)?;
         let mut checkpoint = Claim::new(&tuning.checkpoint)?;
-        let history = State::saved_files(&checkpoint).unwrap_or_default();
+        let history = TuningState::saved_files(&checkpoint).unwrap_or_default();
         let mut files = terms.watch_files(Some(&tuning.checkpoint), &history)?;
-        let heard = audition(&terms, stop)?;
-        terms.check_files(&mut files, Moment::Start, stop);
+        let checked = check_players(&terms, stop)?;
+        terms.check_files(&mut files, RunPhase::Start, stop);
         let digest = |text: String| format!("{:08x}", crc32fast::hash(text.as_bytes()));
         let described =
             |it: &Parameter| format!("{} {} {:?} {}", it.name, it.value, it.range, it.step);
@@ -147,18 +147,20 @@ impl<'a> Tuner<'a> {
             ("game", format!("{} ({})", terms.rulebook.game(), terms.rulebook.rules())),
             ("method", method.to_string()),
             ("budget", tuning.budget.to_string()),
-            ("limit", heard.limit.to_string()),
+            ("limit", checked.limit.to_string()),
             ("seed", terms.seed.0.to_string()),
             ("openings or maps", format!("{:08x}", fingerprint(&terms.setups))),
             ("parameters and ranges", digest(parameters.iter().map(described).collect())),
-            ("player", digest(heard.identity)),
+            ("player", digest(checked.identity)),
         ];
         let optimizer = match method {
             Method::Fit => Optimizer::Fit(Fit::new(&parameters)),
             Method::Spsa => Optimizer::Spsa(Spsa::new(&parameters)),
         };
-        let mut state =
-            State::new(settings.map(|(name, value)| (name.to_owned(), value)).into(), optimizer);
+        let mut state = TuningState::new(
+            settings.map(|(name, value)| (name.to_owned(), value)).into(),
+            optimizer,
+        );
         match state.resume(&checkpoint, &files) {
             Ok(Some(saved)) => state = saved,
             Err(error) if !tuning.overwrite => return Err(error),
@@ -173,8 +175,8 @@ impl<'a> Tuner<'a> {
             terms,
             held_out,
             parameters,
-            notices: heard.notices,
-            limit: heard.limit,
+            notices: checked.notices,
+            limit: checked.limit,
             state,
             files,
             checkpoint,
@@ -183,7 +185,7 @@ impl<'a> Tuner<'a> {
         })
     }
 
-    fn save(&mut self, moment: Moment) -> Result<()> {
+    fn save(&mut self, moment: RunPhase) -> Result<()> {
         self.state.files = Some(self.files.history(moment).without_doubts());
         self.saved_at = Instant::now();
         self.state.save(&self.checkpoint)
@@ -241,7 +243,7 @@ impl<'a> Tuner<'a> {
     /// Plays until the budget is spent or `stop` is raised, and calls `on_round` as it goes.
     pub fn run(&mut self, stop: &StopSignal, mut on_round: impl FnMut(&Self)) -> Result<()> {
         // Saving now finds a full disk before any time is spent.
-        self.save(Moment::Start)?;
+        self.save(RunPhase::Start)?;
         while self.progress() < 1.0 && !stop.is_raised() {
             let started = Instant::now();
             let games = match self.round(SelfPlay { stop, on_game: &|| () }) {
@@ -250,18 +252,18 @@ impl<'a> Tuner<'a> {
                 _ => break,
             };
             self.state.end_round(games, started.elapsed().as_secs_f64());
-            let has_news = self.terms.check_files(&mut self.files, Moment::Play, stop);
+            let has_news = self.terms.check_files(&mut self.files, RunPhase::Play, stop);
             // The checkpoint stays as it was before the edit.
             self.files.refuse_edits()?;
             if has_news || self.saved_at.elapsed() >= SAVE_EVERY {
-                self.save(Moment::Play)?;
+                self.save(RunPhase::Play)?;
             }
             on_round(self);
         }
         // A trial must not be cut short, or a log would be taken for an edit.
-        self.terms.check_files(&mut self.files, Moment::End, &StopSignal::default());
+        self.terms.check_files(&mut self.files, RunPhase::End, &StopSignal::default());
         self.files.refuse_edits()?;
-        self.save(Moment::End)
+        self.save(RunPhase::End)
     }
 
     fn give_up(&mut self, error: Error) -> Result<()> {
@@ -269,7 +271,7 @@ impl<'a> Tuner<'a> {
         if self.state.games == 0 {
             self.forget()
         } else {
-            self.save(Moment::Play)?
+            self.save(RunPhase::Play)?
         }
         Err(error)
     }
@@ -281,7 +283,7 @@ impl<'a> Tuner<'a> {
 
     /// The games of the next round, which is shorter than `usual` at the end of the budget.
     fn round_length(&self, usual: u64) -> u64 {
-        let (jobs, State { games, seconds, .. }) = (self.terms.jobs as u64, &self.state);
+        let (jobs, TuningState { games, seconds, .. }) = (self.terms.jobs as u64, &self.state);
         let left = match self.tuning.budget {
             Budget::Games(budget) => budget - games,
             // The first round finds out how long games take.

@@ -23,11 +23,11 @@ mod identity;
 mod timing;
 
 pub use conditions::{Conditions, CoreShare};
-pub use entry::{Contestant, Entry, Located, Site};
+pub use entry::{Entry, PathResolver, ResolvedEntry, RunningPlayer};
 pub use fingerprint::{
-    Content, Exclusions, FileHistory, FileWatch, Manifest, Moment, OutputState, Sources, Version,
-    WatchedBot, is_litter,
+    BotManifest, BotSources, BotVersion, Content, Exclusions, FileHistory, FileWatch, OutputState,
+    RunPhase, WatchedBot, is_litter,
 };
 pub use guest::{CANNOT_START, RETRIES_AFTER_KILL, Sandbox, is_timeout};
 pub use identity::{Identity, identify, number};
-pub use timing::{Account, Lap, Stopwatch};
+pub use timing::{GameClock, Lap, Stopwatch};

@@ -41,12 +41,12 @@ pub(crate) struct Draft {
 }
 
 /// Why a game was not read.
-pub(crate) enum Refusal {
+pub(crate) enum ReadError {
     Damaged(Error),
     Unsupported(Error),
 }
 
-impl Refusal {
+impl ReadError {
     pub fn variant(name: &str) -> Self {
         Self::Unsupported(Error::input(format!(
             "unsupported variant {}",
@@ -55,7 +55,7 @@ impl Refusal {
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
         Self::Damaged(error)
     }

@@ -2,16 +2,16 @@
 
 use tetrarch_core::{Error, Side, quoted};
 
-use crate::draft::{Draft, Refusal, Written, fill};
+use crate::draft::{Draft, ReadError, Written, fill};
 use crate::losses::{Losses, Part};
-use crate::tree::Tree;
-use crate::{Ending, Format, Manner, Record, Recorded, date};
+use crate::tree::PropertyTree;
+use crate::{EndReason, Ending, Format, Record, Recorded, date};
 
 const SIZE: &str = "8";
-const REASONS: [(Manner, &str); 3] =
-    [(Manner::Resigned, "r"), (Manner::Time, "t"), (Manner::Stated, "s")];
+const REASONS: [(EndReason, &str); 3] =
+    [(EndReason::Resigned, "r"), (EndReason::Time, "t"), (EndReason::Stated, "s")];
 
-pub(crate) fn is_ggf(tree: &Tree) -> bool {
+pub(crate) fn is_ggf(tree: &PropertyTree) -> bool {
     let has_named_game = tree.get("GM").is_some_and(|game| game.starts_with(char::is_alphabetic));
     has_named_game || tree.get("BO").is_some() || tree.get("TY").is_some()
 }
@@ -37,20 +37,20 @@ fn read_result(text: &str, points: u32) -> Option<Ending> {
     Some(ending)
 }
 
-fn check_variant(tree: &Tree) -> Result<(), Refusal> {
+fn check_variant(tree: &PropertyTree) -> Result<(), ReadError> {
     let kind = tree.get("TY").unwrap_or_default().to_lowercase();
     let first_number = |text: &str| {
         text.split(|mark: char| !mark.is_ascii_digit()).find(|it| !it.is_empty()).map(String::from)
     };
     let sizes = [kind.split('r').next().unwrap_or_default(), tree.get("BO").unwrap_or_default()];
     match sizes.into_iter().filter_map(first_number).find(|size| size != SIZE) {
-        Some(size) => Err(Refusal::variant(&format!("{size}x{size}"))),
-        None if kind.contains('a') => Err(Refusal::variant("anti, where the fewest discs win")),
+        Some(size) => Err(ReadError::variant(&format!("{size}x{size}"))),
+        None if kind.contains('a') => Err(ReadError::variant("anti, where the fewest discs win")),
         None => Ok(()),
     }
 }
 
-pub(crate) fn read<G: Recorded>(tree: Tree) -> Result<Draft, Refusal> {
+pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> {
     let game = tree.get("GM").unwrap_or("Othello");
     if !G::FORMATS.contains(&Format::Ggf) || crate::dialect::variant_named::<G>(game).is_none() {
         return Err(
@@ -92,13 +92,13 @@ pub(crate) fn read<G: Recorded>(tree: Tree) -> Result<Draft, Refusal> {
 }
 
 fn result_text(ending: Ending, points: u32, losses: &mut Losses) -> String {
-    let is_bare = ending.manner == Manner::Stated && ending.lead().is_none();
-    losses.when(ending.manner == Manner::Forfeit || is_bare, "how games ended");
+    let is_bare = ending.manner == EndReason::Stated && ending.lead().is_none();
+    losses.when(ending.manner == EndReason::Forfeit || is_bare, "how games ended");
     let lead =
         ending.lead().or(Ending { margin: Some(points), ..ending }.lead()).unwrap_or_default();
     let reason = REASONS.iter().find(|(manner, _)| *manner == ending.manner && !is_bare);
     match reason.map_or("r", |(_, letter)| letter) {
-        _ if ending.manner == Manner::Finished => format!("{lead:+}.000"),
+        _ if ending.manner == EndReason::Finished => format!("{lead:+}.000"),
         letter => format!("{lead:+}.000:{letter}"),
     }
 }

@@ -22,6 +22,6 @@ mod wthor;
 
 pub use dialect::Recorded;
 pub use format::Format;
-pub use reader::{Found, Reader};
-pub use record::{Annotation, Details, Ending, Manner, Record};
+pub use reader::{ReadItem, Reader};
+pub use record::{Annotation, Details, EndReason, Ending, Record};
 pub use writer::Writer;

@@ -137,7 +137,7 @@ impl<G: Recorded> Lines<'_, '_, G> {
 fn lose_all_but_moves<G: Recorded>(record: &Record<G>, losses: &mut Losses) {
     losses.details(&record.details, &[]);
     losses.annotations(record, &[]);
-    losses.when(record.ending.is_some_and(|it| it.manner != crate::Manner::Finished), "results");
+    losses.when(record.ending.is_some_and(|it| it.manner != crate::EndReason::Finished), "results");
     losses.when(record.rules != G::RULES[0], "the rules");
 }
 

@@ -3,40 +3,41 @@
 use tetrarch_core::{Error, Side};
 
 use crate::dialect::{variant_named, variant_starting};
-use crate::draft::{Draft, Refusal, fill, known};
+use crate::draft::{Draft, ReadError, fill, known};
 use crate::losses::{Losses, Part};
 use crate::movetext::{self, Movetext};
 use crate::scanner::Tagged;
-use crate::{Ending, Format, Manner, Record, Recorded, date};
+use crate::{EndReason, Ending, Format, Record, Recorded, date};
 
 const LINE_WIDTH: usize = 79;
 /// A word by which each is known, and the whole value.
-const TERMINATIONS: [(Manner, &str, &str); 3] = [
-    (Manner::Resigned, "resign", "resignation"),
-    (Manner::Time, "time", "time forfeit"),
-    (Manner::Forfeit, "infraction", "rules infraction"),
+const TERMINATIONS: [(EndReason, &str, &str); 3] = [
+    (EndReason::Resigned, "resign", "resignation"),
+    (EndReason::Time, "time", "time forfeit"),
+    (EndReason::Forfeit, "infraction", "rules infraction"),
 ];
 
 /// What a result says for certain.
 pub(crate) fn read_result<G: Recorded>(text: &str) -> Option<Ending> {
     if movetext::is_draw(text) {
-        return Some(Ending::new(None, Manner::Stated));
+        return Some(Ending::new(None, EndReason::Stated));
     } else if let Some(lead) = movetext::lead(text) {
         let is_possible = G::POINTS.is_some_and(|points| lead.unsigned_abs() <= points);
-        return is_possible.then(|| Ending::by_lead(lead, Manner::Stated));
+        return is_possible.then(|| Ending::by_lead(lead, EndReason::Stated));
     }
     let [first, second] = movetext::counts(text)?.map(u32::cast_signed);
     let lead = first - second;
     match G::POINTS.map(u32::cast_signed) {
         _ if first + second == 0 => None,
         _ if first + second == 1 => {
-            let ending = Ending { margin: None, ..Ending::by_lead(lead, Manner::Stated) };
+            let ending = Ending { margin: None, ..Ending::by_lead(lead, EndReason::Stated) };
             G::TRUSTS_CHESS_RESULTS.then_some(ending)
         }
         // What is left over goes to the winner.
-        Some(points) if first + second <= points => {
-            Some(Ending::by_lead(lead + lead.signum() * (points - first - second), Manner::Stated))
-        }
+        Some(points) if first + second <= points => Some(Ending::by_lead(
+            lead + lead.signum() * (points - first - second),
+            EndReason::Stated,
+        )),
         _ => None,
     }
 }
@@ -48,13 +49,13 @@ pub(crate) fn add_movetext(draft: &mut Draft, text: Movetext) {
     (draft.moves, draft.preamble, draft.resigns) = (text.moves, text.preamble, text.resigns);
 }
 
-pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, Refusal> {
+pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
     let get = |key: &str| {
         let found = game.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
         found.map_or("", |(_, value)| value.trim())
     };
     let variant = variant_named::<G>(&known(get("Variant")))
-        .ok_or_else(|| Refusal::variant(get("Variant")))?;
+        .ok_or_else(|| ReadError::variant(get("Variant")))?;
     let mut draft = Draft::new(Format::Pgn);
     draft.start = match get("FEN") {
         "" => (variant.variant() != &G::VARIANTS[0]).then(|| variant.variant().start.to_owned()),
@@ -78,7 +79,7 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, Refusal> {
         .into_iter()
         .find(|side| get("Winner").eq_ignore_ascii_case(G::SIDES[side.index()].name));
     draft.stated =
-        read_result::<G>(&result).or(winner.map(|side| Ending::new(Some(side), Manner::Stated)));
+        read_result::<G>(&result).or(winner.map(|side| Ending::new(Some(side), EndReason::Stated)));
     let termination = get("Termination").to_lowercase();
     let manner = TERMINATIONS.iter().find(|(_, word, _)| termination.contains(word));
     let manner = manner.filter(|_| draft.stated.is_some_and(|stated| stated.winner.is_some()));

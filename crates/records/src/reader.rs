@@ -6,18 +6,18 @@ use std::path::Path;
 
 use tetrarch_core::{Alternating, Error, Result, quoted};
 
-use crate::draft::Refusal;
+use crate::draft::ReadError;
 use crate::lines::Lines;
 use crate::replayer::{Assumptions, Checked, Replayer};
 use crate::scanner::{Piece, Scanner};
-use crate::source::Source;
+use crate::source::TextSource;
 use crate::{Record, Recorded, ggf, pgn, sgf, wthor};
 
 const MAX_STRAY_LINES: u32 = 10_000;
 
 /// What comes next in a file. Errors and notes name their place in it, but not the file.
 #[expect(clippy::large_enum_variant, reason = "nearly all that is found is games")]
-pub enum Found<G: Recorded> {
+pub enum ReadItem<G: Recorded> {
     /// A legal game.
     Game(Record<G>),
     /// A damaged game with its number, or with none, damage to the file. Other games may follow.
@@ -28,15 +28,15 @@ pub enum Found<G: Recorded> {
     Note(String),
 }
 
-enum Input<'a, G: Recorded> {
+enum ReaderInput<'a, G: Recorded> {
     Text(Scanner<'a>),
-    Wthor(Box<wthor::Games<'a, G>>),
+    Wthor(Box<wthor::WthorGames<'a, G>>),
     Ended,
 }
 
 /// The games of a stream, each recognised by its content and checked by the rules.
 pub struct Reader<'a, G: Recorded> {
-    input: Input<'a, G>,
+    input: ReaderInput<'a, G>,
     assumptions: Assumptions<G>,
     games: u64,
     /// The lines skipped since the last game.
@@ -44,11 +44,11 @@ pub struct Reader<'a, G: Recorded> {
     notes: VecDeque<String>,
 }
 
-impl<G: Recorded> Found<G> {
-    fn refused(id: Option<u64>, refusal: Refusal, place: impl Fn(Error) -> Error) -> Self {
+impl<G: Recorded> ReadItem<G> {
+    fn refused(id: Option<u64>, refusal: ReadError, place: impl Fn(Error) -> Error) -> Self {
         match refusal {
-            Refusal::Damaged(error) => Self::Damaged(id, place(error)),
-            Refusal::Unsupported(error) => Self::Unsupported(id, place(error)),
+            ReadError::Damaged(error) => Self::Damaged(id, place(error)),
+            ReadError::Unsupported(error) => Self::Unsupported(id, place(error)),
         }
     }
 }
@@ -56,11 +56,11 @@ impl<G: Recorded> Found<G> {
 impl<'a, G: Recorded> Reader<'a, G> {
     /// Reads `input`. If that is the file at `path`, WTHOR's names are looked for beside it.
     pub fn new(input: impl Read + 'a, path: Option<&Path>) -> Self {
-        let mut source = Source::new(input);
+        let mut source = TextSource::new(input);
         let input = if wthor::begins(source.ahead(16)) {
-            Input::Wthor(Box::new(wthor::Games::new(source, path)))
+            ReaderInput::Wthor(Box::new(wthor::WthorGames::new(source, path)))
         } else {
-            Input::Text(Scanner::new(source.into_text()))
+            ReaderInput::Text(Scanner::new(source.into_text()))
         };
         let assumptions = Assumptions { rulebook: Alternating::default(), overrides_rules: false };
         Self { input, assumptions, games: 0, stray_lines: 0, notes: VecDeque::new() }
@@ -79,7 +79,7 @@ impl<'a, G: Recorded> Reader<'a, G> {
         Ok(self)
     }
 
-    fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, Refusal>) -> Found<G> {
+    fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, ReadError>) -> ReadItem<G> {
         (self.games, self.stray_lines) = (self.games + 1, 0);
         let id = self.games;
         let place = || {
@@ -88,13 +88,13 @@ impl<'a, G: Recorded> Reader<'a, G> {
         match game {
             Ok((record, remark)) => {
                 self.notes.extend(remark.map(|remark| format!("{}: {remark}", place())));
-                Found::Game(Record { id, ..record })
+                ReadItem::Game(Record { id, ..record })
             }
-            Err(refusal) => Found::refused(Some(id), refusal, |error| error.at(place())),
+            Err(refusal) => ReadItem::refused(Some(id), refusal, |error| error.at(place())),
         }
     }
 
-    fn skip(&mut self, (number, text): (u64, String)) -> Option<Found<G>> {
+    fn skip(&mut self, (number, text): (u64, String)) -> Option<ReadItem<G>> {
         self.stray_lines += 1;
         if self.stray_lines > MAX_STRAY_LINES {
             let cause = format!(
@@ -102,48 +102,48 @@ impl<'a, G: Recorded> Reader<'a, G> {
             );
             return self.end(Some(Error::input(cause).into()));
         }
-        Some(Found::Note(format!("line {number}: skipped {}", quoted(&text))))
+        Some(ReadItem::Note(format!("line {number}: skipped {}", quoted(&text))))
     }
 
-    fn end(&mut self, failure: Option<Refusal>) -> Option<Found<G>> {
-        self.input = Input::Ended;
-        failure.map(|refusal| Found::refused(None, refusal, |error| error))
+    fn end(&mut self, failure: Option<ReadError>) -> Option<ReadItem<G>> {
+        self.input = ReaderInput::Ended;
+        failure.map(|refusal| ReadItem::refused(None, refusal, |error| error))
     }
 }
 
 impl<G: Recorded> Iterator for Reader<'_, G> {
-    type Item = Found<G>;
+    type Item = ReadItem<G>;
 
-    fn next(&mut self) -> Option<Found<G>> {
+    fn next(&mut self) -> Option<ReadItem<G>> {
         if let Some(note) = self.notes.pop_front() {
-            return Some(Found::Note(note));
+            return Some(ReadItem::Note(note));
         }
         let scanner = match &mut self.input {
-            Input::Text(scanner) => scanner,
-            Input::Ended => return None,
-            Input::Wthor(games) => {
+            ReaderInput::Text(scanner) => scanner,
+            ReaderInput::Ended => return None,
+            ReaderInput::Wthor(games) => {
                 let bytes = games.next_bytes();
                 let Ok(Some(bytes)) = bytes else {
-                    let failure = bytes.err().or(games.source.failure.take().map(Refusal::from));
+                    let failure = bytes.err().or(games.source.failure.take().map(ReadError::from));
                     return self.end(failure);
                 };
-                let game = games.check(&bytes).map_err(Refusal::from);
+                let game = games.check(&bytes).map_err(ReadError::from);
                 self.notes.extend(games.notes.drain(..));
                 return Some(self.numbered(None, game));
             }
         };
         let Some((line, piece)) = scanner.next() else {
             let failure = scanner.source.failure.take();
-            return self.end(failure.map(Refusal::from));
+            return self.end(failure.map(ReadError::from));
         };
         let draft = match piece {
             Piece::Tree(Ok(tree)) if ggf::is_ggf(&tree) => ggf::read::<G>(tree),
-            Piece::Tree(tree) => tree.map_err(Refusal::from).and_then(sgf::read::<G>),
-            Piece::Tagged(game) => game.map_err(Refusal::from).and_then(pgn::read::<G>),
+            Piece::Tree(tree) => tree.map_err(ReadError::from).and_then(sgf::read::<G>),
+            Piece::Tagged(game) => game.map_err(ReadError::from).and_then(pgn::read::<G>),
             Piece::Line(text) => {
                 let line = (line, text);
                 match (Lines { scanner, assumptions: &self.assumptions }).read(&line) {
-                    Some(draft) => draft.map_err(Refusal::from),
+                    Some(draft) => draft.map_err(ReadError::from),
                     None => return self.skip(line),
                 }
             }

@@ -33,7 +33,7 @@ pub struct Details {
 /// What brought a game to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Manner {
+pub enum EndReason {
     /// Its rules.
     Finished,
     /// The loser gave up.
@@ -46,7 +46,7 @@ pub enum Manner {
     Stated,
 }
 
-impl Manner {
+impl EndReason {
     /// The word in output.
     pub const fn name(self) -> &'static str {
         match self {
@@ -72,16 +72,16 @@ pub struct Ending {
     /// The winner's lead, where there is one and it is known.
     pub margin: Option<u32>,
     /// How it came about.
-    pub manner: Manner,
+    pub manner: EndReason,
 }
 
 impl Ending {
     /// A result without a margin.
-    pub fn new(winner: Option<Side>, manner: Manner) -> Self {
+    pub fn new(winner: Option<Side>, manner: EndReason) -> Self {
         Self { winner, margin: None, manner }
     }
 
-    pub(crate) fn by_lead(lead: i32, manner: Manner) -> Self {
+    pub(crate) fn by_lead(lead: i32, manner: EndReason) -> Self {
         let winner = (lead != 0).then_some(if lead > 0 { Side::First } else { Side::Second });
         Self { winner, margin: winner.map(|_| lead.unsigned_abs()), manner }
     }
@@ -102,8 +102,8 @@ impl Ending {
 impl From<Outcome> for Ending {
     fn from(outcome: Outcome) -> Self {
         match outcome.score.whole_units().filter(|_| !outcome.score.is_decisive()) {
-            Some(lead) if lead != 0 => Self::by_lead(lead, Manner::Finished),
-            _ => Self::new(outcome.winner, Manner::Finished),
+            Some(lead) if lead != 0 => Self::by_lead(lead, EndReason::Finished),
+            _ => Self::new(outcome.winner, EndReason::Finished),
         }
     }
 }
@@ -225,10 +225,10 @@ impl<G: Recorded> Record<G> {
     pub fn result_text(&self) -> Option<String> {
         let ending = self.ending?;
         let manner = match (ending.manner, G::POINTS.and_then(|points| ending.counts(points))) {
-            (Manner::Finished, _) => G::manner_of_ending(self.position()),
-            (Manner::Resigned, _) => "by resignation".to_owned(),
-            (Manner::Time, _) => "on time".to_owned(),
-            (Manner::Forfeit, _) => "by forfeit".to_owned(),
+            (EndReason::Finished, _) => G::manner_of_ending(self.position()),
+            (EndReason::Resigned, _) => "by resignation".to_owned(),
+            (EndReason::Time, _) => "on time".to_owned(),
+            (EndReason::Forfeit, _) => "by forfeit".to_owned(),
             (_, Some([first, second])) => {
                 format!("{}-{}, before the end", first.max(second), first.min(second))
             }

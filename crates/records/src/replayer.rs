@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tetrarch_core::{Alternating, Error, Result, Rulebook, Side, quoted};
 
 use crate::draft::{Draft, Written};
-use crate::{Annotation, Ending, Manner, Record, Recorded};
+use crate::{Annotation, EndReason, Ending, Record, Recorded};
 
 /// What the user has said of games whose file says nothing, or says otherwise.
 pub(crate) struct Assumptions<G> {
@@ -89,7 +89,7 @@ impl<G: Recorded> Replayer<G> {
                 self.read
             )));
         }
-        let resigned = Ending::new(Some(G::mover(&self.position).other()), Manner::Resigned);
+        let resigned = Ending::new(Some(G::mover(&self.position).other()), EndReason::Resigned);
         let stated = (draft.resigns && !self.is_over()).then_some(resigned).or(draft.stated);
         let mut record =
             Record::ending_in(self.position, self.start, self.moves, self.rulebook.rules());

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use tetrarch_core::Result;
 
 use crate::movetext::{count_squares, is_result, resembles_moves};
-use crate::source::{Source, decode};
-use crate::tree::{self, Tree};
+use crate::source::{TextSource, decode};
+use crate::tree::{self, PropertyTree};
 
 const LOOK_AHEAD: usize = 64;
 
@@ -19,19 +19,19 @@ pub(crate) struct Tagged {
 }
 
 pub(crate) enum Piece {
-    Tree(Result<Tree>),
+    Tree(Result<PropertyTree>),
     Tagged(Result<Tagged>),
     Line(String),
 }
 
 pub(crate) struct Scanner<'a> {
-    pub source: Source<'a>,
+    pub source: TextSource<'a>,
     /// What was looked at and put back, each with the number of its first line.
     waiting: VecDeque<(u64, Piece)>,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(source: Source<'a>) -> Self {
+    pub fn new(source: TextSource<'a>) -> Self {
         Self { source, waiting: VecDeque::new() }
     }
 

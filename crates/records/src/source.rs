@@ -10,7 +10,7 @@ const MAX_RECORD_MEGABYTES: u64 = 4;
 const CHUNK: usize = 1 << 13;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(crate) struct Source<'a> {
+pub(crate) struct TextSource<'a> {
     input: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
     at: usize,
@@ -22,7 +22,7 @@ pub(crate) struct Source<'a> {
     pub failure: Option<Error>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> TextSource<'a> {
     pub fn new(input: impl Read + 'a) -> Self {
         let mut source = Self::plain(input);
         if source.ahead(2).starts_with(&[0x1f, 0x8b]) {

@@ -2,7 +2,7 @@
 
 use tetrarch_core::{Error, Result, quoted};
 
-use crate::source::{Source, decode};
+use crate::source::{TextSource, decode};
 
 /// A game with a variation at every move nests once for each.
 const MAX_DEPTH: usize = 20_000;
@@ -23,20 +23,20 @@ const LONG_NAMES: [(&str, &str); 12] = [
 ];
 const LOOK_AHEAD: usize = 256;
 
-pub(crate) struct Tree {
+pub(crate) struct PropertyTree {
     /// Each value of the main line, with its property's short name.
     pub properties: Vec<(String, String)>,
     pub has_variations: bool,
 }
 
-impl Tree {
+impl PropertyTree {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.properties.iter().find(|(name, _)| name == key).map(|(_, value)| value.trim())
     }
 }
 
 /// What follows `(;`, if that comes next. A file may also have been cut between the two.
-fn after_opening<'a>(source: &'a mut Source) -> Option<&'a [u8]> {
+fn after_opening<'a>(source: &'a mut TextSource) -> Option<&'a [u8]> {
     let ahead = source.ahead(LOOK_AHEAD);
     match ahead.strip_prefix(b"(")?.trim_ascii_start() {
         [] if ahead.len() < LOOK_AHEAD => Some(&[]),
@@ -44,12 +44,12 @@ fn after_opening<'a>(source: &'a mut Source) -> Option<&'a [u8]> {
     }
 }
 
-pub(crate) fn begins(source: &mut Source) -> bool {
+pub(crate) fn begins(source: &mut TextSource) -> bool {
     after_opening(source).is_some()
 }
 
 /// Whether another game begins here, and no variation: only a root has these properties.
-fn begins_game(source: &mut Source) -> bool {
+fn begins_game(source: &mut TextSource) -> bool {
     let Some(rest) = after_opening(source) else { return false };
     let length = rest.iter().position(|&byte| byte == b'[').unwrap_or(0);
     ["GM", "FF", "SZ", "AP", "CA"].contains(&short_name(rest[..length].trim_ascii()).as_str())
@@ -68,7 +68,7 @@ fn short_name(name: &[u8]) -> String {
 }
 
 /// Reads what follows `[`, or nothing if the game breaks off within it.
-fn value(source: &mut Source, is_comment: bool) -> Option<String> {
+fn value(source: &mut TextSource, is_comment: bool) -> Option<String> {
     let mut bytes = Vec::new();
     while is_comment || !begins_game(source) {
         match source.take()? {
@@ -81,7 +81,7 @@ fn value(source: &mut Source, is_comment: bool) -> Option<String> {
 }
 
 /// Reads one game. A damaged one is read to its end too, so that the next is not lost.
-pub(crate) fn read(source: &mut Source) -> Result<Tree> {
+pub(crate) fn read(source: &mut TextSource) -> Result<PropertyTree> {
     let mut deepest = 0;
     let tree = read_to_end(source, &mut deepest);
     if deepest > MAX_DEPTH {
@@ -90,8 +90,8 @@ pub(crate) fn read(source: &mut Source) -> Result<Tree> {
     tree
 }
 
-fn read_to_end(source: &mut Source, deepest: &mut usize) -> Result<Tree> {
-    let mut tree = Tree { properties: Vec::new(), has_variations: false };
+fn read_to_end(source: &mut TextSource, deepest: &mut usize) -> Result<PropertyTree> {
+    let mut tree = PropertyTree { properties: Vec::new(), has_variations: false };
     let (mut depth, mut is_main_line, mut fault) = (1, true, None);
     let (mut letters, mut key) = (Vec::new(), String::new());
     let truncated = || Error::input("is truncated: it has no closing parenthesis");

@@ -13,7 +13,7 @@ const MAX_KINDS_OF_LOSS: usize = 40;
 /// Turns games into the bytes of one file: its [`header`](Self::header), and then each game's.
 pub struct Writer {
     format: Format,
-    archive: Option<wthor::Archive>,
+    archive: Option<wthor::WthorWriter>,
     lost: BTreeMap<String, u64>,
     unread: BTreeMap<&'static str, u64>,
 }
@@ -21,7 +21,7 @@ pub struct Writer {
 impl Writer {
     /// A writer of one of the game's [formats](Recorded::FORMATS).
     pub fn new(format: Format) -> Self {
-        let archive = (format == Format::Wthor).then(wthor::Archive::new);
+        let archive = (format == Format::Wthor).then(wthor::WthorWriter::new);
         Self { format, archive, lost: BTreeMap::new(), unread: BTreeMap::new() }
     }
 
@@ -54,12 +54,12 @@ impl Writer {
 
     /// What stands before the games so far. Its length never changes, and in text it is empty.
     pub fn header(&self) -> Vec<u8> {
-        self.archive.as_ref().map(wthor::Archive::header).unwrap_or_default()
+        self.archive.as_ref().map(wthor::WthorWriter::header).unwrap_or_default()
     }
 
     /// The files that belong beside this one, each with its extension.
     pub fn companions(&self) -> Vec<(&'static str, Vec<u8>)> {
-        self.archive.as_ref().map(wthor::Archive::name_files).unwrap_or_default()
+        self.archive.as_ref().map(wthor::WthorWriter::name_files).unwrap_or_default()
     }
 
     /// What the format could not hold, each with the number of games that lost it.

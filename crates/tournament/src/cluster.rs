@@ -29,8 +29,8 @@ else:
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Message {
-    Played(u64, Vec<wire::Game>),
-    Hands(usize),
+    Played(u64, Vec<wire::GameMessage>),
+    Workers(usize),
     Refusal(String),
     Failure(String),
 }
@@ -42,7 +42,7 @@ fn listen(output: ChildStdout, events: &SyncSender<Event>) -> Error {
             Ok(Message::Played(number, games)) => (0..).zip(games).for_each(|(place, game)| {
                 events.send(Event::Played(number, place, Box::new(game.into()))).ok();
             }),
-            Ok(Message::Hands(hands)) => _ = events.send(Event::Hands(hands)),
+            Ok(Message::Workers(workers)) => _ = events.send(Event::Workers(workers)),
             Ok(Message::Refusal(cause)) => return Error::Input(cause),
             Ok(Message::Failure(cause)) => return Error::Failure(cause),
             Err(error) => {
@@ -81,9 +81,9 @@ pub(crate) fn relay(
     let relayed = thread::scope(|scope| {
         scope.spawn(|| events.send(Event::Failed(listen(output, events))).ok());
         let relayed = std::iter::once(first).chain(tasks).try_for_each(|(number, task)| {
-            let parcels = Vec::from_iter(task.parcels().map(|parcel| parcel.to_string_lossy()));
+            let bundles = Vec::from_iter(task.bundles().map(|bundle| bundle.to_string_lossy()));
             let line =
-                json!({ "number": number, "task": wire::write_task(&task)?, "parcels": parcels });
+                json!({ "number": number, "task": wire::write_task(&task)?, "bundles": bundles });
             // If the bridge has gone, the listener has the reason.
             input.write_all(format!("{line}\n").as_bytes()).ok();
             Ok(())

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{Played, TICK, no_thread};
+use tetrarch_arena::{PlayedGame, TICK, no_thread};
 use tetrarch_core::{Error, Result, StopSignal, files};
 use tetrarch_protocol::{Conditions, CoreShare};
 
-use crate::task::{Bench, MAX_PARCEL_MEGABYTES, Task};
-use crate::{Runner, cluster};
+use crate::task::{MAX_BUNDLE_MEGABYTES, Task, WorkerContext};
+use crate::{RunOptions, cluster};
 
 /// Results wait here while the database is slow, and then hold up the games.
 const MAX_WAITING_RESULTS: usize = 256;
@@ -21,23 +21,23 @@ const REMOTE_TASK_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) enum Event {
     /// A task's number, a place within it, and the result.
-    Played(u64, usize, Box<Played>),
+    Played(u64, usize, Box<PlayedGame>),
     /// How many tasks can be done at once.
-    Hands(usize),
+    Workers(usize),
     Failed(Error),
 }
 
 type Job<'a> = Box<dyn FnOnce(&SyncSender<Event>) -> Result<()> + Send + 'a>;
 
 /// `K` says what a result is for.
-pub(crate) struct Dispatch<K> {
+pub(crate) struct Dispatcher<K> {
     tasks: Sender<(u64, Task)>,
     events: Receiver<Event>,
     halt: StopSignal,
     /// For each task that is out, what is still owed.
     owed: HashMap<u64, Vec<Option<K>>>,
     sent: u64,
-    hands: usize,
+    workers: usize,
     is_remote: bool,
     /// When the first result came, and how many have come since.
     pace: Option<(Instant, u32)>,
@@ -45,33 +45,41 @@ pub(crate) struct Dispatch<K> {
 
 fn work(
     tasks: &Mutex<Receiver<(u64, Task)>>,
-    bench: &Bench,
+    context: &WorkerContext,
     events: &SyncSender<Event>,
 ) -> Result<()> {
-    let next = || tasks.lock().ok()?.recv().ok().filter(|_| !bench.stop.is_raised());
+    let next = || tasks.lock().ok()?.recv().ok().filter(|_| !context.stop.is_raised());
     while let Some((number, task)) = next() {
-        let parcels = task.parcels().map(|parcel| files::read(parcel, 2 * MAX_PARCEL_MEGABYTES));
-        let parcels = parcels.collect::<Result<Vec<_>>>()?;
-        task.perform(&Bench { parcels: &parcels, ..*bench }, |place, played| {
+        let bundles = task.bundles().map(|bundle| files::read(bundle, 2 * MAX_BUNDLE_MEGABYTES));
+        let bundles = bundles.collect::<Result<Vec<_>>>()?;
+        task.perform(&WorkerContext { bundles: &bundles, ..*context }, |place, played| {
             events.send(Event::Played(number, place, Box::new(played))).ok();
         })?;
     }
     Ok(())
 }
 
-impl<K> Dispatch<K> {
+impl<K> Dispatcher<K> {
     /// Its threads end when it is dropped, which raises the bench's `stop`.
     pub fn start<'scope>(
         scope: &'scope Scope<'scope, '_>,
-        runner: &'scope Runner,
-        bench: &'scope Bench,
+        runner: &'scope RunOptions,
+        context: &'scope WorkerContext,
     ) -> Result<Self> {
         let ((tasks, queue), (reports, events)) =
             (mpsc::channel(), mpsc::sync_channel(MAX_WAITING_RESULTS));
         let (owed, halt, is_remote) =
-            (HashMap::new(), bench.stop.clone(), runner.cluster.is_some());
-        let dispatch =
-            Self { tasks, events, halt, owed, sent: 0, hands: runner.jobs, is_remote, pace: None };
+            (HashMap::new(), context.stop.clone(), runner.cluster.is_some());
+        let dispatch = Self {
+            tasks,
+            events,
+            halt,
+            owed,
+            sent: 0,
+            workers: runner.jobs,
+            is_remote,
+            pace: None,
+        };
         let spawn = |job: Job<'scope>| {
             let reports = reports.clone();
             let job =
@@ -84,8 +92,9 @@ impl<K> Dispatch<K> {
             let queue = Arc::new(Mutex::new(queue));
             for (job, queue) in std::iter::repeat_n(queue, runner.jobs).enumerate() {
                 let share = Some(CoreShare::of_job(job, runner.jobs));
-                let bench = Bench { usual: Conditions { share, ..bench.usual }, ..*bench };
-                spawn(Box::new(move |reports| work(&queue, &bench, reports)))?;
+                let context =
+                    WorkerContext { usual: Conditions { share, ..context.usual }, ..*context };
+                spawn(Box::new(move |reports| work(&queue, &context, reports)))?;
             }
         }
         Ok(dispatch)
@@ -93,7 +102,7 @@ impl<K> Dispatch<K> {
 
     /// Whether another task is needed, so that no hand has to wait.
     pub fn has_room(&self) -> bool {
-        self.owed.len() < 2 * self.hands
+        self.owed.len() < 2 * self.workers
     }
 
     pub fn is_idle(&self) -> bool {
@@ -104,13 +113,13 @@ impl<K> Dispatch<K> {
     pub fn task_size(&self, games_left: usize) -> usize {
         let timely = match self.pace {
             _ if !self.is_remote => usize::MAX,
-            Some((since, count)) if count as usize >= 2 * self.hands => {
-                let each = since.elapsed() * self.hands as u32 / count;
+            Some((since, count)) if count as usize >= 2 * self.workers => {
+                let each = since.elapsed() * self.workers as u32 / count;
                 REMOTE_TASK_TIME.div_duration_f64(each) as usize
             }
             _ => 1,
         };
-        (games_left / (4 * self.hands)).min(timely).clamp(1, MAX_GAMES_A_TASK)
+        (games_left / (4 * self.workers)).min(timely).clamp(1, MAX_GAMES_A_TASK)
     }
 
     pub fn send(&mut self, task: Task, keys: impl IntoIterator<Item = K>) {
@@ -130,12 +139,12 @@ impl<K> Dispatch<K> {
     }
 
     /// Waits a moment for a result that has not come before.
-    pub fn receive(&mut self) -> Result<Option<(K, Played)>> {
+    pub fn receive(&mut self) -> Result<Option<(K, PlayedGame)>> {
         let (number, place, played) = match self.events.recv_timeout(TICK) {
             Ok(Event::Played(number, place, played)) => (number, place, played),
             Ok(Event::Failed(error)) => return Err(error),
-            Ok(Event::Hands(hands)) => {
-                self.hands = hands.max(1);
+            Ok(Event::Workers(workers)) => {
+                self.workers = workers.max(1);
                 return Ok(None);
             }
             Err(RecvTimeoutError::Timeout) => return Ok(None),
@@ -154,7 +163,7 @@ impl<K> Dispatch<K> {
     }
 }
 
-impl<K> Drop for Dispatch<K> {
+impl<K> Drop for Dispatcher<K> {
     fn drop(&mut self) {
         self.halt.raise();
     }
@@ -171,10 +180,18 @@ mod tests {
         let ((tasks, _queue), (reports, events)) = (mpsc::channel(), mpsc::sync_channel(9));
         let (owed, halt) =
             (HashMap::from([(1, vec![Some('a'), Some('b')])]), StopSignal::default());
-        let mut dispatch =
-            Dispatch { tasks, events, halt, owed, sent: 1, hands: 1, is_remote: true, pace: None };
+        let mut dispatch = Dispatcher {
+            tasks,
+            events,
+            halt,
+            owed,
+            sent: 1,
+            workers: 1,
+            is_remote: true,
+            pace: None,
+        };
         let keys = [(1, 1), (1, 1), (2, 0), (1, 0), (1, 0), (1, 1)].map(|(number, place)| {
-            let played = Played::forfeited(
+            let played = PlayedGame::forfeited(
                 [Some(Reason::Time.because("")), None],
                 String::new(),
                 Default::default(),

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tetrarch_arena::{Detail, Fixture, PlayedMove, Schedule, Table, trial};
+use tetrarch_arena::{Detail, GameRunner, PlayedMove, Schedule, ScheduledGame, trial};
 use tetrarch_core::{Limit, Result, StopSignal};
-use tetrarch_protocol::{Entry, Located, Site};
+use tetrarch_protocol::{Entry, PathResolver, ResolvedEntry};
 
 use crate::Tournament;
-use crate::field::Competitor;
-use crate::season::Season;
+use crate::participants::Participant;
+use crate::rounds::Rounds;
 
 /// For which one built-in player of each kind is watched.
 const SAMPLE_TIME: Duration = Duration::from_millis(250);
@@ -39,18 +39,19 @@ fn mean_seconds<'a>(moves: impl Iterator<Item = &'a PlayedMove>) -> f64 {
 impl Tournament<'_> {
     /// Starts no guest, and changes no file.
     pub fn forecast(&self, stop: &StopSignal) -> Result<Forecast> {
-        let mut season = Season::new(self, &self.field);
-        let (mut forecast, mut games_of) = (Forecast::default(), vec![0; self.field.len()]);
-        while season.rounds_left > 0 {
+        let mut rounds = Rounds::new(self, &self.participants);
+        let (mut forecast, mut games_of) = (Forecast::default(), vec![0; self.participants.len()]);
+        while rounds.rounds_left > 0 {
             let round =
-                season.next_round(self.database.as_ref().filter(|_| forecast.games == 0))?;
+                rounds.next_round(self.database.as_ref().filter(|_| forecast.games == 0))?;
             forecast.games += round.pending.len() as u64;
-            let is_played =
-                |pair: &[usize; 2]| pair.iter().all(|&it| self.field[it].entrant.fault.is_none());
+            let is_played = |pair: &[usize; 2]| {
+                pair.iter().all(|&it| self.participants[it].entrant.fault.is_none())
+            };
             round
                 .pending
                 .iter()
-                .map(|bout| bout.pair)
+                .map(|paired_game| paired_game.pair)
                 .filter(is_played)
                 .flatten()
                 .for_each(|it| games_of[it] += 1);
@@ -61,20 +62,23 @@ impl Tournament<'_> {
         }
         let known = self.database.as_ref().map(|database| database.seconds_a_game()).transpose()?;
         let known = HashMap::<_, _>::from_iter(known.unwrap_or_default());
-        let fixture = Schedule::new(&self.setups, self.seed()).fixture(0);
-        let (moves, mut sampled) = (self.moves_a_side(&fixture, stop)?, HashMap::new());
-        for (competitor, games) in self.field.iter().zip(games_of).filter(|(_, games)| *games > 0) {
+        let scheduled = Schedule::new(&self.setups, self.seed()).scheduled(0);
+        let (moves, mut sampled) = (self.moves_a_side(&scheduled, stop)?, HashMap::new());
+        for (participant, games) in
+            self.participants.iter().zip(games_of).filter(|(_, games)| *games > 0)
+        {
             let (launch, mut seconds) =
-                (&competitor.launch, known.get(&competitor.identity).copied());
+                (&participant.launch, known.get(&participant.identity).copied());
             if seconds.is_none() && !launch.is_guest {
-                let kind = (launch.spec.split(':').next(), competitor.limit.map(Limit::as_option));
+                let kind = (launch.spec.split(':').next(), participant.limit.map(Limit::as_option));
                 if !sampled.contains_key(&kind) {
-                    sampled.insert(kind.clone(), moves * self.sample(competitor, &fixture, stop)?);
+                    sampled
+                        .insert(kind.clone(), moves * self.sample(participant, &scheduled, stop)?);
                 }
                 seconds = Some(sampled[&kind]);
             }
             forecast.unknown += usize::from(seconds.is_none());
-            let seconds = seconds.unwrap_or_else(|| self.allowance(competitor.limit, moves));
+            let seconds = seconds.unwrap_or_else(|| self.allowance(participant.limit, moves));
             let start =
                 if launch.is_guest && self.conditions.restart { START_SECONDS } else { 0.0 };
             forecast.time += Duration::from_secs_f64((seconds + start) * f64::from(games));
@@ -83,26 +87,32 @@ impl Tournament<'_> {
     }
 
     /// The length of a game between two quick but sensible players, by half.
-    fn moves_a_side(&self, fixture: &Fixture, stop: &StopSignal) -> Result<f64> {
+    fn moves_a_side(&self, scheduled: &ScheduledGame, stop: &StopSignal) -> Result<f64> {
         let limit = Some(Limit::Nodes(self.rulebook.few_nodes()));
         let start = || "best".parse::<Entry>()?.start(self.rulebook, limit, &self.conditions, stop);
-        let played = Table::new([start()?, start()?], self.conditions.margin, Detail::Moves, stop)
-            .play(fixture);
+        let played =
+            GameRunner::new([start()?, start()?], self.conditions.margin, Detail::Moves, stop)
+                .play(scheduled);
         Ok(played.map_or(0.0, |played| played.moves.len() as f64 / 2.0))
     }
 
     /// The seconds that a built-in player takes over a move.
-    fn sample(&self, competitor: &Competitor, fixture: &Fixture, stop: &StopSignal) -> Result<f64> {
-        let located = Located::new(
-            &competitor.launch.spec,
-            Site { home: self.plan.home.clone(), copy: None },
+    fn sample(
+        &self,
+        participant: &Participant,
+        scheduled: &ScheduledGame,
+        stop: &StopSignal,
+    ) -> Result<f64> {
+        let resolved = ResolvedEntry::new(
+            &participant.launch.spec,
+            PathResolver { home: self.config.home.clone(), copy: None },
         )?;
-        let contestant =
-            located.start(self.rulebook, competitor.limit, &self.conditions, None, stop)?;
-        let moves = trial(contestant, fixture, self.conditions.margin, SAMPLE_TIME, stop)
-            .map(|it| it.moves);
+        let running =
+            resolved.start(self.rulebook, participant.limit, &self.conditions, None, stop)?;
+        let moves =
+            trial(running, scheduled, self.conditions.margin, SAMPLE_TIME, stop).map(|it| it.moves);
         Ok(mean_seconds(
-            moves.iter().flatten().filter(|step| step.seat.side() == fixture.side_of_a),
+            moves.iter().flatten().filter(|step| step.seat.side() == scheduled.side_of_a),
         ))
     }
 

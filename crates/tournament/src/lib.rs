@@ -3,7 +3,7 @@
 //! One thread schedules, and alone writes to the database. It hands out tasks, which threads of this
 //! process or a cluster's workers do alike.
 //!
-//! A [`Plan`] is a tournament's file, and a [`Tournament`] plays it under a game's rules.
+//! A [`TournamentConfig`] is a tournament's file, and a [`Tournament`] plays it under a game's rules.
 //!
 //! ```
 //! use tetrarch_tournament::{Format, Plan};
@@ -16,18 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bundle;
 mod cluster;
+mod config;
 mod coverage;
 mod dispatch;
-mod field;
 mod forecast;
 mod keys;
 mod listed;
 mod pairing;
-mod parcel;
-mod plan;
+mod participants;
+mod rounds;
 mod running;
-mod season;
 mod submission;
 mod task;
 mod wire;
@@ -35,14 +35,14 @@ mod workspace;
 
 use std::collections::BTreeMap;
 
-use field::{Competitor, Gathered, Registrar};
+pub use config::{TournamentConfig, TournamentFormat};
 pub use forecast::Forecast;
-pub use plan::{Format, Plan};
-pub use running::News;
+use participants::{EntryLoader, LoadedEntries, Participant};
+pub use running::TournamentEvent;
 use task::Launch;
 use tetrarch_arena::{Database, allows_books};
 use tetrarch_core::{Result, Rulebook, Seed, Setups};
-use tetrarch_protocol::{Conditions, FileWatch, Identity, Version, identify};
+use tetrarch_protocol::{BotVersion, Conditions, FileWatch, Identity, identify};
 #[doc(hidden)]
 pub use wire::work;
 use workspace::Workspace;
@@ -53,7 +53,7 @@ const SEED_BITS: u32 = 53;
 /// How a tournament is run. None of it changes a result.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Runner {
+pub struct RunOptions {
     /// Games played at once here, or the workers of a local cluster.
     pub jobs: usize,
     /// The address of a Dask scheduler, or `local`.
@@ -64,7 +64,7 @@ pub struct Runner {
     pub is_dry: bool,
 }
 
-impl Default for Runner {
+impl Default for RunOptions {
     /// One game at a time, in this process.
     fn default() -> Self {
         Self { jobs: 1, cluster: None, rechecks: false, is_dry: false }
@@ -73,17 +73,17 @@ impl Default for Runner {
 
 /// A tournament whose entries are all known.
 pub struct Tournament<'a> {
-    plan: &'a Plan,
-    runner: &'a Runner,
+    config: &'a TournamentConfig,
+    runner: &'a RunOptions,
     rulebook: &'a dyn Rulebook,
     setups: Setups,
     conditions: Conditions,
-    field: Vec<Competitor>,
+    participants: Vec<Participant>,
     notes: Vec<String>,
     /// The files of the listed guests, until the run takes them, and how each of them is started.
     watch: Option<FileWatch>,
     watched: Vec<Launch>,
-    submitted: Vec<Version>,
+    submitted: Vec<BotVersion>,
     /// What the database keeps for a file that names no seed.
     secret_seed: Seed,
     games_per_pair: u32,
@@ -99,18 +99,18 @@ pub struct Tournament<'a> {
 impl<'a> Tournament<'a> {
     /// Reads the entries, and unless the run is dry, takes the database for itself.
     pub fn new(
-        plan: &'a Plan,
-        runner: &'a Runner,
+        config: &'a TournamentConfig,
+        runner: &'a RunOptions,
         rulebook: &'a dyn Rulebook,
         setups: Setups,
     ) -> Result<Self> {
         // On another cluster, it is the workers that need it.
-        if plan.needs_sandbox() && runner.cluster.as_deref().is_none_or(|it| it == "local") {
-            plan.sandbox.probe().map_err(|error| plan.blame("sandbox", error))?;
+        if config.needs_sandbox() && runner.cluster.as_deref().is_none_or(|it| it == "local") {
+            config.sandbox.probe().map_err(|error| config.blame("sandbox", error))?;
         }
-        let mut conditions = plan.conditions;
+        let mut conditions = config.conditions;
         conditions.resources.book = allows_books(&setups);
-        let workspace = (!runner.is_dry).then(|| Workspace::claim(&plan.database)).transpose()?;
+        let workspace = (!runner.is_dry).then(|| Workspace::claim(&config.database)).transpose()?;
         let spare;
         let folder = match &workspace {
             Some(workspace) => &workspace.folder,
@@ -120,14 +120,14 @@ impl<'a> Tournament<'a> {
             }
         };
         let mut database = match &workspace {
-            Some(_) => Database::open_if_present(&plan.database, rulebook.game())?,
-            None if plan.database.metadata().is_ok_and(|file| file.len() > 0) => {
-                Some(Database::open(&plan.database, rulebook.game())?)
+            Some(_) => Database::open_if_present(&config.database, rulebook.game())?,
+            None if config.database.metadata().is_ok_and(|file| file.len() > 0) => {
+                Some(Database::open(&config.database, rulebook.game())?)
             }
             None => None,
         };
-        let registrar = Registrar {
-            plan,
+        let loader = EntryLoader {
+            config,
             rulebook,
             setups: &setups,
             conditions: &conditions,
@@ -135,26 +135,28 @@ impl<'a> Tournament<'a> {
             is_remote: runner.cluster.is_some(),
             database: database.as_ref(),
         };
-        let Gathered { mut field, mut notes, watch, watched, submitted } = registrar.gather()?;
-        let games_per_pair = coverage::games_per_pair(plan, &setups);
-        let games = season::game_count(plan, games_per_pair, &field)?;
-        field::tell_twins_apart(&mut field, database.as_ref())?;
+        let LoadedEntries { mut participants, mut notes, watch, watched, submitted } =
+            loader.load()?;
+        let games_per_pair = coverage::games_per_pair(config, &setups);
+        let games = rounds::game_count(config, games_per_pair, &participants)?;
+        participants::tell_twins_apart(&mut participants, database.as_ref())?;
 
         let kept_seed = database.as_ref().map(Database::secret_seed).transpose()?.flatten();
         let secret_seed =
             kept_seed.unwrap_or_else(|| Seed(rand::random::<u64>() >> (u64::BITS - SEED_BITS)));
-        let settled_seed = plan.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
-        notes.extend(coverage::notice(plan, &setups, games_per_pair, settled_seed));
+        let settled_seed =
+            config.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
+        notes.extend(coverage::notice(config, &setups, games_per_pair, settled_seed));
         if database.is_none() && !runner.is_dry {
-            database = Some(Database::open_or_create(&plan.database, rulebook.game())?);
+            database = Some(Database::open_or_create(&config.database, rulebook.game())?);
         }
         let mut tournament = Self {
-            plan,
+            config,
             runner,
             rulebook,
             setups,
             conditions,
-            field,
+            participants,
             notes,
             watch: Some(watch),
             watched,
@@ -171,12 +173,14 @@ impl<'a> Tournament<'a> {
 
     fn recall_checks(&mut self) -> Result<()> {
         let terms = format!("{} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
-        let is_due = |competitor: &Competitor| {
-            competitor.launch.is_guest && competitor.entrant.fault.is_none()
+        let is_due = |participant: &Participant| {
+            participant.launch.is_guest && participant.entrant.fault.is_none()
         };
-        for (place, competitor) in self.field.iter_mut().enumerate().filter(|(_, it)| is_due(it)) {
-            let is_sandboxed = competitor.launch.is_sandboxed;
-            let check = identify(&[&competitor.content, terms.as_bytes(), &[is_sandboxed.into()]]);
+        for (place, participant) in
+            self.participants.iter_mut().enumerate().filter(|(_, it)| is_due(it))
+        {
+            let is_sandboxed = participant.launch.is_sandboxed;
+            let check = identify(&[&participant.content, terms.as_bytes(), &[is_sandboxed.into()]]);
             let verdict = self
                 .database
                 .as_ref()
@@ -184,7 +188,7 @@ impl<'a> Tournament<'a> {
                 .transpose()?
                 .flatten();
             match verdict.filter(|(fault, _)| fault.is_none() || !self.runner.rechecks) {
-                Some(verdict) => (competitor.entrant.fault, competitor.entrant.errors) = verdict,
+                Some(verdict) => (participant.entrant.fault, participant.entrant.errors) = verdict,
                 None => self.unchecked.entry(check).or_default().push(place),
             }
         }
@@ -193,12 +197,12 @@ impl<'a> Tournament<'a> {
 
     /// How many entries it has.
     pub fn entries(&self) -> usize {
-        self.field.len()
+        self.participants.len()
     }
 
     /// The origin of its maps, its openings and its players' random choices.
     pub fn seed(&self) -> Seed {
-        self.plan.seed.unwrap_or(self.secret_seed)
+        self.config.seed.unwrap_or(self.secret_seed)
     }
 
     /// The games of one meeting, half with each side.
@@ -218,7 +222,9 @@ impl<'a> Tournament<'a> {
 
     /// The name and fault of each entry that is known to be broken.
     pub fn broken(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.field.iter().filter_map(|it| Some((it.name.as_str(), it.entrant.fault.as_deref()?)))
+        self.participants
+            .iter()
+            .filter_map(|it| Some((it.name.as_str(), it.entrant.fault.as_deref()?)))
     }
 
     /// Its database, which stays locked as long as it lives.

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use tetrarch_arena::Database;
 use tetrarch_core::{Error, Limit, Result, Setups};
 use tetrarch_protocol::{
-    Exclusions, FileHistory, FileWatch, Identity, Located, Site, Sources, WatchedBot, identify,
+    BotSources, Exclusions, FileHistory, FileWatch, Identity, PathResolver, ResolvedEntry,
+    WatchedBot, identify,
 };
 
-use crate::field::Registrar;
-use crate::parcel::{self, Contents};
-use crate::plan::{Listed, Sandboxed};
-use crate::task::{Launch, MAX_PARCEL_MEGABYTES};
+use crate::bundle::{self, BundleContents};
+use crate::config::{Listed, Sandboxed};
+use crate::participants::EntryLoader;
+use crate::task::{Launch, MAX_BUNDLE_MEGABYTES};
 
 pub(crate) struct ListedPlayer<'a> {
     pub listed: &'a Listed,
@@ -29,29 +30,29 @@ pub(crate) struct ListedPlayers<'a> {
 }
 
 /// One whose files have been found, but not read.
-struct Found<'a> {
+struct FoundPlayer<'a> {
     listed: &'a Listed,
-    located: Located,
+    resolved: ResolvedEntry,
     /// `None` if it is built in.
-    sources: Option<Sources>,
+    sources: Option<BotSources>,
 }
 
-impl<'a> Found<'a> {
-    fn new(listed: &'a Listed, registrar: &Registrar) -> Result<Self> {
-        let site = Site { home: registrar.plan.home.clone(), copy: None };
-        let located = Located::new(&listed.spec, site)?;
-        if let Setups::Listed(list) = registrar.setups {
-            list.iter().try_for_each(|setup| located.entry.check_setup(&**setup))?;
+impl<'a> FoundPlayer<'a> {
+    fn new(listed: &'a Listed, loader: &EntryLoader) -> Result<Self> {
+        let site = PathResolver { home: loader.config.home.clone(), copy: None };
+        let resolved = ResolvedEntry::new(&listed.spec, site)?;
+        if let Setups::Listed(list) = loader.setups {
+            list.iter().try_for_each(|setup| resolved.entry.check_setup(&**setup))?;
         }
         for path in &listed.files {
             path.metadata()
                 .map_err(|it| Error::input(format!("files: {}: {it}", path.display())))?;
         }
-        let mut sources = located.sources(registrar.rulebook)?;
+        let mut sources = resolved.sources(loader.rulebook)?;
         if let Some(sources) = &mut sources {
             sources.own.extend_from_slice(&listed.files);
         }
-        Ok(Self { listed, located, sources })
+        Ok(Self { listed, resolved, sources })
     }
 
     fn own_paths(&self) -> &[PathBuf] {
@@ -59,10 +60,10 @@ impl<'a> Found<'a> {
     }
 
     /// Packs the files that its copy needs, which are none of the `private` ones.
-    fn pack(&self, parcel: &Path, home: &Path, private: &Exclusions) -> Result<()> {
+    fn pack(&self, bundle: &Path, home: &Path, private: &Exclusions) -> Result<()> {
         let mut paths = vec![home.to_owned()];
-        paths.extend_from_slice(&self.located.files);
-        paths.extend(self.located.folder.clone().filter(|folder| folder.is_dir()));
+        paths.extend_from_slice(&self.resolved.files);
+        paths.extend(self.resolved.folder.clone().filter(|folder| folder.is_dir()));
         if let Some(sources) = &self.sources {
             let listing = sources.list_own(private);
             if let Some(folder) = listing.too_large {
@@ -77,31 +78,34 @@ impl<'a> Found<'a> {
             let files = listing.files.into_values().map(|file| file.path);
             paths.extend(files.filter(|path| !is_hidden(path)));
         }
-        let contents: Contents =
-            paths.into_iter().map(|path| (Site::mirrored(&path), path)).collect();
-        parcel::pack(&contents, parcel, MAX_PARCEL_MEGABYTES)
+        let contents: BundleContents =
+            paths.into_iter().map(|path| (PathResolver::mirrored(&path), path)).collect();
+        bundle::pack(&contents, bundle, MAX_BUNDLE_MEGABYTES)
     }
 }
 
 /// The files and folders that other players name, and this one does not.
-fn paths_of_others<'a>(player: &Found, all: &'a [Found]) -> impl Iterator<Item = &'a PathBuf> {
-    let paths = all.iter().flat_map(Found::own_paths);
+fn paths_of_others<'a>(
+    player: &FoundPlayer,
+    all: &'a [FoundPlayer],
+) -> impl Iterator<Item = &'a PathBuf> {
+    let paths = all.iter().flat_map(FoundPlayer::own_paths);
     paths.filter(|path| !player.own_paths().iter().any(|own| own.starts_with(path)))
 }
 
 impl<'a> ListedPlayers<'a> {
-    pub fn read(registrar: &Registrar<'a>, history: &FileHistory) -> Result<Self> {
-        let plan = registrar.plan;
-        let by_spec = plan.listed.iter().filter(|it| it.as_submission(&plan.home).is_none());
-        let find = |listed| Found::new(listed, registrar).map_err(|it| listed.blame(plan, it));
+    pub fn read(loader: &EntryLoader<'a>, history: &FileHistory) -> Result<Self> {
+        let config = loader.config;
+        let by_spec = config.listed.iter().filter(|it| it.as_submission(&config.home).is_none());
+        let find = |listed| FoundPlayer::new(listed, loader).map_err(|it| listed.blame(config, it));
         let all: Vec<_> = by_spec.map(find).collect::<Result<_>>()?;
 
         let mut bots = Vec::new();
         let mut launches = Vec::new();
         for (number, found) in all.iter().enumerate() {
             let is_guest = found.sources.is_some();
-            let is_sandboxed = is_guest && plan.sandboxed == Sandboxed::Everybody;
-            let parcel = (registrar.is_remote || is_sandboxed).then(|| registrar.parcel(number));
+            let is_sandboxed = is_guest && config.sandboxed == Sandboxed::Everybody;
+            let bundle = (loader.is_remote || is_sandboxed).then(|| loader.bundle(number));
             if let Some(mut sources) = found.sources.clone() {
                 if is_sandboxed {
                     sources.shared.clear();
@@ -109,22 +113,27 @@ impl<'a> ListedPlayers<'a> {
                 let mut others = Exclusions::default();
                 others.extend(paths_of_others(found, &all).filter(|path| path.is_dir()));
                 let name = found.listed.name.clone();
-                bots.push(WatchedBot { name, sources, others, runs_in_place: parcel.is_none() });
+                bots.push(WatchedBot { name, sources, others, runs_in_place: bundle.is_none() });
             }
-            let (spec, home) = (found.listed.spec.clone(), plan.home.clone());
-            launches.push(Launch { spec, home, parcel, is_guest, is_sandboxed });
+            let (spec, home) = (found.listed.spec.clone(), config.home.clone());
+            launches.push(Launch { spec, home, bundle, is_guest, is_sandboxed });
         }
-        let watch =
-            FileWatch::new(bots, &plan.own_files(), Some(&plan.database), history, Database::owns);
+        let watch = FileWatch::new(
+            bots,
+            &config.own_files(),
+            Some(&config.database),
+            history,
+            Database::owns,
+        );
 
         let mut players = Vec::new();
         let mut watched = Vec::new();
         for (found, launch) in all.iter().zip(launches) {
-            let Found { listed, located, .. } = found;
-            let blame = |error| listed.blame(plan, error);
-            let edition = match located.entry.built_in().filter(|_| !launch.is_guest) {
+            let FoundPlayer { listed, resolved, .. } = found;
+            let blame = |error| listed.blame(config, error);
+            let edition = match resolved.entry.built_in().filter(|_| !launch.is_guest) {
                 Some(spec) => {
-                    let agent = registrar.rulebook.agent(spec, &registrar.conditions.resources);
+                    let agent = loader.rulebook.agent(spec, &loader.conditions.resources);
                     agent.map_err(blame)?.edition().into_bytes()
                 }
                 None => {
@@ -132,15 +141,15 @@ impl<'a> ListedPlayers<'a> {
                     watch.fingerprint(watched.len() - 1).to_vec()
                 }
             };
-            if let Some(parcel) = &launch.parcel {
+            if let Some(bundle) = &launch.bundle {
                 let mut private = watch.exclusions().clone();
                 if launch.is_sandboxed {
                     private.extend(paths_of_others(found, &all));
                 }
-                found.pack(parcel, &plan.home, &private).map_err(blame)?;
+                found.pack(bundle, &config.home, &private).map_err(blame)?;
             }
-            let content = identify(&[located.essence.as_bytes(), &edition]);
-            players.push(ListedPlayer { listed, content, limit: located.entry.limit(), launch });
+            let content = identify(&[resolved.canonical.as_bytes(), &edition]);
+            players.push(ListedPlayer { listed, content, limit: resolved.entry.limit(), launch });
         }
         Ok(Self { players, watch, watched })
     }

@@ -2,19 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{Database, Fault, Played, Schedule, TICK, Unsaved, bounded, half_points};
+use tetrarch_arena::{
+    Database, Fault, PlayedGame, Schedule, TICK, UnsavedGame, bounded, half_points,
+};
 use tetrarch_core::{Error, Reason, Result, Side, StopSignal};
-use tetrarch_protocol::{FileHistory, FileWatch, Identity, Moment, is_timeout};
+use tetrarch_protocol::{FileHistory, FileWatch, Identity, RunPhase, is_timeout};
 
 use crate::Tournament;
-use crate::dispatch::Dispatch;
-use crate::season::{Bout, Season};
-use crate::task::{Bench, Start, Task, Terms};
+use crate::dispatch::Dispatcher;
+use crate::rounds::{PairedGame, Rounds};
+use crate::task::{GameStart, Task, TaskSettings, WorkerContext};
 
 /// How a run is going.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum News<'a> {
+pub enum TournamentEvent<'a> {
     /// So many checks are done, of so many.
     Checked(usize, usize),
     /// An entry of this name is broken, with this fault.
@@ -25,31 +27,42 @@ pub enum News<'a> {
     Notice(&'a str),
 }
 
-enum Errand {
+enum JobKey {
     Check(Identity),
-    Game(Bout),
+    Game(PairedGame),
 }
 
-struct Run<'a> {
-    dispatch: Dispatch<Errand>,
-    terms: Terms,
+struct TournamentRun<'a> {
+    dispatch: Dispatcher<JobKey>,
+    terms: TaskSettings,
     watch: FileWatch,
-    bench: &'a Bench<'a>,
+    context: &'a WorkerContext<'a>,
     stop: &'a StopSignal,
-    on_news: &'a mut dyn FnMut(News),
-    unsaved: Vec<Unsaved>,
+    on_event: &'a mut dyn FnMut(TournamentEvent),
+    unsaved: Vec<UnsavedGame>,
     last_save: Instant,
     stored: u64,
     played: u64,
 }
 
-impl Run<'_> {
-    fn record(&mut self, tournament: &Tournament, season: &mut Season, bout: Bout, played: Played) {
+impl TournamentRun<'_> {
+    fn record(
+        &mut self,
+        tournament: &Tournament,
+        rounds: &mut Rounds,
+        paired_game: PairedGame,
+        played: PlayedGame,
+    ) {
         let (winner, is_forfeit) = (played.result.winner, played.result.forfeit.is_some());
-        season.score(bout, Side::BOTH.map(|side| half_points(winner, is_forfeit, side) as u64));
-        let (start, players) =
-            (&season.starts[bout.start], season.sides(bout).map(|it| &season.players[it]));
-        self.unsaved.push(Unsaved::new(
+        rounds.score(
+            paired_game,
+            Side::BOTH.map(|side| half_points(winner, is_forfeit, side) as u64),
+        );
+        let (start, players) = (
+            &rounds.starts[paired_game.start],
+            rounds.sides(paired_game).map(|it| &rounds.players[it]),
+        );
+        self.unsaved.push(UnsavedGame::new(
             tournament.rulebook,
             &start.setup,
             start.seed(),
@@ -59,14 +72,16 @@ impl Run<'_> {
     }
 
     /// Looks at the files of the guests that run where they lie. Fails if one has been changed.
-    fn check_files(&mut self, tournament: &Tournament, moment: Moment) -> Result<()> {
+    fn check_files(&mut self, tournament: &Tournament, moment: RunPhase) -> Result<()> {
         let trial = |bot: usize| {
             let players = vec![tournament.watched[bot].clone()];
             let task =
                 Task { terms: self.terms.clone(), players, starts: tournament.trial_starts() };
-            bounded(self.stop, |stop| _ = task.perform(&Bench { stop, ..*self.bench }, |_, _| {}));
+            bounded(self.stop, |stop| {
+                _ = task.perform(&WorkerContext { stop, ..*self.context }, |_, _| {})
+            });
         };
-        if self.watch.check(moment, trial) || moment != Moment::Play {
+        if self.watch.check(moment, trial) || moment != RunPhase::Play {
             tournament.store().save_file_history(&self.watch.history(moment))?;
         }
         if self.stop.is_raised() { Ok(()) } else { self.watch.refuse_edits() }
@@ -74,14 +89,14 @@ impl Run<'_> {
 
     /// Saves what has been recorded, if there is much or the last time was `interval` ago.
     fn save(&mut self, tournament: &Tournament, interval: Duration) -> Result<()> {
-        if self.unsaved.len() >= Unsaved::BATCH || self.last_save.elapsed() >= interval {
-            self.check_files(tournament, Moment::Play)?;
+        if self.unsaved.len() >= UnsavedGame::BATCH || self.last_save.elapsed() >= interval {
+            self.check_files(tournament, RunPhase::Play)?;
             let games = std::mem::take(&mut self.unsaved);
             if !games.is_empty() {
                 tournament.store().save_counted(&games, &self.terms.rules, self.stop)?;
             }
             (self.played, self.last_save) = (self.played + games.len() as u64, Instant::now());
-            (self.on_news)(News::Played(self.stored + self.played));
+            (self.on_event)(TournamentEvent::Played(self.stored + self.played));
         }
         Ok(())
     }
@@ -93,14 +108,14 @@ impl Tournament<'_> {
     pub fn play(
         &mut self,
         stop: &StopSignal,
-        on_news: &mut dyn FnMut(News),
+        on_event: &mut dyn FnMut(TournamentEvent),
     ) -> Result<Option<u64>> {
         let workspace =
             self.workspace.as_ref().ok_or_else(|| Error::input("a dry run plays no game"))?;
         let (scratch, halt) = (workspace.folder.clone(), StopSignal::default());
-        let bench = Bench {
+        let context = WorkerContext {
             rulebook: self.rulebook,
-            parcels: &[],
+            bundles: &[],
             scratch: &scratch,
             usual: self.conditions,
             stop: &halt,
@@ -109,15 +124,15 @@ impl Tournament<'_> {
         self.store().admit_tournaments(self.secret_seed)?;
         let versions = std::mem::take(&mut self.submitted);
         self.store().save_file_history(&FileHistory { versions, ..FileHistory::default() })?;
-        self.store().save_file_history(&watch.history(Moment::Start))?;
+        self.store().save_file_history(&watch.history(RunPhase::Start))?;
         std::thread::scope(|scope| {
-            let mut run = Run {
-                dispatch: Dispatch::start(scope, self.runner, &bench)?,
-                terms: Terms::new(self.plan, self.rulebook, &self.conditions),
+            let mut run = TournamentRun {
+                dispatch: Dispatcher::start(scope, self.runner, &context)?,
+                terms: TaskSettings::new(self.config, self.rulebook, &self.conditions),
                 watch,
-                bench: &bench,
+                context: &context,
                 stop,
-                on_news,
+                on_event,
                 unsaved: Vec::new(),
                 last_save: Instant::now(),
                 stored: 0,
@@ -126,14 +141,15 @@ impl Tournament<'_> {
             self.check(&mut run)?;
             let has_rounds = !stop.is_raised();
             if has_rounds {
-                self.broken().for_each(|(name, fault)| (run.on_news)(News::Broken(name, fault)));
+                self.broken()
+                    .for_each(|(name, fault)| (run.on_event)(TournamentEvent::Broken(name, fault)));
                 let played = self.play_rounds(&mut run);
                 played.and(run.save(self, Duration::ZERO))?;
             }
             run.dispatch.finish();
-            run.check_files(self, Moment::End)?;
+            run.check_files(self, RunPhase::End)?;
             for notice in run.watch.final_notices() {
-                (run.on_news)(News::Notice(&notice));
+                (run.on_event)(TournamentEvent::Notice(&notice));
             }
             Ok(has_rounds.then_some(run.played))
         })
@@ -144,25 +160,25 @@ impl Tournament<'_> {
     }
 
     /// One with each side.
-    fn trial_starts(&self) -> Vec<Start> {
+    fn trial_starts(&self) -> Vec<GameStart> {
         let schedule = Schedule::new(&self.setups, self.seed());
-        Vec::from([0, 1].map(|game| Start::of(&schedule.fixture(game))))
+        Vec::from([0, 1].map(|game| GameStart::of(&schedule.scheduled(game))))
     }
 
-    fn check(&mut self, run: &mut Run) -> Result<()> {
+    fn check(&mut self, run: &mut TournamentRun) -> Result<()> {
         let (starts, total) = (self.trial_starts(), self.unchecked.len());
         let mut waiting =
             Vec::from_iter(self.unchecked.iter().map(|(&check, twins)| (check, twins[0])));
         while !self.unchecked.is_empty() && !run.stop.is_raised() {
-            (run.on_news)(News::Checked(total - self.unchecked.len(), total));
+            (run.on_event)(TournamentEvent::Checked(total - self.unchecked.len(), total));
             while run.dispatch.has_room()
                 && let Some((check, player)) = waiting.pop()
             {
-                let players = vec![self.field[player].launch.clone()];
+                let players = vec![self.participants[player].launch.clone()];
                 let task = Task { terms: run.terms.clone(), players, starts: starts.clone() };
-                run.dispatch.send(task, [Errand::Check(check)]);
+                run.dispatch.send(task, [JobKey::Check(check)]);
             }
-            let Some((Errand::Check(check), played)) = run.dispatch.receive()? else { continue };
+            let Some((JobKey::Check(check), played)) = run.dispatch.receive()? else { continue };
             let fault = played.result.fault();
             let verdict =
                 (fault.map(Fault::summary), fault.map(|it| it.errors.clone()).unwrap_or_default());
@@ -171,23 +187,23 @@ impl Tournament<'_> {
                 self.store().save_verdict(check, &verdict)?;
             }
             for player in self.unchecked.remove(&check).unwrap_or_default() {
-                let entrant = &mut self.field[player].entrant;
+                let entrant = &mut self.participants[player].entrant;
                 (entrant.fault, entrant.errors) = verdict.clone();
             }
         }
         Ok(())
     }
 
-    fn play_rounds(&self, run: &mut Run) -> Result<()> {
-        let (database, mut season) = (self.store(), Season::new(self, &self.field));
-        let entries = season.players.iter().zip(&self.field);
+    fn play_rounds(&self, run: &mut TournamentRun) -> Result<()> {
+        let (database, mut rounds) = (self.store(), Rounds::new(self, &self.participants));
+        let entries = rounds.players.iter().zip(&self.participants);
         let rows = database.enter(
-            &self.plan.title,
+            &self.config.title,
             entries.map(|(player, it)| (player.identity, &*it.name, &it.entrant)),
         )?;
-        season.players.iter_mut().zip(&rows).for_each(|(player, &row)| player.row = row);
-        while season.rounds_left > 0 && !run.stop.is_raised() {
-            let round = season.next_round(Some(database))?;
+        rounds.players.iter_mut().zip(&rows).for_each(|(player, &row)| player.row = row);
+        while rounds.rounds_left > 0 && !run.stop.is_raised() {
+            let round = rounds.next_round(Some(database))?;
             database
                 .open_round(&round.stored, round.bye.map(|it| (rows[it], self.games_per_pair)))?;
             run.stored += round.stored.len() as u64;
@@ -198,11 +214,15 @@ impl Tournament<'_> {
                     let size = pending
                         .iter()
                         .take(size)
-                        .take_while(|bout| bout.pair == pending[0].pair)
+                        .take_while(|paired_game| paired_game.pair == pending[0].pair)
                         .count();
-                    self.hand_out(run, &mut season, pending.split_off(..size).unwrap_or_default());
-                } else if let Some((Errand::Game(bout), played)) = run.dispatch.receive()? {
-                    run.record(self, &mut season, bout, played);
+                    self.submit_games(
+                        run,
+                        &mut rounds,
+                        pending.split_off(..size).unwrap_or_default(),
+                    );
+                } else if let Some((JobKey::Game(paired_game), played)) = run.dispatch.receive()? {
+                    run.record(self, &mut rounds, paired_game, played);
                 }
                 run.save(self, TICK)?;
             }
@@ -211,21 +231,32 @@ impl Tournament<'_> {
     }
 
     /// Sends games of one pair to be played, or records them as forfeits.
-    fn hand_out(&self, run: &mut Run, season: &mut Season, bouts: &[Bout]) {
-        let pair = bouts[0].pair.map(|player| &self.field[player]);
-        if pair.iter().all(|competitor| competitor.entrant.fault.is_none()) {
-            let players = pair.map(|competitor| competitor.launch.clone()).into();
-            let starts = bouts.iter().map(|bout| season.starts[bout.start].clone()).collect();
+    fn submit_games(
+        &self,
+        run: &mut TournamentRun,
+        rounds: &mut Rounds,
+        games_of_pair: &[PairedGame],
+    ) {
+        let pair = games_of_pair[0].pair.map(|player| &self.participants[player]);
+        if pair.iter().all(|participant| participant.entrant.fault.is_none()) {
+            let players = pair.map(|participant| participant.launch.clone()).into();
+            let starts = games_of_pair
+                .iter()
+                .map(|paired_game| rounds.starts[paired_game.start].clone())
+                .collect();
             let task = Task { terms: run.terms.clone(), players, starts };
-            return run.dispatch.send(task, bouts.iter().copied().map(Errand::Game));
+            return run.dispatch.send(task, games_of_pair.iter().copied().map(JobKey::Game));
         }
-        for &bout in bouts {
-            let lapse = |player: usize| {
-                self.field[player].entrant.fault.as_ref().map(|it| Reason::Start.because(it))
+        for &paired_game in games_of_pair {
+            let failure = |player: usize| {
+                self.participants[player].entrant.fault.as_ref().map(|it| Reason::Start.because(it))
             };
-            let played =
-                Played::forfeited(season.sides(bout).map(lapse), String::new(), Default::default());
-            run.record(self, season, bout, played);
+            let played = PlayedGame::forfeited(
+                rounds.sides(paired_game).map(failure),
+                String::new(),
+                Default::default(),
+            );
+            run.record(self, rounds, paired_game, played);
         }
     }
 }

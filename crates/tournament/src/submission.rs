@@ -4,12 +4,12 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use tetrarch_core::{Error, Result, Rulebook, files};
-use tetrarch_protocol::{Content, Manifest};
+use tetrarch_protocol::{BotManifest, Content};
 
-use crate::parcel::{self, Contents};
+use crate::bundle::{self, BundleContents};
 
 pub(crate) const MAX_MEGABYTES: u64 = 64;
-/// Where it lies within its parcel.
+/// Where it lies within its bundle.
 pub(crate) const HOME: &str = "submission";
 /// Stands in `submission_spec` for its main file.
 pub(crate) const FILE: &str = "{file}";
@@ -30,7 +30,7 @@ fn has_extension_of(path: &Path, name: &str) -> bool {
 }
 
 /// How submissions are recognised and run.
-pub(crate) struct Intake<'a> {
+pub(crate) struct SubmissionReader<'a> {
     /// The names of a main file, the usual one first.
     names: Vec<&'static str>,
     is_contest: bool,
@@ -39,18 +39,18 @@ pub(crate) struct Intake<'a> {
 
 pub(crate) struct Submission {
     pub spec: String,
-    pub manifest: Manifest,
+    pub manifest: BotManifest,
 }
 
 impl Submission {
     /// With its files under the names that their author knows.
-    pub fn shown_manifest(&self) -> Manifest {
+    pub fn shown_manifest(&self) -> BotManifest {
         let within = |name: &str| name.split_once('/').map_or(name, |(_, rest)| rest).to_owned();
-        Manifest(self.manifest.0.iter().map(|(name, hash)| (within(name), *hash)).collect())
+        BotManifest(self.manifest.0.iter().map(|(name, hash)| (within(name), *hash)).collect())
     }
 }
 
-impl<'a> Intake<'a> {
+impl<'a> SubmissionReader<'a> {
     pub fn new(rulebook: &dyn Rulebook, template: Option<&'a str>) -> Self {
         let (mut names, is_contest) =
             (rulebook.contest_files().to_vec(), !rulebook.contest_files().is_empty());
@@ -102,7 +102,7 @@ impl<'a> Intake<'a> {
     }
 
     /// Its spec, and its files without any folders that merely wrap them.
-    fn arrange(&self, files: &[PathBuf]) -> Result<(String, Contents)> {
+    fn arrange(&self, files: &[PathBuf]) -> Result<(String, BundleContents)> {
         let first = files.first().ok_or_else(|| Error::input("is empty"))?;
         let (root, main, spec) = match self.template {
             Some(template) if !template.contains(FILE) => {
@@ -137,18 +137,18 @@ impl<'a> Intake<'a> {
             .map_err(|it| Error::input(format!("cannot be read: {it}")))?;
         let bytes = files::read_stream(file, MAX_MEGABYTES)
             .map_err(|error| Error::input(format!("is {error}")))?;
-        parcel::unpack(Cursor::new(bytes), scratch, MAX_MEGABYTES).map(|()| scratch.to_owned())
+        bundle::unpack(Cursor::new(bytes), scratch, MAX_MEGABYTES).map(|()| scratch.to_owned())
     }
 
-    /// Packs a file or a folder as `parcel`.
-    pub fn take_in(&self, path: &Path, parcel: &Path) -> Result<Submission> {
-        let files = if path.is_dir() { parcel::files_in(path)? } else { vec![path.to_owned()] };
+    /// Packs a file or a folder as `bundle`.
+    pub fn take_in(&self, path: &Path, bundle: &Path) -> Result<Submission> {
+        let files = if path.is_dir() { bundle::files_in(path)? } else { vec![path.to_owned()] };
         let (spec, contents) = self.arrange(&files)?;
-        parcel::pack(&contents, parcel, MAX_MEGABYTES)?;
-        let mut manifest = Manifest::default();
+        bundle::pack(&contents, bundle, MAX_MEGABYTES)?;
+        let mut manifest = BotManifest::default();
         for (name, file) in &contents {
             let content = Content::of(file).map_err(|it| Error::input(it).at(file.display()))?;
-            manifest.0.insert(parcel::portable(name), content.hash);
+            manifest.0.insert(bundle::portable(name), content.hash);
         }
         Ok(Submission { spec, manifest })
     }

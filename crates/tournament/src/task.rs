@@ -1,4 +1,4 @@
-//! Work that needs nothing but itself and its parcels, and so can be done on any machine: games
+//! Work that needs nothing but itself and its bundles, and so can be done on any machine: games
 //! between two players, or the check of one.
 
 use std::io::Cursor;
@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use tetrarch_arena::{Detail, Fixture, Lapses, Played, Table, trial};
+use tetrarch_arena::{Detail, Forfeits, GameRunner, PlayedGame, ScheduledGame, trial};
 use tetrarch_core::{Error, Limit, Options, Reason, Result, Rulebook, Seed, Side, StopSignal};
-use tetrarch_protocol::{CANNOT_START, Conditions, Contestant, Located, Sandbox, Site};
+use tetrarch_protocol::{
+    CANNOT_START, Conditions, PathResolver, ResolvedEntry, RunningPlayer, Sandbox,
+};
 
-use crate::{Plan, parcel, workspace};
+use crate::{TournamentConfig, bundle, workspace};
 
-pub(crate) const MAX_PARCEL_MEGABYTES: u64 = 256;
+pub(crate) const MAX_BUNDLE_MEGABYTES: u64 = 256;
 
 /// How a player is started.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,25 +23,25 @@ pub(crate) struct Launch {
     pub spec: String,
     pub home: PathBuf,
     /// On the organiser's machine. With none, the player runs where it lies.
-    pub parcel: Option<PathBuf>,
+    pub bundle: Option<PathBuf>,
     pub is_guest: bool,
     pub is_sandboxed: bool,
 }
 
 /// Where a game starts.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Start {
+pub(crate) struct GameStart {
     pub setup: String,
     seed: u64,
     pub is_a_first: bool,
 }
 
-impl Start {
-    pub fn of(fixture: &Fixture) -> Self {
+impl GameStart {
+    pub fn of(scheduled: &ScheduledGame) -> Self {
         Self {
-            setup: fixture.setup.text().to_owned(),
-            seed: fixture.seed.0,
-            is_a_first: fixture.side_of_a == Side::First,
+            setup: scheduled.setup.text().to_owned(),
+            seed: scheduled.seed.0,
+            is_a_first: scheduled.side_of_a == Side::First,
         }
     }
 
@@ -47,15 +49,19 @@ impl Start {
         Seed(self.seed)
     }
 
-    fn fixture(&self, rulebook: &dyn Rulebook) -> Result<Fixture> {
+    fn scheduled(&self, rulebook: &dyn Rulebook) -> Result<ScheduledGame> {
         let side_of_a = if self.is_a_first { Side::First } else { Side::Second };
-        Ok(Fixture { setup: rulebook.parse_setup(&self.setup)?, seed: self.seed(), side_of_a })
+        Ok(ScheduledGame {
+            setup: rulebook.parse_setup(&self.setup)?,
+            seed: self.seed(),
+            side_of_a,
+        })
     }
 }
 
 /// What all of a tournament's tasks share.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Terms {
+pub(crate) struct TaskSettings {
     pub game: String,
     pub rules: String,
     limit: String,
@@ -69,36 +75,40 @@ pub(crate) struct Terms {
     pub sandbox: Sandbox,
 }
 
-impl Terms {
-    pub fn new(plan: &Plan, rulebook: &dyn Rulebook, conditions: &Conditions) -> Self {
+impl TaskSettings {
+    pub fn new(
+        config: &TournamentConfig,
+        rulebook: &dyn Rulebook,
+        conditions: &Conditions,
+    ) -> Self {
         Self {
             game: rulebook.game().to_owned(),
             rules: rulebook.rules().to_owned(),
-            limit: plan.limit.map(Limit::as_option).unwrap_or_default(),
+            limit: config.limit.map(Limit::as_option).unwrap_or_default(),
             times: [conditions.margin, conditions.startup, conditions.timeout],
             memory_megabytes: conditions.memory_megabytes,
             hash_megabytes: conditions.resources.hash_megabytes,
             allows_books: conditions.resources.book,
             restarts: conditions.restart,
-            keeps_notes: plan.keeps_notes,
-            sandbox: plan.sandbox.clone(),
+            keeps_notes: config.keeps_notes,
+            sandbox: config.sandbox.clone(),
         }
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Task {
-    pub terms: Terms,
+    pub terms: TaskSettings,
     /// A and B, or for a check only A.
     pub players: Vec<Launch>,
-    pub starts: Vec<Start>,
+    pub starts: Vec<GameStart>,
 }
 
 /// What a task is given where it is done.
-pub(crate) struct Bench<'a> {
+pub(crate) struct WorkerContext<'a> {
     pub rulebook: &'a dyn Rulebook,
     /// One for each player that has any.
-    pub parcels: &'a [Vec<u8>],
+    pub bundles: &'a [Vec<u8>],
     pub scratch: &'a Path,
     /// The kernel is this machine's.
     pub usual: Conditions,
@@ -106,24 +116,28 @@ pub(crate) struct Bench<'a> {
 }
 
 /// A running player, and after it the copy of its files.
-type Seated = (Contestant, Option<TempDir>);
+type StartedPlayer = (RunningPlayer, Option<TempDir>);
 
 impl Task {
-    pub fn parcels(&self) -> impl Iterator<Item = &PathBuf> {
-        self.players.iter().flat_map(|launch| &launch.parcel)
+    pub fn bundles(&self) -> impl Iterator<Item = &PathBuf> {
+        self.players.iter().flat_map(|launch| &launch.bundle)
     }
 
     /// Reports each game with its place, or the one game that decides a check.
-    pub fn perform(&self, bench: &Bench, mut report: impl FnMut(usize, Played)) -> Result<()> {
+    pub fn perform(
+        &self,
+        context: &WorkerContext,
+        mut report: impl FnMut(usize, PlayedGame),
+    ) -> Result<()> {
         if self.players.len() == 1 {
-            self.check(bench)?.into_iter().for_each(|played| report(0, played));
+            self.check(context)?.into_iter().for_each(|played| report(0, played));
             return Ok(());
         }
         let mut seats = [None, None];
         for (index, start) in self.starts.iter().enumerate() {
-            let fixture = start.fixture(bench.rulebook)?;
-            let played = self.play(bench, &fixture, &mut seats)?;
-            match played.filter(|_| !bench.stop.is_raised()) {
+            let scheduled = start.scheduled(context.rulebook)?;
+            let played = self.play(context, &scheduled, &mut seats)?;
+            match played.filter(|_| !context.stop.is_raised()) {
                 Some(played) => report(index, played),
                 None => break,
             }
@@ -132,19 +146,21 @@ impl Task {
     }
 
     /// A guest is broken if it fails from every start, so one bad moment does not condemn it.
-    fn check(&self, bench: &Bench) -> Result<Option<Played>> {
+    fn check(&self, context: &WorkerContext) -> Result<Option<PlayedGame>> {
         let mut failure = None;
         for start in &self.starts {
-            let fixture = start.fixture(bench.rulebook)?;
-            let played = match self.seat(bench, 0)? {
-                Ok((contestant, _copy)) => {
-                    trial(contestant, &fixture, self.terms.times[0], Duration::ZERO, bench.stop)
+            let scheduled = start.scheduled(context.rulebook)?;
+            let played = match self.seat(context, 0)? {
+                Ok((running, _copy)) => {
+                    trial(running, &scheduled, self.terms.times[0], Duration::ZERO, context.stop)
                 }
-                Err(lapse) => {
-                    Some(Played::forfeited([Some(lapse), None], String::new(), Default::default()))
-                }
+                Err(failure) => Some(PlayedGame::forfeited(
+                    [Some(failure), None],
+                    String::new(),
+                    Default::default(),
+                )),
             };
-            match played.filter(|_| !bench.stop.is_raised()) {
+            match played.filter(|_| !context.stop.is_raised()) {
                 Some(played) if played.result.fault().is_some() => {
                     _ = failure.get_or_insert(played)
                 }
@@ -155,36 +171,43 @@ impl Task {
     }
 
     /// Starts a player. A guest that cannot start forfeits; any other failure is ours.
-    fn seat(&self, bench: &Bench, player: usize) -> Result<Result<Seated, tetrarch_core::Forfeit>> {
+    fn seat(
+        &self,
+        context: &WorkerContext,
+        player: usize,
+    ) -> Result<Result<StartedPlayer, tetrarch_core::Forfeit>> {
         let (launch, terms) = (&self.players[player], &self.terms);
-        let copy = launch.parcel.as_ref().map(|_| workspace::scratch(bench.scratch)).transpose()?;
+        let copy =
+            launch.bundle.as_ref().map(|_| workspace::scratch(context.scratch)).transpose()?;
         if let Some(copy) = &copy {
-            let place = self.players[..player].iter().filter(|it| it.parcel.is_some()).count();
-            let bytes = bench.parcels.get(place).map_or(&[][..], Vec::as_slice);
-            parcel::unpack(Cursor::new(bytes), copy.path(), MAX_PARCEL_MEGABYTES).map_err(
+            let place = self.players[..player].iter().filter(|it| it.bundle.is_some()).count();
+            let bytes = context.bundles.get(place).map_or(&[][..], Vec::as_slice);
+            bundle::unpack(Cursor::new(bytes), copy.path(), MAX_BUNDLE_MEGABYTES).map_err(
                 |error| Error::Failure(format!("the files of {}: {error}", launch.spec)),
             )?;
         }
-        let mut conditions = bench.usual;
+        let mut conditions = context.usual;
         [conditions.margin, conditions.startup, conditions.timeout] = terms.times;
         (conditions.memory_megabytes, conditions.restart) =
             (terms.memory_megabytes, terms.restarts);
         (conditions.resources.hash_megabytes, conditions.resources.book) =
             (terms.hash_megabytes, terms.allows_books);
         let limit = terms.limit.parse::<Options>()?.limit()?;
-        let site = Site {
+        let site = PathResolver {
             home: launch.home.clone(),
             copy: copy.as_ref().map(|copy| copy.path().to_owned()),
         };
-        let located = Located::new(&launch.spec, site)?;
+        let resolved = ResolvedEntry::new(&launch.spec, site)?;
         let sandbox = launch.is_sandboxed.then_some(&terms.sandbox);
-        match located.start(bench.rulebook, limit, &conditions, sandbox, bench.stop) {
-            Ok(contestant) => Ok(Ok((contestant, copy))),
+        match resolved.start(context.rulebook, limit, &conditions, sandbox, context.stop) {
+            Ok(running) => Ok(Ok((running, copy))),
             Err(Error::Input(cause)) if launch.is_guest => {
-                let cause = cause.strip_prefix(&format!("{}: ", located.entry)).unwrap_or(&cause);
+                let cause = cause.strip_prefix(&format!("{}: ", resolved.entry)).unwrap_or(&cause);
                 let cause = cause.strip_prefix(CANNOT_START).unwrap_or(cause);
                 // Where its copy lay means nothing to anyone.
-                let home = copy.as_ref().map(|copy| copy.path().join(Site::mirrored(&launch.home)));
+                let home = copy
+                    .as_ref()
+                    .map(|copy| copy.path().join(PathResolver::mirrored(&launch.home)));
                 let home = home.map(|it| format!("{}{MAIN_SEPARATOR}", it.display()));
                 let cause = home.map_or(cause.to_owned(), |home| cause.replace(&home, ""));
                 let detail = cause
@@ -198,37 +221,37 @@ impl Task {
 
     fn play(
         &self,
-        bench: &Bench,
-        fixture: &Fixture,
-        seats: &mut [Option<Seated>; 2],
-    ) -> Result<Option<Played>> {
-        let (mut lapses, is_fresh) = (Lapses::default(), seats.iter().any(Option::is_none));
+        context: &WorkerContext,
+        scheduled: &ScheduledGame,
+        seats: &mut [Option<StartedPlayer>; 2],
+    ) -> Result<Option<PlayedGame>> {
+        let (mut forfeits, is_fresh) = (Forfeits::default(), seats.iter().any(Option::is_none));
         for player in 0..2 {
             if seats[player].is_none() {
-                match self.seat(bench, player)? {
+                match self.seat(context, player)? {
                     Ok(seated) => seats[player] = Some(seated),
-                    Err(lapse) => lapses[player] = Some(lapse),
+                    Err(failure) => forfeits[player] = Some(failure),
                 }
             }
         }
         let ((a, copy_of_a), (b, copy_of_b)) = match std::mem::take(seats) {
             [Some(a), Some(b)] => (a, b),
             _ => {
-                return Ok(Some(Played::forfeited(
-                    fixture.swap(lapses),
+                return Ok(Some(PlayedGame::forfeited(
+                    scheduled.swap(forfeits),
                     String::new(),
                     Default::default(),
                 )));
             }
         };
         let detail = if self.terms.keeps_notes { Detail::Notes } else { Detail::Moves };
-        let mut table = Table::new([a, b], self.terms.times[0], detail, bench.stop);
+        let mut table = GameRunner::new([a, b], self.terms.times[0], detail, context.stop);
         table.can_void = true;
         if is_fresh {
-            table.train_for(fixture);
+            table.train_for(scheduled);
         }
-        let played = table.play(fixture);
-        let seated = table.into_contestants().into_iter().zip([copy_of_a, copy_of_b]);
+        let played = table.play(scheduled);
+        let seated = table.into_players().into_iter().zip([copy_of_a, copy_of_b]);
         for ((seat, launch), seated) in seats.iter_mut().zip(&self.players).zip(seated) {
             *seat = (!launch.is_guest || !self.terms.restarts).then_some(seated);
         }

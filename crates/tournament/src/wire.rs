@@ -5,31 +5,31 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tetrarch_arena::{Fault, GameResult, Played, PlayedMove};
+use tetrarch_arena::{Fault, GameResult, PlayedGame, PlayedMove};
 use tetrarch_core::{
-    Aftermath, Error, Notes, Reason, Result, Rulebook, Score, Seat, Side, StopSignal, quoted,
+    Error, Notes, PlayerLog, Reason, Result, Rulebook, Score, Seat, Side, StopSignal, quoted,
 };
 use tetrarch_protocol::{Conditions, CoreShare};
 
-use crate::task::{Bench, Task};
+use crate::task::{Task, WorkerContext};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Game {
+pub(crate) struct GameMessage {
     is_first_winner: Option<bool>,
     hundredths: Option<i32>,
     /// The reason, the detail, the position and the standard error.
     forfeit: Option<[String; 4]>,
     cpu: [Duration; 2],
-    course: u64,
+    move_hash: u64,
     moves: Vec<(u8, String, u64, Option<Notes>)>,
-    /// Each side's standard error and chatter.
+    /// Each side's standard error and stray output.
     logs: [[String; 2]; 2],
 }
 
-impl From<Played> for Game {
-    fn from(Played { result, moves, aftermaths }: Played) -> Self {
+impl From<PlayedGame> for GameMessage {
+    fn from(PlayedGame { result, moves, logs }: PlayedGame) -> Self {
         let step =
             |step: PlayedMove| (step.seat.0, step.name, step.time.as_micros() as u64, step.notes);
         Self {
@@ -39,15 +39,15 @@ impl From<Played> for Game {
                 [it.forfeit.reason.name().into(), it.forfeit.detail, it.position, it.errors]
             }),
             cpu: result.cpu,
-            course: result.course,
+            move_hash: result.move_hash,
             moves: moves.into_iter().map(step).collect(),
-            logs: aftermaths.map(|it| [it.errors, it.chatter]),
+            logs: logs.map(|it| [it.errors, it.stdout]),
         }
     }
 }
 
-impl From<Game> for Played {
-    fn from(game: Game) -> Self {
+impl From<GameMessage> for PlayedGame {
+    fn from(game: GameMessage) -> Self {
         let fault = |[reason, detail, position, errors]: [String; 4]| {
             let reason = Reason::ALL
                 .into_iter()
@@ -67,13 +67,13 @@ impl From<Game> for Played {
                 score: game.hundredths.map(Score::from_hundredths),
                 forfeit: game.forfeit.map(fault),
                 cpu: game.cpu,
-                course: game.course,
+                move_hash: game.move_hash,
             },
             moves: game.moves.into_iter().map(step).collect(),
-            aftermaths: game.logs.map(|[errors, chatter]| Aftermath {
+            logs: game.logs.map(|[errors, stdout]| PlayerLog {
                 errors,
-                chatter,
-                ..Aftermath::default()
+                stdout,
+                ..PlayerLog::default()
             }),
         }
     }
@@ -89,7 +89,7 @@ pub(crate) fn write_task(task: &Task) -> Result<String> {
 /// players' files go into `scratch`. `rulebook_of` is given the names of the game and its rules.
 pub fn work(
     task: &str,
-    parcels: &[Vec<u8>],
+    bundles: &[Vec<u8>],
     scratch: &Path,
     rulebook_of: impl FnOnce(&str, &str) -> Result<Box<dyn Rulebook>>,
     stop: &StopSignal,
@@ -110,7 +110,7 @@ pub fn work(
     // A worker has one core for each of its threads, and knows nothing of the others.
     let share = Some(CoreShare { job: 0, cores: 1 });
     let usual = Conditions { share, ..Conditions::default() };
-    let bench = Bench { rulebook, parcels, scratch, usual, stop };
-    task.perform(&bench, |_, played| games.push(Game::from(played)))?;
+    let context = WorkerContext { rulebook, bundles, scratch, usual, stop };
+    task.perform(&context, |_, played| games.push(GameMessage::from(played)))?;
     Ok(json!(games).to_string())
 }

@@ -8,7 +8,7 @@ import { showReplay } from "./replay/view.js";
 import { enterRoute, route } from "./routes.js";
 import { showStudy } from "./study/view.js";
 import { themeButton } from "./theme.js";
-import { showShelf } from "./watch/shelf.js";
+import { showCollection } from "./watch/collection.js";
 import { showWatch } from "./watch/view.js";
 import { capital } from "./words.js";
 
@@ -17,7 +17,7 @@ const VIEWS = {
   play: ["play", showPlay],
   study: ["study", showStudy],
   watch: ["watch", showWatch],
-  games: ["watch", showShelf],
+  games: ["watch", showCollection],
   replay: ["watch", showReplay],
 };
 const LOST =

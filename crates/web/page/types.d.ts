@@ -192,7 +192,7 @@ interface Feature {
   share: number;
 }
 
-interface ShelfSummary {
+interface CollectionSummary {
   id: string;
   game: string;
   title: string;

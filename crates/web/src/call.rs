@@ -13,7 +13,7 @@ use serde_json::Value;
 use tetrarch_core::{Error, Result, StopSignal, files, quoted};
 use tokio::sync::mpsc;
 
-use crate::Hall;
+use crate::AppState;
 
 pub(crate) const MAX_FILE_MEGABYTES: usize = 16;
 const MAX_UNPACKED_MEGABYTES: u64 = 64;
@@ -40,12 +40,12 @@ impl Call {
     /// Answers it on a thread of its own. A panic there fails this call alone.
     pub fn start(
         self,
-        hall: Arc<Hall>,
+        app: Arc<AppState>,
         name: String,
         arguments: Value,
     ) -> io::Result<JoinHandle<()>> {
         thread::Builder::new().spawn(move || {
-            let answer = catch_unwind(AssertUnwindSafe(|| hall.answer(&name, arguments, &self)));
+            let answer = catch_unwind(AssertUnwindSafe(|| app.answer(&name, arguments, &self)));
             self.finish(answer.unwrap_or_else(|panic| Err(bug(&*panic))));
         })
     }

@@ -4,24 +4,24 @@
 //! and ends with its tab. No call carries a path or a command: it only picks from what is offered.
 
 mod access;
+mod adapter;
+mod app;
 mod assets;
+mod cache;
 mod call;
-mod hall;
 mod launcher;
 mod play;
-mod rack;
-mod script;
+mod replay;
 mod secret;
 mod server;
 mod socket;
 mod study;
 #[cfg(test)]
 mod tests;
-mod venue;
 mod watch;
 
+pub use adapter::PageGame;
+pub use app::AppState;
 pub use assets::site_player;
-pub use hall::Hall;
 pub use secret::Secret;
 pub use server::Server;
-pub use venue::Offering;

@@ -20,7 +20,7 @@ use tetrarch_core::{Error, Result, StopSignal};
 
 use crate::access::{Access, Credential, parameter};
 use crate::secret::random_text;
-use crate::{Hall, Secret, assets, launcher, socket};
+use crate::{AppState, Secret, assets, launcher, socket};
 
 const LOCAL_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 const SOCKET_PATH: &str = "/socket";
@@ -76,14 +76,14 @@ impl Server {
     }
 
     /// Serves until `stop` is raised, and then ends every search, match and guest.
-    pub fn run(mut self, hall: Hall, stop: &StopSignal) -> Result<()> {
-        let hall = Arc::new(hall);
+    pub fn run(mut self, app: AppState, stop: &StopSignal) -> Result<()> {
+        let app = Arc::new(app);
         let router = Router::new()
             .route(SOCKET_PATH, get(connect))
             .route("/proof", get(prove).with_state(Arc::clone(&self.access)))
             .fallback(get(file))
             .layer(middleware::from_fn_with_state(self.access, guard))
-            .with_state(Arc::clone(&hall));
+            .with_state(Arc::clone(&app));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let served = runtime.map_err(failure)?.block_on(async {
             self.listener.set_nonblocking(true)?;
@@ -105,7 +105,7 @@ impl Server {
             }
         });
         // The sockets went with the runtime, and that has stopped their calls.
-        while Arc::strong_count(&hall) > 1 {
+        while Arc::strong_count(&app) > 1 {
             std::thread::sleep(TICK);
         }
         served.map_err(failure)
@@ -177,9 +177,9 @@ async fn file(address: Uri) -> Response {
     }
 }
 
-async fn connect(State(hall): State<Arc<Hall>>, upgrade: WebSocketUpgrade) -> Response {
+async fn connect(State(app): State<Arc<AppState>>, upgrade: WebSocketUpgrade) -> Response {
     let upgrade = upgrade
         .max_message_size(socket::MAX_MESSAGE_BYTES)
         .max_frame_size(socket::MAX_MESSAGE_BYTES);
-    upgrade.on_upgrade(|socket| socket::attend(socket, hall))
+    upgrade.on_upgrade(|socket| socket::attend(socket, app))
 }

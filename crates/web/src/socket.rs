@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tetrarch_core::{Error, Result, StopSignal};
 use tokio::sync::mpsc;
 
-use crate::Hall;
+use crate::AppState;
 use crate::call::{Answer, Call, MAX_FILE_MEGABYTES};
 
 /// Room for a file in Base64.
@@ -42,7 +42,7 @@ impl Running {
     fn start(
         &mut self,
         asked: Envelope,
-        hall: &Arc<Hall>,
+        app: &Arc<AppState>,
         out: &mpsc::Sender<Answer>,
     ) -> Result<()> {
         if asked.call == "cancel" {
@@ -55,16 +55,16 @@ impl Running {
         }
         let call = Call::new(asked.id, out.clone());
         let stop = call.stop.clone();
-        let started = call.start(Arc::clone(hall), asked.call, asked.with);
+        let started = call.start(Arc::clone(app), asked.call, asked.with);
         started.map_err(|error| Error::Failure(format!("the server is too busy: {error}")))?;
         self.0.insert(asked.id, stop);
         Ok(())
     }
 }
 
-pub(crate) async fn attend(mut socket: WebSocket, hall: Arc<Hall>) {
-    let reason = match hall.tabs.take() {
-        Ok(_place) => converse(&mut socket, &hall).await,
+pub(crate) async fn attend(mut socket: WebSocket, app: Arc<AppState>) {
+    let reason = match app.tabs.take() {
+        Ok(_place) => converse(&mut socket, &app).await,
         Err(error) => Some(error.to_string()),
     };
     if let Some(reason) = reason {
@@ -74,7 +74,7 @@ pub(crate) async fn attend(mut socket: WebSocket, hall: Arc<Hall>) {
 }
 
 /// Returns why the tab is sent away, if it has not left by itself.
-async fn converse(socket: &mut WebSocket, hall: &Arc<Hall>) -> Option<String> {
+async fn converse(socket: &mut WebSocket, app: &Arc<AppState>) -> Option<String> {
     let (out, mut answers) = mpsc::channel::<Answer>(MAX_UNSENT);
     let mut running = Running::default();
     loop {
@@ -89,7 +89,7 @@ async fn converse(socket: &mut WebSocket, hall: &Arc<Hall>) -> Option<String> {
                         return Some("that message is no call".to_owned());
                     };
                     let id = asked.id;
-                    let Err(error) = running.start(asked, hall, &out) else { continue };
+                    let Err(error) = running.start(asked, app, &out) else { continue };
                     json!({ "id": id, "error": error.to_string() }).to_string()
                 }
                 Ok(_) => continue,

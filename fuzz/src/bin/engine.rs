@@ -6,13 +6,17 @@ use tetrarch_core::{Alternating, Limit, Protocol, Resources, Seed};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
-use tetrarch_protocol::engine::{Settings, serve, serve_json};
+use tetrarch_protocol::engine::{EngineSettings, serve, serve_json};
 
 fn check(bytes: &[u8]) {
     let Some((choice, input)) = bytes.split_first() else { return };
     let player = "random:nodes=1".parse().expect("the name is valid");
-    let settings =
-        Settings { player, limit: Limit::Nodes(1), resources: Resources::default(), seed: Seed(0) };
+    let settings = EngineSettings {
+        player,
+        limit: Limit::Nodes(1),
+        resources: Resources::default(),
+        seed: Seed(0),
+    };
     let (othello, loa) =
         (Alternating::<Othello>::default(), Alternating::<LinesOfAction>::default());
     let served = match usize::from(choice % 8) {

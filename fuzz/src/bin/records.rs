@@ -3,11 +3,11 @@
 
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
-use tetrarch_records::{Format, Found, Reader, Record, Recorded, Writer};
+use tetrarch_records::{Format, ReadItem, Reader, Record, Recorded, Writer};
 
 fn games<G: Recorded>(bytes: &[u8]) -> impl Iterator<Item = Record<G>> {
     Reader::new(bytes, None)
-        .filter_map(|found| if let Found::Game(game) = found { Some(game) } else { None })
+        .filter_map(|found| if let ReadItem::Game(game) = found { Some(game) } else { None })
 }
 
 fn convert<G: Recorded>(bytes: &[u8]) {

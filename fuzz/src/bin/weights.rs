@@ -6,7 +6,7 @@ use tetrarch_core::files::Format;
 use tetrarch_core::{Alternating, Booked, Resources, Rulebook, Trainable};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_fuzz::scratch_file;
-use tetrarch_lab::Subject;
+use tetrarch_lab::TunedPlayer;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 use tetrarch_protocol::Entry;
@@ -52,7 +52,7 @@ fn check(bytes: &[u8]) {
         b'r' => {
             let (guest, ranges) =
                 ("json:bot".parse().expect("the name is valid"), scratch_file("toml", bytes));
-            Subject::new(othello, guest, Some(&ranges)).ok();
+            TunedPlayer::new(othello, guest, Some(&ranges)).ok();
         }
         // With that option, a name would open any file.
         b'n' if !String::from_utf8_lossy(bytes).to_lowercase().contains("weights") => {

@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tetrarch_core::Result;
-use tetrarch_protocol::{FileHistory, Version};
+use tetrarch_protocol::{BotVersion, FileHistory};
 
 use super::Database;
 
@@ -26,7 +26,7 @@ impl Database {
                 WHERE is_mixed OR bot IN (SELECT value FROM json_each(?)) ORDER BY rowid",
             )?;
             let versions = versions.query_map([Value::from(bots)], |row| {
-                Ok(Version {
+                Ok(BotVersion {
                     bot: row.get(0)?,
                     fingerprint: row.get(1)?,
                     manifest: parsed(row, 2)?,
@@ -51,7 +51,7 @@ impl Database {
             change.execute_batch(include_str!("files.sql"))?;
             let mut insert =
                 change.prepare("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?)")?;
-            for Version { bot, fingerprint, manifest, is_mixed } in &history.versions {
+            for BotVersion { bot, fingerprint, manifest, is_mixed } in &history.versions {
                 insert.execute(params![bot, fingerprint, json!(manifest), is_mixed])?;
             }
             let mut insert = change.prepare("INSERT OR REPLACE INTO outputs VALUES (?, ?)")?;

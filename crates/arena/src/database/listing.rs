@@ -5,60 +5,62 @@ use tetrarch_core::{Outcome, Result, Seed};
 
 use super::reading::ending_in;
 use super::{Database, explain};
-use crate::{Catalogue, Entrant, Heading, Origin};
+use crate::{EntryStatus, GameHeader, GameIndex, GameKeys};
 
 impl Database {
-    /// Adds to its catalogue up to `most` of the games that were stored after those in it.
+    /// Adds to its index up to `most` of the games that were stored after those in it.
     /// Of a tournament, only the games that count are listed, and a new run starts the list afresh.
-    pub fn extend_catalogue(&self, catalogue: &mut Catalogue, most: u32) -> Result<()> {
+    pub fn extend_index(&self, game_index: &mut GameIndex, most: u32) -> Result<()> {
         // All is read as of one moment, while a tournament may be writing.
         let _moment =
             self.connection.unchecked_transaction().map_err(|error| explain(&self.path, error))?;
         let tournament = self.tournament()?;
-        if tournament != catalogue.tournament {
-            *catalogue = Catalogue::default();
-            catalogue.tournament = tournament;
-            if catalogue.tournament.is_some() {
-                self.attempt(|connection| enrol_entries(connection, catalogue))?;
+        if tournament != game_index.tournament {
+            *game_index = GameIndex::default();
+            game_index.tournament = tournament;
+            if game_index.tournament.is_some() {
+                self.attempt(|connection| add_entries(connection, game_index))?;
             }
         }
-        let filter = if catalogue.tournament.is_some() { "AND id IN counted" } else { "" };
+        let filter = if game_index.tournament.is_some() { "AND id IN counted" } else { "" };
         self.attempt(|connection| {
             let mut select = connection.prepare_cached(&format!(
                 "SELECT result, score, reason, id, seed, rules,
                     first_player, second_player, first_limit, second_limit, setup, course
                 FROM games WHERE id > ? {filter} ORDER BY id LIMIT ?"
             ))?;
-            let mut rows = select.query((catalogue.games.last().map_or(0, |it| it.id), most))?;
+            let mut rows = select.query((game_index.games.last().map_or(0, |it| it.id), most))?;
             while let Some(row) = rows.next()? {
                 let (winner, score, forfeit) = ending_in(row)?;
                 let outcome = score.map(|score| Outcome { winner, score });
-                let heading = Heading {
+                let heading = GameHeader {
                     id: row.get(3)?,
-                    players: players_in(connection, row, catalogue)?,
+                    players: players_in(connection, row, game_index)?,
                     seed: Some(Seed(row.get::<_, i64>(4)?.cast_unsigned())),
                     outcome: outcome.or(Some(winner.map_or(Outcome::DRAW, Outcome::won_by))),
                     forfeit,
                 };
-                let (setup, course): (String, i64) = (row.get(10)?, row.get(11)?);
-                catalogue.origins.insert(heading.id, Origin::new(&setup, course.cast_unsigned()));
-                catalogue.games.push(heading);
+                let (setup, move_hash): (String, i64) = (row.get(10)?, row.get(11)?);
+                game_index
+                    .origins
+                    .insert(heading.id, GameKeys::new(&setup, move_hash.cast_unsigned()));
+                game_index.games.push(heading);
             }
             Ok(())
         })
     }
 }
 
-fn enrol_entries(connection: &Connection, catalogue: &mut Catalogue) -> rusqlite::Result<()> {
+fn add_entries(connection: &Connection, game_index: &mut GameIndex) -> rusqlite::Result<()> {
     let mut select = connection.prepare(
         "SELECT player, spec, is_staff, byes, fault, stderr
         FROM entries JOIN players ON id = player ORDER BY spec",
     )?;
     for entry in select.query_map([], |row| row.try_into())? {
         let (row, name, is_staff, byes, fault, errors): (i64, String, _, u32, _, _) = entry?;
-        let place = catalogue.enrol(&name);
-        catalogue.entered.insert(row, place);
-        catalogue.entrants.push(Entrant { is_staff, byes: byes.into(), fault, errors });
+        let place = game_index.add_player(&name);
+        game_index.entered.insert(row, place);
+        game_index.entrants.push(EntryStatus { is_staff, byes: byes.into(), fault, errors });
     }
     Ok(())
 }
@@ -66,22 +68,22 @@ fn enrol_entries(connection: &Connection, catalogue: &mut Catalogue) -> rusqlite
 fn players_in(
     connection: &Connection,
     row: &Row,
-    catalogue: &mut Catalogue,
+    game_index: &mut GameIndex,
 ) -> rusqlite::Result<[usize; 2]> {
     let (stored, mut places): ([i64; 2], _) = ([row.get(6)?, row.get(7)?], [0; 2]);
-    if let [Some(&first), Some(&second)] = stored.map(|row| catalogue.entered.get(&row)) {
+    if let [Some(&first), Some(&second)] = stored.map(|row| game_index.entered.get(&row)) {
         return Ok([first, second]);
     }
     // A match's A is listed before its B, whichever game was stored first.
     for side in if stored[0] <= stored[1] { [0, 1] } else { [1, 0] } {
         let key = (stored[side], row.get(8 + side)?, row.get(5)?);
-        places[side] = match catalogue.stored.get(&key) {
+        places[side] = match game_index.stored.get(&key) {
             Some(&place) => place,
             None => {
                 let select = "SELECT spec FROM players WHERE id = ?";
                 let spec: String = connection.query_one(select, [key.0], |row| row.get(0))?;
-                let place = catalogue.enrol_apart(&spec, &key.1);
-                catalogue.stored.insert(key, place);
+                let place = game_index.add_distinct_player(&spec, &key.1);
+                game_index.stored.insert(key, place);
                 place
             }
         };

@@ -1,21 +1,21 @@
 //! Games in an SQLite file. `schema.sql` describes its tables.
 
-mod archive;
 mod files;
 mod journal;
 mod listing;
 mod reading;
 mod register;
+mod store;
 mod writing;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use archive::Archive;
 pub use reading::Selection;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
+pub(crate) use store::MatchStore;
 use tetrarch_core::{Error, Result, Side, StopSignal, quoted};
-pub use writing::{Enrolled, Unsaved, identify_game};
+pub use writing::{StoredPlayer, UnsavedGame, identify_game};
 
 /// Marks the file as ours: `TTRC`.
 const APPLICATION_ID: i32 = 0x5454_5243;

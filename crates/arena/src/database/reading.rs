@@ -121,7 +121,7 @@ fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
         score,
         forfeit: forfeit.map(fault).transpose()?,
         cpu: [seconds(5)?, seconds(6)?],
-        course: row.get::<_, i64>(7)?.cast_unsigned(),
+        move_hash: row.get::<_, i64>(7)?.cast_unsigned(),
     })
 }
 
@@ -151,14 +151,14 @@ fn record_in(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<Ga
         result: result_in(row)?,
         date: row.get::<_, Option<String>>("day")?.unwrap_or_default(),
         errors: Default::default(),
-        chatter: Default::default(),
+        stdout: Default::default(),
     };
     let mut logs =
         connection.prepare_cached("SELECT side, stderr, stdout FROM logs WHERE game = ?")?;
     for log in logs.query_map([id], |row| row.try_into())? {
-        let (is_second, errors, chatter): (bool, _, _) = log?;
+        let (is_second, errors, stdout): (bool, _, _) = log?;
         let side = usize::from(is_second);
-        (record.errors[side], record.chatter[side]) = (errors, chatter);
+        (record.errors[side], record.stdout[side]) = (errors, stdout);
     }
     let mut notes = connection.prepare_cached("SELECT move, notes FROM notes WHERE game = ?")?;
     for note in notes.query_map([id], |row| row.try_into())? {

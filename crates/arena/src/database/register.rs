@@ -5,12 +5,12 @@ use tetrarch_core::{Result, Seed, Side, StopSignal};
 use tetrarch_protocol::Identity;
 
 use super::reading::ending_in;
-use super::writing::enrol;
-use super::{Database, Unsaved};
-use crate::Entrant;
+use super::writing::add_player;
+use super::{Database, UnsavedGame};
+use crate::EntryStatus;
 
 /// What a check has found: the fault of a broken guest, and the end of its standard error.
-type Verdict = (Option<String>, String);
+type CheckResult = (Option<String>, String);
 
 fn revise(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute("UPDATE tournament SET revision = revision + 1", []).map(drop)
@@ -64,7 +64,7 @@ impl Database {
     }
 
     /// What an earlier entry check has found.
-    pub fn verdict(&self, check: Identity) -> Result<Option<Verdict>> {
+    pub fn verdict(&self, check: Identity) -> Result<Option<CheckResult>> {
         if !self.has_tournaments()? {
             return Ok(None);
         }
@@ -75,7 +75,7 @@ impl Database {
     }
 
     /// Keeps the result of an entry check.
-    pub fn save_verdict(&self, check: Identity, (fault, errors): &Verdict) -> Result<()> {
+    pub fn save_verdict(&self, check: Identity, (fault, errors): &CheckResult) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO checks VALUES (?, ?, ?)";
         self.change(|change| change.execute(insert, params![check, fault, errors]).map(drop))
     }
@@ -84,7 +84,7 @@ impl Database {
     pub fn enter<'a>(
         &self,
         title: &str,
-        players: impl Iterator<Item = (Identity, &'a str, &'a Entrant)>,
+        players: impl Iterator<Item = (Identity, &'a str, &'a EntryStatus)>,
     ) -> Result<Vec<i64>> {
         let revision = self.tournament()?.map_or(0, |(_, revision)| revision) + 1;
         self.change(|change| {
@@ -94,8 +94,8 @@ impl Database {
             change.execute("INSERT INTO tournament VALUES (?, ?)", params![title, revision])?;
             let mut rename = change.prepare("UPDATE players SET spec = ? WHERE id = ?")?;
             let mut insert = change.prepare("INSERT INTO entries VALUES (?, ?, 0, ?, ?)")?;
-            let enter = |(identity, name, entrant): (_, _, &Entrant)| {
-                let row = enrol(change, identity, name)?;
+            let enter = |(identity, name, entrant): (_, _, &EntryStatus)| {
+                let row = add_player(change, identity, name)?;
                 rename.execute(params![name, row])?;
                 insert.execute(params![row, entrant.is_staff, entrant.fault, entrant.errors])?;
                 Ok(row)
@@ -111,7 +111,7 @@ impl Database {
             let read = |row: &rusqlite::Row| {
                 let (winner, _, forfeit) = ending_in(row)?;
                 let points = Side::BOTH.map(|side| {
-                    crate::catalogue::half_points(winner, forfeit.is_some(), side) as u64
+                    crate::game_index::half_points(winner, forfeit.is_some(), side) as u64
                 });
                 Ok((row.get(3)?, points))
             };
@@ -143,7 +143,12 @@ impl Database {
     }
 
     /// Stores and counts games, all or none.
-    pub fn save_counted(&self, games: &[Unsaved], rules: &str, stop: &StopSignal) -> Result<()> {
+    pub fn save_counted(
+        &self,
+        games: &[UnsavedGame],
+        rules: &str,
+        stop: &StopSignal,
+    ) -> Result<()> {
         self.change_patiently(stop, |change| {
             games.iter().try_for_each(|game| {
                 game.insert(change, rules)?.map_or(Ok(()), |id| count(change, id))

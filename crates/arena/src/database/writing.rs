@@ -8,11 +8,11 @@ use tetrarch_core::{Rulebook, Score, Seed};
 use tetrarch_protocol::{Identity, identify};
 
 use super::{VOID, WINNERS};
-use crate::table::Played;
+use crate::game_runner::PlayedGame;
 
 /// A stored player under one limit.
 #[derive(Clone)]
-pub struct Enrolled {
+pub struct StoredPlayer {
     /// In the table `players`.
     pub row: i64,
     /// A hash of its code, options and conditions.
@@ -22,7 +22,7 @@ pub struct Enrolled {
 }
 
 /// Stores a player unless it is known, and returns its row.
-pub(super) fn enrol(
+pub(super) fn add_player(
     connection: &Connection,
     identity: Identity,
     spec: &str,
@@ -38,7 +38,7 @@ pub fn identify_game(
     rulebook: &dyn Rulebook,
     setup: &str,
     seed: Seed,
-    [first, second]: [&Enrolled; 2],
+    [first, second]: [&StoredPlayer; 2],
 ) -> Identity {
     identify(&[
         rulebook.game().as_bytes(),
@@ -53,16 +53,16 @@ pub fn identify_game(
 }
 
 /// A game that waits to be stored.
-pub struct Unsaved {
+pub struct UnsavedGame {
     identity: Identity,
     setup: String,
     seed: Seed,
     /// The first side's, and the second's.
-    players: [Enrolled; 2],
-    played: Played,
+    players: [StoredPlayer; 2],
+    played: PlayedGame,
 }
 
-impl Unsaved {
+impl UnsavedGame {
     /// Very quick games are saved in batches of this many, without waiting for the next tick.
     pub const BATCH: usize = 2000;
 
@@ -71,15 +71,15 @@ impl Unsaved {
         rulebook: &dyn Rulebook,
         setup: &str,
         seed: Seed,
-        players: [&Enrolled; 2],
-        played: Played,
+        players: [&StoredPlayer; 2],
+        played: PlayedGame,
     ) -> Self {
         let identity = identify_game(rulebook, setup, seed, players);
         Self {
             identity,
             setup: setup.to_owned(),
             seed,
-            players: players.map(Enrolled::clone),
+            players: players.map(StoredPlayer::clone),
             played,
         }
     }
@@ -90,7 +90,7 @@ impl Unsaved {
         connection: &Connection,
         rules: &str,
     ) -> rusqlite::Result<Option<i64>> {
-        let Self { players: [first, second], played: Played { result, moves, aftermaths }, .. } =
+        let Self { players: [first, second], played: PlayedGame { result, moves, logs }, .. } =
             self;
         let winner = WINNERS.iter().find(|(winner, _)| *winner == result.winner);
         let mut insert = connection.prepare_cached(
@@ -116,7 +116,7 @@ impl Unsaved {
             result.forfeit.as_ref().map(|fault| &fault.position),
             result.cpu[0].as_secs_f64(),
             result.cpu[1].as_secs_f64(),
-            result.course.cast_signed(),
+            result.move_hash.cast_signed(),
             moves.iter().map(|step| step.name.as_str()).collect::<Value>(),
             moves.iter().map(|step| char::from(b'0' + step.seat.0)).collect::<String>(),
             moves.iter().map(|step| step.time.as_micros() as u64).collect::<Value>(),
@@ -126,11 +126,11 @@ impl Unsaved {
             return Ok(None);
         }
         let id = connection.last_insert_rowid();
-        for (side, log) in (0..).zip(aftermaths) {
-            if !log.errors.is_empty() || !log.chatter.is_empty() {
+        for (side, log) in (0..).zip(logs) {
+            if !log.errors.is_empty() || !log.stdout.is_empty() {
                 let mut insert =
                     connection.prepare_cached("INSERT INTO logs VALUES (?, ?, ?, ?)")?;
-                insert.execute(params![id, side, log.errors, log.chatter])?;
+                insert.execute(params![id, side, log.errors, log.stdout])?;
             }
         }
         for (index, notes) in

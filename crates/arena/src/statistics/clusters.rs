@@ -18,7 +18,7 @@ pub(crate) struct ScoredGame {
     /// A hash of its opening or map.
     pub opening: u64,
     /// A hash of that and its moves.
-    pub course: u64,
+    pub move_hash: u64,
     pub side_of_a: Side,
     /// 0, 1 or 2.
     pub half_points: u64,
@@ -119,7 +119,7 @@ impl Clusters {
 
     fn add_courses(&mut self, games: &[ScoredGame], pair: Group) {
         // The same moves with the players swapped are another game.
-        let key = |game: &ScoredGame| (game.course, game.side_of_a.index());
+        let key = |game: &ScoredGame| (game.move_hash, game.side_of_a.index());
         let mut known = Vec::new();
         for set in games.iter().filter_map(|game| self.courses.get(&key(game))) {
             self.repeats += 1;

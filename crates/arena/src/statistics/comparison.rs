@@ -10,7 +10,7 @@ const LARGE_DESIGN_EFFECT: f64 = 1.5;
 /// One of a match's two players.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Player {
+pub enum MatchPlayer {
     /// The one from whose side the score is told.
     A,
     /// Its opponent.
@@ -42,7 +42,7 @@ pub struct Comparison {
     /// The games on fresh openings that would tell as much.
     pub effective_games: u64,
     /// The player that the verdict calls the stronger.
-    pub stronger: Option<Player>,
+    pub stronger: Option<MatchPlayer>,
     /// A sentence or two.
     pub verdict: String,
 }
@@ -63,8 +63,8 @@ impl Comparison {
     ) -> Self {
         let ([low, high], units) = (sprt.bounds, sprt.model.units());
         let stronger = match decision {
-            Some(Decision::H1) if low >= 0.0 => Some(Player::A),
-            Some(Decision::H0) if high <= 0.0 => Some(Player::B),
+            Some(Decision::H1) if low >= 0.0 => Some(MatchPlayer::A),
+            Some(Decision::H0) if high <= 0.0 => Some(MatchPlayer::B),
             _ => None,
         };
         let scope = scope(evidence);
@@ -89,7 +89,7 @@ impl Comparison {
     fn with_finding(
         evidence: &Evidence,
         faults: u64,
-        stronger: Option<Player>,
+        stronger: Option<MatchPlayer>,
         finding: String,
     ) -> Self {
         let verdict = match faults {
@@ -116,21 +116,21 @@ impl Comparison {
     }
 }
 
-fn stronger_by_interval(evidence: &Evidence) -> Option<Player> {
+fn stronger_by_interval(evidence: &Evidence) -> Option<MatchPlayer> {
     let is_clear = match evidence.elo_interval() {
         Some([low, high]) => low > 0.0 || high < 0.0,
         None => evidence.is_unanimous(),
     };
     match evidence.score()? {
-        score if is_clear && score > 0.5 => Some(Player::A),
-        score if is_clear && score < 0.5 => Some(Player::B),
+        score if is_clear && score > 0.5 => Some(MatchPlayer::A),
+        score if is_clear && score < 0.5 => Some(MatchPlayer::B),
         _ => None,
     }
 }
 
-fn interval_finding(evidence: &Evidence, stronger: Option<Player>) -> String {
+fn interval_finding(evidence: &Evidence, stronger: Option<MatchPlayer>) -> String {
     let (scope, lacking) = (scope(evidence), what_is_lacking(evidence));
-    let order = if stronger == Some(Player::A) { "stronger" } else { "weaker" };
+    let order = if stronger == Some(MatchPlayer::A) { "stronger" } else { "weaker" };
     match (stronger, evidence.elo_interval()) {
         (Some(_), Some([low, high])) => {
             let (least, most) = (low.abs().min(high.abs()), low.abs().max(high.abs()));

@@ -17,7 +17,7 @@ mod tally;
 mod tests;
 
 pub(crate) use clusters::{Clusters, ScoredGame};
-pub use comparison::{Comparison, Player};
+pub use comparison::{Comparison, MatchPlayer};
 pub use evidence::{Estimate, Evidence, Exhaustion};
 pub(crate) use ratings::{Encounter, ratings};
 pub use sprt::{Decision, EloModel, Sprt};

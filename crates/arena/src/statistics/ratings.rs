@@ -20,7 +20,7 @@ pub(crate) struct Encounter {
 
 /// How a player's points compare with those that the strengths predict.
 #[derive(Default)]
-struct Fit {
+struct RatingFit {
     /// The points beyond those expected.
     surplus: f64,
     /// How fast the expected points grow with the player's strength.
@@ -29,7 +29,7 @@ struct Fit {
     variance: f64,
 }
 
-impl Fit {
+impl RatingFit {
     fn of(player: usize, encounters: &[Encounter], strengths: &[f64]) -> Self {
         let mut fit = Self::default();
         for Encounter { opponent, points, design_effect } in encounters {
@@ -56,7 +56,7 @@ pub(crate) fn ratings(meetings: &[Vec<Encounter>]) -> Vec<Option<Estimate>> {
     for _ in 0..MAX_SWEEPS {
         let before = strengths.clone();
         for &player in &rated {
-            let fit = Fit::of(player, &meetings[player], &strengths);
+            let fit = RatingFit::of(player, &meetings[player], &strengths);
             strengths[player] += (fit.surplus / fit.slope).clamp(-1.0, 1.0);
         }
         let mean = strengths.iter().sum::<f64>() / rated.len() as f64;
@@ -66,7 +66,7 @@ pub(crate) fn ratings(meetings: &[Vec<Encounter>]) -> Vec<Option<Estimate>> {
         }
     }
     let estimate = |player: usize| {
-        let fit = Fit::of(player, &meetings[player], &strengths);
+        let fit = RatingFit::of(player, &meetings[player], &strengths);
         let error = Z_95 * fit.variance.sqrt() / fit.slope;
         Estimate { value: ELO_SCALE * strengths[player], error: ELO_SCALE * error }
     };

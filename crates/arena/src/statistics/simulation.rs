@@ -6,8 +6,10 @@ use rand::RngExt;
 use tetrarch_core::Seed;
 
 use super::tests::entry;
-use super::{Comparison, Decision, ELO_SCALE, EloModel, LEAST_UNITS, Player, Sprt, Tally, elo_of};
-use crate::ledger::Ledger;
+use super::{
+    Comparison, Decision, ELO_SCALE, EloModel, LEAST_UNITS, MatchPlayer, Sprt, Tally, elo_of,
+};
+use crate::ordered_tally::OrderedTally;
 
 const DRAW_CHANCE: f64 = 0.04;
 
@@ -71,23 +73,24 @@ impl Scenario {
     }
 
     fn play(&self, seed: Seed) -> Tally {
-        let mut ledger = Ledger::new(self.games, Some(self.openings as usize), self.sprt);
+        let mut ordered_tally =
+            OrderedTally::new(self.games, Some(self.openings as usize), self.sprt);
         let mut random = seed.random();
-        while let Some(game) = ledger.claim() {
+        while let Some(game) = ordered_tally.claim() {
             let opening = game / 2 % self.openings;
             let usual = seed.child(opening).child(game % 2);
             let is_rigid = uniform(seed.child(opening)) < self.players.rigid_openings;
             let chance: f64 = random.random();
-            let (course, luck) = if is_rigid || chance < self.players.repeat {
+            let (move_hash, luck) = if is_rigid || chance < self.players.repeat {
                 (usual.0, uniform(usual))
             } else if chance < self.players.repeat + self.players.late_change {
                 (random.random(), uniform(usual))
             } else {
                 (random.random(), random.random())
             };
-            ledger.enter(game, entry(game, opening, course, self.half_points(luck)));
+            ordered_tally.enter(game, entry(game, opening, move_hash, self.half_points(luck)));
         }
-        ledger.close()
+        ordered_tally.close()
     }
 
     /// The percentage of matches of which something is true.
@@ -131,7 +134,7 @@ impl Scenario {
     }
 
     fn power(&self, matches: u64) -> f64 {
-        self.rate(matches, |_, found, _| found.stronger == Some(Player::A))
+        self.rate(matches, |_, found, _| found.stronger == Some(MatchPlayer::A))
     }
 
     fn acceptance(&self, matches: u64, decision: Decision) -> f64 {

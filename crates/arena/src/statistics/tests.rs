@@ -5,14 +5,14 @@ use tetrarch_core::Side;
 use super::EloModel::{Logistic, Normalized};
 use super::*;
 use crate::GameResult;
-use crate::ledger::{Entry, Ledger};
+use crate::ordered_tally::{FinishedGame, OrderedTally};
 
 /// A game from which A takes `half_points`.
-pub(super) fn entry(game: u64, opening: u64, course: u64, half_points: usize) -> Entry {
+pub(super) fn entry(game: u64, opening: u64, move_hash: u64, half_points: usize) -> FinishedGame {
     let side_of_a = Side::BOTH[game as usize % 2];
     let winner = [Some(side_of_a.other()), None, Some(side_of_a)][half_points];
-    let result = GameResult { winner, course, ..GameResult::default() };
-    Entry { opening, result, was_stored: false }
+    let result = GameResult { winner, move_hash, ..GameResult::default() };
+    FinishedGame { opening, result, was_stored: false }
 }
 
 /// So many pairs of each kind, on an opening each, and then all of them again as they were.
@@ -20,11 +20,11 @@ fn repeated(pairs: [u64; 5], rounds: usize) -> Tally {
     let kinds = [[0, 0], [0, 1], [2, 0], [1, 2], [2, 2]].into_iter().zip(pairs);
     let games = kinds.flat_map(|(kind, count)| std::iter::repeat_n(kind, count as usize)).flatten();
     let round: Vec<_> = (0..).zip(games).collect();
-    let mut ledger = Ledger::new(u64::MAX, None, None);
-    for (game, (course, half_points)) in (0..).zip(round.repeat(rounds)) {
-        ledger.enter(game, entry(game, course / 2, course, half_points));
+    let mut ordered_tally = OrderedTally::new(u64::MAX, None, None);
+    for (game, (move_hash, half_points)) in (0..).zip(round.repeat(rounds)) {
+        ordered_tally.enter(game, entry(game, move_hash / 2, move_hash, half_points));
     }
-    ledger.close()
+    ordered_tally.close()
 }
 
 fn tally_of(pairs: [u64; 5]) -> Tally {

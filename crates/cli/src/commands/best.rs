@@ -11,9 +11,11 @@ use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
 use super::opponent::Opponent;
-use super::printing::{choice_json, effort, harmless, names, note_texts, thinking, timed};
+use super::printing::{choice_json, effort, names, note_texts, sanitize, thinking, timed};
 use super::replay::on_map::ending;
-use crate::arguments::{GameName, Guests, Limits, Machine, Where, refuse_flags};
+use crate::arguments::{
+    GameName, GuestFlags, LimitFlags, PositionFlags, ResourceFlags, refuse_flags,
+};
 use crate::console::{self, Console};
 
 pub(super) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
@@ -25,7 +27,7 @@ pub(crate) struct Arguments {
     game: GameName,
 
     #[command(flatten)]
-    place: Where,
+    place: PositionFlags,
 
     /// The player to ask, such as greedy, best:level=3 or ugi:./engine
     #[arg(long, value_name = "SPEC", default_value = "best")]
@@ -36,17 +38,17 @@ pub(crate) struct Arguments {
     multipv: Option<u16>,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: ResourceFlags,
 
     /// Decides the player's random choices
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
     #[command(flatten)]
-    guests: Guests,
+    guests: GuestFlags,
 }
 
 /// Asks for a move, with a spinner that shows the search.
@@ -211,7 +213,7 @@ pub(super) fn run_simultaneous<G: Simultaneous>(
         json.as_object_mut().map(|fields| fields.entry(key).or_insert_with(|| note.clone()));
     }
     for (key, said) in note_texts(&notes) {
-        text += &format!("\n{}", harmless(&format!("{key:<9} {said}")).trim_end());
+        text += &format!("\n{}", sanitize(&format!("{key:<9} {said}")).trim_end());
     }
     console.report(&json, text)
 }

@@ -10,8 +10,8 @@ use tetrarch_core::files::{Checksum, Claim};
 use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result};
 use tetrarch_records::Recorded;
 
-use super::printing::{counted, harmless};
-use crate::arguments::{GameName, Rules, or_all_cores, thread_count};
+use super::printing::{counted, sanitize};
+use crate::arguments::{GameName, RulesFlags, or_all_cores, thread_count};
 use crate::console::{self, Console};
 use crate::games::Games;
 
@@ -55,7 +55,7 @@ pub(crate) struct Arguments {
     jobs: Option<usize>,
 }
 
-struct Run<'a, G: Booked> {
+struct BookRun<'a, G: Booked> {
     arguments: &'a Arguments,
     console: &'a Console,
     output: Claim,
@@ -66,7 +66,7 @@ struct Run<'a, G: Booked> {
     spinner: ProgressBar,
 }
 
-impl<G: Booked + Recorded> Run<'_, G> {
+impl<G: Booked + Recorded> BookRun<'_, G> {
     /// Each round looks over the whole book, so a greater one takes more at a time.
     fn round_size(&self) -> usize {
         (self.saved / 256).max(16)
@@ -140,7 +140,7 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
         arguments.budget.or((positions.is_none() && learn.is_empty()).then_some(USUAL_BUDGET));
     let (started, before) = (Instant::now(), if file.is_some() { maker.positions() } else { 0 });
     let deadline = budget.map(|budget| started + budget);
-    let mut run = Run {
+    let mut run = BookRun {
         arguments,
         console,
         output: claim,
@@ -149,7 +149,7 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
         deadline,
         spinner: console::progress(None),
     };
-    let rules = Rules { rules: None, variant: None };
+    let rules = RulesFlags { rules: None, variant: None };
     let verdicts: Vec<_> =
         learn.iter().map(|path| run.learn(Games::new(path, &rules))).collect::<Result<_>>()?;
     if positions.is_some() || budget.is_some() {
@@ -157,7 +157,7 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     }
     run.spinner.finish_and_clear();
 
-    let (held, depth, name) = (run.saved, run.maker.depth(), harmless(&output.to_string_lossy()));
+    let (held, depth, name) = (run.saved, run.maker.depth(), sanitize(&output.to_string_lossy()));
     if output.exists() {
         let json = json!({ "positions": held, "added": held - before, "depth": depth, "seconds": started.elapsed().as_secs_f64() });
         let text = format!(
@@ -169,6 +169,6 @@ pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     }
     let mut errors = verdicts.into_iter().filter_map(Result::err).rev();
     let last = errors.next();
-    errors.rev().for_each(|error| console::note(harmless(&format!("error: {error}"))));
+    errors.rev().for_each(|error| console::note(sanitize(&format!("error: {error}"))));
     last.map_or(Ok(()), Err)
 }

@@ -8,8 +8,8 @@ use tetrarch_core::files::{self, Replacement};
 use tetrarch_core::{Error, Result};
 use tetrarch_records::{Format, Record, Recorded, Writer};
 
-use super::printing::{counted, harmless};
-use crate::arguments::{GameName, Rules};
+use super::printing::{counted, sanitize};
+use crate::arguments::{GameName, RulesFlags};
 use crate::console::{self, Console};
 use crate::games::Games;
 use crate::report::Output;
@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     ply: Option<usize>,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -137,7 +137,7 @@ impl<'a> Export<'a> {
                 .map(|(what, games)| format!("{what} ({})", counted(*games, "game")))
                 .collect();
             if !parts.is_empty() {
-                console::note(harmless(&format!("note: {heading}: {}", parts.join(", "))));
+                console::note(sanitize(&format!("note: {heading}: {}", parts.join(", "))));
             }
         }
         Ok((

@@ -3,10 +3,10 @@
 use std::io::{BufReader, IsTerminal, Stdin};
 
 use tetrarch_core::{Game, MapGame, PlayerSpec, Protocol, Result, Seed};
-use tetrarch_protocol::engine::{Output, Settings, serve, serve_json};
+use tetrarch_protocol::engine::{EngineSettings, Output, serve, serve_json};
 
 use super::best::DEFAULT_LIMIT;
-use crate::arguments::{GameName, Limits, Machine, Rules};
+use crate::arguments::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -26,13 +26,13 @@ pub(crate) struct Arguments {
     player: PlayerSpec,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesFlags,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: ResourceFlags,
 
     /// Decides the player's random choices
     #[arg(long, default_value_t = 0)]
@@ -63,9 +63,9 @@ fn converse(
     arguments: &Arguments,
     protocol: Protocol,
     console: &Console,
-    serve: impl FnOnce(Settings, BufReader<Stdin>, Output) -> Result<()>,
+    serve: impl FnOnce(EngineSettings, BufReader<Stdin>, Output) -> Result<()>,
 ) -> Result<()> {
-    let settings = Settings {
+    let settings = EngineSettings {
         player: arguments.player.clone(),
         limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
         resources: arguments.machine.resources(console.kernel),

@@ -7,7 +7,7 @@ use tetrarch_core::{
 };
 use tetrarch_records::Recorded;
 
-use crate::arguments::{GameName, Where};
+use crate::arguments::{GameName, PositionFlags};
 use crate::console::Console;
 use crate::{board, picture};
 
@@ -17,7 +17,7 @@ pub(crate) struct Arguments {
     game: GameName,
 
     #[command(flatten)]
-    place: Where,
+    place: PositionFlags,
 
     /// The player whose evaluation to show
     #[arg(long, value_name = "SPEC", default_value = "best")]

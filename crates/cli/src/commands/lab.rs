@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use tetrarch_arena::Match;
 use tetrarch_core::{Limit, Parameter, Result};
-use tetrarch_lab::{Budget, Subject};
+use tetrarch_lab::{Budget, TunedPlayer};
 use tetrarch_protocol::Entry;
 
 use crate::console::Console;
-use crate::terms::{Terms, Venue, add_inputs_of};
+use crate::match_flags::{MatchFlags, MatchGame, add_inputs_of};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Experiment {
@@ -44,18 +44,21 @@ impl Experiment {
     /// The player, and the terms on which it and any opponent play.
     pub fn prepare<'a>(
         &self,
-        venue: &Venue<'a>,
-        terms: &Terms,
+        match_game: &MatchGame<'a>,
+        terms: &MatchFlags,
         opponent: Option<&Entry>,
         console: &Console,
-    ) -> Result<(Subject, Match<'a>)> {
-        let rulebook = venue.rulebook;
-        let subject = Subject::new(rulebook, self.player.clone(), self.ranges.as_deref())?;
+    ) -> Result<(TunedPlayer, Match<'a>)> {
+        let rulebook = match_game.rulebook;
+        let subject = TunedPlayer::new(rulebook, self.player.clone(), self.ranges.as_deref())?;
         opponent.map_or(Ok(()), add_inputs_of)?;
         let opponent =
-            opponent.map(|entry| Subject::new(rulebook, entry.clone(), None)).transpose()?;
-        let mut terms =
-            terms.to_match(venue, [self.player.clone(), self.player.clone()], console.kernel)?;
+            opponent.map(|entry| TunedPlayer::new(rulebook, entry.clone(), None)).transpose()?;
+        let mut terms = terms.to_match(
+            match_game,
+            [self.player.clone(), self.player.clone()],
+            console.kernel,
+        )?;
         // A guest may know no limit but time.
         if subject.is_built_in && opponent.is_none_or(|opponent| opponent.is_built_in) {
             terms.conditions.default_limit = Limit::Nodes(rulebook.few_nodes());
@@ -64,9 +67,9 @@ impl Experiment {
     }
 
     /// A name for files, such as `loa-classic-tuned`.
-    pub fn stem(&self, venue: &Venue, what: &str) -> String {
+    pub fn stem(&self, match_game: &MatchGame, what: &str) -> String {
         let name = self.player.built_in().map_or("bot", |spec| spec.name());
-        format!("{}-{name}-{what}", venue.rulebook.game())
+        format!("{}-{name}-{what}", match_game.rulebook.game())
     }
 }
 

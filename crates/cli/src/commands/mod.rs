@@ -33,12 +33,12 @@ use tetrarch_records::Recorded;
 
 use crate::arguments::Command;
 use crate::console::Console;
-use crate::terms::{Terms, Venue};
+use crate::match_flags::{MatchFlags, MatchGame};
 
 const MAX_FILE_MEGABYTES: u64 = 64;
 
 /// The terms of a command that plays games, and so is the same for every shape of game.
-fn terms_of(command: &Command) -> Option<&Terms> {
+fn terms_of(command: &Command) -> Option<&MatchFlags> {
     match command {
         Command::Match(arguments) => Some(&arguments.terms),
         Command::Tune(arguments) => Some(&arguments.terms),
@@ -47,11 +47,11 @@ fn terms_of(command: &Command) -> Option<&Terms> {
     }
 }
 
-fn run_at(venue: &Venue, command: &Command, console: &Console) -> Result<()> {
+fn run_at(match_game: &MatchGame, command: &Command, console: &Console) -> Result<()> {
     let result = match command {
-        Command::Match(arguments) => return matches::run(venue, arguments, console),
-        Command::Tune(arguments) => tune::run(venue, arguments, console),
-        Command::Ablate(arguments) => ablate::run(venue, arguments, console),
+        Command::Match(arguments) => return matches::run(match_game, arguments, console),
+        Command::Tune(arguments) => tune::run(match_game, arguments, console),
+        Command::Ablate(arguments) => ablate::run(match_game, arguments, console),
         _ => unreachable!("it has no terms"),
     };
     lab::unless_interrupted(result, console)
@@ -62,7 +62,11 @@ pub(crate) fn run<G: Recorded>(command: &Command, console: &Console) -> Result<(
         terms.maps.refuse(G::NAME)?;
         let rulebook = terms.rules.rulebook::<G>()?;
         let setups = terms.recorded_openings(rulebook)?;
-        return run_at(&Venue { rulebook: &rulebook, setups, is_on_maps: false }, command, console);
+        return run_at(
+            &MatchGame { rulebook: &rulebook, setups, is_on_maps: false },
+            command,
+            console,
+        );
     }
     let rulebook = &Alternating::<G>::default();
     match command {
@@ -115,7 +119,7 @@ pub(crate) fn run_on_maps<G: MapGame + Trainable + 'static>(
     if let Some(terms) = terms_of(command) {
         let game = terms.rules.map_game::<G>(terms.maps.move_limit)?;
         let setups = terms.listed_maps(&game)?;
-        return run_at(&Venue { rulebook: &game, setups, is_on_maps: true }, command, console);
+        return run_at(&MatchGame { rulebook: &game, setups, is_on_maps: true }, command, console);
     }
     match command {
         Command::Play(arguments) => {

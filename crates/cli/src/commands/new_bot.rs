@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
 }
 
 /// A bot that has not been written yet.
-struct Starter {
+struct BotTemplate {
     /// Each file's path and contents, with the one to edit first.
     files: Vec<(&'static str, &'static str)>,
     /// The function to improve.
@@ -51,9 +51,9 @@ struct Starter {
 }
 
 impl Language {
-    fn starter(self, folder: &Path, contest: Option<ContestTemplate>) -> Option<Starter> {
+    fn starter(self, folder: &Path, contest: Option<ContestTemplate>) -> Option<BotTemplate> {
         let path = |name| quote(&folder.join(name).to_string_lossy()).into_owned();
-        let guest = |files, build, command: String| Starter {
+        let guest = |files, build, command: String| BotTemplate {
             files,
             hook: "choose",
             build,
@@ -82,7 +82,7 @@ impl Language {
             Self::Contest => {
                 let ContestTemplate { file, source, hook } = contest?;
                 let spec = folder.join(file).to_string_lossy().into_owned();
-                Starter { files: vec![(file, source)], hook, build: None, spec }
+                BotTemplate { files: vec![(file, source)], hook, build: None, spec }
             }
         })
     }
@@ -101,7 +101,7 @@ pub(super) fn run(
         folder = Path::new(".").join(folder);
     }
     let starter = arguments.language.starter(&folder, contest);
-    let Starter { files: sources, hook, build, spec } =
+    let BotTemplate { files: sources, hook, build, spec } =
         starter.ok_or_else(|| Error::input(format!("--language: {game} has no contest")))?;
     let paths: Vec<_> = sources.iter().map(|(name, _)| folder.join(name)).collect();
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {

@@ -6,14 +6,14 @@ use tetrarch_core::{
     Action, Alternating, Briefing, Error, Forfeit, Game, History, Limit, Notes, Observation,
     Reason, Result, Rulebook, Seat, Seed, Side, Turn,
 };
-use tetrarch_protocol::{Conditions, Contestant, Entry};
+use tetrarch_protocol::{Conditions, Entry, RunningPlayer};
 
-use super::printing::{harmless, last_lines};
+use super::printing::{last_lines, sanitize};
 use crate::console::{self, Console};
 
 pub(super) struct Opponent<'a> {
     entry: &'a Entry,
-    contestant: Contestant,
+    running: RunningPlayer,
     console: &'a Console,
 }
 
@@ -40,22 +40,22 @@ impl<'a> Opponent<'a> {
         conditions: &Conditions,
         console: &'a Console,
     ) -> Result<Self> {
-        let contestant = entry.start(rulebook, limit, conditions, console.stop())?;
-        contestant
+        let running = entry.start(rulebook, limit, conditions, console.stop())?;
+        running
             .notices
             .iter()
-            .for_each(|notice| console::note(format_args!("note: {}", harmless(notice))));
-        Ok(Self { entry, contestant, console })
+            .for_each(|notice| console::note(format_args!("note: {}", sanitize(notice))));
+        Ok(Self { entry, running, console })
     }
 
     pub fn new_game(&mut self, side: Side, seed: Seed) -> Result<()> {
-        let ready = self.contestant.agent.new_game(side, seed, self.console.stop());
+        let ready = self.running.agent.new_game(side, seed, self.console.stop());
         ready.map_err(|forfeit| self.failure(&forfeit))
     }
 
     pub fn brief(&mut self, seat: Seat, observation: &dyn Observation) -> Result<()> {
         let briefing = Briefing { seat, observation, is_final: false, stop: self.console.stop() };
-        self.contestant.agent.brief(&briefing).map_err(|forfeit| self.failure(&forfeit))
+        self.running.agent.brief(&briefing).map_err(|forfeit| self.failure(&forfeit))
     }
 
     /// Its move and notes in a game that is not over. `None` if it resigns, or after Ctrl-C.
@@ -70,7 +70,7 @@ impl<'a> Opponent<'a> {
         seat: Seat,
         observation: &dyn Observation,
     ) -> Result<Option<(Action, Notes)>> {
-        let (notes, limit) = (Cell::new(Notes::new()), &self.contestant.limit);
+        let (notes, limit) = (Cell::new(Notes::new()), &self.running.limit);
         let turn = Turn {
             seat,
             observation,
@@ -80,7 +80,7 @@ impl<'a> Opponent<'a> {
             on_notes: Some(&|latest| notes.set(latest)),
         };
         let automatic = turn.observation.automatic_action();
-        match automatic.map_or_else(|| self.contestant.agent.act(&turn), Ok) {
+        match automatic.map_or_else(|| self.running.agent.act(&turn), Ok) {
             _ if self.console.was_interrupted() => Ok(None),
             Ok(action) => Ok(Some((action, notes.take()))),
             Err(forfeit) if forfeit.reason == Reason::Resigned => Ok(None),
@@ -89,7 +89,7 @@ impl<'a> Opponent<'a> {
     }
 
     fn failure(&mut self, forfeit: &Forfeit) -> Error {
-        last_lines(&self.contestant.agent.end_game(None).errors).for_each(console::note);
-        Error::Failure(harmless(&format!("{} {}", self.entry, forfeit.detail)))
+        last_lines(&self.running.agent.end_game(None).errors).for_each(console::note);
+        Error::Failure(sanitize(&format!("{} {}", self.entry, forfeit.detail)))
     }
 }

@@ -5,7 +5,7 @@ use tetrarch_core::{Error, Result};
 use tetrarch_records::Recorded;
 
 use super::printing::{effort, timed};
-use crate::arguments::{GameName, Where};
+use crate::arguments::{GameName, PositionFlags};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -18,7 +18,7 @@ pub(crate) struct Arguments {
     depth: i64,
 
     #[command(flatten)]
-    place: Where,
+    place: PositionFlags,
 }
 
 pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {

@@ -25,13 +25,13 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Someone else's text, with nothing in it that a terminal would obey.
-pub(crate) fn harmless(text: &str) -> String {
+pub(crate) fn sanitize(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
 /// Tells the user what should be known before play begins, and returns that.
 pub(super) fn announce(notices: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
-    let notices: Vec<_> = notices.into_iter().map(|notice| harmless(notice.as_ref())).collect();
+    let notices: Vec<_> = notices.into_iter().map(|notice| sanitize(notice.as_ref())).collect();
     notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
     notices
 }
@@ -44,7 +44,7 @@ pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
     let end_of = |line: &str| -> String {
         line.chars().skip(line.chars().count().saturating_sub(WIDTH)).collect()
     };
-    lines.map(move |line| format!("  | {}", harmless(&end_of(line))))
+    lines.map(move |line| format!("  | {}", sanitize(&end_of(line))))
 }
 
 /// A player's notes on one line, each after two spaces.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tetrarch_core::{Resources, Result};
-use tetrarch_web::{Hall, Offering, Secret, Server};
+use tetrarch_web::{AppState, PageGame, Secret, Server};
 
-use crate::arguments::{Guests, or_all_cores, thread_count};
+use crate::arguments::{GuestFlags, or_all_cores, thread_count};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -35,18 +35,18 @@ pub(crate) struct Arguments {
     threads: Option<usize>,
 
     #[command(flatten)]
-    guests: Guests,
+    guests: GuestFlags,
 }
 
-pub(crate) fn run(games: Vec<Offering>, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(games: Vec<PageGame>, arguments: &Arguments, console: &Console) -> Result<()> {
     let threads = or_all_cores(arguments.threads);
     let resources = Resources { threads, kernel: console.kernel, ..Resources::default() };
-    let (mut hall, stop) =
-        (Hall::new(games, arguments.guests.conditions(resources)), console.stop());
-    arguments.db.iter().try_for_each(|path| hall.add_database(path))?;
+    let (mut app, stop) =
+        (AppState::new(games, arguments.guests.conditions(resources)), console.stop());
+    arguments.db.iter().try_for_each(|path| app.add_database(path))?;
     for [game, spec] in arguments.bot.as_chunks().0 {
         spec.parse()
-            .and_then(|bot| hall.add_bot(game, bot, stop))
+            .and_then(|bot| app.add_bot(game, bot, stop))
             .map_err(|error| error.at("--bot"))?;
     }
     let secret = Secret::of_user()?;
@@ -60,5 +60,5 @@ pub(crate) fn run(games: Vec<Offering>, arguments: &Arguments, console: &Console
     if !arguments.no_open && server.write_launcher().and_then(open::that_detached).is_err() {
         console::note("note: no browser could be opened; open that address in yours");
     }
-    server.run(hall, stop)
+    server.run(app, stop)
 }

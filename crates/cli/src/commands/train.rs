@@ -6,7 +6,7 @@ use clap::value_parser;
 use indicatif::HumanCount;
 use serde_json::{Map, json};
 use tetrarch_core::{Error, Result, Seed, Trainable, TrainingPlan};
-use tetrarch_lab::{Origin, Run, Training};
+use tetrarch_lab::{InitialWeights, Training, TrainingRun};
 
 use super::printing::timed;
 use crate::arguments::{GameName, or_all_cores, thread_count};
@@ -82,16 +82,16 @@ pub(super) fn run<G: Trainable>(
     let training = Training {
         plan,
         origin: match &arguments.from {
-            None => Origin::Nothing,
-            Some(path) if path == Path::new("built-in") => Origin::BuiltIn,
-            Some(path) => Origin::File(path.clone()),
+            None => InitialWeights::Nothing,
+            Some(path) if path == Path::new("built-in") => InitialWeights::BuiltIn,
+            Some(path) => InitialWeights::File(path.clone()),
         },
         output: arguments.output.clone().unwrap_or_else(|| format!("{game}.weights").into()),
         overwrite: arguments.force,
         threads: or_all_cores(arguments.threads),
         kernel: console.kernel,
     };
-    let (mut run, stop) = (Run::open::<G>(game, &training)?, console.stop());
+    let (mut run, stop) = (TrainingRun::open::<G>(game, &training)?, console.stop());
     let TrainingPlan { rounds, games, .. } = plan;
     console.say(format_args!("Training: {plan}."))?;
     if run.rounds_done() > 0 {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tetrarch_core::{Error, PlayerSpec, Resources, Result, Rulebook};
-use tetrarch_lab::Subject;
+use tetrarch_lab::TunedPlayer;
 
 use crate::arguments::GameName;
 use crate::console::Console;
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
     let spec = arguments.player.clone().map_or_else(|| rulebook.adjustable_player().parse(), Ok)?;
     let (name, own) = (spec.name(), rulebook.agent(&spec, &Resources::default())?.settings_file());
-    let subject = Subject::new(rulebook, spec.to_string().parse()?, None)?;
+    let subject = TunedPlayer::new(rulebook, spec.to_string().parse()?, None)?;
     if subject.parameters.is_empty() {
         return Err(Error::input(format!("the player {name} has no weights to edit by hand")));
     }

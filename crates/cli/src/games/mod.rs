@@ -13,10 +13,10 @@ pub(crate) use openings::openings;
 pub(crate) use stored::replay_stored;
 use tetrarch_arena::Database;
 use tetrarch_core::{Error, Result, files};
-use tetrarch_records::{Found, Reader, Record, Recorded};
+use tetrarch_records::{ReadItem, Reader, Record, Recorded};
 
-use crate::arguments::Rules;
-use crate::commands::printing::{counted, harmless};
+use crate::arguments::RulesFlags;
+use crate::commands::printing::{counted, sanitize};
 use crate::console;
 
 /// A file that is no record would otherwise fill the screen.
@@ -32,7 +32,7 @@ pub(crate) struct Games<'a> {
 
 /// What became of a file's games.
 #[derive(Default)]
-pub(crate) struct Account {
+pub(crate) struct ReadReport {
     name: String,
     pub done: u64,
     pub refused: u64,
@@ -41,11 +41,11 @@ pub(crate) struct Account {
     last_error: Option<Error>,
 }
 
-impl Account {
+impl ReadReport {
     fn note(&mut self, note: &str) {
         self.notes += 1;
         match self.notes {
-            ..=MAX_NOTES => console::note(harmless(&format!("note: {}: {note}", self.name))),
+            ..=MAX_NOTES => console::note(sanitize(&format!("note: {}: {note}", self.name))),
             _ if self.notes == MAX_NOTES + 1 => console::note("note: further notes are left out"),
             _ => {}
         }
@@ -53,7 +53,7 @@ impl Account {
 
     fn show_last_error(&mut self) {
         if let Some(error) = self.last_error.take().filter(|_| self.refused <= MAX_ERRORS) {
-            console::note(harmless(&format!("error: {error}")));
+            console::note(sanitize(&format!("error: {error}")));
         }
     }
 
@@ -76,7 +76,7 @@ impl Account {
 }
 
 impl<'a> Games<'a> {
-    pub fn new(path: &'a Path, rules: &'a Rules) -> Self {
+    pub fn new(path: &'a Path, rules: &'a RulesFlags) -> Self {
         Self { path, rules: rules.rules.as_deref(), variant: rules.variant.as_deref() }
     }
 
@@ -96,7 +96,7 @@ impl<'a> Games<'a> {
     fn scan<G: Recorded>(
         self,
         id: Option<u64>,
-        visit: &mut dyn FnMut(Found<G>) -> Result<ControlFlow<()>>,
+        visit: &mut dyn FnMut(ReadItem<G>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         if !self.is_standard_input() && Database::is_at(self.path) {
             files::add_input(self.path)?;
@@ -128,13 +128,13 @@ impl<'a> Games<'a> {
         self,
         id: Option<u64>,
         visit: &mut dyn FnMut(Record<G>) -> Result<ControlFlow<()>>,
-    ) -> Result<Account> {
-        let mut account = Account { name: self.name(), ..Account::default() };
+    ) -> Result<ReadReport> {
+        let mut account = ReadReport { name: self.name(), ..ReadReport::default() };
         let is_wanted = |found: Option<u64>| id.is_none() || found.is_none() || found == id;
         self.scan(id, &mut |found| {
             let mut flow = ControlFlow::Continue(());
             match found {
-                Found::Game(record) if is_wanted(Some(record.id)) => {
+                ReadItem::Game(record) if is_wanted(Some(record.id)) => {
                     let place = record.id;
                     match visit(record) {
                         Err(error @ Error::Input(_)) => {
@@ -143,12 +143,12 @@ impl<'a> Games<'a> {
                         visited => (flow, account.done) = (visited?, account.done + 1),
                     }
                 }
-                Found::Damaged(game, error) | Found::Unsupported(game, error)
+                ReadItem::Damaged(game, error) | ReadItem::Unsupported(game, error)
                     if is_wanted(game) =>
                 {
                     account.refuse(error)
                 }
-                Found::Note(note) if id.is_none() => account.note(&note),
+                ReadItem::Note(note) if id.is_none() => account.note(&note),
                 _ => {}
             }
             Ok(if id.is_some() && account.done + account.refused > 0 {

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use tetrarch_core::{Alternating, Error, Result, Rulebook, Setups};
-use tetrarch_records::{Found, Recorded};
+use tetrarch_records::{ReadItem, Recorded};
 
-use super::{Account, Games};
+use super::{Games, ReadReport};
 use crate::commands::printing::counted;
 
 const MAX_OPENINGS: usize = 1_000_000;
@@ -22,12 +22,12 @@ pub(crate) fn openings<G: Recorded>(
     plies: Option<usize>,
 ) -> Result<Setups> {
     let games = Games { path, rules: None, variant: Some(rulebook.variant().name) };
-    let mut account = Account { name: games.name(), ..Account::default() };
+    let mut account = ReadReport { name: games.name(), ..ReadReport::default() };
     let (mut setups, mut shortened) = (BTreeMap::new(), 0);
     let refused = |error: Error| error.at(games.name());
     games.scan::<G>(None, &mut |found| {
         match found {
-            Found::Game(mut record) => {
+            ReadItem::Game(mut record) => {
                 let is_whole = plies.is_none() && record.ending.is_some();
                 shortened += u64::from(is_whole);
                 let usual = USUAL_PLIES.min(record.moves().len().saturating_sub(1));
@@ -43,9 +43,9 @@ pub(crate) fn openings<G: Recorded>(
                     setup.map_err(|error| refused(error.at(format_args!("game {}", record.id))))?;
                 setups.insert(setup.text().to_owned(), setup);
             }
-            Found::Damaged(_, error) => return Err(refused(error)),
-            Found::Unsupported(_, error) => account.note(&format!("{error}, so it is left out")),
-            Found::Note(note) => account.note(&note),
+            ReadItem::Damaged(_, error) => return Err(refused(error)),
+            ReadItem::Unsupported(_, error) => account.note(&format!("{error}, so it is left out")),
+            ReadItem::Note(note) => account.note(&note),
         }
         let too_many = || refused(Error::input(format!("holds more than {MAX_OPENINGS} openings")));
         (setups.len() <= MAX_OPENINGS).then_some(ControlFlow::Continue(())).ok_or_else(too_many)

@@ -8,7 +8,7 @@ mod plot;
 mod table;
 
 pub(crate) use diagram::diagram;
-pub(crate) use manifest::Manifest;
+pub(crate) use manifest::ChecksumList;
 pub(crate) use output::Output;
 pub(crate) use page::Page;
 pub(crate) use plot::{Bar, Plot};

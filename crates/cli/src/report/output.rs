@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tetrarch_core::Result;
 use tetrarch_core::files::{Claim, Replacement};
 
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 
 pub(crate) struct Output {
     pub path: PathBuf,
@@ -45,6 +45,6 @@ impl Output {
 
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&harmless(&self.path.to_string_lossy()))
+        f.pad(&sanitize(&self.path.to_string_lossy()))
     }
 }

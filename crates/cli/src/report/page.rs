@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
 use super::{Facts, Plot};
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
@@ -14,9 +14,9 @@ pub(crate) struct Page {
 
 impl Page {
     pub fn new(game: &str, title: String, verdict: &str, facts: &Facts) -> Self {
-        let title = harmless(&title);
+        let title = sanitize(&title);
         let header = html! {
-            header { p.game { "Tetrarch · " (game) } h1 { (title) } p.verdict { (harmless(verdict)) } (facts) }
+            header { p.game { "Tetrarch · " (game) } h1 { (title) } p.verdict { (sanitize(verdict)) } (facts) }
         };
         Self { title, parts: vec![header] }
     }

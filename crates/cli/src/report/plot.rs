@@ -10,7 +10,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use tetrarch_core::Parameter;
 
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 
 const WIDTH: u32 = 780;
 const INK: RGBColor = RGBColor(31, 41, 51);
@@ -96,14 +96,14 @@ impl Plot {
         let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         paint(&area).and_then(|()| Ok(area.present()?)).expect("drawing into a string cannot fail");
         drop(area);
-        Self { svg, label: harmless(label), has_caption: size.0 < WIDTH }
+        Self { svg, label: sanitize(label), has_caption: size.0 < WIDTH }
     }
 
     /// Horizontal bars, from the top.
     pub fn bars(axis: &str, bars: &[Bar]) -> Self {
         let ends = |bar: &Bar| bar.interval.unwrap_or([bar.value; 2]);
         let x = around(bars.iter().flat_map(ends).chain([0.0]));
-        let label = |bar: &Bar| harmless(&bar.label).chars().take(MAX_LABEL).collect::<String>();
+        let label = |bar: &Bar| sanitize(&bar.label).chars().take(MAX_LABEL).collect::<String>();
         let left =
             16 + 7 * bars.iter().map(|bar| label(bar).chars().count()).max().unwrap_or(0) as u32;
         Self::draw(&format!("Bars of {axis}"), (WIDTH, 56 + 28 * bars.len() as u32), |area| {

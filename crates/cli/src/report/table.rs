@@ -5,20 +5,20 @@ use std::fmt;
 
 use maud::{Markup, Render, html};
 
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 
 /// Labelled lines.
 pub(crate) struct Facts(pub Vec<(&'static str, String)>);
 
 impl fmt::Display for Facts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(label, value)| writeln!(f, "{label:<9}{}", harmless(value)))
+        self.0.iter().try_for_each(|(label, value)| writeln!(f, "{label:<9}{}", sanitize(value)))
     }
 }
 
 impl Render for Facts {
     fn render(&self) -> Markup {
-        html! { dl { @for (label, value) in &self.0 { dt { (label) } dd { (harmless(value)) } } } }
+        html! { dl { @for (label, value) in &self.0 { dt { (label) } dd { (sanitize(value)) } } } }
     }
 }
 
@@ -56,8 +56,8 @@ impl Table {
         rows: impl Iterator<Item = Vec<String>>,
     ) -> Self {
         Self {
-            headings: headings.iter().map(|heading| harmless(heading.as_ref())).collect(),
-            rows: rows.map(|row| row.iter().map(|cell| harmless(cell)).collect()).collect(),
+            headings: headings.iter().map(|heading| sanitize(heading.as_ref())).collect(),
+            rows: rows.map(|row| row.iter().map(|cell| sanitize(cell)).collect()).collect(),
             links: HashMap::new(),
         }
     }

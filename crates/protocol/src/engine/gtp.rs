@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use tetrarch_core::{Certainty, Choice, Error, Game, History, Result, Side, StopSignal, quoted};
 
 use super::gtp_clock::GtpClock;
-use super::inbox::{Kind, Responder, first_word};
-use super::state::{Order, State};
+use super::inbox::{LineKind, Responder, first_word};
+use super::state::{EngineState, SearchOrder};
 use super::{NAME, Output, VERSION};
 
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize \
@@ -18,8 +18,8 @@ const COMMANDS: &str = "protocol_version name version known_command list_command
 /// GoGui's menu of analyses: the kind of display, the title and the command.
 const ANALYSES: &str = "pspairs/Score of Each Move/tetrarch-hints\nvar/Best Line/tetrarch-line";
 
-pub(super) struct Gtp<'a, G: Game> {
-    state: State<G>,
+pub(super) struct GtpEngine<'a, G: Game> {
+    state: EngineState<G>,
     game: History<G>,
     /// The length of the game before each move that `undo` can take back.
     undo_lengths: Vec<usize>,
@@ -69,8 +69,8 @@ fn label<M>(choice: &Choice<M>) -> String {
     }
 }
 
-impl<'a, G: Game> Gtp<'a, G> {
-    pub fn new(state: State<G>, output: Output<'a>) -> Self {
+impl<'a, G: Game> GtpEngine<'a, G> {
+    pub fn new(state: EngineState<G>, output: Output<'a>) -> Self {
         let (game, undo_lengths, time_settings, clocks) = Default::default();
         Self { state, game, undo_lengths, time_settings, clocks, output }
     }
@@ -125,7 +125,7 @@ impl<'a, G: Game> Gtp<'a, G> {
 
     fn generate(&mut self, side: Side, plays: bool, stop: &StopSignal) -> Result<String> {
         let (game, started) = (self.game_for(side)?, Instant::now());
-        let order = Order::new(self.clocks[side.index()].limit(), stop);
+        let order = SearchOrder::new(self.clocks[side.index()].limit(), stop);
         let choice =
             game.as_ref().map(|game| self.state.search(game.position(), &order, &|_, _| {}));
         let step = choice.and_then(|choice| choice.best_move());
@@ -140,7 +140,7 @@ impl<'a, G: Game> Gtp<'a, G> {
     fn hints(&mut self, stop: &StopSignal) -> String {
         let hints = Cell::new(Vec::new());
         let hint = |choice: &Choice<G::Move>| format!("{} {}", choice.line[0], label(choice));
-        let order = Order { moves: usize::MAX, ..Order::new(None, stop) };
+        let order = SearchOrder { moves: usize::MAX, ..SearchOrder::new(None, stop) };
         self.state.search(self.game.position(), &order, &|choices, _| {
             hints.set(choices.iter().map(hint).collect())
         });
@@ -206,7 +206,10 @@ impl<'a, G: Game> Gtp<'a, G> {
             ("gogui-rules_final_result", _) => self.final_result(),
             ("tetrarch-hints", _) => self.hints(stop),
             ("tetrarch-line", _) => names(
-                &self.state.search(self.game.position(), &Order::new(None, stop), &|_, _| {}).line,
+                &self
+                    .state
+                    .search(self.game.position(), &SearchOrder::new(None, stop), &|_, _| {})
+                    .line,
             ),
             _ => self.carry_out(command, words).map(|()| String::new())?,
         })
@@ -253,14 +256,14 @@ fn is_known(command: &str) -> bool {
     COMMANDS.split(' ').any(|known| known == command)
 }
 
-impl<G: Game> Responder for Gtp<'_, G> {
-    fn kind_of(line: &str) -> Kind {
+impl<G: Game> Responder for GtpEngine<'_, G> {
+    fn kind_of(line: &str) -> LineKind {
         match parse(line).1.as_str() {
-            "genmove" | "reg_genmove" | "tetrarch-hints" | "tetrarch-line" => Kind::Search,
-            "quit" => Kind::QuitAfterwards,
+            "genmove" | "reg_genmove" | "tetrarch-hints" | "tetrarch-line" => LineKind::Search,
+            "quit" => LineKind::QuitAfterwards,
             // GoGui interrupts with a comment, which other engines skip.
-            _ if line == "# interrupt" => Kind::Stop,
-            _ => Kind::Plain,
+            _ if line == "# interrupt" => LineKind::Stop,
+            _ => LineKind::Plain,
         }
     }
 

@@ -16,7 +16,7 @@ const MAX_WAITING_LINES: usize = 256;
 
 /// What a line means for a search that is under way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     /// It waits for its turn.
     Plain,
     /// It starts a search that ends by itself.
@@ -35,7 +35,7 @@ pub(super) enum Kind {
 
 /// The engine's side of a protocol.
 pub(super) trait Responder {
-    fn kind_of(line: &str) -> Kind;
+    fn kind_of(line: &str) -> LineKind;
 
     fn obey(&mut self, line: &str, stop: &StopSignal);
 }
@@ -62,11 +62,11 @@ pub(super) fn converse<R: Responder>(
 
 fn read(
     mut input: impl BufRead,
-    kind_of: fn(&str) -> Kind,
+    kind_of: fn(&str) -> LineKind,
     sender: &SyncSender<(String, StopSignal)>,
     output: Output,
 ) -> Result<()> {
-    let mut searches: Vec<(Kind, StopSignal)> = Vec::new();
+    let mut searches: Vec<(LineKind, StopSignal)> = Vec::new();
     let ending = loop {
         let line = match files::read_line(&mut input, MAX_LINE_BYTES) {
             Ok(Some(line)) => line,
@@ -75,20 +75,24 @@ fn read(
         let (kind, stop) = (kind_of(&line), StopSignal::default());
         searches.retain(|(_, stop)| !stop.is_raised());
         match kind {
-            Kind::Search | Kind::EndlessSearch => searches.push((kind, stop.clone())),
-            Kind::Stop | Kind::Quit => searches.iter().for_each(|(_, stop)| _ = stop.raise()),
-            Kind::Probe(answer) if !searches.is_empty() => {
+            LineKind::Search | LineKind::EndlessSearch => searches.push((kind, stop.clone())),
+            LineKind::Stop | LineKind::Quit => {
+                searches.iter().for_each(|(_, stop)| _ = stop.raise())
+            }
+            LineKind::Probe(answer) if !searches.is_empty() => {
                 output(answer);
                 continue;
             }
             _ => {}
         }
-        if sender.send((line, stop)).is_err() || matches!(kind, Kind::Quit | Kind::QuitAfterwards) {
+        if sender.send((line, stop)).is_err()
+            || matches!(kind, LineKind::Quit | LineKind::QuitAfterwards)
+        {
             break Ok(());
         }
     };
     // A script that is piped in gets its answers, but nobody is left to stop an endless search.
-    for (_, stop) in searches.iter().filter(|(kind, _)| *kind == Kind::EndlessSearch) {
+    for (_, stop) in searches.iter().filter(|(kind, _)| *kind == LineKind::EndlessSearch) {
         stop.raise();
     }
     ending

@@ -9,12 +9,12 @@ use tetrarch_core::{
     StopSignal, Turn,
 };
 
-use super::inbox::{Kind, Responder, wait_for};
-use super::{JSON_VERSION, NAME, Output, Settings, VERSION};
+use super::inbox::{LineKind, Responder, wait_for};
+use super::{EngineSettings, JSON_VERSION, NAME, Output, VERSION};
 
-pub(super) struct Json<'a> {
+pub(super) struct JsonEngine<'a> {
     rulebook: Box<dyn Rulebook>,
-    settings: Settings,
+    settings: EngineSettings,
     agent: Box<dyn Agent>,
     output: Output<'a>,
 }
@@ -47,10 +47,10 @@ fn limit_in(message: &Value) -> Result<Option<Limit>> {
     Ok(limits.into_iter().flatten().next())
 }
 
-impl<'a> Json<'a> {
+impl<'a> JsonEngine<'a> {
     pub fn new(
         rulebook: Box<dyn Rulebook>,
-        settings: Settings,
+        settings: EngineSettings,
         output: Output<'a>,
     ) -> Result<Self> {
         let agent = rulebook.agent(&settings.player, &settings.resources)?;
@@ -127,15 +127,15 @@ impl<'a> Json<'a> {
     }
 }
 
-impl Responder for Json<'_> {
-    fn kind_of(line: &str) -> Kind {
+impl Responder for JsonEngine<'_> {
+    fn kind_of(line: &str) -> LineKind {
         let message: Value = serde_json::from_str(line).unwrap_or_default();
         match message["type"].as_str() {
-            Some("turn") if is_endless(&message) => Kind::EndlessSearch,
-            Some("turn") => Kind::Search,
-            Some("stop") => Kind::Stop,
-            Some("quit") => Kind::Quit,
-            _ => Kind::Plain,
+            Some("turn") if is_endless(&message) => LineKind::EndlessSearch,
+            Some("turn") => LineKind::Search,
+            Some("stop") => LineKind::Stop,
+            Some("quit") => LineKind::Quit,
+            _ => LineKind::Plain,
         }
     }
 

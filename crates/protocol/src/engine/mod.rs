@@ -11,7 +11,7 @@ mod ugi;
 use std::io::BufRead;
 
 use inbox::converse;
-use state::State;
+use state::EngineState;
 use tetrarch_core::{
     Alternating, Game, Limit, PlayerSpec, Protocol, Resources, Result, Rulebook, Seed,
 };
@@ -26,7 +26,7 @@ pub type Output<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Who plays, and how, until the host says otherwise.
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct EngineSettings {
     /// The player. Its own limit overrides the host's.
     pub player: PlayerSpec,
     /// The limit where the host gives none.
@@ -41,19 +41,25 @@ pub struct Settings {
 pub fn serve<G: Game>(
     rulebook: Alternating<G>,
     protocol: Protocol,
-    settings: Settings,
+    settings: EngineSettings,
     input: impl BufRead + Send,
     output: Output,
 ) -> Result<()> {
     protocol.check(G::NAME, G::PROTOCOLS)?;
     match protocol {
-        Protocol::Ugi => {
-            converse(ugi::Ugi::new(rulebook, State::new(settings)?, output), input, output)
+        Protocol::Ugi => converse(
+            ugi::UgiEngine::new(rulebook, EngineState::new(settings)?, output),
+            input,
+            output,
+        ),
+        Protocol::NBoard => converse(
+            nboard::NBoardEngine::<G>::new(EngineState::new(settings)?, output),
+            input,
+            output,
+        ),
+        Protocol::Gtp => {
+            converse(gtp::GtpEngine::<G>::new(EngineState::new(settings)?, output), input, output)
         }
-        Protocol::NBoard => {
-            converse(nboard::NBoard::<G>::new(State::new(settings)?, output), input, output)
-        }
-        Protocol::Gtp => converse(gtp::Gtp::<G>::new(State::new(settings)?, output), input, output),
         Protocol::Json => serve_json(Box::new(rulebook), settings, input, output),
     }
 }
@@ -61,9 +67,9 @@ pub fn serve<G: Game>(
 /// The same by our own protocol, which suits a game of any shape.
 pub fn serve_json(
     rulebook: Box<dyn Rulebook>,
-    settings: Settings,
+    settings: EngineSettings,
     input: impl BufRead + Send,
     output: Output,
 ) -> Result<()> {
-    converse(json::Json::new(rulebook, settings, output)?, input, output)
+    converse(json::JsonEngine::new(rulebook, settings, output)?, input, output)
 }

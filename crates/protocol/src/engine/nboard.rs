@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Certainty, Choice, Error, Game, Limit, Result, Side, StopSignal};
 
-use super::inbox::{Kind, Responder, first_word};
-use super::state::{Order, State};
+use super::inbox::{LineKind, Responder, first_word};
+use super::state::{EngineState, SearchOrder};
 use super::{NAME, Output};
 use crate::ggf::{TimedGame, move_name};
 
-pub(super) struct NBoard<'a, G: Game> {
-    state: State<G>,
+pub(super) struct NBoardEngine<'a, G: Game> {
+    state: EngineState<G>,
     /// `None` after a game or move that could not be read, so that no answer is about an older one.
     game: Option<TimedGame<G>>,
     depth: Option<u8>,
@@ -29,8 +29,8 @@ fn search_line<M: ToString>(choice: &Choice<M>) -> String {
     format!("search {} {:.2} 0 {depth}", line.join("-"), choice.score.units())
 }
 
-impl<'a, G: Game> NBoard<'a, G> {
-    pub fn new(state: State<G>, output: Output<'a>) -> Self {
+impl<'a, G: Game> NBoardEngine<'a, G> {
+    pub fn new(state: EngineState<G>, output: Output<'a>) -> Self {
         Self { state, game: Some(TimedGame::default()), depth: None, output }
     }
 
@@ -59,13 +59,16 @@ impl<'a, G: Game> NBoard<'a, G> {
 
     /// The search that `set depth` asks for. The depth of the endgame is left to the engine: solving
     /// this many empty squares takes about as long as a midgame search.
-    fn order<'s>(&self, position: &G::Position, stop: &'s StopSignal) -> Order<'s> {
+    fn order<'s>(&self, position: &G::Position, stop: &'s StopSignal) -> SearchOrder<'s> {
         let cells = G::diagram(position, None).rows.into_iter().flat_map(|(_, cells)| cells);
         let empties = cells.filter(|cell| cell.piece.is_none()).count() as u8;
         let depth = self.depth.map(|depth| {
             if empties <= (2 * depth).min(depth / 2 + 12) { depth.max(empties) } else { depth }
         });
-        Order { max_depth: depth.unwrap_or(u8::MAX), ..Order::new(depth.map(Limit::Depth), stop) }
+        SearchOrder {
+            max_depth: depth.unwrap_or(u8::MAX),
+            ..SearchOrder::new(depth.map(Limit::Depth), stop)
+        }
     }
 
     fn go(&mut self, stop: &StopSignal) -> Result<()> {
@@ -92,7 +95,8 @@ impl<'a, G: Game> NBoard<'a, G> {
 
     fn hint(&mut self, count: &str, stop: &StopSignal) -> Result<()> {
         let (position, output) = (self.game()?.history.position().clone(), self.output);
-        let order = Order { moves: count.parse().unwrap_or(1), ..self.order(&position, stop) };
+        let order =
+            SearchOrder { moves: count.parse().unwrap_or(1), ..self.order(&position, stop) };
         let report = |choices: &[Choice<G::Move>], _: Duration| {
             for choice in choices {
                 output(&search_line(choice));
@@ -140,13 +144,13 @@ impl<'a, G: Game> NBoard<'a, G> {
     }
 }
 
-impl<G: Game> Responder for NBoard<'_, G> {
-    fn kind_of(line: &str) -> Kind {
+impl<G: Game> Responder for NBoardEngine<'_, G> {
+    fn kind_of(line: &str) -> LineKind {
         match first_word(line).0.as_str() {
-            "go" | "hint" | "analyze" => Kind::Search,
-            "ping" => Kind::Stop,
-            "quit" => Kind::Quit,
-            _ => Kind::Plain,
+            "go" | "hint" | "analyze" => LineKind::Search,
+            "ping" => LineKind::Stop,
+            "quit" => LineKind::Quit,
+            _ => LineKind::Plain,
         }
     }
 

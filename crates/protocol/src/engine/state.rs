@@ -4,19 +4,19 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Choice, Game, Limit, Player, Request, Result, StopSignal, rank_moves};
 
-use super::Settings;
+use super::EngineSettings;
 
 /// Hears the best moves, best first, and the time taken so far.
 pub(super) type Reporter<'a, M> = &'a dyn Fn(&[Choice<M>], Duration);
 
-pub(super) struct State<G: Game> {
-    pub settings: Settings,
+pub(super) struct EngineState<G: Game> {
+    pub settings: EngineSettings,
     player: Box<dyn Player<G>>,
     games: u64,
 }
 
 /// What a host wants of a search.
-pub(super) struct Order<'a> {
+pub(super) struct SearchOrder<'a> {
     /// `None` leaves it to the settings.
     pub limit: Option<Limit>,
     pub max_depth: u8,
@@ -25,21 +25,21 @@ pub(super) struct Order<'a> {
     pub stop: &'a StopSignal,
 }
 
-impl<'a> Order<'a> {
+impl<'a> SearchOrder<'a> {
     pub fn new(limit: Option<Limit>, stop: &'a StopSignal) -> Self {
         Self { limit, max_depth: u8::MAX, moves: 1, stop }
     }
 }
 
-impl<G: Game> State<G> {
-    pub fn new(settings: Settings) -> Result<Self> {
+impl<G: Game> EngineState<G> {
+    pub fn new(settings: EngineSettings) -> Result<Self> {
         let mut player = G::player(&settings.player, &settings.resources)?;
         player.new_game(settings.seed);
         Ok(Self { settings, player, games: 0 })
     }
 
     /// Changes the settings, unless the result would be no player.
-    pub fn change(&mut self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
+    pub fn change(&mut self, change: impl FnOnce(&mut EngineSettings) -> Result<()>) -> Result<()> {
         let mut settings = self.settings.clone();
         change(&mut settings)?;
         Self::new(settings).map(|state| *self = state)
@@ -60,7 +60,7 @@ impl<G: Game> State<G> {
     pub fn search(
         &mut self,
         position: &G::Position,
-        order: &Order,
+        order: &SearchOrder,
         report: Reporter<G::Move>,
     ) -> Choice<G::Move> {
         let limit = self.settings.player.limit().or(order.limit).unwrap_or(self.settings.limit);

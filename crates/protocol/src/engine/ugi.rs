@@ -7,15 +7,15 @@ use tetrarch_core::{
     Rulebook, Score, Side, StopSignal, quoted,
 };
 
-use super::inbox::{Kind, Responder, first_word, wait_for};
-use super::state::{Order, State};
+use super::inbox::{LineKind, Responder, first_word, wait_for};
+use super::state::{EngineState, SearchOrder};
 use super::{NAME, Output, VERSION};
 
 const MAX_SCORED_MOVES: usize = 64;
 
-pub(super) struct Ugi<'a, G: Game> {
+pub(super) struct UgiEngine<'a, G: Game> {
     rulebook: Alternating<G>,
-    state: State<G>,
+    state: EngineState<G>,
     /// `None` after a position that could not be read, so that no answer is about an older one.
     game: Option<History<G>>,
     scored_moves: usize,
@@ -26,8 +26,8 @@ fn is_endless(arguments: &str) -> bool {
     arguments.split_whitespace().any(|word| word.eq_ignore_ascii_case("infinite"))
 }
 
-impl<'a, G: Game> Ugi<'a, G> {
-    pub fn new(rulebook: Alternating<G>, state: State<G>, output: Output<'a>) -> Self {
+impl<'a, G: Game> UgiEngine<'a, G> {
+    pub fn new(rulebook: Alternating<G>, state: EngineState<G>, output: Output<'a>) -> Self {
         let game = Some(History::new(rulebook.start(), &[]));
         Self { rulebook, state, game, scored_moves: 1, output }
     }
@@ -129,7 +129,7 @@ impl<'a, G: Game> Ugi<'a, G> {
     fn search(&mut self, arguments: &str, stop: &StopSignal) -> Result<Option<G::Move>> {
         let (position, output) = (self.game()?.position().clone(), self.output);
         let order = parse_go(arguments, G::mover(&position), stop)?;
-        let order = Order { moves: self.scored_moves, ..order };
+        let order = SearchOrder { moves: self.scored_moves, ..order };
         let report = |choices: &[Choice<G::Move>], time: Duration| {
             for (rank, choice) in (1..).zip(choices) {
                 let Choice { depth, nodes, certainty, .. } = choice;
@@ -170,7 +170,7 @@ fn certainty_text(certainty: Certainty) -> String {
     format!("certainty {}{}", certainty.name(), confidence.unwrap_or_default())
 }
 
-fn parse_go<'a>(arguments: &str, mover: Side, stop: &'a StopSignal) -> Result<Order<'a>> {
+fn parse_go<'a>(arguments: &str, mover: Side, stop: &'a StopSignal) -> Result<SearchOrder<'a>> {
     let words: Vec<_> = arguments.split_whitespace().collect();
     let number = |key: &str| {
         let Some(at) = words.iter().position(|word| word.eq_ignore_ascii_case(key)) else {
@@ -193,20 +193,20 @@ fn parse_go<'a>(arguments: &str, mover: Side, stop: &'a StopSignal) -> Result<Or
         number("nodes")?.map(Limit::Nodes),
         depth.map(Limit::Depth),
     ];
-    let order = Order::new(limits.into_iter().flatten().next(), stop);
-    Ok(Order { max_depth: depth.unwrap_or(u8::MAX), ..order })
+    let order = SearchOrder::new(limits.into_iter().flatten().next(), stop);
+    Ok(SearchOrder { max_depth: depth.unwrap_or(u8::MAX), ..order })
 }
 
-impl<G: Game> Responder for Ugi<'_, G> {
-    fn kind_of(line: &str) -> Kind {
+impl<G: Game> Responder for UgiEngine<'_, G> {
+    fn kind_of(line: &str) -> LineKind {
         let (command, arguments) = first_word(line);
         match command.as_str() {
-            "go" if is_endless(arguments) => Kind::EndlessSearch,
-            "go" => Kind::Search,
-            "isready" => Kind::Probe("readyok"),
-            "stop" => Kind::Stop,
-            "quit" => Kind::Quit,
-            _ => Kind::Plain,
+            "go" if is_endless(arguments) => LineKind::EndlessSearch,
+            "go" => LineKind::Search,
+            "isready" => LineKind::Probe("readyok"),
+            "stop" => LineKind::Stop,
+            "quit" => LineKind::Quit,
+            _ => LineKind::Plain,
         }
     }
 

@@ -1,29 +1,29 @@
 //! A player as the user names it: one of ours, or another program.
 
-mod located;
+mod resolved;
 
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub use located::{Located, Site};
+pub use resolved::{PathResolver, ResolvedEntry};
 use tetrarch_core::{
     Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
     StopSignal,
 };
 
 use crate::Conditions;
-use crate::fingerprint::Sources;
+use crate::fingerprint::BotSources;
 use crate::guest::{Guest, GuestSpec};
 
 /// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
 /// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
 #[derive(Debug, Clone)]
-pub struct Entry(Kind);
+pub struct Entry(EntryKind);
 
 #[derive(Debug, Clone)]
-enum Kind {
+enum EntryKind {
     BuiltIn(PlayerSpec),
     Bot(BotFile),
     Guest(GuestSpec),
@@ -83,7 +83,7 @@ fn is_toml(path: &Path) -> bool {
 
 /// A player that has started.
 #[non_exhaustive]
-pub struct Contestant {
+pub struct RunningPlayer {
     /// What chooses its actions.
     pub agent: Box<dyn Agent>,
     /// What each may cost.
@@ -96,7 +96,7 @@ pub struct Contestant {
     pub announced: Vec<String>,
 }
 
-impl Contestant {
+impl RunningPlayer {
     /// One that is no guest.
     pub fn in_process(agent: Box<dyn Agent>, limit: Limit) -> Self {
         Self { agent, limit, notices: Vec::new(), training_games: 0, announced: Vec::new() }
@@ -106,39 +106,39 @@ impl Contestant {
 impl Entry {
     /// A player of the caller's own. `make` is called once for each job.
     pub fn own(name: &str, make: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Self {
-        Self(Kind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) }))
+        Self(EntryKind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) }))
     }
 
     fn parse(text: &str, locate: Locator) -> Result<Self> {
         Ok(Self(match GuestSpec::parse(text, locate)? {
-            Some(guest) => Kind::Guest(guest),
-            None if looks_like_a_file(text) => Kind::Bot(BotFile::parse(text, locate)?),
-            None => Kind::BuiltIn(PlayerSpec::parse_located(text, locate)?),
+            Some(guest) => EntryKind::Guest(guest),
+            None if looks_like_a_file(text) => EntryKind::Bot(BotFile::parse(text, locate)?),
+            None => EntryKind::BuiltIn(PlayerSpec::parse_located(text, locate)?),
         }))
     }
 
     /// The name and options, if this is a built-in player.
     pub fn built_in(&self) -> Option<&PlayerSpec> {
-        if let Kind::BuiltIn(spec) = &self.0 { Some(spec) } else { None }
+        if let EntryKind::BuiltIn(spec) = &self.0 { Some(spec) } else { None }
     }
 
     /// The player's own limit, which overrides any other.
     pub fn limit(&self) -> Option<Limit> {
         match &self.0 {
-            Kind::BuiltIn(spec) => spec.limit(),
-            Kind::Bot(file) => file.limit,
-            Kind::Guest(spec) => spec.limit,
-            Kind::Own(_) => None,
+            EntryKind::BuiltIn(spec) => spec.limit(),
+            EntryKind::Bot(file) => file.limit,
+            EntryKind::Guest(spec) => spec.limit,
+            EntryKind::Own(_) => None,
         }
     }
 
     /// The options that go to the player itself, those of its weights file included.
     pub fn options(&self) -> Vec<(String, String)> {
         match &self.0 {
-            Kind::BuiltIn(spec) => spec.options().into_rest(),
-            Kind::Guest(spec) => spec.options.clone(),
-            Kind::Own(_) => Vec::new(),
-            Kind::Bot(file) => {
+            EntryKind::BuiltIn(spec) => spec.options().into_rest(),
+            EntryKind::Guest(spec) => spec.options.clone(),
+            EntryKind::Own(_) => Vec::new(),
+            EntryKind::Bot(file) => {
                 let mut options = file.options.clone().into_rest();
                 let own_weights =
                     options.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("weights"));
@@ -151,16 +151,16 @@ impl Entry {
     /// Adds or replaces one of those. The player still prints as it was named.
     pub fn set_option(&mut self, name: &str, value: &str) {
         match &mut self.0 {
-            Kind::BuiltIn(spec) => spec.set_parameter(name, value),
-            Kind::Bot(file) => file.options.set(name, value),
-            Kind::Guest(spec) => spec.set_option(name, value),
-            Kind::Own(_) => {}
+            EntryKind::BuiltIn(spec) => spec.set_parameter(name, value),
+            EntryKind::Bot(file) => file.options.set(name, value),
+            EntryKind::Guest(spec) => spec.set_option(name, value),
+            EntryKind::Own(_) => {}
         }
     }
 
     /// How to name the player with its [`options`](Self::options) in a weights file.
     pub fn loading(&self, weights: &Path) -> Result<String> {
-        let (file, is_bot) = (weights.to_string_lossy(), matches!(self.0, Kind::Bot(_)));
+        let (file, is_bot) = (weights.to_string_lossy(), matches!(self.0, EntryKind::Bot(_)));
         if file.contains(',') || is_bot && !is_toml(weights) {
             let cause =
                 if file.contains(',') { "cannot hold a comma" } else { "must end in .toml" };
@@ -169,16 +169,16 @@ impl Entry {
         let limit = self.limit().map(|limit| limit.as_option() + ",").unwrap_or_default();
         let options = format!("{limit}weights={file}");
         Ok(match &self.0 {
-            Kind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
-            Kind::Bot(bot) => format!("{}:{options}", bot.path),
-            Kind::Guest(spec) => spec.with_only(&options),
-            Kind::Own(_) => return Err(Error::input("loads no weights").at(self)),
+            EntryKind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
+            EntryKind::Bot(bot) => format!("{}:{options}", bot.path),
+            EntryKind::Guest(spec) => spec.with_only(&options),
+            EntryKind::Own(_) => return Err(Error::input("loads no weights").at(self)),
         })
     }
 
     /// Fails if the player's protocol cannot express where a game starts.
     pub fn check_setup(&self, setup: &dyn Setup) -> Result<()> {
-        if matches!(&self.0, Kind::Guest(spec) if spec.protocol == Protocol::Gtp)
+        if matches!(&self.0, EntryKind::Guest(spec) if spec.protocol == Protocol::Gtp)
             && !setup.is_played_from_start()
         {
             let cause = "GTP cannot express a set position; give moves from the standard start";
@@ -194,7 +194,7 @@ impl Entry {
         limit: Option<Limit>,
         conditions: &Conditions,
         stop: &StopSignal,
-    ) -> Result<Contestant> {
+    ) -> Result<RunningPlayer> {
         self.start_with(rulebook, limit, conditions, stop, |_| {})
     }
 
@@ -207,20 +207,22 @@ impl Entry {
             Ok(hosting.map(|hosting| GuestSpec::hosted(self.to_string(), hosting)))
         };
         match &self.0 {
-            Kind::Own(_) => Ok(None),
-            Kind::Guest(spec) => Ok(Some(spec.clone())),
-            Kind::BuiltIn(spec) => host(spec.name(), spec.options()),
-            Kind::Bot(file) => host(&file.path, file.options.clone())?.map(Some).ok_or_else(|| {
-                let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
+            EntryKind::Own(_) => Ok(None),
+            EntryKind::Guest(spec) => Ok(Some(spec.clone())),
+            EntryKind::BuiltIn(spec) => host(spec.name(), spec.options()),
+            EntryKind::Bot(file) => {
+                host(&file.path, file.options.clone())?.map(Some).ok_or_else(|| {
+                    let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
                     'ugi:./engine' or 'json:python3 bot.py'";
-                Error::input(cause).at(self)
-            }),
+                    Error::input(cause).at(self)
+                })
+            }
         }
     }
 
     /// Where its files may be, if it runs in another process. That is started in `home`, unless it
     /// has a folder of its own.
-    pub fn sources(&self, rulebook: &dyn Rulebook, home: &Path) -> Result<Option<Sources>> {
+    pub fn sources(&self, rulebook: &dyn Rulebook, home: &Path) -> Result<Option<BotSources>> {
         let Some(mut spec) = self.guest_spec(rulebook)? else { return Ok(None) };
         spec.folder.get_or_insert_with(|| home.to_owned());
         let mut values = Vec::new();
@@ -233,7 +235,7 @@ impl Entry {
                 _ => values.push(value),
             }
         }
-        Ok(Some(Sources { logs, ..Sources::of(&spec, &values) }))
+        Ok(Some(BotSources { logs, ..BotSources::of(&spec, &values) }))
     }
 
     /// The same as `start`, with a last word on how a guest is run.
@@ -244,15 +246,17 @@ impl Entry {
         conditions: &Conditions,
         stop: &StopSignal,
         adjust: impl FnOnce(&mut GuestSpec),
-    ) -> Result<Contestant> {
+    ) -> Result<RunningPlayer> {
         let limit = self.limit().or(limit);
         let Some(mut spec) = self.guest_spec(rulebook)? else {
             let agent = match &self.0 {
-                Kind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
-                Kind::Own(own) => (own.make)(),
-                Kind::Bot(_) | Kind::Guest(_) => unreachable!("these run in other processes"),
+                EntryKind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
+                EntryKind::Own(own) => (own.make)(),
+                EntryKind::Bot(_) | EntryKind::Guest(_) => {
+                    unreachable!("these run in other processes")
+                }
             };
-            return Ok(Contestant::in_process(agent, limit.unwrap_or(conditions.default_limit)));
+            return Ok(RunningPlayer::in_process(agent, limit.unwrap_or(conditions.default_limit)));
         };
         adjust(&mut spec);
         let mut guest =
@@ -268,7 +272,7 @@ impl Entry {
             format!("{own} {} {memory_megabytes} {restart} {suspend}", timeout.as_micros())
         };
         let own = match &self.0 {
-            Kind::BuiltIn(spec) => {
+            EntryKind::BuiltIn(spec) => {
                 format!(
                     "{}:{} {}",
                     spec.name(),
@@ -276,9 +280,9 @@ impl Entry {
                     conditions.resources.hash_megabytes
                 )
             }
-            Kind::Bot(file) => as_guest(&file.options.to_string()),
-            Kind::Guest(spec) => as_guest(&spec.canonical),
-            Kind::Own(own) => format!("own {}", own.name),
+            EntryKind::Bot(file) => as_guest(&file.options.to_string()),
+            EntryKind::Guest(spec) => as_guest(&spec.canonical),
+            EntryKind::Own(own) => format!("own {}", own.name),
         };
         format!("{own} {}", margin.as_micros())
     }
@@ -300,10 +304,10 @@ impl FromStr for Entry {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Kind::BuiltIn(spec) => spec.fmt(f),
-            Kind::Bot(file) => f.pad(&file.text),
-            Kind::Guest(spec) => f.pad(&spec.text),
-            Kind::Own(own) => f.pad(&own.name),
+            EntryKind::BuiltIn(spec) => spec.fmt(f),
+            EntryKind::Bot(file) => f.pad(&file.text),
+            EntryKind::Guest(spec) => f.pad(&spec.text),
+            EntryKind::Own(own) => f.pad(&own.name),
         }
     }
 }

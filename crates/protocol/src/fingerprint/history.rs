@@ -5,24 +5,24 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Manifest;
+use super::BotManifest;
 use super::manifest::Content;
 use crate::identity::{Identity, identify};
 
 /// One state of a bot.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Version {
+pub struct BotVersion {
     /// The bot's spec, or its name in a tournament.
     pub bot: String,
     /// What its stored games know it by.
     pub fingerprint: Identity,
     /// Its files.
-    pub manifest: Manifest,
+    pub manifest: BotManifest,
     /// Whether its files may have changed while it played. Then its games are never used again.
     pub is_mixed: bool,
 }
 
-impl Version {
+impl BotVersion {
     /// Tells of its `changes` since the last run.
     pub fn notice(&self, changes: &str) -> String {
         format!("{}: {changes}, so its games are played again", self.bot)
@@ -57,7 +57,7 @@ impl OutputState {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileHistory {
     /// The latest last.
-    pub versions: Vec<Version>,
+    pub versions: Vec<BotVersion>,
     /// By their paths, which start from the history's own folder if they lie within it.
     pub outputs: BTreeMap<String, OutputState>,
 }
@@ -75,13 +75,13 @@ impl FileHistory {
         &self,
         bot: &str,
         fingerprint: Identity,
-        manifest: Manifest,
-    ) -> (Version, Option<String>) {
+        manifest: BotManifest,
+    ) -> (BotVersion, Option<String>) {
         let mut earlier = self.versions.iter().rev().filter(|version| version.bot == bot);
         let is_new = earlier.clone().all(|version| version.fingerprint != fingerprint);
         let last = earlier.next().filter(|_| is_new);
         let changes = last.and_then(|last| manifest.changes_since(&last.manifest, |_| true));
-        (Version { bot: bot.to_owned(), fingerprint, manifest, is_mixed: false }, changes)
+        (BotVersion { bot: bot.to_owned(), fingerprint, manifest, is_mixed: false }, changes)
     }
 
     /// The version that these files are, judged by those that count. If it is a new version of a
@@ -89,13 +89,13 @@ impl FileHistory {
     pub fn identify(
         &self,
         bot: String,
-        manifest: Manifest,
+        manifest: BotManifest,
         counts: impl Fn(&str) -> bool,
-    ) -> (Version, Option<String>) {
+    ) -> (BotVersion, Option<String>) {
         let is_mixed = |fingerprint: Identity| {
             self.versions.iter().any(|it| it.is_mixed && it.fingerprint == fingerprint)
         };
-        let changes = |version: &Version| manifest.changes_since(&version.manifest, &counts);
+        let changes = |version: &BotVersion| manifest.changes_since(&version.manifest, &counts);
         let mut earlier = self.versions.iter().rev().filter(|version| version.bot == bot);
         let same = earlier.clone().find(|it| changes(it).is_none() && !is_mixed(it.fingerprint));
         let changes = earlier.next().filter(|_| same.is_none()).map(|last| {
@@ -105,6 +105,6 @@ impl FileHistory {
         while is_mixed(fingerprint) {
             fingerprint = identify(&[&fingerprint]);
         }
-        (Version { bot, fingerprint, manifest, is_mixed: false }, changes)
+        (BotVersion { bot, fingerprint, manifest, is_mixed: false }, changes)
     }
 }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use tetrarch_core::files::OWN_PREFIX;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Sources;
+use super::BotSources;
 
 /// For each folder.
 pub(super) const MAX_FILES: usize = 20_000;
@@ -181,7 +181,7 @@ fn name_of(path: &Path, root: &Path, working_folder: &Path) -> String {
     Vec::from_iter(within.iter().map(OsStr::to_string_lossy)).join("/")
 }
 
-impl Sources {
+impl BotSources {
     /// Its own files alone.
     pub fn list_own(&self, excluded: &Exclusions) -> Listing {
         let mut listing = Listing::default();

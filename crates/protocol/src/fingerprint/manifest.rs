@@ -50,9 +50,9 @@ impl Content {
 
 /// The hash of each file, by its name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Manifest(pub BTreeMap<String, Identity>);
+pub struct BotManifest(pub BTreeMap<String, Identity>);
 
-impl Manifest {
+impl BotManifest {
     /// Stored games are found by it, so it must never change.
     pub fn fingerprint(&self, salt: &[u8]) -> Identity {
         // Folder by folder, which is not the order of the names as text.

@@ -11,9 +11,9 @@ mod sources;
 mod watch;
 
 pub use history::FileHistory;
-pub use history::{OutputState, Version};
+pub use history::{BotVersion, OutputState};
 pub use listing::{Exclusions, is_litter};
-pub use manifest::{Content, Manifest};
+pub use manifest::{BotManifest, Content};
 pub use scanner::WatchedBot;
-pub use sources::Sources;
-pub use watch::{FileWatch, Moment};
+pub use sources::BotSources;
+pub use watch::{FileWatch, RunPhase};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{Listing, Stamp};
 use super::manifest::Content;
-use super::{Exclusions, Manifest, Sources};
+use super::{BotManifest, BotSources, Exclusions};
 
 /// What our checkpoints and pages have in their first bytes.
 const SIGNATURES: [&[u8]; 3] = [
@@ -22,7 +22,7 @@ pub struct WatchedBot {
     /// Its spec, or its name in a tournament.
     pub name: String,
     /// Where its files may be.
-    pub sources: Sources,
+    pub sources: BotSources,
     /// Other players' own folders, which are passed over where they lie in a shared one.
     pub others: Exclusions,
     /// Whether it plays from these files, and not from a copy.
@@ -30,7 +30,7 @@ pub struct WatchedBot {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum FileChange {
     Appeared,
     Grew,
     Rewritten,
@@ -41,7 +41,7 @@ pub(super) enum Change {
 
 /// A change to one file.
 pub(super) struct FileEvent {
-    pub change: Change,
+    pub change: FileChange,
     /// The bots among whose files it is.
     pub bots: Vec<usize>,
 }
@@ -52,7 +52,7 @@ struct ScannedBot {
     files: HashSet<PathBuf>,
 }
 
-pub(super) struct Scanner {
+pub(super) struct FileScanner {
     /// Whether a file belongs to one of our databases.
     is_database: fn(&Path) -> bool,
     bots: Vec<ScannedBot>,
@@ -71,7 +71,7 @@ fn has_our_signature(path: &Path) -> bool {
     SIGNATURES.iter().any(is_held)
 }
 
-impl Scanner {
+impl FileScanner {
     pub fn new(is_database: fn(&Path) -> bool) -> Self {
         let streams = ["/dev/fd/1", "/dev/fd/2"].map(std::fs::metadata).into_iter().flatten();
         Self {
@@ -97,9 +97,9 @@ impl Scanner {
     }
 
     /// Reads a bot's files.
-    pub fn add(&mut self, mut bot: WatchedBot) -> (Manifest, Listing) {
+    pub fn add(&mut self, mut bot: WatchedBot) -> (BotManifest, Listing) {
         let listing = bot.sources.list(&self.excluded, &bot.others, &[]);
-        let mut manifest = Manifest::default();
+        let mut manifest = BotManifest::default();
         let mut files = HashSet::new();
         for (name, file) in &listing.files {
             let path = &file.resolved;
@@ -162,13 +162,13 @@ impl Scanner {
     }
 
     /// Takes in a file's new state, which is `None` if it is gone.
-    fn update(&mut self, path: &Path, stamp: Option<Stamp>, bots: &[usize]) -> Change {
+    fn update(&mut self, path: &Path, stamp: Option<Stamp>, bots: &[usize]) -> FileChange {
         let before = self.seen.remove(path).map(|(_, content)| content);
         let Some(stamp) = stamp else {
             for &bot in bots {
                 self.bots[bot].files.remove(path);
             }
-            return Change::Removed;
+            return FileChange::Removed;
         };
         let content = Content::of(path).unwrap_or_default();
         self.seen.insert(path.to_owned(), (stamp, content));
@@ -176,10 +176,10 @@ impl Scanner {
             self.bots[bot].files.insert(path.to_owned());
         }
         match before {
-            None => Change::Appeared,
-            Some(before) if before == content => Change::Touched,
-            Some(before) if before.is_start_of(path) => Change::Grew,
-            Some(_) => Change::Rewritten,
+            None => FileChange::Appeared,
+            Some(before) if before == content => FileChange::Touched,
+            Some(before) if before.is_start_of(path) => FileChange::Grew,
+            Some(_) => FileChange::Rewritten,
         }
     }
 }

@@ -9,7 +9,7 @@ const SEARCH_PATHS: [&str; 3] = ["PYTHONPATH", "CLASSPATH", "NODE_PATH"];
 
 /// All paths are absolute.
 #[derive(Debug, Clone, Default)]
-pub struct Sources {
+pub struct BotSources {
     /// The folder that it runs in.
     pub working_folder: PathBuf,
     /// What is run: its script or its own program. It is never taken for a log.
@@ -68,7 +68,7 @@ fn named_by(word: &str, folder: &Path) -> Vec<PathBuf> {
     entries.filter(|path| path.file_stem().is_some_and(|stem| stem == module)).collect()
 }
 
-impl Sources {
+impl BotSources {
     /// `values` are those of its options.
     pub(crate) fn of(spec: &GuestSpec, values: &[String]) -> Self {
         let working_folder = absolute(spec.folder.as_deref().unwrap_or(Path::new(".")));

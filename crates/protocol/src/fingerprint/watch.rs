@@ -11,8 +11,8 @@ use tetrarch_core::{Error, Result, files};
 
 use super::listing::{MAX_FILES, MAX_GIGABYTES, resolved};
 use super::manifest::Content;
-use super::scanner::{Change, FileEvent, Scanner};
-use super::{Exclusions, FileHistory, OutputState, Version, WatchedBot};
+use super::scanner::{FileChange, FileEvent, FileScanner};
+use super::{BotVersion, Exclusions, FileHistory, OutputState, WatchedBot};
 use crate::identity::Identity;
 
 /// Looking at the files takes at most one part in so many of a core.
@@ -22,7 +22,7 @@ const TRIALS_FOR_A_REWRITE: u32 = 3;
 
 /// When a [`FileWatch`] is asked to look.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
+pub enum RunPhase {
     /// The bots have just started, which is as good as a trial.
     Start,
     /// They are playing. It looks only if it has rested.
@@ -33,13 +33,13 @@ pub enum Moment {
 
 /// The files of a run's bots.
 pub struct FileWatch {
-    scanner: Scanner,
+    scanner: FileScanner,
     /// The folder in which the history is kept.
     base: PathBuf,
     /// If it is not, a file that may be a log needs no trial.
     is_stored: bool,
     /// One for each bot.
-    versions: Vec<Version>,
+    versions: Vec<BotVersion>,
     outputs: BTreeMap<PathBuf, OutputState>,
     /// The files that have appeared or grown just once in this run, as a log might.
     suspects: BTreeMap<PathBuf, FileEvent>,
@@ -63,7 +63,7 @@ impl FileWatch {
         is_database: fn(&Path) -> bool,
     ) -> Self {
         let mut watch = Self {
-            scanner: Scanner::new(is_database),
+            scanner: FileScanner::new(is_database),
             base: resolved(
                 &Path::new(".").join(store.and_then(Path::parent).unwrap_or("".as_ref())),
             ),
@@ -125,7 +125,7 @@ impl FileWatch {
                 earlier game of it is used; move it to a folder of its own",
                 folder.display()
             ));
-            Version { bot: name, fingerprint: rand::random(), manifest, is_mixed: false }
+            BotVersion { bot: name, fingerprint: rand::random(), manifest, is_mixed: false }
         } else {
             // An earlier manifest holds the logs that were not known for such then.
             let outputs = sources.names_of(&self.scanner.excluded);
@@ -165,9 +165,9 @@ impl FileWatch {
 
     /// Looks for changes. `trial` plays a few moves with a fresh process of the bot of that number.
     /// Returns whether the [`history`](Self::history) may have changed.
-    pub fn check(&mut self, moment: Moment, mut trial: impl FnMut(usize)) -> bool {
+    pub fn check(&mut self, moment: RunPhase, mut trial: impl FnMut(usize)) -> bool {
         let started = Instant::now();
-        if moment == Moment::Play && started < self.next_scan {
+        if moment == RunPhase::Play && started < self.next_scan {
             return false;
         }
         self.exclude_claimed_files();
@@ -177,7 +177,7 @@ impl FileWatch {
             return false;
         }
         let mut rewrites = BTreeMap::new();
-        let mut bots_to_try = self.judge(events, moment == Moment::Start, &mut rewrites);
+        let mut bots_to_try = self.judge(events, moment == RunPhase::Start, &mut rewrites);
         while !bots_to_try.is_empty() {
             // Of two bots that meet, either may write among the other's files.
             if self.versions.len() <= 2 {
@@ -212,7 +212,8 @@ impl FileWatch {
         rewrites: &mut BTreeMap<PathBuf, (Vec<usize>, u32)>,
     ) -> BTreeSet<usize> {
         // Taken first, so that files which came together do not vouch for each other.
-        let has_appeared = |(_, event): &(&PathBuf, &FileEvent)| event.change == Change::Appeared;
+        let has_appeared =
+            |(_, event): &(&PathBuf, &FileEvent)| event.change == FileChange::Appeared;
         let earlier = self.suspects.iter().filter(has_appeared).filter_map(|(it, _)| it.parent());
         let earlier: HashSet<_> = earlier.map(Path::to_owned).collect();
         let scripts = self.scanner.bots().flat_map(|bot| &bot.sources.scripts);
@@ -223,33 +224,33 @@ impl FileWatch {
             let folder = path.parent().unwrap_or(&path).to_owned();
             let is_suspected = self.outputs.get(&path) == Some(&OutputState::Suspected);
             let is_passing =
-                self.suspects.get(&path).is_some_and(|it| it.change == Change::Appeared);
+                self.suspects.get(&path).is_some_and(|it| it.change == FileChange::Appeared);
             match event.change {
-                Change::Touched if !is_passing => {}
+                FileChange::Touched if !is_passing => {}
                 _ if scripts.contains(&path) => self.note_edit(&path, &event.bots),
-                Change::Removed if is_passing => _ = self.suspects.remove(&path),
-                Change::Appeared | Change::Grew if is_start || is_suspected => {
+                FileChange::Removed if is_passing => _ = self.suspects.remove(&path),
+                FileChange::Appeared | FileChange::Grew if is_start || is_suspected => {
                     self.record(path, OutputState::Open);
                 }
-                Change::Appeared
+                FileChange::Appeared
                     if earlier.contains(&folder) || self.log_folders.contains(&folder) =>
                 {
                     self.log_folders.insert(folder);
                     self.record(path, OutputState::Open);
                 }
-                Change::Appeared | Change::Grew => {
+                FileChange::Appeared | FileChange::Grew => {
                     bots_to_try.extend(event.bots.iter().filter(|_| self.is_stored));
                     self.record(path.clone(), OutputState::Suspected);
                     self.suspects.insert(path, event);
                 }
-                Change::Rewritten | Change::Touched | Change::Removed => {
+                FileChange::Rewritten | FileChange::Touched | FileChange::Removed => {
                     bots_to_try.extend(&event.bots);
                     rewrites.insert(path, (event.bots, 0));
                 }
             }
         }
         let is_log = |(path, event): &(&PathBuf, &FileEvent)| {
-            event.change == Change::Appeared
+            event.change == FileChange::Appeared
                 && path.parent().is_some_and(|folder| self.log_folders.contains(folder))
         };
         for path in Vec::from_iter(self.suspects.iter().filter(is_log).map(|(it, _)| it.clone())) {
@@ -302,7 +303,7 @@ impl FileWatch {
 
     /// What the user should know once play has ended.
     pub fn final_notices(&self) -> Vec<String> {
-        let notice = |(bot, version): (usize, &Version)| {
+        let notice = |(bot, version): (usize, &BotVersion)| {
             let (name, path) = (&version.bot, self.shown(self.doubt(bot)?));
             Some(format!("{name}: {path} changed during this run, so the next will play it again"))
         };
@@ -310,14 +311,14 @@ impl FileWatch {
     }
 
     /// What the next run should know. At the `End`, it includes the state of the bots' logs.
-    pub fn history(&self, moment: Moment) -> FileHistory {
-        let version = |(bot, version): (usize, &Version)| Version {
+    pub fn history(&self, moment: RunPhase) -> FileHistory {
+        let version = |(bot, version): (usize, &BotVersion)| BotVersion {
             is_mixed: self.doubt(bot).is_some(),
             ..version.clone()
         };
-        let has_files = |(bot, _): &(usize, &Version)| self.has_files(*bot);
+        let has_files = |(bot, _): &(usize, &BotVersion)| self.has_files(*bot);
         let output = |(path, &state): (&PathBuf, &OutputState)| {
-            let is_closed = moment == Moment::End && state == OutputState::Open;
+            let is_closed = moment == RunPhase::End && state == OutputState::Open;
             let content = is_closed.then(|| Content::of(path).ok()).flatten();
             (self.shown(path).into_owned(), content.map_or(state, OutputState::Closed))
         };

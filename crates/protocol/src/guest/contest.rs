@@ -4,27 +4,27 @@ use std::time::Duration;
 
 use tetrarch_core::{ContestClocks, Forfeit, Limit, Reason, Seat};
 
-use super::link::Allowance;
+use super::exchange::Allowance;
 
 /// What a wait may last when the clocks are off.
 const ENDLESS: Duration = Duration::from_secs(365 * 24 * 3600);
 const FLAG: &str = "clocks=off";
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Account {
+struct SeatClock {
     spent: Duration,
     warnings: u8,
 }
 
-pub(super) struct Timekeeper {
+pub(super) struct ContestTimer {
     clocks: Option<ContestClocks>,
     limit: Limit,
     margin: Duration,
     /// By seat.
-    accounts: Vec<Account>,
+    accounts: Vec<SeatClock>,
 }
 
-impl Timekeeper {
+impl ContestTimer {
     /// Such a bot knows nothing of depths and nodes, so only a time replaces the contest's own.
     pub fn new(clocks: Option<ContestClocks>, given: Option<Limit>, margin: Duration) -> Self {
         let given = given.filter(|limit| matches!(limit, Limit::Time(_) | Limit::Clock(_)));
@@ -84,11 +84,11 @@ impl Timekeeper {
             return Ok(());
         };
         let (Seat(seat), index) = (seat, usize::from(seat.0));
-        self.accounts.resize(self.accounts.len().max(index + 1), Account::default());
+        self.accounts.resize(self.accounts.len().max(index + 1), SeatClock::default());
         let account = &mut self.accounts[index];
         account.spent += spent;
         account.warnings += u8::from(is_move && spent > time + self.margin);
-        let lapse = if account.warnings > 0 && clocks.warnings == 1 {
+        let failure = if account.warnings > 0 && clocks.warnings == 1 {
             format!("{spent:.2?} for a move, and has {time:?}")
         } else if account.warnings >= clocks.warnings {
             format!("over {time:?} for {} moves of agent {seat}, last {spent:.2?}", clocks.warnings)
@@ -97,7 +97,7 @@ impl Timekeeper {
         } else {
             return Ok(());
         };
-        Err(Reason::Time.because(format!("took {lapse} (see {FLAG})")))
+        Err(Reason::Time.because(format!("took {failure} (see {FLAG})")))
     }
 }
 
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn warnings_count_for_each_seat_and_each_game() {
-        let mut keeper = Timekeeper::new(Some(CLOCKS), Some(Limit::Nodes(5)), SECOND / 10);
+        let mut keeper = ContestTimer::new(Some(CLOCKS), Some(Limit::Nodes(5)), SECOND / 10);
         for _ in 0..2 {
             keeper.new_game();
             for seat in [0, 2, 0, 2] {
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn the_total_includes_the_set_up() {
-        let mut keeper = Timekeeper::new(Some(CLOCKS), None, Duration::ZERO);
+        let mut keeper = ContestTimer::new(Some(CLOCKS), None, Duration::ZERO);
         keeper.charge(Seat(1), 10 * SECOND, false).unwrap();
         let moves = (0..1000).take_while(|_| keeper.charge(Seat(1), SECOND, true).is_ok());
         assert_eq!(moves.count(), 890);
@@ -141,8 +141,8 @@ mod tests {
     #[test]
     fn a_longer_move_stretches_the_alarm_and_a_shorter_one_leaves_it() {
         let alarm =
-            |time| Timekeeper::new(Some(CLOCKS), Some(Limit::Time(time)), Duration::ZERO).alarm();
+            |time| ContestTimer::new(Some(CLOCKS), Some(Limit::Time(time)), Duration::ZERO).alarm();
         assert_eq!((alarm(5 * SECOND), alarm(SECOND / 50)), (Some(15 * SECOND), Some(3 * SECOND)));
-        assert_eq!(Timekeeper::new(None, None, SECOND).alarm(), None);
+        assert_eq!(ContestTimer::new(None, None, SECOND).alarm(), None);
     }
 }

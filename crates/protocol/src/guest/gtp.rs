@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use tetrarch_core::{Error, Forfeit, Limit, Reason, Result, Rulebook, Seed, Side, Turn, quoted};
 
-use super::dialect::{Answer, Dialect, Told, open_game};
-use super::link::Link;
+use super::exchange::Exchange;
+use super::host::{HostProtocol, MoveReply, SentMoves, open_game};
 
 const COLOURS: [&str; 2] = ["black", "white"];
 const REMEDY: &str = "give this player its own limit, as in gtp,time=1s:COMMAND";
 
-pub(super) struct Gtp {
+pub(super) struct GtpHost {
     limit: Limit,
     title: &'static str,
-    told: Told,
+    told: SentMoves,
     /// Each command has a number, which tells its answer from a repeated or late one.
     last_id: u32,
     echoes_ids: bool,
@@ -40,34 +40,34 @@ impl Reply {
     }
 }
 
-impl Gtp {
+impl GtpHost {
     pub fn new(limit: Limit, rulebook: &dyn Rulebook) -> Result<Self> {
         if !matches!(limit, Limit::Time(_) | Limit::Clock(_)) {
             return Err(Error::input(format!("GTP cannot express {limit}; {REMEDY}")));
         }
-        let (title, told) = (rulebook.title(), Told::default());
+        let (title, told) = (rulebook.title(), SentMoves::default());
         Ok(Self { limit, title, told, last_id: 0, echoes_ids: false, has_clock: false })
     }
 
-    fn run(&mut self, link: &mut Link, command: &str) -> Result<Reply, Forfeit> {
+    fn run(&mut self, exchange: &mut Exchange, command: &str) -> Result<Reply, Forfeit> {
         self.last_id = self.last_id % 1_000_000_000 + 1;
-        link.send(&format!("{} {command}\n", self.last_id))?;
+        exchange.send(&format!("{} {command}\n", self.last_id))?;
         let awaited = format!("answer to {}", quoted(command));
         loop {
-            let line = link.receive(&awaited)?;
+            let line = exchange.receive(&awaited)?;
             match Reply::parse(&line) {
                 Some((id, reply)) if id.map_or(!self.echoes_ids, |id| id == self.last_id) => {
                     self.echoes_ids |= id.is_some();
                     return Ok(reply);
                 }
-                _ => link.ignore(line),
+                _ => exchange.ignore(line),
             }
         }
     }
 
     /// Runs a command that must succeed.
-    fn require(&mut self, link: &mut Link, command: &str) -> Result<Reply, Forfeit> {
-        match self.run(link, command)? {
+    fn require(&mut self, exchange: &mut Exchange, command: &str) -> Result<Reply, Forfeit> {
+        match self.run(exchange, command)? {
             reply if reply.succeeded => Ok(reply),
             Reply { line, .. } => Err(Reason::Illegal.because(format!(
                 "refused {} with {}",
@@ -93,20 +93,20 @@ fn time_of(limit: &Limit) -> Duration {
     }
 }
 
-impl Dialect for Gtp {
+impl HostProtocol for GtpHost {
     fn greet(
         &mut self,
-        link: &mut Link,
+        exchange: &mut Exchange,
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
         self.echoes_ids = false;
         // Only an engine with several games knows `set_game`.
-        self.run(link, &format!("set_game {}", self.title))?;
-        self.require(link, "boardsize 8")?;
+        self.run(exchange, &format!("set_game {}", self.title))?;
+        self.require(exchange, "boardsize 8")?;
         for (name, value) in options {
-            self.require(link, &format!("{name} {value}"))?;
+            self.require(exchange, &format!("{name} {value}"))?;
         }
-        self.has_clock = self.run(link, &self.time_settings())?.succeeded;
+        self.has_clock = self.run(exchange, &self.time_settings())?.succeeded;
 
         let (limit, time) = (self.limit, time_of(&self.limit));
         let increment =
@@ -129,37 +129,37 @@ impl Dialect for Gtp {
         Ok(vec![notice])
     }
 
-    fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {
-        self.told = Told::default();
+    fn new_game(&mut self, exchange: &mut Exchange, _: Side, _: Seed) -> Result<(), Forfeit> {
+        self.told = SentMoves::default();
         self.told.update(&[]);
-        self.require(link, "clear_board")?;
+        self.require(exchange, "clear_board")?;
         if self.has_clock {
-            self.run(link, &self.time_settings())?;
+            self.run(exchange, &self.time_settings())?;
         }
         Ok(())
     }
 
-    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+    fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
         let (game, side) = (open_game(turn), turn.seat.side());
         let news = match self.told.update(&game.moves) {
             Some(news) => news,
-            None => self.require(link, "clear_board").map(|_| &game.moves)?,
+            None => self.require(exchange, "clear_board").map(|_| &game.moves)?,
         };
         for (mover, name) in news {
             let play = format!("play {} {name}", COLOURS[mover.index()]);
             // Some engines must be told a pass, and others, having played it already, refuse it.
-            if name == "pass" { self.run(link, &play) } else { self.require(link, &play) }?;
+            if name == "pass" { self.run(exchange, &play) } else { self.require(exchange, &play) }?;
         }
         let colour = COLOURS[side.index()];
         if self.has_clock {
             let moves = u8::from(matches!(turn.limit, Limit::Time(_)));
             self.run(
-                link,
+                exchange,
                 &format!("time_left {colour} {} {moves}", time_of(turn.limit).as_secs()),
             )?;
         }
-        let Reply { text, line, .. } = self.require(link, &format!("genmove {colour}"))?;
+        let Reply { text, line, .. } = self.require(exchange, &format!("genmove {colour}"))?;
         self.told.push(side, text.to_lowercase());
-        Ok(Answer { name: text, line })
+        Ok(MoveReply { name: text, line })
     }
 }

@@ -5,15 +5,15 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tetrarch_core::{Action, Briefing, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
 
-use super::dialect::{Answer, Dialect};
-use super::link::Link;
+use super::exchange::Exchange;
+use super::host::{HostProtocol, MoveReply};
 use crate::engine::JSON_VERSION;
 
 /// Notes are stored for every move, so larger ones are left out.
 const MAX_NOTE_BYTES: usize = 64 << 10;
 const MAX_NOTICES: usize = 8;
 
-pub(super) struct Json {
+pub(super) struct JsonHost {
     game: &'static str,
     rules: String,
     side_names: [String; 2],
@@ -24,7 +24,7 @@ pub(super) struct Json {
     alarm: Option<Duration>,
 }
 
-impl Json {
+impl JsonHost {
     pub fn new(rulebook: &dyn Rulebook, alarm: Option<Duration>) -> Self {
         Self {
             game: rulebook.game(),
@@ -43,22 +43,22 @@ impl Json {
     }
 }
 
-fn send(link: &mut Link, message: &Value) -> Result<(), Forfeit> {
+fn send(exchange: &mut Exchange, message: &Value) -> Result<(), Forfeit> {
     let mut line = serde_json::to_string(message).expect("a value has only string keys");
     line.push('\n');
-    link.send(&line)
+    exchange.send(&line)
 }
 
 /// Only our own hosts are ever sent this.
-fn stretch_alarms(link: &Link, message: &mut Value) {
-    if link.alarm_scale > 1.0 {
-        message["alarm_scale"] = link.alarm_scale.into();
+fn stretch_alarms(exchange: &Exchange, message: &mut Value) {
+    if exchange.alarm_scale > 1.0 {
+        message["alarm_scale"] = exchange.alarm_scale.into();
     }
 }
 
 /// The next line, and the message in it, which is null if it holds none.
-fn receive(link: &mut Link, awaited: &str) -> Result<(String, Value), Forfeit> {
-    let line = link.receive(awaited)?;
+fn receive(exchange: &mut Exchange, awaited: &str) -> Result<(String, Value), Forfeit> {
+    let line = exchange.receive(awaited)?;
     let message = serde_json::from_str(&line).unwrap_or_default();
     Ok((line, message))
 }
@@ -81,10 +81,10 @@ fn limit_json(turn: &Turn) -> Value {
     }
 }
 
-impl Dialect for Json {
+impl HostProtocol for JsonHost {
     fn greet(
         &mut self,
-        link: &mut Link,
+        exchange: &mut Exchange,
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
         let options: Map<_, _> =
@@ -96,10 +96,10 @@ impl Dialect for Json {
             "rules": self.rules,
             "options": options,
         });
-        stretch_alarms(link, &mut hello);
-        send(link, &hello)?;
+        stretch_alarms(exchange, &mut hello);
+        send(exchange, &hello)?;
         loop {
-            let (line, message) = receive(link, "ready message")?;
+            let (line, message) = receive(exchange, "ready message")?;
             let refusal = match message["type"].as_str() {
                 Some("ready") if message["version"] == JSON_VERSION => {
                     self.wants_briefings = message["briefings"] == true;
@@ -118,7 +118,7 @@ impl Dialect for Json {
                 }
                 Some("error") => complaint(&message).detail,
                 _ => {
-                    link.ignore(line);
+                    exchange.ignore(line);
                     continue;
                 }
             };
@@ -126,14 +126,14 @@ impl Dialect for Json {
         }
     }
 
-    fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit> {
+    fn new_game(&mut self, exchange: &mut Exchange, side: Side, seed: Seed) -> Result<(), Forfeit> {
         self.side = side;
         // Any language holds 32 bits exactly, and they do not give the game's own seed away.
         let (side, seed) = (&self.side_names[side.index()], seed.0 as u32);
-        send(link, &json!({ "type": "new_game", "side": side, "seed": seed }))
+        send(exchange, &json!({ "type": "new_game", "side": side, "seed": seed }))
     }
 
-    fn brief(&mut self, link: &mut Link, briefing: &Briefing) -> Result<(), Forfeit> {
+    fn brief(&mut self, exchange: &mut Exchange, briefing: &Briefing) -> Result<(), Forfeit> {
         if !self.wants_briefings {
             return Ok(());
         }
@@ -141,19 +141,19 @@ impl Dialect for Json {
         let mut request =
             json!({ "type": "briefing", "id": id, "seat": seat.0, "final": is_final });
         request["observation"] = briefing.observation.to_json();
-        stretch_alarms(link, &mut request);
-        send(link, &request)?;
+        stretch_alarms(exchange, &mut request);
+        send(exchange, &request)?;
         loop {
-            let (line, message) = receive(link, "answer to its briefing")?;
+            let (line, message) = receive(exchange, "answer to its briefing")?;
             match message["type"].as_str().filter(|_| message["id"] == id) {
                 Some("briefed") => return Ok(()),
                 Some("error") => return Err(complaint(&message)),
-                _ => link.ignore(line),
+                _ => exchange.ignore(line),
             }
         }
     }
 
-    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+    fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
         let (id, observation) = (self.next_id(), turn.observation);
         let actions = (0..observation.action_count() as u16).map(Action);
         let legal: Value = actions.map(|action| observation.action_name(action)).collect();
@@ -162,11 +162,11 @@ impl Dialect for Json {
         (request["legal"], request["limit"]) = (legal, limit_json(turn));
         if let Some(alarm) = self.alarm {
             request["limit"]["alarm_ms"] =
-                (alarm.mul_f64(link.alarm_scale).as_millis() as u64).into();
+                (alarm.mul_f64(exchange.alarm_scale).as_millis() as u64).into();
         }
-        send(link, &request)?;
+        send(exchange, &request)?;
         loop {
-            let (line, message) = receive(link, "move")?;
+            let (line, message) = receive(exchange, "move")?;
             let (kind, is_current) = (message["type"].as_str(), message["id"] == id);
             if is_current
                 && line.len() <= MAX_NOTE_BYTES
@@ -176,7 +176,7 @@ impl Dialect for Json {
             }
             match kind {
                 Some("move") if is_current => {
-                    return Ok(Answer {
+                    return Ok(MoveReply {
                         name: message["move"].as_str().unwrap_or_default().into(),
                         line,
                     });
@@ -187,18 +187,18 @@ impl Dialect for Json {
                 }
                 Some("error") if is_current => return Err(complaint(&message)),
                 Some("info") => {}
-                _ => link.ignore(line),
+                _ => exchange.ignore(line),
             }
         }
     }
 
-    fn end_game(&mut self, link: &mut Link, winner: Option<Side>) -> Result<(), Forfeit> {
+    fn end_game(&mut self, exchange: &mut Exchange, winner: Option<Side>) -> Result<(), Forfeit> {
         let result =
             winner.map_or("draw", |winner| if winner == self.side { "win" } else { "loss" });
-        send(link, &json!({ "type": "game_over", "result": result }))
+        send(exchange, &json!({ "type": "game_over", "result": result }))
     }
 
-    fn farewell(&self) -> &'static str {
+    fn quit_command(&self) -> &'static str {
         r#"{"type":"quit"}"#
     }
 }

@@ -1,11 +1,11 @@
 //! Other programs as players. Nothing that one says or does is trusted.
 
 mod contest;
-mod dialect;
-mod governor;
+mod exchange;
 mod gtp;
+mod host;
 mod json;
-mod link;
+mod limiter;
 mod nboard;
 mod process;
 mod sandbox;
@@ -19,19 +19,19 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use contest::Timekeeper;
-use dialect::Dialect;
-use link::{Allowance, ExchangeTime, Link};
+use contest::ContestTimer;
+use exchange::{Allowance, Exchange, ExchangeTime};
+use host::HostProtocol;
 use process::Process;
 pub use sandbox::Sandbox;
 pub(crate) use spec::GuestSpec;
 use tetrarch_core::{
-    Action, Aftermath, Agent, Briefing, Error, Forfeit, Limit, Protocol, Reason, Result, Rulebook,
+    Action, Agent, Briefing, Error, Forfeit, Limit, PlayerLog, Protocol, Reason, Result, Rulebook,
     Seat, Seed, Side, StopSignal, Turn,
 };
 use watchdog::ProcessLimits;
 
-use crate::{Conditions, Contestant};
+use crate::{Conditions, RunningPlayer};
 
 /// How the refusal of a guest begins.
 pub const CANNOT_START: &str = "cannot start: ";
@@ -56,16 +56,16 @@ pub(crate) struct Guest {
     spec: GuestSpec,
     program: PathBuf,
     conditions: Conditions,
-    dialect: Box<dyn Dialect>,
+    host: Box<dyn HostProtocol>,
     process: Option<Process>,
     /// For a contest's bot.
-    timekeeper: Option<Timekeeper>,
+    timer: Option<ContestTimer>,
     /// After a fault nothing is known of its state, so it is killed, and replaced for the next game.
     is_sound: bool,
     /// The time of its turns in this game, which stands in where its CPU time is unknown.
     thinking: Duration,
     last_exchange: ExchangeTime,
-    /// See [`Link::alarm_scale`].
+    /// See [`Exchange::alarm_scale`].
     alarm_scale: f64,
     /// Why its last fault may not be its own.
     was_killed: bool,
@@ -84,26 +84,26 @@ impl Guest {
         limit: Option<Limit>,
         conditions: &Conditions,
         stop: &StopSignal,
-    ) -> Result<Contestant> {
+    ) -> Result<RunningPlayer> {
         let hosting = spec.hosting.as_ref();
-        let timekeeper = hosting.map(|it| Timekeeper::new(it.clocks, limit, conditions.margin));
-        let limit = timekeeper.as_ref().map(Timekeeper::limit).or(limit);
+        let timer = hosting.map(|it| ContestTimer::new(it.clocks, limit, conditions.margin));
+        let limit = timer.as_ref().map(ContestTimer::limit).or(limit);
         let limit = limit.unwrap_or(conditions.default_limit);
         let training_games = hosting.map_or(0, |hosting| hosting.training_games);
-        let alarm = timekeeper.as_ref().and_then(Timekeeper::alarm);
+        let alarm = timer.as_ref().and_then(ContestTimer::alarm);
         spec.protocol.check(rulebook.game(), rulebook.protocols())?;
-        let dialect: Box<dyn Dialect> = match spec.protocol {
-            Protocol::Ugi => Box::new(ugi::Ugi::new(&spec)),
-            Protocol::NBoard => Box::new(nboard::NBoard::new(limit, rulebook)?),
-            Protocol::Gtp => Box::new(gtp::Gtp::new(limit, rulebook)?),
-            Protocol::Json => Box::new(json::Json::new(rulebook, alarm)),
+        let host: Box<dyn HostProtocol> = match spec.protocol {
+            Protocol::Ugi => Box::new(ugi::UgiHost::new(&spec)),
+            Protocol::NBoard => Box::new(nboard::NBoardHost::new(limit, rulebook)?),
+            Protocol::Gtp => Box::new(gtp::GtpHost::new(limit, rulebook)?),
+            Protocol::Json => Box::new(json::JsonHost::new(rulebook, alarm)),
         };
         let mut guest = Self {
             program: spec.program()?,
             spec,
-            timekeeper,
+            timer,
             conditions: *conditions,
-            dialect,
+            host,
             process: None,
             is_sound: false,
             thinking: Duration::ZERO,
@@ -114,14 +114,14 @@ impl Guest {
         };
         let launched = guest.launch(stop);
         let mut notices = launched.map_err(|it| refusal(&it, &guest.end_game(None).errors))?;
-        notices.extend(guest.timekeeper.as_ref().and_then(Timekeeper::notice));
+        notices.extend(guest.timer.as_ref().and_then(ContestTimer::notice));
         notices.extend((training_games > 0).then(|| {
             format!(
                 "each job first plays {training_games} games with each side, which do not count"
             )
         }));
-        let announced = guest.dialect.announced().to_vec();
-        Ok(Contestant { agent: Box::new(guest), limit, notices, training_games, announced })
+        let announced = guest.host.announced().to_vec();
+        Ok(RunningPlayer { agent: Box::new(guest), limit, notices, training_games, announced })
     }
 
     /// Starts a fresh process, and again if the machine may have spoilt that. Returns its notices.
@@ -174,9 +174,9 @@ impl Guest {
         self.process = Some(process);
         let options = self.spec.options.clone();
         let preamble = self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone() + "\n");
-        let notices = self.converse(self.startup(), stop, |dialect, link| {
-            link.send(&preamble.unwrap_or_default())?;
-            dialect.greet(link, &options)
+        let notices = self.converse(self.startup(), stop, |host, exchange| {
+            exchange.send(&preamble.unwrap_or_default())?;
+            host.greet(exchange, &options)
         });
         // Starting is no part of any game.
         self.process.as_mut().and_then(Process::take_cpu);
@@ -192,7 +192,7 @@ impl Guest {
     ) -> Result<T, Forfeit> {
         let spent = self.last_exchange.charged;
         self.thinking += spent;
-        let charged = self.timekeeper.as_mut().map_or(Ok(()), |it| it.charge(seat, spent, is_move));
+        let charged = self.timer.as_mut().map_or(Ok(()), |it| it.charge(seat, spent, is_move));
         answer.and_then(|answer| charged.map(|()| answer))
     }
 
@@ -213,14 +213,14 @@ impl Guest {
         &mut self,
         allowance: Allowance,
         stop: &StopSignal,
-        exchange: impl FnOnce(&mut dyn Dialect, &mut Link) -> Result<T, Forfeit>,
+        talk: impl FnOnce(&mut dyn HostProtocol, &mut Exchange) -> Result<T, Forfeit>,
     ) -> Result<T, Forfeit> {
         let process =
             self.process.as_mut().ok_or_else(|| Reason::Start.because("is not running"))?;
-        let mut link = Link::open(process, allowance, stop);
-        link.alarm_scale = self.alarm_scale;
-        let result = exchange(&mut *self.dialect, &mut link);
-        self.last_exchange = link.close();
+        let mut exchange = Exchange::open(process, allowance, stop);
+        exchange.alarm_scale = self.alarm_scale;
+        let result = talk(&mut *self.host, &mut exchange);
+        self.last_exchange = exchange.close();
         let reason = result.as_ref().err().map(|forfeit| forfeit.reason);
         self.is_sound = reason.is_none_or(|reason| reason == Reason::Resigned);
         self.was_killed = !self.is_sound && process.was_killed();
@@ -235,7 +235,7 @@ impl Guest {
     fn stretch_alarm_if_early(&mut self) {
         let ExchangeTime { wall, charged, has_expired } = self.last_exchange;
         let owed = wall.div_f64(self.alarm_scale);
-        if self.timekeeper.is_some()
+        if self.timer.is_some()
             && !has_expired
             && charged + self.conditions.margin < owed
             && self.alarm_scale < MAX_ALARM_SCALE
@@ -261,11 +261,11 @@ impl Agent for Guest {
     }
 
     fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {
-        self.timekeeper.iter_mut().for_each(Timekeeper::new_game);
+        self.timer.iter_mut().for_each(ContestTimer::new_game);
         let prepare = |guest: &mut Self| {
-            guest.converse(guest.startup(), stop, |dialect, link| {
-                dialect.new_game(link, side, seed)?;
-                link.settle();
+            guest.converse(guest.startup(), stop, |host, exchange| {
+                host.new_game(exchange, side, seed)?;
+                exchange.settle();
                 Ok(())
             })
         };
@@ -279,17 +279,18 @@ impl Agent for Guest {
     }
 
     fn brief(&mut self, briefing: &Briefing) -> Result<(), Forfeit> {
-        let allowance = self.timekeeper.as_ref().map_or(self.startup(), Timekeeper::for_briefing);
-        let heard =
-            self.converse(allowance, briefing.stop, |dialect, link| dialect.brief(link, briefing));
+        let allowance = self.timer.as_ref().map_or(self.startup(), ContestTimer::for_briefing);
+        let heard = self
+            .converse(allowance, briefing.stop, |host, exchange| host.brief(exchange, briefing));
         self.charge(briefing.seat, false, heard)
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let allowance = self.timekeeper.as_ref().and_then(Timekeeper::for_move);
+        let allowance = self.timer.as_ref().and_then(ContestTimer::for_move);
         let allowance = allowance.unwrap_or(self.allowance_for(turn.limit));
-        let action = self
-            .converse(allowance, turn.stop, |dialect, link| dialect.ask(link, turn)?.action(turn));
+        let action = self.converse(allowance, turn.stop, |host, exchange| {
+            host.ask(exchange, turn)?.action(turn)
+        });
         self.charge(turn.seat, true, action)
     }
 
@@ -297,7 +298,7 @@ impl Agent for Guest {
         Some(self.last_exchange.charged)
     }
 
-    fn end_game(&mut self, winner: Option<Side>) -> Aftermath {
+    fn end_game(&mut self, winner: Option<Side>) -> PlayerLog {
         let was_killed = std::mem::take(&mut self.was_killed);
         let was_hurried = std::mem::take(&mut self.was_hurried);
         if !was_hurried {
@@ -305,29 +306,29 @@ impl Agent for Guest {
         }
         if self.is_sound {
             let never = StopSignal::default();
-            self.converse(self.startup(), &never, |dialect, link| dialect.end_game(link, winner))
+            self.converse(self.startup(), &never, |host, exchange| host.end_game(exchange, winner))
                 .ok();
         }
         let thinking = std::mem::take(&mut self.thinking);
-        let Some(process) = &mut self.process else { return Aftermath::default() };
+        let Some(process) = &mut self.process else { return PlayerLog::default() };
         let cpu = process.take_cpu();
         let is_kept = self.is_sound && !self.conditions.restart && !self.spec.restarts;
         if !is_kept {
             if self.is_sound {
-                process.dismiss(self.dialect.farewell());
+                process.stop_gracefully(self.host.quit_command());
             }
             process.kill();
         }
-        let (errors, chatter) = process.take_logs();
+        let (errors, stdout) = process.take_logs();
         self.process.take_if(|_| !is_kept);
-        Aftermath { cpu: cpu.or(Some(thinking)), errors, chatter, was_killed, was_hurried }
+        PlayerLog { cpu: cpu.or(Some(thinking)), errors, stdout, was_killed, was_hurried }
     }
 }
 
 impl Drop for Guest {
     fn drop(&mut self) {
         if let Some(process) = &mut self.process {
-            process.dismiss(self.dialect.farewell());
+            process.stop_gracefully(self.host.quit_command());
         }
     }
 }

@@ -2,18 +2,18 @@
 
 use tetrarch_core::{Certainty, Error, Forfeit, Limit, Notes, Result, Rulebook, Seed, Side, Turn};
 
-use super::dialect::{Answer, Dialect, Told, open_game};
-use super::link::Link;
+use super::exchange::Exchange;
+use super::host::{HostProtocol, MoveReply, SentMoves, open_game};
 use crate::ggf;
 
 /// Deep enough that only the clock ends a search.
 const FULL_DEPTH: u8 = 60;
 
-pub(super) struct NBoard {
+pub(super) struct NBoardHost {
     /// `None` on a clock.
     depth: Option<u8>,
     standard_start: String,
-    told: Told,
+    told: SentMoves,
     pings: u32,
 }
 
@@ -48,7 +48,7 @@ impl Search {
     }
 }
 
-impl NBoard {
+impl NBoardHost {
     pub fn new(limit: Limit, rulebook: &dyn Rulebook) -> Result<Self> {
         let depth = match limit {
             Limit::Depth(depth) => Some(depth),
@@ -61,14 +61,14 @@ impl NBoard {
             }
         };
         let standard_start = rulebook.parse_setup("")?.start(Seed::default()).position();
-        Ok(Self { depth, standard_start, told: Told::default(), pings: 0 })
+        Ok(Self { depth, standard_start, told: SentMoves::default(), pings: 0 })
     }
 
     /// Sends some lines and a ping, and waits for the pong.
-    fn ping(&mut self, link: &mut Link, lines: &str) -> Result<(), Forfeit> {
+    fn ping(&mut self, exchange: &mut Exchange, lines: &str) -> Result<(), Forfeit> {
         self.pings = self.pings % 1_000_000_000 + 1;
-        link.send(&format!("{lines}ping {}\n", self.pings))?;
-        link.skip_to(&format!("pong {}", self.pings))
+        exchange.send(&format!("{lines}ping {}\n", self.pings))?;
+        exchange.skip_to(&format!("pong {}", self.pings))
     }
 
     /// The lines that bring the engine's board up to date.
@@ -87,16 +87,16 @@ impl NBoard {
     }
 }
 
-impl Dialect for NBoard {
+impl HostProtocol for NBoardHost {
     fn greet(
         &mut self,
-        link: &mut Link,
+        exchange: &mut Exchange,
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
         let options: String =
             options.iter().map(|(name, value)| format!("set {name} {value}\n")).collect();
         self.ping(
-            link,
+            exchange,
             &format!("nboard 2\nset depth {}\n{options}", self.depth.unwrap_or(FULL_DEPTH)),
         )?;
         let on_a_clock = "it is told its clock and no depth; if it ignores clocks, as NTest does, \
@@ -104,20 +104,20 @@ impl Dialect for NBoard {
         Ok(self.depth.is_none().then(|| on_a_clock.to_owned()).into_iter().collect())
     }
 
-    fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {
-        self.told = Told::default();
-        self.ping(link, "")
+    fn new_game(&mut self, exchange: &mut Exchange, _: Side, _: Seed) -> Result<(), Forfeit> {
+        self.told = SentMoves::default();
+        self.ping(exchange, "")
     }
 
-    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
+    fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
         let news = self.news(turn);
-        self.ping(link, &news)?;
+        self.ping(exchange, &news)?;
         // Nothing may follow `go` until it is answered: any input cuts NTest's search short.
-        link.send("go\n")?;
+        exchange.send("go\n")?;
         let mut notes = Notes::new();
         let mut last_search = None;
         loop {
-            let line = link.receive("move (===)")?;
+            let line = exchange.receive("move (===)")?;
             let mut words = line.split_whitespace();
             if let Some(answer) = line.strip_prefix("===") {
                 // Edax writes spaces where the protocol has slashes.
@@ -129,7 +129,7 @@ impl Dialect for NBoard {
                     notes.extend(search.certainty.notes());
                 }
                 turn.on_notes.filter(|_| !notes.is_empty()).inspect(|hear| hear(notes));
-                return Ok(Answer { name, line });
+                return Ok(MoveReply { name, line });
             }
             match words.next() {
                 Some("nodestats") => {
@@ -138,7 +138,7 @@ impl Dialect for NBoard {
                 }
                 Some("search") => last_search = Search::parse(words),
                 Some("status" | "book" | "set") => {}
-                _ => link.ignore(line),
+                _ => exchange.ignore(line),
             }
         }
     }

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Forfeit, Reason};
 
-use super::streams::{Lines, Tail};
-use super::system::{self, Family, Pipes};
+use super::streams::{LineBuffer, Tail};
+use super::system::{self, Pipes, ProcessGroup};
 use super::watchdog::{ProcessLimits, Watchdog};
 use crate::timing::{ClockReading, PauseMeter, SchedulerTimes};
 
 const KEPT_ERROR_BYTES: usize = 16 << 10;
-const KEPT_CHATTER_BYTES: usize = 4 << 10;
+const KEPT_STDOUT_BYTES: usize = 4 << 10;
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a guest that is ending gets to do so by itself.
 const GRACE: Duration = Duration::from_millis(300);
@@ -29,8 +29,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub(super) struct Process {
     pub pipes: Pipes,
-    pub lines: Lines,
-    pub chatter: Tail,
+    pub lines: LineBuffer,
+    pub stdout: Tail,
     errors: Arc<Mutex<Tail>>,
     watchdog: Arc<Mutex<Watchdog>>,
     pauses: Arc<PauseMeter>,
@@ -42,8 +42,8 @@ pub(super) struct Process {
 
 impl Process {
     pub fn spawn(command: &mut Command, limits: ProcessLimits) -> io::Result<Self> {
-        let (family, pipes, mut stderr) = Family::spawn(command)?;
-        let watchdog = Arc::new(Mutex::new(Watchdog::new(family, limits)));
+        let (process_group, pipes, mut stderr) = ProcessGroup::spawn(command)?;
+        let watchdog = Arc::new(Mutex::new(Watchdog::new(process_group, limits)));
         let errors = Arc::new(Mutex::new(Tail::new(KEPT_ERROR_BYTES)));
 
         let tail = Arc::clone(&errors);
@@ -62,8 +62,8 @@ impl Process {
         })?;
         Ok(Self {
             pipes,
-            lines: Lines::default(),
-            chatter: Tail::new(KEPT_CHATTER_BYTES),
+            lines: LineBuffer::default(),
+            stdout: Tail::new(KEPT_STDOUT_BYTES),
             errors,
             watchdog,
             pauses: PauseMeter::shared(),
@@ -140,7 +140,7 @@ impl Process {
     }
 
     /// Why the guest has gone. `symptom` is the answer if its process still runs.
-    pub fn post_mortem(&self, symptom: &str) -> Forfeit {
+    pub fn exit_forfeit(&self, symptom: &str) -> Forfeit {
         self.wait_until(GRACE, || self.exit_status().is_some());
         let mut watchdog = lock(&self.watchdog);
         match (watchdog.exit_status(), watchdog.breach()) {
@@ -164,16 +164,16 @@ impl Process {
         Some(total - std::mem::replace(&mut self.cpu_charged, total))
     }
 
-    /// Its standard error and its chatter since the last call.
+    /// Its standard error and its stray output since the last call.
     pub fn take_logs(&mut self) -> (String, String) {
         self.wait_until(GRACE / 10, || !self.pipes.has_unread_errors());
-        (lock(&self.errors).take(), self.chatter.take())
+        (lock(&self.errors).take(), self.stdout.take())
     }
 
     /// Sends a last line and waits a little, so that the guest can end by itself.
-    pub fn dismiss(&mut self, farewell: &str) {
+    pub fn stop_gracefully(&mut self, quit_command: &str) {
         self.begin_turn();
-        self.pipes.write(format!("{farewell}\n").as_bytes(), Duration::ZERO).ok();
+        self.pipes.write(format!("{quit_command}\n").as_bytes(), Duration::ZERO).ok();
         self.pipes.close_input();
         self.wait_until(GRACE, || self.exit_status().is_some());
     }

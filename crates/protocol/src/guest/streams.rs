@@ -30,7 +30,7 @@ impl Tail {
 
 /// Cuts a stream into lines.
 #[derive(Debug, Default)]
-pub(super) struct Lines {
+pub(super) struct LineBuffer {
     bytes: Vec<u8>,
     /// Where the next line starts.
     start: usize,
@@ -38,7 +38,7 @@ pub(super) struct Lines {
     searched: usize,
 }
 
-impl Lines {
+impl LineBuffer {
     /// Call it only when [`next_line`](Self::next_line) has no more.
     pub fn push(&mut self, bytes: &[u8]) {
         self.bytes.drain(..self.start);
@@ -68,7 +68,7 @@ mod tests {
 
     #[test]
     fn lines_are_whole_across_reads_whatever_their_ends() {
-        let mut lines = Lines::default();
+        let mut lines = LineBuffer::default();
         let mut found = Vec::new();
         for &byte in b"\xef\xbb\xbfone\r\n\ntw\xffo\nthr" {
             lines.push(&[byte]);
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn floods_take_bounded_memory_and_lose_no_later_line() {
-        let (mut lines, mut tail) = (Lines::default(), Tail::new(10));
+        let (mut lines, mut tail) = (LineBuffer::default(), Tail::new(10));
         for _ in 0..1000 {
             lines.push(&[b'x'; 10_000]);
             tail.push(&[b'x'; 7]);

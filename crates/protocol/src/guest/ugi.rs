@@ -4,17 +4,17 @@ use serde_json::Value;
 use tetrarch_core::{Forfeit, Limit, Notes, Seed, Side, Turn, quoted, suggestion};
 
 use super::GuestSpec;
-use super::dialect::{Answer, Dialect, open_game};
-use super::link::Link;
+use super::exchange::Exchange;
+use super::host::{HostProtocol, MoveReply, open_game};
 
 const MAX_ANNOUNCED: usize = 10_000;
 
-pub(super) struct Ugi {
+pub(super) struct UgiHost {
     pass: String,
     announced: Vec<String>,
 }
 
-impl Ugi {
+impl UgiHost {
     pub fn new(spec: &GuestSpec) -> Self {
         Self { pass: spec.pass.clone(), announced: Vec::new() }
     }
@@ -74,16 +74,16 @@ fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, notes: &mut Notes) {
     }
 }
 
-impl Dialect for Ugi {
+impl HostProtocol for UgiHost {
     fn greet(
         &mut self,
-        link: &mut Link,
+        exchange: &mut Exchange,
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
-        link.send("ugi\n")?;
+        exchange.send("ugi\n")?;
         self.announced.clear();
         loop {
-            let line = link.receive("ugiok")?;
+            let line = exchange.receive("ugiok")?;
             if line.eq_ignore_ascii_case("ugiok") {
                 break;
             } else if let Some(option) = line.strip_prefix("option name ") {
@@ -91,14 +91,14 @@ impl Dialect for Ugi {
                 self.announced.push(name.chars().take(200).collect());
                 self.announced.truncate(MAX_ANNOUNCED);
             } else if !line.starts_with("id ") {
-                link.ignore(line);
+                exchange.ignore(line);
             }
         }
         for (name, value) in options {
-            link.send(&format!("setoption name {name} value {value}\n"))?;
+            exchange.send(&format!("setoption name {name} value {value}\n"))?;
         }
-        link.send("isready\n")?;
-        link.skip_to("readyok")?;
+        exchange.send("isready\n")?;
+        exchange.skip_to("readyok")?;
         let is_unknown =
             |name: &&String| !self.announced.iter().any(|it| it.eq_ignore_ascii_case(name));
         let notice = |name: &String| {
@@ -113,22 +113,25 @@ impl Dialect for Ugi {
         &self.announced
     }
 
-    fn new_game(&mut self, link: &mut Link, _: Side, _: Seed) -> Result<(), Forfeit> {
-        link.send("uginewgame\nisready\n")?;
-        link.skip_to("readyok")
+    fn new_game(&mut self, exchange: &mut Exchange, _: Side, _: Seed) -> Result<(), Forfeit> {
+        exchange.send("uginewgame\nisready\n")?;
+        exchange.skip_to("readyok")
     }
 
-    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit> {
-        link.send("isready\n")?;
-        link.skip_to("readyok")?;
-        link.send(&format!("{}\n{}\n", self.position(turn), go(turn)))?;
+    fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
+        exchange.send("isready\n")?;
+        exchange.skip_to("readyok")?;
+        exchange.send(&format!("{}\n{}\n", self.position(turn), go(turn)))?;
         let mut notes = Notes::new();
         loop {
-            let line = link.receive("bestmove")?;
+            let line = exchange.receive("bestmove")?;
             let mut words = line.split_whitespace();
             match words.next() {
                 Some(word) if word.eq_ignore_ascii_case("bestmove") => {
-                    return Ok(Answer { name: words.next().unwrap_or_default().to_owned(), line });
+                    return Ok(MoveReply {
+                        name: words.next().unwrap_or_default().to_owned(),
+                        line,
+                    });
                 }
                 Some("info") => {
                     if let Some(hear) = turn.on_notes {
@@ -136,7 +139,7 @@ impl Dialect for Ugi {
                         hear(notes.clone());
                     }
                 }
-                _ => link.ignore(line),
+                _ => exchange.ignore(line),
             }
         }
     }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Forfeit, Reason};
 
-use super::governor::{CpuTime, Governor};
-use super::system::{Family, ProcessTree};
+use super::limiter::{CpuLimiter, CpuTime};
+use super::system::{ProcessGroup, ProcessTree};
 use crate::conditions::CoreShare;
 use crate::timing::SchedulerTimes;
 
@@ -22,10 +22,10 @@ pub(super) struct ProcessLimits {
 }
 
 pub(super) struct Watchdog {
-    family: Family,
+    process_group: ProcessGroup,
     tree: ProcessTree,
     limits: ProcessLimits,
-    governor: Option<Governor>,
+    limiter: Option<CpuLimiter>,
     is_on_turn: bool,
     is_suspended: bool,
     /// The most CPU time that a survey has found.
@@ -37,12 +37,12 @@ pub(super) struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn new(family: Family, limits: ProcessLimits) -> Self {
+    pub fn new(process_group: ProcessGroup, limits: ProcessLimits) -> Self {
         let mut watchdog = Self {
-            tree: ProcessTree::new(&family),
-            family,
+            tree: ProcessTree::new(&process_group),
+            process_group,
             limits,
-            governor: limits.share.map(|share| Governor::new(share.cores, Instant::now())),
+            limiter: limits.share.map(|share| CpuLimiter::new(share.cores, Instant::now())),
             is_on_turn: true,
             is_suspended: false,
             cpu: None,
@@ -54,7 +54,7 @@ impl Watchdog {
     }
 
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.family.exit_status()
+        self.process_group.exit_status()
     }
 
     pub fn breach(&self) -> Option<&Forfeit> {
@@ -71,15 +71,15 @@ impl Watchdog {
 
     /// Kills all its processes.
     pub fn end(&mut self) {
-        self.family.end();
+        self.process_group.end();
     }
 
     /// Reads the counters of the threads that are known, which is quick.
     pub fn times(&mut self) -> SchedulerTimes {
         let times = self.tree.times();
-        if let Some(governor) = &mut self.governor {
+        if let Some(limiter) = &mut self.limiter {
             let cpu = CpuTime { seen: times.running, total: times.running + self.unseen_cpu };
-            governor.observe(Instant::now(), cpu, self.is_on_turn);
+            limiter.observe(Instant::now(), cpu, self.is_on_turn);
         }
         times
     }
@@ -100,7 +100,7 @@ impl Watchdog {
             Some(Reason::Memory.because(detail))
         } else if usage.threads > threads {
             Some(Reason::Memory.because("ran more processes and threads than the sandbox allows"))
-        } else if self.governor.as_ref().is_some_and(Governor::is_evaded) {
+        } else if self.limiter.as_ref().is_some_and(CpuLimiter::is_evaded) {
             Some(Reason::Time.because("kept taking CPU time from other players, though restrained"))
         } else {
             None
@@ -114,14 +114,14 @@ impl Watchdog {
     }
 
     fn must_suspend(&self) -> bool {
-        let is_greedy = self.governor.as_ref().is_some_and(Governor::suspends);
+        let is_greedy = self.limiter.as_ref().is_some_and(CpuLimiter::suspends);
         !self.is_on_turn && (self.limits.always_suspends || is_greedy)
     }
 
     /// Done at every inspection, since a guest can undo it.
     fn restrain(&mut self) {
         if let Some(share) = self.limits.share
-            && self.governor.as_ref().is_some_and(Governor::confines)
+            && self.limiter.as_ref().is_some_and(CpuLimiter::confines)
         {
             self.tree.confine(share);
         }
@@ -132,7 +132,7 @@ impl Watchdog {
 
     fn set_suspended(&mut self, is_suspended: bool) {
         self.is_suspended = is_suspended;
-        self.family.set_suspended(is_suspended);
+        self.process_group.set_suspended(is_suspended);
         self.tree.set_suspended(is_suspended);
     }
 

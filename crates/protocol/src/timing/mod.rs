@@ -3,14 +3,14 @@
 //! A player is charged wall time, less the time in which it could not run: while it waited for a
 //! core, or while this process was stopped.
 
-mod account;
+mod game_clock;
 mod pauses;
 mod scheduler;
 mod stopwatch;
 
 use std::time::{Duration, Instant};
 
-pub use account::Account;
+pub use game_clock::GameClock;
 pub(crate) use pauses::PauseMeter;
 pub(crate) use scheduler::SchedulerTimes;
 pub use stopwatch::{Lap, Stopwatch};

@@ -4,14 +4,14 @@ mod setup;
 
 use tetrarch_core::{Error, Side, quoted};
 
-use crate::draft::{Draft, Refusal, Written, fill};
+use crate::draft::{Draft, ReadError, Written, fill};
 use crate::losses::{Losses, Part};
-use crate::tree::Tree;
-use crate::{Ending, Format, Manner, Record, Recorded};
+use crate::tree::PropertyTree;
+use crate::{EndReason, Ending, Format, Record, Recorded};
 
 const COLOURS: [&str; 2] = ["B", "W"];
-const REASONS: [(Manner, &str); 3] =
-    [(Manner::Resigned, "Resign"), (Manner::Time, "Time"), (Manner::Forfeit, "Forfeit")];
+const REASONS: [(EndReason, &str); 3] =
+    [(EndReason::Resigned, "Resign"), (EndReason::Time, "Time"), (EndReason::Forfeit, "Forfeit")];
 
 fn side_of(colour: &str) -> Option<Side> {
     Side::BOTH.into_iter().find(|side| COLOURS[side.index()].eq_ignore_ascii_case(colour.trim()))
@@ -19,7 +19,7 @@ fn side_of(colour: &str) -> Option<Side> {
 
 fn read_result<G: Recorded>(text: &str) -> Option<Ending> {
     if ["0", "draw", "jigo"].contains(&text.trim().to_lowercase().as_str()) {
-        return Some(Ending::new(None, Manner::Stated));
+        return Some(Ending::new(None, EndReason::Stated));
     }
     let (colour, how) = text.split_once('+')?;
     let reason = REASONS.iter().find(|(_, word)| how.trim().to_uppercase().starts_with(&word[..1]));
@@ -28,7 +28,7 @@ fn read_result<G: Recorded>(text: &str) -> Option<Ending> {
     Some(Ending {
         winner: Some(side_of(colour)?),
         margin: how.trim().parse().ok().filter(is_possible).map(|margin| margin as u32),
-        manner: reason.map_or(Manner::Stated, |it| it.0),
+        manner: reason.map_or(EndReason::Stated, |it| it.0),
     })
 }
 
@@ -52,7 +52,7 @@ fn add_move<G: Recorded>(draft: &mut Draft, side: Side, text: &str) {
         .push(Written::new(if G::parse_move(text).is_some() { text } else { &name }, Some(side)));
 }
 
-pub(crate) fn read<G: Recorded>(tree: Tree) -> Result<Draft, Refusal> {
+pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> {
     let game = tree.get("GM").map_or(G::SGF_GAME.to_string(), String::from);
     if !G::FORMATS.contains(&Format::Sgf) || game != G::SGF_GAME.to_string() {
         let cause = format!("is SGF of the game numbered {}, not of {}", quoted(&game), G::TITLE);

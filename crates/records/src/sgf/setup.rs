@@ -5,8 +5,8 @@ use tetrarch_core::{Diagram, Error, Result, Side, quoted};
 use super::{COLOURS, side_of};
 use crate::Recorded;
 use crate::dialect::{variant_named, variant_starting};
-use crate::draft::Refusal;
-use crate::tree::Tree;
+use crate::draft::ReadError;
+use crate::tree::PropertyTree;
 
 /// SGF's name for a square whose rows count from the top.
 pub(super) fn letter_pair(square: &str) -> String {
@@ -29,12 +29,12 @@ fn point(board: &Diagram, text: &str) -> Result<[usize; 2]> {
 }
 
 /// The start as text, unless the file leaves it open.
-pub(super) fn read<G: Recorded>(tree: &Tree) -> Result<Option<String>, Refusal> {
+pub(super) fn read<G: Recorded>(tree: &PropertyTree) -> Result<Option<String>, ReadError> {
     let size = tree.get("SZ").map(|size| match size.split_once(':') {
         Some((columns, rows)) => format!("{columns}x{rows}"),
         None => format!("{size}x{size}"),
     });
-    let named = |name: &str| variant_named::<G>(name).ok_or_else(|| Refusal::variant(name));
+    let named = |name: &str| variant_named::<G>(name).ok_or_else(|| ReadError::variant(name));
     let setup = tree.get("SU").filter(|setup| !setup.eq_ignore_ascii_case("custom"));
     let variants = [size.as_deref().map(named).transpose()?, setup.map(named).transpose()?];
     let special = variants.into_iter().flatten().find(|it| it.variant() != &G::VARIANTS[0]);

@@ -4,8 +4,8 @@ mod names;
 mod reading;
 mod writing;
 
-pub(crate) use reading::Games;
-pub(crate) use writing::Archive;
+pub(crate) use reading::WthorGames;
+pub(crate) use writing::WthorWriter;
 
 const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;

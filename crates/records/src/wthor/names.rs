@@ -11,16 +11,16 @@ use crate::losses::Losses;
 use crate::source::latin1;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Kind {
+pub(super) struct NameKind {
     pub extension: &'static str,
     width: usize,
 }
 
-pub(super) const PLAYERS: Kind = Kind { extension: "jou", width: 20 };
-pub(super) const TOURNAMENTS: Kind = Kind { extension: "trn", width: 26 };
+pub(super) const PLAYERS: NameKind = NameKind { extension: "jou", width: 20 };
+pub(super) const TOURNAMENTS: NameKind = NameKind { extension: "trn", width: 26 };
 const UNKNOWN: &[u8] = b"???";
 
-impl Kind {
+impl NameKind {
     /// The file beside `games` that has its name, or else the federation's, in any letter case.
     fn find(self, games: &Path) -> Option<PathBuf> {
         let folder = Path::new(".").join(games.parent()?);
@@ -50,14 +50,14 @@ impl Kind {
 }
 
 /// A file of names, as it grows.
-pub(super) struct Register {
-    pub kind: Kind,
+pub(super) struct NameTable {
+    pub kind: NameKind,
     places: HashMap<Vec<u8>, u16>,
     records: Vec<u8>,
 }
 
-impl Register {
-    pub fn new(kind: Kind) -> Self {
+impl NameTable {
+    pub fn new(kind: NameKind) -> Self {
         let mut register = Self { kind, places: HashMap::new(), records: Vec::new() };
         register.add(UNKNOWN.to_vec());
         register

@@ -6,13 +6,13 @@ use tetrarch_core::{Error, Result};
 
 use super::names::{PLAYERS, TOURNAMENTS};
 use super::{GAME_BYTES, HEADER_BYTES, Header, THEORETICAL_EMPTIES, THEORETICAL_SCORE};
-use crate::draft::Refusal;
+use crate::draft::ReadError;
 use crate::replayer::Checked;
-use crate::source::Source;
-use crate::{Details, Ending, Format, Manner, Record, Recorded};
+use crate::source::TextSource;
+use crate::{Details, EndReason, Ending, Format, Record, Recorded};
 
-pub(crate) struct Games<'a, G: Recorded> {
-    pub source: Source<'a>,
+pub(crate) struct WthorGames<'a, G: Recorded> {
+    pub source: TextSource<'a>,
     /// Why names are shown as numbers.
     pub notes: Vec<String>,
     players: Vec<String>,
@@ -33,8 +33,8 @@ fn square_name(code: u8) -> Option<String> {
         .then(|| format!("{}{row}", char::from(b'a' + column - 1)))
 }
 
-impl<'a, G: Recorded> Games<'a, G> {
-    pub fn new(source: Source<'a>, path: Option<&Path>) -> Self {
+impl<'a, G: Recorded> WthorGames<'a, G> {
+    pub fn new(source: TextSource<'a>, path: Option<&Path>) -> Self {
         let mut notes = Vec::new();
         let [players, tournaments] =
             [(PLAYERS, "players"), (TOURNAMENTS, "tournaments")].map(|(kind, what)| {
@@ -48,7 +48,7 @@ impl<'a, G: Recorded> Games<'a, G> {
     }
 
     /// Files that were joined have a header each.
-    fn read_header(&mut self) -> Result<(), Refusal> {
+    fn read_header(&mut self) -> Result<(), ReadError> {
         let is_first = self.empties.is_empty();
         let header = Header::read(self.source.ahead(HEADER_BYTES)).ok_or_else(|| {
             let cause = if is_first {
@@ -67,9 +67,9 @@ impl<'a, G: Recorded> Games<'a, G> {
                 Error::input("is a WTHOR file of names; the games are in a .wtb file").into()
             );
         } else if header.is_solitaire {
-            return Err(Refusal::variant("solitaire"));
+            return Err(ReadError::variant("solitaire"));
         } else if ![0, 8].contains(&header.size) {
-            return Err(Refusal::variant(&format!("{0}x{0}", header.size)));
+            return Err(ReadError::variant(&format!("{0}x{0}", header.size)));
         }
         self.source.skip(HEADER_BYTES);
         self.year = if header.year == 0 { String::new() } else { format!("{:04}", header.year) };
@@ -78,7 +78,7 @@ impl<'a, G: Recorded> Games<'a, G> {
     }
 
     /// The next game's bytes. After an error there are no more.
-    pub fn next_bytes(&mut self) -> Result<Option<[u8; GAME_BYTES]>, Refusal> {
+    pub fn next_bytes(&mut self) -> Result<Option<[u8; GAME_BYTES]>, ReadError> {
         while self.done == self.header.games {
             if self.source.ahead(1).is_empty() {
                 return Ok(None);
@@ -148,8 +148,8 @@ impl<'a, G: Recorded> Games<'a, G> {
                 (THEORETICAL_EMPTIES.to_owned(), self.empties.clone()),
             ];
         }
-        let remark =
-            record.settle(Ending::by_lead(2 * i32::from(bytes[6]) - points as i32, Manner::Stated));
+        let remark = record
+            .settle(Ending::by_lead(2 * i32::from(bytes[6]) - points as i32, EndReason::Stated));
         Ok((record, remark))
     }
 }

@@ -2,16 +2,16 @@
 
 use tetrarch_core::{Error, Result};
 
-use super::names::{PLAYERS, Register, TOURNAMENTS};
+use super::names::{NameTable, PLAYERS, TOURNAMENTS};
 use super::{GAME_BYTES, Header, THEORETICAL_EMPTIES, THEORETICAL_SCORE};
 use crate::dialect::variant_starting;
 use crate::losses::{Losses, Part};
-use crate::{Ending, Manner, Record, Recorded, date};
+use crate::{EndReason, Ending, Record, Recorded, date};
 
-pub(crate) struct Archive {
+pub(crate) struct WthorWriter {
     header: Header,
-    players: Register,
-    tournaments: Register,
+    players: NameTable,
+    tournaments: NameTable,
 }
 
 /// Black's count. Every game must have one.
@@ -23,16 +23,16 @@ fn score<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> u8 {
     };
     let counts = ending.counts(points);
     losses.when(
-        counts.is_none() || !matches!(ending.manner, Manner::Finished | Manner::Stated),
+        counts.is_none() || !matches!(ending.manner, EndReason::Finished | EndReason::Stated),
         "how games ended",
     );
     counts.or(Ending { margin: Some(points), ..ending }.counts(points)).map_or(0, |it| it[0] as u8)
 }
 
-impl Archive {
+impl WthorWriter {
     pub fn new() -> Self {
         let header = Header { size: 8, ..Header::default() };
-        Self { header, players: Register::new(PLAYERS), tournaments: Register::new(TOURNAMENTS) }
+        Self { header, players: NameTable::new(PLAYERS), tournaments: NameTable::new(TOURNAMENTS) }
     }
 
     pub fn add<G: Recorded>(&mut self, record: &Record<G>, losses: &mut Losses) -> Result<Vec<u8>> {

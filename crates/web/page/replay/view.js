@@ -20,12 +20,14 @@ async function save(replay) {
 /** @param {Context} context */
 export async function showReplay({ game, root, params, signal }) {
   const source = {
-    shelf: params.get("shelf"),
+    collection: params.get("shelf"),
     played: params.get("played"),
     number: Number(params.get("number") ?? 1) || 0,
   };
-  const back = source.shelf ? route(game.name, "games", { shelf: source.shelf }) : route(game.name, "play");
-  const backLink = el("a", { href: back }, source.shelf ? "← All its games" : "← Back to play");
+  const back = source.collection
+    ? route(game.name, "games", { shelf: source.collection })
+    : route(game.name, "play");
+  const backLink = el("a", { href: back }, source.collection ? "← All its games" : "← Back to play");
   root.append(backLink);
   /** @type {Replay<string>} */
   const sent = await call("watch.replay", source, { signal });

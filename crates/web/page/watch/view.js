@@ -65,9 +65,11 @@ function fileCard({ game, signal }) {
   /** @param {File} file */
   async function open(file) {
     const bytes = await encode(file);
-    /** @type {ShelfSummary} */
-    const shelf = await call("watch.open", { game: game.name, name: file.name, bytes }, { signal });
-    location.hash = route(shelf.game, shelf.is_single ? "replay" : "games", { shelf: shelf.id });
+    /** @type {CollectionSummary} */
+    const collection = await call("watch.open", { game: game.name, name: file.name, bytes }, { signal });
+    location.hash = route(collection.game, collection.is_single ? "replay" : "games", {
+      shelf: collection.id,
+    });
   }
   const what = game.study ? "A file of games" : "A trace";
   return card(
@@ -79,9 +81,9 @@ function fileCard({ game, signal }) {
 
 /** @param {Context} context */
 export async function showWatch(context) {
-  /** @type {ShelfSummary[]} */
-  const shelves = await call("watch.shelves", {}, { signal: context.signal });
-  const items = shelves.map(({ id, game, title, kind }) => {
+  /** @type {CollectionSummary[]} */
+  const collections = await call("watch.collections", {}, { signal: context.signal });
+  const items = collections.map(({ id, game, title, kind }) => {
     return el(
       "li",
       {},
@@ -95,7 +97,7 @@ export async function showWatch(context) {
   });
   const held = card(
     "Games on this server",
-    items.length > 0 && el("ul", { class: "shelves" }, items),
+    items.length > 0 && el("ul", { class: "collections" }, items),
     aside("To add a match or a tournament: ", el("code", {}, "tetrarch serve --db FILE")),
   );
   fill(

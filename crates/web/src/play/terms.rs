@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use tetrarch_core::{Result, Seed};
 
-use crate::venue::{Ground, Venue};
+use crate::adapter::{ConfiguredGame, GameAdapter};
 
 #[derive(Deserialize)]
-pub(super) struct Terms {
+pub(super) struct SessionSettings {
     pub game: String,
     rules: Option<String>,
     board: Option<String>,
@@ -22,12 +22,12 @@ pub(super) struct Terms {
     pub moves: Vec<String>,
 }
 
-impl Terms {
+impl SessionSettings {
     /// The game, and the text of its set-up.
-    pub fn ground(&self, venue: &dyn Venue) -> Result<(Ground, String)> {
-        let ground = venue.ground(self.rules.as_deref(), self.board.as_deref())?;
-        let setup = ground.setup(self.opening, Seed(self.seed).child(3))?.text().to_owned();
-        Ok((ground, setup))
+    pub fn configured(&self, adapter: &dyn GameAdapter) -> Result<(ConfiguredGame, String)> {
+        let configured = adapter.configured(self.rules.as_deref(), self.board.as_deref())?;
+        let setup = configured.setup(self.opening, Seed(self.seed).child(3))?.text().to_owned();
+        Ok((configured, setup))
     }
 
     pub fn referee_seed(&self) -> Seed {

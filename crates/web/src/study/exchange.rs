@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tetrarch_core::{Error, History, Result, Side};
 use tetrarch_records::{
-    Annotation, Ending, Format, Found, Manner, Reader, Record, Recorded, Writer,
+    Annotation, EndReason, Ending, Format, ReadItem, Reader, Record, Recorded, Writer,
 };
 
 use super::{Line, names};
@@ -14,7 +14,8 @@ use crate::call::{Call, upload};
 
 const MAX_LISTED_GAMES: usize = 1000;
 const MAX_NOTES: usize = 5;
-const MANNERS: [Manner; 4] = [Manner::Resigned, Manner::Time, Manner::Forfeit, Manner::Stated];
+const MANNERS: [EndReason; 4] =
+    [EndReason::Resigned, EndReason::Time, EndReason::Forfeit, EndReason::Stated];
 
 #[derive(Deserialize)]
 pub(super) struct File {
@@ -35,7 +36,7 @@ struct About {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Export {
+pub(super) struct StudyExport {
     line: Line,
     format: String,
     about: About,
@@ -46,7 +47,7 @@ pub(super) struct Export {
 
 fn opened<G: Recorded>(record: &Record<G>) -> Value {
     let details = &record.details;
-    let stated = record.ending.filter(|ending| ending.manner != Manner::Finished);
+    let stated = record.ending.filter(|ending| ending.manner != EndReason::Finished);
     let about = About {
         players: details.players.clone(),
         occasion: [&details.date, &details.event, &details.site, &details.round, &details.title]
@@ -70,14 +71,14 @@ pub(super) fn read<G: Recorded>(file: &File, call: &Call) -> Result<Value> {
     let (mut chosen, mut games, mut errors, mut notes) = (None, Vec::new(), Vec::new(), Vec::new());
     for found in Reader::<G>::new(&bytes[..], None).take_while(|_| !call.stop.is_raised()) {
         match found {
-            Found::Game(_) if games.len() == MAX_LISTED_GAMES => {
+            ReadItem::Game(_) if games.len() == MAX_LISTED_GAMES => {
                 notes.insert(
                     0,
                     format!("only the first {MAX_LISTED_GAMES} games are listed; Watch lists more"),
                 );
                 break;
             }
-            Found::Game(record) => {
+            ReadItem::Game(record) => {
                 games.push(json!({ "id": record.id, "players": record.details.players, "ending": record.result_text() }));
                 if chosen.is_none() && file.id.is_none_or(|id| id == record.id) {
                     let mut writer = Writer::new(Format::Moves);
@@ -88,10 +89,12 @@ pub(super) fn read<G: Recorded>(file: &File, call: &Call) -> Result<Value> {
                     chosen = Some(opened(&record));
                 }
             }
-            Found::Damaged(_, error) | Found::Unsupported(_, error) if errors.len() < MAX_NOTES => {
+            ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error)
+                if errors.len() < MAX_NOTES =>
+            {
                 errors.push(error.to_string());
             }
-            Found::Note(note) if notes.len() < MAX_NOTES => notes.push(note),
+            ReadItem::Note(note) if notes.len() < MAX_NOTES => notes.push(note),
             _ => {}
         }
     }
@@ -102,8 +105,8 @@ pub(super) fn read<G: Recorded>(file: &File, call: &Call) -> Result<Value> {
 }
 
 /// The record's text, and what its format could not hold.
-pub(super) fn write<G: Recorded>(export: Export) -> Result<Value> {
-    let Export { line, format, about, comments, variations } = export;
+pub(super) fn write<G: Recorded>(export: StudyExport) -> Result<Value> {
+    let StudyExport { line, format, about, comments, variations } = export;
     let (game, format) = (line.history::<G>()?, Format::named::<G>(&format)?);
     let rules = G::RULES.iter().find(|name| name.eq_ignore_ascii_case(line.rules::<G>()));
     let mut record = Record::<G>::new(

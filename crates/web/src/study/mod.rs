@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use tetrarch_core::{Alternating, Error, Game, History, Result, Staged};
 use tetrarch_records::Recorded;
 
-use crate::Hall;
+use crate::AppState;
+use crate::adapter::GameProfile;
 use crate::call::{Call, parse, unknown};
-use crate::venue::Profile;
 
 const MAX_PLIES: usize = 2000;
 
@@ -61,7 +61,7 @@ fn names<M: ToString>(moves: &[M]) -> Value {
 }
 
 /// The scene before the moves and after each.
-fn walk<G: Game>(profile: &Profile, game: &History<G>) -> Value {
+fn walk<G: Game>(profile: &GameProfile, game: &History<G>) -> Value {
     let mut stage = History::<G>::new(game.start().clone(), &[]);
     let place = |stage: &History<G>, step: Option<&G::Move>| {
         let ending = G::outcome(stage.position()).and_then(|_| profile.ending(stage));
@@ -76,16 +76,16 @@ fn walk<G: Game>(profile: &Profile, game: &History<G>) -> Value {
 }
 
 pub(crate) fn answer<G: Recorded>(
-    hall: &Hall,
-    profile: &Profile,
+    app: &AppState,
+    profile: &GameProfile,
     verb: &str,
     arguments: Value,
     call: &Call,
 ) -> Result<Value> {
     match verb {
         "walk" => Ok(walk(profile, &parse::<Line>(arguments)?.rest::<G>()?)),
-        "analyse" => searching::analyse::<G>(hall, &parse(arguments)?, call),
-        "review" => searching::review::<G>(hall, &parse(arguments)?, call),
+        "analyse" => searching::analyse::<G>(app, &parse(arguments)?, call),
+        "review" => searching::review::<G>(app, &parse(arguments)?, call),
         "features" => searching::features::<G>(&parse(arguments)?),
         "read" => exchange::read::<G>(&parse(arguments)?, call),
         "write" => exchange::write::<G>(parse(arguments)?),

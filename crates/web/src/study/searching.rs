@@ -11,7 +11,7 @@ use tetrarch_core::{
 };
 
 use super::{Line, names};
-use crate::Hall;
+use crate::AppState;
 use crate::call::Call;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
@@ -19,14 +19,14 @@ const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
 const HASH_MEGABYTES: usize = 32;
 
 #[derive(Deserialize)]
-pub(super) struct Question {
+pub(super) struct SearchQuery {
     #[serde(flatten)]
     line: Line,
     /// Asks the textbook player, with these weights, and not `best`.
     weights: Option<BTreeMap<String, f64>>,
 }
 
-impl Question {
+impl SearchQuery {
     /// The textbook player, and its parameters before any change.
     fn textbook<G: Game>(&self) -> Result<(PlayerSpec, Vec<Parameter>)> {
         let mut spec: PlayerSpec = G::ADJUSTABLE_PLAYER.parse()?;
@@ -42,10 +42,10 @@ impl Question {
     }
 
     /// Call it with a place among the searches. One thread is left to the browser.
-    fn engine<G: Game>(&self, hall: &Hall) -> Result<Box<dyn Player<G>>> {
+    fn engine<G: Game>(&self, app: &AppState) -> Result<Box<dyn Player<G>>> {
         let spec = if self.weights.is_some() { self.textbook::<G>()?.0 } else { "best".parse()? };
-        let given = hall.conditions.resources;
-        let threads = ((given.threads - 1) / hall.searches.taken()).max(1);
+        let given = app.conditions.resources;
+        let threads = ((given.threads - 1) / app.searches.taken()).max(1);
         G::player(
             &spec,
             &Resources { threads, hash_megabytes: HASH_MEGABYTES, book: false, ..given },
@@ -54,9 +54,13 @@ impl Question {
 }
 
 /// Sends the legal moves, best first, after each round of search.
-pub(super) fn analyse<G: Game>(hall: &Hall, question: &Question, call: &Call) -> Result<Value> {
-    let (game, _place) = (question.line.history::<G>()?, hall.searches.take()?);
-    let mut engine = question.engine::<G>(hall)?;
+pub(super) fn analyse<G: Game>(
+    app: &AppState,
+    question: &SearchQuery,
+    call: &Call,
+) -> Result<Value> {
+    let (game, _place) = (question.line.history::<G>()?, app.searches.take()?);
+    let mut engine = question.engine::<G>(app)?;
     let ranked = |choice: &Choice<G::Move>| Value::from(choice.notes());
     rank_moves(
         &mut *engine,
@@ -71,11 +75,15 @@ pub(super) fn analyse<G: Game>(hall: &Hall, question: &Question, call: &Call) ->
     Ok(Value::Null)
 }
 
-pub(super) fn review<G: Game>(hall: &Hall, question: &Question, call: &Call) -> Result<Value> {
-    let (game, _place) = (question.line.rest::<G>()?, hall.searches.take()?);
+pub(super) fn review<G: Game>(
+    app: &AppState,
+    question: &SearchQuery,
+    call: &Call,
+) -> Result<Value> {
+    let (game, _place) = (question.line.rest::<G>()?, app.searches.take()?);
     let positions = game.moves().len() + 1;
     let report = |done| call.update(&(done as f64 / positions as f64).into());
-    let resources = Resources { hash_megabytes: HASH_MEGABYTES, ..hall.conditions.resources };
+    let resources = Resources { hash_megabytes: HASH_MEGABYTES, ..app.conditions.resources };
     let review = Review::of(&game, &"best".parse()?, &resources, None, &call.stop, &report)?;
     let reviewed = |step: &ReviewedMove<G::Move>| {
         json!({
@@ -95,7 +103,7 @@ pub(super) fn review<G: Game>(hall: &Hall, question: &Question, call: &Call) -> 
 }
 
 /// The textbook player's terms, for the side to move, and what they measure.
-pub(super) fn features<G: Game>(question: &Question) -> Result<Value> {
+pub(super) fn features<G: Game>(question: &SearchQuery) -> Result<Value> {
     let (game, (spec, parameters)) = (question.line.history::<G>()?, question.textbook::<G>()?);
     let evaluation = G::player(&spec, &Resources::default())?.evaluate(game.position());
     let describe = |feature: &Feature| {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tetrarch_core::{Briefing, Limit, Result, Seat, Seed, Side, Staged, Turn};
 
-use crate::Hall;
+use crate::AppState;
+use crate::adapter::GameAdapter;
 use crate::call::Call;
-use crate::script::Script;
-use crate::venue::Venue;
+use crate::replay::GameReplay;
 
 /// The time for the whole game.
 const TIME: Duration = Duration::from_secs(4);
@@ -17,15 +17,15 @@ const REPORTING_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Returns the notes for each action in order, and meanwhile sends the share that is done.
 pub(super) fn comment(
-    hall: &Hall,
-    venue: &dyn Venue,
-    mut script: Script,
+    app: &AppState,
+    adapter: &dyn GameAdapter,
+    mut script: GameReplay,
     call: &Call,
 ) -> Result<Value> {
-    let (_place, stop) = (hall.searches.take()?, &call.stop);
+    let (_place, stop) = (app.searches.take()?, &call.stop);
     call.step_back();
-    let rulebook = venue.ground(Some(&script.rules), None)?.rulebook;
-    let (spec, mut resources) = ("best".parse()?, hall.modest_conditions().resources);
+    let rulebook = adapter.configured(Some(&script.rules), None)?.rulebook;
+    let (spec, mut resources) = ("best".parse()?, app.modest_conditions().resources);
     resources.book = false;
     // Each side has its own, which is shown only what that side saw.
     let mut agents = [rulebook.agent(&spec, &resources)?, rulebook.agent(&spec, &resources)?];
@@ -63,6 +63,6 @@ pub(super) fn comment(
         !stop.is_raised()
     };
     consider(&mut *script.stage);
-    script.perform(venue.profile(), |stage, _| Ok(consider(stage)))?;
+    script.perform(adapter.profile(), |stage, _| Ok(consider(stage)))?;
     Ok(all_notes.into())
 }

@@ -1,13 +1,13 @@
-//! A shelf's results, and one page of its games.
+//! A collection's results, and one page of its games.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tetrarch_arena::{Catalogue, Heading, Meeting, Standing, Standings};
+use tetrarch_arena::{GameHeader, GameIndex, HeadToHead, Standing, Standings};
 use tetrarch_core::{Reason, Result, Side};
 
-use super::Shelf;
+use super::GameCollection;
 use crate::call::Call;
 
 const PAGE: usize = 50;
@@ -18,7 +18,7 @@ const FIRST_GAMES: u32 = 5000;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Show {
+enum GameFilterKind {
     #[default]
     All,
     Wins,
@@ -32,34 +32,34 @@ enum Show {
 pub(super) struct Filter {
     /// Whose games, as a place in the list of players.
     player: Option<usize>,
-    show: Show,
+    show: GameFilterKind,
     page: usize,
 }
 
 impl Filter {
     /// Between two players, results are the first's unless the other is chosen.
-    fn subject(&self, catalogue: &Catalogue) -> Option<usize> {
-        let count = catalogue.players.len();
-        let is_duel = (1..=2).contains(&count) && catalogue.title().is_none();
+    fn subject(&self, game_index: &GameIndex) -> Option<usize> {
+        let count = game_index.players.len();
+        let is_duel = (1..=2).contains(&count) && game_index.title().is_none();
         self.player.filter(|&player| player < count).or(is_duel.then_some(0))
     }
 
-    fn admits(&self, game: &Heading, subject: Option<usize>) -> bool {
+    fn admits(&self, game: &GameHeader, subject: Option<usize>) -> bool {
         let is_subjects = |side: &Side| subject.is_none_or(|it| game.players[side.index()] == it);
         Side::BOTH.into_iter().filter(is_subjects).any(|side| match self.show {
-            Show::All => true,
-            Show::Losses => game.half_points(side) == Some(0),
-            Show::Draws => game.half_points(side) == Some(1),
-            Show::Wins => game.half_points(side) == Some(2),
-            Show::Faults => game.has_fault(),
+            GameFilterKind::All => true,
+            GameFilterKind::Losses => game.half_points(side) == Some(0),
+            GameFilterKind::Draws => game.half_points(side) == Some(1),
+            GameFilterKind::Wins => game.half_points(side) == Some(2),
+            GameFilterKind::Faults => game.has_fault(),
         })
     }
 }
 
 /// The subject's against each opponent, or else each player's against all.
-fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
-    let mut rows = BTreeMap::<_, Meeting>::new();
-    for ([player, opponent], meeting) in catalogue.meetings() {
+fn results(game_index: &GameIndex, subject: Option<usize>) -> Vec<Value> {
+    let mut rows = BTreeMap::<_, HeadToHead>::new();
+    for ([player, opponent], meeting) in game_index.meetings() {
         if subject.is_none_or(|subject| subject == player) {
             rows.entry(if subject.is_some() { opponent } else { player })
                 .or_default()
@@ -68,7 +68,7 @@ fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
     }
     let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|(_, meeting)| std::cmp::Reverse(meeting.half_points()));
-    let row = |(player, meeting): &(usize, Meeting)| {
+    let row = |(player, meeting): &(usize, HeadToHead)| {
         json!({
             "player": player,
             "results": meeting.results,
@@ -80,19 +80,19 @@ fn results(catalogue: &Catalogue, subject: Option<usize>) -> Vec<Value> {
 }
 
 /// A tournament's table, with what each took from the others if there are few enough for a grid.
-fn standings(catalogue: &Catalogue) -> Value {
+fn standings(game_index: &GameIndex) -> Value {
     let line = |line: &Standing| {
         let mut json = line.to_json();
-        let meetings = line.meetings.iter().filter(|_| catalogue.players.len() <= MAX_GRID);
+        let meetings = line.meetings.iter().filter(|_| game_index.players.len() <= MAX_GRID);
         json["player"] = line.player.into();
         json["against"] =
             meetings.map(|(other, it)| json!([other, it.half_points() as f64 / 2.0])).collect();
         json
     };
-    Standings::of(catalogue).0.iter().map(line).collect()
+    Standings::of(game_index).0.iter().map(line).collect()
 }
 
-fn row(game: &Heading) -> Value {
+fn row(game: &GameHeader) -> Value {
     let margin = game.outcome.map(|it| it.score).filter(|score| !score.is_decisive());
     json!({
         "number": game.id,
@@ -104,21 +104,21 @@ fn row(game: &Heading) -> Value {
     })
 }
 
-fn listing(shelf: &Shelf, catalogue: &Catalogue, filter: &Filter) -> Value {
-    let subject = filter.subject(catalogue);
-    let games = Vec::from_iter(catalogue.games.iter().filter(|game| filter.admits(game, subject)));
+fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter) -> Value {
+    let subject = filter.subject(game_index);
+    let games = Vec::from_iter(game_index.games.iter().filter(|game| filter.admits(game, subject)));
     let pages = games.len().div_ceil(PAGE).max(1);
     let page = filter.page.min(pages - 1);
-    let is_overview = catalogue.title().is_some() && subject.is_none();
+    let is_overview = game_index.title().is_some() && subject.is_none();
     json!({
-        "title": catalogue.title().unwrap_or(&shelf.title),
-        "notes": shelf.notes(),
-        "total": catalogue.games.len(),
-        "planned": shelf.planned(),
-        "players": catalogue.players,
+        "title": game_index.title().unwrap_or(&collection.title),
+        "notes": collection.notes(),
+        "total": game_index.games.len(),
+        "planned": collection.planned(),
+        "players": game_index.players,
         "subject": subject,
-        "meetings": if is_overview { Vec::new() } else { results(catalogue, subject) },
-        "standings": is_overview.then(|| standings(catalogue)),
+        "meetings": if is_overview { Vec::new() } else { results(game_index, subject) },
+        "standings": is_overview.then(|| standings(game_index)),
         "matching": games.len(),
         "page": page,
         "pages": pages,
@@ -126,9 +126,9 @@ fn listing(shelf: &Shelf, catalogue: &Catalogue, filter: &Filter) -> Value {
     })
 }
 
-pub(super) fn list(shelf: &Shelf, filter: &Filter, call: &Call) -> Result<Value> {
-    if let (catalogue, true) = shelf.catalogue(FIRST_GAMES)? {
-        call.update(&listing(shelf, &catalogue, filter));
+pub(super) fn list(collection: &GameCollection, filter: &Filter, call: &Call) -> Result<Value> {
+    if let (game_index, true) = collection.game_index(FIRST_GAMES)? {
+        call.update(&listing(collection, &game_index, filter));
     }
-    Ok(listing(shelf, &shelf.catalogue(u32::MAX)?.0, filter))
+    Ok(listing(collection, &collection.game_index(u32::MAX)?.0, filter))
 }

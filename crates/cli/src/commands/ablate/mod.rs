@@ -5,18 +5,18 @@ mod sweep;
 
 use std::path::PathBuf;
 
-use report::Summary;
+use report::AblationSummary;
 use serde_json::Value;
 use tetrarch_core::Result;
-use tetrarch_lab::{Ablation, Question};
+use tetrarch_lab::{Ablation, AblationKind};
 use tetrarch_protocol::Entry;
 
 use super::lab::Experiment;
-use super::printing::{announce, harmless};
+use super::printing::{announce, sanitize};
 use crate::arguments::{GameName, game_count};
 use crate::console::{self, Console};
+use crate::match_flags::{MatchFlags, MatchGame};
 use crate::report::Output;
-use crate::terms::{Terms, Venue};
 
 const EXAMPLES: &str = "\
 For example:
@@ -44,7 +44,7 @@ pub(crate) struct Arguments {
 
     /// Try values of one parameter: NAME=A,B,C or NAME=FROM..TO
     #[arg(long, value_name = "VALUES", conflicts_with_all = ["only", "parameters"], value_parser = sweep::parse)]
-    sweep: Option<Question>,
+    sweep: Option<AblationKind>,
 
     /// Whom the variants meet [default: the player itself]
     #[arg(long, value_name = "SPEC")]
@@ -55,22 +55,24 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub terms: MatchFlags,
 }
 
 impl Arguments {
-    fn question(&self) -> Question {
+    fn question(&self) -> AblationKind {
         let names = self.experiment.parameters.clone();
         self.sweep.clone().unwrap_or(if self.only {
-            Question::Only(names)
+            AblationKind::Only(names)
         } else {
-            Question::Each(names)
+            AblationKind::Each(names)
         })
     }
 
-    fn claim(&self, venue: &Venue, kind: &str) -> Result<Output> {
-        let mut path =
-            self.output.clone().unwrap_or_else(|| self.experiment.stem(venue, "ablation").into());
+    fn claim(&self, match_game: &MatchGame, kind: &str) -> Result<Output> {
+        let mut path = self
+            .output
+            .clone()
+            .unwrap_or_else(|| self.experiment.stem(match_game, "ablation").into());
         if path
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("html"))
@@ -82,13 +84,13 @@ impl Arguments {
     }
 }
 
-pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
     let (Arguments { experiment, opponent, .. }, question, stop) =
         (arguments, arguments.question(), console.stop());
     let (subject, terms) =
-        experiment.prepare(venue, &arguments.terms, opponent.as_ref(), console)?;
+        experiment.prepare(match_game, &arguments.terms, opponent.as_ref(), console)?;
     let ablation = Ablation::new(&subject, &question, opponent.clone(), &terms, stop)?;
-    let (csv, html) = (arguments.claim(venue, "csv")?, arguments.claim(venue, "html")?);
+    let (csv, html) = (arguments.claim(match_game, "csv")?, arguments.claim(match_game, "html")?);
     let notices = announce(ablation.notices());
 
     let spinner = console::progress(None).with_message("finding out how many games will fit");
@@ -97,7 +99,7 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     let bar = console::progress(Some(games * ablation.matches()));
     let mut findings = ablation.run(games, stop, |done, variant| {
         bar.set_position(done);
-        bar.set_message(harmless(variant));
+        bar.set_message(sanitize(variant));
     })?;
     drop(bar);
     if findings.is_empty() {
@@ -107,7 +109,7 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     }
 
     let (opponent, limit) = (opponent.as_ref(), ablation.limit());
-    let summary = Summary {
+    let summary = AblationSummary {
         subject: &subject,
         terms: &terms,
         opponent,

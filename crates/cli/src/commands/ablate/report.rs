@@ -4,35 +4,35 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 use tetrarch_arena::Match;
 use tetrarch_core::Limit;
-use tetrarch_lab::{Change, Finding, Subject};
+use tetrarch_lab::{AblationResult, OptionChange, TunedPlayer};
 use tetrarch_protocol::Entry;
 
 use crate::commands::lab::{short_name, tables};
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 use crate::report::{Bar, Facts, Output, Page, Plot, Table};
 
-pub(super) struct Summary<'a> {
-    pub subject: &'a Subject,
+pub(super) struct AblationSummary<'a> {
+    pub subject: &'a TunedPlayer,
     pub terms: &'a Match<'a>,
     pub opponent: Option<&'a Entry>,
     pub limit: Limit,
     /// At least one.
-    pub findings: &'a [Finding],
+    pub findings: &'a [AblationResult],
     pub notices: &'a [String],
 }
 
-fn label(Finding { name, change, value, .. }: &Finding) -> String {
+fn label(AblationResult { name, change, value, .. }: &AblationResult) -> String {
     match change {
-        Change::Off => name.clone(),
-        Change::Only => format!("only {name}"),
+        OptionChange::Off => name.clone(),
+        OptionChange::Only => format!("only {name}"),
         _ => format!("{name}={value}"),
     }
 }
 
-impl Summary<'_> {
+impl AblationSummary<'_> {
     fn legend(&self) -> &'static str {
         match self.findings[0].change {
-            Change::Off | Change::On => {
+            OptionChange::Off | OptionChange::On => {
                 "Worth is the Elo lost by switching a feature off, or gained by switching it on. Errors are 95% intervals."
             }
             _ => {
@@ -85,8 +85,8 @@ impl Summary<'_> {
     }
 
     pub fn table(&self) -> Table {
-        let row = |finding: &Finding| {
-            let Finding { name, change, value, tally, .. } = finding.clone();
+        let row = |finding: &AblationResult| {
+            let AblationResult { name, change, value, tally, .. } = finding.clone();
             let unbounded = if finding.rank() > 0.0 { "unbounded gain" } else { "unbounded loss" };
             let worth = finding
                 .worth()
@@ -108,13 +108,13 @@ impl Summary<'_> {
             self.facts(),
             self.table(),
             self.legend(),
-            harmless(&self.verdict())
+            sanitize(&self.verdict())
         )
     }
 
     pub fn json(&self, files: [&Output; 2]) -> Value {
-        let variant = |finding: &Finding| {
-            let Finding { name, change, value, tally, elo, .. } = finding;
+        let variant = |finding: &AblationResult| {
+            let AblationResult { name, change, value, tally, elo, .. } = finding;
             let [a, b] = tally.fault_counts();
             json!({
                 "parameter": name,
@@ -143,11 +143,11 @@ impl Summary<'_> {
     }
 
     pub fn page(&self) -> String {
-        let Subject { player, parameters, .. } = self.subject;
+        let TunedPlayer { player, parameters, .. } = self.subject;
         let title = format!("What matters to {}", short_name(player));
         let mut page =
             Page::new(self.terms.rulebook.title(), title, &self.verdict(), &self.facts());
-        let bar = |finding: &Finding| Bar {
+        let bar = |finding: &AblationResult| Bar {
             label: label(finding),
             value: finding.rank(),
             interval: finding.worth_interval(),

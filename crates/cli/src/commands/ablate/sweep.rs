@@ -1,13 +1,13 @@
 //! The values of `--sweep`.
 
 use tetrarch_core::{Error, Result};
-use tetrarch_lab::Question;
+use tetrarch_lab::AblationKind;
 
 const MAX_VALUES: usize = 100;
 /// A range is tried at its ends and between them, in this many steps.
 const STEPS: u8 = 6;
 
-pub(super) fn parse(text: &str) -> Result<Question> {
+pub(super) fn parse(text: &str) -> Result<AblationKind> {
     let (name, values) = text.split_once('=').unwrap_or_default();
     let ends = values.split_once("..").map(|(from, to)| [from.trim(), to.trim()]);
     let mut values = match ends
@@ -26,7 +26,7 @@ pub(super) fn parse(text: &str) -> Result<Question> {
             "write NAME=A,B,C with 1 to {MAX_VALUES} values, or NAME=FROM..TO"
         )));
     }
-    Ok(Question::Sweep(name.trim().to_owned(), values))
+    Ok(AblationKind::Sweep(name.trim().to_owned(), values))
 }
 
 fn spread(from: f64, to: f64, is_whole: bool) -> Result<Vec<String>> {
@@ -54,7 +54,7 @@ mod tests {
         ] {
             assert_eq!(
                 parse(text),
-                Ok(Question::Sweep("a".into(), values.split(' ').map(String::from).collect()))
+                Ok(AblationKind::Sweep("a".into(), values.split(' ').map(String::from).collect()))
             );
         }
         assert!(

@@ -11,7 +11,7 @@ use tetrarch_core::{Error, History, PlayerSpec, Result, Review, files};
 use tetrarch_records::Recorded;
 
 use super::convert::{Export, Target, claim};
-use crate::arguments::{GameName, Limits, Machine, Rules};
+use crate::arguments::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 use crate::console::{self, Console};
 use crate::games::Games;
 
@@ -42,13 +42,13 @@ pub(crate) struct Arguments {
     player: PlayerSpec,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesFlags,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: ResourceFlags,
 }
 
 pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {

@@ -5,7 +5,7 @@ use tetrarch_core::{Advantage, Certainty, Review, ReviewedMove, Score, Side};
 use tetrarch_records::{Format, Record, Recorded};
 
 use super::verdict;
-use crate::commands::printing::{harmless, names};
+use crate::commands::printing::{names, sanitize};
 use crate::games::{facts, player_name, record_json};
 use crate::report::Table;
 
@@ -158,7 +158,7 @@ impl<G: Recorded> Report<'_, G> {
         let turns = if turns.is_empty() { turns } else { format!("Turning points:\n{turns}\n") };
         let (facts, legend, moves, totals) =
             (facts(self.record), self.legend(), self.moves(), self.totals());
-        format!("{facts}\n{legend}\n{moves}\n{turns}{totals}\n{}", harmless(&self.verdict()))
+        format!("{facts}\n{legend}\n{moves}\n{turns}{totals}\n{}", sanitize(&self.verdict()))
     }
 
     pub fn json(&self) -> Value {

@@ -8,7 +8,7 @@ use tetrarch_core::{Error, Result};
 use tetrarch_protocol::Entry;
 
 use crate::arguments::{GameName, MAX_GAMES, game_count};
-use crate::terms::{Terms, Venue};
+use crate::match_flags::{MatchFlags, MatchGame};
 
 const EXAMPLES: &str = "\
 A player is built in, as best or best:level=3, or is any program, as in
@@ -79,7 +79,7 @@ pub(crate) struct Arguments {
     beta: f64,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub terms: MatchFlags,
 }
 
 fn parse_bounds(text: &str) -> Result<[f64; 2]> {
@@ -92,7 +92,7 @@ fn parse_bounds(text: &str) -> Result<[f64; 2]> {
 impl Arguments {
     pub(super) fn to_match<'a>(
         &self,
-        venue: &Venue<'a>,
+        match_game: &MatchGame<'a>,
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
         let model = match self.sprt_model {
@@ -101,10 +101,11 @@ impl Arguments {
         };
         let sprt = self.sprt.map(|bounds| Sprt::new(model, bounds, self.alpha, self.beta));
 
-        let mut contest = self.terms.to_match(venue, [self.a.clone(), self.b.clone()], kernel)?;
+        let mut contest =
+            self.terms.to_match(match_game, [self.a.clone(), self.b.clone()], kernel)?;
         contest.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         contest.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(contest.games);
-        contest.keeps_notes = self.notes || venue.is_on_maps && !self.no_notes;
+        contest.keeps_notes = self.notes || match_game.is_on_maps && !self.no_notes;
         Ok(contest)
     }
 }

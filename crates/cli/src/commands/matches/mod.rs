@@ -12,11 +12,11 @@ use tetrarch_core::{Error, Result, files};
 
 use super::printing::announce;
 use crate::console::Console;
+use crate::match_flags::MatchGame;
 use crate::report::Output;
-use crate::terms::Venue;
 
-pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
-    let mut contest = arguments.to_match(venue, console.kernel)?;
+pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
+    let mut contest = arguments.to_match(match_game, console.kernel)?;
     contest.database.clone_from(&arguments.db);
     let html =
         arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;

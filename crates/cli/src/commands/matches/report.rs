@@ -7,7 +7,7 @@ use tetrarch_arena::{Comparison, Fault, FaultSummary, Match, MatchSummary, Tally
 use tetrarch_core::Limit;
 
 use crate::arguments::MAX_GAMES;
-use crate::commands::printing::{harmless, last_lines};
+use crate::commands::printing::{last_lines, sanitize};
 use crate::console;
 use crate::report::Facts;
 
@@ -64,7 +64,7 @@ impl<'a> Progress<'a> {
                     forfeit.reason.name(),
                     forfeit.detail
                 );
-                let lines = [harmless(&heading), format!("  position {}", harmless(position))];
+                let lines = [sanitize(&heading), format!("  position {}", sanitize(position))];
                 self.bar.suspend(|| {
                     lines.into_iter().chain(last_lines(errors)).for_each(console::note)
                 });
@@ -107,7 +107,7 @@ pub(super) fn facts(
 ) -> Facts {
     let MatchSummary { games, comparison, cpu_seconds, fault_reasons, .. } = summary;
     let player =
-        |player: usize| harmless(&format!("{}  ({})", contest.players[player], limits[player]));
+        |player: usize| sanitize(&format!("{}  ({})", contest.players[player], limits[player]));
     let pairs = summary.pairs.map(|count| count.to_string()).join(", ");
     let superiority = comparison.los.map_or("undefined".to_owned(), |chance| {
         format!("{:.1}% likely that A is stronger", 100.0 * chance)

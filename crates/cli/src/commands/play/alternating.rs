@@ -21,13 +21,13 @@ const HELP: &str = "Type a move, or: moves, hint, undo, resign, quit, help.";
 const MAX_LISTED_CHARACTERS: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Ending {
+enum PlayEnding {
     Finished,
     Resigned(Side),
     Unfinished,
 }
 
-struct Session<'a, G: Game> {
+struct BoardSession<'a, G: Game> {
     console: &'a Console,
     input: Input,
     record: History<G>,
@@ -64,7 +64,7 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     let seed = arguments.seed();
     let adviser_resources = Resources { hash_megabytes: 16, ..resources };
     let conditions = arguments.guests.conditions(resources);
-    let mut session = Session::<G> {
+    let mut session = BoardSession::<G> {
         console,
         person: arguments.side.as_deref().map_or(Ok(record.mover()), read_side)?,
         opponent: Opponent::start(opponent, rulebook, &record, limit, &conditions, console)?,
@@ -80,11 +80,11 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     console.tell(format!("You play {side} against {opponent} (seed {}).\n{help}", seed.0))?;
     let ending = session.play_out();
     // The moves are worth having even after an error.
-    session.conclude(*ending.as_ref().unwrap_or(&Ending::Unfinished), seed)?;
+    session.conclude(*ending.as_ref().unwrap_or(&PlayEnding::Unfinished), seed)?;
     ending.map(drop)
 }
 
-impl<G: Game> Session<'_, G> {
+impl<G: Game> BoardSession<'_, G> {
     fn help(&self) -> String {
         let rows = G::diagram(self.record.position(), None).rows;
         let has_marks = rows.iter().flat_map(|(_, cells)| cells).any(|cell| cell.playable);
@@ -100,7 +100,7 @@ impl<G: Game> Session<'_, G> {
         self.console.tell(format!("\n{board}\n"))
     }
 
-    fn play_out(&mut self) -> Result<Ending> {
+    fn play_out(&mut self) -> Result<PlayEnding> {
         loop {
             let position = self.record.position().clone();
             let (mover, legal) = (G::mover(&position), G::legal_moves(&position));
@@ -111,7 +111,7 @@ impl<G: Game> Session<'_, G> {
             }
             self.show_board()?;
             let ending = if legal.is_empty() {
-                Some(Ending::Finished)
+                Some(PlayEnding::Finished)
             } else if mover == self.person {
                 self.persons_turn(&position, &legal)?
             } else {
@@ -123,15 +123,15 @@ impl<G: Game> Session<'_, G> {
         }
     }
 
-    fn opponents_turn(&mut self) -> Result<Option<Ending>> {
+    fn opponents_turn(&mut self) -> Result<Option<PlayEnding>> {
         let side = name::<G>(self.person.other());
         let spinner = console::progress(None).with_message(format!("{side} is thinking"));
         let choice = self.opponent.choose(&self.record)?;
         drop(spinner);
         let Some((step, _)) = choice else {
-            let resigned = Ending::Resigned(self.person.other());
+            let resigned = PlayEnding::Resigned(self.person.other());
             return Ok(Some(if self.console.was_interrupted() {
-                Ending::Unfinished
+                PlayEnding::Unfinished
             } else {
                 resigned
             }));
@@ -145,7 +145,7 @@ impl<G: Game> Session<'_, G> {
         &mut self,
         position: &G::Position,
         legal: &[G::Move],
-    ) -> Result<Option<Ending>> {
+    ) -> Result<Option<PlayEnding>> {
         let listed = names(legal).join(" ");
         let prompt = match listed.len() {
             ..=MAX_LISTED_CHARACTERS => format!("Your move ({listed}): "),
@@ -153,14 +153,14 @@ impl<G: Game> Session<'_, G> {
         };
         loop {
             let Some(line) = self.ask(&prompt)? else {
-                return Ok(Some(Ending::Unfinished));
+                return Ok(Some(PlayEnding::Unfinished));
             };
             match line.to_lowercase().as_str() {
                 "" => {}
                 "help" | "?" => self.console.tell(self.help())?,
                 "moves" | "m" => self.console.tell(&listed)?,
-                "resign" => return Ok(Some(Ending::Resigned(self.person))),
-                "quit" | "exit" | "q" => return Ok(Some(Ending::Unfinished)),
+                "resign" => return Ok(Some(PlayEnding::Resigned(self.person))),
+                "quit" | "exit" | "q" => return Ok(Some(PlayEnding::Unfinished)),
                 "hint" | "h" => {
                     let advice = think(&mut *self.adviser, position, self.limit, self.console);
                     let Choice { score, certainty, .. } = advice;
@@ -213,20 +213,20 @@ impl<G: Game> Session<'_, G> {
         Ok(line)
     }
 
-    fn conclude(&self, ending: Ending, seed: Seed) -> Result<()> {
+    fn conclude(&self, ending: PlayEnding, seed: Seed) -> Result<()> {
         let position = self.record.position();
         let winner = match ending {
-            Ending::Resigned(side) => Some(side.other()),
+            PlayEnding::Resigned(side) => Some(side.other()),
             _ => G::outcome(position).and_then(|outcome| outcome.winner),
         };
         let score = G::manner_of_ending(position);
         let (reason, mut text) = match (ending, winner.map(name::<G>)) {
-            (Ending::Resigned(loser), Some(side)) => {
+            (PlayEnding::Resigned(loser), Some(side)) => {
                 let who = if loser == self.person { "You resign" } else { "Your opponent resigns" };
                 ("resigned", format!("{who}. {side} wins."))
             }
-            (Ending::Finished, Some(side)) => ("finished", format!("{side} wins {score}.")),
-            (Ending::Finished, None) => ("finished", format!("The game is a draw, {score}.")),
+            (PlayEnding::Finished, Some(side)) => ("finished", format!("{side} wins {score}.")),
+            (PlayEnding::Finished, None) => ("finished", format!("The game is a draw, {score}.")),
             _ => (
                 "unfinished",
                 "The game is unfinished; --moves with the transcript resumes it.".into(),

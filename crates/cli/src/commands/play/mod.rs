@@ -11,7 +11,7 @@ use std::time::UNIX_EPOCH;
 use tetrarch_core::{Error, Result, Seed, Side, quoted};
 use tetrarch_protocol::Entry;
 
-use crate::arguments::{GameName, Guests, Limits, Machine, Where};
+use crate::arguments::{GameName, GuestFlags, LimitFlags, PositionFlags, ResourceFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the opponent takes one second a move, or 20ms on a map.")]
@@ -28,13 +28,13 @@ pub(crate) struct Arguments {
     side: Option<String>,
 
     #[command(flatten)]
-    pub place: Where,
+    pub place: PositionFlags,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: ResourceFlags,
 
     /// Decides the opponent's random choices [default: a new one for each game]
     #[arg(long)]
@@ -57,7 +57,7 @@ pub(crate) struct Arguments {
     record: Option<PathBuf>,
 
     #[command(flatten)]
-    guests: Guests,
+    guests: GuestFlags,
 }
 
 impl Arguments {

@@ -10,11 +10,11 @@ use tetrarch_core::{
     Action, Briefing, Error, Forfeit, Limit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle,
     Turn,
 };
-use tetrarch_protocol::{Contestant, Entry};
+use tetrarch_protocol::{Entry, RunningPlayer};
 
-use super::steering::{Order, Steering};
+use super::steering::{KeyCommand, KeyboardAgent};
 use super::{Arguments, parse_side};
-use crate::commands::printing::{harmless, last_lines};
+use crate::commands::printing::{last_lines, sanitize};
 use crate::commands::replay::on_map::{TRACE_VERSION, ending, with_notes};
 use crate::console::{self, Console};
 use crate::picture::Screen;
@@ -23,25 +23,25 @@ use crate::picture::Screen;
 const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_millis(20));
 
 /// Why a game has stopped before its end.
-enum Halt {
+enum StopReason {
     Quit,
     Forfeit(Side, Forfeit),
     Error(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for StopReason {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
-struct Session<'a> {
+struct MapSession<'a> {
     console: &'a Console,
     screen: Screen<'a>,
     game: Box<dyn Spectacle>,
     /// By side.
-    contestants: [Contestant; 2],
-    person: Option<(Seat, Steering)>,
+    running_players: [RunningPlayer; 2],
+    person: Option<(Seat, KeyboardAgent)>,
     has_teams: bool,
     pace: Duration,
     /// Who plays, and how to read the picture.
@@ -87,17 +87,17 @@ pub(crate) fn run<G: MapGame>(
         entry.start(&rulebook, arguments.limits.given(), &conditions, console.stop())
     };
     let screen = Screen::new(console);
-    let steering = || (Seat(side.index() as u8), Steering::new(G::STEERING, screen.is_live()));
+    let steering = || (Seat(side.index() as u8), KeyboardAgent::new(G::STEERING, screen.is_live()));
     let mut shown = entries.each_ref().map(ToString::to_string);
     if !G::HAS_TEAMS && !arguments.watch {
         shown[side.index()] = "you".to_owned();
     }
     let players =
         format!("{} is {}, {} is {}; seed {}.", names[0], shown[0], names[1], shown[1], seed.0);
-    let mut session = Session {
+    let mut session = MapSession {
         console,
         game: rulebook.spectacle(setup.text(), seed.child(2))?,
-        contestants: [start(&entries[0])?, start(&entries[1])?],
+        running_players: [start(&entries[0])?, start(&entries[1])?],
         person: (!arguments.watch).then(steering),
         screen,
         has_teams: G::HAS_TEAMS,
@@ -109,10 +109,10 @@ pub(crate) fn run<G: MapGame>(
             .collect(),
         trace: Vec::new(),
     };
-    let notices = session.contestants.iter().flat_map(|contestant| &contestant.notices);
+    let notices = session.running_players.iter().flat_map(|running| &running.notices);
     session.captions.extend(notices.map(|notice| format!("note: {notice}")));
     if !session.screen.is_live() {
-        session.captions.drain(..).try_for_each(|line| console.tell(harmless(&line)))?;
+        session.captions.drain(..).try_for_each(|line| console.tell(sanitize(&line)))?;
     }
     let halt = session.play_out(seed).err().filter(|_| !console.was_interrupted());
     if let Some(record) = &record {
@@ -120,9 +120,9 @@ pub(crate) fn run<G: MapGame>(
     }
     let (outcome, mut text) = (session.game.outcome(), ending(&rulebook, &*session.game));
     let (reason, winner) = match halt {
-        Some(Halt::Error(error)) => return Err(error),
-        Some(Halt::Forfeit(loser, forfeit)) => {
-            let log = session.contestants[loser.index()].agent.end_game(None).errors;
+        Some(StopReason::Error(error)) => return Err(error),
+        Some(StopReason::Forfeit(loser, forfeit)) => {
+            let log = session.running_players[loser.index()].agent.end_game(None).errors;
             last_lines(&log).for_each(console::note);
             let (winner, loser) = (loser.other(), &entries[loser.index()]);
             text = format!("{} wins: {loser} {}", names[winner.index()], forfeit.detail);
@@ -138,18 +138,15 @@ pub(crate) fn run<G: MapGame>(
         "position": session.game.position(),
         "seed": seed.0,
     });
-    console.report(&json, format_args!("Result: {}.", harmless(&text)))
+    console.report(&json, format_args!("Result: {}.", sanitize(&text)))
 }
 
-impl Session<'_> {
-    fn play_out(&mut self, seed: Seed) -> Result<(), Halt> {
-        for (side, contestant) in Side::BOTH.into_iter().zip(&mut self.contestants) {
-            let ready = contestant.agent.new_game(
-                side,
-                seed.child(side.index() as u64),
-                self.console.stop(),
-            );
-            ready.map_err(|forfeit| Halt::Forfeit(side, forfeit))?;
+impl MapSession<'_> {
+    fn play_out(&mut self, seed: Seed) -> Result<(), StopReason> {
+        for (side, running) in Side::BOTH.into_iter().zip(&mut self.running_players) {
+            let ready =
+                running.agent.new_game(side, seed.child(side.index() as u64), self.console.stop());
+            ready.map_err(|forfeit| StopReason::Forfeit(side, forfeit))?;
         }
         self.brief(false)?;
         while let seats @ [_, ..] = self.game.seats_to_act() {
@@ -172,26 +169,27 @@ impl Session<'_> {
         self.brief(true)
     }
 
-    fn brief(&mut self, is_final: bool) -> Result<(), Halt> {
+    fn brief(&mut self, is_final: bool) -> Result<(), StopReason> {
         for seat in (0..=u8::MAX).map(Seat) {
             let Some(observation) = self.game.briefing(seat) else { break };
             let briefing = Briefing { seat, observation, is_final, stop: self.console.stop() };
-            let heard = self.contestants[seat.side().index()].agent.brief(&briefing);
-            heard.map_err(|forfeit| Halt::Forfeit(seat.side(), forfeit))?;
+            let heard = self.running_players[seat.side().index()].agent.brief(&briefing);
+            heard.map_err(|forfeit| StopReason::Forfeit(seat.side(), forfeit))?;
         }
         Ok(())
     }
 
     /// The person's team is asked on the person's turn too, so that it misses nothing.
-    fn ask(&mut self, seat: Seat) -> Result<(Action, Notes), Halt> {
+    fn ask(&mut self, seat: Seat) -> Result<(Action, Notes), StopReason> {
         let (observation, notes) = (self.game.observe(seat), Cell::new(Notes::new()));
-        let Contestant { agent, limit, .. } = &mut self.contestants[seat.side().index()];
+        let RunningPlayer { agent, limit, .. } = &mut self.running_players[seat.side().index()];
         let (stop, keep) = (self.console.stop(), |latest| notes.set(latest));
         let turn =
             Turn { seat, observation, limit, opponents_limit: limit, stop, on_notes: Some(&keep) };
-        let action = agent.act(&turn).map_err(|forfeit| Halt::Forfeit(seat.side(), forfeit))?;
+        let action =
+            agent.act(&turn).map_err(|forfeit| StopReason::Forfeit(seat.side(), forfeit))?;
         if stop.is_raised() {
-            return Err(Halt::Quit);
+            return Err(StopReason::Quit);
         } else if self.person.as_ref().is_none_or(|(own, _)| *own != seat) {
             return Ok((action, notes.take()));
         }
@@ -206,7 +204,7 @@ impl Session<'_> {
         legal: &[String],
         suggestion: Action,
         notes: &Notes,
-    ) -> Result<Action, Halt> {
+    ) -> Result<Action, StopReason> {
         let suggested = &legal[usize::from(suggestion.0)];
         // Where the person plays alone, a suggestion that nobody asked for would spoil the game.
         let (mut prompt, notes) = match self.has_teams {
@@ -225,9 +223,9 @@ impl Session<'_> {
             self.show(notes, &[prompt, help])?;
             let order = self.person.as_ref().map(|(_, it)| it.next_order(self.console.stop()));
             let name = match order.transpose()? {
-                Some(Order::Action(name)) => name,
-                Some(Order::Suggestion) => return Ok(suggestion),
-                _ => return Err(Halt::Quit),
+                Some(KeyCommand::Action(name)) => name,
+                Some(KeyCommand::Suggestion) => return Ok(suggestion),
+                _ => return Err(StopReason::Quit),
             };
             let action = self.game.observe(seat).parse_action(&name).ok();
             match action.filter(|action| usize::from(action.0) < legal.len()) {

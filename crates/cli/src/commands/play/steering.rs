@@ -7,7 +7,7 @@ use tetrarch_core::{Result, StopSignal};
 
 use super::input::Input;
 
-pub(super) enum Order {
+pub(super) enum KeyCommand {
     /// It need not be legal.
     Action(String),
     /// Whatever the teammate suggests.
@@ -15,14 +15,14 @@ pub(super) enum Order {
     Quit,
 }
 
-pub(super) struct Steering {
+pub(super) struct KeyboardAgent {
     /// For up, down, right, left and space, and then any others.
     actions: &'static [&'static str],
     /// `None` where keys are read.
     lines: Option<Input>,
 }
 
-impl Steering {
+impl KeyboardAgent {
     pub fn new(actions: &'static [&'static str], is_on_screen: bool) -> Self {
         let reads_keys = is_on_screen && std::io::stdin().is_terminal();
         Self { actions, lines: (!reads_keys).then(Input::from_standard_input) }
@@ -45,26 +45,30 @@ impl Steering {
         }
     }
 
-    fn read_word(&self, word: &str) -> Order {
+    fn read_word(&self, word: &str) -> KeyCommand {
         let has_initial = |action: &&&str| action[..1].eq_ignore_ascii_case(word);
         match word.to_lowercase().as_str() {
-            "" => Order::Suggestion,
-            "q" | "quit" | "exit" => Order::Quit,
-            _ => Order::Action(self.actions.iter().find(has_initial).unwrap_or(&word).to_string()),
+            "" => KeyCommand::Suggestion,
+            "q" | "quit" | "exit" => KeyCommand::Quit,
+            _ => KeyCommand::Action(
+                self.actions.iter().find(has_initial).unwrap_or(&word).to_string(),
+            ),
         }
     }
 
-    pub fn next_order(&self, stop: &StopSignal) -> Result<Order> {
+    pub fn next_order(&self, stop: &StopSignal) -> Result<KeyCommand> {
         if let Some(lines) = &self.lines {
-            return Ok(lines.next_line(stop)?.map_or(Order::Quit, |line| self.read_word(&line)));
+            return Ok(lines
+                .next_line(stop)?
+                .map_or(KeyCommand::Quit, |line| self.read_word(&line)));
         }
         let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft, Key::Char(' ')];
         loop {
-            let Ok(key) = Term::stdout().read_key() else { return Ok(Order::Quit) };
+            let Ok(key) = Term::stdout().read_key() else { return Ok(KeyCommand::Quit) };
             return Ok(match (keys.iter().position(|known| *known == key), key) {
-                (Some(index), _) => Order::Action(self.actions[index].to_owned()),
-                (_, Key::Enter) => Order::Suggestion,
-                (_, Key::Char('\x04') | Key::CtrlC) => Order::Quit,
+                (Some(index), _) => KeyCommand::Action(self.actions[index].to_owned()),
+                (_, Key::Enter) => KeyCommand::Suggestion,
+                (_, Key::Char('\x04') | Key::CtrlC) => KeyCommand::Quit,
                 (_, Key::Char(letter)) => self.read_word(&letter.to_string()),
                 _ => continue,
             });

@@ -6,14 +6,14 @@ use tetrarch_core::{Game, History, Result, Side};
 use tetrarch_records::Recorded;
 
 use super::{Arguments, for_each_stored, log_lines, players_json, recorded};
-use crate::arguments::{Rules, refuse_flags};
+use crate::arguments::{RulesFlags, refuse_flags};
 use crate::board;
-use crate::commands::printing::{harmless, names, notes_text};
+use crate::commands::printing::{names, notes_text, sanitize};
 use crate::console::Console;
 use crate::games::replay_stored;
 
 /// A stored game, and the same with its opening, as the rules have replayed it.
-struct Replay<G: Game> {
+struct CheckedGame<G: Game> {
     id: i64,
     record: GameRecord,
     history: History<G>,
@@ -24,10 +24,10 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     if arguments.check || !Database::is_at(&arguments.file) {
         return recorded::run::<G>(arguments, console);
     }
-    let Rules { rules, variant } = &arguments.rules;
+    let RulesFlags { rules, variant } = &arguments.rules;
     refuse_flags("a database", &[("--rules", rules.is_some()), ("--variant", variant.is_some())])?;
     for_each_stored(G::NAME, arguments, console, |id, record| {
-        let replay = Replay::<G> { id, history: replay_stored(&record)?, record };
+        let replay = CheckedGame::<G> { id, history: replay_stored(&record)?, record };
         match arguments.id {
             _ if console.json => console.report(&replay.json(), ""),
             Some(_) => console.say(replay.in_full(arguments.boards, console)),
@@ -40,7 +40,7 @@ fn side_name<G: Game>(side: Side) -> &'static str {
     G::SIDES[side.index()].name
 }
 
-impl<G: Game> Replay<G> {
+impl<G: Game> CheckedGame<G> {
     fn opening_length(&self) -> usize {
         self.history.moves().len() - self.record.moves.len()
     }
@@ -60,19 +60,19 @@ impl<G: Game> Replay<G> {
 
     fn summary(&self) -> String {
         let [first, second] = &self.record.players;
-        harmless(&format!("{:>5}  {first}  v  {second}:  {}", self.id, self.ending()))
+        sanitize(&format!("{:>5}  {first}  v  {second}:  {}", self.id, self.ending()))
     }
 
     fn in_full(&self, every_board: bool, console: &Console) -> String {
         let GameRecord { players, limits, seed, rules, .. } = &self.record;
-        let captions = players.each_ref().map(|player| harmless(player));
+        let captions = players.each_ref().map(|player| sanitize(player));
         let board = |game: &History<G>| {
             let captions = captions.each_ref().map(String::as_str);
             let drawing =
                 board::draw::<G>(game.position(), game.last_move(), captions, console.has_colour());
             format!("\n{drawing}\n")
         };
-        let row = |label: &str, value: &str| harmless(&format!("{label:<9}{value}"));
+        let row = |label: &str, value: &str| sanitize(&format!("{label:<9}{value}"));
         let mut lines = vec![row("game", &format!("{}, {rules} rules, seed {}", self.id, seed.0))];
         for side in Side::BOTH {
             let (index, name) = (side.index(), side_name::<G>(side));
@@ -131,5 +131,5 @@ impl<G: Game> Replay<G> {
 fn move_line<G: Game>(number: usize, step: &PlayedMove) -> String {
     let notes = notes_text(step.notes.iter().flatten());
     let (side, millis) = (side_name::<G>(step.seat.side()), step.time.as_secs_f64() * 1e3);
-    harmless(&format!("{number:>3}. {side} {:<5}{millis:>8.1} ms{notes}", step.name))
+    sanitize(&format!("{number:>3}. {side} {:<5}{millis:>8.1} ms{notes}", step.name))
 }

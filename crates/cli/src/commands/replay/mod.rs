@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use tetrarch_arena::{Database, GameRecord, Selection};
 use tetrarch_core::{Error, Result, Side};
 
-use super::printing::harmless;
-use crate::arguments::{GameName, Rules};
+use super::printing::sanitize;
+use crate::arguments::{GameName, RulesFlags};
 use crate::console::{self, Console};
 
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
     check: bool,
 
     #[command(flatten)]
-    rules: Rules,
+    rules: RulesFlags,
 }
 
 /// Hands over the chosen games of a database. One that `show` refuses is reported, and passed over.
@@ -64,7 +64,7 @@ fn for_each_stored(
         match show(id, record) {
             Err(Error::Input(cause)) => {
                 damaged += 1;
-                console::note(harmless(&format!("{file}: game {id}: {cause}")));
+                console::note(sanitize(&format!("{file}: game {id}: {cause}")));
                 Ok(())
             }
             shown => shown,
@@ -89,7 +89,7 @@ fn players_json(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -
             "limit": record.limits[index],
             "cpu_seconds": record.result.cpu[index].as_secs_f64(),
             "stderr": record.errors[index],
-            "stdout": record.chatter[index],
+            "stdout": record.stdout[index],
         });
         (side_name(side).to_lowercase(), player)
     };
@@ -99,10 +99,10 @@ fn players_json(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -
 fn log_lines(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -> Vec<String> {
     let mut lines = Vec::new();
     for side in Side::BOTH {
-        let logs = [("standard error", &record.errors), ("other output", &record.chatter)];
+        let logs = [("standard error", &record.errors), ("other output", &record.stdout)];
         for (title, logs) in logs.into_iter().filter(|(_, logs)| !logs[side.index()].is_empty()) {
             lines.push(format!("\n{}'s {title}:", side_name(side)));
-            lines.extend(logs[side.index()].lines().map(|line| format!("  | {}", harmless(line))));
+            lines.extend(logs[side.index()].lines().map(|line| format!("  | {}", sanitize(line))));
         }
     }
     lines

@@ -9,7 +9,7 @@ use tetrarch_core::{
 
 use super::{Arguments, for_each_stored, log_lines, players_json};
 use crate::arguments::refuse_flags;
-use crate::commands::printing::{harmless, notes_text};
+use crate::commands::printing::{notes_text, sanitize};
 use crate::commands::{MAX_FILE_MEGABYTES, read_file};
 use crate::console::{self, Console};
 use crate::picture::{self, Screen};
@@ -67,7 +67,7 @@ fn show_file<G: MapGame>(bytes: Vec<u8>, arguments: &Arguments, console: &Consol
         match record.and_then(|record| list_record::<G>(id, record, console)) {
             Err(Error::Input(cause)) => {
                 damaged += 1;
-                console::note(harmless(&format!(
+                console::note(sanitize(&format!(
                     "{}: game {id}: {cause}",
                     arguments.file.display()
                 )));
@@ -110,7 +110,7 @@ fn show_record<G: MapGame>(
 }
 
 fn row(label: &str, value: &str) -> String {
-    harmless(&format!("{label:<9}{value}"))
+    sanitize(&format!("{label:<9}{value}"))
 }
 
 fn seat_name<G: MapGame>(seat: Seat) -> String {
@@ -244,7 +244,7 @@ fn show_stored<G: MapGame>(
     if arguments.id.is_none() {
         return console.report(
             &header,
-            harmless(&format!("{id:>5}  {first}  v  {second}  on {map}:  {verdict}")),
+            sanitize(&format!("{id:>5}  {first}  v  {second}  on {map}:  {verdict}")),
         );
     }
     present::<G>(&mut start()?, header, arguments, console)?;

@@ -10,7 +10,7 @@ use tetrarch_records::{Record, Recorded};
 use super::Arguments;
 use crate::arguments::refuse_flags;
 use crate::board;
-use crate::commands::printing::{counted, harmless};
+use crate::commands::printing::{counted, sanitize};
 use crate::console::Console;
 use crate::games::{Games, ending_text, facts, player_name, record_json};
 
@@ -55,25 +55,25 @@ fn summarise<G: Recorded>(record: &Record<G>, lines: &mut String) {
     {
         write!(line, "  ({known})").ok();
     }
-    *lines += &harmless(&line);
+    *lines += &sanitize(&line);
     lines.push('\n');
 }
 
 fn in_full<G: Recorded>(record: &Record<G>, every_board: bool, console: &Console) -> String {
-    let captions = record.details.players.each_ref().map(|name| harmless(name));
+    let captions = record.details.players.each_ref().map(|name| sanitize(name));
     let board = |position: &G::Position, last_move| {
         let captions = captions.each_ref().map(String::as_str);
         format!("\n{}\n", board::draw::<G>(position, last_move, captions, console.has_colour()))
     };
     let comment = |number| record.annotations.get(&number).map_or("", |it| it.comment.as_str());
     let mut lines = vec![facts(record).to_string()];
-    lines.extend(Some(harmless(comment(0))).filter(|preamble| !preamble.is_empty()));
+    lines.extend(Some(sanitize(comment(0))).filter(|preamble| !preamble.is_empty()));
     let mut last_move = None;
     for (number, position, step) in record.steps() {
         lines.extend(every_board.then(|| board(&position, last_move)));
         let side = G::SIDES[G::mover(&position).index()].name;
         let line = format!("{number:>3}. {side} {:<5}  {}", step.to_string(), comment(number));
-        lines.push(harmless(line.trim_end()));
+        lines.push(sanitize(line.trim_end()));
         last_move = Some(step).filter(|&step| Some(step) != G::PASS).or(last_move);
     }
     lines.push(board(record.position(), last_move));

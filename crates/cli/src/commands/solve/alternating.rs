@@ -19,7 +19,7 @@ use crate::console::{self, Console};
 const SHOWN_PLIES: usize = 8;
 
 /// The best move of a position, and with `--all-moves` every move, best first.
-struct Answer<M> {
+struct SolvedPosition<M> {
     choice: Choice<M>,
     moves: Vec<Choice<M>>,
 }
@@ -29,7 +29,7 @@ fn answer<G: Solvable>(
     position: &G::Position,
     request: &Request<G::Move>,
     arguments: &Arguments,
-) -> Answer<G::Move> {
+) -> SolvedPosition<G::Move> {
     let mut solve = |position: &G::Position| {
         if arguments.wld {
             solver.solve_outcome(position, request)
@@ -48,7 +48,7 @@ fn answer<G: Solvable>(
         nodes: moves.iter().map(|it| it.nodes).sum(),
         ..best.clone()
     };
-    Answer { choice: moves.first().map(of_all).unwrap_or_else(|| solve(position)), moves }
+    SolvedPosition { choice: moves.first().map(of_all).unwrap_or_else(|| solve(position)), moves }
 }
 
 /// Whether the answer is all that was asked for.
@@ -59,7 +59,7 @@ fn is_solved<M>(choice: &Choice<M>, wld: bool) -> bool {
 /// How an exact answer contradicts the file, if it does.
 fn difference<G: Game>(
     problem: &Problem<G>,
-    answer: &Answer<G::Move>,
+    answer: &SolvedPosition<G::Move>,
     wld: bool,
 ) -> Option<String> {
     let differs = |given: Score, choice: &Choice<G::Move>| {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use tetrarch_core::{Limit, PlayerSpec};
 
-use crate::arguments::{GameName, Limits, Machine, Where};
+use crate::arguments::{GameName, LimitFlags, PositionFlags, ResourceFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     file: Option<PathBuf>,
 
     #[command(flatten)]
-    place: Where,
+    place: PositionFlags,
 
     /// Solve every legal move, and not only the best
     #[arg(long)]
@@ -33,10 +33,10 @@ pub(crate) struct Arguments {
     wld: bool,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: ResourceFlags,
 
     /// The engine's options, such as best:weights=FILE
     #[arg(long, value_name = "SPEC", default_value = "best")]

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use tetrarch_core::Result;
-use tetrarch_tournament::Plan;
+use tetrarch_tournament::TournamentConfig;
 
 use super::sheets::Sheets;
-use super::site::{Site, Sources};
-use crate::commands::printing::harmless;
+use super::site::{Site, SiteSources};
+use crate::commands::printing::sanitize;
 use crate::console::Console;
 
 #[derive(Debug, clap::Args)]
@@ -37,14 +37,14 @@ pub(super) struct Exports {
 
 impl Exports {
     /// Takes the files before any game is played.
-    pub fn claim(flags: &ExportFlags, plan: &Plan) -> Result<Self> {
+    pub fn claim(flags: &ExportFlags, config: &TournamentConfig) -> Result<Self> {
         let site = |folder| Site::claim(folder, flags.publish_logs, flags.force);
         let site = flags.site.as_deref().map(site).transpose()?;
-        let sheets = |path| Sheets::claim(path, plan, flags.force);
+        let sheets = |path| Sheets::claim(path, config, flags.force);
         Ok(Self { sheets: flags.csv.as_deref().map(sheets).transpose()?, site })
     }
 
-    pub fn write(self, sources: &Sources, console: &Console) -> Result<()> {
+    pub fn write(self, sources: &SiteSources, console: &Console) -> Result<()> {
         if let Some(sheets) = self.sheets {
             // What lies in the site's folder is published with it.
             match self.site.as_ref().filter(|site| sheets.is_within(site.path())) {
@@ -55,7 +55,7 @@ impl Exports {
         let Some(site) = self.site else { return Ok(()) };
         let index = site.path().join("index.html");
         if site.write(sources, console)? {
-            console.say(harmless(&format!("Wrote the site; open {}.", index.display())))?;
+            console.say(sanitize(&format!("Wrote the site; open {}.", index.display())))?;
         }
         Ok(())
     }

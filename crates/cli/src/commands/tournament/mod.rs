@@ -1,7 +1,7 @@
 //! `tournament`: a contest between many players, and its results.
 
 mod exports;
-mod ground;
+mod game;
 mod pages;
 mod results;
 mod sheets;
@@ -10,14 +10,14 @@ mod site;
 use std::path::PathBuf;
 
 use exports::{ExportFlags, Exports};
-pub(crate) use ground::Ground;
+pub(crate) use game::TournamentGame;
 use indicatif::HumanDuration;
 use results::Results;
 use serde_json::{Value, json};
-use site::Sources;
+use site::SiteSources;
 use tetrarch_arena::Standing;
 use tetrarch_core::{Error, Result, quoted, suggestion};
-use tetrarch_tournament::{News, Plan, Runner, Tournament};
+use tetrarch_tournament::{RunOptions, Tournament, TournamentConfig, TournamentEvent};
 
 use super::printing::{announce, counted};
 use crate::GameEntry;
@@ -65,27 +65,27 @@ pub(crate) struct Arguments {
     exports: ExportFlags,
 }
 
-fn find_game<'a>(games: &'a [GameEntry], plan: &Plan) -> Result<&'a GameEntry> {
-    games.iter().find(|game| game.name.eq_ignore_ascii_case(&plan.game)).ok_or_else(|| {
+fn find_game<'a>(games: &'a [GameEntry], config: &TournamentConfig) -> Result<&'a GameEntry> {
+    games.iter().find(|game| game.name.eq_ignore_ascii_case(&config.game)).ok_or_else(|| {
         let names = Vec::from_iter(games.iter().map(|game| game.name));
-        let help = suggestion(&plan.game, &names)
+        let help = suggestion(&config.game, &names)
             .unwrap_or_else(|| format!("the games are {}", names.join(", ")));
-        plan.blame("game", Error::input(format!("unknown game {}; {help}", quoted(&plan.game))))
+        config.blame("game", Error::input(format!("unknown game {}; {help}", quoted(&config.game))))
     })
 }
 
 pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
-    let mut plan = Plan::read(&arguments.file)?;
-    plan.conditions.resources.kernel = console.kernel;
-    let game = find_game(games, &plan)?;
-    let Ground { rulebook, setups } = (game.ground)(&plan)?;
-    let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &plan));
+    let mut config = TournamentConfig::read(&arguments.file)?;
+    config.conditions.resources.kernel = console.kernel;
+    let game = find_game(games, &config)?;
+    let TournamentGame { rulebook, setups } = (game.ground)(&config)?;
+    let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &config));
     let exports = exports.transpose()?;
 
-    let mut runner = Runner::default();
+    let mut runner = RunOptions::default();
     (runner.jobs, runner.cluster) = (or_all_cores(arguments.jobs), arguments.cluster.clone());
     (runner.rechecks, runner.is_dry) = (arguments.recheck, arguments.dry_run);
-    let mut tournament = Tournament::new(&plan, &runner, &*rulebook, setups)?;
+    let mut tournament = Tournament::new(&config, &runner, &*rulebook, setups)?;
     announce(tournament.notes());
     let Some(exports) = exports else {
         return forecast(&tournament, runner.jobs, console);
@@ -95,18 +95,18 @@ pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console)
     };
     let database = tournament.database().expect("only a dry run has none");
     let results = Results::read(database)?;
-    let mut facts = results.facts(&plan, &*rulebook, tournament.games_per_pair());
+    let mut facts = results.facts(&config, &*rulebook, tournament.games_per_pair());
     facts.0.push(("seed", tournament.seed().0.to_string()));
     report(&results, &facts, played, &tournament, console)?;
     if console.was_interrupted() {
         return console.say("\nThe tournament was interrupted; the same command resumes it.");
     }
-    let sources = Sources {
-        plan: &plan,
+    let sources = SiteSources {
+        config: &config,
         database,
         results: &results,
         rulebook: &*rulebook,
-        offering: &(game.offering)(),
+        page_game: &(game.page_game)(),
         games_per_pair: tournament.games_per_pair(),
         jobs: runner.jobs,
     };
@@ -125,10 +125,10 @@ fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
         bar.set_message(what);
     };
     tournament.play(console.stop(), &mut |news| match news {
-        News::Checked(done, total) => show("checks", done as u64, total as u64),
-        News::Broken(name, fault) => bar.suspend(|| announce_broken(name, fault)),
-        News::Played(done) => show("games", done, games),
-        News::Notice(notice) => bar.suspend(|| _ = announce([notice])),
+        TournamentEvent::Checked(done, total) => show("checks", done as u64, total as u64),
+        TournamentEvent::Broken(name, fault) => bar.suspend(|| announce_broken(name, fault)),
+        TournamentEvent::Played(done) => show("games", done, games),
+        TournamentEvent::Notice(notice) => bar.suspend(|| _ = announce([notice])),
         _ => {}
     })
 }
@@ -176,7 +176,7 @@ fn report(
     tournament: &Tournament,
     console: &Console,
 ) -> Result<()> {
-    let games = results.catalogue.games.len() as u64;
+    let games = results.game_index.games.len() as u64;
     if console.json {
         let standings: Value = results.lines.iter().map(Standing::to_json).collect();
         let json = json!({

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use maud::html;
-use tetrarch_arena::{Heading, Standing};
+use tetrarch_arena::{GameHeader, Standing};
 use tetrarch_core::{Rulebook, Side};
 
 use super::results::{Results, SHEETS, counts, points};
@@ -38,7 +38,7 @@ pub(super) struct Pages<'a> {
 
 impl Pages<'_> {
     fn title(&self) -> &str {
-        self.results.catalogue.title().unwrap_or_default()
+        self.results.game_index.title().unwrap_or_default()
     }
 
     fn replay_link(&self, game: i64) -> Option<String> {
@@ -95,8 +95,8 @@ impl Pages<'_> {
     }
 
     /// `games` are its own.
-    pub fn entry(&self, line: &Standing, games: &[&Heading], has_log: bool) -> String {
-        let (names, [losses, draws, wins]) = (&self.results.catalogue.players, line.total.results);
+    pub fn entry(&self, line: &Standing, games: &[&GameHeader], has_log: bool) -> String {
+        let (names, [losses, draws, wins]) = (&self.results.game_index.players, line.total.results);
         let verdict = match (&line.entrant.fault, line.rank) {
             (Some(fault), _) => format!("It is broken, and forfeits its games: it {fault}"),
             (None, Some(rank)) => format!("Rank {rank}, with {}.", in_points(line)),
@@ -129,7 +129,7 @@ impl Pages<'_> {
         );
         page.section("Opponents", "", table);
 
-        let row = |game: &&Heading| {
+        let row = |game: &&GameHeader| {
             let side = Side::BOTH[usize::from(game.players[1] == line.player)];
             let lead = game
                 .outcome
@@ -148,7 +148,7 @@ impl Pages<'_> {
             ["replay", "opponent", "side", "result", "score", "forfeit"],
             games.iter().map(row),
         );
-        let link = |(row, game): (usize, &&Heading)| {
+        let link = |(row, game): (usize, &&GameHeader)| {
             Some(([row, 0], format!("../{}", self.replay_link(game.id)?)))
         };
         table.links.extend(games.iter().enumerate().filter_map(link));

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_arena::{Catalogue, Database, Meeting, Selection, Standing, Standings};
+use tetrarch_arena::{Database, GameIndex, HeadToHead, Selection, Standing, Standings};
 use tetrarch_core::{Reason, Result, Rulebook, Side};
-use tetrarch_tournament::Plan;
+use tetrarch_tournament::TournamentConfig;
 
 use crate::commands::printing::counted;
 use crate::report::{Facts, Table};
@@ -51,19 +51,19 @@ pub(super) struct Faults {
 }
 
 pub(super) struct Results {
-    pub catalogue: Catalogue,
+    pub game_index: GameIndex,
     pub lines: Vec<Standing>,
-    /// The place in the standings of each of the catalogue's players.
+    /// The place in the standings of each of the index's players.
     pub places: Vec<usize>,
     pub faults: Vec<Faults>,
 }
 
-pub(super) fn points(meeting: &Meeting) -> String {
+pub(super) fn points(meeting: &HeadToHead) -> String {
     (meeting.half_points() as f64 / 2.0).to_string()
 }
 
 /// Its wins, draws, losses and faults.
-pub(super) fn counts(meeting: &Meeting) -> [String; 4] {
+pub(super) fn counts(meeting: &HeadToHead) -> [String; 4] {
     let [losses, draws, wins] = meeting.results;
     [wins, draws, losses, meeting.faults].map(|count| count.to_string())
 }
@@ -74,14 +74,14 @@ fn rank(line: &Standing) -> String {
 
 impl Results {
     pub fn read(database: &Database) -> Result<Self> {
-        let mut catalogue = Catalogue::default();
-        database.extend_catalogue(&mut catalogue, u32::MAX)?;
-        let Standings(lines) = Standings::of(&catalogue);
+        let mut game_index = GameIndex::default();
+        database.extend_index(&mut game_index, u32::MAX)?;
+        let Standings(lines) = Standings::of(&game_index);
         let mut places = vec![0; lines.len()];
         (0..).zip(&lines).for_each(|(place, line)| places[line.player] = place);
 
         let mut kinds = BTreeMap::<_, (u64, i64)>::new();
-        for game in catalogue.games.iter().filter(|game| game.has_fault()) {
+        for game in game_index.games.iter().filter(|game| game.has_fault()) {
             for side in Side::BOTH.into_iter().filter(|&side| game.half_points(side) == Some(0)) {
                 let line = places[game.players[side.index()]];
                 let kind = game
@@ -103,25 +103,30 @@ impl Results {
             }
             faults.push(Faults { line, kind, count, game, example });
         }
-        Ok(Self { catalogue, lines, places, faults })
+        Ok(Self { game_index, lines, places, faults })
     }
 
-    pub fn facts(&self, plan: &Plan, rulebook: &dyn Rulebook, games_per_pair: u32) -> Facts {
+    pub fn facts(
+        &self,
+        config: &TournamentConfig,
+        rulebook: &dyn Rulebook,
+        games_per_pair: u32,
+    ) -> Facts {
         let (entries, games) =
-            (self.lines.len(), counted(self.catalogue.games.len() as u64, "game"));
+            (self.lines.len(), counted(self.game_index.games.len() as u64, "game"));
         let mut facts = vec![
             ("game", format!("{}, {} rules", rulebook.title(), rulebook.rules())),
             (
                 "format",
                 format!(
                     "{} of {entries}, {} a pair",
-                    plan.format.name(),
+                    config.format.name(),
                     counted(games_per_pair.into(), "game")
                 ),
             ),
             ("played", games),
         ];
-        facts.extend(plan.limit.map(|limit| ("limit", limit.to_string())));
+        facts.extend(config.limit.map(|limit| ("limit", limit.to_string())));
         Facts(facts)
     }
 
@@ -200,8 +205,11 @@ impl Results {
     fn cross_sheet(&self) -> Table {
         let rows = self.lines.iter().flat_map(|line| {
             line.meetings.iter().map(|(opponent, meeting)| {
-                let names =
-                    [line.name.clone(), self.catalogue.players[*opponent].clone(), points(meeting)];
+                let names = [
+                    line.name.clone(),
+                    self.game_index.players[*opponent].clone(),
+                    points(meeting),
+                ];
                 names.into_iter().chain(counts(meeting)).collect()
             })
         });

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use tetrarch_arena::Database;
 use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Error, Result};
-use tetrarch_tournament::Plan;
+use tetrarch_tournament::TournamentConfig;
 
 use super::results::{Results, SHEETS};
-use crate::commands::printing::harmless;
+use crate::commands::printing::sanitize;
 use crate::console::Console;
-use crate::report::{Manifest, Output};
+use crate::report::{ChecksumList, Output};
 
 pub(super) struct Sheets {
-    manifest: Manifest,
+    manifest: ChecksumList,
     /// One for each of the [`SHEETS`].
     outputs: Vec<Output>,
 }
@@ -27,21 +27,21 @@ fn paths(standings: &Path) -> Vec<PathBuf> {
 }
 
 fn name_in_manifest(path: &Path) -> String {
-    harmless(&path.file_name().unwrap_or_default().to_string_lossy())
+    sanitize(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 impl Sheets {
     /// Fails unless each file is new, is as an earlier run left it, or may be replaced.
-    pub fn claim(standings: &Path, plan: &Plan, may_replace: bool) -> Result<Self> {
+    pub fn claim(standings: &Path, config: &TournamentConfig, may_replace: bool) -> Result<Self> {
         let mut claims = Vec::new();
         for path in paths(standings) {
-            if [&plan.database, &plan.path].iter().any(|own| files::is_same(own, &path)) {
+            if [&config.database, &config.path].iter().any(|own| files::is_same(own, &path)) {
                 let cause = "is one of the tournament's own files; name another";
                 return Err(Error::input(cause).at(path.display()));
             }
             claims.push(Claim::new(&path)?);
         }
-        let manifest = Manifest::read(files::own_file(standings, "manifest"))?;
+        let manifest = ChecksumList::read(files::own_file(standings, "manifest"))?;
         for claim in &mut claims {
             for &checksum in manifest.checksums(&name_in_manifest(claim.path())) {
                 claim.allow(checksum);
@@ -50,7 +50,7 @@ impl Sheets {
         // Sheets that have no manifest are still ours if they say just what the database does.
         if !may_replace
             && claims.iter().any(Claim::is_in_the_way)
-            && let Ok(database) = Database::open_any(&plan.database)
+            && let Ok(database) = Database::open_any(&config.database)
             && let Ok(results) = Results::read(&database)
         {
             for (claim, (_, _, table)) in claims.iter_mut().zip(SHEETS) {

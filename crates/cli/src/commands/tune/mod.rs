@@ -6,10 +6,10 @@ mod weights;
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
-use report::Summary;
+use report::TuningSummary;
 use tetrarch_arena::Tally;
 use tetrarch_core::{Error, Result};
-use tetrarch_lab::{Method, Subject, Tuner, Tuning};
+use tetrarch_lab::{Method, TunedPlayer, Tuner, Tuning};
 use weights::WeightsOutput;
 
 use super::lab::Experiment;
@@ -17,8 +17,8 @@ use super::matches::report::Progress;
 use super::printing::announce;
 use crate::arguments::{GameName, game_count};
 use crate::console::{self, Console};
+use crate::match_flags::{MatchFlags, MatchGame};
 use crate::report::Output;
-use crate::terms::{Terms, Venue};
 
 const EXAMPLES: &str = "\
 For example:
@@ -61,16 +61,16 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub terms: MatchFlags,
 }
 
-pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { experiment, .. } = arguments;
-    let (subject, terms) = experiment.prepare(venue, &arguments.terms, None, console)?;
+    let (subject, terms) = experiment.prepare(match_game, &arguments.terms, None, console)?;
     let path = arguments
         .output
         .clone()
-        .unwrap_or_else(|| (experiment.stem(venue, "tuned") + ".toml").into());
+        .unwrap_or_else(|| (experiment.stem(match_game, "tuned") + ".toml").into());
     let [csv, html, checkpoint] =
         ["csv", "html", "checkpoint"].map(|kind| path.with_extension(kind));
     if [&csv, &html, &checkpoint].iter().any(|other| other.as_os_str().eq_ignore_ascii_case(&path))
@@ -109,8 +109,13 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
             None => "Stopped. The same command resumes.".to_owned(),
         });
     }
-    let mut summary =
-        Summary { subject: &subject, tuner: &tuner, tally: &tally, spec: "", notices: &notices };
+    let mut summary = TuningSummary {
+        subject: &subject,
+        tuner: &tuner,
+        tally: &tally,
+        spec: "",
+        notices: &notices,
+    };
     let file = weights.destination(summary.has_gained());
     let spec = subject.player.loading(&file.path)?;
     summary.spec = &spec;
@@ -125,7 +130,7 @@ pub(super) fn run(venue: &Venue, arguments: &Arguments, console: &Console) -> Re
     console.report(&summary.json([file, &csv, &html]), text)
 }
 
-fn weights_file(subject: &Subject, tuner: &Tuner) -> String {
+fn weights_file(subject: &TunedPlayer, tuner: &Tuner) -> String {
     let (method, games, limit) = (tuner.method(), tuner.games().0, tuner.limit());
     let comment = format!("{}, tuned by {method} in {games} games ({limit}).", subject.player);
     subject.weights_file(&comment, &tuner.tuned())

@@ -2,9 +2,9 @@
 
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
-use tetrarch_arena::{MatchSummary, Player, Tally};
+use tetrarch_arena::{MatchPlayer, MatchSummary, Tally};
 use tetrarch_core::Parameter;
-use tetrarch_lab::{Subject, Tuner};
+use tetrarch_lab::{TunedPlayer, Tuner};
 
 use crate::commands::lab::{short_name, tables};
 use crate::commands::matches;
@@ -13,8 +13,8 @@ use crate::report::{Facts, Output, Page, Plot, Table};
 /// With more parameters, only those that moved most are plotted.
 const MAX_PLOTS: usize = 48;
 
-pub(super) struct Summary<'a> {
-    pub subject: &'a Subject,
+pub(super) struct TuningSummary<'a> {
+    pub subject: &'a TunedPlayer,
     pub tuner: &'a Tuner<'a>,
     /// The check, from the tuned player's side.
     pub tally: &'a Tally,
@@ -23,13 +23,13 @@ pub(super) struct Summary<'a> {
     pub notices: &'a [String],
 }
 
-impl Summary<'_> {
+impl TuningSummary<'_> {
     fn check(&self) -> MatchSummary {
         MatchSummary::new(&self.tuner.check(), self.tally, self.notices)
     }
 
     pub fn has_gained(&self) -> bool {
-        self.check().comparison.stronger == Some(Player::A)
+        self.check().comparison.stronger == Some(MatchPlayer::A)
     }
 
     fn verdict(&self) -> String {
@@ -39,8 +39,8 @@ impl Summary<'_> {
             None => "more than these games can measure".to_owned(),
         };
         match comparison.stronger {
-            Some(Player::A) => format!("Tuning gained {amount}."),
-            Some(Player::B) => {
+            Some(MatchPlayer::A) => format!("Tuning gained {amount}."),
+            Some(MatchPlayer::B) => {
                 format!("No gain: the tuned player is weaker, by {amount}. Keep the start.")
             }
             None if 2 * comparison.effective_games <= games => {

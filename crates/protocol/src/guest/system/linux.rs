@@ -18,15 +18,15 @@ const MAX_SWEEPS: usize = 8;
 /// A value in the environment that one guest's descendants inherit and nobody else has. It finds
 /// those that have left the guest's process group.
 #[derive(Clone)]
-pub(super) struct Mark(String);
+pub(super) struct EnvironmentTag(String);
 
-impl fmt::Display for Mark {
+impl fmt::Display for EnvironmentTag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{MARK_VARIABLE}={}", self.0)
     }
 }
 
-impl Mark {
+impl EnvironmentTag {
     pub fn put_on(command: &mut Command) -> Self {
         static GUESTS: AtomicU64 = AtomicU64::new(0);
         // Orphans then become our children, so that we can wait until they are gone.
@@ -43,18 +43,17 @@ impl Mark {
         environment.get(OsStr::new(MARK_VARIABLE)).is_some_and(|mark| *mark == *self.0)
     }
 
-    pub fn end_bearers(&self) {
-        let bears_it = |process: &Process| self.is_on(process);
+    pub fn kill_tagged(&self) {
+        let is_tagged = |process: &Process| self.is_on(process);
         for _ in 0..MAX_SWEEPS {
-            let bearers = all_processes().into_iter().flatten().flatten().filter(bears_it);
-            let bearers: Vec<_> =
-                bearers.filter_map(|process| Pid::from_raw(process.pid)).collect();
-            if bearers.is_empty() {
+            let tagged = all_processes().into_iter().flatten().flatten().filter(is_tagged);
+            let tagged: Vec<_> = tagged.filter_map(|process| Pid::from_raw(process.pid)).collect();
+            if tagged.is_empty() {
                 return;
             }
-            let killed = |&bearer: &Pid| kill_process(bearer, Signal::KILL).is_ok();
-            for bearer in bearers.into_iter().filter(killed).collect::<Vec<_>>() {
-                waitpid(Some(bearer), WaitOptions::empty()).ok();
+            let killed = |&process_id: &Pid| kill_process(process_id, Signal::KILL).is_ok();
+            for process_id in tagged.into_iter().filter(killed).collect::<Vec<_>>() {
+                waitpid(Some(process_id), WaitOptions::empty()).ok();
             }
         }
     }

@@ -17,11 +17,11 @@ use std::time::Duration;
 #[cfg(not(target_os = "linux"))]
 pub(super) use no_tree::ProcessTree;
 #[cfg(not(unix))]
-pub(super) use portable::{Family, Pipes, is_kill};
+pub(super) use portable::{Pipes, ProcessGroup, is_kill};
 #[cfg(target_os = "linux")]
 pub(super) use tree::ProcessTree;
 #[cfg(unix)]
-pub(super) use unix::{Family, Pipes, is_kill};
+pub(super) use unix::{Pipes, ProcessGroup, is_kill};
 
 /// What a process and its descendants use.
 #[derive(Debug, Clone, Copy, Default)]
@@ -43,18 +43,18 @@ mod tests {
                 use std::time::Duration;
 
                 let (short, long) = (Duration::from_millis(20), Duration::from_secs(60));
-                let (mut family, mut pipes, _) =
-                    super::$system::Family::spawn(&mut Command::new("cat")).unwrap();
+                let (mut process_group, mut pipes, _) =
+                    super::$system::ProcessGroup::spawn(&mut Command::new("cat")).unwrap();
                 assert_eq!(pipes.read(short).unwrap_err().kind(), TimedOut);
                 assert_eq!(pipes.write(b"echo", long).unwrap(), 4);
                 assert_eq!(pipes.read(long).unwrap(), b"echo");
                 // Nobody reads the echoes, so the writes back up.
                 let refusal = (0..10_000).find_map(|_| pipes.write(&[0; 4096], short).err());
                 assert_eq!(refusal.unwrap().kind(), TimedOut);
-                assert_eq!(family.exit_status(), None);
-                family.end();
+                assert_eq!(process_group.exit_status(), None);
+                process_group.end();
                 while !pipes.read(long).unwrap().is_empty() {}
-                assert!(!family.exit_status().unwrap().success());
+                assert!(!process_group.exit_status().unwrap().success());
             }
         };
     }

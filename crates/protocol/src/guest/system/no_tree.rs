@@ -1,13 +1,13 @@
 //! What stands for `tree` on a system that tells nothing of a guest's processes.
 
-use super::{Family, Usage};
+use super::{ProcessGroup, Usage};
 use crate::conditions::CoreShare;
 use crate::timing::SchedulerTimes;
 
 pub(in crate::guest) struct ProcessTree;
 
 impl ProcessTree {
-    pub fn new(_: &Family) -> Self {
+    pub fn new(_: &ProcessGroup) -> Self {
         Self
     }
 

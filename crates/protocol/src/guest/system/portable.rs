@@ -52,13 +52,18 @@ pub(in crate::guest) fn is_kill(_: ExitStatus) -> bool {
     false
 }
 
-pub(in crate::guest) struct Family(Child);
+pub(in crate::guest) struct ProcessGroup(Child);
 
-impl Family {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Self(command.spawn()?);
-        let piped = family.0.stdin.take().zip(family.0.stdout.take()).zip(family.0.stderr.take());
+        let mut process_group = Self(command.spawn()?);
+        let piped = process_group
+            .0
+            .stdin
+            .take()
+            .zip(process_group.0.stdout.take())
+            .zip(process_group.0.stderr.take());
         let ((mut stdin, mut stdout), errors) = piped.expect("all three are piped");
         let (input, to_write) = sync_channel::<Vec<u8>>(QUEUED_CHUNKS);
         let (read, output) = sync_channel(QUEUED_CHUNKS);
@@ -70,7 +75,7 @@ impl Family {
                 && read.send(chunk[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok((family, Pipes { input: Some(input), output, chunk: Vec::new() }, errors))
+        Ok((process_group, Pipes { input: Some(input), output, chunk: Vec::new() }, errors))
     }
 
     pub fn id(&self) -> u32 {
@@ -89,7 +94,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.end();
     }

@@ -8,8 +8,8 @@ use procfs::process::Process;
 use rustix::process::{Pid, Signal, getpid, kill_process};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use super::linux::Mark;
-use super::{Family, Usage};
+use super::linux::EnvironmentTag;
+use super::{ProcessGroup, Usage};
 use crate::conditions::CoreShare;
 use crate::timing::SchedulerTimes;
 
@@ -21,7 +21,7 @@ struct Thread {
 
 pub(in crate::guest) struct ProcessTree {
     leader: i32,
-    mark: Mark,
+    mark: EnvironmentTag,
     /// By id, each with the time of its start, since ids are used again.
     processes: HashMap<i32, u64>,
     /// Our own children that are not this guest's.
@@ -32,10 +32,10 @@ pub(in crate::guest) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn new(family: &Family) -> Self {
+    pub fn new(process_group: &ProcessGroup) -> Self {
         Self {
-            leader: family.id().cast_signed(),
-            mark: family.mark.clone(),
+            leader: process_group.id().cast_signed(),
+            mark: process_group.mark.clone(),
             processes: HashMap::new(),
             strangers: HashSet::new(),
             threads: HashMap::new(),

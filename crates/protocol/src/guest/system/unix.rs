@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
 /// Reads a guest's process group and its mark, if it has one, and kills those processes when its
 /// input ends. We hold the other end of that pipe, so this happens however we die.
-const JANITOR: &str = r#"trap '' HUP INT TERM
+const REAPER: &str = r#"trap '' HUP INT TERM
 read -r group mark || exit
 read -r nothing
 kill -s KILL -- "-$group"
@@ -77,22 +77,22 @@ pub(in crate::guest) fn is_kill(status: ExitStatus) -> bool {
 }
 
 /// A guest's process and all that it starts.
-pub(in crate::guest) struct Family {
+pub(in crate::guest) struct ProcessGroup {
     leader: Child,
-    janitor: Option<Child>,
+    reaper: Option<Child>,
     #[cfg(target_os = "linux")]
-    pub(super) mark: super::linux::Mark,
+    pub(super) mark: super::linux::EnvironmentTag,
     has_ended: bool,
 }
 
-impl Family {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
-        let mut janitor = Command::new("/bin/sh");
-        janitor.args(["-c", JANITOR]).process_group(0).stdin(Stdio::piped());
+        let mut reaper = Command::new("/bin/sh");
+        reaper.args(["-c", REAPER]).process_group(0).stdin(Stdio::piped());
         // Without a shell, a guest is still ended by us, unless we are killed.
-        let mut janitor = janitor.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        let mut reaper = reaper.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
         #[cfg(target_os = "linux")]
-        let mark = super::linux::Mark::put_on(command);
+        let mark = super::linux::EnvironmentTag::put_on(command);
         #[cfg(not(target_os = "linux"))]
         let mark = "";
         // In a group of its own, a guest does not get the terminal's Ctrl-C, and look faulty.
@@ -101,23 +101,23 @@ impl Family {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let leader = command.spawn().inspect_err(|_| dismiss(&mut janitor))?;
-        if let Some(input) = janitor.as_mut().and_then(|janitor| janitor.stdin.as_mut()) {
+        let leader = command.spawn().inspect_err(|_| stop_gracefully(&mut reaper))?;
+        if let Some(input) = reaper.as_mut().and_then(|reaper| reaper.stdin.as_mut()) {
             input.write_all(format!("{} {mark}\n", leader.id()).as_bytes()).ok();
         }
-        let mut family = Self {
+        let mut process_group = Self {
             leader,
-            janitor,
+            reaper,
             #[cfg(target_os = "linux")]
             mark,
             has_ended: false,
         };
-        let Child { stdin, stdout, stderr, .. } = &mut family.leader;
+        let Child { stdin, stdout, stderr, .. } = &mut process_group.leader;
         let piped = stdin.take().zip(stdout.take()).zip(stderr.take());
         let ((input, output), errors) = piped.expect("all three are piped");
         rustix::io::ioctl_fionbio(&input, true)?;
         let (chunk, errors_too) = (vec![0; 1 << 16].into(), errors.as_fd().try_clone_to_owned()?);
-        Ok((family, Pipes { input: Some(input), output, errors: errors_too, chunk }, errors))
+        Ok((process_group, Pipes { input: Some(input), output, errors: errors_too, chunk }, errors))
     }
 
     pub fn id(&self) -> u32 {
@@ -146,25 +146,25 @@ impl Family {
         }
         self.signal(Signal::KILL);
         self.has_ended = true;
-        dismiss(&mut self.janitor);
+        stop_gracefully(&mut self.reaper);
         self.leader.kill().ok();
         self.leader.wait().ok();
         let group = Pid::from_child(&self.leader);
         while matches!(waitpgid(group, WaitOptions::empty()), Ok(_) | Err(Errno::INTR)) {}
         #[cfg(target_os = "linux")]
-        self.mark.end_bearers();
+        self.mark.kill_tagged();
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.end();
     }
 }
 
-fn dismiss(janitor: &mut Option<Child>) {
-    if let Some(mut janitor) = janitor.take() {
-        janitor.kill().ok();
-        janitor.wait().ok();
+fn stop_gracefully(reaper: &mut Option<Child>) {
+    if let Some(mut reaper) = reaper.take() {
+        reaper.kill().ok();
+        reaper.wait().ok();
     }
 }

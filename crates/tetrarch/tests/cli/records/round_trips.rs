@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use tetrarch_core::{Alternating, Game, History, Random, Seed, Side};
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
-use tetrarch_records::{Ending, Format, Found, Manner, Reader, Record, Recorded, Writer};
+use tetrarch_records::{EndReason, Ending, Format, ReadItem, Reader, Record, Recorded, Writer};
 
 const NAMES: [&str; 6] = ["", "Zoë", "a \"b\" \\ c", "x]y[z", "(;GM[2]", "{1-0} *"];
 
@@ -47,13 +47,13 @@ fn random_record<G: Recorded>(format: Format, random: &mut Random) -> Record<G> 
     };
     record.details.date = dates.choose(random).unwrap().to_string();
     let winner = Side::BOTH.choose(random).copied();
-    let stated = Ending { winner, margin: G::POINTS.map(|_| 12), manner: Manner::Stated };
+    let stated = Ending { winner, margin: G::POINTS.map(|_| 12), manner: EndReason::Stated };
     let endings = [
         Some(stated),
         None,
-        Some(Ending::new(None, Manner::Stated)),
-        Some(Ending::new(winner, Manner::Resigned)),
-        Some(Ending::new(winner, Manner::Time)),
+        Some(Ending::new(None, EndReason::Stated)),
+        Some(Ending::new(winner, EndReason::Resigned)),
+        Some(Ending::new(winner, EndReason::Time)),
     ];
     record.ending = record
         .ending
@@ -98,11 +98,11 @@ fn writing_then_reading_gives_the_same_games<G: Recorded>() {
         let mut found = Reader::<G>::new(&bytes[..], Some(&path));
         for record in &records {
             match found.next().unwrap() {
-                Found::Game(read) => assert_eq!(essence(&read), essence(record), "{format}"),
-                Found::Damaged(_, error) | Found::Unsupported(_, error) => {
+                ReadItem::Game(read) => assert_eq!(essence(&read), essence(record), "{format}"),
+                ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error) => {
                     panic!("{format}: {error}")
                 }
-                Found::Note(note) => panic!("{format}: {note}"),
+                ReadItem::Note(note) => panic!("{format}: {note}"),
             }
         }
         assert!(found.next().is_none());
@@ -126,9 +126,9 @@ fn a_game_that_is_cut_at_any_byte_is_reported() {
     for format in [Format::Ggf, Format::Pgn, Format::Sgf, Format::Wthor] {
         let (bytes, _) = written(format, &record);
         for length in 1..bytes.len() {
-            let is_sound = |found: &Found<Othello>| match found {
-                Found::Game(read) => read.moves() == game.moves(),
-                found => matches!(found, Found::Damaged(..)),
+            let is_sound = |found: &ReadItem<Othello>| match found {
+                ReadItem::Game(read) => read.moves() == game.moves(),
+                found => matches!(found, ReadItem::Damaged(..)),
             };
             let found = Reader::<Othello>::new(&bytes[..length], None).next();
             assert!(found.as_ref().is_some_and(is_sound), "{format} cut at {length}");

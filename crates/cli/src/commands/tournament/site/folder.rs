@@ -11,7 +11,7 @@ use tetrarch_core::{Error, Result};
 
 use super::upgrade;
 use crate::commands::printing::announce;
-use crate::report::Manifest;
+use crate::report::ChecksumList;
 
 /// It also marks the folder as a site's.
 const MANIFEST: &str = ".tetrarch-site";
@@ -24,14 +24,14 @@ const TOP_FILES: [&str; 5] =
 pub(super) struct SiteFolder {
     path: PathBuf,
     may_replace: bool,
-    state: Mutex<State>,
+    state: Mutex<SiteFileState>,
     _lock: Lock,
     /// After the lock, which lies in them.
     _made: NewFolders,
 }
 
-struct State {
-    manifest: Manifest,
+struct SiteFileState {
+    manifest: ChecksumList,
     /// The files of the site as it is now.
     current: HashSet<String>,
     /// Those of them that a user's file has kept from being written.
@@ -103,7 +103,7 @@ impl SiteFolder {
         };
         let made = NewFolders::make(path).map_err(refuse)?;
         let lock = Lock::acquire(&path.join(MANIFEST)).map_err(refuse)?;
-        let manifest = Manifest::read(path.join(MANIFEST))?;
+        let manifest = ChecksumList::read(path.join(MANIFEST))?;
         for name in TOP_FILES {
             let file = path.join(name);
             files::check_is_no_input(&file)?;
@@ -115,7 +115,7 @@ impl SiteFolder {
                 return Err(in_the_way(&file));
             }
         }
-        let state = State { manifest, current: HashSet::new(), blocked: BTreeSet::new() };
+        let state = SiteFileState { manifest, current: HashSet::new(), blocked: BTreeSet::new() };
         Ok(Self {
             path: path.to_owned(),
             may_replace,
@@ -129,7 +129,7 @@ impl SiteFolder {
         &self.path
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SiteFileState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -182,7 +182,7 @@ impl SiteFolder {
 
     /// Removes our files that are no part of the site any more.
     pub fn finish(self) -> Result<()> {
-        let State { manifest, current, blocked } =
+        let SiteFileState { manifest, current, blocked } =
             self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         for name in list(&self.path).into_iter().filter(|name| !current.contains(name)) {
             let path = self.path.join(&name);

@@ -9,10 +9,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
 use folder::SiteFolder;
-use tetrarch_arena::{Database, GameRecord, Heading, Selection};
+use tetrarch_arena::{Database, GameHeader, GameRecord, Selection};
 use tetrarch_core::{Error, Result, Rulebook};
-use tetrarch_tournament::Plan;
-use tetrarch_web::Offering;
+use tetrarch_tournament::TournamentConfig;
+use tetrarch_web::PageGame;
 
 use super::pages::{Pages, slug};
 use super::results::{Results, SHEETS};
@@ -25,13 +25,13 @@ pub(super) struct Site {
 }
 
 /// What a site is made from.
-pub(super) struct Sources<'a> {
-    pub plan: &'a Plan,
+pub(super) struct SiteSources<'a> {
+    pub config: &'a TournamentConfig,
     pub database: &'a Database,
     /// As the organiser sees them.
     pub results: &'a Results,
     pub rulebook: &'a dyn Rulebook,
-    pub offering: &'a Offering,
+    pub page_game: &'a PageGame,
     pub games_per_pair: u32,
     pub jobs: usize,
 }
@@ -39,7 +39,7 @@ pub(super) struct Sources<'a> {
 /// It changes with all that a replay shows, so a file of that name need not be written again.
 fn replay_name(id: i64, game: &GameRecord) -> String {
     let mut hasher = crc32fast::Hasher::new();
-    let texts = [&game.players, &game.limits, &game.errors, &game.chatter].into_iter().flatten();
+    let texts = [&game.players, &game.limits, &game.errors, &game.stdout].into_iter().flatten();
     for text in texts.chain([&game.setup, &game.date]) {
         hasher.update(text.as_bytes());
     }
@@ -56,16 +56,16 @@ fn replay_name(id: i64, game: &GameRecord) -> String {
 /// What one player has printed, game by game, if anything.
 fn log(
     player: usize,
-    games: &[&Heading],
+    games: &[&GameHeader],
     results: &Results,
     database: &Database,
 ) -> Result<String> {
     let mut log = String::new();
     for heading in games {
         let side = usize::from(heading.players[1] == player);
-        let opponent = &results.catalogue.players[heading.players[1 - side]];
+        let opponent = &results.game_index.players[heading.players[1 - side]];
         database.for_each_game(Selection::One(heading.id), |id, game| {
-            let printed = [&*game.chatter[side], &game.errors[side]].concat();
+            let printed = [&*game.stdout[side], &game.errors[side]].concat();
             if !printed.is_empty() {
                 log += &format!("=== Game {id}, against {opponent}\n{}\n\n", printed.trim_end());
             }
@@ -86,9 +86,9 @@ impl Site {
     }
 
     /// The results as the site shows them.
-    pub fn results(&self, sources: &Sources) -> Result<Results> {
+    pub fn results(&self, sources: &SiteSources) -> Result<Results> {
         let mut results = Results::read(sources.database)?;
-        redaction::hide_specs(&mut results, sources.plan);
+        redaction::hide_specs(&mut results, sources.config);
         if !self.publishes_logs {
             redaction::redact_results(&mut results);
         }
@@ -96,13 +96,13 @@ impl Site {
     }
 
     /// Returns whether it was written whole, and not interrupted.
-    pub fn write(self, sources: &Sources, console: &Console) -> Result<bool> {
-        let Sources { plan, database, rulebook, .. } = *sources;
-        announce(self.folder.upgrade(&plan.database)?);
+    pub fn write(self, sources: &SiteSources, console: &Console) -> Result<bool> {
+        let SiteSources { config, database, rulebook, .. } = *sources;
+        announce(self.folder.upgrade(&config.database)?);
         let results = &self.results(sources)?;
-        let names = sources.results.catalogue.players.iter().zip(&results.catalogue.players);
+        let names = sources.results.game_index.players.iter().zip(&results.game_index.players);
         announce(names.filter(|(spec, name)| spec != name).map(|(spec, name)| {
-            format!("{spec} has no name in {}, so the site calls it {name}", plan.path.display())
+            format!("{spec} has no name in {}, so the site calls it {name}", config.path.display())
         }));
         let replays = match self.write_replays(results, sources, console) {
             Err(_) if console.was_interrupted() => return Ok(false),
@@ -111,7 +111,7 @@ impl Site {
 
         let pages = Pages { results, rulebook, replays: &replays };
         let mut games = vec![Vec::new(); results.lines.len()];
-        for game in &results.catalogue.games {
+        for game in &results.game_index.games {
             game.players.iter().for_each(|&player| games[player].push(game));
         }
         for line in &results.lines {
@@ -131,7 +131,7 @@ impl Site {
         self.folder.write("replay.html", &tetrarch_web::site_player())?;
         self.folder.write(
             "index.html",
-            &pages.index(&results.facts(plan, rulebook, sources.games_per_pair)),
+            &pages.index(&results.facts(config, rulebook, sources.games_per_pair)),
         )?;
         self.folder.finish().map(|()| true)
     }
@@ -140,21 +140,22 @@ impl Site {
     fn write_replays(
         &self,
         results: &Results,
-        sources: &Sources,
+        sources: &SiteSources,
         console: &Console,
     ) -> Result<HashMap<i64, String>> {
-        let catalogue = &results.catalogue;
-        let players: HashMap<_, _> = catalogue.games.iter().map(|it| (it.id, it.players)).collect();
+        let game_index = &results.game_index;
+        let players: HashMap<_, _> =
+            game_index.games.iter().map(|it| (it.id, it.players)).collect();
         let bar = console::progress(Some(players.len() as u64)).with_message("replays");
         let mut replays = HashMap::new();
         let (missing, queue) = mpsc::sync_channel::<(String, GameRecord)>(sources.jobs);
-        let (queue, offering) = (Arc::new(Mutex::new(queue)), sources.offering);
+        let (queue, page_game) = (Arc::new(Mutex::new(queue)), sources.page_game);
         std::thread::scope(|scope| {
             let job = |queue: Arc<Mutex<mpsc::Receiver<(String, _)>>>| {
                 scope.spawn(move || {
                     let mut games = std::iter::from_fn(|| queue.lock().ok()?.recv().ok());
                     games.try_for_each(|(file, game)| {
-                        self.folder.write(&file, &offering.site_replay(game)?)
+                        self.folder.write(&file, &page_game.site_replay(game)?)
                     })
                 })
             };
@@ -162,7 +163,7 @@ impl Site {
             let walked = sources.database.for_each_game(Selection::Counted, |id, mut game| {
                 let Some(players) = players.get(&id) else { return Ok(()) };
                 bar.inc(1);
-                game.players = players.map(|player| catalogue.players[player].clone());
+                game.players = players.map(|player| game_index.players[player].clone());
                 if !self.publishes_logs {
                     redaction::redact_game(&mut game);
                 }

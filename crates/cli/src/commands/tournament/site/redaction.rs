@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 use tetrarch_arena::GameRecord;
 use tetrarch_core::Reason;
-use tetrarch_tournament::Plan;
+use tetrarch_tournament::TournamentConfig;
 
 use crate::commands::tournament::results::Results;
 
@@ -63,9 +63,9 @@ fn is_plain(spec: &str) -> bool {
 
 /// A listed player with no name goes by its spec. One that may name a file or a command becomes
 /// `player N`, by its place in the list.
-pub(super) fn hide_specs(results: &mut Results, plan: &Plan) {
-    let names = &mut results.catalogue.players;
-    for (number, spec) in plan.unnamed_players().filter(|(_, spec)| !is_plain(spec)) {
+pub(super) fn hide_specs(results: &mut Results, config: &TournamentConfig) {
+    let names = &mut results.game_index.players;
+    for (number, spec) in config.unnamed_players().filter(|(_, spec)| !is_plain(spec)) {
         let Some(player) = names.iter().position(|name| name == spec) else { continue };
         let mut name = format!("player {number}");
         while names.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
@@ -78,7 +78,7 @@ pub(super) fn hide_specs(results: &mut Results, plan: &Plan) {
 
 pub(super) fn redact_results(results: &mut Results) {
     let of_lines = results.lines.iter_mut().map(|line| &mut line.entrant);
-    for entrant in of_lines.chain(&mut results.catalogue.entrants) {
+    for entrant in of_lines.chain(&mut results.game_index.entrants) {
         entrant.errors.clear();
         if let Some(fault) = &mut entrant.fault {
             *fault = BROKEN.to_owned();
@@ -92,7 +92,7 @@ pub(super) fn redact_results(results: &mut Results) {
 
 pub(super) fn redact_game(game: &mut GameRecord) {
     game.errors = Default::default();
-    game.chatter = Default::default();
+    game.stdout = Default::default();
     let is_void = game.result.is_void();
     if let Some(fault) = &mut game.result.forfeit {
         fault.errors.clear();

@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use tetrarch_core::{
-    Action, Aftermath, Briefing, Forfeit, Limit, Notes, Reason, Referee, Seat, Setups, Side,
+    Action, Briefing, Forfeit, Limit, Notes, PlayerLog, Reason, Referee, Seat, Setups, Side,
     StopSignal, Turn,
 };
-use tetrarch_protocol::{Account, Contestant, RETRIES_AFTER_KILL, Stopwatch};
+use tetrarch_protocol::{GameClock, RETRIES_AFTER_KILL, RunningPlayer, Stopwatch};
 
 use crate::record::referee_seed;
-use crate::schedule::{Fixture, Schedule};
+use crate::schedule::{Schedule, ScheduledGame};
 use crate::{Fault, GameResult, PlayedMove};
 
 /// A run that is stopped again and again must still get on. No pause is charged to anyone.
@@ -28,22 +28,22 @@ pub enum Detail {
 }
 
 /// A game that has ended. Arrays hold the first side, then the second.
-pub struct Played {
+pub struct PlayedGame {
     /// How it ended.
     pub result: GameResult,
     /// Empty unless they were asked for.
     pub moves: Vec<PlayedMove>,
     /// What each player printed.
-    pub aftermaths: [Aftermath; 2],
+    pub logs: [PlayerLog; 2],
 }
 
 /// The forfeit of the first side and of the second.
-pub type Lapses = [Option<Forfeit>; 2];
+pub type Forfeits = [Option<Forfeit>; 2];
 
-impl Played {
+impl PlayedGame {
     /// A game that one side or both have given away.
-    pub fn forfeited(lapses: Lapses, position: String, aftermaths: [Aftermath; 2]) -> Self {
-        let (winner, forfeit) = match lapses {
+    pub fn forfeited(forfeits: Forfeits, position: String, logs: [PlayerLog; 2]) -> Self {
+        let (winner, forfeit) = match forfeits {
             [Some(first), Some(second)] => (
                 None,
                 first.reason.because(format!("{}; the other {}", first.detail, second.detail)),
@@ -51,20 +51,20 @@ impl Played {
             [Some(first), None] => (Some(Side::Second), first),
             [None, second] => (Some(Side::First), second.expect("one side has failed")),
         };
-        let errors = aftermaths[usize::from(winner == Some(Side::First))].errors.clone();
+        let errors = logs[usize::from(winner == Some(Side::First))].errors.clone();
         let forfeit = Some(Box::new(Fault { forfeit, position, errors }));
         Self {
             result: GameResult { winner, forfeit, ..GameResult::default() },
             moves: Vec::new(),
-            aftermaths,
+            logs,
         }
     }
 }
 
 /// Where one job plays its games.
-pub struct Table<'a> {
+pub struct GameRunner<'a> {
     /// A, then B.
-    contestants: [Contestant; 2],
+    running_players: [RunningPlayer; 2],
     margin: Duration,
     detail: Detail,
     stop: &'a StopSignal,
@@ -75,19 +75,19 @@ pub struct Table<'a> {
 }
 
 /// A game in progress.
-struct Game {
+struct GameInProgress {
     referee: Box<dyn Referee>,
     side_of_a: Side,
-    accounts: [Account; 2],
+    accounts: [GameClock; 2],
     cpu: [Duration; 2],
-    course: u64,
+    move_hash: u64,
     moves: Vec<PlayedMove>,
-    lapses: Lapses,
+    forfeits: Forfeits,
 }
 
-impl Game {
+impl GameInProgress {
     fn goes_on(&self) -> Option<()> {
-        self.lapses.iter().all(Option::is_none).then_some(())
+        self.forfeits.iter().all(Option::is_none).then_some(())
     }
 }
 
@@ -95,16 +95,16 @@ fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-impl<'a> Table<'a> {
+impl<'a> GameRunner<'a> {
     /// Call it on the thread that will play, whose CPU time it measures.
     pub fn new(
-        contestants: [Contestant; 2],
+        running_players: [RunningPlayer; 2],
         margin: Duration,
         detail: Detail,
         stop: &'a StopSignal,
     ) -> Self {
         Self {
-            contestants,
+            running_players,
             margin,
             detail,
             stop,
@@ -122,9 +122,9 @@ impl<'a> Table<'a> {
     /// Plays the games that a learning bot wants before any counts. A fault ends them, and will
     /// show in the games that follow.
     pub fn train(&mut self, schedule: &Schedule) {
-        let pairs = self.contestants.iter().map(|it| it.training_games).max().unwrap_or(0);
+        let pairs = self.running_players.iter().map(|it| it.training_games).max().unwrap_or(0);
         for game in 0..2 * pairs {
-            let played = self.play_unspoilt(&schedule.fixture(game), |_| {});
+            let played = self.play_unspoilt(&schedule.scheduled(game), |_| {});
             if played.is_none_or(|played| played.result.fault().is_some()) {
                 return;
             }
@@ -132,126 +132,131 @@ impl<'a> Table<'a> {
     }
 
     /// The same, on one game's set-up.
-    pub fn train_for(&mut self, fixture: &Fixture) {
-        let setups = Setups::Listed(vec![fixture.setup.clone()]);
-        self.train(&Schedule::new(&setups, fixture.seed.child(u64::MAX)));
+    pub fn train_for(&mut self, scheduled: &ScheduledGame) {
+        let setups = Setups::Listed(vec![scheduled.setup.clone()]);
+        self.train(&Schedule::new(&setups, scheduled.seed.child(u64::MAX)));
     }
 
     /// Plays a game, and again if the machine spoils it. Returns `None` if `stop` was raised first.
-    pub fn play(&mut self, fixture: &Fixture) -> Option<Played> {
-        self.play_unspoilt(fixture, |table| table.train_for(fixture))
+    pub fn play(&mut self, scheduled: &ScheduledGame) -> Option<PlayedGame> {
+        self.play_unspoilt(scheduled, |game_runner| game_runner.train_for(scheduled))
     }
 
     /// `retrain` is called when a learning bot's process has been lost.
-    fn play_unspoilt(&mut self, fixture: &Fixture, retrain: impl Fn(&mut Self)) -> Option<Played> {
-        let is_timed = |it: &Contestant| matches!(it.limit, Limit::Time(_) | Limit::Clock(_));
+    fn play_unspoilt(
+        &mut self,
+        scheduled: &ScheduledGame,
+        retrain: impl Fn(&mut Self),
+    ) -> Option<PlayedGame> {
+        let is_timed = |it: &RunningPlayer| matches!(it.limit, Limit::Time(_) | Limit::Clock(_));
         let mut kills = 0;
         let mut pauses = 0;
         loop {
             let pauses_before = self.stopwatch.long_pauses();
-            let played = self.play_once(fixture)?;
+            let played = self.play_once(scheduled)?;
             // Whoever won it: a player that watches the clock has moved without thinking.
             let was_paused = self.stopwatch.long_pauses() > pauses_before
-                && self.contestants.iter().any(is_timed);
-            let was_killed = played.aftermaths.iter().any(|it| it.was_killed);
+                && self.running_players.iter().any(is_timed);
+            let was_killed = played.logs.iter().any(|it| it.was_killed);
             kills += u32::from(was_killed);
             pauses += u32::from(was_paused);
-            let is_spoilt = played.aftermaths.iter().any(|it| it.was_hurried)
+            let is_spoilt = played.logs.iter().any(|it| it.was_hurried)
                 || was_killed && kills <= RETRIES_AFTER_KILL
                 || was_paused && pauses <= RETRIES_AFTER_PAUSE;
             if !is_spoilt {
                 return Some(played);
             }
-            let has_lost_training = |(contestant, aftermath): (&Contestant, &Aftermath)| {
-                contestant.training_games > 0 && (aftermath.was_killed || aftermath.was_hurried)
+            let has_lost_training = |(running, log): (&RunningPlayer, &PlayerLog)| {
+                running.training_games > 0 && (log.was_killed || log.was_hurried)
             };
-            let aftermaths = fixture.swap(played.aftermaths.each_ref());
-            if self.contestants.iter().zip(aftermaths).any(has_lost_training) {
+            let logs = scheduled.swap(played.logs.each_ref());
+            if self.running_players.iter().zip(logs).any(has_lost_training) {
                 retrain(self);
             }
         }
     }
 
-    fn play_once(&mut self, fixture: &Fixture) -> Option<Played> {
-        let mut game = Game {
-            referee: fixture.setup.start(referee_seed(fixture.seed)),
-            side_of_a: fixture.side_of_a,
-            accounts: fixture.swap(self.contestants.each_ref().map(|it| Account::new(it.limit))),
+    fn play_once(&mut self, scheduled: &ScheduledGame) -> Option<PlayedGame> {
+        let mut game = GameInProgress {
+            referee: scheduled.setup.start(referee_seed(scheduled.seed)),
+            side_of_a: scheduled.side_of_a,
+            accounts: scheduled
+                .swap(self.running_players.each_ref().map(|it| GameClock::new(it.limit))),
             cpu: Default::default(),
-            course: fixture.setup.text().bytes().map(u64::from).fold(1, mix),
+            move_hash: scheduled.setup.text().bytes().map(u64::from).fold(1, mix),
             moves: Vec::new(),
-            lapses: Lapses::default(),
+            forfeits: Forfeits::default(),
         };
-        let is_finished = self.conduct(fixture, &mut game).is_some();
+        let is_finished = self.conduct(scheduled, &mut game).is_some();
         if self.stop.is_raised() {
             return None;
         }
         let outcome = game.referee.outcome().filter(|_| is_finished);
         let winner = match outcome {
             Some(outcome) => outcome.winner,
-            None => Side::BOTH.into_iter().find(|side| game.lapses[side.index()].is_none()),
+            None => Side::BOTH.into_iter().find(|side| game.forfeits[side.index()].is_none()),
         };
-        let aftermaths =
-            fixture.swap(self.contestants.each_mut().map(|it| it.agent.end_game(winner)));
-        let cpu = [0, 1].map(|side| aftermaths[side].cpu.unwrap_or(game.cpu[side]));
-        let (result, aftermaths) = if is_finished {
+        let logs =
+            scheduled.swap(self.running_players.each_mut().map(|it| it.agent.end_game(winner)));
+        let cpu = [0, 1].map(|side| logs[side].cpu.unwrap_or(game.cpu[side]));
+        let (result, logs) = if is_finished {
             let score = outcome.map(|outcome| outcome.score);
-            (GameResult { winner, score, ..GameResult::default() }, aftermaths)
+            (GameResult { winner, score, ..GameResult::default() }, logs)
         } else {
-            let played = Played::forfeited(game.lapses, game.referee.position(), aftermaths);
-            (played.result, played.aftermaths)
+            let played = PlayedGame::forfeited(game.forfeits, game.referee.position(), logs);
+            (played.result, played.logs)
         };
-        let result = GameResult { cpu, course: game.course, ..result };
-        Some(Played { result, moves: game.moves, aftermaths })
+        let result = GameResult { cpu, move_hash: game.move_hash, ..result };
+        Some(PlayedGame { result, moves: game.moves, logs })
     }
 
     /// Gives back A and B.
-    pub fn into_contestants(self) -> [Contestant; 2] {
-        self.contestants
+    pub fn into_players(self) -> [RunningPlayer; 2] {
+        self.running_players
     }
 
-    /// Returns `None` after a lapse.
-    fn conduct(&mut self, fixture: &Fixture, game: &mut Game) -> Option<()> {
-        self.begin(fixture, game)?;
+    /// Returns `None` after a forfeit.
+    fn conduct(&mut self, scheduled: &ScheduledGame, game: &mut GameInProgress) -> Option<()> {
+        self.begin(scheduled, game)?;
         self.brief(game, false)?;
         self.play_out(game)?;
         self.brief(game, true)
     }
 
     /// Whether a side is still to be heard at this point of the game.
-    fn is_heard(&self, game: &Game, side: Side) -> bool {
-        game.lapses[side.index()].is_none()
-            && (self.can_void || game.lapses[side.other().index()].is_none())
+    fn is_heard(&self, game: &GameInProgress, side: Side) -> bool {
+        game.forfeits[side.index()].is_none()
+            && (self.can_void || game.forfeits[side.other().index()].is_none())
     }
 
-    fn brief(&mut self, game: &mut Game, is_final: bool) -> Option<()> {
+    fn brief(&mut self, game: &mut GameInProgress, is_final: bool) -> Option<()> {
         for seat in (0..=u8::MAX).map(Seat).take_while(|_| !self.stop.is_raised()) {
             let (side, is_heard) = (seat.side(), self.is_heard(game, seat.side()));
             let Some(observation) = game.referee.briefing(seat) else { break };
             if is_heard {
                 let briefing = Briefing { seat, observation, is_final, stop: self.stop };
-                let contestant = &mut self.contestants[usize::from(side != game.side_of_a)];
-                game.lapses[side.index()] = contestant.agent.brief(&briefing).err();
+                let running = &mut self.running_players[usize::from(side != game.side_of_a)];
+                game.forfeits[side.index()] = running.agent.brief(&briefing).err();
                 game.cpu[side.index()] += self.stopwatch.lap().cpu;
             }
         }
         game.goes_on()
     }
 
-    fn begin(&mut self, fixture: &Fixture, game: &mut Game) -> Option<()> {
+    fn begin(&mut self, scheduled: &ScheduledGame, game: &mut GameInProgress) -> Option<()> {
         for side in Side::BOTH {
             if self.is_heard(game, side) {
                 // Seeds go with the side, so that two equal players split every pair.
-                let seed = fixture.seed.child(side.index() as u64);
-                let contestant = &mut self.contestants[usize::from(side != game.side_of_a)];
-                game.lapses[side.index()] = contestant.agent.new_game(side, seed, self.stop).err();
+                let seed = scheduled.seed.child(side.index() as u64);
+                let running = &mut self.running_players[usize::from(side != game.side_of_a)];
+                game.forfeits[side.index()] = running.agent.new_game(side, seed, self.stop).err();
             }
         }
         self.stopwatch.lap();
         game.goes_on()
     }
 
-    fn play_out(&mut self, game: &mut Game) -> Option<()> {
+    fn play_out(&mut self, game: &mut GameInProgress) -> Option<()> {
         loop {
             let seats = game.referee.seats_to_act();
             if seats.is_empty() || self.stop.is_raised() {
@@ -264,10 +269,10 @@ impl<'a> Table<'a> {
                 }
                 match self.ask(game, seat) {
                     Ok(action) => {
-                        game.course = mix(game.course, action.0.into());
+                        game.move_hash = mix(game.move_hash, action.0.into());
                         self.actions.push(action);
                     }
-                    Err(forfeit) => game.lapses[seat.side().index()] = Some(forfeit),
+                    Err(forfeit) => game.forfeits[seat.side().index()] = Some(forfeit),
                 }
             }
             game.goes_on()?;
@@ -276,7 +281,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    fn ask(&mut self, game: &mut Game, seat: Seat) -> Result<Action, Forfeit> {
+    fn ask(&mut self, game: &mut GameInProgress, seat: Seat) -> Result<Action, Forfeit> {
         let (side, observation) = (seat.side(), game.referee.observe(seat));
         let notes = Cell::new(None);
         let (action, time) = if let Some(action) = observation.automatic_action() {
@@ -291,7 +296,7 @@ impl<'a> Table<'a> {
                 stop: self.stop,
                 on_notes: (self.detail == Detail::Notes).then_some(&keep),
             };
-            let agent = &mut self.contestants[usize::from(side != game.side_of_a)].agent;
+            let agent = &mut self.running_players[usize::from(side != game.side_of_a)].agent;
             let answer = agent.act(&turn);
             let lap = self.stopwatch.lap();
             game.cpu[side.index()] += lap.cpu;

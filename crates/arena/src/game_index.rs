@@ -10,10 +10,10 @@ use crate::{Comparison, Evidence};
 
 /// What a list shows of a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Heading {
+pub struct GameHeader {
     /// Its number.
     pub id: i64,
-    /// The first side's player and the second's, as places in the catalogue's list.
+    /// The first side's player and the second's, as places in the index's list.
     pub players: [usize; 2],
     /// The same in both games of a pair, if it is known.
     pub seed: Option<Seed>,
@@ -23,7 +23,7 @@ pub struct Heading {
     pub forfeit: Option<Reason>,
 }
 
-impl Heading {
+impl GameHeader {
     /// Whether it was lost by a fault.
     pub fn has_fault(&self) -> bool {
         self.forfeit.is_some_and(|reason| reason != Reason::Resigned)
@@ -37,15 +37,15 @@ impl Heading {
 
 /// What tells a game that is independent of others from one that is not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Origin {
+pub struct GameKeys {
     opening: u64,
-    course: u64,
+    move_hash: u64,
 }
 
-impl Origin {
-    /// `course` is equal for games with the same opening and moves.
-    pub fn new(opening: &str, course: u64) -> Self {
-        Self { opening: opening_key(opening), course }
+impl GameKeys {
+    /// `move_hash` is equal for games with the same opening and moves.
+    pub fn new(opening: &str, move_hash: u64) -> Self {
+        Self { opening: opening_key(opening), move_hash }
     }
 }
 
@@ -57,7 +57,7 @@ pub fn half_points(winner: Option<Side>, is_forfeit: bool, side: Side) -> usize 
 /// What a tournament knows of a player besides its games.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Entrant {
+pub struct EntryStatus {
     /// Whether it plays without being ranked.
     pub is_staff: bool,
     /// The games that it was given for sitting out a round.
@@ -71,7 +71,7 @@ pub struct Entrant {
 /// One player's games against another, or against several.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Meeting {
+pub struct HeadToHead {
     /// The games that it lost, drew and won.
     pub results: [u64; 3],
     /// Those that it lost by a fault.
@@ -82,7 +82,7 @@ pub struct Meeting {
     pub evidence: Evidence,
 }
 
-impl Meeting {
+impl HeadToHead {
     /// Two for each win, and one for each draw.
     pub fn half_points(&self) -> u64 {
         self.results[1] + 2 * self.results[2]
@@ -107,15 +107,15 @@ impl Meeting {
 /// Games, and the names of their players.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
-pub struct Catalogue {
+pub struct GameIndex {
     /// No two are alike.
     pub players: Vec<String>,
     /// In the order of their numbers.
-    pub games: Vec<Heading>,
+    pub games: Vec<GameHeader>,
     /// By the number of each game. One that has none is taken to be independent of the others.
-    pub origins: HashMap<i64, Origin>,
+    pub origins: HashMap<i64, GameKeys>,
     /// One for each player, if the games are a tournament's.
-    pub entrants: Vec<Entrant>,
+    pub entrants: Vec<EntryStatus>,
     /// That tournament's title and revision.
     pub(crate) tournament: Option<(String, i64)>,
     /// The place of each of its stored players.
@@ -125,14 +125,14 @@ pub struct Catalogue {
     pub(crate) stored: HashMap<(i64, String, String), usize>,
 }
 
-impl Catalogue {
+impl GameIndex {
     /// The title of the tournament, if the games are one's.
     pub fn title(&self) -> Option<&str> {
         self.tournament.as_ref().map(|(title, _)| title.as_str())
     }
 
     /// The place of the player of that name, which is added if it is new.
-    pub fn enrol(&mut self, name: &str) -> usize {
+    pub fn add_player(&mut self, name: &str) -> usize {
         *self.places.entry(name.to_owned()).or_insert_with(|| {
             self.players.push(name.to_owned());
             self.players.len() - 1
@@ -140,18 +140,18 @@ impl Catalogue {
     }
 
     /// Adds a player that is unlike all others, even if it has one's name.
-    pub(crate) fn enrol_apart(&mut self, name: &str, limit: &str) -> usize {
+    pub(crate) fn add_distinct_player(&mut self, name: &str, limit: &str) -> usize {
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         let limited = format!("{name} ({limit})");
         let is_limit_new = !self.stored.keys().any(|(_, known, _)| known == limit);
         let mut names =
             [name.to_owned()].into_iter().chain(is_limit_new.then_some(limited)).chain(numbered);
         let free = names.find(|name| !self.places.contains_key(name)).expect("numbers never end");
-        self.enrol(&free)
+        self.add_player(&free)
     }
 
     /// The finished games of each player against each opponent.
-    pub fn meetings(&self) -> BTreeMap<[usize; 2], Meeting> {
+    pub fn meetings(&self) -> BTreeMap<[usize; 2], HeadToHead> {
         let mut games = BTreeMap::<_, Vec<_>>::new();
         for game in self.games.iter().filter(|game| game.outcome.is_some()) {
             let [first, second] = game.players;
@@ -165,8 +165,8 @@ impl Catalogue {
 
     /// Finished games between two players, each with the side of the one whose meeting it is. Two
     /// that share an opening and a seed, with the sides swapped, are a pair.
-    fn meeting(&self, games: &[(&Heading, Side)]) -> Meeting {
-        let mut meeting = Meeting::default();
+    fn meeting(&self, games: &[(&GameHeader, Side)]) -> HeadToHead {
+        let mut meeting = HeadToHead::default();
         let mut clusters = Clusters::new(usize::MAX);
         // For each opening and seed, the games that wait for a partner. All have the same side.
         let mut waiting = BTreeMap::<_, Vec<ScoredGame>>::new();
@@ -176,10 +176,11 @@ impl Catalogue {
             meeting.faults += u64::from(game.has_fault() && points == 0);
             meeting.opponent_faults += u64::from(game.has_fault() && points == 2);
 
-            let alone = Origin { opening: game.id as u64, course: game.id as u64 };
-            let Origin { opening, course } = self.origins.get(&game.id).copied().unwrap_or(alone);
+            let alone = GameKeys { opening: game.id as u64, move_hash: game.id as u64 };
+            let GameKeys { opening, move_hash } =
+                self.origins.get(&game.id).copied().unwrap_or(alone);
             let scored =
-                ScoredGame { opening, course, side_of_a: side, half_points: points as u64 };
+                ScoredGame { opening, move_hash, side_of_a: side, half_points: points as u64 };
             let others = waiting.entry((opening, game.seed.map(|seed| seed.0))).or_default();
             match others.pop_if(|other| other.side_of_a != side) {
                 Some(partner) => clusters.add(&[partner, scored]),
@@ -189,7 +190,7 @@ impl Catalogue {
         for game in waiting.into_values().flatten() {
             clusters.add(&[game]);
         }
-        Meeting { evidence: clusters.evidence(), ..meeting }
+        HeadToHead { evidence: clusters.evidence(), ..meeting }
     }
 }
 
@@ -199,17 +200,17 @@ mod tests {
     use crate::Standings;
 
     /// Two players who never vary play 20 openings from both sides, `rounds` times over.
-    fn catalogue(rounds: u64) -> Catalogue {
-        let mut catalogue = Catalogue::default();
-        let players = ["one", "other"].map(|name| catalogue.enrol(name));
+    fn game_index(rounds: u64) -> GameIndex {
+        let mut game_index = GameIndex::default();
+        let players = ["one", "other"].map(|name| game_index.add_player(name));
         // All games of one side come first, so that no partners are neighbours.
         for side in [0, 1] {
             for pair in 0..20 * rounds {
-                let (id, opening) = (catalogue.games.len() as i64 + 1, pair % 20);
-                let course = 2 * opening + side as u64;
-                let winner = if course.is_multiple_of(3) { Side::First } else { Side::Second };
-                catalogue.origins.insert(id, Origin::new(&opening.to_string(), course));
-                catalogue.games.push(Heading {
+                let (id, opening) = (game_index.games.len() as i64 + 1, pair % 20);
+                let move_hash = 2 * opening + side as u64;
+                let winner = if move_hash.is_multiple_of(3) { Side::First } else { Side::Second };
+                game_index.origins.insert(id, GameKeys::new(&opening.to_string(), move_hash));
+                game_index.games.push(GameHeader {
                     id,
                     players: [players[side], players[1 - side]],
                     seed: Some(Seed(pair)),
@@ -218,12 +219,12 @@ mod tests {
                 });
             }
         }
-        catalogue
+        game_index
     }
 
     #[test]
     fn a_meeting_is_the_same_from_either_side() {
-        let meetings = catalogue(1).meetings();
+        let meetings = game_index(1).meetings();
         let [one, other] = [[0, 1], [1, 0]].map(|players| meetings[&players]);
         assert_eq!((one.results, other.results), ([20, 0, 20], [20, 0, 20]));
         assert_eq!([one.faults, one.opponent_faults, other.faults], [0, 1, 1]);
@@ -232,7 +233,7 @@ mod tests {
 
     #[test]
     fn repeated_games_narrow_neither_an_interval_nor_a_ratings_error() {
-        let [once, often] = [1, 25].map(catalogue);
+        let [once, often] = [1, 25].map(game_index);
         let [first, second] = [&once, &often].map(|it| it.meetings()[&[0, 1]].comparison());
         assert_eq!((second.repeats, second.effective_games), (960, 40));
         assert!((first.elo_error.unwrap() - second.elo_error.unwrap()).abs() < 1e-6);

@@ -25,12 +25,12 @@ pub(super) struct CpuTime {
 
 /// One limit on a guest's use of CPU time, as a leaky bucket.
 #[derive(Debug, Default)]
-struct Quota {
+struct CpuBudget {
     excess: Duration,
     is_enforced: bool,
 }
 
-impl Quota {
+impl CpuBudget {
     fn spend(&mut self, used: CpuTime, allowed: Duration) {
         // What is known late may be from another phase, and is no ground for a forfeit.
         let used = if self.is_enforced { used.seen } else { used.total };
@@ -42,22 +42,22 @@ impl Quota {
 }
 
 #[derive(Debug)]
-pub(super) struct Governor {
+pub(super) struct CpuLimiter {
     cores: usize,
     observed_at: Instant,
     observed: CpuTime,
-    on_turn: Quota,
-    off_turn: Quota,
+    on_turn: CpuBudget,
+    off_turn: CpuBudget,
 }
 
-impl Governor {
+impl CpuLimiter {
     pub fn new(cores: usize, now: Instant) -> Self {
         Self {
             cores,
             observed_at: now,
             observed: CpuTime::default(),
-            on_turn: Quota::default(),
-            off_turn: Quota::default(),
+            on_turn: CpuBudget::default(),
+            off_turn: CpuBudget::default(),
         }
     }
 
@@ -98,24 +98,24 @@ mod tests {
     use super::*;
 
     /// A guest with one core, after turns and waits of 50 ms in which it keeps so many cores busy.
-    fn after(turns: u32, on_turn: f64, off_turn: f64) -> Governor {
+    fn after(turns: u32, on_turn: f64, off_turn: f64) -> CpuLimiter {
         let step = Duration::from_millis(50);
         let mut now = Instant::now();
         let mut cpu = Duration::ZERO;
-        let mut governor = Governor::new(1, now);
+        let mut limiter = CpuLimiter::new(1, now);
         for _ in 0..turns {
             for (cores, is_on_turn) in [(on_turn, true), (off_turn, false)] {
                 now += step;
                 cpu += step.mul_f64(cores);
-                governor.observe(now, CpuTime { seen: cpu, total: cpu }, is_on_turn);
+                limiter.observe(now, CpuTime { seen: cpu, total: cpu }, is_on_turn);
             }
         }
-        governor
+        limiter
     }
 
     #[test]
     fn each_excess_gets_its_own_restraint_and_only_a_lasting_one_is_evasion() {
-        let verdict = |it: Governor| [it.confines(), it.suspends(), it.is_evaded()];
+        let verdict = |it: CpuLimiter| [it.confines(), it.suspends(), it.is_evaded()];
         assert_eq!(verdict(after(1000, 1.1, 0.1)), [false, false, false]);
         assert_eq!(verdict(after(1, 2.0, 0.0)), [true, false, false]);
         assert_eq!(verdict(after(1, 1.0, 1.0)), [false, true, false]);

@@ -5,20 +5,20 @@ use std::path::{Component, Path, PathBuf};
 
 use tetrarch_core::{Limit, Result, Rulebook, StopSignal};
 
-use super::{Entry, Kind};
-use crate::fingerprint::Sources;
+use super::{Entry, EntryKind};
+use crate::fingerprint::BotSources;
 use crate::guest::{GuestSpec, Sandbox};
-use crate::{Conditions, Contestant};
+use crate::{Conditions, RunningPlayer};
 
 /// Where a player's paths lead.
-pub struct Site {
+pub struct PathResolver {
     /// Relative paths start from this absolute one.
     pub home: PathBuf,
     /// A folder that stands for the root, and holds copies which take the place of the originals.
     pub copy: Option<PathBuf>,
 }
 
-impl Site {
+impl PathResolver {
     /// Where an absolute path lies within a copy.
     pub fn mirrored(path: &Path) -> PathBuf {
         let mut within = PathBuf::new();
@@ -43,7 +43,7 @@ impl Site {
 }
 
 /// A player whose paths have been resolved.
-pub struct Located {
+pub struct ResolvedEntry {
     /// The player, with absolute paths.
     pub entry: Entry,
     /// The files that are read when its spec is, such as weights.
@@ -51,17 +51,17 @@ pub struct Located {
     /// The folder that it names as its own.
     pub folder: Option<PathBuf>,
     /// Its kind and options, with no trace of where its files are.
-    pub essence: String,
-    site: Site,
+    pub canonical: String,
+    site: PathResolver,
 }
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-impl Located {
+impl ResolvedEntry {
     /// Parses a spec, and resolves its paths.
-    pub fn new(spec: &str, site: Site) -> Result<Self> {
+    pub fn new(spec: &str, site: PathResolver) -> Result<Self> {
         let (files, folder) = (RefCell::new(Vec::new()), RefCell::new(None));
         let entry = Entry::parse(spec, &|key, value| {
             let path = site.find(value);
@@ -75,31 +75,31 @@ impl Located {
             Some(path)
         })?;
         let (files, folder) = (files.into_inner(), folder.into_inner());
-        let mut located = Self { entry, files, folder, essence: String::new(), site };
-        located.essence = match located.entry.0.clone() {
-            Kind::BuiltIn(spec) => format!("{} {}", spec.name(), located.own_options()),
-            Kind::Own(own) => own.name,
-            Kind::Bot(mut bot) => {
-                let scripts = match located.site.find(&bot.path) {
+        let mut resolved = Self { entry, files, folder, canonical: String::new(), site };
+        resolved.canonical = match resolved.entry.0.clone() {
+            EntryKind::BuiltIn(spec) => format!("{} {}", spec.name(), resolved.own_options()),
+            EntryKind::Own(own) => own.name,
+            EntryKind::Bot(mut bot) => {
+                let scripts = match resolved.site.find(&bot.path) {
                     whole if whole.exists() => vec![whole],
                     _ => {
-                        bot.path.split([',', '+']).map(|it| located.site.find(it.trim())).collect()
+                        bot.path.split([',', '+']).map(|it| resolved.site.find(it.trim())).collect()
                     }
                 };
                 bot.path = Vec::from_iter(scripts.iter().map(|script| text(script))).join(",");
                 let names = Vec::from_iter(scripts.iter().filter_map(|script| script.file_name()));
-                located.entry.0 = Kind::Bot(bot);
-                format!("bot {names:?} {}", located.own_options())
+                resolved.entry.0 = EntryKind::Bot(bot);
+                format!("bot {names:?} {}", resolved.own_options())
             }
-            Kind::Guest(mut guest) => {
+            EntryKind::Guest(mut guest) => {
                 let words = shell_words::join(&guest.words);
-                located.place_words(&mut guest);
+                resolved.place_words(&mut guest);
                 let head = format!("{} {} {}", guest.protocol, guest.pass, guest.version);
-                located.entry.0 = Kind::Guest(guest);
-                format!("{head} {} {words}", located.own_options())
+                resolved.entry.0 = EntryKind::Guest(guest);
+                format!("{head} {} {words}", resolved.own_options())
             }
         };
-        Ok(located)
+        Ok(resolved)
     }
 
     /// The options that can change its play, in order, and without the names of files.
@@ -109,7 +109,7 @@ impl Located {
             let path = Path::new(&value);
             let is_file = path.is_absolute() && path.is_file();
             match key.to_lowercase().trim_start_matches("option.") {
-                "log" | "cwd" if matches!(self.entry.0, Kind::Bot(_)) => {}
+                "log" | "cwd" if matches!(self.entry.0, EntryKind::Bot(_)) => {}
                 "python" | "node" if is_file => {
                     options.push(format!("{key}={:?}", path.file_name()))
                 }
@@ -148,7 +148,7 @@ impl Located {
     }
 
     /// Where its files may be, if it runs in a process of its own.
-    pub fn sources(&self, rulebook: &dyn Rulebook) -> Result<Option<Sources>> {
+    pub fn sources(&self, rulebook: &dyn Rulebook) -> Result<Option<BotSources>> {
         let mut sources = self.entry.sources(rulebook, &self.site.home)?;
         if let Some(sources) = &mut sources {
             sources.own.extend(self.folder.clone());
@@ -164,7 +164,7 @@ impl Located {
         conditions: &Conditions,
         sandbox: Option<&Sandbox>,
         stop: &StopSignal,
-    ) -> Result<Contestant> {
+    ) -> Result<RunningPlayer> {
         let restarts = conditions.restart;
         let conditions = Conditions { restart: false, ..*conditions };
         self.entry.start_with(rulebook, limit, &conditions, stop, |guest| {

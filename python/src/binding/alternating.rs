@@ -10,14 +10,14 @@ use tetrarch_core::{
     Alternating, Encoding, Error, Game, History, Observation, Referee, Request, Result, Rulebook,
     Seed, Setup, Setups, Solvable,
 };
-use tetrarch_records::{Ending, Format, Found, Manner, Reader, Record, Writer};
+use tetrarch_records::{EndReason, Ending, Format, ReadItem, Reader, Record, Writer};
 
-use super::{Codec, Effort, Ground, Settings, claim_named, refuse};
+use super::{Codec, GameBinding, GameSettings, SolveLimits, claim_named, refuse};
 use crate::drawing;
-use crate::records::{Facts, Games, Losses, Original, Recorded};
+use crate::records::{Games, Losses, Original, RecordFields, Recorded};
 use crate::state::{Stage, State};
 
-pub(crate) struct Open<G>(Alternating<G>);
+pub(crate) struct AlternatingBinding<G>(Alternating<G>);
 
 impl<G: Game> Stage for History<G> {
     fn referee(&self) -> &dyn Referee {
@@ -51,8 +51,8 @@ fn history<G: Game>(state: &State) -> &History<G> {
     (&*state.stage as &dyn Any).downcast_ref().expect("this ground has made it")
 }
 
-impl<G: tetrarch_records::Recorded + Solvable + Encoding> Open<G> {
-    pub fn make(settings: Settings) -> Result<Arc<dyn Ground>> {
+impl<G: tetrarch_records::Recorded + Solvable + Encoding> AlternatingBinding<G> {
+    pub fn make(settings: GameSettings) -> Result<Arc<dyn GameBinding>> {
         refuse(G::NAME, "move_limit", settings.move_limit.is_some())?;
         let game = Alternating::<G>::default();
         let game = settings.rules.map_or(Ok(game), |name| game.under_rules(name))?;
@@ -66,18 +66,18 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Open<G> {
     fn state(self: Arc<Self>, history: History<G>) -> State {
         let moves = Vec::from_iter(history.moves().iter().map(ToString::to_string)).join(" ");
         let start = Arc::new(History::<G>::new(history.start().clone(), &[]));
-        State { ground: self, start, stage: Box::new(history), moves }
+        State { binding: self, start, stage: Box::new(history), moves }
     }
 
     fn recorded(&self, record: Record<G>) -> Result<Recorded> {
         let (details, ending) = (record.details.clone(), record.ending);
         let history = History::new(record.start().clone(), record.moves());
-        let facts = Facts {
+        let facts = RecordFields {
             id: record.id,
             players: details.players,
             date: details.date,
             event: details.event,
-            result: ending.map(|ending| Facts::word(&self.0, ending.winner)),
+            result: ending.map(|ending| RecordFields::word(&self.0, ending.winner)),
             reason: ending.map(|ending| ending.manner.name().to_owned()),
         };
         let state = self.under(&record.rules)?.state(history);
@@ -86,13 +86,13 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Open<G> {
 
     /// What was read with a game and has no field in Python is written too, where it still holds.
     fn record(&self, Recorded { state, facts, original }: &Recorded) -> Result<Record<G>> {
-        let (history, rules) = (history::<G>(state), state.ground.rulebook().rules());
+        let (history, rules) = (history::<G>(state), state.binding.rulebook().rules());
         let mut record = Record::new(history.start().clone(), history.moves().to_vec(), rules);
-        let manners = [Manner::Resigned, Manner::Time, Manner::Stated];
+        let manners = [EndReason::Resigned, EndReason::Time, EndReason::Stated];
         let manner = match facts.reason.as_deref() {
-            None | Some("finished") => Manner::Stated,
+            None | Some("finished") => EndReason::Stated,
             Some(name) => {
-                manners.into_iter().find(|it| it.name() == name).unwrap_or(Manner::Forfeit)
+                manners.into_iter().find(|it| it.name() == name).unwrap_or(EndReason::Forfeit)
             }
         };
         let mut stated = facts.winner(&self.0)?.map(|winner| Ending::new(winner, manner));
@@ -104,7 +104,7 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Open<G> {
                 stated = read.ending.filter(is_same).or(stated);
             }
         }
-        if record.ending.is_none() || manner != Manner::Stated {
+        if record.ending.is_none() || manner != EndReason::Stated {
             record.ending = stated.or(record.ending);
         }
         let details = &mut record.details;
@@ -114,7 +114,7 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Open<G> {
     }
 }
 
-impl<G: tetrarch_records::Recorded + Solvable + Encoding> Ground for Open<G> {
+impl<G: tetrarch_records::Recorded + Solvable + Encoding> GameBinding for AlternatingBinding<G> {
     fn rulebook(&self) -> &dyn Rulebook {
         &self.0
     }
@@ -146,7 +146,7 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Ground for Open<G> {
         Err(Error::input(format!("{} has openings, and no maps", G::NAME)))
     }
 
-    fn solve(&self, state: &State, effort: Effort) -> Result<Value> {
+    fn solve(&self, state: &State, effort: SolveLimits) -> Result<Value> {
         let request = Request::new(effort.limit, effort.stop);
         let mut solver = G::solver(effort.player, effort.resources)?;
         Ok(solver.solve(history::<G>(state).position(), &request).notes().into())
@@ -161,9 +161,9 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> Ground for Open<G> {
             reader = reader.in_variant(self.0.variant().name)?;
         }
         Ok(Box::new(reader.map(move |found| match found {
-            Found::Game(record) => self.recorded(record).map(Ok),
-            Found::Note(note) => Ok(Err(note)),
-            Found::Damaged(_, error) | Found::Unsupported(_, error) => Err(error),
+            ReadItem::Game(record) => self.recorded(record).map(Ok),
+            ReadItem::Note(note) => Ok(Err(note)),
+            ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error) => Err(error),
         })))
     }
 

@@ -17,28 +17,28 @@ use tetrarch_arena::GameRecord;
 use tetrarch_core::{Error, MapGame, Outcome, Result, Rulebook, Seat, Seed, Setup, Setups, Staged};
 use tetrarch_records::Recorded;
 
-use crate::Hall;
+use crate::AppState;
 use crate::call::Call;
-use crate::script::Script;
+use crate::replay::GameReplay;
 
-/// A game for a [`Hall`].
-pub struct Offering(pub(crate) Arc<dyn Venue>);
+/// A game for a [`AppState`].
+pub struct PageGame(pub(crate) Arc<dyn GameAdapter>);
 
-impl Offering {
+impl PageGame {
     /// A game with alternating turns, to play, study and watch.
     pub fn alternating<G: Recorded>() -> Self {
-        Self(Arc::new(alternating::Parlour::<G>::new()))
+        Self(Arc::new(alternating::AlternatingAdapter::<G>::new()))
     }
 
     /// A game on maps, to play and watch.
     pub fn on_maps<G: MapGame + 'static>() -> Self {
-        Self(Arc::new(maps::Field::<G>::new()))
+        Self(Arc::new(maps::MapAdapter::<G>::new()))
     }
 
     /// A stored game as a script for the [`site_player`](crate::site_player). A page that is opened
     /// from a disk may load scripts, but no other data.
     pub fn site_replay(&self, game: GameRecord) -> Result<String> {
-        let replay = Script::stored(&*self.0, game)?.replay(self.0.profile())?;
+        let replay = GameReplay::stored(&*self.0, game)?.replay(self.0.profile())?;
         let mut packer = GzEncoder::new(Vec::new(), Compression::new(4));
         let packed = packer.write_all(replay.to_string().as_bytes()).and_then(|()| packer.finish());
         Ok(format!(
@@ -50,7 +50,7 @@ impl Offering {
 
 /// What the page is told of a game.
 #[derive(Serialize)]
-pub(crate) struct Profile {
+pub(crate) struct GameProfile {
     pub name: &'static str,
     pub title: &'static str,
     pub sides: [&'static str; 2],
@@ -81,7 +81,7 @@ pub(crate) struct StudyProfile {
     pub textbook: Option<&'static str>,
 }
 
-impl Profile {
+impl GameProfile {
     pub fn seat_name(&self, seat: Seat) -> String {
         if self.has_teams {
             format!("agent {}", seat.0)
@@ -106,7 +106,7 @@ fn players(levels: u8, names: impl Iterator<Item = &'static str>) -> Vec<String>
 }
 
 /// A game under the rules, and on the board, that someone has chosen.
-pub(crate) struct Ground {
+pub(crate) struct ConfiguredGame {
     pub rulebook: Box<dyn Rulebook>,
     /// `None` if each game has a fresh map.
     pub start: Option<Arc<dyn Setup>>,
@@ -114,7 +114,7 @@ pub(crate) struct Ground {
     pub is_map: bool,
 }
 
-impl Ground {
+impl ConfiguredGame {
     /// Where a match's games start.
     pub fn setups(&self) -> Result<Setups> {
         match &self.start {
@@ -136,13 +136,13 @@ impl Ground {
 }
 
 /// What comes next in a file: a game, or something that its user should know.
-pub(crate) type Finding = Result<Script, String>;
+pub(crate) type Finding = Result<GameReplay, String>;
 
-pub(crate) trait Venue: Send + Sync {
-    fn profile(&self) -> &Profile;
+pub(crate) trait GameAdapter: Send + Sync {
+    fn profile(&self) -> &GameProfile;
 
     /// `board` is one of the profile's, and never a file.
-    fn ground(&self, rules: Option<&str>, board: Option<&str>) -> Result<Ground>;
+    fn configured(&self, rules: Option<&str>, board: Option<&str>) -> Result<ConfiguredGame>;
 
     /// A new game. `setup` must be a [`Setup`]'s own text, since other text could name a file.
     fn stage(&self, rules: &str, setup: &str, seed: Seed) -> Result<Box<dyn Staged>>;
@@ -150,7 +150,13 @@ pub(crate) trait Venue: Send + Sync {
     /// The games of a file.
     fn read<'a>(&self, bytes: &'a [u8]) -> Result<Box<dyn Iterator<Item = Finding> + 'a>>;
 
-    fn study(&self, _hall: &Hall, _verb: &str, _arguments: Value, _call: &Call) -> Result<Value> {
+    fn study(
+        &self,
+        _hall: &AppState,
+        _verb: &str,
+        _arguments: Value,
+        _call: &Call,
+    ) -> Result<Value> {
         Err(Error::input(format!("{} cannot be studied", self.profile().title)))
     }
 }

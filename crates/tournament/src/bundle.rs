@@ -13,8 +13,8 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 const MAX_FILES: usize = 5000;
 const MAX_DEPTH: usize = 32;
 
-/// By its name within a parcel, the place of each file or folder.
-pub(crate) type Contents = BTreeMap<PathBuf, PathBuf>;
+/// By its name within a bundle, the place of each file or folder.
+pub(crate) type BundleContents = BTreeMap<PathBuf, PathBuf>;
 
 fn too_many() -> Error {
     Error::input(format!("holds more than {MAX_FILES} files"))
@@ -25,7 +25,7 @@ fn too_large(megabytes: u64) -> Error {
 }
 
 /// A full disk is never a bot's fault.
-fn mishap(error: io::Error) -> Error {
+fn unpack_error(error: io::Error) -> Error {
     match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
             Error::Failure(format!("cannot copy a player's files: {error}; is the disk full?"))
@@ -71,7 +71,7 @@ pub(crate) fn portable(name: &Path) -> String {
     Vec::from_iter(name.iter().map(|part| part.to_string_lossy())).join("/")
 }
 
-pub(crate) fn pack(contents: &Contents, parcel: &Path, max_megabytes: u64) -> Result<()> {
+pub(crate) fn pack(contents: &BundleContents, bundle: &Path, max_megabytes: u64) -> Result<()> {
     let size = |file: &PathBuf| file.metadata().map_or(0, |it| it.len());
     if contents.len() > MAX_FILES {
         return Err(too_many());
@@ -81,11 +81,11 @@ pub(crate) fn pack(contents: &Contents, parcel: &Path, max_megabytes: u64) -> Re
     let unwritable = |error: &dyn std::fmt::Display| {
         Error::Failure(format!(
             "{}: cannot be written: {error}; is the disk full?",
-            parcel.display()
+            bundle.display()
         ))
     };
     let mut writer =
-        ZipWriter::new(BufWriter::new(File::create(parcel).map_err(|it| unwritable(&it))?));
+        ZipWriter::new(BufWriter::new(File::create(bundle).map_err(|it| unwritable(&it))?));
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     for (name, source) in contents.iter().filter(|(name, _)| !name.as_os_str().is_empty()) {
         if source.is_dir() {
@@ -139,10 +139,10 @@ pub(crate) fn unpack(archive: impl Read + Seek, folder: &Path, max_megabytes: u6
                 quoted(&name)
             )));
         } else if entry.is_dir() {
-            fs::create_dir_all(path).map_err(mishap)?;
+            fs::create_dir_all(path).map_err(unpack_error)?;
             continue;
         }
-        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(mishap)?;
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(unpack_error)?;
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(
@@ -150,8 +150,8 @@ pub(crate) fn unpack(archive: impl Read + Seek, folder: &Path, max_megabytes: u6
             0o644 | entry.unix_mode().unwrap_or(0) & 0o111,
         );
         let mut file =
-            options.write(true).create(true).truncate(true).open(path).map_err(mishap)?;
-        let written = io::copy(&mut entry.take(room + 1), &mut file).map_err(mishap)?;
+            options.write(true).create(true).truncate(true).open(path).map_err(unpack_error)?;
+        let written = io::copy(&mut entry.take(room + 1), &mut file).map_err(unpack_error)?;
         room = room.checked_sub(written).ok_or_else(|| too_large(max_megabytes))?;
     }
     Ok(())

@@ -1,13 +1,13 @@
 //! What differs between the shapes of game.
 
+mod alternating;
 mod on_maps;
-mod open;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use on_maps::OnMaps;
-pub(crate) use open::Open;
+pub(crate) use alternating::AlternatingBinding;
+pub(crate) use on_maps::MapBinding;
 use serde_json::Value;
 use tetrarch_core::files::Claim;
 use tetrarch_core::{
@@ -26,7 +26,7 @@ fn claim_named(path: &Path) -> Result<Claim> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Settings<'a> {
+pub(crate) struct GameSettings<'a> {
     pub rules: Option<&'a str>,
     pub variant: Option<&'a str>,
     pub move_limit: Option<u32>,
@@ -53,7 +53,7 @@ impl Codec {
     }
 }
 
-pub(crate) struct Effort<'a> {
+pub(crate) struct SolveLimits<'a> {
     pub player: &'a PlayerSpec,
     pub limit: Limit,
     pub resources: &'a Resources,
@@ -61,7 +61,7 @@ pub(crate) struct Effort<'a> {
 }
 
 /// A game under one set of rules.
-pub(crate) trait Ground: Send + Sync {
+pub(crate) trait GameBinding: Send + Sync {
     fn rulebook(&self) -> &dyn Rulebook;
 
     fn codec(&self) -> Codec;
@@ -90,7 +90,7 @@ pub(crate) trait Ground: Send + Sync {
 
     fn map(&self, name: &str) -> Result<Arc<dyn Setup>>;
 
-    fn solve(&self, state: &State, effort: Effort) -> Result<Value>;
+    fn solve(&self, state: &State, effort: SolveLimits) -> Result<Value>;
 
     /// `rules` overrides the file's own.
     fn read(self: Arc<Self>, path: &Path, rules: Option<&str>) -> Result<Games>;

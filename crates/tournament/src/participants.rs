@@ -3,104 +3,110 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use tetrarch_arena::{Database, Entrant};
+use tetrarch_arena::{Database, EntryStatus};
 use tetrarch_core::{Error, Limit, Result, Rulebook, Setups, quoted};
-use tetrarch_protocol::{Conditions, Entry, FileHistory, FileWatch, Identity, Version, identify};
+use tetrarch_protocol::{
+    BotVersion, Conditions, Entry, FileHistory, FileWatch, Identity, identify,
+};
 
+use crate::config::Sandboxed;
 use crate::listed::{ListedPlayer, ListedPlayers};
-use crate::plan::Sandboxed;
-use crate::submission::{self, Intake};
+use crate::submission::{self, SubmissionReader};
 use crate::task::Launch;
-use crate::{Format, Plan};
+use crate::{TournamentConfig, TournamentFormat};
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_NAME_CHARS: usize = 200;
 
-pub(crate) struct Competitor {
+pub(crate) struct Participant {
     pub name: String,
     /// Its code, options and limit, and the conditions that bear on it.
     pub content: Identity,
     /// The same, but for telling twins apart.
     pub identity: Identity,
     pub limit: Option<Limit>,
-    pub entrant: Entrant,
+    pub entrant: EntryStatus,
     pub launch: Launch,
 }
 
 /// What is known of the entries before play.
-pub(crate) struct Gathered {
+pub(crate) struct LoadedEntries {
     /// In the order of their names.
-    pub field: Vec<Competitor>,
+    pub participants: Vec<Participant>,
     /// What their organiser should know.
     pub notes: Vec<String>,
     /// The files of the listed guests, and how each of them is started.
     pub watch: FileWatch,
     pub watched: Vec<Launch>,
     /// The state of each submission.
-    pub submitted: Vec<Version>,
+    pub submitted: Vec<BotVersion>,
 }
 
 /// Gathers the entries, and packs the files of those that are to run as copies.
-pub(crate) struct Registrar<'a> {
-    pub plan: &'a Plan,
+pub(crate) struct EntryLoader<'a> {
+    pub config: &'a TournamentConfig,
     pub rulebook: &'a dyn Rulebook,
     pub setups: &'a Setups,
     pub conditions: &'a Conditions,
-    /// Where parcels go.
+    /// Where bundles go.
     pub folder: &'a Path,
     pub is_remote: bool,
     pub database: Option<&'a Database>,
 }
 
-impl Registrar<'_> {
-    pub fn gather(&self) -> Result<Gathered> {
-        let (plan, mut notes) = (self.plan, Vec::new());
-        let intake = Intake::new(self.rulebook, plan.submission_spec.as_deref());
+impl EntryLoader<'_> {
+    pub fn load(&self) -> Result<LoadedEntries> {
+        let (config, mut notes) = (self.config, Vec::new());
+        let reader = SubmissionReader::new(self.rulebook, config.submission_spec.as_deref());
         let submitted =
-            self.submitted(&intake, &mut notes).map_err(|it| plan.blame("submissions", it))?;
-        let listed = plan.listed.iter().map(|it| (it.name.as_str(), format!("line {}", it.line)));
+            self.submitted(&reader, &mut notes).map_err(|it| config.blame("submissions", it))?;
+        let listed = config.listed.iter().map(|it| (it.name.as_str(), format!("line {}", it.line)));
         let names = listed.chain(
             submitted.iter().map(|(name, path)| (name.as_str(), path.display().to_string())),
         );
         let names: Vec<_> = names.collect();
-        self.check_names(&names).map_err(|error| error.at(plan.path.display()))?;
+        self.check_names(&names).map_err(|error| error.at(config.path.display()))?;
         let names = Vec::from_iter(names.iter().map(|(name, _)| *name));
         let history = self.database.map(|it| it.file_history(&names)).transpose()?;
         let history = history.unwrap_or_default();
 
         let ListedPlayers { players, watch, watched } = ListedPlayers::read(self, &history)?;
         notes.extend_from_slice(watch.notices());
-        let mut gathered =
-            Gathered { field: Vec::new(), notes, watch, watched, submitted: Vec::new() };
+        let mut loaded = LoadedEntries {
+            participants: Vec::new(),
+            notes,
+            watch,
+            watched,
+            submitted: Vec::new(),
+        };
         for ListedPlayer { listed, content, limit, launch } in players {
-            let mut competitor = self.competitor(&listed.name, content, limit, launch);
-            competitor.entrant.is_staff = listed.is_staff;
-            gathered.field.push(competitor);
+            let mut participant = self.participant(&listed.name, content, limit, launch);
+            participant.entrant.is_staff = listed.is_staff;
+            loaded.participants.push(participant);
         }
-        let plain_intake = Intake::new(self.rulebook, None);
-        for listed in &plan.listed {
-            let Some(path) = listed.as_submission(&plan.home) else { continue };
+        let plain_reader = SubmissionReader::new(self.rulebook, None);
+        for listed in &config.listed {
+            let Some(path) = listed.as_submission(&config.home) else { continue };
             let taken =
-                self.submission(&plain_intake, &listed.name, &path, &history, &mut gathered, true);
-            let mut competitor = taken.map_err(|error| listed.blame(plan, error))?;
-            competitor.entrant.is_staff = listed.is_staff;
-            gathered.field.push(competitor);
+                self.submission(&plain_reader, &listed.name, &path, &history, &mut loaded, true);
+            let mut participant = taken.map_err(|error| listed.blame(config, error))?;
+            participant.entrant.is_staff = listed.is_staff;
+            loaded.participants.push(participant);
         }
         for (name, path) in &submitted {
-            let competitor =
-                self.submission(&intake, name, path, &history, &mut gathered, false)?;
-            gathered.field.push(competitor);
+            let participant = self.submission(&reader, name, path, &history, &mut loaded, false)?;
+            loaded.participants.push(participant);
         }
-        gathered.field.sort_by(|left, right| left.name.cmp(&right.name));
-        Ok(gathered)
+        loaded.participants.sort_by(|left, right| left.name.cmp(&right.name));
+        Ok(loaded)
     }
 
     fn submitted(
         &self,
-        intake: &Intake,
+        reader: &SubmissionReader,
         notes: &mut Vec<String>,
     ) -> Result<Vec<(String, PathBuf)>> {
-        let Some(folder) = &self.plan.submissions else { return Ok(Vec::new()) };
+        let Some(folder) = &self.config.submissions else { return Ok(Vec::new()) };
         let unreadable =
             |error| Error::input(format!("cannot be read: {error}")).at(folder.display());
         let entries = folder.read_dir().map_err(unreadable)?.map(|entry| entry.map(|it| it.path()));
@@ -113,7 +119,7 @@ impl Registrar<'_> {
             let name: String = name.trim().chars().take(MAX_NAME_CHARS).collect();
             if name.starts_with('.') || name.starts_with("__") {
                 continue;
-            } else if (path.is_file() || path.is_dir()) && intake.admits(&path) {
+            } else if (path.is_file() || path.is_dir()) && reader.admits(&path) {
                 found.push((name, path));
             } else {
                 notes.push(format!(
@@ -126,13 +132,15 @@ impl Registrar<'_> {
     }
 
     fn check_names(&self, names: &[(&str, String)]) -> Result<()> {
-        let staff = self.plan.listed.iter().filter(|listed| listed.is_staff).count();
+        let staff = self.config.listed.iter().filter(|listed| listed.is_staff).count();
         if !(2..=MAX_ENTRIES).contains(&names.len()) {
             let count = names.len();
             return Err(Error::input(format!(
                 "a tournament needs 2 to {MAX_ENTRIES} entries, in [[players]] or submissions, and has {count}"
             )));
-        } else if self.plan.format == Format::Gauntlet && !(1..names.len()).contains(&staff) {
+        } else if self.config.format == TournamentFormat::Gauntlet
+            && !(1..names.len()).contains(&staff)
+        {
             return Err(Error::input(
                 "a gauntlet needs a player with staff = true, and one without",
             ));
@@ -152,7 +160,7 @@ impl Registrar<'_> {
         Ok(())
     }
 
-    pub fn parcel(&self, number: usize) -> PathBuf {
+    pub fn bundle(&self, number: usize) -> PathBuf {
         self.folder.join(format!("{number}.zip"))
     }
 
@@ -161,7 +169,7 @@ impl Registrar<'_> {
         let Conditions { margin, timeout, memory_megabytes, restart, resources, .. } =
             self.conditions;
         let terms = if launch.is_guest {
-            let processes = if launch.is_sandboxed { self.plan.sandbox.processes } else { 0 };
+            let processes = if launch.is_sandboxed { self.config.sandbox.processes } else { 0 };
             format!("{} {memory_megabytes} {restart} {processes}", timeout.as_micros())
         } else {
             resources.hash_megabytes.to_string()
@@ -170,21 +178,21 @@ impl Registrar<'_> {
         identify(&[&own, format!("entry {terms} {} {limit}", margin.as_micros()).as_bytes()])
     }
 
-    fn competitor(
+    fn participant(
         &self,
         name: &str,
         own: Identity,
         limit: Option<Limit>,
         launch: Launch,
-    ) -> Competitor {
-        let limit = limit.or(self.plan.limit);
+    ) -> Participant {
+        let limit = limit.or(self.config.limit);
         let content = self.content(own, limit, &launch);
-        Competitor {
+        Participant {
             name: name.to_owned(),
             content,
             identity: content,
             limit,
-            entrant: Entrant::default(),
+            entrant: EntryStatus::default(),
             launch,
         }
     }
@@ -192,25 +200,25 @@ impl Registrar<'_> {
     /// One that cannot be taken in is broken, unless it is an archive that the organiser has listed.
     fn submission(
         &self,
-        intake: &Intake,
+        reader: &SubmissionReader,
         name: &str,
         path: &Path,
         history: &FileHistory,
-        gathered: &mut Gathered,
+        loaded: &mut LoadedEntries,
         is_listed: bool,
-    ) -> Result<Competitor> {
+    ) -> Result<Participant> {
         let scratch = crate::workspace::scratch(self.folder)?;
-        let parcel = self.parcel(gathered.field.len());
-        let taken = match Intake::open(path, scratch.path()) {
+        let bundle = self.bundle(loaded.participants.len());
+        let taken = match SubmissionReader::open(path, scratch.path()) {
             Err(error) if is_listed => return Err(error.at(path.display())),
-            opened => opened.and_then(|path| intake.take_in(&path, &parcel)),
+            opened => opened.and_then(|path| reader.take_in(&path, &bundle)),
         };
         let (spec, own, fault) = match taken {
             Ok(submission) => {
                 let own = submission.manifest.fingerprint(submission.spec.as_bytes());
                 let (version, changes) = history.compare(name, own, submission.shown_manifest());
-                gathered.notes.extend(changes.map(|changes| version.notice(&changes)));
-                gathered.submitted.push(version);
+                loaded.notes.extend(changes.map(|changes| version.notice(&changes)));
+                loaded.submitted.push(version);
                 (submission.spec, own, None)
             }
             Err(Error::Input(fault)) => {
@@ -219,31 +227,31 @@ impl Registrar<'_> {
             Err(error) => return Err(error),
         };
         let entry: Entry =
-            spec.parse().map_err(|error| self.plan.blame("submission_spec", error))?;
+            spec.parse().map_err(|error| self.config.blame("submission_spec", error))?;
         let launch = Launch {
             spec,
             home: Path::new("/").join(submission::HOME),
-            parcel: Some(parcel),
+            bundle: Some(bundle),
             is_guest: true,
-            is_sandboxed: self.plan.sandboxed != Sandboxed::Nobody,
+            is_sandboxed: self.config.sandboxed != Sandboxed::Nobody,
         };
-        let mut competitor = self.competitor(name, own, entry.limit(), launch);
-        competitor.entrant.fault = fault;
-        if self.plan.sandboxed == Sandboxed::Submissions {
-            self.keep_unsandboxed_games(&mut competitor, own)?;
+        let mut participant = self.participant(name, own, entry.limit(), launch);
+        participant.entrant.fault = fault;
+        if self.config.sandboxed == Sandboxed::Submissions {
+            self.keep_unsandboxed_games(&mut participant, own)?;
         }
-        Ok(competitor)
+        Ok(participant)
     }
 
     /// The games that a submission has played outside the sandbox stand, unless the file demands one.
-    fn keep_unsandboxed_games(&self, competitor: &mut Competitor, own: Identity) -> Result<()> {
+    fn keep_unsandboxed_games(&self, participant: &mut Participant, own: Identity) -> Result<()> {
         let Some(database) = self.database else { return Ok(()) };
-        let outside = Launch { is_sandboxed: false, ..competitor.launch.clone() };
-        let content = self.content(own, competitor.limit, &outside);
+        let outside = Launch { is_sandboxed: false, ..participant.launch.clone() };
+        let content = self.content(own, participant.limit, &outside);
         let first = twin_identity(content, 0);
         for identity in [first, broken_identity(first)] {
             if database.name_of(identity)?.is_some() {
-                competitor.content = content;
+                participant.content = content;
             }
         }
         Ok(())
@@ -262,13 +270,13 @@ pub(crate) fn broken_identity(identity: Identity) -> Identity {
 /// Gives entries of equal content an identity each: the one that their name had before, or else
 /// the first that is free.
 pub(crate) fn tell_twins_apart(
-    field: &mut [Competitor],
+    participants: &mut [Participant],
     database: Option<&Database>,
 ) -> Result<()> {
-    let mut families = BTreeMap::<_, Vec<&mut Competitor>>::new();
-    field
+    let mut families = BTreeMap::<_, Vec<&mut Participant>>::new();
+    participants
         .iter_mut()
-        .for_each(|competitor| families.entry(competitor.content).or_default().push(competitor));
+        .for_each(|participant| families.entry(participant.content).or_default().push(participant));
     for (content, twins) in families {
         let (mut former, mut identities) = (HashMap::new(), Vec::new());
         loop {

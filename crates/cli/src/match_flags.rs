@@ -11,25 +11,26 @@ use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
 use crate::arguments::{
-    Guests, Limits, Maps, Rules, hash_size, or_all_cores, refuse_flags, thread_count,
+    GuestFlags, LimitFlags, MapFlags, RulesFlags, hash_size, or_all_cores, refuse_flags,
+    thread_count,
 };
 use crate::commands::parse_file;
 use crate::games;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Terms {
+pub(crate) struct MatchFlags {
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 
     /// Each side's time for the game, and its increment, such as 10s+0.1s
     #[arg(long, conflicts_with = "Limits")]
     clock: Option<Clock>,
 
     #[command(flatten)]
-    pub rules: Rules,
+    pub rules: RulesFlags,
 
     #[command(flatten)]
-    pub maps: Maps,
+    pub maps: MapFlags,
 
     /// A file of games or positions, or with a map's name on each line, or none [default: balanced openings, or fresh maps]
     #[arg(long, value_name = "FILE", conflicts_with = "names")]
@@ -52,7 +53,7 @@ pub(crate) struct Terms {
     hash: usize,
 
     #[command(flatten)]
-    guests: Guests,
+    guests: GuestFlags,
 
     /// Start each guest afresh for every game
     #[arg(long, help_heading = "Guests")]
@@ -63,8 +64,8 @@ pub(crate) struct Terms {
     suspend: bool,
 }
 
-/// The game that [`Terms`] name, whatever its shape.
-pub(crate) struct Venue<'a> {
+/// The game that [`MatchFlags`] name, whatever its shape.
+pub(crate) struct MatchGame<'a> {
     pub rulebook: &'a dyn Rulebook,
     /// The openings or maps that the user has named.
     pub setups: Option<Setups>,
@@ -84,7 +85,7 @@ pub(crate) fn add_inputs_of(player: &Entry) -> Result<()> {
     parts.map(Path::new).filter(|path| path.is_file()).try_for_each(files::add_input)
 }
 
-impl Terms {
+impl MatchFlags {
     /// The set-ups of `--openings`, where `read` reads a file.
     fn openings(
         &self,
@@ -116,13 +117,13 @@ impl Terms {
 
     pub fn to_match<'a>(
         &self,
-        venue: &Venue<'a>,
+        match_game: &MatchGame<'a>,
         players: [Entry; 2],
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
         players.iter().try_for_each(add_inputs_of)?;
-        let rulebook = venue.rulebook;
-        let setups = venue.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
+        let rulebook = match_game.rulebook;
+        let setups = match_game.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, players, setups);
         contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
         contest.own_files.extend(self.openings.clone());

@@ -8,16 +8,16 @@ use tetrarch_core::{
     Alternating, History, Notes, Outcome, Reason, RecordedMove, Result, Rulebook, Score, Seed,
     Staged,
 };
-use tetrarch_records::{Annotation, Format, Found, Manner, Reader, Record, Recorded};
+use tetrarch_records::{Annotation, EndReason, Format, ReadItem, Reader, Record, Recorded};
 
-use super::{Finding, Ground, Profile, StudyProfile, Venue, players};
+use super::{ConfiguredGame, Finding, GameAdapter, GameProfile, StudyProfile, players};
 use crate::call::Call;
-use crate::script::{Conclusion, Script};
-use crate::{Hall, study};
+use crate::replay::{Conclusion, GameReplay};
+use crate::{AppState, study};
 
-pub(super) struct Parlour<G>(Profile, PhantomData<fn() -> G>);
+pub(super) struct AlternatingAdapter<G>(GameProfile, PhantomData<fn() -> G>);
 
-impl<G: Recorded> Parlour<G> {
+impl<G: Recorded> AlternatingAdapter<G> {
     pub fn new() -> Self {
         let format = |format: &Format| [format.to_string(), format.extension().to_owned()];
         let study = StudyProfile {
@@ -27,7 +27,7 @@ impl<G: Recorded> Parlour<G> {
             formats: G::FORMATS.iter().filter(|it| **it != Format::Wthor).map(format).collect(),
             textbook: G::sketch(&G::start()).map(|_| G::ADJUSTABLE_PLAYER),
         };
-        let profile = Profile {
+        let profile = GameProfile {
             name: G::NAME,
             title: G::TITLE,
             sides: G::SIDES.map(|side| side.name),
@@ -51,7 +51,7 @@ fn notes<M>(annotation: &Annotation<M>) -> Notes {
     notes.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
 }
 
-fn script<G: Recorded>(record: Record<G>) -> Script {
+fn script<G: Recorded>(record: Record<G>) -> GameReplay {
     let step = |(number, step): (usize, &G::Move)| RecordedMove {
         seat: None,
         name: step.to_string(),
@@ -59,16 +59,16 @@ fn script<G: Recorded>(record: Record<G>) -> Script {
     };
     let stage = Box::new(History::<G>::new(record.start().clone(), &[]));
     let mut script =
-        Script::new(stage, &record.rules, (1..).zip(record.moves()).map(step).collect());
+        GameReplay::new(stage, &record.rules, (1..).zip(record.moves()).map(step).collect());
     script.conclusion = record.ending.zip(record.result_text()).map(|(ending, text)| {
         let outcome = match ending.lead() {
             Some(lead) => Outcome { winner: ending.winner, score: Score::from_units(lead) },
             None => ending.winner.map_or(Outcome::DRAW, Outcome::won_by),
         };
         let forfeit = match ending.manner {
-            Manner::Resigned => Some(Reason::Resigned),
-            Manner::Time => Some(Reason::Time),
-            Manner::Forfeit => Some(Reason::Illegal),
+            EndReason::Resigned => Some(Reason::Resigned),
+            EndReason::Time => Some(Reason::Time),
+            EndReason::Forfeit => Some(Reason::Illegal),
             _ => None,
         };
         Conclusion { outcome, forfeit, text }
@@ -79,16 +79,16 @@ fn script<G: Recorded>(record: Record<G>) -> Script {
     script
 }
 
-impl<G: Recorded> Venue for Parlour<G> {
-    fn profile(&self) -> &Profile {
+impl<G: Recorded> GameAdapter for AlternatingAdapter<G> {
+    fn profile(&self) -> &GameProfile {
         &self.0
     }
 
-    fn ground(&self, rules: Option<&str>, board: Option<&str>) -> Result<Ground> {
+    fn configured(&self, rules: Option<&str>, board: Option<&str>) -> Result<ConfiguredGame> {
         let rulebook = Alternating::<G>::default().under_rules(rules.unwrap_or(G::RULES[0]))?;
         let rulebook = rulebook.in_variant(board.unwrap_or(G::VARIANTS[0].name))?;
         let start = Some(rulebook.parse_setup("")?);
-        Ok(Ground { rulebook: Box::new(rulebook), start, is_map: false })
+        Ok(ConfiguredGame { rulebook: Box::new(rulebook), start, is_map: false })
     }
 
     fn stage(&self, rules: &str, setup: &str, _: Seed) -> Result<Box<dyn Staged>> {
@@ -97,13 +97,13 @@ impl<G: Recorded> Venue for Parlour<G> {
 
     fn read<'a>(&self, bytes: &'a [u8]) -> Result<Box<dyn Iterator<Item = Finding> + 'a>> {
         Ok(Box::new(Reader::<G>::new(bytes, None).map(|found| match found {
-            Found::Game(record) => Ok(script(record)),
-            Found::Damaged(_, error) | Found::Unsupported(_, error) => Err(error.to_string()),
-            Found::Note(note) => Err(note),
+            ReadItem::Game(record) => Ok(script(record)),
+            ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error) => Err(error.to_string()),
+            ReadItem::Note(note) => Err(note),
         })))
     }
 
-    fn study(&self, hall: &Hall, verb: &str, arguments: Value, call: &Call) -> Result<Value> {
-        study::answer::<G>(hall, &self.0, verb, arguments, call)
+    fn study(&self, app: &AppState, verb: &str, arguments: Value, call: &Call) -> Result<Value> {
+        study::answer::<G>(app, &self.0, verb, arguments, call)
     }
 }

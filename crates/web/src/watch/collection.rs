@@ -4,15 +4,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tetrarch_arena::{Catalogue, Database, Heading, Origin, Selection};
+use tetrarch_arena::{Database, GameHeader, GameIndex, GameKeys, Selection};
 use tetrarch_core::{Error, Result, StopSignal};
 
-use super::contest::{Contest, Plan};
-use crate::Hall;
+use super::contest::{MatchPlan, PageMatch};
+use crate::AppState;
+use crate::adapter::GameAdapter;
+use crate::cache::lock;
 use crate::call::Call;
-use crate::rack::lock;
-use crate::script::Script;
-use crate::venue::Venue;
+use crate::replay::GameReplay;
 
 const MAX_FILE_GAMES: usize = 100_000;
 const MAX_NOTES: usize = 5;
@@ -22,96 +22,97 @@ enum Store {
     File(Arc<[u8]>),
 }
 
-pub(crate) struct Shelf {
-    pub venue: Arc<dyn Venue>,
+pub(crate) struct GameCollection {
+    pub adapter: Arc<dyn GameAdapter>,
     pub title: String,
     /// What was wrong with parts of a file.
     notes: Vec<String>,
-    catalogue: Mutex<Catalogue>,
+    game_index: Mutex<GameIndex>,
     store: Store,
     /// After the store, whose file it removes.
-    contest: Option<Contest>,
+    contest: Option<PageMatch>,
 }
 
 /// Of a game that has not been performed yet.
-fn origin(script: &Script) -> Origin {
+fn origin(script: &GameReplay) -> GameKeys {
     let (opening, mut course) = (script.stage.position(), DefaultHasher::new());
     opening.hash(&mut course);
     for step in &script.moves {
         step.name.hash(&mut course);
     }
-    Origin::new(&opening, course.finish())
+    GameKeys::new(&opening, course.finish())
 }
 
-impl Shelf {
+impl GameCollection {
     fn stored(
-        venue: Arc<dyn Venue>,
+        adapter: Arc<dyn GameAdapter>,
         title: String,
         database: Database,
-        contest: Option<Contest>,
+        contest: Option<PageMatch>,
     ) -> Self {
         let store = Store::Database(Mutex::new(database));
-        Self { venue, title, notes: Vec::new(), catalogue: Mutex::default(), store, contest }
+        Self { adapter, title, notes: Vec::new(), game_index: Mutex::default(), store, contest }
     }
 
-    pub fn of_database(path: &Path, hall: &Hall) -> Result<Self> {
+    pub fn of_database(path: &Path, app: &AppState) -> Result<Self> {
         let database = Database::open_any(path)?;
-        let venue = hall.venue(&database.game()?).map_err(|error| error.at(path.display()))?;
-        Ok(Self::stored(venue, path.display().to_string(), database, None))
+        let adapter = app.adapter(&database.game()?).map_err(|error| error.at(path.display()))?;
+        Ok(Self::stored(adapter, path.display().to_string(), database, None))
     }
 
-    pub(super) fn of_match(hall: &Hall, plan: Plan) -> Result<Self> {
-        let (venue, contest) = (hall.venue(&plan.game)?, Contest::new(hall, plan)?);
-        let database = Database::open_or_create(&contest.path(), venue.profile().name)?;
-        Ok(Self::stored(venue, contest.plan.players.join(" against "), database, Some(contest)))
+    pub(super) fn of_match(app: &AppState, plan: MatchPlan) -> Result<Self> {
+        let (adapter, contest) = (app.adapter(&plan.game)?, PageMatch::new(app, plan)?);
+        let database = Database::open_or_create(&contest.path(), adapter.profile().name)?;
+        Ok(Self::stored(adapter, contest.plan.players.join(" against "), database, Some(contest)))
     }
 
     /// A game's number is its place among those that could be read.
     pub(super) fn of_file(
-        venue: &Arc<dyn Venue>,
+        adapter: &Arc<dyn GameAdapter>,
         name: &str,
         bytes: &Arc<[u8]>,
         stop: &StopSignal,
     ) -> Result<Self> {
-        let (profile, mut catalogue, mut notes, mut id) =
-            (venue.profile(), Catalogue::default(), Vec::new(), 0);
-        for found in venue.read(bytes)?.take_while(|_| !stop.is_raised()) {
-            if catalogue.games.len() == MAX_FILE_GAMES {
+        let (profile, mut game_index, mut notes, mut id) =
+            (adapter.profile(), GameIndex::default(), Vec::new(), 0);
+        for found in adapter.read(bytes)?.take_while(|_| !stop.is_raised()) {
+            if game_index.games.len() == MAX_FILE_GAMES {
                 notes.insert(0, format!("only the first {MAX_FILE_GAMES} games are listed"));
                 break;
             }
             let heading = found.and_then(|mut script| {
                 id += 1;
-                catalogue.origins.insert(id, origin(&script));
+                game_index.origins.insert(id, origin(&script));
                 let played = script.perform(profile, |_, _| Ok(true));
                 let conclusion = played.map_err(|error| format!("game {id}: {error}"))?;
                 let named =
                     |side: usize| Some(&*script.players[side]).filter(|name| !name.is_empty());
-                Ok(Heading {
+                Ok(GameHeader {
                     id,
-                    players: [0, 1]
-                        .map(|side| catalogue.enrol(named(side).unwrap_or(profile.sides[side]))),
+                    players: [0, 1].map(|side| {
+                        game_index.add_player(named(side).unwrap_or(profile.sides[side]))
+                    }),
                     seed: None,
                     outcome: conclusion.as_ref().map(|it| it.outcome),
                     forfeit: conclusion.and_then(|it| it.forfeit),
                 })
             });
             match heading {
-                Ok(heading) => catalogue.games.push(heading),
+                Ok(heading) => game_index.games.push(heading),
                 Err(note) if notes.len() < MAX_NOTES => notes.push(note),
                 Err(_) => {}
             }
         }
-        if catalogue.games.is_empty() {
+        if game_index.games.is_empty() {
             let cause = notes.first().map(|note| format!(": {note}")).unwrap_or_default();
             return Err(Error::input(format!("it holds no game of {}{cause}", profile.title)));
         }
-        let (venue, store) = (Arc::clone(venue), Store::File(Arc::clone(bytes)));
+        let (adapter, store) = (Arc::clone(adapter), Store::File(Arc::clone(bytes)));
         Ok(Self {
-            venue,
+            adapter,
             title: name.to_owned(),
             notes,
-            catalogue: Mutex::new(catalogue),
+            game_index: Mutex::new(game_index),
             store,
             contest: None,
         })
@@ -127,7 +128,7 @@ impl Shelf {
 
     /// Whether it is a file of one game, with nothing to say about it.
     pub fn is_single(&self) -> bool {
-        self.notes.is_empty() && lock(&self.catalogue).games.len() == 1
+        self.notes.is_empty() && lock(&self.game_index).games.len() == 1
     }
 
     /// What was wrong with parts of a file, or why a match stopped.
@@ -142,30 +143,30 @@ impl Shelf {
         contest.map(|contest| contest.plan.games)
     }
 
-    pub fn run(&self, hall: &Hall, call: &Call) -> Result<()> {
-        self.contest.as_ref().ok_or_else(|| Error::input("that is no match"))?.run(hall, call)
+    pub fn run(&self, app: &AppState, call: &Call) -> Result<()> {
+        self.contest.as_ref().ok_or_else(|| Error::input("that is no match"))?.run(app, call)
     }
 
-    /// The catalogue, with up to `most` further games, and whether there may be more yet.
-    pub fn catalogue(&self, most: u32) -> Result<(MutexGuard<'_, Catalogue>, bool)> {
-        let mut catalogue = lock(&self.catalogue);
-        let known = catalogue.games.len();
+    /// The index, with up to `most` further games, and whether there may be more yet.
+    pub fn game_index(&self, most: u32) -> Result<(MutexGuard<'_, GameIndex>, bool)> {
+        let mut game_index = lock(&self.game_index);
+        let known = game_index.games.len();
         if let Store::Database(database) = &self.store {
-            lock(database).extend_catalogue(&mut catalogue, most)?;
+            lock(database).extend_index(&mut game_index, most)?;
         }
-        let is_cut_short = catalogue.games.len() - known == most as usize;
-        Ok((catalogue, is_cut_short))
+        let is_cut_short = game_index.games.len() - known == most as usize;
+        Ok((game_index, is_cut_short))
     }
 
-    pub fn script(&self, id: i64) -> Result<Script> {
+    pub fn script(&self, id: i64) -> Result<GameReplay> {
         let script = match &self.store {
             Store::File(bytes) => {
-                (1..).zip(self.venue.read(bytes)?.flatten()).find(|it| it.0 == id).map(|it| it.1)
+                (1..).zip(self.adapter.read(bytes)?.flatten()).find(|it| it.0 == id).map(|it| it.1)
             }
             Store::Database(database) => {
                 let mut found = None;
                 lock(database).for_each_game(Selection::One(id), |_, game| {
-                    Script::stored(&*self.venue, game).map(|script| found = Some(script))
+                    GameReplay::stored(&*self.adapter, game).map(|script| found = Some(script))
                 })?;
                 found
             }

@@ -10,25 +10,25 @@ use tetrarch_core::{
     Setup, Setups, Simultaneous, Spectacle, files, quoted,
 };
 
-use super::{Codec, Effort, Ground, Settings, claim_named, refuse};
+use super::{Codec, GameBinding, GameSettings, SolveLimits, claim_named, refuse};
 use crate::drawing;
-use crate::records::{Facts, Games, Losses, Recorded};
+use crate::records::{Games, Losses, RecordFields, Recorded};
 use crate::state::{Stage, State};
 
 const MAX_FILE_MEGABYTES: u64 = 64;
 const TRACE_VERSION: u32 = 1;
 
-type Solve = fn(&dyn Observation, Effort) -> Value;
+type Solve = fn(&dyn Observation, SolveLimits) -> Value;
 
-pub(crate) struct OnMaps<G> {
+pub(crate) struct MapBinding<G> {
     game: G,
     solve: Option<Solve>,
 }
 
 /// A game, with the set-up and seed of its start unless it comes from a file.
-struct Shown(Box<dyn Spectacle>, Option<(Arc<str>, Seed)>);
+struct MapStage(Box<dyn Spectacle>, Option<(Arc<str>, Seed)>);
 
-impl Shown {
+impl MapStage {
     fn of(stage: &dyn Stage) -> Self {
         let Self(game, origin) = (stage as &dyn Any).downcast_ref().expect("this ground made it");
         Self(game.duplicate(), origin.clone())
@@ -64,7 +64,7 @@ impl Shown {
     }
 }
 
-impl Stage for Shown {
+impl Stage for MapStage {
     fn referee(&self) -> &dyn Referee {
         &*self.0
     }
@@ -97,7 +97,7 @@ impl Stage for Shown {
     }
 }
 
-fn solution<G: Simultaneous>(observation: &dyn Observation, effort: Effort) -> Value {
+fn solution<G: Simultaneous>(observation: &dyn Observation, effort: SolveLimits) -> Value {
     let solution = G::solve(observation, effort.limit, effort.resources, effort.stop);
     let mut notes = json!({ "bounds": solution.bounds, "nodes": solution.nodes });
     match solution.equilibrium {
@@ -113,17 +113,17 @@ fn solution<G: Simultaneous>(observation: &dyn Observation, effort: Effort) -> V
     notes
 }
 
-impl<G: MapGame + Encoding + Send + 'static> OnMaps<G> {
-    fn new(settings: Settings, solve: Option<Solve>) -> Result<Arc<Self>> {
+impl<G: MapGame + Encoding + Send + 'static> MapBinding<G> {
+    fn new(settings: GameSettings, solve: Option<Solve>) -> Result<Arc<Self>> {
         refuse(G::NAME, "a variant", settings.variant.is_some())?;
         Ok(Arc::new(Self { game: G::configured(settings.rules, settings.move_limit)?, solve }))
     }
 
-    pub fn make(settings: Settings) -> Result<Arc<dyn Ground>> {
+    pub fn make(settings: GameSettings) -> Result<Arc<dyn GameBinding>> {
         Ok(Self::new(settings, None)?)
     }
 
-    pub fn make_solvable(settings: Settings) -> Result<Arc<dyn Ground>>
+    pub fn make_solvable(settings: GameSettings) -> Result<Arc<dyn GameBinding>>
     where
         G: Simultaneous,
     {
@@ -131,16 +131,21 @@ impl<G: MapGame + Encoding + Send + 'static> OnMaps<G> {
     }
 
     fn under(&self, rules: Option<&str>) -> Result<Arc<Self>> {
-        Self::new(Settings { rules, ..Settings::default() }, self.solve)
+        Self::new(GameSettings { rules, ..GameSettings::default() }, self.solve)
     }
 
-    fn state(self: Arc<Self>, game: Shown) -> State {
-        State { ground: self, stage: game.duplicate(), start: Arc::new(game), moves: String::new() }
+    fn state(self: Arc<Self>, game: MapStage) -> State {
+        State {
+            binding: self,
+            stage: game.duplicate(),
+            start: Arc::new(game),
+            moves: String::new(),
+        }
     }
 
     fn recorded(&self, id: u64, record: Record) -> Result<Recorded> {
         let state =
-            self.under(record.game.header()["rules"].as_str())?.state(Shown(record.game, None));
+            self.under(record.game.header()["rules"].as_str())?.state(MapStage(record.game, None));
         let replay = Replay {
             moves: &record.moves,
             may_end_illegally: record.may_end_illegally,
@@ -151,19 +156,19 @@ impl<G: MapGame + Encoding + Send + 'static> OnMaps<G> {
             Some(seat) => (Some(Some(seat.side().other())), "illegal"),
             None => (state.stage.referee().outcome().map(|outcome| outcome.winner), "finished"),
         };
-        let facts = Facts {
+        let facts = RecordFields {
             id,
             players: record.players.unwrap_or_default(),
-            result: winner.map(|winner| Facts::word(&self.game, winner)),
+            result: winner.map(|winner| RecordFields::word(&self.game, winner)),
             reason: winner.map(|_| reason.to_owned()),
-            ..Facts::default()
+            ..RecordFields::default()
         };
         Ok(Recorded { state, facts, original: None })
     }
 }
 
 fn trace(state: &State) -> Result<Vec<Value>> {
-    let (mut game, mut turns) = (Shown::of(&*state.start), Vec::new());
+    let (mut game, mut turns) = (MapStage::of(&*state.start), Vec::new());
     let mut header = game.0.header();
     header["version"] = TRACE_VERSION.into();
     for turn in state.moves.split_whitespace() {
@@ -173,7 +178,7 @@ fn trace(state: &State) -> Result<Vec<Value>> {
     Ok(game.0.trace(header, turns))
 }
 
-impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
+impl<G: MapGame + Encoding + Send + 'static> GameBinding for MapBinding<G> {
     fn rulebook(&self) -> &dyn Rulebook {
         &self.game
     }
@@ -198,13 +203,13 @@ impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
             (None, None) => self.game.any_map(seed)?.text().into(),
         };
         let game = self.game.spectacle(&setup, seed)?;
-        Ok(self.state(Shown(game, Some((setup, seed)))))
+        Ok(self.state(MapStage(game, Some((setup, seed)))))
     }
 
     fn restore(self: Arc<Self>, origin: &str, seed: Seed) -> Result<State> {
         let trace = origin.starts_with('{').then(|| G::read_records(origin.as_bytes(), None));
         match trace.transpose()?.and_then(|mut records| records.next()) {
-            Some(record) => Ok(self.state(Shown(record?.game, None))),
+            Some(record) => Ok(self.state(MapStage(record?.game, None))),
             None => self.start(Some(origin), None, seed),
         }
     }
@@ -227,7 +232,7 @@ impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
         self.game.map(name)
     }
 
-    fn solve(&self, state: &State, effort: Effort) -> Result<Value> {
+    fn solve(&self, state: &State, effort: SolveLimits) -> Result<Value> {
         let solve = self.solve.ok_or_else(|| Error::input(format!("{} has no solver", G::NAME)))?;
         Ok(solve(state.stage.duplicate().referee_mut().observe(Seat(0)), effort))
     }
@@ -251,7 +256,9 @@ impl<G: MapGame + Encoding + Send + 'static> Ground for OnMaps<G> {
         let text: String = traces.iter().flatten().map(|line| format!("{line}\n")).collect();
         claim_named(path)?.write(text.as_bytes())?;
         let mut losses = Losses::new();
-        for Facts { players, date, event, reason, .. } in games.iter().map(|game| &game.facts) {
+        for RecordFields { players, date, event, reason, .. } in
+            games.iter().map(|game| &game.facts)
+        {
             let forfeit = reason.as_deref().filter(|it| *it != "finished").unwrap_or_default();
             let given = [
                 ("names", &*players.concat()),

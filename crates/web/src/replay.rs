@@ -6,7 +6,7 @@ use tetrarch_core::{
     Error, Forfeit, Outcome, Reason, RecordedMove, Replay, Result, Seat, Side, Staged,
 };
 
-use crate::venue::{Profile, Venue};
+use crate::adapter::{GameAdapter, GameProfile};
 
 const MAX_REPLAY_MEGABYTES: usize = 64;
 
@@ -19,11 +19,11 @@ pub(crate) struct Conclusion {
 }
 
 impl Conclusion {
-    pub fn by_rules(profile: &Profile, stage: &dyn Staged) -> Option<Self> {
+    pub fn by_rules(profile: &GameProfile, stage: &dyn Staged) -> Option<Self> {
         Some(Self { outcome: stage.outcome()?, forfeit: None, text: profile.ending(stage)? })
     }
 
-    pub fn by_forfeit(profile: &Profile, loser: Side, forfeit: &Forfeit) -> Self {
+    pub fn by_forfeit(profile: &GameProfile, loser: Side, forfeit: &Forfeit) -> Self {
         let [winner, name] = [loser.other(), loser].map(|side| profile.sides[side.index()]);
         let text = format!("{winner} wins: {name} {}", forfeit.detail);
         Self { outcome: Outcome::won_by(loser.other()), forfeit: Some(forfeit.reason), text }
@@ -31,7 +31,7 @@ impl Conclusion {
 }
 
 /// Arrays hold the first side, then the second.
-pub(crate) struct Script {
+pub(crate) struct GameReplay {
     /// The game before the moves.
     pub stage: Box<dyn Staged>,
     pub rules: String,
@@ -46,23 +46,23 @@ pub(crate) struct Script {
 }
 
 /// The moves from the start, for the study. Only games that can be studied have them.
-pub(crate) fn line(profile: &Profile, stage: &mut dyn Staged, rules: &str) -> Option<Value> {
+pub(crate) fn line(profile: &GameProfile, stage: &mut dyn Staged, rules: &str) -> Option<Value> {
     let game = profile.study.as_ref().and_then(|_| stage.observe(Seat(0)).open_game())?;
     let moves = Vec::from_iter(game.moves.into_iter().map(|(_, name)| name));
     Some(json!({ "rules": rules, "start": game.start, "moves": moves }))
 }
 
-impl Script {
+impl GameReplay {
     pub fn new(stage: Box<dyn Staged>, rules: &str, moves: Vec<RecordedMove>) -> Self {
         let (players, facts, conclusion, logs) = Default::default();
         let rules = rules.to_owned();
         Self { stage, rules, moves, may_end_illegally: false, players, facts, conclusion, logs }
     }
 
-    pub fn stored(venue: &dyn Venue, game: GameRecord) -> Result<Self> {
-        let stage = venue.stage(&game.rules, &game.setup, game.referee_seed())?;
+    pub fn stored(adapter: &dyn GameAdapter, game: GameRecord) -> Result<Self> {
+        let stage = adapter.stage(&game.rules, &game.setup, game.referee_seed())?;
         let mut script = Self::new(stage, &game.rules, game.recorded_moves());
-        let (result, sides) = (&game.result, venue.profile().sides);
+        let (result, sides) = (&game.result, adapter.profile().sides);
         script.conclusion =
             result.forfeit_text(|side| sides[side.index()]).map(|text| Conclusion {
                 outcome: result.winner.map_or(Outcome::DRAW, Outcome::won_by),
@@ -70,7 +70,7 @@ impl Script {
                 text,
             });
         script.logs =
-            [0, 1].map(|side| [&*game.chatter[side], &game.errors[side]].join("\n").trim().into());
+            [0, 1].map(|side| [&*game.stdout[side], &game.errors[side]].join("\n").trim().into());
         let [first, second] = &game.limits;
         let [shown, other] = [first, second].map(|it| if it.is_empty() { "the usual" } else { it });
         let limits = if first == second { first.clone() } else { format!("{shown} and {other}") };
@@ -83,7 +83,7 @@ impl Script {
     /// Plays the moves, and calls `on_turn` after each turn. Returns how the game ended, if it has.
     pub fn perform(
         &mut self,
-        profile: &Profile,
+        profile: &GameProfile,
         mut on_turn: impl FnMut(&mut dyn Staged, &[(Seat, &RecordedMove)]) -> Result<bool>,
     ) -> Result<Option<Conclusion>> {
         let replay = Replay {
@@ -104,7 +104,7 @@ impl Script {
     }
 
     /// The whole game for the page. Each turn holds only what it changed of the scene.
-    pub fn replay(mut self, profile: &Profile) -> Result<Value> {
+    pub fn replay(mut self, profile: &GameProfile) -> Result<Value> {
         let (scenery, first) = (self.stage.scenery(), self.stage.scene(None));
         let (mut last, mut turns, mut bytes) = (first.clone(), Vec::new(), 0);
         let conclusion = self.perform(profile, |stage, moves| {

@@ -12,12 +12,12 @@ pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Things under names that cannot be guessed. When it is full, the one that was used least lately goes.
-pub(crate) struct Rack<T> {
+pub(crate) struct LruCache<T> {
     capacity: usize,
     items: Mutex<VecDeque<(String, Arc<T>)>>,
 }
 
-impl<T> Rack<T> {
+impl<T> LruCache<T> {
     pub fn new(capacity: usize) -> Self {
         Self { capacity, items: Mutex::default() }
     }
@@ -47,13 +47,13 @@ impl<T> Rack<T> {
 }
 
 /// A number of places. Whoever finds none is refused, and does not wait.
-pub(crate) struct Quota {
+pub(crate) struct Permits {
     most: usize,
     what: &'static str,
     places: Semaphore,
 }
 
-impl Quota {
+impl Permits {
     pub fn new(most: usize, what: &'static str) -> Self {
         Self { most, what, places: Semaphore::new(most) }
     }
@@ -76,12 +76,12 @@ mod tests {
 
     #[test]
     fn a_full_rack_drops_what_was_used_least_lately() {
-        let rack = Rack::new(2);
-        let [first, second] = [1, 2].map(|item| rack.add(item));
-        rack.get(&first);
-        let third = rack.add(3);
+        let cache = LruCache::new(2);
+        let [first, second] = [1, 2].map(|item| cache.add(item));
+        cache.get(&first);
+        let third = cache.add(3);
         assert_eq!(
-            [first, second, third].map(|name| rack.get(&name).map(|it| *it)),
+            [first, second, third].map(|name| cache.get(&name).map(|it| *it)),
             [Some(1), None, Some(3)]
         );
     }

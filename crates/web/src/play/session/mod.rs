@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use tetrarch_core::{
     Action, Error, Forfeit, Limit, Reason, RecordedMove, Result, Seat, Side, Staged, StopSignal,
 };
-use tetrarch_protocol::Contestant;
+use tetrarch_protocol::RunningPlayer;
 
 use super::clocks::Clocks;
-use super::terms::Terms;
-use crate::Hall;
-use crate::script::{self, Conclusion, Script};
-use crate::venue::Venue;
+use super::terms::SessionSettings;
+use crate::AppState;
+use crate::adapter::GameAdapter;
+use crate::replay::{self, Conclusion, GameReplay};
 
 struct PlayedTurn {
     moves: Vec<RecordedMove>,
@@ -24,14 +24,14 @@ struct PlayedTurn {
 }
 
 /// Arrays hold the first side, then the second.
-pub(crate) struct Sitting {
-    pub(super) venue: Arc<dyn Venue>,
-    terms: Terms,
+pub(crate) struct PlaySession {
+    pub(super) adapter: Arc<dyn GameAdapter>,
+    terms: SessionSettings,
     rules: String,
     setup: String,
     person: Seat,
     /// The person's own gives hints, and plays any other seat of that side.
-    contestants: [Contestant; 2],
+    running_players: [RunningPlayer; 2],
     stage: Box<dyn Staged>,
     /// Whether the stage and the players have followed the turns. An undo or an interruption ends that.
     is_in_step: bool,
@@ -45,31 +45,36 @@ pub(crate) struct Sitting {
     log: String,
 }
 
-impl Sitting {
-    pub(super) fn new(hall: &Hall, mut terms: Terms, stop: &StopSignal) -> Result<Self> {
-        let venue = hall.venue(&terms.game)?;
-        let (ground, setup) = terms.ground(&*venue)?;
-        let (rules, person) = (ground.rulebook.rules().to_owned(), Seat(terms.is_second.into()));
-        let mut conditions = hall.modest_conditions();
-        conditions.default_limit = Limit::Time(venue.profile().thinking);
+impl PlaySession {
+    pub(super) fn new(
+        app: &AppState,
+        mut terms: SessionSettings,
+        stop: &StopSignal,
+    ) -> Result<Self> {
+        let adapter = app.adapter(&terms.game)?;
+        let (configured, setup) = terms.configured(&*adapter)?;
+        let (rules, person) =
+            (configured.rulebook.rules().to_owned(), Seat(terms.is_second.into()));
+        let mut conditions = app.modest_conditions();
+        conditions.default_limit = Limit::Time(adapter.profile().thinking);
         let start = |name: &str| {
-            let entry = hall.player(&*venue, name)?;
-            entry.check_setup(&*ground.rulebook.parse_setup(&setup)?)?;
-            entry.start(&*ground.rulebook, None, &conditions, stop)
+            let entry = app.player(&*adapter, name)?;
+            entry.check_setup(&*configured.rulebook.parse_setup(&setup)?)?;
+            entry.start(&*configured.rulebook, None, &conditions, stop)
         };
-        let mut contestants = [start("best")?, start(&terms.opponent)?];
-        contestants.swap(0, person.side().index());
+        let mut running_players = [start("best")?, start(&terms.opponent)?];
+        running_players.swap(0, person.side().index());
         let (clocks, moves) =
             (terms.clock.map(Clocks::new).transpose()?, std::mem::take(&mut terms.moves));
-        let stage = venue.stage(&rules, &setup, terms.referee_seed())?;
+        let stage = adapter.stage(&rules, &setup, terms.referee_seed())?;
         let (turns, answers, advice, forfeit, log) = Default::default();
-        let mut sitting = Self {
-            venue,
+        let mut session = Self {
+            adapter,
             terms,
             rules,
             setup,
             person,
-            contestants,
+            running_players,
             stage,
             turns,
             answers,
@@ -80,7 +85,7 @@ impl Sitting {
             is_in_step: false,
             clocks_before: clocks,
         };
-        sitting.take_up(moves).map(|()| sitting)
+        session.take_up(moves).map(|()| session)
     }
 
     fn take_up(&mut self, names: Vec<String>) -> Result<()> {
@@ -106,9 +111,9 @@ impl Sitting {
     fn conclusion(&self) -> Option<Conclusion> {
         match &self.forfeit {
             Some((loser, forfeit)) => {
-                Some(Conclusion::by_forfeit(self.venue.profile(), *loser, forfeit))
+                Some(Conclusion::by_forfeit(self.adapter.profile(), *loser, forfeit))
             }
-            None => Conclusion::by_rules(self.venue.profile(), &*self.stage),
+            None => Conclusion::by_rules(self.adapter.profile(), &*self.stage),
         }
     }
 
@@ -199,15 +204,15 @@ impl Sitting {
     }
 
     /// The game from its start.
-    fn fresh_script(&self) -> Result<Script> {
-        let stage = self.venue.stage(&self.rules, &self.setup, self.terms.referee_seed())?;
+    fn fresh_script(&self) -> Result<GameReplay> {
+        let stage = self.adapter.stage(&self.rules, &self.setup, self.terms.referee_seed())?;
         let moves = self.turns.iter().flat_map(|turn| turn.moves.iter().cloned());
-        Ok(Script::new(stage, &self.rules, moves.collect()))
+        Ok(GameReplay::new(stage, &self.rules, moves.collect()))
     }
 
     /// All that the person may know.
     fn state(&mut self) -> Value {
-        let (venue, conclusion) = (Arc::clone(&self.venue), self.conclusion());
+        let (adapter, conclusion) = (Arc::clone(&self.adapter), self.conclusion());
         let legal = self.awaits_person().then(|| {
             let observation = self.stage.observe(self.person);
             Vec::from_iter(
@@ -221,8 +226,8 @@ impl Sitting {
             "scenery": self.stage.scenery(),
             "scene": self.stage.scene(conclusion.is_none().then_some(self.person.side())),
             "legal": legal,
-            "moves": (!venue.profile().has_teams).then(|| Vec::from_iter(moves)),
-            "line": script::line(venue.profile(), &mut *self.stage, &self.rules),
+            "moves": (!adapter.profile().has_teams).then(|| Vec::from_iter(moves)),
+            "line": replay::line(adapter.profile(), &mut *self.stage, &self.rules),
             "can_undo": self.turns.iter().any(|turn| turn.was_chosen),
             "clocks": self.clocks.map(Clocks::to_json),
             "winner": conclusion.as_ref().and_then(|it| it.outcome.winner).map(Side::index),
@@ -231,7 +236,7 @@ impl Sitting {
     }
 
     /// The whole game, with nothing hidden, once it is over.
-    pub(super) fn script(&self) -> Result<Script> {
+    pub(super) fn script(&self) -> Result<GameReplay> {
         let conclusion =
             self.conclusion().ok_or_else(|| Error::input("that game is not over yet"))?;
         let (mut script, other) = (self.fresh_script()?, self.person.side().other().index());

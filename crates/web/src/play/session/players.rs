@@ -1,4 +1,4 @@
-//! The players' part in a sitting: their moves, and their hints.
+//! The players' part in a session: their moves, and their hints.
 
 use std::cell::Cell;
 
@@ -7,15 +7,15 @@ use tetrarch_core::{
     Action, Briefing, Forfeit, Limit, Notes, RecordedMove, Result, Seat, Seed, Side, StopSignal,
     Turn,
 };
-use tetrarch_protocol::Contestant;
+use tetrarch_protocol::RunningPlayer;
 
-use super::Sitting;
+use super::PlaySession;
 use crate::call::Call;
 
 /// On a clock, a player takes at most this share of what it has left.
 const MOVES_TO_PLAN_FOR: u32 = 25;
 
-impl Sitting {
+impl PlaySession {
     pub(in crate::play) fn hint(&mut self, stop: &StopSignal) -> Result<Value> {
         if !self.awaits_person() {
             return Ok(Value::Null);
@@ -29,7 +29,7 @@ impl Sitting {
 
     fn ask(&mut self, seat: Seat, stop: &StopSignal) -> Result<(Action, RecordedMove), Forfeit> {
         let (observation, notes) = (self.stage.observe(seat), Cell::new(None));
-        let Contestant { agent, limit, .. } = &mut self.contestants[seat.side().index()];
+        let RunningPlayer { agent, limit, .. } = &mut self.running_players[seat.side().index()];
         let limit = &match (*limit, self.clocks) {
             (Limit::Time(usual), Some(clocks)) => {
                 Limit::Time(usual.min(clocks.left(seat.side()) / MOVES_TO_PLAN_FOR))
@@ -55,7 +55,9 @@ impl Sitting {
         let mut script = self.fresh_script()?;
         let seed = Seed(self.terms.seed);
         let mut forfeit = None;
-        for (side, Contestant { agent, .. }) in Side::BOTH.into_iter().zip(&mut self.contestants) {
+        for (side, RunningPlayer { agent, .. }) in
+            Side::BOTH.into_iter().zip(&mut self.running_players)
+        {
             let mut ready = agent.new_game(side, seed.child(side.index() as u64), stop);
             for seat in (0..=u8::MAX).map(Seat).filter(|seat| seat.side() == side) {
                 let Some(observation) = script.stage.briefing(seat) else { break };
@@ -65,7 +67,7 @@ impl Sitting {
             }
             forfeit = forfeit.or(ready.err().map(|forfeit| (side, forfeit)));
         }
-        script.perform(self.venue.profile(), |_, _| Ok(true))?;
+        script.perform(self.adapter.profile(), |_, _| Ok(true))?;
         (self.stage, self.answers, self.advice) = (script.stage, Vec::new(), None);
         self.is_in_step = !stop.is_raised();
         if let Some((side, forfeit)) = forfeit.filter(|_| self.is_in_step) {
@@ -82,7 +84,7 @@ impl Sitting {
         while let Some(seat) = self.next_seat().filter(|_| !call.stop.is_raised()) {
             if self.awaits_person() {
                 // A team is asked on the person's turn too, so that it misses nothing.
-                if self.venue.profile().has_teams {
+                if self.adapter.profile().has_teams {
                     self.hint(&call.stop)?;
                 }
                 self.run_clock(Some(seat.side()));
@@ -99,9 +101,9 @@ impl Sitting {
         }
         self.run_clock(None);
         if let Some(conclusion) = self.conclusion() {
-            let opponent = &mut self.contestants[self.person.side().other().index()].agent;
-            let aftermath = opponent.end_game(conclusion.outcome.winner);
-            self.log += &[aftermath.chatter, aftermath.errors].concat();
+            let opponent = &mut self.running_players[self.person.side().other().index()].agent;
+            let log = opponent.end_game(conclusion.outcome.winner);
+            self.log += &[log.stdout, log.errors].concat();
             call.update(&self.state());
         }
         Ok(())

@@ -34,8 +34,8 @@ function resultText({ is_finished: isFinished, winner, margin, forfeit }, { side
 }
 
 /** @param {Context} context */
-export function showShelf({ game, root, params, signal }) {
-  const shelf = params.get("shelf") ?? "";
+export function showCollection({ game, root, params, signal }) {
+  const collection = params.get("shelf") ?? "";
   const [listings, runs] = [new Lane(signal), new Lane(signal)];
   const whole = (/** @type {string} */ name) =>
     /^\d{1,9}$/.test(params.get(name) ?? "") ? Number(params.get(name)) : null;
@@ -97,7 +97,8 @@ export function showShelf({ game, root, params, signal }) {
       notes,
       listing.notes.map((note) => aside(`Note: ${note}`)),
     );
-    const link = (/** @type {Standing} */ { player }) => route(game.name, "games", { shelf, player });
+    const link = (/** @type {Standing} */ { player }) =>
+      route(game.name, "games", { shelf: collection, player });
     fill(results, listing.standings ? standingsTable(listing.standings, link) : resultsTable(listing));
     showChooser(listing);
     for (const option of shows.options)
@@ -105,7 +106,7 @@ export function showShelf({ game, root, params, signal }) {
     const name = (/** @type {ListedGame} */ listed, /** @type {number} */ side) =>
       el(listed.winner === side ? "strong" : "span", {}, players[listed.players[side]]);
     const rows = listing.games.map((listed) => {
-      const href = route(game.name, "replay", { shelf, number: listed.number });
+      const href = route(game.name, "replay", { shelf: collection, number: listed.number });
       return [
         el("a", { href }, `Game ${listed.number}`),
         name(listed, 0),
@@ -123,8 +124,8 @@ export function showShelf({ game, root, params, signal }) {
   }
 
   async function refresh() {
-    remember(route(game.name, "games", { shelf, ...filter, run: isRunning ? 1 : null }));
-    show(await listings.call("watch.list", { shelf, ...filter }, (first) => show(first, false)), true);
+    remember(route(game.name, "games", { shelf: collection, ...filter, run: isRunning ? 1 : null }));
+    show(await listings.call("watch.list", { collection, ...filter }, (first) => show(first, false)), true);
   }
 
   /** @param {boolean} isWanted */
@@ -133,7 +134,7 @@ export function showShelf({ game, root, params, signal }) {
     runs.cancel();
     await refresh();
     if (!isWanted) return;
-    await runs.call("watch.run", { shelf }, refresh).finally(() => {
+    await runs.call("watch.run", { collection }, refresh).finally(() => {
       isRunning = false;
       if (!signal.aborted) refresh();
     });

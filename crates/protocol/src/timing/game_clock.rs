@@ -6,14 +6,14 @@ use tetrarch_core::Limit;
 
 /// One side's limit during a game.
 #[derive(Debug, Clone, Copy)]
-pub struct Account {
+pub struct GameClock {
     /// What the player is told.
     pub limit: Limit,
     /// Time taken from the margin. It is owed, so that the margin is not there for every move.
     overdraft: Duration,
 }
 
-impl Account {
+impl GameClock {
     /// As a game begins.
     pub fn new(limit: Limit) -> Self {
         Self { limit, overdraft: Duration::ZERO }
@@ -43,8 +43,8 @@ mod tests {
         Duration::from_millis(count)
     }
 
-    fn account(clock: &str) -> Account {
-        Account::new(Limit::Clock(clock.parse().unwrap()))
+    fn account(clock: &str) -> GameClock {
+        GameClock::new(Limit::Clock(clock.parse().unwrap()))
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub(super) struct ExchangeTime {
     pub has_expired: bool,
 }
 
-pub(super) struct Link<'a> {
+pub(super) struct Exchange<'a> {
     /// By how much the host of a contest's bot should stretch its alarms, which count wall time.
     pub alarm_scale: f64,
     process: &'a mut Process,
@@ -48,7 +48,7 @@ pub(super) struct Link<'a> {
     last_ignored: Option<String>,
 }
 
-impl<'a> Link<'a> {
+impl<'a> Exchange<'a> {
     /// Begins the guest's turn.
     pub fn open(process: &'a mut Process, allowance: Allowance, stop: &'a StopSignal) -> Self {
         let start = process.begin_turn();
@@ -91,7 +91,7 @@ impl<'a> Link<'a> {
             match self.process.pipes.write(unsent, patience) {
                 Ok(length) => unsent = &unsent[length..],
                 Err(error) if error.kind() == ErrorKind::TimedOut => {}
-                Err(_) => return Err(self.process.post_mortem("closed its input")),
+                Err(_) => return Err(self.process.exit_forfeit("closed its input")),
             }
         }
         Ok(())
@@ -109,7 +109,7 @@ impl<'a> Link<'a> {
             match self.process.pipes.read(patience) {
                 Ok(bytes @ [_, ..]) => self.process.lines.push(bytes),
                 Err(error) if error.kind() == ErrorKind::TimedOut => {}
-                _ => return Err(self.process.post_mortem("closed its output")),
+                _ => return Err(self.process.exit_forfeit("closed its output")),
             }
         }
     }
@@ -128,8 +128,8 @@ impl<'a> Link<'a> {
     /// Logs a line that is no part of the protocol, or comes out of turn.
     pub fn ignore(&mut self, line: String) {
         if !line.is_empty() {
-            self.process.chatter.push(line.as_bytes());
-            self.process.chatter.push(b"\n");
+            self.process.stdout.push(line.as_bytes());
+            self.process.stdout.push(b"\n");
             self.last_ignored = Some(line);
         }
     }
@@ -162,12 +162,12 @@ impl<'a> Link<'a> {
             || self.process.pipes.is_input_closed();
     }
 
-    fn failure(&self, lapse: &str, advice: String) -> Forfeit {
+    fn failure(&self, failure: &str, advice: String) -> Forfeit {
         if self.process.exit_status().is_some() || self.process.pipes.is_input_closed() {
-            return self.process.post_mortem("closed its input");
+            return self.process.exit_forfeit("closed its input");
         }
         let (allowed, flag) = (self.allowance.time.as_secs_f64(), self.allowance.flag);
-        Reason::Time.because(format!("{lapse} within {allowed:.3} s (see {flag}){advice}"))
+        Reason::Time.because(format!("{failure} within {allowed:.3} s (see {flag}){advice}"))
     }
 
     fn advice(&self) -> String {

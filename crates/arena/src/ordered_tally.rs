@@ -13,7 +13,7 @@ use crate::{GameResult, Sprt, Tally};
 /// Repeats are noticed among this many different games, which keeps memory flat.
 const REMEMBERED_GAMES: usize = 100_000;
 
-pub(crate) struct Ledger {
+pub(crate) struct OrderedTally {
     pub tally: Tally,
     sprt: Option<Sprt>,
     games: u64,
@@ -22,21 +22,21 @@ pub(crate) struct Ledger {
     claimed: u64,
     /// The game that is to be counted next.
     due: u64,
-    early: BTreeMap<u64, Entry>,
+    early: BTreeMap<u64, FinishedGame>,
     /// The first game of a pair, and its number, until the second is counted.
     unpaired: Option<(u64, ScoredGame)>,
     clusters: Clusters,
 }
 
 /// A game that has ended.
-pub(crate) struct Entry {
+pub(crate) struct FinishedGame {
     /// A hash of its opening or map.
     pub opening: u64,
     pub result: GameResult,
     pub was_stored: bool,
 }
 
-impl Ledger {
+impl OrderedTally {
     /// `openings` is the length of the match's list, unless it makes fresh ones.
     pub fn new(games: u64, openings: Option<usize>, sprt: Option<Sprt>) -> Self {
         Self {
@@ -68,7 +68,7 @@ impl Ledger {
         self.games = self.games.min(self.claimed.max(1).next_multiple_of(2));
     }
 
-    pub fn enter(&mut self, game: u64, entry: Entry) {
+    pub fn enter(&mut self, game: u64, entry: FinishedGame) {
         if game != self.due {
             self.early.insert(game, entry);
             return;
@@ -92,15 +92,15 @@ impl Ledger {
         self.tally
     }
 
-    fn count(&mut self, game: u64, entry: &Entry) {
+    fn count(&mut self, game: u64, entry: &FinishedGame) {
         if self.has_concluded() {
             return;
         }
         let side_of_a = Side::BOTH[(game % 2) as usize];
         let half_points = self.tally.add(side_of_a, &entry.result);
         self.tally.stored += u64::from(entry.was_stored);
-        let course = entry.result.course;
-        let scored = ScoredGame { opening: entry.opening, course, side_of_a, half_points };
+        let move_hash = entry.result.move_hash;
+        let scored = ScoredGame { opening: entry.opening, move_hash, side_of_a, half_points };
         match self.unpaired.take_if(|(first, _)| *first / 2 == game / 2) {
             Some((_, first)) => self.count_pair([first, scored]),
             None => {
@@ -133,20 +133,20 @@ mod tests {
     use crate::{Decision, EloModel, Pairs};
 
     /// A wins two games in three.
-    fn entry(game: u64) -> Entry {
+    fn entry(game: u64) -> FinishedGame {
         let side_of_a = Side::BOTH[game as usize % 2];
         let winner = if game.is_multiple_of(3) { side_of_a.other() } else { side_of_a };
-        let result = GameResult { winner: Some(winner), course: game, ..GameResult::default() };
-        Entry { opening: game / 2, result, was_stored: false }
+        let result = GameResult { winner: Some(winner), move_hash: game, ..GameResult::default() };
+        FinishedGame { opening: game / 2, result, was_stored: false }
     }
 
     #[test]
     fn a_test_stops_at_the_same_game_in_any_order() {
         let sprt = Sprt::new(EloModel::Logistic, [0.0, 50.0], 0.05, 0.05).unwrap();
         let tally = |order: &mut dyn Iterator<Item = u64>| {
-            let mut ledger = Ledger::new(1000, None, Some(sprt));
-            order.for_each(|game| ledger.enter(game, entry(game)));
-            ledger.close()
+            let mut ordered_tally = OrderedTally::new(1000, None, Some(sprt));
+            order.for_each(|game| ordered_tally.enter(game, entry(game)));
+            ordered_tally.close()
         };
         let forwards = tally(&mut (0..1000));
         assert_eq!(forwards, tally(&mut (0..1000).rev()));
@@ -156,9 +156,9 @@ mod tests {
 
     #[test]
     fn games_beside_a_gap_are_counted_but_make_no_pair() {
-        let mut ledger = Ledger::new(6, None, None);
-        [0, 3, 4, 5].into_iter().for_each(|game| ledger.enter(game, entry(game)));
-        let tally = ledger.close();
+        let mut ordered_tally = OrderedTally::new(6, None, None);
+        [0, 3, 4, 5].into_iter().for_each(|game| ordered_tally.enter(game, entry(game)));
+        let tally = ordered_tally.close();
         assert_eq!((tally.wins, tally.losses, tally.pairs), (2, 2, Pairs([0, 0, 0, 0, 1])));
         assert_eq!((tally.evidence.games(), tally.evidence.openings()), (4, 3));
     }

@@ -5,18 +5,18 @@ use std::time::Duration;
 
 use tetrarch_core::{Error, MapGame, Record, Result, Seed, Side, Staged, quoted};
 
-use super::{Finding, Ground, Profile, Venue, players};
-use crate::script::Script;
+use super::{ConfiguredGame, Finding, GameAdapter, GameProfile, players};
+use crate::replay::GameReplay;
 
 /// The board that is a fresh map for each game.
 const ANY_MAP: &str = "random";
 
-pub(super) struct Field<G>(Profile, PhantomData<fn() -> G>);
+pub(super) struct MapAdapter<G>(GameProfile, PhantomData<fn() -> G>);
 
-impl<G: MapGame> Field<G> {
+impl<G: MapGame> MapAdapter<G> {
     pub fn new() -> Self {
         let game = G::default();
-        let profile = Profile {
+        let profile = GameProfile {
             name: G::NAME,
             title: game.title(),
             sides: Side::BOTH.map(|side| game.side_name(side)),
@@ -34,28 +34,28 @@ impl<G: MapGame> Field<G> {
     }
 }
 
-fn script<G: MapGame>(record: Record) -> Script {
+fn script<G: MapGame>(record: Record) -> GameReplay {
     let header = record.game.header();
     let usual = G::default();
     let rules = header["rules"].as_str().unwrap_or(usual.rules());
-    let mut script = Script::new(record.game, rules, record.moves);
+    let mut script = GameReplay::new(record.game, rules, record.moves);
     (script.players, script.may_end_illegally) =
         (record.players.unwrap_or_default(), record.may_end_illegally);
     script
 }
 
-impl<G: MapGame + 'static> Venue for Field<G> {
-    fn profile(&self) -> &Profile {
+impl<G: MapGame + 'static> GameAdapter for MapAdapter<G> {
+    fn profile(&self) -> &GameProfile {
         &self.0
     }
 
-    fn ground(&self, rules: Option<&str>, board: Option<&str>) -> Result<Ground> {
+    fn configured(&self, rules: Option<&str>, board: Option<&str>) -> Result<ConfiguredGame> {
         let (game, board) = (G::configured(rules, None)?, board.unwrap_or(self.0.boards[0]));
         if !self.0.boards.contains(&board) {
             return Err(Error::input(format!("there is no map {}", quoted(board))));
         }
         let start = (board != ANY_MAP).then(|| game.map(board)).transpose()?;
-        Ok(Ground { rulebook: Box::new(game), start, is_map: true })
+        Ok(ConfiguredGame { rulebook: Box::new(game), start, is_map: true })
     }
 
     fn stage(&self, rules: &str, setup: &str, seed: Seed) -> Result<Box<dyn Staged>> {

@@ -2,14 +2,14 @@
 
 use tetrarch_core::{Action, Briefing, Forfeit, OpenGame, Reason, Seed, Side, Turn, quoted};
 
-use super::link::Link;
+use super::exchange::Exchange;
 
-pub(super) trait Dialect: Send {
+pub(super) trait HostProtocol: Send {
     /// Opens the conversation with a fresh process, and sets its options. Returns what its user
     /// should know.
     fn greet(
         &mut self,
-        link: &mut Link,
+        exchange: &mut Exchange,
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit>;
 
@@ -18,32 +18,32 @@ pub(super) trait Dialect: Send {
         &[]
     }
 
-    fn new_game(&mut self, link: &mut Link, side: Side, seed: Seed) -> Result<(), Forfeit>;
+    fn new_game(&mut self, exchange: &mut Exchange, side: Side, seed: Seed) -> Result<(), Forfeit>;
 
-    fn brief(&mut self, _link: &mut Link, _briefing: &Briefing) -> Result<(), Forfeit> {
+    fn brief(&mut self, _link: &mut Exchange, _briefing: &Briefing) -> Result<(), Forfeit> {
         Ok(())
     }
 
-    fn ask(&mut self, link: &mut Link, turn: &Turn) -> Result<Answer, Forfeit>;
+    fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit>;
 
-    fn end_game(&mut self, _link: &mut Link, _winner: Option<Side>) -> Result<(), Forfeit> {
+    fn end_game(&mut self, _link: &mut Exchange, _winner: Option<Side>) -> Result<(), Forfeit> {
         Ok(())
     }
 
     /// The line that tells it to end.
-    fn farewell(&self) -> &'static str {
+    fn quit_command(&self) -> &'static str {
         "quit"
     }
 }
 
 /// A guest's move, not yet checked.
-pub(super) struct Answer {
+pub(super) struct MoveReply {
     /// Empty if the line names none.
     pub name: String,
     pub line: String,
 }
 
-impl Answer {
+impl MoveReply {
     pub fn action(self, turn: &Turn) -> Result<Action, Forfeit> {
         let cause = match turn.observation.parse_action(&self.name) {
             Ok(action) => return Ok(action),
@@ -63,9 +63,9 @@ pub(super) fn open_game(turn: &Turn) -> OpenGame {
 
 /// The moves that a guest with a board of its own has been told.
 #[derive(Debug, Default)]
-pub(super) struct Told(Option<Vec<(Side, String)>>);
+pub(super) struct SentMoves(Option<Vec<(Side, String)>>);
 
-impl Told {
+impl SentMoves {
     /// Takes `moves` as told. Returns those that are news, or `None` if the guest's board must be
     /// set up afresh.
     pub fn update<'a>(&mut self, moves: &'a [(Side, String)]) -> Option<&'a [(Side, String)]> {

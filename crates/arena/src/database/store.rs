@@ -1,72 +1,77 @@
 //! One match's use of a database: finding the games that it has, and adding the others.
 
 use tetrarch_core::{Result, Rulebook, StopSignal};
-use tetrarch_protocol::{Contestant, FileHistory, FileWatch, identify};
+use tetrarch_protocol::{FileHistory, FileWatch, RunningPlayer, identify};
 
-use super::writing::enrol;
-use super::{Database, Enrolled, Unsaved, identify_game};
-use crate::schedule::Fixture;
-use crate::table::Played;
+use super::writing::add_player;
+use super::{Database, StoredPlayer, UnsavedGame, identify_game};
+use crate::game_runner::PlayedGame;
+use crate::schedule::ScheduledGame;
 use crate::{GameResult, Match};
 
-pub(crate) struct Archive<'a> {
+pub(crate) struct MatchStore<'a> {
     database: Database,
     rulebook: &'a dyn Rulebook,
     /// A, then B.
-    players: [Enrolled; 2],
-    unsaved: Vec<Unsaved>,
+    players: [StoredPlayer; 2],
+    unsaved: Vec<UnsavedGame>,
 }
 
-impl<'a> Archive<'a> {
+impl<'a> MatchStore<'a> {
     pub fn new(
         database: Database,
         contest: &Match<'a>,
-        contestants: &[Contestant; 2],
+        running_players: &[RunningPlayer; 2],
         files: &FileWatch,
     ) -> Result<Self> {
         let mut identities = [0, 1].map(|player| {
             let settings = contest.players[player].settings(&contest.conditions);
-            let mut edition = contestants[player].agent.edition().into_bytes();
+            let mut edition = running_players[player].agent.edition().into_bytes();
             if files.has_files(player) {
                 edition.extend(files.fingerprint(player));
             }
             identify(&[settings.as_bytes(), &edition])
         });
         // Otherwise the two games of a pair between twins would be one.
-        if identities[0] == identities[1] && contestants[0].limit == contestants[1].limit {
+        if identities[0] == identities[1] && running_players[0].limit == running_players[1].limit {
             identities[1] = identify(&[&identities[1], b"twin"]);
         }
         let enrolled = |player: usize| {
             let (identity, spec) = (identities[player], contest.players[player].to_string());
-            let row = database.attempt(|connection| enrol(connection, identity, &spec))?;
-            let limit = contestants[player].limit.as_option().into();
-            Result::<_>::Ok(Enrolled { row, identity, limit })
+            let row = database.attempt(|connection| add_player(connection, identity, &spec))?;
+            let limit = running_players[player].limit.as_option().into();
+            Result::<_>::Ok(StoredPlayer { row, identity, limit })
         };
         let players = [enrolled(0)?, enrolled(1)?];
         Ok(Self { database, rulebook: contest.rulebook, players, unsaved: Vec::new() })
     }
 
     /// The result of the game, if an earlier run has stored it.
-    pub fn find(&self, fixture: &Fixture) -> Result<Option<GameResult>> {
-        let players = fixture.swap(self.players.each_ref());
+    pub fn find(&self, scheduled: &ScheduledGame) -> Result<Option<GameResult>> {
+        let players = scheduled.swap(self.players.each_ref());
         self.database.result_of(identify_game(
             self.rulebook,
-            fixture.setup.text(),
-            fixture.seed,
+            scheduled.setup.text(),
+            scheduled.seed,
             players,
         ))
     }
 
-    pub fn add(&mut self, fixture: Fixture, played: Played, stop: &StopSignal) -> Result<()> {
-        let players = fixture.swap(self.players.each_ref());
-        self.unsaved.push(Unsaved::new(
+    pub fn add(
+        &mut self,
+        scheduled: ScheduledGame,
+        played: PlayedGame,
+        stop: &StopSignal,
+    ) -> Result<()> {
+        let players = scheduled.swap(self.players.each_ref());
+        self.unsaved.push(UnsavedGame::new(
             self.rulebook,
-            fixture.setup.text(),
-            fixture.seed,
+            scheduled.setup.text(),
+            scheduled.seed,
             players,
             played,
         ));
-        if self.unsaved.len() < Unsaved::BATCH { Ok(()) } else { self.save(stop) }
+        if self.unsaved.len() < UnsavedGame::BATCH { Ok(()) } else { self.save(stop) }
     }
 
     pub fn save_file_history(&self, history: &FileHistory) -> Result<()> {

@@ -16,7 +16,7 @@ const USUAL_PROCESSES: u64 = 128;
 /// Who meets whom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Format {
+pub enum TournamentFormat {
     /// Everyone meets everyone.
     RoundRobin,
     /// Everyone else meets each of the staff.
@@ -25,7 +25,7 @@ pub enum Format {
     Swiss,
 }
 
-impl Format {
+impl TournamentFormat {
     /// Its name in prose.
     pub fn name(self) -> &'static str {
         match self {
@@ -66,7 +66,7 @@ pub(crate) struct Listed {
 /// What a tournament's file says. The game is yet to judge its rules, maps and openings.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Plan {
+pub struct TournamentConfig {
     /// The file itself, as it was named.
     pub path: PathBuf,
     /// The game's name.
@@ -76,7 +76,7 @@ pub struct Plan {
     /// Where its games are stored.
     pub database: PathBuf,
     /// Who meets whom.
-    pub format: Format,
+    pub format: TournamentFormat,
     /// The games of one meeting, half with each side, if the file says.
     pub(crate) games_per_pair: Option<u32>,
     /// For each player that has no limit of its own.
@@ -147,8 +147,8 @@ fn listed(mut keys: Keys, outer: &[&str], home: &Path) -> Result<Listed> {
 
 impl Listed {
     /// Puts the file, its line and its name in front of an error.
-    pub fn blame(&self, plan: &Plan, error: Error) -> Error {
-        error.at(format!("{}: line {}: {}", plan.path.display(), self.line, quoted(&self.name)))
+    pub fn blame(&self, config: &TournamentConfig, error: Error) -> Error {
+        error.at(format!("{}: line {}: {}", config.path.display(), self.line, quoted(&self.name)))
     }
 
     /// Its folder or archive, if it is listed as one and so is taken in as a submission is.
@@ -159,20 +159,22 @@ impl Listed {
     }
 }
 
-impl Plan {
+impl TournamentConfig {
     /// Reads a file. Errors name it, and the line.
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::decode_text(&files::read(path, MAX_MEGABYTES)?);
-        let plan = Self::parse(&text, path).map_err(|error| error.at(path.display()))?;
-        if plan.rounds.is_some() && plan.format != Format::Swiss {
-            return Err(plan.blame("rounds", Error::input("only format = \"swiss\" has rounds")));
-        } else if plan.games_per_pair.is_some_and(|games| games % 2 == 1) {
+        let config = Self::parse(&text, path).map_err(|error| error.at(path.display()))?;
+        if config.rounds.is_some() && config.format != TournamentFormat::Swiss {
+            return Err(config.blame("rounds", Error::input("only format = \"swiss\" has rounds")));
+        } else if config.games_per_pair.is_some_and(|games| games % 2 == 1) {
             let cause = Error::input("must be even, since half are played with each side");
-            return Err(plan.blame("games_per_pair", cause));
-        } else if plan.openings.is_some() && !plan.maps.is_empty() {
-            return Err(plan.blame("openings", Error::input("give maps or openings, and not both")));
+            return Err(config.blame("games_per_pair", cause));
+        } else if config.openings.is_some() && !config.maps.is_empty() {
+            return Err(
+                config.blame("openings", Error::input("give maps or openings, and not both"))
+            );
         }
-        Ok(plan)
+        Ok(config)
     }
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -205,12 +207,14 @@ impl Plan {
                 .filter_map(|folder| folder.canonicalize().ok())
                 .collect(),
         };
-        let mut plan = Self {
+        let mut config = Self {
             path: path.to_owned(),
             game: game.clone().unwrap_or_default(),
             title: keys.text("title")?.unwrap_or_else(|| stem.to_string()),
             database,
-            format: keys.parsed("format", Format::named)?.unwrap_or(Format::RoundRobin),
+            format: keys
+                .parsed("format", TournamentFormat::named)?
+                .unwrap_or(TournamentFormat::RoundRobin),
             games_per_pair: keys
                 .number("games_per_pair", 1..=MAX_GAMES_PER_PAIR)?
                 .map(|games| games as u32),
@@ -239,9 +243,9 @@ impl Plan {
         };
         let players = keys.tables("players")?;
         keys.finish(&[])?;
-        plan.listed = players
+        config.listed = players
             .into_iter()
-            .map(|it| listed(it, &keys.known, &plan.home))
+            .map(|it| listed(it, &keys.known, &config.home))
             .collect::<Result<_>>()?;
         if game.is_none() {
             return Err(Error::input("names no game; add a line such as game = \"othello\""));
@@ -249,12 +253,12 @@ impl Plan {
             let is_limit = |(key, _): &&(String, usize)| {
                 ["time", "depth", "nodes", "clock"].contains(&key.as_str())
             };
-            let line = plan.lines.iter().rfind(is_limit).map_or(1, |&(_, line)| line);
+            let line = config.lines.iter().rfind(is_limit).map_or(1, |&(_, line)| line);
             return Err(Error::input(format!(
                 "line {line}: give only one of time, depth, nodes and clock"
             )));
         }
-        Ok(plan)
+        Ok(config)
     }
 
     /// The specs that stand for the names of listed players, each with its number in the list.
