@@ -53,7 +53,7 @@ fn resources(threads: usize, hash: usize) -> Result<Resources> {
     })
 }
 
-/// The player, the limit, the threads, and the size of the table.
+/// The player, the limit, the threads, and the size of the transposition table.
 type MatchOptions = (String, GivenLimit, usize, usize);
 
 fn ask(

@@ -16,7 +16,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) type MainThreadCall = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
-/// An exception or a panic, from a signal or an errand, stops the work and is raised once that has
+/// An exception or a panic, from a signal or a call on this thread, stops the work and is raised once that has
 /// ended.
 pub(crate) fn wait_for<T: Send>(
     py: Python,
@@ -35,7 +35,7 @@ pub(crate) fn wait_for<T: Send>(
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => break,
             };
-            // After a failure, errands are dropped, which tells the threads that wait for them.
+            // After a failure, such calls are dropped, which tells the threads that wait for them.
             if matches!(attended, Ok(Ok(()))) {
                 attended = catch_unwind(AssertUnwindSafe(|| {
                     errand.map_or(Ok(()), |errand| errand(py))?;

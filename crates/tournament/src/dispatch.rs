@@ -100,7 +100,7 @@ impl<K> Dispatcher<K> {
         Ok(dispatch)
     }
 
-    /// Whether another task is needed, so that no hand has to wait.
+    /// Whether another task is needed, so that no worker has to wait.
     pub fn has_room(&self) -> bool {
         self.owed.len() < 2 * self.workers
     }
@@ -109,7 +109,7 @@ impl<K> Dispatcher<K> {
         self.owed.is_empty()
     }
 
-    /// The games for the next task: fewer towards the end, so that all hands finish together.
+    /// The games for the next task: fewer towards the end, so that all workers finish together.
     pub fn task_size(&self, games_left: usize) -> usize {
         let timely = match self.pace {
             _ if !self.is_remote => usize::MAX,

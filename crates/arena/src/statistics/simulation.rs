@@ -1,4 +1,4 @@
-//! Error rates and power, measured on simulated matches that go through the real ledger.
+//! Error rates and power, measured on simulated matches that go through the real `OrderedTally`.
 //!
 //! `cargo test --workspace --lib simulation -- --ignored --nocapture` prints the rates in the docs.
 

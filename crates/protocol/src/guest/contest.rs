@@ -67,7 +67,7 @@ impl ContestTimer {
         Allowance { time, flag: FLAG }
     }
 
-    /// `None` on a game clock, which the table keeps. A bot may swallow its alarm and play on.
+    /// `None` on a game clock, which the game runner keeps. A bot may swallow its alarm and play on.
     pub fn for_move(&self) -> Option<Allowance> {
         let time = if self.clocks.is_some() { 2 * self.alarm()? } else { ENDLESS };
         Some(Allowance { time, flag: FLAG })

@@ -75,7 +75,7 @@ fn show(command: &mut Command, paths: impl IntoIterator<Item: AsRef<OsStr>>) {
 }
 
 impl Sandbox {
-    /// The most threads that a guest's whole family may have.
+    /// The most threads that a guest's processes may have together.
     pub fn threads(&self) -> u64 {
         self.processes + OWN_PROCESSES
     }
