@@ -11,7 +11,7 @@ use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result, StopSignal, files};
 
-use crate::arguments::GlobalFlags;
+use crate::flags::GlobalFlags;
 
 /// The status by which shells know that Ctrl-C ended a program.
 pub(crate) const INTERRUPTED: u8 = 130;

@@ -1,84 +1,40 @@
 //! Tetrarch's command line, as a library, so that anyone's game gets every command.
+//!
+//! A `main` hands its list of [games](GameEntry) to [`run`]. Even with none, arguments are checked:
+//!
+//! ```
+//! let status = tetrarch_cli::run_with(&[], ["tetrarch", "perft", "chess"].map(Into::into));
+//! assert_eq!(status, 2);
+//! ```
 
 mod arguments;
 mod board;
 mod commands;
 mod console;
+mod flags;
+mod game_entry;
 mod games;
-mod match_flags;
+mod input_files;
 mod panics;
 mod picture;
-mod report;
+mod printing;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, GlobalFlags};
-use clap::builder::PossibleValuesParser;
+use arguments::{Arguments, Command};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
-use commands::tournament::TournamentGame;
+use commands::tournament::TournamentSupport;
 use console::Console;
-use tetrarch_core::{
-    Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable, files,
-};
-use tetrarch_records::Recorded;
-use tetrarch_tournament::TournamentConfig;
-use tetrarch_web::PageGame;
+use flags::GlobalFlags;
+pub use game_entry::GameEntry;
+use tetrarch_core::{Error, Result, files};
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
-
-/// A game that the commands can be run on.
-#[derive(Debug, Clone, Copy)]
-pub struct GameEntry {
-    name: &'static str,
-    run: fn(&Command, &Console) -> Result<()>,
-    own_command: Option<MapCommand>,
-    page_game: fn() -> PageGame,
-    ground: fn(&TournamentConfig) -> Result<TournamentGame>,
-}
-
-impl GameEntry {
-    /// The entry for `G`, under its [`NAME`](tetrarch_core::Game::NAME). It has every command but
-    /// `solve`, `train` and `book`.
-    pub fn new<G: Recorded>() -> Self {
-        Self {
-            name: G::NAME,
-            run: commands::run::<G>,
-            own_command: None,
-            page_game: PageGame::alternating::<G>,
-            ground: TournamentGame::alternating::<G>,
-        }
-    }
-
-    /// The same, with `solve` and `train`.
-    pub fn with_solver_and_training<G: Recorded + Solvable + Trainable>() -> Self {
-        Self { run: commands::run_with_solver_and_training::<G>, ..Self::new::<G>() }
-    }
-
-    /// The same, with `book` too.
-    pub fn with_book<G: Recorded + Solvable + Trainable + Booked>() -> Self {
-        Self { run: commands::run_with_book::<G>, ..Self::new::<G>() }
-    }
-
-    /// The entry for a game that is played on maps.
-    pub fn on_maps<G: MapGame + Trainable + 'static>() -> Self {
-        Self {
-            name: G::NAME,
-            run: commands::run_on_maps::<G>,
-            own_command: G::MAP_COMMAND,
-            page_game: PageGame::on_maps::<G>,
-            ground: TournamentGame::on_maps::<G>,
-        }
-    }
-
-    /// The entry for such a game whose turns are simultaneous, and whose positions can be studied.
-    pub fn simultaneous<G: Simultaneous + Trainable + 'static>() -> Self {
-        Self { run: commands::run_simultaneous::<G>, ..Self::on_maps::<G>() }
-    }
-}
 
 /// Reads the process's arguments, runs the command, and reports any error.
 pub fn run(games: &[GameEntry]) -> ExitCode {
@@ -90,17 +46,25 @@ pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsStrin
     console::survive_size_limits();
     files::track_inputs();
     parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
-        // A path may hold anything, but the message stays one harmless line.
+        // A path may hold anything, but the message stays one plain line.
         console::note(format!("error: {error}").replace(char::is_control, " "));
         if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
     })
 }
 
+/// Help offers only the games for which a command works. The others are refused with a reason.
+fn game_names(games: &[GameEntry], command: &str) -> PossibleValuesParser {
+    let value = |game: &GameEntry| {
+        PossibleValue::new(game.name).hide(game.missing_commands().contains(&command))
+    };
+    PossibleValuesParser::new(games.iter().map(value))
+}
+
 fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
-    let names = PossibleValuesParser::new(games.iter().map(|game| game.name));
     let own_commands = || games.iter().filter_map(|game| game.own_command);
     let interface = Arguments::command().subcommands(own_commands().map(commands::map::interface));
     let mut interface = interface.mut_subcommands(|command| {
+        let names = game_names(games, command.get_name());
         command.mut_args(|argument| match argument.get_id().as_str() {
             "game" => argument.value_parser(names.clone()).ignore_case(true),
             // So that `--depth -1` is refused as a depth, and not as an unknown flag.
@@ -128,12 +92,17 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         let games = games.iter().map(|game| (game.page_game)()).collect();
         commands::serve::run(games, arguments, &console)?;
     } else if let Command::Tournament(arguments) = &arguments.command {
-        commands::tournament::run(games, arguments, &console)?;
+        let games = Vec::from_iter(games.iter().map(|game| TournamentSupport {
+            name: game.name,
+            configure: game.tournament_game,
+            page_game: game.page_game,
+        }));
+        commands::tournament::run(&games, arguments, &console)?;
     } else if let Some((_, given)) = matches.subcommand()
         && let Some(name) = given.get_one::<String>("game")
         && let Some(game) = games.iter().find(|game| game.name.eq_ignore_ascii_case(name))
     {
-        (game.run)(&arguments.command, &console)?;
+        game.run(&arguments.command, &console)?;
     }
     Ok(if console.was_interrupted() { console::INTERRUPTED } else { SUCCESS })
 }

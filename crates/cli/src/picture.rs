@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use anstyle::{Ansi256Color, Style};
 use tetrarch_core::{Ink, Picture, Result, Tile};
+use tetrarch_report::sanitize;
 
-use crate::commands::printing::sanitize;
 use crate::console::Console;
 
 const FLOOR: Ansi256Color = Ansi256Color(16);

@@ -9,9 +9,14 @@ use tetrarch_othello::Othello;
 /// The games of the `tetrarch` command.
 pub fn games() -> [GameEntry; 4] {
     [
-        GameEntry::with_book::<Othello>(),
-        GameEntry::with_solver_and_training::<LinesOfAction>(),
-        GameEntry::on_maps::<Capture>(),
-        GameEntry::simultaneous::<Fruitbots>(),
+        GameEntry::new::<Othello>()
+            .with_solver::<Othello>()
+            .with_trainer::<Othello>()
+            .with_book::<Othello>(),
+        GameEntry::new::<LinesOfAction>()
+            .with_solver::<LinesOfAction>()
+            .with_trainer::<LinesOfAction>(),
+        GameEntry::on_maps::<Capture>().with_trainer::<Capture>(),
+        GameEntry::simultaneous::<Fruitbots>().with_trainer::<Fruitbots>(),
     ]
 }

@@ -8,9 +8,9 @@ use tetrarch_core::{
     Solvable,
 };
 
-use super::printing::{effort, rate, timed};
-use crate::arguments::{GameName, hash_size, refuse_flags, thread_count};
 use crate::console::{self, Console};
+use crate::flags::{GameName, hash_size, refuse_flags, thread_count};
+use crate::printing::{effort, rate, timed};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -50,7 +50,7 @@ impl Arguments {
 }
 
 /// For a game that has no problems of its own: a search from the start.
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
     let (kernel, stop) = (console.kernel, console.stop());
     let mut player = G::player(&arguments.player, &arguments.resources(console))?;
     let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
@@ -58,7 +58,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     measure(vec![("perft", Box::new(perft)), ("midgame", Box::new(search))], console)
 }
 
-pub(super) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
     let (kernel, stop) = (console.kernel, console.stop());
     let resources = arguments.resources(console);
     let mut solver = G::solver(&arguments.player, &resources)?;
@@ -83,7 +83,7 @@ pub(super) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Cons
     measure(parts, console)
 }
 
-pub(super) fn run_on_maps<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run_on_maps<G: MapGame>(arguments: &Arguments, console: &Console) -> Result<()> {
     let flags = [("--depth", arguments.depth.is_some()), ("--threads", arguments.threads > 1)];
     refuse_flags(G::NAME, &flags)?;
     let resources = arguments.resources(console);

@@ -9,16 +9,16 @@ use tetrarch_core::{
 };
 use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
+use tetrarch_report::sanitize;
 
 use super::opponent::Opponent;
-use super::printing::{choice_json, effort, names, note_texts, sanitize, thinking, timed};
 use super::replay::on_map::ending;
-use crate::arguments::{
-    GameName, GuestFlags, LimitFlags, PositionFlags, ResourceFlags, refuse_flags,
-};
 use crate::console::{self, Console};
+use crate::flags::position::PositionFlags;
+use crate::flags::{GameName, GuestFlags, LimitFlags, ResourceFlags, refuse_flags};
+use crate::printing::{choice_json, effort, names, note_texts, thinking, timed};
 
-pub(super) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
+pub(crate) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the search takes one second.")]
@@ -52,7 +52,7 @@ pub(crate) struct Arguments {
 }
 
 /// Asks for a move, with a spinner that shows the search.
-pub(super) fn think<G: Game>(
+pub(crate) fn think<G: Game>(
     player: &mut dyn Player<G>,
     position: &G::Position,
     limit: Limit,
@@ -63,7 +63,7 @@ pub(super) fn think<G: Game>(
     player.choose(position, &Request::new(limit, console.stop()).reporting(&show))
 }
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(DEFAULT_LIMIT);
     let Some(spec) = arguments.player.built_in() else {
         refuse_flags("a guest", &[("--multipv", arguments.multipv.is_some())])?;
@@ -180,7 +180,7 @@ fn answer_json(step: Option<&str>, notes: &Notes, time: Duration, position: &str
 }
 
 /// Asks any player for the first seat's move, and shows all that it notes.
-pub(super) fn run_simultaneous<G: Simultaneous>(
+pub(crate) fn run_simultaneous<G: Simultaneous>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {

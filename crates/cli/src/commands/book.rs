@@ -9,11 +9,12 @@ use serde_json::json;
 use tetrarch_core::files::{Checksum, Claim};
 use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result};
 use tetrarch_records::Recorded;
+use tetrarch_report::sanitize;
 
-use super::printing::{counted, sanitize};
-use crate::arguments::{GameName, RulesFlags, or_all_cores, thread_count};
 use crate::console::{self, Console};
+use crate::flags::{GameName, RulesFlags, or_all_cores, thread_count};
 use crate::games::Games;
+use crate::printing::counted;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(10 * 60);
 
@@ -114,7 +115,7 @@ impl<G: Booked + Recorded> BookRun<'_, G> {
     }
 }
 
-pub(super) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { output, positions, depth, learn, .. } = arguments;
     if positions.is_some_and(|count| count > G::MAX_BOOK_POSITIONS) {
         return Err(Error::input(format!("--positions: the limit is {}", G::MAX_BOOK_POSITIONS)));

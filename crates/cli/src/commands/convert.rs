@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use tetrarch_core::files::{self, Replacement};
 use tetrarch_core::{Error, Result};
 use tetrarch_records::{Format, Record, Recorded, Writer};
+use tetrarch_report::{Output, sanitize};
 
-use super::printing::{counted, sanitize};
-use crate::arguments::{GameName, RulesFlags};
 use crate::console::{self, Console};
+use crate::flags::{GameName, RulesFlags};
 use crate::games::Games;
-use crate::report::Output;
+use crate::printing::counted;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Target {
+pub(crate) struct Target {
     /// The file to write games to
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -57,7 +57,7 @@ pub(super) struct Target {
 }
 
 /// Games on their way to a file, or to standard output.
-pub(super) struct Export<'a> {
+pub(crate) struct Export<'a> {
     pub format: Format,
     writer: Writer,
     file: Option<Replacement>,
@@ -67,7 +67,7 @@ pub(super) struct Export<'a> {
 }
 
 /// Fails if writing `path` would destroy the games that are being read.
-pub(super) fn claim(path: PathBuf, source: &Path, may_replace: bool) -> Result<Output> {
+pub(crate) fn claim(path: PathBuf, source: &Path, may_replace: bool) -> Result<Output> {
     if source != "-" {
         files::add_input(source)?;
     }
@@ -147,7 +147,7 @@ impl<'a> Export<'a> {
     }
 }
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let mut export = Export::new::<G>(&arguments.target, &arguments.file, console)?;
     let stop = console.stop();
     let account = Games::new(&arguments.file, &arguments.rules).each::<G>(

@@ -6,8 +6,8 @@ use tetrarch_core::{Game, MapGame, PlayerSpec, Protocol, Result, Seed};
 use tetrarch_protocol::engine::{EngineSettings, Output, serve, serve_json};
 
 use super::best::DEFAULT_LIMIT;
-use crate::arguments::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 use crate::console::{self, Console};
+use crate::flags::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
     let (rulebook, protocol) =
         (arguments.rules.rulebook::<G>()?, arguments.protocol.unwrap_or(Protocol::Ugi));
     converse(arguments, protocol, console, |settings, input, output| {
@@ -47,7 +47,7 @@ pub(super) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
     })
 }
 
-pub(super) fn run_on_maps<G: MapGame + 'static>(
+pub(crate) fn run_on_maps<G: MapGame + 'static>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {

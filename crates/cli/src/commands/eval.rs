@@ -7,8 +7,9 @@ use tetrarch_core::{
 };
 use tetrarch_records::Recorded;
 
-use crate::arguments::{GameName, PositionFlags};
 use crate::console::Console;
+use crate::flags::GameName;
+use crate::flags::position::PositionFlags;
 use crate::{board, picture};
 
 #[derive(Debug, clap::Args)]
@@ -30,7 +31,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let game = arguments.place.history::<G>()?;
     let position = game.position().clone();
     let resources = Resources { kernel: console.kernel, ..Resources::default() };
@@ -45,7 +46,7 @@ pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     report(&evaluation, Layout { board, sides, is_over, decimals: 2 }, console)
 }
 
-pub(super) fn run_simultaneous<G: Simultaneous>(
+pub(crate) fn run_simultaneous<G: Simultaneous>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {

@@ -9,7 +9,7 @@ use tetrarch_lab::{Budget, TunedPlayer};
 use tetrarch_protocol::Entry;
 
 use crate::console::Console;
-use crate::match_flags::{MatchFlags, MatchGame, add_inputs_of};
+use crate::flags::matches::{MatchFlags, MatchGame, add_inputs_of};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Experiment {
@@ -74,12 +74,12 @@ impl Experiment {
 }
 
 /// A player's name for a heading.
-pub(super) fn short_name(player: &Entry) -> String {
+pub(crate) fn short_name(player: &Entry) -> String {
     player.built_in().map_or_else(|| player.to_string(), |spec| spec.name().to_owned())
 }
 
 /// The names of the piece-square tables that these parameters belong to.
-pub(super) fn tables(parameters: &[Parameter]) -> Vec<&'static str> {
+pub(crate) fn tables(parameters: &[Parameter]) -> Vec<&'static str> {
     let mut names: Vec<_> =
         parameters.iter().filter_map(|it| Some(it.squares.as_ref()?.0)).collect();
     names.dedup();
@@ -87,6 +87,6 @@ pub(super) fn tables(parameters: &[Parameter]) -> Vec<&'static str> {
 }
 
 /// Ctrl-C can fail a player that is starting, and that is no error.
-pub(super) fn unless_interrupted(result: Result<()>, console: &Console) -> Result<()> {
+pub(crate) fn unless_interrupted(result: Result<()>, console: &Console) -> Result<()> {
     if console.was_interrupted() { Ok(()) } else { result }
 }

@@ -7,8 +7,8 @@ use shell_words::quote;
 use tetrarch_core::files::Claim;
 use tetrarch_core::{ContestTemplate, Error, Result, Rulebook};
 
-use crate::arguments::GameName;
 use crate::console::Console;
+use crate::flags::GameName;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
@@ -88,7 +88,7 @@ impl Language {
     }
 }
 
-pub(super) fn run(
+pub(crate) fn run(
     rulebook: &dyn Rulebook,
     contest: Option<ContestTemplate>,
     arguments: &Arguments,

@@ -7,11 +7,12 @@ use tetrarch_core::{
     Reason, Result, Rulebook, Seat, Seed, Side, Turn,
 };
 use tetrarch_protocol::{Conditions, Entry, RunningPlayer};
+use tetrarch_report::sanitize;
 
-use super::printing::{last_lines, sanitize};
 use crate::console::{self, Console};
+use crate::printing::last_lines;
 
-pub(super) struct Opponent<'a> {
+pub(crate) struct Opponent<'a> {
     entry: &'a Entry,
     running: RunningPlayer,
     console: &'a Console,

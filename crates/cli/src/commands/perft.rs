@@ -4,9 +4,10 @@ use serde_json::json;
 use tetrarch_core::{Error, Result};
 use tetrarch_records::Recorded;
 
-use super::printing::{effort, timed};
-use crate::arguments::{GameName, PositionFlags};
 use crate::console::{self, Console};
+use crate::flags::GameName;
+use crate::flags::position::PositionFlags;
+use crate::printing::{effort, timed};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -21,7 +22,7 @@ pub(crate) struct Arguments {
     place: PositionFlags,
 }
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let depth = u8::try_from(arguments.depth).ok();
     let depth =
         depth.filter(|depth| (1..=G::MAX_PERFT_DEPTH).contains(depth)).ok_or_else(|| {

@@ -6,8 +6,8 @@ use serde_json::json;
 use tetrarch_core::{Resources, Result};
 use tetrarch_web::{AppState, PageGame, Secret, Server};
 
-use crate::arguments::{GuestFlags, or_all_cores, thread_count};
 use crate::console::{self, Console};
+use crate::flags::{GuestFlags, or_all_cores, thread_count};
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -8,9 +8,9 @@ use serde_json::{Map, json};
 use tetrarch_core::{Error, Result, Seed, Trainable, TrainingPlan};
 use tetrarch_lab::{InitialWeights, Training, TrainingRun};
 
-use super::printing::timed;
-use crate::arguments::{GameName, or_all_cores, thread_count};
 use crate::console::{self, Console};
+use crate::flags::{GameName, or_all_cores, thread_count};
+use crate::printing::timed;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "After a kill, the same command resumes from FILE.checkpoint.\n\
@@ -64,7 +64,7 @@ fn parse_rate(text: &str) -> Result<f32> {
     rate.ok_or_else(|| Error::input("a rate is a number from 0 to 1"))
 }
 
-pub(super) fn run<G: Trainable>(
+pub(crate) fn run<G: Trainable>(
     game: &str,
     arguments: &Arguments,
     console: &Console,

@@ -4,8 +4,8 @@ use serde_json::json;
 use tetrarch_core::{Error, PlayerSpec, Resources, Result, Rulebook};
 use tetrarch_lab::TunedPlayer;
 
-use crate::arguments::GameName;
 use crate::console::Console;
+use crate::flags::GameName;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch weights loa > mine.toml\n  \
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     player: Option<PlayerSpec>,
 }
 
-pub(super) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
     let spec = arguments.player.clone().map_or_else(|| rulebook.adjustable_player().parse(), Ok)?;
     let (name, own) = (spec.name(), rulebook.agent(&spec, &Resources::default())?.settings_file());
     let subject = TunedPlayer::new(rulebook, spec.to_string().parse()?, None)?;

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use tetrarch_core::{Game, Side};
 use tetrarch_records::{Record, Recorded};
+use tetrarch_report::Facts;
 
-use crate::commands::printing::{counted, names};
-use crate::report::Facts;
+use crate::printing::{counted, names};
 
 /// Its player's name, or else the side's.
 pub(crate) fn player_name<G: Game>(record: &Record<G>, side: Side) -> &str {

@@ -14,10 +14,11 @@ pub(crate) use stored::replay_stored;
 use tetrarch_arena::Database;
 use tetrarch_core::{Error, Result, files};
 use tetrarch_records::{ReadItem, Reader, Record, Recorded};
+use tetrarch_report::sanitize;
 
-use crate::arguments::RulesFlags;
-use crate::commands::printing::{counted, sanitize};
 use crate::console;
+use crate::flags::RulesFlags;
+use crate::printing::counted;
 
 /// A file that is no record would otherwise fill the screen.
 const MAX_NOTES: u64 = 10;

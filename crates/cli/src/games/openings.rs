@@ -8,7 +8,7 @@ use tetrarch_core::{Alternating, Error, Result, Rulebook, Setups};
 use tetrarch_records::{ReadItem, Recorded};
 
 use super::{Games, ReadReport};
-use crate::commands::printing::counted;
+use crate::printing::counted;
 
 const MAX_OPENINGS: usize = 1_000_000;
 /// How much of a whole game is its opening.

@@ -10,13 +10,13 @@ use serde_json::Value;
 use tetrarch_core::Result;
 use tetrarch_lab::{Ablation, AblationKind};
 use tetrarch_protocol::Entry;
+use tetrarch_report::{Output, sanitize};
 
 use super::lab::Experiment;
-use super::printing::{announce, sanitize};
-use crate::arguments::{GameName, game_count};
 use crate::console::{self, Console};
-use crate::match_flags::{MatchFlags, MatchGame};
-use crate::report::Output;
+use crate::flags::matches::{MatchFlags, MatchGame};
+use crate::flags::{GameName, game_count};
+use crate::printing::announce;
 
 const EXAMPLES: &str = "\
 For example:
@@ -84,7 +84,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
     let (Arguments { experiment, opponent, .. }, question, stop) =
         (arguments, arguments.question(), console.stop());
     let (subject, terms) =

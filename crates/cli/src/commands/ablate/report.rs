@@ -6,10 +6,9 @@ use tetrarch_arena::Match;
 use tetrarch_core::Limit;
 use tetrarch_lab::{AblationResult, OptionChange, TunedPlayer};
 use tetrarch_protocol::Entry;
+use tetrarch_report::{Bar, Facts, Output, Page, Plot, Table, sanitize};
 
 use crate::commands::lab::{short_name, tables};
-use crate::commands::printing::sanitize;
-use crate::report::{Bar, Facts, Output, Page, Plot, Table};
 
 pub(super) struct AblationSummary<'a> {
     pub subject: &'a TunedPlayer,

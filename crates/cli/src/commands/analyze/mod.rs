@@ -11,8 +11,8 @@ use tetrarch_core::{Error, History, PlayerSpec, Result, Review, files};
 use tetrarch_records::Recorded;
 
 use super::convert::{Export, Target, claim};
-use crate::arguments::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 use crate::console::{self, Console};
+use crate::flags::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 use crate::games::Games;
 
 #[derive(Debug, clap::Args)]
@@ -51,7 +51,7 @@ pub(crate) struct Arguments {
     machine: ResourceFlags,
 }
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { file, target, player, .. } = arguments;
     if player.name() != "best" {
         return Err(Error::input("only the player best can review"));

@@ -3,10 +3,10 @@
 use maud::html;
 use tetrarch_core::Side;
 use tetrarch_records::Recorded;
+use tetrarch_report::{Page, Plot, diagram};
 
 use super::report::{Report, better_line};
 use crate::games::{facts, player_name};
-use crate::report::{Page, Plot, diagram};
 
 const MAX_BOARDS: usize = 17;
 

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 use tetrarch_core::{Advantage, Certainty, Review, ReviewedMove, Score, Side};
 use tetrarch_records::{Format, Record, Recorded};
+use tetrarch_report::{Table, sanitize};
 
 use super::verdict;
-use crate::commands::printing::{names, sanitize};
 use crate::games::{facts, player_name, record_json};
-use crate::report::Table;
+use crate::printing::names;
 
 const SHOWN_PLIES: usize = 6;
 const MARKS: [(&str, &str); 3] = [("?!", "inaccuracies"), ("?", "mistakes"), ("??", "blunders")];

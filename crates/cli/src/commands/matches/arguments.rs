@@ -7,8 +7,8 @@ use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result};
 use tetrarch_protocol::Entry;
 
-use crate::arguments::{GameName, MAX_GAMES, game_count};
-use crate::match_flags::{MatchFlags, MatchGame};
+use crate::flags::matches::{MatchFlags, MatchGame};
+use crate::flags::{GameName, MAX_GAMES, game_count};
 
 const EXAMPLES: &str = "\
 A player is built in, as best or best:level=3, or is any program, as in

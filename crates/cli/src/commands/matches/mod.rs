@@ -1,21 +1,21 @@
 //! `match`: paired games between two players, and what the score shows.
 
 mod arguments;
-pub(super) mod page;
-pub(super) mod report;
+pub(crate) mod page;
+pub(crate) mod report;
 
 pub(crate) use arguments::Arguments;
 use report::Progress;
 use serde_json::json;
 use tetrarch_arena::MatchSummary;
 use tetrarch_core::{Error, Result, files};
+use tetrarch_report::Output;
 
-use super::printing::announce;
 use crate::console::Console;
-use crate::match_flags::MatchGame;
-use crate::report::Output;
+use crate::flags::matches::MatchGame;
+use crate::printing::announce;
 
-pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
     let mut contest = arguments.to_match(match_game, console.kernel)?;
     contest.database.clone_from(&arguments.db);
     let html =

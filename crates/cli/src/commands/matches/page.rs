@@ -1,8 +1,7 @@
 //! A match as a page.
 
 use tetrarch_arena::{Evidence, Match, Tally};
-
-use crate::report::{Bar, Facts, Page, Plot};
+use tetrarch_report::{Bar, Facts, Page, Plot};
 
 pub(super) fn page(contest: &Match, facts: &Facts, verdict: &str, tally: &Tally) -> String {
     let [a, b] = &contest.players;

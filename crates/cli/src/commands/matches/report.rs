@@ -5,11 +5,11 @@ use std::path::Path;
 use indicatif::ProgressBar;
 use tetrarch_arena::{Comparison, Fault, FaultSummary, Match, MatchSummary, Tally};
 use tetrarch_core::Limit;
+use tetrarch_report::{Facts, sanitize};
 
-use crate::arguments::MAX_GAMES;
-use crate::commands::printing::{last_lines, sanitize};
 use crate::console;
-use crate::report::Facts;
+use crate::flags::MAX_GAMES;
+use crate::printing::last_lines;
 
 const LABELS: [&str; 2] = ["A", "B"];
 

@@ -9,12 +9,12 @@ use tetrarch_records::Recorded;
 
 use super::input::Input;
 use super::{Arguments, parse_side};
-use crate::arguments::refuse_flags;
 use crate::board;
 use crate::commands::best::{DEFAULT_LIMIT, think};
 use crate::commands::opponent::Opponent;
-use crate::commands::printing::names;
 use crate::console::{self, Console};
+use crate::flags::refuse_flags;
+use crate::printing::names;
 
 const HELP: &str = "Type a move, or: moves, hint, undo, resign, quit, help.";
 /// A longer list of moves would not fit in the prompt.

@@ -1,8 +1,8 @@
 //! `play`: a person against any player, in the terminal or from a pipe.
 
-pub(super) mod alternating;
+pub(crate) mod alternating;
 mod input;
-pub(super) mod on_map;
+pub(crate) mod on_map;
 mod steering;
 
 use std::path::PathBuf;
@@ -11,7 +11,8 @@ use std::time::UNIX_EPOCH;
 use tetrarch_core::{Error, Result, Seed, Side, quoted};
 use tetrarch_protocol::Entry;
 
-use crate::arguments::{GameName, GuestFlags, LimitFlags, PositionFlags, ResourceFlags};
+use crate::flags::position::PositionFlags;
+use crate::flags::{GameName, GuestFlags, LimitFlags, ResourceFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the opponent takes one second a move, or 20ms on a map.")]
@@ -19,7 +20,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// The opponent: best:level=1 (a beginner's) to best:level=10, or any other player [default: the strongest]
+    /// The opponent: any player; othello, loa and fruit have best:level=1 (a beginner's) to best:level=10 [default: the strongest]
     #[arg(long, visible_alias = "opponent", value_name = "SPEC")]
     player: Option<Entry>,
 

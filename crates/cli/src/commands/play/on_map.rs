@@ -11,13 +11,14 @@ use tetrarch_core::{
     Turn,
 };
 use tetrarch_protocol::{Entry, RunningPlayer};
+use tetrarch_report::sanitize;
 
 use super::steering::{KeyCommand, KeyboardAgent};
 use super::{Arguments, parse_side};
-use crate::commands::printing::{last_lines, sanitize};
 use crate::commands::replay::on_map::{TRACE_VERSION, ending, with_notes};
 use crate::console::{self, Console};
 use crate::picture::Screen;
+use crate::printing::last_lines;
 
 /// Four agents think between one key and the next.
 const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_millis(20));

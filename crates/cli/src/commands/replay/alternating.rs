@@ -4,13 +4,14 @@ use serde_json::{Value, json};
 use tetrarch_arena::{Database, GameRecord, PlayedMove};
 use tetrarch_core::{Game, History, Result, Side};
 use tetrarch_records::Recorded;
+use tetrarch_report::sanitize;
 
 use super::{Arguments, for_each_stored, log_lines, players_json, recorded};
-use crate::arguments::{RulesFlags, refuse_flags};
 use crate::board;
-use crate::commands::printing::{names, notes_text, sanitize};
 use crate::console::Console;
+use crate::flags::{RulesFlags, refuse_flags};
 use crate::games::replay_stored;
+use crate::printing::{names, notes_text};
 
 /// A stored game, and the same with its opening, as the rules have replayed it.
 struct CheckedGame<G: Game> {

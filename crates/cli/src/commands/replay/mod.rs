@@ -1,7 +1,7 @@
 //! `replay`: recorded games, each played again under the rules.
 
-pub(super) mod alternating;
-pub(super) mod on_map;
+pub(crate) mod alternating;
+pub(crate) mod on_map;
 mod recorded;
 
 use std::path::PathBuf;
@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tetrarch_arena::{Database, GameRecord, Selection};
 use tetrarch_core::{Error, Result, Side};
+use tetrarch_report::sanitize;
 
-use super::printing::sanitize;
-use crate::arguments::{GameName, RulesFlags};
 use crate::console::{self, Console};
+use crate::flags::{GameName, RulesFlags};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {

@@ -6,13 +6,14 @@ use tetrarch_core::{
     Error, MapGame, Notes, Record, RecordedMove, Replay, Result, Rulebook, Seat, Side, Spectacle,
     files,
 };
+use tetrarch_report::sanitize;
 
 use super::{Arguments, for_each_stored, log_lines, players_json};
-use crate::arguments::refuse_flags;
-use crate::commands::printing::{notes_text, sanitize};
-use crate::commands::{MAX_FILE_MEGABYTES, read_file};
 use crate::console::{self, Console};
+use crate::flags::refuse_flags;
+use crate::input_files::{MAX_FILE_MEGABYTES, read_file};
 use crate::picture::{self, Screen};
+use crate::printing::notes_text;
 
 /// That of the traces that we write of our own games.
 pub(crate) const TRACE_VERSION: u32 = 1;

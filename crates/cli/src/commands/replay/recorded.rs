@@ -6,18 +6,19 @@ use std::ops::ControlFlow;
 use serde_json::json;
 use tetrarch_core::{Result, Side};
 use tetrarch_records::{Record, Recorded};
+use tetrarch_report::sanitize;
 
 use super::Arguments;
-use crate::arguments::refuse_flags;
 use crate::board;
-use crate::commands::printing::{counted, sanitize};
 use crate::console::Console;
+use crate::flags::refuse_flags;
 use crate::games::{Games, ending_text, facts, player_name, record_json};
+use crate::printing::counted;
 
 /// Lines are printed in batches of about this size, since an archive has millions.
 const BATCH_BYTES: usize = 1 << 15;
 
-pub(super) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
     refuse_flags("a file of records", &[("--faults", arguments.faults)])?;
     let games = Games::new(&arguments.file, &arguments.rules);
     if arguments.id.is_some() || arguments.boards {

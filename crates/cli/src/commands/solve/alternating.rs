@@ -11,10 +11,10 @@ use tetrarch_core::{
 use tetrarch_records::Recorded;
 
 use super::Arguments;
-use crate::arguments::refuse_flags;
-use crate::commands::parse_file;
-use crate::commands::printing::{choice_json, effort, names, thinking, timed};
 use crate::console::{self, Console};
+use crate::flags::refuse_flags;
+use crate::input_files::parse_file;
+use crate::printing::{choice_json, effort, names, thinking, timed};
 
 const SHOWN_PLIES: usize = 8;
 

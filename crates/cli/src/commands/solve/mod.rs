@@ -1,13 +1,14 @@
 //! `solve`: the result of perfect play.
 
-pub(super) mod alternating;
-pub(super) mod simultaneous;
+pub(crate) mod alternating;
+pub(crate) mod simultaneous;
 
 use std::path::PathBuf;
 
 use tetrarch_core::{Limit, PlayerSpec};
 
-use crate::arguments::{GameName, LimitFlags, PositionFlags, ResourceFlags};
+use crate::flags::position::PositionFlags;
+use crate::flags::{GameName, LimitFlags, ResourceFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use tetrarch_core::{Certainty, Error, Limit, Result, Seat, Side, Simultaneous, Solution, files};
 
 use super::Arguments;
-use crate::arguments::refuse_flags;
-use crate::commands::parse_file;
-use crate::commands::printing::{effort, timed};
 use crate::console::{self, Console};
+use crate::flags::refuse_flags;
+use crate::input_files::parse_file;
+use crate::printing::{effort, timed};
 
 fn columns([number, value, bounds, seconds, play]: [&str; 5]) -> String {
     format!("{number:>4}  {value:>5}  {bounds:<10}  {seconds:>8}  {play}")

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use tetrarch_core::Result;
+use tetrarch_report::sanitize;
 use tetrarch_tournament::TournamentConfig;
 
 use super::sheets::Sheets;
 use super::site::{Site, SiteSources};
-use crate::commands::printing::sanitize;
 use crate::console::Console;
 
 #[derive(Debug, clap::Args)]

@@ -6,9 +6,19 @@ use tetrarch_arena::parse_setups;
 use tetrarch_core::{Alternating, Error, MapGame, Result, Rulebook, Setups};
 use tetrarch_records::Recorded;
 use tetrarch_tournament::TournamentConfig;
+use tetrarch_web::PageGame;
 
-use crate::commands::parse_file;
 use crate::games;
+use crate::input_files::parse_file;
+
+pub(crate) type ConfigureGame = fn(&TournamentConfig) -> Result<TournamentGame>;
+
+/// What a tournament needs of a game that its file may name.
+pub(crate) struct TournamentSupport {
+    pub name: &'static str,
+    pub configure: ConfigureGame,
+    pub page_game: fn() -> PageGame,
+}
 
 pub(crate) struct TournamentGame {
     pub rulebook: Box<dyn Rulebook>,

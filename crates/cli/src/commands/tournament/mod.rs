@@ -10,20 +10,19 @@ mod site;
 use std::path::PathBuf;
 
 use exports::{ExportFlags, Exports};
-pub(crate) use game::TournamentGame;
+pub(crate) use game::{ConfigureGame, TournamentGame, TournamentSupport};
 use indicatif::HumanDuration;
 use results::Results;
 use serde_json::{Value, json};
 use site::SiteSources;
 use tetrarch_arena::Standing;
 use tetrarch_core::{Error, Result, quoted, suggestion};
+use tetrarch_report::Facts;
 use tetrarch_tournament::{RunOptions, Tournament, TournamentConfig, TournamentEvent};
 
-use super::printing::{announce, counted};
-use crate::GameEntry;
-use crate::arguments::{or_all_cores, thread_count};
 use crate::console::{self, Console};
-use crate::report::Facts;
+use crate::flags::{or_all_cores, thread_count};
+use crate::printing::{announce, counted};
 
 /// A terminal is too narrow for the cross-table of more.
 const MAX_GRID: usize = 20;
@@ -65,7 +64,10 @@ pub(crate) struct Arguments {
     exports: ExportFlags,
 }
 
-fn find_game<'a>(games: &'a [GameEntry], config: &TournamentConfig) -> Result<&'a GameEntry> {
+fn find_game<'a>(
+    games: &'a [TournamentSupport],
+    config: &TournamentConfig,
+) -> Result<&'a TournamentSupport> {
     games.iter().find(|game| game.name.eq_ignore_ascii_case(&config.game)).ok_or_else(|| {
         let names = Vec::from_iter(games.iter().map(|game| game.name));
         let help = suggestion(&config.game, &names)
@@ -74,11 +76,15 @@ fn find_game<'a>(games: &'a [GameEntry], config: &TournamentConfig) -> Result<&'
     })
 }
 
-pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(
+    games: &[TournamentSupport],
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<()> {
     let mut config = TournamentConfig::read(&arguments.file)?;
     config.conditions.resources.kernel = console.kernel;
     let game = find_game(games, &config)?;
-    let TournamentGame { rulebook, setups } = (game.ground)(&config)?;
+    let TournamentGame { rulebook, setups } = (game.configure)(&config)?;
     let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &config));
     let exports = exports.transpose()?;
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use maud::html;
 use tetrarch_arena::{GameHeader, Standing};
 use tetrarch_core::{Rulebook, Side};
+use tetrarch_report::{Bar, Facts, Page, Plot, Table};
 
 use super::results::{Results, SHEETS, counts, points};
-use crate::commands::printing::counted;
-use crate::report::{Bar, Facts, Page, Plot, Table};
+use crate::printing::counted;
 
 /// A larger field has its cross-table only as a spreadsheet, and on each entry's page.
 const MAX_GRID: usize = 200;

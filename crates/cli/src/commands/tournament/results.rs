@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use tetrarch_arena::{Database, GameIndex, HeadToHead, Selection, Standing, Standings};
 use tetrarch_core::{Reason, Result, Rulebook, Side};
+use tetrarch_report::{Facts, Table};
 use tetrarch_tournament::TournamentConfig;
 
-use crate::commands::printing::counted;
-use crate::report::{Facts, Table};
+use crate::printing::counted;
 
 const STANDINGS_COLUMNS: [&str; 13] = [
     "rank",

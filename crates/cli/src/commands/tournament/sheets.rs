@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use tetrarch_arena::Database;
 use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Error, Result};
+use tetrarch_report::{ChecksumList, Output, sanitize};
 use tetrarch_tournament::TournamentConfig;
 
 use super::results::{Results, SHEETS};
-use crate::commands::printing::sanitize;
 use crate::console::Console;
-use crate::report::{ChecksumList, Output};
 
 pub(super) struct Sheets {
     manifest: ChecksumList,

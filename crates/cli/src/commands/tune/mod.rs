@@ -10,15 +10,15 @@ use report::TuningSummary;
 use tetrarch_arena::Tally;
 use tetrarch_core::{Error, Result};
 use tetrarch_lab::{Method, TunedPlayer, Tuner, Tuning};
+use tetrarch_report::Output;
 use weights::WeightsOutput;
 
 use super::lab::Experiment;
 use super::matches::report::Progress;
-use super::printing::announce;
-use crate::arguments::{GameName, game_count};
 use crate::console::{self, Console};
-use crate::match_flags::{MatchFlags, MatchGame};
-use crate::report::Output;
+use crate::flags::matches::{MatchFlags, MatchGame};
+use crate::flags::{GameName, game_count};
+use crate::printing::announce;
 
 const EXAMPLES: &str = "\
 For example:
@@ -64,7 +64,7 @@ pub(crate) struct Arguments {
     pub terms: MatchFlags,
 }
 
-pub(super) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { experiment, .. } = arguments;
     let (subject, terms) = experiment.prepare(match_game, &arguments.terms, None, console)?;
     let path = arguments

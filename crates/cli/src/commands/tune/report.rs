@@ -5,10 +5,10 @@ use serde_json::{Map, Value, json};
 use tetrarch_arena::{MatchPlayer, MatchSummary, Tally};
 use tetrarch_core::Parameter;
 use tetrarch_lab::{TunedPlayer, Tuner};
+use tetrarch_report::{Facts, Output, Page, Plot, Table};
 
 use crate::commands::lab::{short_name, tables};
 use crate::commands::matches;
-use crate::report::{Facts, Output, Page, Plot, Table};
 
 /// With more parameters, only those that moved most are plotted.
 const MAX_PLOTS: usize = 48;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Result, weights_file};
 use tetrarch_protocol::Entry;
-
-use crate::report::Output;
+use tetrarch_report::Output;
 
 const MAX_MEGABYTES: u64 = 1;
 

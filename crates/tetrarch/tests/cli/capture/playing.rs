@@ -127,7 +127,8 @@ fn training_does_not_depend_on_threads_and_gives_weights_that_play() {
 
 #[test]
 fn what_belongs_to_other_games_is_refused() {
-    refused("best capture", &[], &["has only these commands"]);
+    refused("best capture", &[], &["has every command but best, eval, solve"]);
+    assert!(text("best --help", &[]).contains("[possible values: othello, loa, fruit]"));
     refused("match capture best nobody", &[], &["unknown player", "attacker"]);
     refused("match capture best attacker:alert=perhaps", &[], &["option alert", "on or off"]);
     refused("match capture best random --rules modern", &[], &["--rules", "berkeley"]);

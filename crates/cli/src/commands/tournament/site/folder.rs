@@ -8,10 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tetrarch_core::files::{self, Checksum, Lock, OWN_PREFIX, Replacement};
 use tetrarch_core::{Error, Result};
+use tetrarch_report::ChecksumList;
 
 use super::upgrade;
-use crate::commands::printing::announce;
-use crate::report::ChecksumList;
+use crate::printing::announce;
 
 /// It also marks the folder as a site's.
 const MANIFEST: &str = ".tetrarch-site";

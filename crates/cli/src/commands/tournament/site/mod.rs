@@ -16,8 +16,8 @@ use tetrarch_web::PageGame;
 
 use super::pages::{Pages, slug};
 use super::results::{Results, SHEETS};
-use crate::commands::printing::announce;
 use crate::console::{self, Console};
+use crate::printing::announce;
 
 pub(super) struct Site {
     folder: SiteFolder,

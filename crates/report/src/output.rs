@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use tetrarch_core::Result;
 use tetrarch_core::files::{Claim, Replacement};
 
-use crate::commands::printing::sanitize;
+use crate::sanitize;
 
-pub(crate) struct Output {
+/// A file that a user has named for a result.
+pub struct Output {
+    /// As the user named it.
     pub path: PathBuf,
     claim: Claim,
 }
@@ -38,6 +40,7 @@ impl Output {
         self.claim.finish(file, header)
     }
 
+    /// Writes the whole file.
     pub fn write(&self, text: &str) -> Result<()> {
         self.claim.write(text.as_bytes())
     }

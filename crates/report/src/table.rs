@@ -5,10 +5,10 @@ use std::fmt;
 
 use maud::{Markup, Render, html};
 
-use crate::commands::printing::sanitize;
+use crate::sanitize;
 
 /// Labelled lines.
-pub(crate) struct Facts(pub Vec<(&'static str, String)>);
+pub struct Facts(pub Vec<(&'static str, String)>);
 
 impl fmt::Display for Facts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -22,7 +22,8 @@ impl Render for Facts {
     }
 }
 
-pub(crate) struct Table {
+/// Rows under headings, for a terminal, a page or a spreadsheet.
+pub struct Table {
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
     /// On a page, where the cell in that row and column leads.
@@ -43,6 +44,7 @@ fn inert(cell: &str) -> String {
 }
 
 impl Table {
+    /// From its headings and its rows.
     pub fn new<const N: usize>(
         headings: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
@@ -62,6 +64,7 @@ impl Table {
         }
     }
 
+    /// Whether it has no rows.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
@@ -79,6 +82,7 @@ impl Table {
         (0..self.headings.len()).map(is_numeric).collect()
     }
 
+    /// In which no cell can be taken for a formula.
     pub fn csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for line in self.lines() {

@@ -10,7 +10,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use tetrarch_core::Parameter;
 
-use crate::commands::printing::sanitize;
+use crate::sanitize;
 
 const WIDTH: u32 = 780;
 const INK: RGBColor = RGBColor(31, 41, 51);
@@ -23,17 +23,21 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 
-pub(crate) struct Plot {
+/// A chart, as SVG.
+pub struct Plot {
     svg: String,
     /// What it shows, which is all that a screen reader gets.
     label: String,
     has_caption: bool,
 }
 
-pub(crate) struct Bar {
+/// One bar of a chart.
+pub struct Bar {
+    /// What it stands for.
     pub label: String,
     /// An infinite one reaches the edge.
     pub value: f64,
+    /// The ends of its error bar.
     pub interval: Option<[f64; 2]>,
 }
 

@@ -14,7 +14,7 @@ const MAX_MEGABYTES: u64 = 1024;
 /// The file is the line `version 2`, and then lines of a checksum, a space and a name. A line is added
 /// before its file is written, so after a kill both the old contents and the new are known.
 /// Version 1 has no such lines.
-pub(crate) struct ChecksumList {
+pub struct ChecksumList {
     path: PathBuf,
     /// `None` while there is no file.
     pub version: Option<u32>,
@@ -24,6 +24,7 @@ pub(crate) struct ChecksumList {
 }
 
 impl ChecksumList {
+    /// The list at `path`, which is empty if there is no file.
     pub fn read(path: PathBuf) -> Result<Self> {
         let mut manifest = Self { path, version: None, checksums: BTreeMap::new(), journal: None };
         if !manifest.path.exists() {

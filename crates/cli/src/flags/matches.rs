@@ -10,12 +10,12 @@ use tetrarch_core::{
 use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 
-use crate::arguments::{
+use crate::flags::{
     GuestFlags, LimitFlags, MapFlags, RulesFlags, hash_size, or_all_cores, refuse_flags,
     thread_count,
 };
-use crate::commands::parse_file;
 use crate::games;
+use crate::input_files::parse_file;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct MatchFlags {

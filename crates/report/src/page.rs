@@ -2,17 +2,19 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
-use super::{Facts, Plot};
-use crate::commands::printing::sanitize;
+use crate::sanitize;
+use crate::{Facts, Plot};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-pub(crate) struct Page {
+/// A report with a verdict, facts and sections.
+pub struct Page {
     title: String,
     parts: Vec<Markup>,
 }
 
 impl Page {
+    /// One with no sections yet.
     pub fn new(game: &str, title: String, verdict: &str, facts: &Facts) -> Self {
         let title = sanitize(&title);
         let header = html! {
@@ -21,6 +23,7 @@ impl Page {
         Self { title, parts: vec![header] }
     }
 
+    /// Adds a section. An empty `remark` is left out.
     pub fn section(&mut self, heading: &str, remark: &str, content: impl Render) {
         self.parts.push(html! { section { h2 { (heading) } @if !remark.is_empty() { p { (remark) } } (content) } });
     }
@@ -33,6 +36,7 @@ impl Page {
         }
     }
 
+    /// Its HTML.
     pub fn finish(self) -> String {
         let page = html! {
             (DOCTYPE)

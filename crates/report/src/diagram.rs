@@ -7,7 +7,7 @@ const SIDE: usize = 28;
 const MARGIN: usize = 16;
 
 /// The board before a move. The squares of that move are crossed, and those of a better one ringed.
-pub(crate) fn diagram<G: Game>(
+pub fn diagram<G: Game>(
     position: &G::Position,
     played: Option<G::Move>,
     better: Option<G::Move>,

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 use tetrarch_core::{Certainty, Choice, Notes};
+use tetrarch_report::sanitize;
 
 use crate::console;
 
 /// The result of `work`, and the wall time that it took.
-pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let started = Instant::now();
     (work(), started.elapsed())
 }
@@ -24,20 +25,15 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
-/// Someone else's text, with nothing in it that a terminal would obey.
-pub(crate) fn sanitize(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
 /// Tells the user what should be known before play begins, and returns that.
-pub(super) fn announce(notices: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+pub(crate) fn announce(notices: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
     let notices: Vec<_> = notices.into_iter().map(|notice| sanitize(notice.as_ref())).collect();
     notices.iter().for_each(|notice| console::note(format_args!("note: {notice}")));
     notices
 }
 
 /// The end of a guest's log, set off from our own words.
-pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
+pub(crate) fn last_lines(log: &str) -> impl Iterator<Item = String> {
     const LINES: usize = 12;
     const WIDTH: usize = 300;
     let lines = log.lines().skip(log.lines().count().saturating_sub(LINES));
@@ -48,14 +44,14 @@ pub(super) fn last_lines(log: &str) -> impl Iterator<Item = String> {
 }
 
 /// A player's notes on one line, each after two spaces.
-pub(super) fn notes_text<'a>(notes: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
+pub(crate) fn notes_text<'a>(notes: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
     let notes: Notes = notes.map(|(key, value)| (key.clone(), value.clone())).collect();
     let note = |(key, text): (&str, String)| format!("  {key} {text}").trim_end().to_owned();
     note_texts(&notes).into_iter().map(note).collect()
 }
 
 /// Each note that says something, as its name and its text. A score's text ends with its certainty.
-pub(super) fn note_texts(notes: &Notes) -> Vec<(&str, String)> {
+pub(crate) fn note_texts(notes: &Notes) -> Vec<(&str, String)> {
     let certainty = Certainty::from_notes(notes);
     let said_with_score = certainty.map(Certainty::notes).unwrap_or_default();
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
@@ -80,24 +76,24 @@ pub(super) fn note_texts(notes: &Notes) -> Vec<(&str, String)> {
     texts
 }
 
-pub(super) fn rate(nodes: u64, time: Duration) -> f64 {
+pub(crate) fn rate(nodes: u64, time: Duration) -> f64 {
     nodes as f64 / time.as_secs_f64().max(1e-9)
 }
 
 /// Such as `1,200,000 nodes in 0.100 s (12.0 M/s)`.
-pub(super) fn effort(nodes: u64, time: Duration) -> String {
+pub(crate) fn effort(nodes: u64, time: Duration) -> String {
     let (seconds, millions) = (time.as_secs_f64(), rate(nodes, time) / 1e6);
     format!("{} nodes in {seconds:.3} s ({millions:.1} M/s)", HumanCount(nodes))
 }
 
 /// A line for a progress bar.
-pub(super) fn thinking<M: Display>(choice: &Choice<M>) -> String {
+pub(crate) fn thinking<M: Display>(choice: &Choice<M>) -> String {
     let Choice { depth, score, certainty, line, .. } = choice;
     format!("depth {depth}  {score}, {certainty}  {}", names(line).join(" "))
 }
 
 /// The fields that every search prints.
-pub(super) fn choice_json<M: Display>(choice: &Choice<M>, time: Duration) -> Value {
+pub(crate) fn choice_json<M: Display>(choice: &Choice<M>, time: Duration) -> Value {
     let line = names(&choice.line);
     json!({
         "move": line.first(),
