@@ -68,9 +68,11 @@ impl Batch {
         rewards: &[[f32; 2]],
         ended: &[u8],
     ) -> PyResult<Step<'py>> {
-        let (codec, size, length) =
-            (self.codec, held(&mut self.slots).len(), self.shape.iter().product());
-        let (mut seats, mut masks) = (Vec::with_capacity(size), vec![0; size * codec.actions]);
+        let codec = self.codec;
+        let size = held(&mut self.slots).len();
+        let length = self.shape.iter().product();
+        let mut seats = Vec::with_capacity(size);
+        let mut masks = vec![0; size * codec.actions];
         let observations = floats(py, size * length, |values| {
             let rows = values.chunks_exact_mut(length).zip(masks.chunks_exact_mut(codec.actions));
             for (slot, (values, mask)) in held(&mut self.slots).iter_mut().zip(rows) {
@@ -92,7 +94,8 @@ impl Batch {
     fn actions(&mut self, numbers: &[u8]) -> Result<Vec<Action>> {
         let numbers = numbers.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
         if numbers.len() != held(&mut self.slots).len() {
-            let (size, given) = (held(&mut self.slots).len(), numbers.len());
+            let size = held(&mut self.slots).len();
+            let given = numbers.len();
             return Err(Error::input(format!("expected {size} actions, not {given}")));
         }
         let mut actions = Vec::with_capacity(numbers.len());
@@ -116,7 +119,8 @@ impl Batch {
         let binding = &game.binding;
         let setups = binding.setups(&maps, &openings).or_raise()?;
         let setups = setups.map_or_else(|| binding.clone().usual_starts(), Ok).or_raise()?;
-        let (codec, random) = (binding.codec(), Seed::default().random());
+        let codec = binding.codec();
+        let random = Seed::default().random();
         let shape = shape(&setups, codec).or_raise()?;
         Ok(Self {
             codec,
@@ -154,7 +158,8 @@ impl Batch {
     /// `numbers` are 64-bit integers.
     fn step<'py>(&mut self, py: Python<'py>, numbers: &[u8]) -> PyResult<Step<'py>> {
         let actions = self.actions(numbers).or_raise()?;
-        let (mut rewards, mut ended) = (vec![[0.0; 2]; actions.len()], vec![0; actions.len()]);
+        let mut rewards = vec![[0.0; 2]; actions.len()];
+        let mut ended = vec![0; actions.len()];
         for (index, (slot, action)) in held(&mut self.slots).iter_mut().zip(actions).enumerate() {
             slot.chosen.push(action);
             if slot.chosen.len() < slot.referee.seats_to_act().len() {

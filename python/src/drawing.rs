@@ -67,7 +67,8 @@ fn tile(x: usize, y: usize, tile: &Tile) -> Markup {
 }
 
 pub(crate) fn map(Picture { rows, captions }: &Picture) -> String {
-    let (columns, bottom) = (rows.first().map_or(0, Vec::len), TILE * rows.len());
+    let columns = rows.first().map_or(0, Vec::len);
+    let bottom = TILE * rows.len();
     let longest = captions.iter().map(String::len).max().unwrap_or(0);
     let content = html! {
         @for (y, row) in rows.iter().enumerate() {

@@ -34,7 +34,9 @@ impl Agent for Function {
     }
 
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
-        let (call, seat, observation) = (self.call.clone(), turn.seat.0, turn.observation);
+        let call = self.call.clone();
+        let seat = turn.seat.0;
+        let observation = turn.observation;
         let state = self.binding.clone().behind(observation);
         let view = || (action_names(observation), observation.to_json().to_string());
         let (view, (reply, answer)) = (state.is_none().then(view), mpsc::channel());

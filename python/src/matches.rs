@@ -48,17 +48,20 @@ pub(crate) fn play_match(
             let (name, Some(call)) = players[place].clone() else {
                 return players[place].0.parse();
             };
-            let (binding, main_thread, edition) =
-                (binding.clone(), main_thread.clone(), now + place as u128);
+            let binding = binding.clone();
+            let main_thread = main_thread.clone();
+            let edition = now + place as u128;
             let function = Function { call, binding, main_thread, edition, cpu: Duration::ZERO };
             Ok(Entry::own(&name, move || Box::new(function.clone())))
         };
-        let (rulebook, setups) =
-            (binding.rulebook(), binding.setups(&terms.maps, &terms.openings)?);
+        let rulebook = binding.rulebook();
+        let setups = binding.setups(&terms.maps, &terms.openings)?;
         let setups = setups.map_or_else(|| rulebook.default_setups(), Ok)?;
         let mut contest = Match::new(rulebook, [entry(0)?, entry(1)?], setups);
-        (contest.games, contest.seed) = (terms.games, Seed(terms.seed));
-        (contest.limit, contest.jobs) = (parse_limit(terms.limit)?, count("jobs", terms.jobs)?);
+        contest.games = terms.games;
+        contest.seed = Seed(terms.seed);
+        contest.limit = parse_limit(terms.limit)?;
+        contest.jobs = count("jobs", terms.jobs)?;
         let sprt = |bounds| Sprt::new(EloModel::Logistic, bounds, ERROR_RATE, ERROR_RATE);
         contest.sprt = terms.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
         contest.database = terms.database;

@@ -65,8 +65,8 @@ pub(crate) struct Recorded {
 }
 
 fn restored(binding: &dyn GameBinding, id: i64, game: GameRecord) -> Result<Recorded> {
-    let (start, result) =
-        (binding.stored(&game.rules, &game.setup, game.referee_seed())?, &game.result);
+    let start = binding.stored(&game.rules, &game.setup, game.referee_seed())?;
+    let result = &game.result;
     let seat_name = &|Seat(seat)| format!("seat {seat}");
     let moves = &game.recorded_moves();
     let (state, _) = start.replayed(Replay { moves, may_end_illegally: false, seat_name })?;
@@ -82,8 +82,8 @@ fn restored(binding: &dyn GameBinding, id: i64, game: GameRecord) -> Result<Reco
 }
 
 fn stored(binding: Arc<dyn GameBinding>, path: &Path) -> Result<Games> {
-    let (database, mut game_index) =
-        (Database::open(path, binding.rulebook().game())?, GameIndex::default());
+    let database = Database::open(path, binding.rulebook().game())?;
+    let mut game_index = GameIndex::default();
     database.extend_index(&mut game_index, u32::MAX)?;
     Ok(Box::new(game_index.games.into_iter().filter_map(move |heading| {
         let mut found = None;

@@ -39,7 +39,8 @@ pub(crate) struct State {
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        let (binding, start) = (self.binding.clone(), self.start.clone());
+        let binding = self.binding.clone();
+        let start = self.start.clone();
         Self { binding, start, stage: self.stage.duplicate(), moves: self.moves.clone() }
     }
 }
@@ -71,7 +72,8 @@ impl State {
 
     /// The game after recorded actions, and any seat whose illegal action ended it.
     pub fn replayed(self, replay: Replay) -> Result<(Self, Option<Seat>)> {
-        let (mut game, mut text) = (self.stage.duplicate(), String::new());
+        let mut game = self.stage.duplicate();
+        let mut text = String::new();
         let replayed = replay.play(game.referee_mut(), |_, _, turn| {
             text.extend(turn.iter().map(|(_, step)| step.name.as_str()).chain([" "]));
             Ok(true)
@@ -93,7 +95,8 @@ impl State {
     }
 
     fn look<T>(&self, seat: Option<u8>, read: impl FnOnce(&dyn Observation) -> T) -> PyResult<T> {
-        let (seat, mut game) = (self.seat(seat).or_raise()?, self.stage.duplicate());
+        let seat = self.seat(seat).or_raise()?;
+        let mut game = self.stage.duplicate();
         let game = game.referee_mut();
         // A team's own view of the end comes as a briefing.
         if game.seats_to_act().is_empty()
@@ -143,7 +146,8 @@ impl State {
     }
 
     fn first(&self) -> Self {
-        let (binding, start) = (self.binding.clone(), self.start.clone());
+        let binding = self.binding.clone();
+        let start = self.start.clone();
         Self { binding, stage: start.duplicate(), start, moves: String::new() }
     }
 

@@ -68,20 +68,24 @@ fn ask(
         return Err(Error::input("the game is over"));
     }
     let mut conditions = Conditions::default();
-    (conditions.default_limit, conditions.resources) = (USUAL_LIMIT, resources(terms.2, terms.3)?);
+    conditions.default_limit = USUAL_LIMIT;
+    conditions.resources = resources(terms.2, terms.3)?;
     let mut player =
         entry.start(state.binding.rulebook(), parse_limit(terms.1)?, &conditions, stop)?;
     let failed = |forfeit: Forfeit| Error::Failure(format!("{entry} {}", forfeit.detail));
     player.agent.new_game(seat.side(), seed, stop).map_err(failed)?;
-    let (mut start, mut game) = (state.start.duplicate(), state.stage.duplicate());
+    let mut start = state.start.duplicate();
+    let mut game = state.stage.duplicate();
     for seat in (seat.0 % 2..4).step_by(2).map(Seat) {
         if let Some(observation) = start.referee_mut().briefing(seat) {
             let briefing = Briefing { seat, observation, is_final: false, stop };
             player.agent.brief(&briefing).map_err(failed)?;
         }
     }
-    let (observation, notes) = (game.referee_mut().observe(seat), Cell::new(Notes::new()));
-    let (limit, on_notes) = (&player.limit, &|latest| notes.set(latest));
+    let observation = game.referee_mut().observe(seat);
+    let notes = Cell::new(Notes::new());
+    let limit = &player.limit;
+    let on_notes = &|latest| notes.set(latest);
     let turn =
         Turn { seat, observation, limit, opponents_limit: limit, stop, on_notes: Some(on_notes) };
     // No protocol asks a guest for a forced pass.

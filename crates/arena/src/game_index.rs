@@ -206,7 +206,8 @@ mod tests {
         // All games of one side come first, so that no partners are neighbours.
         for side in [0, 1] {
             for pair in 0..20 * rounds {
-                let (id, opening) = (game_index.games.len() as i64 + 1, pair % 20);
+                let id = game_index.games.len() as i64 + 1;
+                let opening = pair % 20;
                 let move_hash = 2 * opening + side as u64;
                 let winner = if move_hash.is_multiple_of(3) { Side::First } else { Side::Second };
                 game_index.origins.insert(id, GameKeys::new(&opening.to_string(), move_hash));

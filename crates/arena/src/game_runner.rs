@@ -91,6 +91,11 @@ impl GameInProgress {
     }
 }
 
+/// 0 if A plays that side, and 1 if B does.
+fn player_of(side: Side, side_of_a: Side) -> usize {
+    usize::from(side != side_of_a)
+}
+
 fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
@@ -231,11 +236,12 @@ impl<'a> GameRunner<'a> {
 
     fn brief(&mut self, game: &mut GameInProgress, is_final: bool) -> Option<()> {
         for seat in (0..=u8::MAX).map(Seat).take_while(|_| !self.stop.is_raised()) {
-            let (side, is_heard) = (seat.side(), self.is_heard(game, seat.side()));
+            let side = seat.side();
+            let is_heard = self.is_heard(game, seat.side());
             let Some(observation) = game.referee.briefing(seat) else { break };
             if is_heard {
                 let briefing = Briefing { seat, observation, is_final, stop: self.stop };
-                let running = &mut self.running_players[usize::from(side != game.side_of_a)];
+                let running = &mut self.running_players[player_of(side, game.side_of_a)];
                 game.forfeits[side.index()] = running.agent.brief(&briefing).err();
                 game.cpu[side.index()] += self.stopwatch.lap().cpu;
             }
@@ -248,7 +254,7 @@ impl<'a> GameRunner<'a> {
             if self.is_heard(game, side) {
                 // Seeds go with the side, so that two equal players split every pair.
                 let seed = scheduled.seed.child(side.index() as u64);
-                let running = &mut self.running_players[usize::from(side != game.side_of_a)];
+                let running = &mut self.running_players[player_of(side, game.side_of_a)];
                 game.forfeits[side.index()] = running.agent.new_game(side, seed, self.stop).err();
             }
         }
@@ -282,7 +288,8 @@ impl<'a> GameRunner<'a> {
 
     #[inline]
     fn ask(&mut self, game: &mut GameInProgress, seat: Seat) -> Result<Action, Forfeit> {
-        let (side, observation) = (seat.side(), game.referee.observe(seat));
+        let side = seat.side();
+        let observation = game.referee.observe(seat);
         let notes = Cell::new(None);
         let (action, time) = if let Some(action) = observation.automatic_action() {
             (action, Duration::ZERO)
@@ -296,7 +303,7 @@ impl<'a> GameRunner<'a> {
                 stop: self.stop,
                 on_notes: (self.detail == Detail::Notes).then_some(&keep),
             };
-            let agent = &mut self.running_players[usize::from(side != game.side_of_a)].agent;
+            let agent = &mut self.running_players[player_of(side, game.side_of_a)].agent;
             let answer = agent.act(&turn);
             let lap = self.stopwatch.lap();
             game.cpu[side.index()] += lap.cpu;

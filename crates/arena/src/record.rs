@@ -19,7 +19,8 @@ impl Fault {
     /// What the player did, and after a crash the line of its standard error that says most.
     pub fn summary(&self) -> String {
         const SHOWN_CHARS: usize = 200;
-        let (detail, lines) = (&self.forfeit.detail, self.errors.lines().rev().map(str::trim));
+        let detail = &self.forfeit.detail;
+        let lines = self.errors.lines().rev().map(str::trim);
         let mut lines = lines.filter(|line| !line.is_empty());
         let line = lines.clone().take(12).find(|line| line.contains("Error")).or(lines.next());
         match line.filter(|line| self.forfeit.reason == Reason::Crash && !detail.contains(line)) {

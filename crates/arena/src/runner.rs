@@ -121,7 +121,8 @@ impl<'a> Match<'a> {
                 list.iter().try_for_each(|setup| entry.check_setup(&**setup))?;
             }
         }
-        let (path, game) = (self.database.as_deref(), self.rulebook.game());
+        let path = self.database.as_deref();
+        let game = self.rulebook.game();
         // A new file is made only once the players have started.
         let database =
             path.map(|path| Database::open_if_present(path, game)).transpose()?.flatten();
@@ -188,8 +189,8 @@ impl StartedMatch<'_> {
             Some(_) if contest.keeps_notes => Detail::Notes,
             Some(_) => Detail::Moves,
         };
-        let (schedule, halt) =
-            (Schedule::new(&contest.setups, contest.seed), StopSignal::default());
+        let schedule = Schedule::new(&contest.setups, contest.seed);
+        let halt = StopSignal::default();
         let ordered_tally = OrderedTally::new(contest.games, schedule.openings(), contest.sprt);
         let shared = Mutex::new(SharedState { ordered_tally, store });
         let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
@@ -218,8 +219,10 @@ impl StartedMatch<'_> {
             let (working, all_done) = mpsc::channel::<()>();
             let mut jobs = Vec::new();
             for running_players in players_by_job {
-                let (working, shared, schedule, halt) =
-                    (working.clone(), &shared, &schedule, &halt);
+                let working = working.clone();
+                let shared = &shared;
+                let schedule = &schedule;
+                let halt = &halt;
                 let training = &training;
                 let job = move || {
                     let _working = working;

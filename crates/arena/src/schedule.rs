@@ -93,7 +93,8 @@ impl Schedule {
                 (Arc::clone(setup), seed.child(pair / count))
             }
             Self::Generated(generate, seed) => {
-                let (setup, shared) = (generate(seed.child(2 * pair)), seed.child(2 * pair + 1));
+                let setup = generate(seed.child(2 * pair));
+                let shared = seed.child(2 * pair + 1);
                 if game % 2 == 1 && setup.is_symmetric() {
                     (generate(shared.child(0)), shared.child(1))
                 } else {

@@ -76,7 +76,8 @@ impl Standings {
             rating: None,
         };
         let mut lines = Vec::from_iter(game_index.players.iter().enumerate().map(line));
-        let (meetings, mut rated) = (game_index.meetings(), vec![Vec::new(); lines.len()]);
+        let meetings = game_index.meetings();
+        let mut rated = vec![Vec::new(); lines.len()];
         for (&[player, opponent], meeting) in &meetings {
             lines[player].total.include(meeting);
             lines[player].meetings.push((opponent, *meeting));

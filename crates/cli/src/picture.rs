@@ -30,8 +30,8 @@ fn style(ink: Ink) -> Style {
 
 pub(crate) fn draw(picture: &Picture, console: &Console) -> String {
     let run = |tiles: &[Tile]| {
-        let (text, style) =
-            (String::from_iter(tiles.iter().flat_map(|it| it.text)), style(tiles[0].ink));
+        let text = String::from_iter(tiles.iter().flat_map(|it| it.text));
+        let style = style(tiles[0].ink);
         if console.has_colour() && !console.json { format!("{style}{text}{style:#}") } else { text }
     };
     let rows =

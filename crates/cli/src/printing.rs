@@ -82,7 +82,8 @@ pub(crate) fn rate(nodes: u64, time: Duration) -> f64 {
 
 /// Such as `1,200,000 nodes in 0.100 s (12.0 M/s)`.
 pub(crate) fn effort(nodes: u64, time: Duration) -> String {
-    let (seconds, millions) = (time.as_secs_f64(), rate(nodes, time) / 1e6);
+    let seconds = time.as_secs_f64();
+    let millions = rate(nodes, time) / 1e6;
     format!("{} nodes in {seconds:.3} s ({millions:.1} M/s)", HumanCount(nodes))
 }
 

@@ -45,7 +45,8 @@ impl<G: Game> Default for Alternating<G> {
 fn find_name<G: Game>(kind: &str, names: &[&str], text: &str) -> Result<usize> {
     let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
     names.iter().position(|name| plain(name) == plain(text)).ok_or_else(|| {
-        let (text, names) = (quoted(text), names.join(", "));
+        let text = quoted(text);
+        let names = names.join(", ");
         Error::input(format!("unknown {kind} {text}; {} has {names}", G::TITLE))
     })
 }
@@ -79,11 +80,14 @@ impl<G: Game> Alternating<G> {
 
     /// A few random moves that do not end the game.
     fn random_opening(self, seed: Seed) -> Arc<dyn Setup> {
-        let (mut history, mut random) = (History::<G>::new(self.start(), &[]), seed.random());
+        let mut history = History::<G>::new(self.start(), &[]);
+        let mut random = seed.random();
         for _ in 0..RANDOM_PLIES {
             let mut steps = history.legal_moves().to_vec();
             steps.retain(|&step| G::outcome(&G::play(history.position(), step)).is_none());
-            steps.choose(&mut random).inspect(|&&step| history.play(step));
+            if let Some(&step) = steps.choose(&mut random) {
+                history.play(step);
+            }
         }
         self.parse_setup(&G::transcript(history.moves())).expect("a game can read its own moves")
     }
@@ -297,7 +301,9 @@ impl<G: Game> Agent for Seated<G> {
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
         let history = History::<G>::of(turn.observation);
         let note = |choice: &Choice<G::Move>| {
-            turn.on_notes.inspect(|hear| hear(choice.notes()));
+            if let Some(hear) = turn.on_notes {
+                hear(choice.notes());
+            }
         };
         let request = Request::new(*turn.limit, turn.stop).reporting(&note);
         let choice = self.0.choose(history.position(), &request);

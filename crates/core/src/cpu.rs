@@ -164,7 +164,8 @@ impl FromStr for InstructionSet {
         let available = Self::available();
         available.iter().copied().find(|set| set.to_string() == name).ok_or_else(|| {
             let names: Vec<_> = available.iter().map(Self::to_string).collect();
-            let (text, names) = (quoted(text), names.join(", "));
+            let text = quoted(text);
+            let names = names.join(", ");
             Error::input(format!("this CPU has no kernel {text}; choose auto, {names}"))
         })
     }

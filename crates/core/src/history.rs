@@ -27,7 +27,8 @@ impl<G: Game> Clone for History<G> {
             copy.extend_from_slice(moves);
             copy
         };
-        let (start, position) = (self.start.clone(), self.position.clone());
+        let start = self.start.clone();
+        let position = self.position.clone();
         Self { start, moves: roomy(&self.moves), position, legal: roomy(&self.legal) }
     }
 }

@@ -1,4 +1,14 @@
 //! The traits and vocabulary that every game, player and command shares.
+//!
+//! ```
+//! use tetrarch_core::{Limit, PlayerSpec, Seed};
+//!
+//! let player: PlayerSpec = "best:depth=8".parse()?;
+//! assert_eq!((player.name(), player.limit()), ("best", Some(Limit::Depth(8))));
+//! // Every random choice descends from one seed, so a run can be repeated.
+//! assert_eq!(Seed(7).child(1), Seed(7).child(1));
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
 
 mod agent;
 mod alternating;

@@ -66,7 +66,9 @@ impl Options {
     ) -> Result<Option<T>> {
         self.parsed(key, |text| {
             text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-                let (text, least, most) = (quoted(text), range.start(), range.end());
+                let text = quoted(text);
+                let least = range.start();
+                let most = range.end();
                 Error::input(format!("expected a number from {least} to {most}, not {text}"))
             })
         })
@@ -139,7 +141,8 @@ impl Options {
             let found = presets.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
             found.ok_or_else(|| {
                 let names: Vec<_> = presets.iter().map(|(name, _)| *name).collect();
-                let (name, names) = (quoted(name), names.join(", "));
+                let name = quoted(name);
+                let names = names.join(", ");
                 Error::input(format!("unknown preset {name}; the presets are {names}"))
             })
         })?;

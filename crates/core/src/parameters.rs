@@ -140,7 +140,9 @@ impl Parameter {
 
     /// Reads a value, which must be one that it can take.
     pub fn parse(&self, text: &str) -> Result<f64> {
-        let (text, least, most) = (text.trim(), self.range.start(), self.range.end());
+        let text = text.trim();
+        let least = self.range.start();
+        let most = self.range.end();
         let number = || text.parse().ok().filter(|&number| self.nearest(number) == number);
         let (value, expected) = match self.kind {
             Kind::Real => (number(), format!("a finite number from {least} to {most}")),

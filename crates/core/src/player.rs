@@ -116,8 +116,8 @@ impl<M: Copy> Choice<M> {
     /// The same as an answer for the position before, in which `step` was played.
     #[must_use]
     pub fn after(self, step: M) -> Self {
-        let (line, score) =
-            ([step].into_iter().chain(self.line).collect(), self.score.before_the_move());
+        let line = [step].into_iter().chain(self.line).collect();
+        let score = self.score.before_the_move();
         Self { line, score, depth: self.depth.saturating_add(1), ..self }
     }
 

@@ -16,7 +16,8 @@ pub fn rank_moves<G: Game>(
     stop: &StopSignal,
     mut on_round: impl FnMut(&[Choice<G::Move>]),
 ) {
-    let (started, never) = (Instant::now(), StopSignal::default());
+    let started = Instant::now();
+    let never = StopSignal::default();
     let deepest = if let Limit::Depth(depth) = limit { depth.max(2) } else { Limit::MAX_DEPTH };
     let mut nodes = 0;
     let mut steps = G::legal_moves(position);

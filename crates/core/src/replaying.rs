@@ -41,9 +41,12 @@ impl Replay<'_> {
         game: &mut R,
         mut on_turn: impl FnMut(&mut R, usize, &[(Seat, &RecordedMove)]) -> Result<bool>,
     ) -> Result<Replayed> {
-        let (mut actions, mut turn, mut turns) = (Vec::new(), Vec::new(), 0);
+        let mut actions = Vec::new();
+        let mut turn = Vec::new();
+        let mut turns = 0;
         for (index, step) in self.moves.iter().enumerate() {
-            let (number, seats) = (turns + 1, game.seats_to_act());
+            let number = turns + 1;
+            let seats = game.seats_to_act();
             let refuse = |cause: String| Error::input(cause).at(format!("move {number}"));
             let seat = seats.get(actions.len());
             let &seat = seat.ok_or_else(|| refuse("the game is already over".into()))?;

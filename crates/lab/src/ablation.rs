@@ -207,7 +207,8 @@ impl<'a> Ablation<'a> {
         if variants.is_empty() {
             return Err(subject.nothing_to("switch off"));
         }
-        let (mut terms, has_opponent) = (terms.clone(), opponent.is_some());
+        let mut terms = terms.clone();
+        let has_opponent = opponent.is_some();
         terms.players =
             [subject.player.clone(), opponent.unwrap_or_else(|| subject.player.clone())];
         let checked = check_players(&terms, stop)?;
@@ -251,7 +252,8 @@ impl<'a> Ablation<'a> {
         };
         let mut pilot = self.contest(&self.terms.players[0], MAX_GAMES);
         pilot.duration = Some(time.mul_f64(PILOT_SHARE));
-        let (seated, started) = (pilot.seat(stop)?, Instant::now());
+        let seated = pilot.seat(stop)?;
+        let started = Instant::now();
         let played = seated.play(stop, |_| ())?.games() as f64;
         let fitting =
             played * (time.div_duration_f64(started.elapsed()) - 1.0) / self.matches() as f64;
@@ -277,11 +279,13 @@ impl<'a> Ablation<'a> {
             self.terms.check_files(&mut files, RunPhase::End, stop);
             if stop.is_raised() { Ok(None) } else { files.refuse_edits().and(tally).map(Some) }
         };
-        let (mut own_elo, mut own_error) = (Some(0.0), Some(0.0));
+        let mut own_elo = Some(0.0);
+        let mut own_error = Some(0.0);
         if self.has_opponent
             && let Some(tally) = play(&self.terms.players[0], "the player itself")?
         {
-            (own_elo, own_error) = (tally.evidence.elo(), error_of(&tally));
+            own_elo = tally.evidence.elo();
+            own_error = error_of(&tally);
             if own_elo.is_none() {
                 return Err(Error::input(
                     "one side wins every game, so nothing can be measured; choose a closer --opponent",

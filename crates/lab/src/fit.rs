@@ -115,8 +115,8 @@ impl Fit {
     /// The curvature and the gradient of the likelihood of all rounds, at `shift` from the present values.
     fn derivatives(&self, games: &[Vec<Sample>], shift: &[f64]) -> (Vec<Vec<f64>>, Vec<f64>) {
         let count = self.values.len();
-        let (scale, tempo) =
-            (libm::exp(self.log_scale + shift[count]), self.tempo + shift[count + 1]);
+        let scale = libm::exp(self.log_scale + shift[count]);
+        let tempo = self.tempo + shift[count + 1];
         let mut curvature = self.information.clone();
         let mut gradient: Vec<_> = curvature.iter().map(|row| -dot(row, shift)).collect();
         for game in games {
@@ -145,10 +145,12 @@ mod tests {
 
     #[test]
     fn it_finds_the_weights_behind_noisy_results() {
-        let (truth, spreads) = ([2.0, -1.0, 0.02, 0.0], [1.0, 1.0, 50.0, 1.0]);
+        let truth = [2.0, -1.0, 0.02, 0.0];
+        let spreads = [1.0, 1.0, 50.0, 1.0];
         for start in [1.0, 0.0, -1.0] {
             let parameters = [0; 4].map(|_| Parameter::new("", start, -100.0..=100.0).step(0.3));
-            let (mut fit, mut random) = (Fit::new(&parameters), Seed(1).random());
+            let mut fit = Fit::new(&parameters);
+            let mut random = Seed(1).random();
             for _ in 0..100 {
                 let mut game = || {
                     let features = spreads.map(|spread| random.random_range(-spread..spread));

@@ -3,6 +3,17 @@
 //! A [`TrainingRun`] trains a network. A [`Tuner`] improves the parameters of a [`TunedPlayer`], and an
 //! [`Ablation`] measures them. Both take their game, set-ups and limits from a
 //! [`Match`](tetrarch_arena::Match).
+//!
+//! ```
+//! use tetrarch_core::Alternating;
+//! use tetrarch_lab::TunedPlayer;
+//! use tetrarch_loa::LinesOfAction;
+//!
+//! let rules = Alternating::<LinesOfAction>::default();
+//! let player = TunedPlayer::new(&rules, "classic".parse()?, None)?;
+//! assert!(player.weights_file("As it starts.", &[]).contains("mobility"));
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
 
 mod ablation;
 mod checkpoint;

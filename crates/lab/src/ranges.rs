@@ -77,7 +77,8 @@ impl Range {
             };
             let mut real = Parameter::new(&self.name, (least + most) / 2.0, least..=most);
             if self.values[..3].iter().flatten().all(Value::is_integer) {
-                (real.value, real.kind) = (real.value.floor(), Kind::Whole);
+                real.value = real.value.floor();
+                real.kind = Kind::Whole;
             }
             real
         };
@@ -91,7 +92,8 @@ impl Range {
     /// The parameter with what this entry says of it.
     pub fn narrow(&self, mut parameter: Parameter) -> Result<Parameter> {
         let (&lowest, &highest) = (parameter.range.start(), parameter.range.end());
-        let (least, most) = (self.number(0)?.unwrap_or(lowest), self.number(1)?.unwrap_or(highest));
+        let least = self.number(0)?.unwrap_or(lowest);
+        let most = self.number(1)?.unwrap_or(highest);
         let is_real = parameter.kind == Kind::Real;
         let (least, most) = if is_real { (least, most) } else { (least.ceil(), most.floor()) };
         if least >= most {

@@ -40,8 +40,8 @@ impl Sampler {
         };
         let values: Vec<_> =
             weights.iter().zip(values).map(|(it, &value)| (it, it.nearest(value))).collect();
-        let (player, resources) =
-            (subject.with(values.iter().copied()), &terms.conditions.resources);
+        let player = subject.with(values.iter().copied());
+        let resources = &terms.conditions.resources;
         let probe = |&(weight, value): &(&Parameter, f64)| {
             // A little over a step, so that half a step of a whole number rounds away from it.
             let [above, below] =
@@ -95,8 +95,9 @@ impl Sampler {
         random_share: f64,
         stop: &StopSignal,
     ) -> Result<Vec<Sample>, Forfeit> {
-        let (mut referee, mut random, limit) =
-            (setup.start(seed.child(2)), seed.random(), &{ self.limit });
+        let mut referee = setup.start(seed.child(2));
+        let mut random = seed.random();
+        let limit = &{ self.limit };
         for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
             player.new_game(side, seed.child(side.index() as u64), stop)?;
         }

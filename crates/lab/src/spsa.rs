@@ -53,7 +53,8 @@ impl Spsa {
     pub fn learn(&mut self, parameters: &[Parameter], trial: &Trial, lead: f64) {
         self.pairs += 1;
         let pairs = self.pairs as f64;
-        let (rate, share) = (RATE / (pairs + PATIENCE).sqrt(), 3.0 / (pairs + 2.0));
+        let rate = RATE / (pairs + PATIENCE).sqrt();
+        let share = 3.0 / (pairs + 2.0);
         for (index, Parameter { step, range, .. }) in parameters.iter().enumerate() {
             let moved = self.centre[index] + rate * lead * trial.signs[index] * step;
             self.centre[index] = moved.clamp(*range.start(), *range.end());
@@ -81,7 +82,8 @@ mod tests {
             (0..5).map(|at| -8.0 * ((values[at] - optimum[at]) / parameters[at].step).powi(2)).sum()
         };
         for seed in (0..5).map(Seed) {
-            let (mut spsa, mut random) = (Spsa::new(&parameters), seed.random());
+            let mut spsa = Spsa::new(&parameters);
+            let mut random = seed.random();
             for pair in 0..10_000 {
                 let trial = spsa.propose(&parameters, seed.child(pair));
                 let chance =

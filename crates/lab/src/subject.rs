@@ -77,7 +77,8 @@ impl TunedPlayer {
     }
 
     fn matching(&self, name: &str, may_be_pattern: bool) -> Result<Vec<usize>> {
-        let (wanted, known) = (name.trim().to_lowercase(), self.names());
+        let wanted = name.trim().to_lowercase();
+        let known = self.names();
         let stem = wanted.strip_suffix('*').filter(|_| may_be_pattern);
         let is_meant =
             |name: String| stem.map_or(names(&wanted, &name), |stem| name.starts_with(stem));
@@ -148,7 +149,8 @@ pub(crate) fn check_players(contest: &Match, stop: &StopSignal) -> Result<Player
     contest.jobs = 1;
     contest.watches_files = false;
     let seated = contest.seat(stop)?;
-    let (player, running) = (&contest.players[0], &seated.running_players()[0]);
+    let player = &contest.players[0];
+    let running = &seated.running_players()[0];
     let known = &running.announced;
     // An engine may take options that it does not announce, so only a near miss is refused.
     for (name, _) in player.options() {

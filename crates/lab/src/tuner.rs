@@ -169,7 +169,8 @@ impl<'a> Tuner<'a> {
         checkpoint.allow_any();
         let held_out;
         [terms.setups, held_out] = split(terms.rulebook, &terms.setups)?;
-        let (pool, saved_at) = (crate::pool(terms.jobs)?, Instant::now());
+        let pool = crate::pool(terms.jobs)?;
+        let saved_at = Instant::now();
         Ok(Self {
             tuning,
             terms,
@@ -297,7 +298,8 @@ impl<'a> Tuner<'a> {
 
     /// Returns the games played, or `None` if it was stopped.
     fn round(&mut self, play: SelfPlay) -> Result<Option<u64>> {
-        let (first, seed) = (self.state.games, self.terms.seed.child(1));
+        let first = self.state.games;
+        let seed = self.terms.seed.child(1);
         let games = self.round_length(if self.method() == Method::Fit { 128 } else { 32 });
         let seed = |number: u32| seed.child(first + u64::from(number));
         match self.state.optimizer.clone() {
@@ -326,8 +328,8 @@ impl<'a> Tuner<'a> {
                 for (trial, tally) in &played {
                     spsa.learn(&self.parameters, trial, 2.0 * tally.score().unwrap_or(0.5) - 1.0);
                 }
-                (self.state.optimizer, self.state.faults) =
-                    (Optimizer::Spsa(spsa), self.state.faults + faults);
+                self.state.optimizer = Optimizer::Spsa(spsa);
+                self.state.faults = self.state.faults + faults;
             }
         }
         Ok(Some(games))
@@ -357,8 +359,10 @@ impl<'a> Tuner<'a> {
         };
         let setups = Setups::Listed(vec![draw(&self.terms.setups, seed.child(3))]);
         let mut pair = Match::new(self.terms.rulebook, trial.sides.each_ref().map(player), setups);
-        (pair.games, pair.seed, pair.limit, pair.conditions) =
-            (2, seed, self.terms.limit, self.terms.conditions);
+        pair.games = 2;
+        pair.seed = seed;
+        pair.limit = self.terms.limit;
+        pair.conditions = self.terms.conditions;
         pair.watches_files = false;
         let tally = pair.seat(stop)?.play(stop, |_| ())?;
         Ok((trial, tally))
@@ -366,9 +370,11 @@ impl<'a> Tuner<'a> {
 
     /// The match of the tuned player against its start, on set-ups that it was not tuned on.
     pub fn check(&self) -> Match<'a> {
-        let (mut check, tuned) = (self.terms.clone(), self.tuned());
+        let mut check = self.terms.clone();
+        let tuned = self.tuned();
         check.players[0] = self.tuning.subject.with(tuned.iter().map(|it| (it, it.value)));
-        (check.setups, check.seed) = (self.held_out.clone(), self.terms.seed.child(2));
+        check.setups = self.held_out.clone();
+        check.seed = self.terms.seed.child(2);
         let most = without_repeats(MAX_CHECK_GAMES, &check.setups);
         (check.games, check.duration) = match (self.tuning.check_games, self.tuning.budget) {
             (Some(games), _) => (games, None),

@@ -59,7 +59,8 @@ impl Format {
             |format: &Self| format.names().iter().any(|it| it.eq_ignore_ascii_case(text));
         G::FORMATS.iter().copied().find(is_named).ok_or_else(|| {
             let names: Vec<_> = G::FORMATS.iter().map(ToString::to_string).collect();
-            let (text, names) = (quoted(text), names.join(", "));
+            let text = quoted(text);
+            let names = names.join(", ");
             Error::input(format!("unknown format {text}; {} has {names}", G::TITLE))
         })
     }

@@ -66,8 +66,8 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
                 let mut fields = value.split('/');
                 let side = if key == "B" { Side::First } else { Side::Second };
                 let step = Written::new(fields.next().unwrap_or_default(), Some(side));
-                let (score, seconds) =
-                    (fields.next().and_then(number), fields.next().and_then(seconds));
+                let score = fields.next().and_then(number);
+                let seconds = fields.next().and_then(seconds);
                 draft.moves.push(Written { score, seconds, ..step });
             }
             "BO" => draft.start = Some(value.trim().trim_start_matches(SIZE).to_owned()),

@@ -1,5 +1,14 @@
 //! The files in which players keep games with alternating turns: move lists, positions, PGN, SGF,
 //! GGF and WTHOR. A game joins in by implementing [`Recorded`].
+//!
+//! ```
+//! use tetrarch_othello::Othello;
+//! use tetrarch_records::{ReadItem, Reader};
+//!
+//! let mut reader = Reader::<Othello>::new("1. f5 d6 2. c3".as_bytes(), None);
+//! let Some(ReadItem::Game(game)) = reader.next() else { panic!("no game") };
+//! assert_eq!(game.moves().len(), 3);
+//! ```
 
 mod date;
 mod dialect;

@@ -83,7 +83,9 @@ impl<G: Recorded> Lines<'_, '_, G> {
         mut game: Replayer<G>,
         mut last: u64,
     ) -> Result<Movetext> {
-        let (mut taken, mut is_one_game, mut spacing) = (Vec::new(), false, None);
+        let mut taken = Vec::new();
+        let mut is_one_game = false;
+        let mut spacing = None;
         let mut is_closed = text.closing.is_some() || text.resigns;
         while !is_closed && !game.is_over() {
             let Some((line, more)) = self.next_moves() else { break };
@@ -116,7 +118,8 @@ impl<G: Recorded> Lines<'_, '_, G> {
         for (_, more) in taken {
             text.moves.extend(more.moves);
             text.has_variations |= more.has_variations;
-            (text.closing, text.resigns) = (more.closing, more.resigns);
+            text.closing = more.closing;
+            text.resigns = more.resigns;
         }
         Ok(text)
     }

@@ -82,7 +82,9 @@ impl Movetext {
     /// In PGN a semicolon begins a comment. Elsewhere it separates moves.
     pub fn parse(text: &str, is_pgn: bool, split: Splitter) -> Result<Self> {
         let is_space = |mark: char| mark.is_whitespace() || mark == ',' || mark == ';' && !is_pgn;
-        let (mut parsed, mut depth, mut rest) = (Self::default(), 0usize, text);
+        let mut parsed = Self::default();
+        let mut depth = 0usize;
+        let mut rest = text;
         loop {
             rest = rest.trim_start_matches(is_space);
             let length = match rest.chars().next() {
@@ -101,7 +103,8 @@ impl Movetext {
                     rest.len().min(end + 1)
                 }
                 Some('(') => {
-                    (depth, parsed.has_variations) = (depth + 1, true);
+                    depth = depth + 1;
+                    parsed.has_variations = true;
                     1
                 }
                 Some(')') if depth > 0 => {

@@ -46,7 +46,9 @@ pub(crate) fn add_movetext(draft: &mut Draft, text: Movetext) {
     if text.has_variations {
         draft.leave_unread("variations");
     }
-    (draft.moves, draft.preamble, draft.resigns) = (text.moves, text.preamble, text.resigns);
+    draft.moves = text.moves;
+    draft.preamble = text.preamble;
+    draft.resigns = text.resigns;
 }
 
 pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
@@ -156,7 +158,8 @@ fn words<G: Recorded>(record: &Record<G>) -> Vec<String> {
             text.replace('{', "(").replace('}', ")").replace(char::is_control, " ")
         ))
     };
-    let (mut words, mut needs_number) = (Vec::from_iter(comment(0)), true);
+    let mut words = Vec::from_iter(comment(0));
+    let mut needs_number = true;
     for (number, mut position, step) in record.steps() {
         let ply = number - 1 + G::mover(record.start()).index();
         words.push(numbered::<G>(&position, step, ply, needs_number));
@@ -164,8 +167,8 @@ fn words<G: Recorded>(record: &Record<G>) -> Vec<String> {
         words.extend(comment(number));
         let line = record.annotations.get(&number).map_or(&[][..], |it| &it.alternative);
         for (index, &step) in line.iter().enumerate() {
-            let (open, close) =
-                (if index == 0 { "(" } else { "" }, if index + 1 == line.len() { ")" } else { "" });
+            let open = if index == 0 { "(" } else { "" };
+            let close = if index + 1 == line.len() { ")" } else { "" };
             words.push(format!(
                 "{open}{}{close}",
                 numbered::<G>(&position, step, ply + index, index == 0)

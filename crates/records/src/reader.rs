@@ -80,7 +80,8 @@ impl<'a, G: Recorded> Reader<'a, G> {
     }
 
     fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, ReadError>) -> ReadItem<G> {
-        (self.games, self.stray_lines) = (self.games + 1, 0);
+        self.games = self.games + 1;
+        self.stray_lines = 0;
         let id = self.games;
         let place = || {
             format!("game {id}{}", line.map(|line| format!(", line {line}")).unwrap_or_default())

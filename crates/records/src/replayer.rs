@@ -32,7 +32,8 @@ impl<G: Recorded> Replayer<G> {
             Some(text) => rulebook.parse_position(text).map_err(|error| error.at("position"))?,
             None => rulebook.start(),
         };
-        let (moves, annotations) = (Vec::new(), BTreeMap::new());
+        let moves = Vec::new();
+        let annotations = BTreeMap::new();
         Ok(Self { rulebook, position: start.clone(), start, moves, annotations, read: 0 })
     }
 
@@ -47,13 +48,17 @@ impl<G: Recorded> Replayer<G> {
 
     fn pass_if_forced(&mut self) -> bool {
         let forced = G::PASS.filter(|&pass| G::legal_moves(&self.position) == [pass]);
-        forced.inspect(|&pass| self.push(pass)).is_some()
+        if let Some(pass) = forced {
+            self.push(pass);
+        }
+        forced.is_some()
     }
 
     fn play(&mut self, text: &str, side: Option<Side>) -> Result<()> {
         let is_out_of_turn = side.is_some_and(|side| side != G::mover(&self.position));
         if is_out_of_turn && !self.pass_if_forced() && !self.is_over() {
-            let (text, mover) = (quoted(text), G::SIDES[G::mover(&self.position).index()].name);
+            let text = quoted(text);
+            let mover = G::SIDES[G::mover(&self.position).index()].name;
             return Err(Error::input(format!("{text} is out of turn; {mover} is to move")));
         }
         match G::read_move(&self.position, text) {
@@ -74,7 +79,9 @@ impl<G: Recorded> Replayer<G> {
                 .map_err(|error| error.at(format_args!("move {}", self.read + 1)))?;
             self.read += 1;
             if !comment.is_empty() || score.is_some() || seconds.is_some() {
-                let (comment, score, seconds) = (comment.clone(), *score, *seconds);
+                let comment = comment.clone();
+                let score = *score;
+                let seconds = *seconds;
                 let annotation = Annotation { comment, score, seconds, ..Annotation::default() };
                 self.annotations.entry(self.moves.len()).or_insert(annotation);
             }
@@ -93,7 +100,8 @@ impl<G: Recorded> Replayer<G> {
         let stated = (draft.resigns && !self.is_over()).then_some(resigned).or(draft.stated);
         let mut record =
             Record::ending_in(self.position, self.start, self.moves, self.rulebook.rules());
-        (record.details, record.annotations) = (draft.details, self.annotations);
+        record.details = draft.details;
+        record.annotations = self.annotations;
         if !draft.preamble.is_empty() {
             record.annotations.entry(0).or_default().comment = draft.preamble;
         }

@@ -117,7 +117,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn tagged(&mut self) -> Result<Tagged> {
-        let (mut tags, mut unclosed) = (Vec::<(String, String)>::new(), None);
+        let mut tags = Vec::<(String, String)>::new();
+        let mut unclosed = None;
         let is_event = |name: &str| name.eq_ignore_ascii_case("event");
         let mut has_event = false;
         // A second event is that of the next game.
@@ -142,12 +143,15 @@ impl<'a> Scanner<'a> {
 
     /// The lines up to the closing result, the next game, or prose.
     fn movetext(&mut self) -> String {
-        let (mut text, mut is_in_comment, mut has_moves) = (String::new(), false, false);
+        let mut text = String::new();
+        let mut is_in_comment = false;
+        let mut has_moves = false;
         while !self.source.ahead(1).is_empty()
             && self.tag_name().is_none()
             && !tree::begins(&mut self.source)
         {
-            let (number, line) = (self.source.line, self.rest_of_line(false));
+            let number = self.source.line;
+            let line = self.rest_of_line(false);
             self.source.skip_space();
             if !is_in_comment && line.starts_with(['%', '#']) {
                 continue;

@@ -32,7 +32,8 @@ impl<'a> TextSource<'a> {
     }
 
     fn plain(input: impl Read + 'a) -> Self {
-        let (input, buffer) = (Box::new(input), Vec::new());
+        let input = Box::new(input);
+        let buffer = Vec::new();
         Self { input, buffer, at: 0, has_ended: false, taken: 0, line: 1, failure: None }
     }
 
@@ -71,8 +72,8 @@ impl<'a> TextSource<'a> {
             Err(error) => {
                 let is_cut = error.kind() == ErrorKind::UnexpectedEof;
                 let cause = if is_cut { "is truncated" } else { "cannot be read" };
-                (self.failure, self.has_ended) =
-                    (Some(Error::input(format!("{cause}: {error}"))), true);
+                self.failure = Some(Error::input(format!("{cause}: {error}")));
+                self.has_ended = true;
             }
         }
     }
@@ -86,7 +87,8 @@ impl<'a> TextSource<'a> {
     #[inline]
     pub fn take(&mut self) -> Option<u8> {
         let byte = *self.ahead(1).first()?;
-        (self.at, self.taken) = (self.at + 1, self.taken + 1);
+        self.at = self.at + 1;
+        self.taken = self.taken + 1;
         if self.taken > MAX_RECORD_MEGABYTES << 20 {
             self.give_up(&format!("no game ends within the limit of {MAX_RECORD_MEGABYTES} MB"));
         } else if byte == 0 {
@@ -101,7 +103,8 @@ impl<'a> TextSource<'a> {
 
     fn give_up(&mut self, cause: &str) {
         self.failure = Some(Error::input(cause).at(format_args!("line {}", self.line)));
-        (self.at, self.has_ended) = (self.buffer.len(), true);
+        self.at = self.buffer.len();
+        self.has_ended = true;
     }
 
     /// Files that were joined have byte-order marks in the middle too.

@@ -92,8 +92,11 @@ pub(crate) fn read(source: &mut TextSource) -> Result<PropertyTree> {
 
 fn read_to_end(source: &mut TextSource, deepest: &mut usize) -> Result<PropertyTree> {
     let mut tree = PropertyTree { properties: Vec::new(), has_variations: false };
-    let (mut depth, mut is_main_line, mut fault) = (1, true, None);
-    let (mut letters, mut key) = (Vec::new(), String::new());
+    let mut depth = 1;
+    let mut is_main_line = true;
+    let mut fault = None;
+    let mut letters = Vec::new();
+    let mut key = String::new();
     let truncated = || Error::input("is truncated: it has no closing parenthesis");
     source.take();
     while depth > 0 {

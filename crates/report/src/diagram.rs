@@ -16,9 +16,11 @@ pub fn diagram<G: Game>(
     let after = |step: Option<G::Move>| {
         step.map(|step| G::diagram(&G::play(position, step), Some(step)).rows)
     };
-    let (played, better) = (after(played), after(better));
+    let played = after(played);
+    let better = after(better);
     let columns = rows.first().map_or(0, |(_, cells)| cells.len());
-    let (width, height) = (MARGIN + SIDE * columns, MARGIN + SIDE * rows.len());
+    let width = MARGIN + SIDE * columns;
+    let height = MARGIN + SIDE * rows.len();
     let centre = |index: usize| MARGIN + SIDE * index + SIDE / 2;
     html! {
         svg.board role="img" aria-label=(position) width=(width) height=(height) {

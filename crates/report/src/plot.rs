@@ -83,7 +83,8 @@ fn axes<'a, 'b>(
     let mut builder = ChartBuilder::on(area);
     builder.margin(8).margin_right(20).x_label_area_size(40).y_label_area_size(left);
     let mut chart = builder.build_cartesian_2d(x, y)?;
-    let (mut mesh, label) = (chart.configure_mesh(), |value: &f64| short(*value));
+    let mut mesh = chart.configure_mesh();
+    let label = |value: &f64| short(*value);
     mesh.x_labels(ticks[0]).y_labels(ticks[1].max(2)).x_desc(names[0]).y_desc(names[1]);
     mesh.x_label_formatter(&label).y_label_formatter(&label).label_style(("sans-serif", 15, &INK));
     mesh.max_light_lines(0).bold_line_style(GRID).axis_style(GRID);
@@ -114,7 +115,8 @@ impl Plot {
             let rows = bars.len() as f64;
             let mut chart = axes(area, [x.clone(), 0.0..rows], [axis, ""], [10, 0], left)?;
             for (row, bar) in bars.iter().enumerate() {
-                let (y, value) = (rows - row as f64 - 0.5, bar.value.clamp(x.start, x.end));
+                let y = rows - row as f64 - 0.5;
+                let value = bar.value.clamp(x.start, x.end);
                 let colour = if value < 0.0 { BELOW } else { ABOVE };
                 chart.draw_series([Rectangle::new(
                     [(0.0, y + 0.33), (value, y - 0.33)],

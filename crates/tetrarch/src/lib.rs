@@ -1,4 +1,9 @@
 //! The one list of games.
+//!
+//! ```
+//! let words = ["tetrarch", "perft", "othello", "--depth", "3"];
+//! assert_eq!(tetrarch_cli::run_with(&tetrarch::games(), words.map(Into::into)), 0);
+//! ```
 
 use tetrarch_capture::Capture;
 use tetrarch_cli::GameEntry;

@@ -36,7 +36,8 @@ fn unpack_error(error: io::Error) -> Error {
 
 /// The files within a folder, in order. A link could lead anywhere, and is refused.
 pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, walk) = (Vec::new(), walkdir::WalkDir::new(folder).sort_by_file_name());
+    let mut files = Vec::new();
+    let walk = walkdir::WalkDir::new(folder).sort_by_file_name();
     let is_wanted = |entry: &walkdir::DirEntry| {
         entry.depth() == 0
             || !is_litter(entry.file_name()) && !entry.path().join("pyvenv.cfg").exists()
@@ -92,10 +93,8 @@ pub(crate) fn pack(contents: &BundleContents, bundle: &Path, max_megabytes: u64)
             writer.add_directory(portable(name), stored).map_err(|it| unwritable(&it))?;
             continue;
         }
-        let (bytes, mode) = (
-            files::read(source, max_megabytes)?,
-            if is_executable(source) { 0o755 } else { 0o644 },
-        );
+        let bytes = files::read(source, max_megabytes)?;
+        let mode = if is_executable(source) { 0o755 } else { 0o644 };
         writer
             .start_file(portable(name), stored.unix_permissions(mode))
             .map_err(|it| unwritable(&it))?;
@@ -121,7 +120,8 @@ fn place(name: &str) -> Result<PathBuf> {
 pub(crate) fn unpack(archive: impl Read + Seek, folder: &Path, max_megabytes: u64) -> Result<()> {
     let damaged = |error| Error::input(format!("is no zip archive that can be read: {error}"));
     let mut archive = ZipArchive::new(archive).map_err(damaged)?;
-    let (mut room, mut count) = (max_megabytes << 20, 0);
+    let mut room = max_megabytes << 20;
+    let mut count = 0;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();

@@ -134,7 +134,9 @@ fn conditions(keys: &mut Keys) -> Result<Conditions> {
 }
 
 fn listed(mut keys: Keys, outer: &[&str], home: &Path) -> Result<Listed> {
-    let (name, spec, is_staff) = (keys.text("name")?, keys.text("spec")?, keys.switch("staff")?);
+    let name = keys.text("name")?;
+    let spec = keys.text("spec")?;
+    let is_staff = keys.switch("staff")?;
     let files = keys.list("files")?.iter().map(|file| home.join(file)).collect();
     keys.finish(outer)?;
     let line = keys.line;
@@ -180,14 +182,16 @@ impl TournamentConfig {
     fn parse(text: &str, path: &Path) -> Result<Self> {
         let ends = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
         let mut keys = Keys::parse(text, &ends)?;
-        let (folder, lines) = (path.parent().unwrap_or(Path::new("")), keys.lines());
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let lines = keys.lines();
         let home = Path::new(".").join(folder).canonicalize().map_err(Error::input)?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         keys.parsed("version", |version| match version {
             "1" => Ok(()),
             _ => Err(Error::input(format!("this build reads version 1, not {}", quoted(version)))),
         })?;
-        let (game, limits) = (keys.text("game")?, limit(&mut keys)?);
+        let game = keys.text("game")?;
+        let limits = limit(&mut keys)?;
         let map = |name: String| {
             let is_file = name.contains(['.', '/', '\\']) || folder.join(&name).is_file();
             if is_file { folder.join(name).to_string_lossy().into_owned() } else { name }

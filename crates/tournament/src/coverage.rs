@@ -32,7 +32,8 @@ pub(crate) fn notice(
     games_per_pair: u32,
     seed: Option<Seed>,
 ) -> Option<String> {
-    let (covered, listed) = (games_per_pair as usize / 2, listed_count(config, setups));
+    let covered = games_per_pair as usize / 2;
+    let listed = listed_count(config, setups);
     let Setups::Listed(list) = setups else { return None };
     if covered >= listed {
         return None;

@@ -68,8 +68,9 @@ impl<K> Dispatcher<K> {
     ) -> Result<Self> {
         let ((tasks, queue), (reports, events)) =
             (mpsc::channel(), mpsc::sync_channel(MAX_WAITING_RESULTS));
-        let (owed, halt, is_remote) =
-            (HashMap::new(), context.stop.clone(), runner.cluster.is_some());
+        let owed = HashMap::new();
+        let halt = context.stop.clone();
+        let is_remote = runner.cluster.is_some();
         let dispatch = Self {
             tasks,
             events,
@@ -178,8 +179,8 @@ mod tests {
     #[test]
     fn a_result_that_comes_again_is_taken_once() {
         let ((tasks, _queue), (reports, events)) = (mpsc::channel(), mpsc::sync_channel(9));
-        let (owed, halt) =
-            (HashMap::from([(1, vec![Some('a'), Some('b')])]), StopSignal::default());
+        let owed = HashMap::from([(1, vec![Some('a'), Some('b')])]);
+        let halt = StopSignal::default();
         let mut dispatch = Dispatcher {
             tasks,
             events,

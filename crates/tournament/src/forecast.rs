@@ -40,7 +40,8 @@ impl Tournament<'_> {
     /// Starts no guest, and changes no file.
     pub fn forecast(&self, stop: &StopSignal) -> Result<Forecast> {
         let mut rounds = Rounds::new(self, &self.participants);
-        let (mut forecast, mut games_of) = (Forecast::default(), vec![0; self.participants.len()]);
+        let mut forecast = Forecast::default();
+        let mut games_of = vec![0; self.participants.len()];
         while rounds.rounds_left > 0 {
             let round =
                 rounds.next_round(self.database.as_ref().filter(|_| forecast.games == 0))?;
@@ -63,12 +64,13 @@ impl Tournament<'_> {
         let known = self.database.as_ref().map(|database| database.seconds_a_game()).transpose()?;
         let known = HashMap::<_, _>::from_iter(known.unwrap_or_default());
         let scheduled = Schedule::new(&self.setups, self.seed()).scheduled(0);
-        let (moves, mut sampled) = (self.moves_a_side(&scheduled, stop)?, HashMap::new());
+        let moves = self.moves_a_side(&scheduled, stop)?;
+        let mut sampled = HashMap::new();
         for (participant, games) in
             self.participants.iter().zip(games_of).filter(|(_, games)| *games > 0)
         {
-            let (launch, mut seconds) =
-                (&participant.launch, known.get(&participant.identity).copied());
+            let launch = &participant.launch;
+            let mut seconds = known.get(&participant.identity).copied();
             if seconds.is_none() && !launch.is_guest {
                 let kind = (launch.spec.split(':').next(), participant.limit.map(Limit::as_option));
                 if !sampled.contains_key(&kind) {

@@ -96,7 +96,9 @@ impl<'a> Keys<'a> {
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
         self.parsed(key, |text| {
             text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-                let (text, least, most) = (quoted(text), range.start(), range.end());
+                let text = quoted(text);
+                let least = range.start();
+                let most = range.end();
                 Error::input(format!("expected a whole number from {least} to {most}, not {text}"))
             })
         })

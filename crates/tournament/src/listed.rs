@@ -115,7 +115,8 @@ impl<'a> ListedPlayers<'a> {
                 let name = found.listed.name.clone();
                 bots.push(WatchedBot { name, sources, others, runs_in_place: bundle.is_none() });
             }
-            let (spec, home) = (found.listed.spec.clone(), config.home.clone());
+            let spec = found.listed.spec.clone();
+            let home = config.home.clone();
             launches.push(Launch { spec, home, bundle, is_guest, is_sandboxed });
         }
         let watch = FileWatch::new(

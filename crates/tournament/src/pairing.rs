@@ -4,8 +4,8 @@
 /// last few have all met, a pair from above is split for them; failing that, they meet again.
 pub(crate) fn swiss(order: &[usize], have_met: impl Fn(usize, usize) -> bool) -> Vec<[usize; 2]> {
     // From the bottom, so that the best are taken off its end.
-    let (mut waiting, mut pairs) =
-        (Vec::from_iter(order.iter().rev().copied()), Vec::<[usize; 2]>::new());
+    let mut waiting = Vec::from_iter(order.iter().rev().copied());
+    let mut pairs = Vec::<[usize; 2]>::new();
     while let Some(player) = waiting.pop() {
         let fresh = waiting.iter().rposition(|&other| !have_met(player, other));
         let mut pair = [player, waiting.remove(fresh.unwrap_or(waiting.len() - 1))];

@@ -56,7 +56,8 @@ pub(crate) struct EntryLoader<'a> {
 
 impl EntryLoader<'_> {
     pub fn load(&self) -> Result<LoadedEntries> {
-        let (config, mut notes) = (self.config, Vec::new());
+        let config = self.config;
+        let mut notes = Vec::new();
         let reader = SubmissionReader::new(self.rulebook, config.submission_spec.as_deref());
         let submitted =
             self.submitted(&reader, &mut notes).map_err(|it| config.blame("submissions", it))?;
@@ -278,7 +279,8 @@ pub(crate) fn tell_twins_apart(
         .iter_mut()
         .for_each(|participant| families.entry(participant.content).or_default().push(participant));
     for (content, twins) in families {
-        let (mut former, mut identities) = (HashMap::new(), Vec::new());
+        let mut former = HashMap::new();
+        let mut identities = Vec::new();
         loop {
             let identity = twin_identity(content, identities.len());
             let name = database.map(|database| database.name_of(identity)).transpose()?.flatten();

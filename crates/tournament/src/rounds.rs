@@ -59,10 +59,8 @@ pub(crate) fn game_count(
     games_per_pair: u32,
     participants: &[Participant],
 ) -> Result<u64> {
-    let (all, staff) = (
-        participants.len() as u64,
-        participants.iter().filter(|it| it.entrant.is_staff).count() as u64,
-    );
+    let all = participants.len() as u64;
+    let staff = participants.iter().filter(|it| it.entrant.is_staff).count() as u64;
     let pairs = match config.format {
         TournamentFormat::RoundRobin => all * (all - 1) / 2,
         TournamentFormat::Gauntlet => staff * (all - staff),
@@ -146,7 +144,8 @@ impl<'a> Rounds<'a> {
     /// The next round, once all games of the last have been scored.
     pub fn next_round(&mut self, database: Option<&Database>) -> Result<Round> {
         self.rounds_left -= 1;
-        let (mut round, all) = (Round::default(), 0..self.participants.len());
+        let mut round = Round::default();
+        let all = 0..self.participants.len();
         let pairs: Vec<_> = match self.config.format {
             TournamentFormat::RoundRobin => {
                 all.flat_map(|one| (0..one).map(move |other| [one, other])).collect()
@@ -163,18 +162,18 @@ impl<'a> Rounds<'a> {
         };
         let games = self.games_per_pair as usize;
         for pair in pairs {
-            let (pair, mut first) = (self.ordered(pair), 0);
+            let pair = self.ordered(pair);
+            let mut first = 0;
             if self.config.format == TournamentFormat::Swiss {
                 let meetings = self.meetings.entry(pair).or_default();
-                (first, *meetings) = (*meetings * games, *meetings + 1);
+                first = *meetings * games;
+                *meetings = *meetings + 1;
             }
             let unmade = self.starts.len() as u64..(first + games) as u64;
             self.starts.extend(unmade.map(|game| GameStart::of(&self.schedule.scheduled(game))));
             for paired_game in (first..first + games).map(|start| PairedGame { pair, start }) {
-                let (start, players) = (
-                    &self.starts[paired_game.start],
-                    self.sides(paired_game).map(|it| &self.players[it]),
-                );
+                let start = &self.starts[paired_game.start];
+                let players = self.sides(paired_game).map(|it| &self.players[it]);
                 let identity = identify_game(self.rulebook, &start.setup, start.seed(), players);
                 match database.map(|database| database.find(identity)).transpose()?.flatten() {
                     Some((id, half_points)) => {

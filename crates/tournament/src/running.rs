@@ -53,15 +53,14 @@ impl TournamentRun<'_> {
         paired_game: PairedGame,
         played: PlayedGame,
     ) {
-        let (winner, is_forfeit) = (played.result.winner, played.result.forfeit.is_some());
+        let winner = played.result.winner;
+        let is_forfeit = played.result.forfeit.is_some();
         rounds.score(
             paired_game,
             Side::BOTH.map(|side| half_points(winner, is_forfeit, side) as u64),
         );
-        let (start, players) = (
-            &rounds.starts[paired_game.start],
-            rounds.sides(paired_game).map(|it| &rounds.players[it]),
-        );
+        let start = &rounds.starts[paired_game.start];
+        let players = rounds.sides(paired_game).map(|it| &rounds.players[it]);
         self.unsaved.push(UnsavedGame::new(
             tournament.rulebook,
             &start.setup,
@@ -95,7 +94,8 @@ impl TournamentRun<'_> {
             if !games.is_empty() {
                 tournament.store().save_counted(&games, &self.terms.rules, self.stop)?;
             }
-            (self.played, self.last_save) = (self.played + games.len() as u64, Instant::now());
+            self.played = self.played + games.len() as u64;
+            self.last_save = Instant::now();
             (self.on_event)(TournamentEvent::Played(self.stored + self.played));
         }
         Ok(())
@@ -112,7 +112,8 @@ impl Tournament<'_> {
     ) -> Result<Option<u64>> {
         let workspace =
             self.workspace.as_ref().ok_or_else(|| Error::input("a dry run plays no game"))?;
-        let (scratch, halt) = (workspace.folder.clone(), StopSignal::default());
+        let scratch = workspace.folder.clone();
+        let halt = StopSignal::default();
         let context = WorkerContext {
             rulebook: self.rulebook,
             bundles: &[],
@@ -166,7 +167,8 @@ impl Tournament<'_> {
     }
 
     fn check(&mut self, run: &mut TournamentRun) -> Result<()> {
-        let (starts, total) = (self.trial_starts(), self.unchecked.len());
+        let starts = self.trial_starts();
+        let total = self.unchecked.len();
         let mut waiting =
             Vec::from_iter(self.unchecked.iter().map(|(&check, twins)| (check, twins[0])));
         while !self.unchecked.is_empty() && !run.stop.is_raised() {
@@ -195,7 +197,8 @@ impl Tournament<'_> {
     }
 
     fn play_rounds(&self, run: &mut TournamentRun) -> Result<()> {
-        let (database, mut rounds) = (self.store(), Rounds::new(self, &self.participants));
+        let database = self.store();
+        let mut rounds = Rounds::new(self, &self.participants);
         let entries = rounds.players.iter().zip(&self.participants);
         let rows = database.enter(
             &self.config.title,

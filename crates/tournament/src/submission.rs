@@ -52,8 +52,8 @@ impl Submission {
 
 impl<'a> SubmissionReader<'a> {
     pub fn new(rulebook: &dyn Rulebook, template: Option<&'a str>) -> Self {
-        let (mut names, is_contest) =
-            (rulebook.contest_files().to_vec(), !rulebook.contest_files().is_empty());
+        let mut names = rulebook.contest_files().to_vec();
+        let is_contest = !rulebook.contest_files().is_empty();
         if !is_contest || template.is_some() {
             names.extend(PLAIN_BOTS.map(|(name, _)| name));
         }

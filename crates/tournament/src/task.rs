@@ -176,7 +176,8 @@ impl Task {
         context: &WorkerContext,
         player: usize,
     ) -> Result<Result<StartedPlayer, tetrarch_core::Forfeit>> {
-        let (launch, terms) = (&self.players[player], &self.terms);
+        let launch = &self.players[player];
+        let terms = &self.terms;
         let copy =
             launch.bundle.as_ref().map(|_| workspace::scratch(context.scratch)).transpose()?;
         if let Some(copy) = &copy {
@@ -188,10 +189,10 @@ impl Task {
         }
         let mut conditions = context.usual;
         [conditions.margin, conditions.startup, conditions.timeout] = terms.times;
-        (conditions.memory_megabytes, conditions.restart) =
-            (terms.memory_megabytes, terms.restarts);
-        (conditions.resources.hash_megabytes, conditions.resources.book) =
-            (terms.hash_megabytes, terms.allows_books);
+        conditions.memory_megabytes = terms.memory_megabytes;
+        conditions.restart = terms.restarts;
+        conditions.resources.hash_megabytes = terms.hash_megabytes;
+        conditions.resources.book = terms.allows_books;
         let limit = terms.limit.parse::<Options>()?.limit()?;
         let site = PathResolver {
             home: launch.home.clone(),
@@ -225,7 +226,8 @@ impl Task {
         scheduled: &ScheduledGame,
         seats: &mut [Option<StartedPlayer>; 2],
     ) -> Result<Option<PlayedGame>> {
-        let (mut forfeits, is_fresh) = (Forfeits::default(), seats.iter().any(Option::is_none));
+        let mut forfeits = Forfeits::default();
+        let is_fresh = seats.iter().any(Option::is_none);
         for player in 0..2 {
             if seats[player].is_none() {
                 match self.seat(context, player)? {

@@ -106,7 +106,8 @@ pub fn work(
     if task.players.iter().any(|launch| launch.is_sandboxed) {
         task.terms.sandbox.probe()?;
     }
-    let (rulebook, mut games) = (&*rulebook_of(&task.terms.game, &task.terms.rules)?, Vec::new());
+    let rulebook = &*rulebook_of(&task.terms.game, &task.terms.rules)?;
+    let mut games = Vec::new();
     // A worker has one core for each of its threads, and knows nothing of the others.
     let share = Some(CoreShare { job: 0, cores: 1 });
     let usual = Conditions { share, ..Conditions::default() };

@@ -97,7 +97,8 @@ impl AppState {
     /// For a player among several that think at once.
     pub(crate) fn modest_conditions(&self) -> Conditions {
         let mut conditions = self.conditions;
-        (conditions.resources.threads, conditions.resources.hash_megabytes) = (1, 16);
+        conditions.resources.threads = 1;
+        conditions.resources.hash_megabytes = 16;
         conditions
     }
 

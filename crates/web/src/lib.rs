@@ -2,6 +2,19 @@
 //!
 //! Each tab keeps one WebSocket, over which it makes calls. A call runs on a thread of its own,
 //! and ends with its tab. No call carries a path or a command: it only picks from what is offered.
+//!
+//! An [`AppState`] holds what is offered, and a [`Server`] serves it.
+//!
+//! ```
+//! use tetrarch_core::StopSignal;
+//! use tetrarch_othello::Othello;
+//! use tetrarch_protocol::Conditions;
+//! use tetrarch_web::{AppState, PageGame};
+//!
+//! let mut app = AppState::new([PageGame::alternating::<Othello>()], Conditions::default());
+//! app.add_bot("othello", "best:level=2".parse()?, &StopSignal::default())?;
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
 
 mod access;
 mod adapter;

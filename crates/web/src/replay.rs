@@ -54,15 +54,24 @@ pub(crate) fn line(profile: &GameProfile, stage: &mut dyn Staged, rules: &str) -
 
 impl GameReplay {
     pub fn new(stage: Box<dyn Staged>, rules: &str, moves: Vec<RecordedMove>) -> Self {
-        let (players, facts, conclusion, logs) = Default::default();
         let rules = rules.to_owned();
-        Self { stage, rules, moves, may_end_illegally: false, players, facts, conclusion, logs }
+        Self {
+            stage,
+            rules,
+            moves,
+            may_end_illegally: false,
+            players: Default::default(),
+            facts: Default::default(),
+            conclusion: None,
+            logs: Default::default(),
+        }
     }
 
     pub fn stored(adapter: &dyn GameAdapter, game: GameRecord) -> Result<Self> {
         let stage = adapter.stage(&game.rules, &game.setup, game.referee_seed())?;
         let mut script = Self::new(stage, &game.rules, game.recorded_moves());
-        let (result, sides) = (&game.result, adapter.profile().sides);
+        let result = &game.result;
+        let sides = adapter.profile().sides;
         script.conclusion =
             result.forfeit_text(|side| sides[side.index()]).map(|text| Conclusion {
                 outcome: result.winner.map_or(Outcome::DRAW, Outcome::won_by),
@@ -105,8 +114,11 @@ impl GameReplay {
 
     /// The whole game for the page. Each turn holds only what it changed of the scene.
     pub fn replay(mut self, profile: &GameProfile) -> Result<Value> {
-        let (scenery, first) = (self.stage.scenery(), self.stage.scene(None));
-        let (mut last, mut turns, mut bytes) = (first.clone(), Vec::new(), 0);
+        let scenery = self.stage.scenery();
+        let first = self.stage.scene(None);
+        let mut last = first.clone();
+        let mut turns = Vec::new();
+        let mut bytes = 0;
         let conclusion = self.perform(profile, |stage, moves| {
             let scene = stage.scene(None);
             let is_changed = |(key, value): &(&String, &Value)| last[key] != **value;
@@ -117,7 +129,8 @@ impl GameReplay {
             };
             // Text takes a tenth of the memory that a tree of values would.
             let turn = json!({ "changes": changes, "moves": Vec::from_iter(moves.iter().map(step)) }).to_string();
-            (last, bytes) = (scene, bytes + turn.len());
+            last = scene;
+            bytes = bytes + turn.len();
             turns.push(turn);
             let too_long = || Error::input(format!("the page shows replays of up to {MAX_REPLAY_MEGABYTES} MB"));
             (bytes <= MAX_REPLAY_MEGABYTES << 20).then_some(true).ok_or_else(too_long)

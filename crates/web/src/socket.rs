@@ -79,23 +79,25 @@ async fn converse(socket: &mut WebSocket, app: &Arc<AppState>) -> Option<String>
     let mut running = Running::default();
     loop {
         let text = tokio::select! {
-            Some(answer) = answers.recv() => {
-                answer.ends.inspect(|id| _ = running.0.remove(id));
-                answer.text
-            }
-            message = socket.recv() => match message? {
-                Ok(Message::Text(text)) => {
-                    let Ok(asked) = serde_json::from_str::<Envelope>(&text) else {
-                        return Some("that message is no call".to_owned());
-                    };
-                    let id = asked.id;
-                    let Err(error) = running.start(asked, app, &out) else { continue };
-                    json!({ "id": id, "error": error.to_string() }).to_string()
-                }
-                Ok(_) => continue,
-                Err(_) => return Some(format!("a message has at most {} MB", MAX_MESSAGE_BYTES >> 20)),
-            },
-        };
+                    Some(answer) = answers.recv() => {
+                        if let Some(id) = answer.ends {
+         running.0.remove(&id);
+        }
+                        answer.text
+                    }
+                    message = socket.recv() => match message? {
+                        Ok(Message::Text(text)) => {
+                            let Ok(asked) = serde_json::from_str::<Envelope>(&text) else {
+                                return Some("that message is no call".to_owned());
+                            };
+                            let id = asked.id;
+                            let Err(error) = running.start(asked, app, &out) else { continue };
+                            json!({ "id": id, "error": error.to_string() }).to_string()
+                        }
+                        Ok(_) => continue,
+                        Err(_) => return Some(format!("a message has at most {} MB", MAX_MESSAGE_BYTES >> 20)),
+                    },
+                };
         socket.send(Message::Text(text.into())).await.ok()?;
     }
 }

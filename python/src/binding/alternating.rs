@@ -70,7 +70,8 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> AlternatingBinding<G> 
     }
 
     fn recorded(&self, record: Record<G>) -> Result<Recorded> {
-        let (details, ending) = (record.details.clone(), record.ending);
+        let details = record.details.clone();
+        let ending = record.ending;
         let history = History::new(record.start().clone(), record.moves());
         let facts = RecordFields {
             id: record.id,
@@ -86,7 +87,8 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> AlternatingBinding<G> 
 
     /// What was read with a game and has no field in Python is written too, where it still holds.
     fn record(&self, Recorded { state, facts, original }: &Recorded) -> Result<Record<G>> {
-        let (history, rules) = (history::<G>(state), state.binding.rulebook().rules());
+        let history = history::<G>(state);
+        let rules = state.binding.rulebook().rules();
         let mut record = Record::new(history.start().clone(), history.moves().to_vec(), rules);
         let manners = [EndReason::Resigned, EndReason::Time, EndReason::Stated];
         let manner = match facts.reason.as_deref() {
@@ -108,7 +110,8 @@ impl<G: tetrarch_records::Recorded + Solvable + Encoding> AlternatingBinding<G> 
             record.ending = stated.or(record.ending);
         }
         let details = &mut record.details;
-        (details.players, details.date) = (facts.players.clone(), facts.date.clone());
+        details.players = facts.players.clone();
+        details.date = facts.date.clone();
         details.event = facts.event.clone();
         Ok(record)
     }

@@ -48,7 +48,8 @@ impl MapStage {
                 "{text} is no turn, which has a letter for each side"
             )));
         }
-        let (mut actions, mut name) = (Vec::new(), String::new());
+        let mut actions = Vec::new();
+        let mut name = String::new();
         for (&seat, word) in seats.iter().zip(words) {
             let observation = self.0.observe(seat);
             let action = observation.parse_action(word)?;
@@ -168,7 +169,8 @@ impl<G: MapGame + Encoding + Send + 'static> MapBinding<G> {
 }
 
 fn trace(state: &State) -> Result<Vec<Value>> {
-    let (mut game, mut turns) = (MapStage::of(&*state.start), Vec::new());
+    let mut game = MapStage::of(&*state.start);
+    let mut turns = Vec::new();
     let mut header = game.0.header();
     header["version"] = TRACE_VERSION.into();
     for turn in state.moves.split_whitespace() {

@@ -65,7 +65,8 @@ pub(super) fn may_convert(path: &Path) -> bool {
 
 /// Removes the empty log that another user's reading has left, and that would lock us out.
 pub(super) fn remove_foreign_log(path: &Path) {
-    let (log, index) = (sidecar(path, "-wal"), sidecar(path, "-shm"));
+    let log = sidecar(path, "-wal");
+    let index = sidecar(path, "-shm");
     let is_foreign = |file: &Path| file.exists() && !is_writable(file);
     if (is_foreign(&log) || is_foreign(&index)) && !log.metadata().is_ok_and(|it| it.len() > 0) {
         std::fs::remove_file(log).ok();

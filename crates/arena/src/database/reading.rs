@@ -91,7 +91,8 @@ fn invalid(column: &str) -> rusqlite::Error {
 pub(super) fn ending_in(
     row: &Row,
 ) -> rusqlite::Result<(Option<Side>, Option<Score>, Option<Reason>)> {
-    let (result, reason) = (row.get_ref(0)?.as_str()?, row.get_ref(2)?.as_str()?);
+    let result = row.get_ref(0)?.as_str()?;
+    let reason = row.get_ref(2)?.as_str()?;
     let winner = WINNERS.iter().find(|(_, word)| *word == result).map(|&(winner, _)| winner);
     let winner = winner.or((result == VOID).then_some(None)).ok_or_else(|| invalid("result"))?;
     let forfeit = match Reason::ALL.into_iter().find(|known| known.name() == reason) {

@@ -37,7 +37,8 @@ impl<'a> MatchStore<'a> {
             identities[1] = identify(&[&identities[1], b"twin"]);
         }
         let enrolled = |player: usize| {
-            let (identity, spec) = (identities[player], contest.players[player].to_string());
+            let identity = identities[player];
+            let spec = contest.players[player].to_string();
             let row = database.attempt(|connection| add_player(connection, identity, &spec))?;
             let limit = running_players[player].limit.as_option().into();
             Result::<_>::Ok(StoredPlayer { row, identity, limit })
@@ -80,7 +81,8 @@ impl<'a> MatchStore<'a> {
 
     /// Stores the games that were added, all or none.
     pub fn save(&mut self, stop: &StopSignal) -> Result<()> {
-        let (unsaved, rules) = (std::mem::take(&mut self.unsaved), self.rulebook.rules());
+        let unsaved = std::mem::take(&mut self.unsaved);
+        let rules = self.rulebook.rules();
         if unsaved.is_empty() {
             return Ok(());
         }

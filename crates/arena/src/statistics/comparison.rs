@@ -129,11 +129,13 @@ fn stronger_by_interval(evidence: &Evidence) -> Option<MatchPlayer> {
 }
 
 fn interval_finding(evidence: &Evidence, stronger: Option<MatchPlayer>) -> String {
-    let (scope, lacking) = (scope(evidence), what_is_lacking(evidence));
+    let scope = scope(evidence);
+    let lacking = what_is_lacking(evidence);
     let order = if stronger == Some(MatchPlayer::A) { "stronger" } else { "weaker" };
     match (stronger, evidence.elo_interval()) {
         (Some(_), Some([low, high])) => {
-            let (least, most) = (low.abs().min(high.abs()), low.abs().max(high.abs()));
+            let least = low.abs().min(high.abs());
+            let most = low.abs().max(high.abs());
             format!("A is {order} than B, by {least:.0} to {most:.0} Elo.{scope}")
         }
         (Some(_), None) => {

@@ -166,7 +166,8 @@ impl Evidence {
 
     /// That interval.
     pub fn elo_interval(&self) -> Option<[f64; 2]> {
-        let (elo, error) = (self.elo()?, self.elo_error()?);
+        let elo = self.elo()?;
+        let error = self.elo_error()?;
         Some([elo - error, elo + error])
     }
 

@@ -40,7 +40,8 @@ impl RatingFit {
     }
 
     fn add(&mut self, lead: f64, [own, conceded]: [f64; 2], design_effect: f64) {
-        let (share, games) = (1.0 / (1.0 + libm::exp(-lead)), own + conceded);
+        let share = 1.0 / (1.0 + libm::exp(-lead));
+        let games = own + conceded;
         let slope = games * share * (1.0 - share);
         self.surplus += own - games * share;
         self.slope += slope;
@@ -100,7 +101,8 @@ mod tests {
         let truth = [-450.0, -100.0, 0.0, 150.0, 400.0];
         let [few, many] = [1000.0, 100_000.0].map(|games| ratings(&expected(&truth, games)));
         for ((truth, few), many) in truth.iter().zip(few).zip(many) {
-            let (few, many) = (few.unwrap(), many.unwrap());
+            let few = few.unwrap();
+            let many = many.unwrap();
             assert!((many.value - truth).abs() < 0.1, "{many:?}");
             assert!((few.error / many.error - 10.0).abs() < 0.1);
         }

@@ -115,8 +115,8 @@ impl Scenario {
         }
         let usual_games = (0..2 * self.openings).map(|game| seed.child(game / 2).child(game % 2));
         let half_points: usize = usual_games.map(|usual| self.half_points(uniform(usual))).sum();
-        let (usual, share) =
-            (half_points as f64 / 4.0 / self.openings as f64, self.players.late_change);
+        let usual = half_points as f64 / 4.0 / self.openings as f64;
+        let share = self.players.late_change;
         elo_of(share * usual + (1.0 - share) * self.score()).unwrap()
     }
 
@@ -154,7 +154,8 @@ fn intervals_keep_their_error_rate_however_often_openings_come_round() {
         for (openings, games) in [(5000, 20), (1, 20), (1, 100), (3, 100), (6, 100), (20, 78)] {
             for lead in [0.0, 150.0] {
                 let scenario = Scenario::fixed(players, openings, games, lead);
-                let (name, rate) = (players.name, scenario.error_rate(MATCHES));
+                let name = players.name;
+                let rate = scenario.error_rate(MATCHES);
                 assert!(rate < tolerated(MATCHES), "{name} {openings} {games} {lead}: {rate}");
             }
         }
@@ -169,7 +170,8 @@ fn sequential_tests_keep_their_error_rates_and_come_to_an_end() {
             for (lead, wrong) in [(0.0, Decision::H1), (80.0, Decision::H0)] {
                 let scenario = Scenario::sequential(players, openings, 80.0, lead);
                 if !scenario.is_about_its_openings() {
-                    let (name, rate) = (players.name, scenario.acceptance(MATCHES, wrong));
+                    let name = players.name;
+                    let rate = scenario.acceptance(MATCHES, wrong);
                     assert!(rate < tolerated(MATCHES), "{name} {openings} {lead}: {rate}");
                 }
             }

@@ -67,7 +67,8 @@ impl Sums {
 
     /// The variance of A's share of the points in one group. It is 0 if all groups went alike.
     pub fn spread(&self) -> f64 {
-        let (games, points) = (u128::from(self.games), u128::from(self.half_points));
+        let games = u128::from(self.games);
+        let points = u128::from(self.half_points);
         // The sum of the groups' squared residuals in half points, times the games squared.
         let residuals = u128::from(self.points_squared) * games * games
             + u128::from(self.games_squared) * points * points

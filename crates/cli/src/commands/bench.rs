@@ -51,7 +51,8 @@ impl Arguments {
 
 /// For a game that has no problems of its own: a search from the start.
 pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (kernel, stop) = (console.kernel, console.stop());
+    let kernel = console.kernel;
+    let stop = console.stop();
     let mut player = G::player(&arguments.player, &arguments.resources(console))?;
     let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
     let search = || player.choose(&G::start(), &Request::new(arguments.limit(), stop)).nodes;
@@ -59,12 +60,14 @@ pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<(
 }
 
 pub(crate) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (kernel, stop) = (console.kernel, console.stop());
+    let kernel = console.kernel;
+    let stop = console.stop();
     let resources = arguments.resources(console);
     let mut solver = G::solver(&arguments.player, &resources)?;
     let mut player = G::player(&arguments.player, &resources)?;
     let [midgames, endgames] = G::BENCH_PROBLEMS.map(G::parse_problems);
-    let (midgames, endgames) = (midgames?, endgames?);
+    let midgames = midgames?;
+    let endgames = endgames?;
 
     let perft = || G::perft(&G::start(), G::BENCH_PERFT_DEPTH, kernel, stop).unwrap_or_default();
     let search = |problem: &Problem<G>| {
@@ -74,7 +77,8 @@ pub(crate) fn run_with_solver<G: Solvable>(arguments: &Arguments, console: &Cons
     let solve = |problem: &Problem<G>| {
         solver.solve(&problem.position, &Request::new(Limit::None, stop)).nodes
     };
-    let (mut searches, mut solves) = (midgames.iter().map(search), endgames.iter().map(solve));
+    let mut searches = midgames.iter().map(search);
+    let mut solves = endgames.iter().map(solve);
     let parts: Vec<BenchPart> = vec![
         ("perft", Box::new(perft)),
         ("midgame", Box::new(|| searches.by_ref().sum())),

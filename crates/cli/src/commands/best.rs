@@ -110,7 +110,8 @@ fn rank<G: Game>(
     if matches!(limit, Limit::Clock(_)) {
         return Err(Error::input("--multipv takes a time, a depth or nodes, and no clock"));
     }
-    let (spinner, mut ranking) = (console::progress(None), Vec::new());
+    let spinner = console::progress(None);
+    let mut ranking = Vec::new();
     let ((), time) = timed(|| {
         rank_moves(player, position, limit, console.stop(), |round| {
             spinner.set_message(thinking(&round[0]));
@@ -205,8 +206,8 @@ pub(crate) fn run_simultaneous<G: Simultaneous>(
     let observation = game.observe(Seat(0));
     let (answer, time) = timed(|| player.act(Seat(0), observation));
     let (action, notes) = answer?.unzip();
-    let (step, notes) =
-        (action.map(|action| observation.action_name(action)), notes.unwrap_or_default());
+    let step = action.map(|action| observation.action_name(action));
+    let notes = notes.unwrap_or_default();
     let mut json = answer_json(step.as_deref(), &notes, time, &game.position());
     let mut text = format!("move      {}", step.as_deref().unwrap_or("none"));
     for (key, note) in &notes {

@@ -139,7 +139,8 @@ pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
 
     let budget =
         arguments.budget.or((positions.is_none() && learn.is_empty()).then_some(USUAL_BUDGET));
-    let (started, before) = (Instant::now(), if file.is_some() { maker.positions() } else { 0 });
+    let started = Instant::now();
+    let before = if file.is_some() { maker.positions() } else { 0 };
     let deadline = budget.map(|budget| started + budget);
     let mut run = BookRun {
         arguments,
@@ -158,7 +159,9 @@ pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     }
     run.spinner.finish_and_clear();
 
-    let (held, depth, name) = (run.saved, run.maker.depth(), sanitize(&output.to_string_lossy()));
+    let held = run.saved;
+    let depth = run.maker.depth();
+    let name = sanitize(&output.to_string_lossy());
     if output.exists() {
         let json = json!({ "positions": held, "added": held - before, "depth": depth, "seconds": started.elapsed().as_secs_f64() });
         let text = format!(

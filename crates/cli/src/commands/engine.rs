@@ -40,8 +40,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let (rulebook, protocol) =
-        (arguments.rules.rulebook::<G>()?, arguments.protocol.unwrap_or(Protocol::Ugi));
+    let rulebook = arguments.rules.rulebook::<G>()?;
+    let protocol = arguments.protocol.unwrap_or(Protocol::Ugi);
     converse(arguments, protocol, console, |settings, input, output| {
         serve(rulebook, protocol, settings, input, output)
     })
@@ -51,8 +51,8 @@ pub(crate) fn run_on_maps<G: MapGame + 'static>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {
-    let (game, protocol) =
-        (arguments.rules.map_game::<G>(None)?, arguments.protocol.unwrap_or(Protocol::Json));
+    let game = arguments.rules.map_game::<G>(None)?;
+    let protocol = arguments.protocol.unwrap_or(Protocol::Json);
     protocol.check(G::NAME, &[Protocol::Json])?;
     converse(arguments, protocol, console, |settings, input, output| {
         serve_json(Box::new(game), settings, input, output)

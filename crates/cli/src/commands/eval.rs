@@ -38,7 +38,8 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     let evaluation = G::player(&arguments.player, &resources)?.evaluate(&position);
     let evaluation = evaluation.ok_or_else(|| arguments.no_evaluation())?;
 
-    let (mover, is_over) = (G::mover(&position), G::outcome(&position).is_some());
+    let mover = G::mover(&position);
+    let is_over = G::outcome(&position).is_some();
     let mut captions = ["", ""];
     captions[mover.index()] = if is_over { "" } else { "to move" };
     let board = board::draw::<G>(&position, game.last_move(), captions, console.has_colour());

@@ -73,7 +73,8 @@ impl Language {
                     ("src/main.rs", include_str!("../../templates/bot.rs")),
                     ("Cargo.toml", include_str!("../../templates/manifest.toml")),
                 ];
-                let (manifest, target) = (path("Cargo.toml"), path("target"));
+                let manifest = path("Cargo.toml");
+                let target = path("target");
                 let build = format!(
                     "cargo build --release --manifest-path {manifest} --target-dir {target}"
                 );

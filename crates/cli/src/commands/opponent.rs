@@ -71,7 +71,8 @@ impl<'a> Opponent<'a> {
         seat: Seat,
         observation: &dyn Observation,
     ) -> Result<Option<(Action, Notes)>> {
-        let (notes, limit) = (Cell::new(Notes::new()), &self.running.limit);
+        let notes = Cell::new(Notes::new());
+        let limit = &self.running.limit;
         let turn = Turn {
             seat,
             observation,

@@ -28,7 +28,8 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
         depth.filter(|depth| (1..=G::MAX_PERFT_DEPTH).contains(depth)).ok_or_else(|| {
             Error::input(format!("--depth: perft takes a depth from 1 to {}", G::MAX_PERFT_DEPTH))
         })?;
-    let (position, stop) = (arguments.place.position::<G>()?, console.stop());
+    let position = arguments.place.position::<G>()?;
+    let stop = console.stop();
     let spinner = console::progress(None).with_message("counting");
     let (leaves, time) = timed(|| G::perft(&position, depth, console.kernel, stop));
     drop(spinner);

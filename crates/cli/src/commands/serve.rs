@@ -41,8 +41,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(games: Vec<PageGame>, arguments: &Arguments, console: &Console) -> Result<()> {
     let threads = or_all_cores(arguments.threads);
     let resources = Resources { threads, kernel: console.kernel, ..Resources::default() };
-    let (mut app, stop) =
-        (AppState::new(games, arguments.guests.conditions(resources)), console.stop());
+    let mut app = AppState::new(games, arguments.guests.conditions(resources));
+    let stop = console.stop();
     arguments.db.iter().try_for_each(|path| app.add_database(path))?;
     for [game, spec] in arguments.bot.as_chunks().0 {
         spec.parse()

@@ -91,7 +91,8 @@ pub(crate) fn run<G: Trainable>(
         threads: or_all_cores(arguments.threads),
         kernel: console.kernel,
     };
-    let (mut run, stop) = (TrainingRun::open::<G>(game, &training)?, console.stop());
+    let mut run = TrainingRun::open::<G>(game, &training)?;
+    let stop = console.stop();
     let TrainingPlan { rounds, games, .. } = plan;
     console.say(format_args!("Training: {plan}."))?;
     if run.rounds_done() > 0 {
@@ -103,7 +104,8 @@ pub(crate) fn run<G: Trainable>(
     loop {
         let (report, time) = timed(|| run.next_round(stop, &|| bar.inc(1)));
         let Some(report) = report? else { break };
-        let (round, seconds) = (run.rounds_done(), time.as_secs_f64());
+        let round = run.rounds_done();
+        let seconds = time.as_secs_f64();
         let errors = report.held_out_errors.iter();
         let by_name: Map<_, _> =
             errors.clone().map(|&(part, error)| (part.into(), json!(error))).collect();

@@ -21,7 +21,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
     let spec = arguments.player.clone().map_or_else(|| rulebook.adjustable_player().parse(), Ok)?;
-    let (name, own) = (spec.name(), rulebook.agent(&spec, &Resources::default())?.settings_file());
+    let name = spec.name();
+    let own = rulebook.agent(&spec, &Resources::default())?.settings_file();
     let subject = TunedPlayer::new(rulebook, spec.to_string().parse()?, None)?;
     if subject.parameters.is_empty() {
         return Err(Error::input(format!("the player {name} has no weights to edit by hand")));

@@ -86,7 +86,8 @@ pub(crate) struct MapFlags {
 
 impl MapFlags {
     pub fn refuse(&self, game: &str) -> Result<()> {
-        let (has_map, has_limit) = (!self.names.is_empty(), self.move_limit.is_some());
+        let has_map = !self.names.is_empty();
+        let has_limit = self.move_limit.is_some();
         refuse_flags(game, &[("--map", has_map), ("--move-limit", has_limit)])
     }
 }

@@ -58,7 +58,8 @@ impl PositionFlags {
     }
 
     pub fn refuse(&self, game: &str) -> Result<()> {
-        let (position, moves) = (self.position.is_some(), self.moves.is_some());
+        let position = self.position.is_some();
+        let moves = self.moves.is_some();
         refuse_flags(
             game,
             &[("--position", position), ("--moves", moves), ("--from", self.from.is_some())],

@@ -41,7 +41,8 @@ pub(crate) fn facts<G: Recorded>(record: &Record<G>) -> Facts {
 }
 
 pub(crate) fn record_json<G: Recorded>(record: &Record<G>) -> Value {
-    let (details, ending) = (&record.details, record.ending);
+    let details = &record.details;
+    let ending = record.ending;
     let key = |side: Side| G::SIDES[side.index()].name.to_lowercase();
     let known = |text: &String| Value::from((!text.is_empty()).then_some(text.as_str()));
     let players = Side::BOTH

@@ -60,7 +60,8 @@ impl ReadReport {
 
     fn refuse(&mut self, error: Error) {
         self.show_last_error();
-        (self.refused, self.last_error) = (self.refused + 1, Some(error.at(&self.name)));
+        self.refused = self.refused + 1;
+        self.last_error = Some(error.at(&self.name));
     }
 
     /// Fails unless there were games, and all were good.
@@ -71,7 +72,8 @@ impl ReadReport {
             return self.last_error.map_or(Ok(()), Err);
         }
         self.show_last_error();
-        let (done, refused) = (counted(self.done, "game"), counted(self.refused, "error"));
+        let done = counted(self.done, "game");
+        let refused = counted(self.refused, "error");
         Err(Error::input(format!("{done} done, and {refused}")).at(&self.name))
     }
 }

@@ -23,7 +23,8 @@ pub(crate) fn openings<G: Recorded>(
 ) -> Result<Setups> {
     let games = Games { path, rules: None, variant: Some(rulebook.variant().name) };
     let mut account = ReadReport { name: games.name(), ..ReadReport::default() };
-    let (mut setups, mut shortened) = (BTreeMap::new(), 0);
+    let mut setups = BTreeMap::new();
+    let mut shortened = 0;
     let refused = |error: Error| error.at(games.name());
     games.scan::<G>(None, &mut |found| {
         match found {

@@ -36,7 +36,9 @@ fn record<G: Game>(id: u64, stored: GameRecord) -> Result<Record<G>> {
     if !stored.result.is_void() {
         record.ending.get_or_insert(Ending::new(stored.result.winner, manner));
     }
-    (record.id, record.details.players, record.details.date) = (id, stored.players, stored.date);
+    record.id = id;
+    record.details.players = stored.players;
+    record.details.date = stored.date;
     Ok(record)
 }
 

@@ -217,7 +217,8 @@ mod tests {
 
     #[test]
     fn the_longest_name_can_be_written() {
-        let (folder, name) = (tempfile::tempdir().unwrap(), "n".repeat(255));
+        let folder = tempfile::tempdir().unwrap();
+        let name = "n".repeat(255);
         Claim::new(&folder.path().join(&name)).unwrap().write(b"text").unwrap();
         assert_eq!(names(folder.path()), [name]);
     }

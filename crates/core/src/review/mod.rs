@@ -148,7 +148,8 @@ impl<M: Copy + Eq> Review<M> {
         let mut value = (last.score, last.certainty);
         let mut moves = Vec::new();
         for (ply, alternative) in found.into_iter().enumerate().rev() {
-            let (side, step) = (game.mover_at(ply), game.moves()[ply]);
+            let side = game.mover_at(ply);
+            let step = game.moves()[ply];
             let played = (value.0.before_the_move(), value.1);
             let reviewed = ReviewedMove::new(G::SCALE, side, step, played, alternative);
             value = (reviewed.best_score, reviewed.best_certainty);

@@ -44,7 +44,8 @@ impl<'a, G: Game> Searches<'a, G> {
         let mut order: Vec<_> = (0..self.positions.len()).collect();
         order.sort_by_key(|&ply| !G::is_easily_solved(&self.positions[ply]));
         let found: Vec<_> = order.iter().map(|_| OnceLock::new()).collect();
-        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let taken = AtomicUsize::new(0);
+        let done = AtomicUsize::new(0);
         let work = |mut player: Box<dyn Player<G>>| {
             while let Some(&ply) = order.get(taken.fetch_add(1, Relaxed))
                 && !self.stop.is_raised()
@@ -112,7 +113,8 @@ fn moves_towards<G: Game>(position: &G::Position, target: &G::Position) -> Vec<G
 
 /// A line from one position, as it goes from another orientation of that position.
 fn reorient<G: Game>(line: &[G::Move], from: &G::Position, to: &G::Position) -> Vec<G::Move> {
-    let (mut source, mut image) = (from.clone(), to.clone());
+    let mut source = from.clone();
+    let mut image = to.clone();
     let mut reoriented = Vec::new();
     for &step in line {
         source = G::play(&source, step);

@@ -71,8 +71,14 @@ fn label<M>(choice: &Choice<M>) -> String {
 
 impl<'a, G: Game> GtpEngine<'a, G> {
     pub fn new(state: EngineState<G>, output: Output<'a>) -> Self {
-        let (game, undo_lengths, time_settings, clocks) = Default::default();
-        Self { state, game, undo_lengths, time_settings, clocks, output }
+        Self {
+            state,
+            game: History::default(),
+            undo_lengths: Vec::new(),
+            time_settings: GtpClock::default(),
+            clocks: [GtpClock::default(); 2],
+            output,
+        }
     }
 
     fn size(&self) -> String {
@@ -80,7 +86,8 @@ impl<'a, G: Game> GtpEngine<'a, G> {
     }
 
     fn clear_board(&mut self) {
-        (self.game, self.undo_lengths) = Default::default();
+        self.game = History::default();
+        self.undo_lengths.clear();
         self.clocks = [self.time_settings; 2];
         self.state.new_game();
     }
@@ -124,7 +131,8 @@ impl<'a, G: Game> GtpEngine<'a, G> {
     }
 
     fn generate(&mut self, side: Side, plays: bool, stop: &StopSignal) -> Result<String> {
-        let (game, started) = (self.game_for(side)?, Instant::now());
+        let game = self.game_for(side)?;
+        let started = Instant::now();
         let order = SearchOrder::new(self.clocks[side.index()].limit(), stop);
         let choice =
             game.as_ref().map(|game| self.state.search(game.position(), &order, &|_, _| {}));

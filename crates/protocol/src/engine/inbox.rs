@@ -72,7 +72,8 @@ fn read(
             Ok(Some(line)) => line,
             other => break other.map(drop),
         };
-        let (kind, stop) = (kind_of(&line), StopSignal::default());
+        let kind = kind_of(&line);
+        let stop = StopSignal::default();
         searches.retain(|(_, stop)| !stop.is_raised());
         match kind {
             LineKind::Search | LineKind::EndlessSearch => searches.push((kind, stop.clone())),

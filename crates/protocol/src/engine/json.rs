@@ -92,7 +92,8 @@ impl<'a> JsonEngine<'a> {
     }
 
     fn take_briefing(&mut self, message: &Value, stop: &StopSignal) -> Result<Value> {
-        let (observation, is_final) = (&*self.observation_in(message)?, message["final"] == true);
+        let observation = &*self.observation_in(message)?;
+        let is_final = message["final"] == true;
         let briefing = Briefing { seat: seat_in(message), observation, is_final, stop };
         self.agent.brief(&briefing).map_err(|forfeit| Error::Failure(forfeit.detail))?;
         Ok(json!({ "type": "briefed", "id": message["id"] }))
@@ -105,7 +106,9 @@ impl<'a> JsonEngine<'a> {
         }
         let limit =
             &self.settings.player.limit().or(limit_in(message)?).unwrap_or(self.settings.limit);
-        let (id, output, latest) = (&message["id"], self.output, Cell::new(Notes::new()));
+        let id = &message["id"];
+        let output = self.output;
+        let latest = Cell::new(Notes::new());
         let report = |notes: Notes| {
             output(&json!({ "type": "info", "id": id, "notes": notes }).to_string());
             latest.set(notes);
@@ -155,6 +158,8 @@ impl Responder for JsonEngine<'_> {
         let complaint = |error: Error| {
             Some(json!({ "type": "error", "id": message["id"], "message": error.to_string() }))
         };
-        answer.unwrap_or_else(complaint).inspect(|answer| (self.output)(&answer.to_string()));
+        if let Some(answer) = answer.unwrap_or_else(complaint) {
+            (self.output)(&answer.to_string());
+        }
     }
 }

@@ -73,7 +73,8 @@ impl<'a, G: Game> NBoardEngine<'a, G> {
 
     fn go(&mut self, stop: &StopSignal) -> Result<()> {
         let TimedGame { history, clocks } = self.game()?;
-        let (position, started) = (history.position().clone(), Instant::now());
+        let position = history.position().clone();
+        let started = Instant::now();
         let mut order = self.order(&position, stop);
         if let Some(clock) = &clocks[history.mover().index()] {
             // NBoard plays on when all the time has gone. Our own limit then serves.
@@ -82,7 +83,8 @@ impl<'a, G: Game> NBoardEngine<'a, G> {
         let choice = self.state.search(&position, &order, &|_, _| {});
         let name =
             move_name(&choice.best_move().map_or("pass".to_owned(), |step| step.to_string()));
-        let (score, seconds) = (choice.score.units(), started.elapsed().as_secs_f64());
+        let score = choice.score.units();
+        let seconds = started.elapsed().as_secs_f64();
         let nodes = choice.nodes;
         if !choice.line.is_empty() {
             (self.output)(&search_line(&choice));
@@ -94,7 +96,8 @@ impl<'a, G: Game> NBoardEngine<'a, G> {
     }
 
     fn hint(&mut self, count: &str, stop: &StopSignal) -> Result<()> {
-        let (position, output) = (self.game()?.history.position().clone(), self.output);
+        let position = self.game()?.history.position().clone();
+        let output = self.output;
         let order =
             SearchOrder { moves: count.parse().unwrap_or(1), ..self.order(&position, stop) };
         let report = |choices: &[Choice<G::Move>], _: Duration| {

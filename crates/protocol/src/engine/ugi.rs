@@ -58,7 +58,8 @@ impl<'a, G: Game> UgiEngine<'a, G> {
 
     fn set_option(&mut self, arguments: &str) -> Result<()> {
         let (name, value) = first_word(arguments).1.split_once(" value ").unwrap_or_default();
-        let (name, value) = (name.trim().to_lowercase(), value.trim());
+        let name = name.trim().to_lowercase();
+        let value = value.trim();
         let number = |key, most| {
             let number = format!("{key}={value}").parse::<Options>()?.number(key, 1..=most)?;
             Result::<_>::Ok(number.unwrap_or(1))
@@ -85,7 +86,8 @@ impl<'a, G: Game> UgiEngine<'a, G> {
 
     fn start_over(&mut self, rulebook: Alternating<G>) {
         self.state.new_game();
-        (self.rulebook, self.game) = (rulebook, Some(History::new(rulebook.start(), &[])));
+        self.rulebook = rulebook;
+        self.game = Some(History::new(rulebook.start(), &[]));
     }
 
     fn set_position(&mut self, arguments: &str) -> Result<()> {
@@ -127,14 +129,16 @@ impl<'a, G: Game> UgiEngine<'a, G> {
     }
 
     fn search(&mut self, arguments: &str, stop: &StopSignal) -> Result<Option<G::Move>> {
-        let (position, output) = (self.game()?.position().clone(), self.output);
+        let position = self.game()?.position().clone();
+        let output = self.output;
         let order = parse_go(arguments, G::mover(&position), stop)?;
         let order = SearchOrder { moves: self.scored_moves, ..order };
         let report = |choices: &[Choice<G::Move>], time: Duration| {
             for (rank, choice) in (1..).zip(choices) {
                 let Choice { depth, nodes, certainty, .. } = choice;
                 let rank = if order.moves > 1 { format!(" multipv {rank}") } else { String::new() };
-                let (score, time) = (score_text(choice.score), time.as_millis());
+                let score = score_text(choice.score);
+                let time = time.as_millis();
                 let certainty = certainty_text(*certainty);
                 let line: String = choice.line.iter().map(|step| format!(" {step}")).collect();
                 output(&format!(

@@ -160,7 +160,8 @@ impl Entry {
 
     /// How to name the player with its [`options`](Self::options) in a weights file.
     pub fn loading(&self, weights: &Path) -> Result<String> {
-        let (file, is_bot) = (weights.to_string_lossy(), matches!(self.0, EntryKind::Bot(_)));
+        let file = weights.to_string_lossy();
+        let is_bot = matches!(self.0, EntryKind::Bot(_));
         if file.contains(',') || is_bot && !is_toml(weights) {
             let cause =
                 if file.contains(',') { "cannot hold a comma" } else { "must end in .toml" };

@@ -62,7 +62,8 @@ fn text(path: &Path) -> String {
 impl ResolvedEntry {
     /// Parses a spec, and resolves its paths.
     pub fn new(spec: &str, site: PathResolver) -> Result<Self> {
-        let (files, folder) = (RefCell::new(Vec::new()), RefCell::new(None));
+        let files = RefCell::new(Vec::new());
+        let folder = RefCell::new(None);
         let entry = Entry::parse(spec, &|key, value| {
             let path = site.find(value);
             match key.to_lowercase().as_str() {
@@ -74,7 +75,8 @@ impl ResolvedEntry {
             }
             Some(path)
         })?;
-        let (files, folder) = (files.into_inner(), folder.into_inner());
+        let files = files.into_inner();
+        let folder = folder.into_inner();
         let mut resolved = Self { entry, files, folder, canonical: String::new(), site };
         resolved.canonical = match resolved.entry.0.clone() {
             EntryKind::BuiltIn(spec) => format!("{} {}", spec.name(), resolved.own_options()),

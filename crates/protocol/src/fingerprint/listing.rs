@@ -47,7 +47,8 @@ fn is_editors(name: &str) -> bool {
 }
 
 fn is_skipped(entry: &DirEntry) -> bool {
-    let (name, path) = (entry.file_name().to_string_lossy(), entry.path());
+    let name = entry.file_name().to_string_lossy();
+    let path = entry.path();
     if is_litter(entry.file_name()) || name.starts_with(OWN_PREFIX) {
         true
     } else if entry.file_type().is_dir() {

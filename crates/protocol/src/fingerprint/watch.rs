@@ -110,7 +110,8 @@ impl FileWatch {
     }
 
     fn add(&mut self, bot: WatchedBot, history: &FileHistory) {
-        let (name, sources) = (bot.name.clone(), bot.sources.clone());
+        let name = bot.name.clone();
+        let sources = bot.sources.clone();
         let (manifest, listing) = self.scanner.add(bot);
         let limits = format!("over {MAX_FILES} files or {MAX_GIGABYTES} GB");
         for folder in listing.shallow.iter().map(|folder| folder.display()) {
@@ -304,7 +305,8 @@ impl FileWatch {
     /// What the user should know once play has ended.
     pub fn final_notices(&self) -> Vec<String> {
         let notice = |(bot, version): (usize, &BotVersion)| {
-            let (name, path) = (&version.bot, self.shown(self.doubt(bot)?));
+            let name = &version.bot;
+            let path = self.shown(self.doubt(bot)?);
             Some(format!("{name}: {path} changed during this run, so the next will play it again"))
         };
         self.versions.iter().enumerate().filter(|_| self.is_stored).filter_map(notice).collect()

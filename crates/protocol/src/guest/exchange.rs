@@ -166,7 +166,8 @@ impl<'a> Exchange<'a> {
         if self.process.exit_status().is_some() || self.process.pipes.is_input_closed() {
             return self.process.exit_forfeit("closed its input");
         }
-        let (allowed, flag) = (self.allowance.time.as_secs_f64(), self.allowance.flag);
+        let allowed = self.allowance.time.as_secs_f64();
+        let flag = self.allowance.flag;
         Reason::Time.because(format!("{failure} within {allowed:.3} s (see {flag}){advice}"))
     }
 

@@ -45,7 +45,8 @@ impl GtpHost {
         if !matches!(limit, Limit::Time(_) | Limit::Clock(_)) {
             return Err(Error::input(format!("GTP cannot express {limit}; {REMEDY}")));
         }
-        let (title, told) = (rulebook.title(), SentMoves::default());
+        let title = rulebook.title();
+        let told = SentMoves::default();
         Ok(Self { limit, title, told, last_id: 0, echoes_ids: false, has_clock: false })
     }
 
@@ -108,7 +109,8 @@ impl HostProtocol for GtpHost {
         }
         self.has_clock = self.run(exchange, &self.time_settings())?.succeeded;
 
-        let (limit, time) = (self.limit, time_of(&self.limit));
+        let limit = self.limit;
+        let time = time_of(&self.limit);
         let increment =
             if let Limit::Clock(clock) = limit { clock.increment } else { Duration::ZERO };
         let notice = if !self.has_clock {
@@ -140,7 +142,8 @@ impl HostProtocol for GtpHost {
     }
 
     fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
-        let (game, side) = (open_game(turn), turn.seat.side());
+        let game = open_game(turn);
+        let side = turn.seat.side();
         let news = match self.told.update(&game.moves) {
             Some(news) => news,
             None => self.require(exchange, "clear_board").map(|_| &game.moves)?,

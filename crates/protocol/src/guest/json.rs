@@ -129,7 +129,8 @@ impl HostProtocol for JsonHost {
     fn new_game(&mut self, exchange: &mut Exchange, side: Side, seed: Seed) -> Result<(), Forfeit> {
         self.side = side;
         // Any language holds 32 bits exactly, and they do not give the game's own seed away.
-        let (side, seed) = (&self.side_names[side.index()], seed.0 as u32);
+        let side = &self.side_names[side.index()];
+        let seed = seed.0 as u32;
         send(exchange, &json!({ "type": "new_game", "side": side, "seed": seed }))
     }
 
@@ -154,7 +155,8 @@ impl HostProtocol for JsonHost {
     }
 
     fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
-        let (id, observation) = (self.next_id(), turn.observation);
+        let id = self.next_id();
+        let observation = turn.observation;
         let actions = (0..observation.action_count() as u16).map(Action);
         let legal: Value = actions.map(|action| observation.action_name(action)).collect();
         let mut request = json!({ "type": "turn", "id": id, "seat": turn.seat.0 });
@@ -167,7 +169,8 @@ impl HostProtocol for JsonHost {
         send(exchange, &request)?;
         loop {
             let (line, message) = receive(exchange, "move")?;
-            let (kind, is_current) = (message["type"].as_str(), message["id"] == id);
+            let kind = message["type"].as_str();
+            let is_current = message["id"] == id;
             if is_current
                 && line.len() <= MAX_NOTE_BYTES
                 && let Some((hear, notes)) = turn.on_notes.zip(message["notes"].as_object())

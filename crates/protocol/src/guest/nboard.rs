@@ -128,7 +128,9 @@ impl HostProtocol for NBoardHost {
                 if let Some(search) = last_search.filter(|it: &Search| it.is_about(&name, score)) {
                     notes.extend(search.certainty.notes());
                 }
-                turn.on_notes.filter(|_| !notes.is_empty()).inspect(|hear| hear(notes));
+                if let Some(hear) = turn.on_notes.filter(|_| !notes.is_empty()) {
+                    hear(notes);
+                }
                 return Ok(MoveReply { name, line });
             }
             match words.next() {

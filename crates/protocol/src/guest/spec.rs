@@ -73,7 +73,8 @@ impl GuestSpec {
         let folder = word("cwd")?.map(PathBuf::from);
         let version = word("version")?.unwrap_or_default();
         let pass = if protocol == Protocol::Ugi { word("pass")? } else { None };
-        let (text, pass) = (text.trim().to_owned(), pass.unwrap_or_else(|| "pass".to_owned()));
+        let text = text.trim().to_owned();
+        let pass = pass.unwrap_or_else(|| "pass".to_owned());
         let engine_options = options.family("option.NAME");
         options.finish()?;
         Ok(Some(Self {

@@ -43,7 +43,8 @@ impl LineBuffer {
     pub fn push(&mut self, bytes: &[u8]) {
         self.bytes.drain(..self.start);
         self.bytes.truncate(MAX_LINE_BYTES);
-        (self.start, self.searched) = (0, self.bytes.len());
+        self.start = 0;
+        self.searched = self.bytes.len();
         self.bytes.extend_from_slice(bytes);
     }
 
@@ -52,7 +53,8 @@ impl LineBuffer {
         let end =
             self.searched + self.bytes[self.searched..].iter().position(|&byte| byte == b'\n')?;
         let line = String::from_utf8_lossy(&self.bytes[self.start..end]);
-        (self.start, self.searched) = (end + 1, end + 1);
+        self.start = end + 1;
+        self.searched = end + 1;
         Some(line.trim_start_matches('\u{feff}').trim().to_owned())
     }
 
@@ -80,7 +82,8 @@ mod tests {
 
     #[test]
     fn floods_take_bounded_memory_and_lose_no_later_line() {
-        let (mut lines, mut tail) = (LineBuffer::default(), Tail::new(10));
+        let mut lines = LineBuffer::default();
+        let mut tail = Tail::new(10);
         for _ in 0..1000 {
             lines.push(&[b'x'; 10_000]);
             tail.push(&[b'x'; 7]);

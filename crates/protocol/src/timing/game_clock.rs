@@ -29,8 +29,8 @@ impl GameClock {
             return Err(owed - clock.remaining);
         }
         let credit = clock.remaining + clock.increment;
-        (clock.remaining, self.overdraft) =
-            (credit.saturating_sub(owed), owed.saturating_sub(credit));
+        clock.remaining = credit.saturating_sub(owed);
+        self.overdraft = owed.saturating_sub(credit);
         Ok(())
     }
 }

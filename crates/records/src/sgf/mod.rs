@@ -64,7 +64,8 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
         draft.leave_unread("variations");
     }
     for (key, value) in &tree.properties {
-        let (details, has_begun) = (&mut draft.details, !draft.moves.is_empty());
+        let details = &mut draft.details;
+        let has_begun = !draft.moves.is_empty();
         match key.as_str() {
             "B" => add_move::<G>(&mut draft, Side::First, value),
             "W" => add_move::<G>(&mut draft, Side::Second, value),
@@ -169,7 +170,8 @@ pub(crate) fn write<G: Recorded>(
         if number % MOVES_ON_A_LINE == 1 || !comment(number - 1).is_empty() {
             text.push('\n');
         }
-        let (played, mut line) = (node::<G>(&position, step, has_pairs), String::new());
+        let played = node::<G>(&position, step, has_pairs);
+        let mut line = String::new();
         for &step in record.annotations.get(&number).iter().flat_map(|it| &it.alternative) {
             line += &node::<G>(&position, step, has_pairs);
             position = G::play(&position, step);

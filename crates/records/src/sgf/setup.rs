@@ -56,10 +56,8 @@ pub(super) fn read<G: Recorded>(tree: &PropertyTree) -> Result<Option<String>, R
     }
     for (key, value) in changes.iter().filter(|(_, value)| !value.trim().is_empty()) {
         let (from, to) = value.split_once(':').unwrap_or((value, value));
-        let (from, to) = (
-            point(&board, from).map_err(|it| it.at(key))?,
-            point(&board, to).map_err(|it| it.at(key))?,
-        );
+        let from = point(&board, from).map_err(|it| it.at(key))?;
+        let to = point(&board, to).map_err(|it| it.at(key))?;
         let span = |axis: usize| from[axis].min(to[axis])..=from[axis].max(to[axis]);
         for (_, cells) in &mut board.rows[span(1)] {
             cells[span(0)].iter_mut().for_each(|cell| cell.piece = side_of(&key[1..]));

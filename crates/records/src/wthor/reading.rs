@@ -28,7 +28,8 @@ pub(crate) struct WthorGames<'a, G: Recorded> {
 }
 
 fn square_name(code: u8) -> Option<String> {
-    let (row, column) = (code / 10, code % 10);
+    let row = code / 10;
+    let column = code % 10;
     ((1..=8).contains(&row) && (1..=8).contains(&column))
         .then(|| format!("{}{row}", char::from(b'a' + column - 1)))
 }
@@ -43,8 +44,17 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
                 kind.read(path).map_err(note).unwrap_or_default()
             });
         let moves = std::array::from_fn(|code| G::parse_move(&square_name(code as u8)?));
-        let (header, year, empties) = Default::default();
-        Self { source, notes, players, tournaments, header, year, empties, done: 0, moves }
+        Self {
+            source,
+            notes,
+            players,
+            tournaments,
+            header: Default::default(),
+            year: Default::default(),
+            empties: Default::default(),
+            done: 0,
+            moves,
+        }
     }
 
     /// Files that were joined have a header each.
@@ -73,7 +83,9 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
         }
         self.source.skip(HEADER_BYTES);
         self.year = if header.year == 0 { String::new() } else { format!("{:04}", header.year) };
-        (self.header, self.empties, self.done) = (header, header.solved_empties.to_string(), 0);
+        self.header = header;
+        self.empties = header.solved_empties.to_string();
+        self.done = 0;
         Ok(())
     }
 
@@ -117,7 +129,8 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
     }
 
     pub fn check(&self, bytes: &[u8; GAME_BYTES]) -> Result<Checked<G>> {
-        let (mut position, mut moves) = (G::start(), Vec::with_capacity(GAME_BYTES));
+        let mut position = G::start();
+        let mut moves = Vec::with_capacity(GAME_BYTES);
         let length = bytes[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
         for (number, &code) in (1..).zip(&bytes[8..8 + length]) {
             self.play(&mut position, &mut moves, code)

@@ -45,10 +45,12 @@ impl WthorWriter {
         let tag = |key| {
             losses.own_tags(details).find(|it| it.0 == key).and_then(|it| it.1.parse::<u8>().ok())
         };
-        let (theory, empties) = (tag(THEORETICAL_SCORE), tag(THEORETICAL_EMPTIES).unwrap_or(0));
+        let theory = tag(THEORETICAL_SCORE);
+        let empties = tag(THEORETICAL_EMPTIES).unwrap_or(0);
         let year = date::year(&details.date).unwrap_or(0);
         if self.header.games == 0 {
-            (self.header.year, self.header.solved_empties) = (year, empties);
+            self.header.year = year;
+            self.header.solved_empties = empties;
         }
         let is_held = year == self.header.year
             && (details.date.is_empty() || year > 0 && details.date.len() == 4);

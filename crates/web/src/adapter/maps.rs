@@ -39,8 +39,8 @@ fn script<G: MapGame>(record: Record) -> GameReplay {
     let usual = G::default();
     let rules = header["rules"].as_str().unwrap_or(usual.rules());
     let mut script = GameReplay::new(record.game, rules, record.moves);
-    (script.players, script.may_end_illegally) =
-        (record.players.unwrap_or_default(), record.may_end_illegally);
+    script.players = record.players.unwrap_or_default();
+    script.may_end_illegally = record.may_end_illegally;
     script
 }
 
@@ -50,7 +50,8 @@ impl<G: MapGame + 'static> GameAdapter for MapAdapter<G> {
     }
 
     fn configured(&self, rules: Option<&str>, board: Option<&str>) -> Result<ConfiguredGame> {
-        let (game, board) = (G::configured(rules, None)?, board.unwrap_or(self.0.boards[0]));
+        let game = G::configured(rules, None)?;
+        let board = board.unwrap_or(self.0.boards[0]);
         if !self.0.boards.contains(&board) {
             return Err(Error::input(format!("there is no map {}", quoted(board))));
         }

@@ -68,7 +68,10 @@ fn opened<G: Recorded>(record: &Record<G>) -> Value {
 /// One game of a file, with a list of the others.
 pub(super) fn read<G: Recorded>(file: &File, call: &Call) -> Result<Value> {
     let bytes = upload(&file.bytes)?;
-    let (mut chosen, mut games, mut errors, mut notes) = (None, Vec::new(), Vec::new(), Vec::new());
+    let mut chosen = None;
+    let mut games = Vec::new();
+    let mut errors = Vec::new();
+    let mut notes = Vec::new();
     for found in Reader::<G>::new(&bytes[..], None).take_while(|_| !call.stop.is_raised()) {
         match found {
             ReadItem::Game(_) if games.len() == MAX_LISTED_GAMES => {
@@ -107,7 +110,8 @@ pub(super) fn read<G: Recorded>(file: &File, call: &Call) -> Result<Value> {
 /// The record's text, and what its format could not hold.
 pub(super) fn write<G: Recorded>(export: StudyExport) -> Result<Value> {
     let StudyExport { line, format, about, comments, variations } = export;
-    let (game, format) = (line.history::<G>()?, Format::named::<G>(&format)?);
+    let game = line.history::<G>()?;
+    let format = Format::named::<G>(&format)?;
     let rules = G::RULES.iter().find(|name| name.eq_ignore_ascii_case(line.rules::<G>()));
     let mut record = Record::<G>::new(
         game.start().clone(),

@@ -59,7 +59,8 @@ pub(super) fn analyse<G: Game>(
     question: &SearchQuery,
     call: &Call,
 ) -> Result<Value> {
-    let (game, _place) = (question.line.history::<G>()?, app.searches.take()?);
+    let game = question.line.history::<G>()?;
+    let _place = app.searches.take()?;
     let mut engine = question.engine::<G>(app)?;
     let ranked = |choice: &Choice<G::Move>| Value::from(choice.notes());
     rank_moves(
@@ -80,7 +81,8 @@ pub(super) fn review<G: Game>(
     question: &SearchQuery,
     call: &Call,
 ) -> Result<Value> {
-    let (game, _place) = (question.line.rest::<G>()?, app.searches.take()?);
+    let game = question.line.rest::<G>()?;
+    let _place = app.searches.take()?;
     let positions = game.moves().len() + 1;
     let report = |done| call.update(&(done as f64 / positions as f64).into());
     let resources = Resources { hash_megabytes: HASH_MEGABYTES, ..app.conditions.resources };

@@ -35,7 +35,8 @@ pub(crate) struct GameCollection {
 
 /// Of a game that has not been performed yet.
 fn origin(script: &GameReplay) -> GameKeys {
-    let (opening, mut course) = (script.stage.position(), DefaultHasher::new());
+    let opening = script.stage.position();
+    let mut course = DefaultHasher::new();
     opening.hash(&mut course);
     for step in &script.moves {
         step.name.hash(&mut course);
@@ -61,7 +62,8 @@ impl GameCollection {
     }
 
     pub(super) fn of_match(app: &AppState, plan: MatchPlan) -> Result<Self> {
-        let (adapter, contest) = (app.adapter(&plan.game)?, PageMatch::new(app, plan)?);
+        let adapter = app.adapter(&plan.game)?;
+        let contest = PageMatch::new(app, plan)?;
         let database = Database::open_or_create(&contest.path(), adapter.profile().name)?;
         Ok(Self::stored(adapter, contest.plan.players.join(" against "), database, Some(contest)))
     }
@@ -73,8 +75,10 @@ impl GameCollection {
         bytes: &Arc<[u8]>,
         stop: &StopSignal,
     ) -> Result<Self> {
-        let (profile, mut game_index, mut notes, mut id) =
-            (adapter.profile(), GameIndex::default(), Vec::new(), 0);
+        let profile = adapter.profile();
+        let mut game_index = GameIndex::default();
+        let mut notes = Vec::new();
+        let mut id = 0;
         for found in adapter.read(bytes)?.take_while(|_| !stop.is_raised()) {
             if game_index.games.len() == MAX_FILE_GAMES {
                 notes.insert(0, format!("only the first {MAX_FILE_GAMES} games are listed"));
@@ -107,7 +111,8 @@ impl GameCollection {
             let cause = notes.first().map(|note| format!(": {note}")).unwrap_or_default();
             return Err(Error::input(format!("it holds no game of {}{cause}", profile.title)));
         }
-        let (adapter, store) = (Arc::clone(adapter), Store::File(Arc::clone(bytes)));
+        let adapter = Arc::clone(adapter);
+        let store = Store::File(Arc::clone(bytes));
         Ok(Self {
             adapter,
             title: name.to_owned(),

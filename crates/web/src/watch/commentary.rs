@@ -22,10 +22,12 @@ pub(super) fn comment(
     mut script: GameReplay,
     call: &Call,
 ) -> Result<Value> {
-    let (_place, stop) = (app.searches.take()?, &call.stop);
+    let _place = app.searches.take()?;
+    let stop = &call.stop;
     call.step_back();
     let rulebook = adapter.configured(Some(&script.rules), None)?.rulebook;
-    let (spec, mut resources) = ("best".parse()?, app.modest_conditions().resources);
+    let spec = "best".parse()?;
+    let mut resources = app.modest_conditions().resources;
     resources.book = false;
     // Each side has its own, which is shown only what that side saw.
     let mut agents = [rulebook.agent(&spec, &resources)?, rulebook.agent(&spec, &resources)?];
@@ -40,10 +42,12 @@ pub(super) fn comment(
     }
     let count = script.moves.len();
     let limit = &Limit::Time(TIME / count.max(20) as u32);
-    let (mut all_notes, mut reported) = (Vec::new(), Instant::now());
+    let mut all_notes = Vec::new();
+    let mut reported = Instant::now();
     let mut consider = |stage: &mut dyn Staged| {
         for &seat in stage.seats_to_act() {
-            let (observation, notes) = (stage.observe(seat), Cell::new(Value::Null));
+            let observation = stage.observe(seat);
+            let notes = Cell::new(Value::Null);
             let keep = |latest| notes.set(Value::Object(latest));
             let turn = Turn {
                 seat,

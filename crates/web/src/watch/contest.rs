@@ -61,14 +61,18 @@ impl PageMatch {
 
     /// Plays the games that are missing, and sends the count whenever it grows.
     pub fn run(&self, app: &AppState, call: &Call) -> Result<()> {
-        let (_alone, _place) = (lock(&self.running), app.matches.take()?);
-        let (plan, adapter) = (&self.plan, app.adapter(&self.plan.game)?);
+        let _alone = lock(&self.running);
+        let _place = app.matches.take()?;
+        let plan = &self.plan;
+        let adapter = app.adapter(&self.plan.game)?;
         let configured = adapter.configured(plan.rules.as_deref(), plan.board.as_deref())?;
         let [a, b] = plan.players.each_ref().map(|name| app.player(&*adapter, name));
         let mut contest = Match::new(&*configured.rulebook, [a?, b?], configured.setups()?);
         let time = plan.milliseconds.map(|count| Limit::Time(Duration::from_millis(count)));
         contest.limit = time.or(Some(Limit::Nodes(configured.rulebook.few_nodes())));
-        (contest.games, contest.seed, contest.keeps_notes) = (plan.games, Seed(plan.seed), true);
+        contest.games = plan.games;
+        contest.seed = Seed(plan.seed);
+        contest.keeps_notes = true;
         contest.conditions = app.modest_conditions();
         contest.jobs = (app.conditions.resources.threads - 1).max(1);
         contest.database = Some(self.path());

@@ -90,7 +90,8 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     let (subject, terms) =
         experiment.prepare(match_game, &arguments.terms, opponent.as_ref(), console)?;
     let ablation = Ablation::new(&subject, &question, opponent.clone(), &terms, stop)?;
-    let (csv, html) = (arguments.claim(match_game, "csv")?, arguments.claim(match_game, "html")?);
+    let csv = arguments.claim(match_game, "csv")?;
+    let html = arguments.claim(match_game, "html")?;
     let notices = announce(ablation.notices());
 
     let spinner = console::progress(None).with_message("finding out how many games will fit");
@@ -108,7 +109,8 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
         findings.sort_by(|left, right| right.rank().total_cmp(&left.rank()));
     }
 
-    let (opponent, limit) = (opponent.as_ref(), ablation.limit());
+    let opponent = opponent.as_ref();
+    let limit = ablation.limit();
     let summary = AblationSummary {
         subject: &subject,
         terms: &terms,
@@ -122,7 +124,8 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     } else {
         ""
     };
-    let (mut json, text) = (summary.json([&csv, &html]), summary.text() + stopped);
+    let mut json = summary.json([&csv, &html]);
+    let text = summary.text() + stopped;
     if console.was_interrupted() && (csv.path.exists() || html.path.exists()) {
         json["csv"] = Value::Null;
         json["html"] = Value::Null;

@@ -84,7 +84,8 @@ pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Resu
     drop(bar);
 
     let report = Report { record: &record, review: &review };
-    let (json, text) = (report.json(), report.text());
+    let json = report.json();
+    let text = report.text();
     let mut files = Vec::new();
     if let Some(html) = html {
         html.write(&page::page(&report))?;

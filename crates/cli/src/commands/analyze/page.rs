@@ -11,7 +11,8 @@ use crate::games::{facts, player_name};
 const MAX_BOARDS: usize = 17;
 
 pub(super) fn page<G: Recorded>(report: &Report<G>) -> String {
-    let (record, moves) = (report.record, &report.review.moves);
+    let record = report.record;
+    let moves = &report.review.moves;
     let [first, second] = Side::BOTH.map(|side| player_name(record, side));
     let mut page =
         Page::new(G::TITLE, format!("{first} against {second}"), &report.verdict(), &facts(record));

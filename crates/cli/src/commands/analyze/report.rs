@@ -129,7 +129,9 @@ impl<G: Recorded> Report<'_, G> {
     pub fn describe(&self, number: usize) -> String {
         let step = &self.review.moves[number - 1];
         let turn = turn_text(step).map(|turn| format!(" and {turn}")).unwrap_or_default();
-        let (side, loss, unit) = (side_name::<G>(step.side), amount(step.loss), G::SCALE.unit);
+        let side = side_name::<G>(step.side);
+        let loss = amount(step.loss);
+        let unit = G::SCALE.unit;
         let certainty = step.loss_certainty();
         format!("Move {number}, {side}'s {}, loses {loss} {unit}{turn} ({certainty})", step.step)
     }
@@ -156,8 +158,10 @@ impl<G: Recorded> Report<'_, G> {
         let turn = |number| format!("{}.\n", self.describe(number));
         let turns: String = self.turning_points().into_iter().map(turn).collect();
         let turns = if turns.is_empty() { turns } else { format!("Turning points:\n{turns}\n") };
-        let (facts, legend, moves, totals) =
-            (facts(self.record), self.legend(), self.moves(), self.totals());
+        let facts = facts(self.record);
+        let legend = self.legend();
+        let moves = self.moves();
+        let totals = self.totals();
         format!("{facts}\n{legend}\n{moves}\n{turns}{totals}\n{}", sanitize(&self.verdict()))
     }
 

@@ -35,7 +35,8 @@ pub(super) fn how_lost<M: Display>(moves: &[ReviewedMove<M>], loser: Side, scale
 
     let last_turn = own().filter(|&(number, step)| number >= behind_from && step.turn.is_some());
     if let Some((number, step)) = last_turn.last() {
-        let (played, better) = (&step.step, &step.better[0]);
+        let played = &step.step;
+        let better = &step.better[0];
         let doubt = match step.loss_certainty() {
             certainty if certainty.settles_outcome() => String::new(),
             certainty => format!(" ({certainty})"),

@@ -31,7 +31,8 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     };
     let notices = announce(seated.notices());
 
-    let (limits, mut progress) = (seated.limits(), Progress::new(&contest));
+    let limits = seated.limits();
+    let mut progress = Progress::new(&contest);
     let tally = seated.play(console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
     let summary = MatchSummary::new(&contest, &tally, &notices);

@@ -27,7 +27,9 @@ impl<'a> Progress<'a> {
     }
 
     pub fn show(&mut self, tally: &Tally) {
-        let (wins, draws, losses) = (tally.wins, tally.draws, tally.losses);
+        let wins = tally.wins;
+        let draws = tally.draws;
+        let losses = tally.losses;
         let mut message = format!("+{wins} ={draws} -{losses}");
         if let Some((elo, error)) = tally.evidence.elo().zip(tally.evidence.elo_error()) {
             message += &format!("  Elo {elo:+.0} ± {error:.0}");
@@ -44,7 +46,8 @@ impl<'a> Progress<'a> {
         self.bar.finish_and_clear();
         self.show_faults(tally);
         // Players that vary still repeat a game now and then, which is not worth a word.
-        let (repeats, games) = (tally.evidence.repeats(), tally.games());
+        let repeats = tally.evidence.repeats();
+        let games = tally.games();
         if 100 * repeats > games {
             console::note(format!(
                 "note: {repeats} of the {games} games repeated earlier ones move for move, and add \
@@ -58,7 +61,8 @@ impl<'a> Progress<'a> {
         for (player, faults) in tally.faults.iter().enumerate() {
             for (Fault { forfeit, position, errors, .. }, _) in &faults[self.faults_shown[player]..]
             {
-                let (label, entry) = (LABELS[player], &self.contest.players[player]);
+                let label = LABELS[player];
+                let entry = &self.contest.players[player];
                 let heading = format!(
                     "fault ({}): {label}, {entry}, {}",
                     forfeit.reason.name(),
@@ -138,7 +142,8 @@ pub(super) fn facts(
         ));
     }
     if let Some(path) = database {
-        let (new, old) = (summary.played_now, games - summary.played_now);
+        let new = summary.played_now;
+        let old = games - summary.played_now;
         rows.push((
             "stored",
             format!("in {}: {new} games played now, {old} before", path.display()),

@@ -103,7 +103,8 @@ impl<G: Game> BoardSession<'_, G> {
     fn play_out(&mut self) -> Result<PlayEnding> {
         loop {
             let position = self.record.position().clone();
-            let (mover, legal) = (G::mover(&position), G::legal_moves(&position));
+            let mover = G::mover(&position);
+            let legal = G::legal_moves(&position);
             if self.record.must_pass() {
                 self.console.tell(format!("{} has no legal move and passes.", name::<G>(mover)))?;
                 self.record.pass_if_forced();
@@ -232,8 +233,8 @@ impl<G: Game> BoardSession<'_, G> {
                 "The game is unfinished; --moves with the transcript resumes it.".into(),
             ),
         };
-        let (start, transcript) =
-            (self.record.start().to_string(), G::transcript(self.record.moves()));
+        let start = self.record.start().to_string();
+        let transcript = G::transcript(self.record.moves());
         if start != G::start().to_string() {
             text += &format!("\nStart: {start}");
         }

@@ -67,8 +67,8 @@ pub(crate) fn run<G: MapGame>(
     console: &Console,
 ) -> Result<()> {
     let record = arguments.record.as_deref().map(claim_new).transpose()?;
-    let (rulebook, seed) =
-        (arguments.place.rules.map_game::<G>(arguments.move_limit)?, arguments.seed());
+    let rulebook = arguments.place.rules.map_game::<G>(arguments.move_limit)?;
+    let seed = arguments.seed();
     let setup = match (position, &arguments.place.map) {
         (Some(position), _) => rulebook.parse_setup(position)?,
         (_, Some(name)) => rulebook.map(name)?,
@@ -119,13 +119,15 @@ pub(crate) fn run<G: MapGame>(
     if let Some(record) = &record {
         session.save(record)?;
     }
-    let (outcome, mut text) = (session.game.outcome(), ending(&rulebook, &*session.game));
+    let outcome = session.game.outcome();
+    let mut text = ending(&rulebook, &*session.game);
     let (reason, winner) = match halt {
         Some(StopReason::Error(error)) => return Err(error),
         Some(StopReason::Forfeit(loser, forfeit)) => {
             let log = session.running_players[loser.index()].agent.end_game(None).errors;
             last_lines(&log).for_each(console::note);
-            let (winner, loser) = (loser.other(), &entries[loser.index()]);
+            let winner = loser.other();
+            let loser = &entries[loser.index()];
             text = format!("{} wins: {loser} {}", names[winner.index()], forfeit.detail);
             (forfeit.reason.name(), Some(winner))
         }
@@ -182,9 +184,11 @@ impl MapSession<'_> {
 
     /// The person's team is asked on the person's turn too, so that it misses nothing.
     fn ask(&mut self, seat: Seat) -> Result<(Action, Notes), StopReason> {
-        let (observation, notes) = (self.game.observe(seat), Cell::new(Notes::new()));
+        let observation = self.game.observe(seat);
+        let notes = Cell::new(Notes::new());
         let RunningPlayer { agent, limit, .. } = &mut self.running_players[seat.side().index()];
-        let (stop, keep) = (self.console.stop(), |latest| notes.set(latest));
+        let stop = self.console.stop();
+        let keep = |latest| notes.set(latest);
         let turn =
             Turn { seat, observation, limit, opponents_limit: limit, stop, on_notes: Some(&keep) };
         let action =

@@ -76,7 +76,8 @@ impl<G: Game> CheckedGame<G> {
         let row = |label: &str, value: &str| sanitize(&format!("{label:<9}{value}"));
         let mut lines = vec![row("game", &format!("{}, {rules} rules, seed {}", self.id, seed.0))];
         for side in Side::BOTH {
-            let (index, name) = (side.index(), side_name::<G>(side));
+            let index = side.index();
+            let name = side_name::<G>(side);
             let cpu = self.record.result.cpu[index].as_secs_f64();
             lines.push(row(
                 name,
@@ -102,7 +103,8 @@ impl<G: Game> CheckedGame<G> {
     }
 
     fn json(&self) -> Value {
-        let (record, result) = (&self.record, &self.record.result);
+        let record = &self.record;
+        let result = &self.record.result;
         // The opening's moves have neither times nor notes.
         let for_each_move = |of: fn(&PlayedMove) -> Value| -> Value {
             std::iter::repeat_n(Value::Null, self.opening_length())
@@ -131,6 +133,7 @@ impl<G: Game> CheckedGame<G> {
 
 fn move_line<G: Game>(number: usize, step: &PlayedMove) -> String {
     let notes = notes_text(step.notes.iter().flatten());
-    let (side, millis) = (side_name::<G>(step.seat.side()), step.time.as_secs_f64() * 1e3);
+    let side = side_name::<G>(step.seat.side());
+    let millis = step.time.as_secs_f64() * 1e3;
     sanitize(&format!("{number:>3}. {side} {:<5}{millis:>8.1} ms{notes}", step.name))
 }

@@ -58,7 +58,9 @@ fn for_each_stored(
     }
     let listed = if arguments.faults { Selection::Faults } else { Selection::All };
     let selection = arguments.id.map_or(listed, Selection::One);
-    let (file, mut found, mut damaged) = (arguments.file.display(), 0, 0);
+    let file = arguments.file.display();
+    let mut found = 0;
+    let mut damaged = 0;
     Database::open(&arguments.file, game)?.for_each_game(selection, |id, record| {
         found += 1;
         match show(id, record) {

@@ -62,7 +62,8 @@ fn show_file<G: MapGame>(bytes: Vec<u8>, arguments: &Arguments, console: &Consol
     } else if arguments.boards || arguments.watch {
         return Err(Error::input("choose one of its games with --id"));
     }
-    let (mut found, mut damaged) = (0, 0);
+    let mut found = 0;
+    let mut damaged = 0;
     for (id, record) in records.take_while(|_| !console.was_interrupted()) {
         found += 1;
         match record.and_then(|record| list_record::<G>(id, record, console)) {
@@ -97,7 +98,8 @@ fn show_record<G: MapGame>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {
-    let (header, rulebook) = (record.game.header(), G::default());
+    let header = record.game.header();
+    let rulebook = G::default();
     let mut heading = vec![row("rules", header["rules"].as_str().unwrap_or(rulebook.rules()))];
     for (side, name) in Side::BOTH.into_iter().zip(record.players.iter().flatten()) {
         heading.push(row(rulebook.side_name(side), name));
@@ -145,7 +147,8 @@ fn play_through<G: MapGame>(
         Replay { moves, may_end_illegally: *may_end_illegally, seat_name: &seat_name::<G> };
     let replayed = replay.play(&mut **game, |game, number, turn| on_turn(game, number, turn))?;
     if let Some((seat, error)) = replayed.forfeit {
-        let (name, number) = (seat_name::<G>(seat), replayed.turns + 1);
+        let name = seat_name::<G>(seat);
+        let number = replayed.turns + 1;
         console::note(format_args!("note: {name} forfeited at move {number}: {error}"));
     }
     Ok(replayed.turns)
@@ -209,7 +212,8 @@ fn show_stored<G: MapGame>(
     arguments: &Arguments,
     console: &Console,
 ) -> Result<()> {
-    let (rulebook, result) = (G::configured(Some(&stored.rules), None)?, &stored.result);
+    let rulebook = G::configured(Some(&stored.rules), None)?;
+    let result = &stored.result;
     let name = |side| rulebook.side_name(side);
     let start = || {
         Result::<_>::Ok(Record {
@@ -254,7 +258,8 @@ fn show_stored<G: MapGame>(
         &format!("{id}, on {map}, {} rules, seed {}", stored.rules, stored.seed.0),
     )];
     lines.extend(Side::BOTH.map(|side| {
-        let (index, cpu) = (side.index(), result.cpu[side.index()].as_secs_f64());
+        let index = side.index();
+        let cpu = result.cpu[side.index()].as_secs_f64();
         row(
             name(side),
             &format!("{}  ({}, CPU {cpu:.2} s)", stored.players[index], stored.limits[index]),

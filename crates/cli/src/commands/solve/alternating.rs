@@ -126,8 +126,8 @@ fn row<G: Solvable>(number: &str, choice: &Choice<G::Move>, seconds: &str, wld: 
         },
         plies => line[..plies.min(SHOWN_PLIES)].join(" "),
     };
-    let (step, nodes) =
-        (line.first().map_or("-", String::as_str), HumanCount(choice.nodes).to_string());
+    let step = line.first().map_or("-", String::as_str);
+    let nodes = HumanCount(choice.nodes).to_string();
     columns([number, step, &score, &nodes, seconds, &remark])
 }
 
@@ -155,11 +155,14 @@ pub(crate) fn run<G: Recorded + Solvable>(arguments: &Arguments, console: &Conso
     let bar = console::progress(Some(problems.len() as u64));
     let show = |choice: &Choice<G::Move>| bar.set_message(thinking(choice));
     let request = Request::new(limit, console.stop()).reporting(&show);
-    let (mut solved, mut nodes, mut total_time) = (0, 0, Duration::ZERO);
+    let mut solved = 0;
+    let mut nodes = 0;
+    let mut total_time = Duration::ZERO;
     let mut differing = Vec::new();
     for (number, problem) in (1..).zip(&problems) {
         let (answer, time) = timed(|| answer(&mut *solver, &problem.position, &request, arguments));
-        let (choice, wld) = (&answer.choice, arguments.wld);
+        let choice = &answer.choice;
+        let wld = arguments.wld;
         let mut text =
             row::<G>(&number.to_string(), choice, &format!("{:.3}", time.as_secs_f64()), wld);
         let move_json = |choice| {
@@ -186,8 +189,9 @@ pub(crate) fn run<G: Recorded + Solvable>(arguments: &Arguments, console: &Conso
         );
         bar.suspend(|| console.report(&json, text))?;
         bar.inc(1);
-        (solved, nodes, total_time) =
-            (solved + usize::from(is_solved(choice, wld)), nodes + choice.nodes, total_time + time);
+        solved = solved + usize::from(is_solved(choice, wld));
+        nodes = nodes + choice.nodes;
+        total_time = total_time + time;
         if console.was_interrupted() {
             break;
         }

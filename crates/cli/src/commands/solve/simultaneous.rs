@@ -16,7 +16,8 @@ fn columns([number, value, bounds, seconds, play]: [&str; 5]) -> String {
 }
 
 fn row(number: usize, solution: &Solution, time: Duration, sides: [&str; 2]) -> String {
-    let (number, seconds) = (number.to_string(), format!("{:.3}", time.as_secs_f64()));
+    let number = number.to_string();
+    let seconds = format!("{:.3}", time.as_secs_f64());
     let bounds = solution.bounds.map_or("?".into(), |[lower, upper]| format!("{lower} to {upper}"));
     let found = match &solution.equilibrium {
         Ok(found) => found,
@@ -54,7 +55,8 @@ fn solution_json(solution: &Solution, time: Duration, position: &str) -> Value {
 
 pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> Result<()> {
     refuse_flags(G::NAME, &[("--all-moves", arguments.all_moves), ("--wld", arguments.wld)])?;
-    let (limit, player) = (arguments.limit(), &arguments.player);
+    let limit = arguments.limit();
+    let player = &arguments.player;
     let has_player = player.name() != "best" || player.options().finish().is_err();
     let flags = [("--depth", matches!(limit, Limit::Depth(_))), ("--player", has_player)];
     refuse_flags(&format!("solving {}", G::NAME), &flags)?;
@@ -75,7 +77,9 @@ pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> 
 
     console.say(columns(["#", "value", "bounds", "seconds", "optimal play"]))?;
     let bar = console::progress(Some(positions.len() as u64));
-    let (mut solved, mut nodes, mut total_time) = (0, 0, Duration::ZERO);
+    let mut solved = 0;
+    let mut nodes = 0;
+    let mut total_time = Duration::ZERO;
     for (number, position) in (1..).zip(&positions).take_while(|_| !console.was_interrupted()) {
         let mut game = rulebook.after(position, "")?;
         let (solution, time) =
@@ -84,7 +88,8 @@ pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> 
         bar.suspend(|| console.report(&json, row(number, &solution, time, sides)))?;
         bar.inc(1);
         solved += usize::from(solution.equilibrium.is_ok());
-        (nodes, total_time) = (nodes + solution.nodes, total_time + time);
+        nodes = nodes + solution.nodes;
+        total_time = total_time + time;
     }
     bar.finish_and_clear();
     console.say(format_args!(

@@ -89,8 +89,10 @@ pub(crate) fn run(
     let exports = exports.transpose()?;
 
     let mut runner = RunOptions::default();
-    (runner.jobs, runner.cluster) = (or_all_cores(arguments.jobs), arguments.cluster.clone());
-    (runner.rechecks, runner.is_dry) = (arguments.recheck, arguments.dry_run);
+    runner.jobs = or_all_cores(arguments.jobs);
+    runner.cluster = arguments.cluster.clone();
+    runner.rechecks = arguments.recheck;
+    runner.is_dry = arguments.dry_run;
     let mut tournament = Tournament::new(&config, &runner, &*rulebook, setups)?;
     announce(tournament.notes());
     let Some(exports) = exports else {
@@ -124,7 +126,8 @@ fn announce_broken(name: &str, fault: &str) {
 }
 
 fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
-    let (games, bar) = (tournament.games(), console::progress(Some(0)));
+    let games = tournament.games();
+    let bar = console::progress(Some(0));
     let show = |what: &'static str, done: u64, total: u64| {
         bar.set_length(total);
         bar.set_position(done);

@@ -46,7 +46,8 @@ impl Pages<'_> {
     }
 
     pub fn index(&self, facts: &Facts) -> String {
-        let (results, lines) = (self.results, &self.results.lines);
+        let results = self.results;
+        let lines = &self.results.lines;
         let leaders = Vec::from_iter(lines.iter().filter(|line| line.rank == Some(1)));
         let verdict = match leaders[..] {
             [leader] => format!("{} leads, with {}.", leader.name, in_points(leader)),
@@ -61,7 +62,8 @@ impl Pages<'_> {
         page.section("Standings", RATINGS, with_names(results.standings()));
 
         let bar = |line: &Standing| {
-            let (label, rating) = (line.name.clone(), line.rating?);
+            let label = line.name.clone();
+            let rating = line.rating?;
             Some(Bar {
                 label,
                 value: rating.value,

@@ -94,7 +94,8 @@ impl Results {
         let mut faults = Vec::new();
         for ((line, kind), (count, id)) in kinds {
             let broken = lines[line].entrant.fault.clone();
-            let (game, mut example) = (broken.is_none().then_some(id), broken.unwrap_or_default());
+            let game = broken.is_none().then_some(id);
+            let mut example = broken.unwrap_or_default();
             if let Some(id) = game {
                 database.for_each_game(Selection::One(id), |_, game| {
                     example.extend(game.result.forfeit.map(|fault| fault.summary()));
@@ -112,8 +113,8 @@ impl Results {
         rulebook: &dyn Rulebook,
         games_per_pair: u32,
     ) -> Facts {
-        let (entries, games) =
-            (self.lines.len(), counted(self.game_index.games.len() as u64, "game"));
+        let entries = self.lines.len();
+        let games = counted(self.game_index.games.len() as u64, "game");
         let mut facts = vec![
             ("game", format!("{}, {} rules", rulebook.title(), rulebook.rules())),
             (
@@ -177,8 +178,8 @@ impl Results {
 
     fn fault_rows(&self) -> impl Iterator<Item = Vec<String>> {
         self.faults.iter().map(|faults| {
-            let (name, game) =
-                (self.lines[faults.line].name.clone(), faults.game.map(|id| id.to_string()));
+            let name = self.lines[faults.line].name.clone();
+            let game = faults.game.map(|id| id.to_string());
             vec![
                 name,
                 faults.kind.to_owned(),

@@ -88,12 +88,13 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
         MethodName::Fit => Method::Fit,
         MethodName::Spsa => Method::Spsa,
     });
-    (tuning.check_games, tuning.overwrite) = (arguments.check_games, experiment.force);
+    tuning.check_games = arguments.check_games;
+    tuning.overwrite = experiment.force;
     let mut tuner = Tuner::open(tuning, &terms, console.stop())?;
     let text = weights_file(&subject, &tuner);
     let weights = WeightsOutput::claim(path, &subject.player, experiment.force, &text)?;
-    let (csv, html) =
-        (Output::claim(csv, experiment.force)?, Output::claim(html, experiment.force)?);
+    let csv = Output::claim(csv, experiment.force)?;
+    let html = Output::claim(html, experiment.force)?;
     let notices = announce(tuner.notices());
 
     tune(&mut tuner, console)?;
@@ -131,13 +132,16 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
 }
 
 fn weights_file(subject: &TunedPlayer, tuner: &Tuner) -> String {
-    let (method, games, limit) = (tuner.method(), tuner.games().0, tuner.limit());
+    let method = tuner.method();
+    let games = tuner.games().0;
+    let limit = tuner.limit();
     let comment = format!("{}, tuned by {method} in {games} games ({limit}).", subject.player);
     subject.weights_file(&comment, &tuner.tuned())
 }
 
 fn tune(tuner: &mut Tuner, console: &Console) -> Result<()> {
-    let (count, games) = (tuner.start().len(), tuner.games().0);
+    let count = tuner.start().len();
+    let games = tuner.games().0;
     let plural = if count == 1 { "" } else { "s" };
     console.say(format_args!(
         "Tuning {count} parameter{plural} by {} ({}).",
@@ -168,7 +172,8 @@ fn tune(tuner: &mut Tuner, console: &Console) -> Result<()> {
 fn check(tuner: &Tuner, console: &Console) -> Result<Tally> {
     console.say("Checking the result against the start.\n")?;
     let check = tuner.check();
-    let (seated, mut progress) = (check.seat(console.stop())?, Progress::new(&check));
+    let seated = check.seat(console.stop())?;
+    let mut progress = Progress::new(&check);
     let tally = seated.play(console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
     Ok(tally)

@@ -127,17 +127,16 @@ impl TuningSummary<'_> {
     }
 
     pub fn page(&self) -> String {
-        let (game, title) = (
-            self.tuner.check().rulebook.title(),
-            format!("Tuning {}", short_name(&self.subject.player)),
-        );
+        let game = self.tuner.check().rulebook.title();
+        let title = format!("Tuning {}", short_name(&self.subject.player));
         let mut page = Page::new(game, title, &self.verdict(), &self.facts());
         page.plots(
             "Parameters over time",
             "One that still climbs or falls at the end needs a larger budget.",
             self.courses(),
         );
-        let (start, mut tuned) = (&self.subject.parameters, self.subject.parameters.clone());
+        let start = &self.subject.parameters;
+        let mut tuned = self.subject.parameters.clone();
         for (changed, value) in self.changes() {
             tuned.iter_mut().filter(|it| it.name == changed.name).for_each(|it| it.value = value);
         }

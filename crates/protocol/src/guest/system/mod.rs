@@ -42,7 +42,8 @@ mod tests {
                 use std::process::Command;
                 use std::time::Duration;
 
-                let (short, long) = (Duration::from_millis(20), Duration::from_secs(60));
+                let short = Duration::from_millis(20);
+                let long = Duration::from_secs(60);
                 let (mut process_group, mut pipes, _) =
                     super::$system::ProcessGroup::spawn(&mut Command::new("cat")).unwrap();
                 assert_eq!(pipes.read(short).unwrap_err().kind(), TimedOut);

@@ -116,7 +116,8 @@ impl ProcessGroup {
         let piped = stdin.take().zip(stdout.take()).zip(stderr.take());
         let ((input, output), errors) = piped.expect("all three are piped");
         rustix::io::ioctl_fionbio(&input, true)?;
-        let (chunk, errors_too) = (vec![0; 1 << 16].into(), errors.as_fd().try_clone_to_owned()?);
+        let chunk = vec![0; 1 << 16].into();
+        let errors_too = errors.as_fd().try_clone_to_owned()?;
         Ok((process_group, Pipes { input: Some(input), output, errors: errors_too, chunk }, errors))
     }
 

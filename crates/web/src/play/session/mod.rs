@@ -53,8 +53,8 @@ impl PlaySession {
     ) -> Result<Self> {
         let adapter = app.adapter(&terms.game)?;
         let (configured, setup) = terms.configured(&*adapter)?;
-        let (rules, person) =
-            (configured.rulebook.rules().to_owned(), Seat(terms.is_second.into()));
+        let rules = configured.rulebook.rules().to_owned();
+        let person = Seat(terms.is_second.into());
         let mut conditions = app.modest_conditions();
         conditions.default_limit = Limit::Time(adapter.profile().thinking);
         let start = |name: &str| {
@@ -64,10 +64,9 @@ impl PlaySession {
         };
         let mut running_players = [start("best")?, start(&terms.opponent)?];
         running_players.swap(0, person.side().index());
-        let (clocks, moves) =
-            (terms.clock.map(Clocks::new).transpose()?, std::mem::take(&mut terms.moves));
+        let clocks = terms.clock.map(Clocks::new).transpose()?;
+        let moves = std::mem::take(&mut terms.moves);
         let stage = adapter.stage(&rules, &setup, terms.referee_seed())?;
-        let (turns, answers, advice, forfeit, log) = Default::default();
         let mut session = Self {
             adapter,
             terms,
@@ -76,12 +75,12 @@ impl PlaySession {
             person,
             running_players,
             stage,
-            turns,
-            answers,
-            advice,
+            turns: Vec::new(),
+            answers: Default::default(),
+            advice: None,
             clocks,
-            forfeit,
-            log,
+            forfeit: None,
+            log: Default::default(),
             is_in_step: false,
             clocks_before: clocks,
         };
@@ -161,7 +160,8 @@ impl PlaySession {
         if let Some(last) = self.turns.iter().rposition(|turn| turn.was_chosen) {
             (self.clocks, self.clocks_before) = [self.turns[last].clocks_before; 2].into();
             self.turns.truncate(last);
-            (self.forfeit, self.is_in_step) = (None, false);
+            self.forfeit = None;
+            self.is_in_step = false;
         }
     }
 
@@ -200,7 +200,8 @@ impl PlaySession {
         let (actions, moves): (Vec<_>, _) = answers.into_iter().map(|it| (it.1, it.2)).unzip();
         self.stage.apply(&actions);
         self.turns.push(PlayedTurn { moves, was_chosen, clocks_before: self.clocks_before });
-        (self.advice, self.clocks_before) = (None, self.clocks);
+        self.advice = None;
+        self.clocks_before = self.clocks;
     }
 
     /// The game from its start.
@@ -212,7 +213,8 @@ impl PlaySession {
 
     /// All that the person may know.
     fn state(&mut self) -> Value {
-        let (adapter, conclusion) = (Arc::clone(&self.adapter), self.conclusion());
+        let adapter = Arc::clone(&self.adapter);
+        let conclusion = self.conclusion();
         let legal = self.awaits_person().then(|| {
             let observation = self.stage.observe(self.person);
             Vec::from_iter(
@@ -239,7 +241,8 @@ impl PlaySession {
     pub(super) fn script(&self) -> Result<GameReplay> {
         let conclusion =
             self.conclusion().ok_or_else(|| Error::input("that game is not over yet"))?;
-        let (mut script, other) = (self.fresh_script()?, self.person.side().other().index());
+        let mut script = self.fresh_script()?;
+        let other = self.person.side().other().index();
         script.players = ["you".into(), "you".into()];
         (script.players[other], script.logs[other]) =
             (self.terms.opponent.clone(), self.log.clone());

@@ -28,7 +28,8 @@ impl PlaySession {
     }
 
     fn ask(&mut self, seat: Seat, stop: &StopSignal) -> Result<(Action, RecordedMove), Forfeit> {
-        let (observation, notes) = (self.stage.observe(seat), Cell::new(None));
+        let observation = self.stage.observe(seat);
+        let notes = Cell::new(None);
         let RunningPlayer { agent, limit, .. } = &mut self.running_players[seat.side().index()];
         let limit = &match (*limit, self.clocks) {
             (Limit::Time(usual), Some(clocks)) => {
@@ -68,7 +69,9 @@ impl PlaySession {
             forfeit = forfeit.or(ready.err().map(|forfeit| (side, forfeit)));
         }
         script.perform(self.adapter.profile(), |_, _| Ok(true))?;
-        (self.stage, self.answers, self.advice) = (script.stage, Vec::new(), None);
+        self.stage = script.stage;
+        self.answers = Vec::new();
+        self.advice = None;
         self.is_in_step = !stop.is_raised();
         if let Some((side, forfeit)) = forfeit.filter(|_| self.is_in_step) {
             self.lose(side, forfeit);

@@ -145,7 +145,8 @@ impl SiteFolder {
 
     /// Takes over a file that an earlier run wrote, if there is one.
     pub fn keep(&self, name: &str) -> bool {
-        let (mut state, path) = (self.state(), self.path.join(name));
+        let mut state = self.state();
+        let path = self.path.join(name);
         let is_kept = if self.may_replace {
             state.manifest.is_untouched(name, &path)
         } else {
@@ -159,7 +160,8 @@ impl SiteFolder {
 
     /// A user's file of that name is left as it is, and [`finish`](Self::finish) says so.
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        let (path, checksum) = (self.path.join(name), Checksum::of(text.as_bytes()));
+        let path = self.path.join(name);
+        let checksum = Checksum::of(text.as_bytes());
         let found = Checksum::of_file(&path);
         let mut state = self.state();
         state.current.insert(name.to_owned());

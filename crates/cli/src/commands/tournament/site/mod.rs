@@ -115,7 +115,8 @@ impl Site {
             game.players.iter().for_each(|&player| games[player].push(game));
         }
         for line in &results.lines {
-            let (games, slug) = (&games[line.player], slug(&line.name));
+            let games = &games[line.player];
+            let slug = slug(&line.name);
             let log = self.publishes_logs.then(|| log(line.player, games, results, database));
             let log = log.transpose()?.unwrap_or_default();
             if !log.is_empty() {
@@ -149,7 +150,8 @@ impl Site {
         let bar = console::progress(Some(players.len() as u64)).with_message("replays");
         let mut replays = HashMap::new();
         let (missing, queue) = mpsc::sync_channel::<(String, GameRecord)>(sources.jobs);
-        let (queue, page_game) = (Arc::new(Mutex::new(queue)), sources.page_game);
+        let queue = Arc::new(Mutex::new(queue));
+        let page_game = sources.page_game;
         std::thread::scope(|scope| {
             let job = |queue: Arc<Mutex<mpsc::Receiver<(String, _)>>>| {
                 scope.spawn(move || {

@@ -50,7 +50,8 @@ fn is_plain(spec: &str) -> bool {
     let is_plain_option = |option: &str| {
         let option = option.to_lowercase();
         let Some((key, value)) = option.split_once('=') else { return false };
-        let (key, value) = (key.trim(), value.trim());
+        let key = key.trim();
+        let value = value.trim();
         let is_switch = ["on", "off", "true", "false"].contains(&value);
         let is_number = ["time", "nodes", "clock"].contains(&key) || value.parse::<f64>().is_ok();
         is_word(key) && (is_switch || is_number && !FILE_OPTIONS.contains(&key))
