@@ -70,6 +70,8 @@ pub(crate) struct Guest {
     /// Why its last fault may not be its own.
     was_killed: bool,
     was_hurried: bool,
+    /// What its host said then, which names the line at which the bot was.
+    early_alarm: Option<Forfeit>,
 }
 
 /// Whether a guest has failed by taking too long, to start or later.
@@ -111,6 +113,7 @@ impl Guest {
             alarm_scale: 1.0,
             was_killed: false,
             was_hurried: false,
+            early_alarm: None,
         };
         let launched = guest.launch(stop);
         let mut notices = launched.map_err(|it| refusal(&it, &guest.end_game(None).errors))?;
@@ -224,25 +227,32 @@ impl Guest {
         let reason = result.as_ref().err().map(|forfeit| forfeit.reason);
         self.is_sound = reason.is_none_or(|reason| reason == Reason::Resigned);
         self.was_killed = !self.is_sound && process.was_killed();
-        if reason == Some(Reason::Time) && !stop.is_raised() {
-            self.stretch_alarm_if_early();
+        match result {
+            Err(forfeit) if forfeit.reason == Reason::Time && !stop.is_raised() => {
+                Err(self.review_timeout(forfeit))
+            }
+            result => result,
         }
-        result
     }
 
     /// The host of a contest's bot interrupts it by the wall clock, which is too soon if it was kept
     /// waiting for a core.
-    fn stretch_alarm_if_early(&mut self) {
+    fn review_timeout(&mut self, forfeit: Forfeit) -> Forfeit {
         let ExchangeTime { wall, charged, has_expired } = self.last_exchange;
+        if has_expired {
+            // A stretched alarm rings too late once the machine is quiet again.
+            return self.early_alarm.take().unwrap_or(forfeit);
+        }
         let owed = wall.div_f64(self.alarm_scale);
         if self.timer.is_some()
-            && !has_expired
             && charged + self.conditions.margin < owed
             && self.alarm_scale < MAX_ALARM_SCALE
         {
             self.was_hurried = true;
             self.alarm_scale = (ALARM_SLACK * wall.div_duration_f64(charged)).min(MAX_ALARM_SCALE);
+            self.early_alarm = Some(forfeit.clone());
         }
+        forfeit
     }
 }
 
@@ -303,6 +313,7 @@ impl Agent for Guest {
         let was_hurried = std::mem::take(&mut self.was_hurried);
         if !was_hurried {
             self.alarm_scale = 1.0;
+            self.early_alarm = None;
         }
         if self.is_sound {
             let never = StopSignal::default();
