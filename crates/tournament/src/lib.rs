@@ -6,13 +6,14 @@
 //! A [`TournamentConfig`] is a tournament's file, and a [`Tournament`] plays it under a game's rules.
 //!
 //! ```
-//! use tetrarch_tournament::{Format, Plan};
+//! use tetrarch_tournament::{TournamentConfig, TournamentFormat};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let file = folder.path().join("cup.toml");
 //! std::fs::write(&file, "game = 'othello'\nformat = 'swiss'\nsubmissions = 'entries'")?;
-//! let plan = Plan::read(&file)?;
-//! assert_eq!((plan.format, plan.database), (Format::Swiss, folder.path().join("cup.db")));
+//! let config = TournamentConfig::read(&file)?;
+//! assert_eq!(config.format, TournamentFormat::Swiss);
+//! assert_eq!(config.database, folder.path().join("cup.db"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -23,7 +23,7 @@ pub(crate) struct MatchFlags {
     limits: LimitFlags,
 
     /// Each side's time for the game, and its increment, such as 10s+0.1s
-    #[arg(long, conflicts_with = "Limits")]
+    #[arg(long, conflicts_with = "LimitFlags")]
     clock: Option<Clock>,
 
     #[command(flatten)]
