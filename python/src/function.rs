@@ -20,13 +20,13 @@ pub(crate) struct Function {
     pub binding: Arc<dyn GameBinding>,
     pub main_thread: Sender<MainThreadCall>,
     /// No two matches share one, since nothing tells whether a function has changed.
-    pub edition: u128,
+    pub fingerprint: u128,
     pub cpu: Duration,
 }
 
 impl Agent for Function {
-    fn edition(&self) -> String {
-        self.edition.to_string()
+    fn fingerprint(&self) -> String {
+        self.fingerprint.to_string()
     }
 
     fn new_game(&mut self, _: Side, _: Seed, _: &StopSignal) -> Result<(), Forfeit> {

@@ -21,7 +21,8 @@ mod _native {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
-    use tetrarch_core::{OwnCommand, StopSignal};
+    use tetrarch_core::StopSignal;
+    use tetrarch_files::OwnCommand;
 
     #[pymodule_export]
     use crate::batch::Batch;

@@ -50,8 +50,9 @@ pub(crate) fn play_match(
             };
             let binding = binding.clone();
             let main_thread = main_thread.clone();
-            let edition = now + place as u128;
-            let function = Function { call, binding, main_thread, edition, cpu: Duration::ZERO };
+            let fingerprint = now + place as u128;
+            let function =
+                Function { call, binding, main_thread, fingerprint, cpu: Duration::ZERO };
             Ok(Entry::own(&name, move || Box::new(function.clone())))
         };
         let rulebook = binding.rulebook();

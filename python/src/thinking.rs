@@ -120,7 +120,8 @@ pub(crate) fn search(
 #[pyfunction]
 pub(crate) fn solve(py: Python, state: &State, terms: MatchOptions) -> PyResult<String> {
     wait_for(py, |stop, _| {
-        let (player, resources): (PlayerSpec, _) = (terms.0.parse()?, resources(terms.2, terms.3)?);
+        let (player, resources): (PlayerSpec, _) =
+            (tetrarch_files::parse_player(&terms.0)?, resources(terms.2, terms.3)?);
         let limit = player.limit().or(parse_limit(terms.1)?).unwrap_or(Limit::None);
         let effort = SolveLimits { player: &player, limit, resources: &resources, stop };
         Ok(with_certainty(state.binding.solve(state, effort)?))
@@ -133,7 +134,8 @@ type Feature = (&'static str, f64, f64, f64, f64);
 #[pyfunction]
 pub(crate) fn evaluate(state: &State, player: &str, seat: Option<u8>) -> PyResult<Vec<Feature>> {
     let evaluate = || {
-        let (player, mut game): (PlayerSpec, _) = (player.parse()?, state.stage.duplicate());
+        let (player, mut game): (PlayerSpec, _) =
+            (tetrarch_files::parse_player(player)?, state.stage.duplicate());
         let resources = Resources { hash_megabytes: 1, ..Resources::default() };
         let mut agent = state.binding.rulebook().agent(&player, &resources)?;
         let evaluation = agent.evaluate(game.referee_mut().observe(state.seat(seat)?));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tetrarch_core::{Error, Result, Rulebook, Seed, Setup, Setups, Side, files};
+use tetrarch_core::{Error, Result, Rulebook, Seed, Setup, Setups, Side, text};
 use tetrarch_protocol::{identify, number};
 
 const MAX_SETUPS: usize = 1_000_000;
@@ -11,12 +11,12 @@ const SEED_BITS: u32 = 53;
 
 /// Reads a set-up from each line. Blank lines, and those that start with `#` or `%`, are skipped.
 pub fn parse_setups(rulebook: &dyn Rulebook, text: &str) -> Result<Setups> {
-    match files::content_lines(text).count() {
+    match text::content_lines(text).count() {
         0 => return Err(Error::input("holds no openings")),
         1..=MAX_SETUPS => {}
         _ => return Err(Error::input(format!("holds more than {MAX_SETUPS} openings"))),
     }
-    let setups = files::content_lines(text).map(|(number, line)| {
+    let setups = text::content_lines(text).map(|(number, line)| {
         rulebook.parse_setup(line).map_err(|error| error.at(format!("line {number}")))
     });
     setups.collect::<Result<_>>().map(Setups::Listed)

@@ -7,10 +7,11 @@ use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, MapCommand, MapGame, Observation,
-    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
-    Roster, Rulebook, Seed, Setup, Setups, Side, Spectacle, StopSignal, Trainable, TrainingPlan,
+    Agent, BenchPart, ContestTemplate, Error, Hosting, MapCommand, MapGame, Observation, Options,
+    Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result, Roster,
+    Rulebook, Seed, Setup, Setups, Side, Spectacle, StopSignal,
 };
+use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::attacker::{Attacker, AttackerSettings};
 use crate::best::{PuctTeam, network};

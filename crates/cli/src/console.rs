@@ -9,7 +9,8 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Result, StopSignal, files};
+use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_files as files;
 
 use crate::flags::GlobalFlags;
 

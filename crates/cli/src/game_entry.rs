@@ -1,8 +1,9 @@
 //! A game, and the commands that work for it.
 
 use tetrarch_core::{
-    Alternating, Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable, Trainable,
+    Alternating, Booked, Error, MapCommand, MapGame, Result, Simultaneous, Solvable,
 };
+use tetrarch_nn::Trainable;
 use tetrarch_records::Recorded;
 use tetrarch_web::PageGame;
 

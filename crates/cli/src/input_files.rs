@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use tetrarch_core::{Result, files};
+use tetrarch_core::{Result, text};
+use tetrarch_files as files;
 
 pub(crate) const MAX_FILE_MEGABYTES: u64 = 64;
 
@@ -19,5 +20,5 @@ pub(crate) fn read_file(path: &Path) -> Result<(&Path, Vec<u8>)> {
 /// Reads a text file, or standard input for `-`, and parses it. Errors name the file.
 pub(crate) fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let (name, bytes) = read_file(path)?;
-    parse(&files::decode_text(&bytes)).map_err(|error| error.at(name.display()))
+    parse(&text::decode(&bytes)).map_err(|error| error.at(name.display()))
 }

@@ -29,8 +29,10 @@ use clap::{CommandFactory, FromArgMatches};
 use commands::tournament::TournamentSupport;
 use console::Console;
 use flags::GlobalFlags;
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
+
 pub use game_entry::GameEntry;
-use tetrarch_core::{Error, Result, files};
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;

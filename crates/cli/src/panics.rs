@@ -1,6 +1,6 @@
 //! What a bug does to a command.
 
-use tetrarch_core::files;
+use tetrarch_files as files;
 
 /// The status of any Rust program that panics.
 const PANICKED: i32 = 101;

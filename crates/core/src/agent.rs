@@ -115,8 +115,8 @@ pub struct PlayerLog {
 /// Plays all the seats of one side.
 pub trait Agent: Send {
     /// What decides its play besides its name and options, such as its weights or its code. Stored
-    /// games count only for a player of the same edition.
-    fn edition(&self) -> String {
+    /// games count only for a player of the same fingerprint.
+    fn fingerprint(&self) -> String {
         String::new()
     }
 

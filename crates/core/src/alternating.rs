@@ -11,8 +11,8 @@ use crate::game::make_player;
 use crate::{
     Action, Agent, Choice, Error, Evaluation, Forfeit, Game, History, Observation, OpenGame,
     Outcome, Parameter, Player, PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request,
-    Resources, Result, Rulebook, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant, files,
-    quoted,
+    Resources, Result, Rulebook, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant,
+    quoted, text,
 };
 
 /// The length of an opening in a variant that lists none.
@@ -141,7 +141,7 @@ impl<G: Game> Rulebook for Alternating<G> {
             let game = *self;
             return Ok(Setups::Generated(Arc::new(move |seed| game.random_opening(seed))));
         }
-        let lines = files::content_lines(self.variant.openings);
+        let lines = text::content_lines(self.variant.openings);
         lines.map(|(_, line)| self.parse_setup(line)).collect::<Result<_>>().map(Setups::Listed)
     }
 
@@ -289,8 +289,8 @@ impl<G: Game> History<G> {
 struct Seated<G: Game>(Box<dyn Player<G>>);
 
 impl<G: Game> Agent for Seated<G> {
-    fn edition(&self) -> String {
-        self.0.edition()
+    fn fingerprint(&self) -> String {
+        self.0.fingerprint()
     }
 
     fn new_game(&mut self, _: Side, seed: Seed, _: &StopSignal) -> Result<(), Forfeit> {

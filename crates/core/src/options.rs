@@ -6,14 +6,18 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::binary_format::is_binary;
 use crate::parameters::parse_switch;
-use crate::{Error, Limit, Parameter, Result, files, quoted, suggestion, weights_file};
+use crate::{Error, Limit, Parameter, Result, quoted, suggestion, weights_file};
 
 const WEIGHTS: &str = "weights";
 const MAX_NETWORK_MEGABYTES: u64 = 64;
 
 /// Given an option's key and the path that it holds, where that file really is.
 pub type Locator<'a> = &'a dyn Fn(&str, &str) -> Option<PathBuf>;
+
+/// Reads a whole file of at most so many megabytes.
+pub type FileReader = fn(&Path, u64) -> Result<Vec<u8>>;
 
 /// Options that a player takes out one by one. [`finish`](Self::finish) refuses what is left.
 #[derive(Debug, Clone, Default)]
@@ -151,12 +155,12 @@ impl Options {
 
     /// Reads the file that `weights=FILE` names. A network is kept for [`network`](Self::network).
     /// The entries of any other become options, after `prefix`, unless those were given.
-    pub fn load_weights(&mut self, prefix: &str) -> Result<()> {
+    pub fn load_weights(&mut self, prefix: &str, read: FileReader) -> Result<()> {
         self.known.push(WEIGHTS.to_owned());
         let Some(Given { value: name, .. }) = self.take(WEIGHTS) else { return Ok(()) };
         let mut path = PathBuf::from(&name);
-        let mut bytes = files::read(&path, MAX_NETWORK_MEGABYTES)?;
-        if !files::is_sealed(&bytes) {
+        let mut bytes = read(&path, MAX_NETWORK_MEGABYTES)?;
+        if !is_binary(&bytes) {
             self.add_file(
                 &name,
                 &weights_file::decode(&bytes).map_err(|it| it.at(&name))?,
@@ -164,7 +168,7 @@ impl Options {
             )?;
             let Some(Given { value, .. }) = self.take(WEIGHTS) else { return Ok(()) };
             path = path.parent().unwrap_or(Path::new("")).join(value);
-            bytes = files::read(&path, MAX_NETWORK_MEGABYTES).map_err(|error| error.at(&name))?;
+            bytes = read(&path, MAX_NETWORK_MEGABYTES).map_err(|error| error.at(&name))?;
         }
         self.set(WEIGHTS, &std::path::absolute(&path).map_err(Error::input)?.to_string_lossy());
         self.network = Some((path, bytes.into()));

@@ -166,8 +166,8 @@ impl Evaluation {
 
 /// Something that chooses moves.
 pub trait Player<G: Game>: Send {
-    /// Its [`Agent::edition`](crate::Agent::edition).
-    fn edition(&self) -> String {
+    /// Its [`Agent::fingerprint`](crate::Agent::fingerprint).
+    fn fingerprint(&self) -> String {
         String::new()
     }
 

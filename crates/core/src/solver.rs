@@ -1,6 +1,6 @@
 //! Games whose positions can be solved exactly.
 
-use crate::{Choice, Error, Game, Options, PlayerSpec, Request, Resources, Result, Score, files};
+use crate::{Choice, Error, Game, Options, PlayerSpec, Request, Resources, Result, Score, text};
 
 /// A position to solve, with the answers that its source gives.
 pub struct Problem<G: Game> {
@@ -56,6 +56,6 @@ pub trait Solvable: Game {
         let numbered = |(number, line)| {
             Self::parse_problem(line).map_err(|error| error.at(format!("line {number}")))
         };
-        files::content_lines(text).map(numbered).collect()
+        text::content_lines(text).map(numbered).collect()
     }
 }

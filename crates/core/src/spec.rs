@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::{Error, Limit, Locator, Options, Parameter, Result};
+use crate::{Error, FileReader, Limit, Locator, Options, Parameter, Result};
 
 /// A player's name and options, as the user wrote them.
 ///
@@ -19,18 +19,19 @@ pub struct PlayerSpec {
     name: String,
     limit: Option<Limit>,
     options: Options,
+    read_file: FileReader,
 }
 
 impl PlayerSpec {
-    /// Reads a player whose files are where `locate` says.
-    pub fn parse_located(text: &str, locate: Locator) -> Result<Self> {
+    /// Reads a player whose files are where `locate` says. [`FromStr`] reads one that names no file.
+    pub fn parse_with_files(text: &str, locate: Locator, read_file: FileReader) -> Result<Self> {
         let (name, options) = text.split_once(':').unwrap_or((text, ""));
         let mut options: Options = options.parse()?;
         options.relocate(locate);
         let limit = options.limit()?;
         let name = name.trim().to_lowercase();
-        options.load_weights("").map_err(|error| error.at(format!("player {name}")))?;
-        Ok(Self { text: text.trim().to_owned(), name, limit, options })
+        options.load_weights("", read_file).map_err(|error| error.at(format!("player {name}")))?;
+        Ok(Self { text: text.trim().to_owned(), name, limit, options, read_file })
     }
 
     /// The name, in lower case.
@@ -64,7 +65,7 @@ impl PlayerSpec {
         let (_, given) = self.text.split_once(':').unwrap_or_default();
         let mut options: Options = given.parse()?;
         options.set(key, value);
-        format!("{}:{options}", self.name).parse()
+        Self::parse_with_files(&format!("{}:{options}", self.name), &|_, _| None, self.read_file)
     }
 
     /// Changes a parameter, but not the text, and reads no file again.
@@ -77,7 +78,9 @@ impl FromStr for PlayerSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse_located(text, &|_, _| None)
+        let refuse: FileReader =
+            |path, _| Err(Error::input("no file can be named here").at(path.display()));
+        Self::parse_with_files(text, &|_, _| None, refuse)
     }
 }
 

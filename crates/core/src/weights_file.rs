@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Spanned, Value};
 
-use crate::{Error, Result, files, quoted};
+use crate::{Error, Result, quoted, text};
 
 const VERSION: &str = "1";
 const MAX_BYTES: usize = 1 << 20;
@@ -13,7 +13,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::input("not a Tetrarch weights file: no network, and over 1 MB"));
     }
-    Ok(files::decode_text(bytes))
+    Ok(text::decode(bytes))
 }
 
 /// The entries of a TOML text of version 1 in their order, each with its line.
@@ -50,7 +50,7 @@ pub fn plain(value: &Value) -> String {
 /// The options of a file, each with its line.
 pub(crate) fn read(text: &str) -> Result<Vec<(String, String, usize)>> {
     const MAX_KEYS: usize = 2000;
-    if files::content_lines(text).next().is_none() {
+    if text::content_lines(text).next().is_none() {
         return Err(Error::input("not a Tetrarch weights file: it is empty"));
     }
     let entries = entries(text)?;

@@ -8,16 +8,18 @@ use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, Hosting, Learner, Limit, MapCommand, MapGame,
-    Observation, Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee,
-    Resources, Result, Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution,
-    Spectacle, StopSignal, Trainable, TrainingPlan, files, quoted,
+    Agent, BenchPart, ContestTemplate, Error, Hosting, Limit, MapCommand, MapGame, Observation,
+    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
+    Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, Spectacle, StopSignal,
+    quoted,
 };
+use tetrarch_files as files;
+use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::best::{RacePlayer, TOP_LEVEL, network};
 use crate::generator::{self, KIT_BOARDS};
 use crate::nearest::Nearest;
-use crate::notation::SIDE_NAMES;
+use crate::notation::{self, SIDE_NAMES};
 use crate::paranoid::Paranoid;
 use crate::position::FruitPosition;
 use crate::referee::FruitReferee;
@@ -25,7 +27,7 @@ use crate::rules::FruitRules;
 use crate::start::{self, GameStart};
 use crate::training::RaceTrainer;
 use crate::view::PlayerView;
-use crate::{bench, host, notation, picture, solver, trace};
+use crate::{bench, host, picture, solver, trace};
 
 const STANDARD_BOARD: u64 = 1;
 const MAX_BOARD_MEGABYTES: u64 = 1;
@@ -209,7 +211,7 @@ impl MapGame for Fruitbots {
         if is_number(name) {
             return self.parse_setup(name).map_err(|error| error.at("--map"));
         }
-        let text = files::decode_text(&files::read(Path::new(name), MAX_BOARD_MEGABYTES)?);
+        let text = files::read_text(Path::new(name), MAX_BOARD_MEGABYTES)?;
         let setup = if text.trim().is_empty() {
             Err(Error::input("holds no board"))
         } else {

@@ -1,7 +1,7 @@
 //! Reading traces: a whole game on each line of JSON.
 
 use serde_json::Value;
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, files};
+use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, text};
 
 use crate::referee::FruitReferee;
 use crate::rules::FruitRules;
@@ -29,17 +29,17 @@ pub(crate) fn read(
     bytes: &[u8],
     rules: Option<FruitRules>,
 ) -> Box<dyn Iterator<Item = Result<Record>>> {
-    let text = files::decode_text(bytes);
+    let text = text::decode(bytes);
     let parse = |text: &str| serde_json::from_str::<Value>(text);
     // An editor may have spread a game, or a list of them, over many lines.
     if let Ok(game) = parse(&text) {
         let games = if let Value::Array(games) = game { games } else { vec![game] };
         return Box::new(games.into_iter().map(move |game| read_game(&game, rules)));
-    } else if !files::content_lines(&text).any(|(_, line)| line.starts_with('{')) {
+    } else if !text::content_lines(&text).any(|(_, line)| line.starts_with('{')) {
         return Box::new(std::iter::once(Err(Error::input("is neither a trace nor a database"))));
     }
     let lines: Vec<_> =
-        files::content_lines(&text).map(|(at, line)| (at, line.to_owned())).collect();
+        text::content_lines(&text).map(|(at, line)| (at, line.to_owned())).collect();
     Box::new(lines.into_iter().map(move |(number, line)| {
         let game = parse(&line).map_err(|error| Error::input(format!("not JSON: {error}")));
         game.and_then(|game| read_game(&game, rules)).map_err(|it| it.at(format!("line {number}")))

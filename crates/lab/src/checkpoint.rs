@@ -1,15 +1,15 @@
 //! All that a tuning run has learnt, as it is saved.
 
 use serde::{Deserialize, Serialize};
-use tetrarch_core::files::{Claim, Format};
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{BinaryFormat, Error, Result};
+use tetrarch_files::Claim;
 use tetrarch_protocol::{FileHistory, FileWatch};
 
 use crate::fit::Fit;
 use crate::spsa::Spsa;
 
 /// The payload is a [`TuningState`] as JSON.
-const FORMAT: Format = Format { kind: "tuning checkpoint", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "tuning checkpoint", version: 1 };
 const MAX_MEGABYTES: u64 = 64;
 const MAX_HISTORY: u64 = 256;
 
@@ -73,13 +73,13 @@ impl TuningState {
 
     pub fn save(&self, file: &Claim) -> Result<()> {
         let json = serde_json::to_vec(self).expect("a state is plain data");
-        file.write(&FORMAT.seal(&json))
+        file.write(&FORMAT.encode(&json))
     }
 
     /// What a checkpoint knows of its player's files. A damaged one is refused by [`resume`](Self::resume).
     pub fn saved_files(file: &Claim) -> Option<FileHistory> {
         let bytes = file.read(MAX_MEGABYTES).ok()??;
-        serde_json::from_slice::<Self>(FORMAT.unseal(&bytes).ok()?).ok()?.files
+        serde_json::from_slice::<Self>(FORMAT.decode(&bytes).ok()?).ok()?.files
     }
 
     /// The saved state of the run that this one begins, if there is one.
@@ -88,7 +88,7 @@ impl TuningState {
         let refuse = |cause: String| {
             Error::input(format!("{cause}; --force starts afresh")).at(file.path().display())
         };
-        let payload = FORMAT.unseal(&bytes).map_err(|error| refuse(error.to_string()))?;
+        let payload = FORMAT.decode(&bytes).map_err(|error| refuse(error.to_string()))?;
         let mut saved: Self =
             serde_json::from_slice(payload).map_err(|error| refuse(format!("damaged: {error}")))?;
         if files.has_files(0) && saved.files.is_none() {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use tetrarch_arena::Match;
 use tetrarch_core::{
-    Error, Limit, Parameter, Result, Rulebook, StopSignal, files, quoted, suggestion, weights_file,
+    Error, Limit, Parameter, Result, Rulebook, StopSignal, quoted, suggestion, weights_file,
 };
+use tetrarch_files as files;
 use tetrarch_protocol::Entry;
 
 use crate::ranges::{self, Range};
@@ -37,7 +38,7 @@ impl TunedPlayer {
         let mut subject =
             Self { player, is_built_in: own.is_some(), parameters: own.unwrap_or_default() };
         let Some(path) = ranges else { return Ok(subject) };
-        let text = files::decode_text(&files::read(path, MAX_RANGES_MEGABYTES)?);
+        let text = files::read_text(path, MAX_RANGES_MEGABYTES)?;
         subject.parameters.iter_mut().for_each(|parameter| parameter.is_fixed = true);
         for range in ranges::parse(&text).map_err(|error| error.at(path.display()))? {
             let place = format!("{}: line {}: {}", path.display(), range.line, quoted(&range.name));
@@ -167,6 +168,6 @@ pub(crate) fn check_players(contest: &Match, stop: &StopSignal) -> Result<Player
     let mut notices: Vec<_> = seated.notices().map(String::from).collect();
     let mut seen = std::collections::HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
-    let identity = player.settings(&contest.conditions) + &running.agent.edition();
+    let identity = player.settings(&contest.conditions) + &running.agent.fingerprint();
     Ok(PlayerCheck { notices, limit: running.limit, identity })
 }

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use rayon::ThreadPool;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::files::{self, Checksum, Claim, Format};
-use tetrarch_core::{
-    Error, Learner, Result, RoundReport, SelfPlay, StopSignal, Trainable, TrainingPlan,
-};
+use tetrarch_core::{BinaryFormat, Error, Result, StopSignal};
+use tetrarch_files as files;
+use tetrarch_files::{Checksum, Claim};
+use tetrarch_nn::{Learner, RoundReport, SelfPlay, Trainable, TrainingPlan};
 
 /// The payload is a line that names the run, a line with the checksum of the weights of the round
 /// before (empty if there was none), the rounds done (four bytes), and the learner's state.
-const CHECKPOINT: Format = Format { kind: "training checkpoint", version: 2 };
+const CHECKPOINT: BinaryFormat = BinaryFormat { kind: "training checkpoint", version: 2 };
 /// It lacks the second line, and knows the weights that the run started from only by their name.
-const CHECKPOINT_1: Format = Format { version: 1, ..CHECKPOINT };
+const CHECKPOINT_1: BinaryFormat = BinaryFormat { version: 1, ..CHECKPOINT };
 const MAX_MEGABYTES: u64 = 512;
 
 /// The weights that a run starts from.
@@ -165,20 +165,20 @@ impl TrainingRun {
         let written = self.written.map(|checksum| checksum.to_string()).unwrap_or_default();
         let lines = format!("{}\n{written}\n", self.identity);
         let parts = [lines.as_bytes(), &self.rounds_done.to_le_bytes(), self.learner.state()];
-        self.checkpoint.write(&CHECKPOINT.seal(&parts.concat()))
+        self.checkpoint.write(&CHECKPOINT.encode(&parts.concat()))
     }
 
     /// Takes up the checkpoint, if there is one. After an error, the run is as it was.
     fn resume(&mut self, identity_1: &str) -> Result<()> {
         let Some(bytes) = self.checkpoint.read(MAX_MEGABYTES)? else { return Ok(()) };
         let refuse = |error: Error| error.at(self.checkpoint.path().display());
-        let (identity, expected, written, rest) = match CHECKPOINT_1.unseal(&bytes) {
+        let (identity, expected, written, rest) = match CHECKPOINT_1.decode(&bytes) {
             Ok(payload) => {
                 let (identity, rest) = split_line(payload);
                 (identity, identity_1, None, rest)
             }
             Err(_) => {
-                let (identity, rest) = split_line(CHECKPOINT.unseal(&bytes).map_err(refuse)?);
+                let (identity, rest) = split_line(CHECKPOINT.decode(&bytes).map_err(refuse)?);
                 let (written, rest) = split_line(rest);
                 (identity, self.identity.as_str(), written.parse().ok(), rest)
             }

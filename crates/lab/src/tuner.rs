@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use tetrarch_arena::{Match, Tally};
-use tetrarch_core::files::Claim;
-use tetrarch_core::{Error, Limit, Parameter, Result, Seed, SelfPlay, Setups, StopSignal, quoted};
+use tetrarch_core::{Error, Limit, Parameter, Result, Seed, Setups, StopSignal, quoted};
+use tetrarch_files::Claim;
+use tetrarch_nn::SelfPlay;
 use tetrarch_protocol::{FileWatch, RunPhase};
 
 use crate::Budget;

@@ -2,9 +2,10 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem, Resources, Result,
-    Seed, Side, SideName, Solvable, Solver, StopSignal, Trainable, TrainingPlan, Variant, with_cpu,
+    Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Resources, Result, Seed, Side,
+    SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
 };
+use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::best::LoaEngine;
 use crate::classic::{self, Classic};

@@ -2,10 +2,11 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    BookMaker, Booked, Cell, Diagram, Game, Learner, Maker, Options, Outcome, Player, Problem,
-    Protocol, Resources, Result, Scale, Seed, Side, SideName, Solvable, Solver, StopSignal,
-    Trainable, TrainingPlan, Variant, with_cpu,
+    BookMaker, Booked, Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Protocol,
+    Resources, Result, Scale, Seed, Side, SideName, Solvable, Solver, StopSignal, Variant,
+    with_cpu,
 };
+use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::players::{GreedyPlayer, OthelloEngine};
 use crate::training::OthelloTrainer;

@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::files::{self, Checksum, Replacement};
 use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
+use tetrarch_files::{Checksum, Replacement};
 
 const VERSION: u32 = 2;
 const MAX_MEGABYTES: u64 = 1024;
@@ -30,7 +31,7 @@ impl ChecksumList {
         if !manifest.path.exists() {
             return Ok(manifest);
         }
-        let text = files::decode_text(&files::read(&manifest.path, MAX_MEGABYTES)?);
+        let text = files::read_text(&manifest.path, MAX_MEGABYTES)?;
         let mut lines = text.lines();
         let version = lines.next().and_then(|line| line.strip_prefix("version ")?.parse().ok());
         let cause = match version {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use tetrarch_core::Result;
-use tetrarch_core::files::{Claim, Replacement};
+use tetrarch_files::{Claim, Replacement};
 
 use crate::sanitize;
 

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 
-use tetrarch_core::{Error, Result, files, quoted};
+use tetrarch_core::{Error, Result, quoted};
+use tetrarch_files as files;
 use tetrarch_protocol::is_litter;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};

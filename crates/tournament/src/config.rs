@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use tetrarch_arena::Database;
-use tetrarch_core::{Error, Limit, Resources, Result, Seed, files, quoted};
+use tetrarch_core::{Error, Limit, Resources, Result, Seed, quoted};
+use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, Sandbox};
 
 use crate::keys::Keys;
@@ -164,7 +165,7 @@ impl Listed {
 impl TournamentConfig {
     /// Reads a file. Errors name it, and the line.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::decode_text(&files::read(path, MAX_MEGABYTES)?);
+        let text = files::read_text(path, MAX_MEGABYTES)?;
         let config = Self::parse(&text, path).map_err(|error| error.at(path.display()))?;
         if config.rounds.is_some() && config.format != TournamentFormat::Swiss {
             return Err(config.blame("rounds", Error::input("only format = \"swiss\" has rounds")));

@@ -7,7 +7,8 @@ use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
 use tetrarch_arena::{PlayedGame, TICK, no_thread};
-use tetrarch_core::{Error, Result, StopSignal, files};
+use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, CoreShare};
 
 use crate::task::{MAX_BUNDLE_MEGABYTES, Task, WorkerContext};

@@ -132,10 +132,10 @@ impl<'a> ListedPlayers<'a> {
         for (found, launch) in all.iter().zip(launches) {
             let FoundPlayer { listed, resolved, .. } = found;
             let blame = |error| listed.blame(config, error);
-            let edition = match resolved.entry.built_in().filter(|_| !launch.is_guest) {
+            let fingerprint = match resolved.entry.built_in().filter(|_| !launch.is_guest) {
                 Some(spec) => {
                     let agent = loader.rulebook.agent(spec, &loader.conditions.resources);
-                    agent.map_err(blame)?.edition().into_bytes()
+                    agent.map_err(blame)?.fingerprint().into_bytes()
                 }
                 None => {
                     watched.push(launch.clone());
@@ -149,7 +149,7 @@ impl<'a> ListedPlayers<'a> {
                 }
                 found.pack(bundle, &config.home, &private).map_err(blame)?;
             }
-            let content = identify(&[resolved.canonical.as_bytes(), &edition]);
+            let content = identify(&[resolved.canonical.as_bytes(), &fingerprint]);
             players.push(ListedPlayer { listed, content, limit: resolved.entry.limit(), launch });
         }
         Ok(Self { players, watch, watched })

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::{Error, Result, Rulebook, files};
+use tetrarch_core::{Error, Result, Rulebook};
+use tetrarch_files as files;
 use tetrarch_protocol::{BotManifest, Content};
 
 use crate::bundle::{self, BundleContents};

@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use tetrarch_core::files::{Lock, OWN_PREFIX};
 use tetrarch_core::{Error, Result};
+use tetrarch_files::{Lock, OWN_PREFIX};
 
 pub(crate) struct Workspace {
     pub folder: PathBuf,

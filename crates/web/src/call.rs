@@ -10,7 +10,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tetrarch_core::{Error, Result, StopSignal, files, quoted};
+use tetrarch_core::{Error, Result, StopSignal, quoted};
+use tetrarch_files as files;
 use tokio::sync::mpsc;
 
 use crate::AppState;

@@ -1,7 +1,7 @@
 //! Positions, moves and problems, in every game that has them.
 #![cfg_attr(fuzzing, no_main)]
 
-use tetrarch_core::{Alternating, Rulebook, Simultaneous, Solvable, files};
+use tetrarch_core::{Alternating, Rulebook, Simultaneous, Solvable, text};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
@@ -17,7 +17,7 @@ fn read<G: Solvable>(text: &str) {
 }
 
 fn check(bytes: &[u8]) {
-    let text = files::decode_text(bytes);
+    let text = text::decode(bytes);
     read::<Othello>(&text);
     read::<LinesOfAction>(&text);
     let (start, moves) = text.split_once('\t').unwrap_or((&text, ""));

@@ -2,12 +2,12 @@
 #![cfg_attr(fuzzing, no_main)]
 
 use tetrarch_capture::Capture;
-use tetrarch_core::files::Format;
-use tetrarch_core::{Alternating, Booked, Resources, Rulebook, Trainable};
+use tetrarch_core::{Alternating, BinaryFormat, Booked, Resources, Rulebook};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_fuzz::scratch_file;
 use tetrarch_lab::TunedPlayer;
 use tetrarch_loa::LinesOfAction;
+use tetrarch_nn::Trainable;
 use tetrarch_othello::Othello;
 use tetrarch_protocol::Entry;
 
@@ -21,14 +21,14 @@ fn load(rulebook: &dyn Rulebook, player: &str, file: &[u8]) {
 /// Chance would never find a checksum, nor a network's length. So `bytes` are sealed, as they are or
 /// over the start of a real network.
 fn load_network(rulebook: &dyn Rulebook, kind: &'static str, built_in: &[u8], bytes: &[u8]) {
-    let format = Format { kind, version: 1 };
-    let real = format.unseal(built_in).expect("the built-in network is whole");
+    let format = BinaryFormat { kind, version: 1 };
+    let real = format.decode(built_in).expect("the built-in network is whole");
     let rest = if bytes.len().is_multiple_of(2) {
         real.get(bytes.len()..).unwrap_or_default()
     } else {
         &[]
     };
-    load(rulebook, "best:weights", &format.seal(&[bytes, rest].concat()));
+    load(rulebook, "best:weights", &format.encode(&[bytes, rest].concat()));
 }
 
 fn check(bytes: &[u8]) {
@@ -42,7 +42,7 @@ fn check(bytes: &[u8]) {
         b'C' => load_network(capture, "capture weights", Capture::BUILT_IN, bytes),
         b'D' => load_network(fruit, "fruit weights", Fruitbots::BUILT_IN, bytes),
         b'b' => {
-            let book = Format { kind: "othello book", version: 1 }.seal(bytes);
+            let book = BinaryFormat { kind: "othello book", version: 1 }.encode(bytes);
             Othello::book_maker(Some(&book), None, &RESOURCES())
                 .map(|mut maker| maker.extend(4))
                 .ok();

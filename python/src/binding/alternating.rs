@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
-use tetrarch_core::files::{self, Claim};
 use tetrarch_core::{
     Alternating, Encoding, Error, Game, History, Observation, Referee, Request, Result, Rulebook,
     Seed, Setup, Setups, Solvable,
 };
+use tetrarch_files as files;
+use tetrarch_files::Claim;
 use tetrarch_records::{EndReason, Ending, Format, ReadItem, Reader, Record, Writer};
 
 use super::{Codec, GameBinding, GameSettings, SolveLimits, claim_named, refuse};

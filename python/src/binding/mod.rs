@@ -6,17 +6,18 @@ mod on_maps;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use alternating::AlternatingBinding;
-pub(crate) use on_maps::MapBinding;
 use serde_json::Value;
-use tetrarch_core::files::Claim;
 use tetrarch_core::{
     Action, Encoding, Error, Limit, Observation, PlayerSpec, Resources, Result, Rulebook, Seed,
     Setup, Setups, StopSignal,
 };
+use tetrarch_files::Claim;
 
 use crate::records::{Games, Losses, Recorded};
 use crate::state::State;
+
+pub(crate) use alternating::AlternatingBinding;
+pub(crate) use on_maps::MapBinding;
 
 /// A file that Python's caller names is replaced, as `open(path, "w")` would.
 fn claim_named(path: &Path) -> Result<Claim> {

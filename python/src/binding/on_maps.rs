@@ -7,8 +7,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tetrarch_core::{
     Encoding, Error, MapGame, Observation, Record, Referee, Replay, Result, Rulebook, Seat, Seed,
-    Setup, Setups, Simultaneous, Spectacle, files, quoted,
+    Setup, Setups, Simultaneous, Spectacle, quoted,
 };
+use tetrarch_files as files;
 
 use super::{Codec, GameBinding, GameSettings, SolveLimits, claim_named, refuse};
 use crate::drawing;

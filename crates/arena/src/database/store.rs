@@ -26,11 +26,11 @@ impl<'a> MatchStore<'a> {
     ) -> Result<Self> {
         let mut identities = [0, 1].map(|player| {
             let settings = contest.players[player].settings(&contest.conditions);
-            let mut edition = running_players[player].agent.edition().into_bytes();
+            let mut fingerprint = running_players[player].agent.fingerprint().into_bytes();
             if files.has_files(player) {
-                edition.extend(files.fingerprint(player));
+                fingerprint.extend(files.fingerprint(player));
             }
-            identify(&[settings.as_bytes(), &edition])
+            identify(&[settings.as_bytes(), &fingerprint])
         });
         // Otherwise the two games of a pair between twins would be one.
         if identities[0] == identities[1] && running_players[0].limit == running_players[1].limit {

@@ -53,7 +53,7 @@ impl Attacker {
 }
 
 impl Agent for Attacker {
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         PLAY_VERSION.to_string()
     }
 

@@ -258,7 +258,7 @@ impl PuctTeam {
 }
 
 impl Agent for PuctTeam {
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         format!("bench {BENCH_NODES}, weights {:08x}", self.networks.checksum())
     }
 

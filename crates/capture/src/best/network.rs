@@ -9,9 +9,8 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use tetrarch_core::Result;
-use tetrarch_core::files::Format;
-use tetrarch_core::floats::{self, dot, rectified};
+use tetrarch_core::{BinaryFormat, Result};
+use tetrarch_nn::floats::{self, dot, relu};
 
 use super::features::{FeatureVector, INPUTS, ONE};
 use crate::kernel::{ByteKernel, ByteVector, LANES};
@@ -23,7 +22,7 @@ pub(crate) const L2: usize = 16;
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.weights");
 
 /// The payload is the [`Mlp`] of each [`NetworkRole`], in 32-bit floats.
-const FORMAT: Format = Format { kind: "capture weights", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "capture weights", version: 1 };
 /// First-layer weights are quantised to multiples of one over this. Their sums are then exact,
 /// so the accumulator does not drift.
 const QUANTISATION_SCALE: f32 = 8192.0;
@@ -102,7 +101,7 @@ impl Mlp {
         }
         let low = kernel.plus_scaled(sums[0], &sums[1], 1.0);
         let high = kernel.plus_scaled(sums[2], &sums[3], 1.0);
-        rectified(kernel.plus_scaled(low, &high, 1.0))
+        relu(kernel.plus_scaled(low, &high, 1.0))
     }
 }
 
@@ -117,14 +116,14 @@ pub(crate) enum NetworkRole {
 
 /// Reads the weights of each [`NetworkRole`].
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Box<[Mlp; 2]>> {
-    let payload = FORMAT.unseal(bytes)?;
+    let payload = FORMAT.decode(bytes)?;
     let mut weights = bytemuck::zeroed_box::<[Mlp; 2]>();
     floats::read_into(bytemuck::cast_slice_mut(&mut weights[..]), payload)?;
     Ok(weights)
 }
 
 pub(crate) fn to_bytes(weights: [&Mlp; 2]) -> Vec<u8> {
-    FORMAT.seal(&floats::to_bytes(weights.into_iter().flat_map(Mlp::as_slice)))
+    FORMAT.encode(&floats::to_bytes(weights.into_iter().flat_map(Mlp::as_slice)))
 }
 
 /// The weights of each [`NetworkRole`], quantised for play.
@@ -190,6 +189,6 @@ impl PolicyValueNetworks {
             },
         );
         *accumulator = MlpAccumulator { sums, inputs: *inputs };
-        dot(&weights.output, &weights.second_layer(kernel, &rectified(sums)))
+        dot(&weights.output, &weights.second_layer(kernel, &relu(sums)))
     }
 }

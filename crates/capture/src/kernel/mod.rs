@@ -4,7 +4,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use tetrarch_core::floats::FloatKernel;
+use tetrarch_nn::floats::FloatKernel;
 
 pub(crate) const LANES: usize = 32;
 pub(crate) type ByteLanes = [u8; LANES];

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tetrarch_core::{Error, Result, files, quoted};
+use tetrarch_core::{Error, Result, quoted};
+use tetrarch_files as files;
 
 use super::Maze;
 use super::random::Flavour;
@@ -81,7 +82,7 @@ pub(crate) fn find(name: &str) -> Result<NamedMaze> {
             )));
         }
     };
-    let maze = Maze::parse(&files::decode_text(&files::read(path, MAX_MEGABYTES)?));
+    let maze = Maze::parse(&files::read_text(path, MAX_MEGABYTES)?);
     Ok((None, Arc::new(maze.map_err(|error| error.at(path.display()))?)))
 }
 

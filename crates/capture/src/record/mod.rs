@@ -4,7 +4,7 @@ mod pickle;
 mod replay;
 mod trace;
 
-use tetrarch_core::{Error, Record, Result, files};
+use tetrarch_core::{Error, Record, Result, text};
 
 use crate::rules::CaptureRules;
 
@@ -13,7 +13,7 @@ pub(crate) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> 
     if let [0x80 | b'(' | b'}', ..] = bytes {
         return replay::read(bytes, rules);
     }
-    match files::decode_text(bytes) {
+    match text::decode(bytes) {
         text if text.trim_start().starts_with('{') => trace::read(&text, rules),
         _ => Err(Error::input("is neither a trace, nor a replay of the contest, nor a database")),
     }

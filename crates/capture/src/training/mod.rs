@@ -12,7 +12,8 @@ use bytemuck::{bytes_of, bytes_of_mut};
 use model::TrainableMlp;
 use rollout::{RolloutActors, RolloutBuffer};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Learner, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
+use tetrarch_core::{Error, Result, Seed, with_cpu};
+use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
 
 use crate::best::network::{self, PolicyValueNetworks};
 use crate::best::tables::MazeTables;

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 use tetrarch_core::Random;
-use tetrarch_core::floats::{descend, dot, rectified};
+use tetrarch_nn::floats::{adam_step, dot, relu};
 
 use crate::best::features::{FeatureVector, INPUTS, ONE};
 use crate::best::network::{L1, L2, Mlp, for_each_change};
@@ -74,7 +74,7 @@ impl TrainableMlp {
             #[inline(always)]
             |at| kernel.add_scaled(&mut sums, &self.weights.first[at], input(inputs, at)),
         );
-        let first_layer = rectified(sums);
+        let first_layer = relu(sums);
         let second_layer = self.weights.second_layer(kernel, &first_layer);
         MlpActivations {
             first_layer,
@@ -129,7 +129,7 @@ impl TrainableMlp {
     pub fn adam_step(&mut self, batch: &mut MlpGradients, learning_rate: f32, weight_decay: f32) {
         let tensors =
             [&mut self.weights, &mut batch.sums, &mut self.first_moment, &mut self.second_moment];
-        descend(tensors.map(Mlp::as_mut_slice), learning_rate, weight_decay);
+        adam_step(tensors.map(Mlp::as_mut_slice), learning_rate, weight_decay);
         for (ema, weight) in self.ema.as_mut_slice().iter_mut().zip(self.weights.as_slice()) {
             *ema += EMA_RATE * (weight - *ema);
         }

@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     hash: usize,
 
     /// The engine's options, such as best:weights=FILE
-    #[arg(long, value_name = "SPEC", default_value = "best")]
+    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
     player: PlayerSpec,
 }
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tetrarch_core::{
     Certainty, Choice, Error, Game, Limit, Notes, Player, Request, Result, Seat, Seed, Side,
-    Simultaneous, rank_moves,
+    Simultaneous,
 };
 use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 use tetrarch_report::sanitize;
+use tetrarch_search::rank_moves;
 
 use super::opponent::Opponent;
 use super::replay::on_map::ending;

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tetrarch_core::files::{Checksum, Claim};
 use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result};
+use tetrarch_files::{Checksum, Claim};
 use tetrarch_records::Recorded;
 use tetrarch_report::sanitize;
 

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tetrarch_core::files::{self, Replacement};
 use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
+use tetrarch_files::Replacement;
 use tetrarch_records::{Format, Record, Recorded, Writer};
 use tetrarch_report::{Output, sanitize};
 

@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     protocol: Option<Protocol>,
 
     /// Who plays, such as best:level=3
-    #[arg(long, value_name = "SPEC", default_value = "best")]
+    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
     player: PlayerSpec,
 
     #[command(flatten)]

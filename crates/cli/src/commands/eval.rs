@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
     place: PositionFlags,
 
     /// The player whose evaluation to show
-    #[arg(long, value_name = "SPEC", default_value = "best")]
+    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
     player: PlayerSpec,
 }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use shell_words::quote;
-use tetrarch_core::files::Claim;
 use tetrarch_core::{ContestTemplate, Error, Result, Rulebook};
+use tetrarch_files::Claim;
 
 use crate::console::Console;
 use crate::flags::GameName;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use indicatif::HumanCount;
 use serde_json::{Map, json};
-use tetrarch_core::{Error, Result, Seed, Trainable, TrainingPlan};
+use tetrarch_core::{Error, Result, Seed};
 use tetrarch_lab::{InitialWeights, Training, TrainingRun};
+use tetrarch_nn::{Trainable, TrainingPlan};
 
 use crate::console::{self, Console};
 use crate::flags::{GameName, or_all_cores, thread_count};

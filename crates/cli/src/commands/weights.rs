@@ -15,7 +15,7 @@ pub(crate) struct Arguments {
     game: GameName,
 
     /// The player, with any options to write into the file [default: classic, attacker or paranoid, or else best]
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, value_name = "SPEC", value_parser = tetrarch_files::parse_player)]
     player: Option<PlayerSpec>,
 }
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use tetrarch_arena::{Match, parse_setups};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups, files,
+    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups,
 };
+use tetrarch_files as files;
 use tetrarch_protocol::Entry;
 use tetrarch_records::Recorded;
 

@@ -8,17 +8,19 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-pub(crate) use describing::{ending_text, facts, player_name, record_json};
-pub(crate) use openings::openings;
-pub(crate) use stored::replay_stored;
 use tetrarch_arena::Database;
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 use tetrarch_records::{ReadItem, Reader, Record, Recorded};
 use tetrarch_report::sanitize;
 
 use crate::console;
 use crate::flags::RulesFlags;
 use crate::printing::counted;
+
+pub(crate) use describing::{ending_text, facts, player_name, record_json};
+pub(crate) use openings::openings;
+pub(crate) use stored::replay_stored;
 
 /// A file that is no record would otherwise fill the screen.
 const MAX_NOTES: u64 = 10;

@@ -185,7 +185,7 @@ impl RacePlayer {
 }
 
 impl Agent for RacePlayer {
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         format!("bench {BENCH_NODES}, weights {:08x}", self.network.checksum())
     }
 

@@ -4,9 +4,8 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use tetrarch_core::Result;
-use tetrarch_core::files::Format;
-use tetrarch_core::floats::{self, FloatKernel, Floats, dot, rectified};
+use tetrarch_core::{BinaryFormat, Result};
+use tetrarch_nn::floats::{self, FloatKernel, Floats, dot, relu};
 
 use super::features::{FRUIT_ROWS, FeatureExtractor, GLOBAL_ROWS, KIND_ROWS};
 use super::race::Race;
@@ -17,7 +16,7 @@ pub(crate) type Embedding = [f32; EMBEDDING_WIDTH];
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/fruit.weights");
 
 /// The payload is the [`RaceNetwork`], in 32-bit floats.
-const FORMAT: Format = Format { kind: "fruit weights", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "fruit weights", version: 1 };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -56,7 +55,7 @@ fn relu_layer<const N: usize>(
     kernel.add_scaled(&mut total, &second, 1.0);
     kernel.add_scaled(&mut third, &fourth, 1.0);
     kernel.add_scaled(&mut total, &third, 1.0);
-    rectified(total)
+    relu(total)
 }
 
 impl RaceNetwork {
@@ -70,7 +69,7 @@ impl RaceNetwork {
 
     pub fn read(bytes: &[u8]) -> Result<Arc<Self>> {
         let mut network = bytemuck::zeroed_box::<Self>();
-        floats::read_into(network.as_mut_slice(), FORMAT.unseal(bytes)?)?;
+        floats::read_into(network.as_mut_slice(), FORMAT.decode(bytes)?)?;
         Ok(network.into())
     }
 
@@ -81,7 +80,7 @@ impl RaceNetwork {
     }
 
     pub fn file(&self) -> Vec<u8> {
-        FORMAT.seal(&floats::to_bytes(self.as_slice()))
+        FORMAT.encode(&floats::to_bytes(self.as_slice()))
     }
 
     pub fn checksum(&self) -> u32 {
@@ -94,7 +93,7 @@ impl RaceNetwork {
         for &row in &rows[1..] {
             kernel.add_scaled(&mut sums, &self.fruit_rows[row], 1.0);
         }
-        rectified(sums)
+        relu(sums)
     }
 
     /// The pooled embeddings of a type's fruit, and the type's own embedding.

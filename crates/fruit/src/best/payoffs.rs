@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use tetrarch_core::floats::FloatKernel;
+use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::Halted;
 
 use super::race::Race;

@@ -2,7 +2,7 @@
 //! futility pruning, late move pruning and late move reductions.
 
 use tetrarch_core::call_on;
-use tetrarch_core::floats::FloatKernel;
+use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::{Halted, Meter, Table};
 
 use super::features::FeatureExtractor;

@@ -1,7 +1,7 @@
 //! One move: deepening the races, trying the exact solver, and choosing among equal steps.
 
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::floats::FloatKernel;
+use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::{Budget, Halted, Meter};
 
 use super::move_ordering::TargetHistory;

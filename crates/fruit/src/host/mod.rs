@@ -10,15 +10,16 @@ use std::process::Command;
 use std::time::Duration;
 
 use config::{CommonHostConfig, JsCalls, JsHostConfig, JsScript, PythonHostConfig};
-pub(crate) use quickjs::serve as serve_in_quickjs;
 use scripts::ScriptLanguage;
-use tetrarch_core::{
-    ContestClocks, Error, Hosting, Observation, Options, OwnCommand, Result, files, quoted,
-};
+use tetrarch_core::{ContestClocks, Error, Hosting, Observation, Options, Result, quoted};
+use tetrarch_files as files;
+use tetrarch_files::OwnCommand;
 
 use crate::rules::FruitRules;
 use crate::view::PlayerView;
 use crate::{generator, json};
+
+pub(crate) use quickjs::serve as serve_in_quickjs;
 
 const MOVE_TIME: Duration = Duration::from_secs(10);
 const CLOCKS: ContestClocks = ContestClocks {
@@ -72,7 +73,7 @@ fn for_javascript(
     let date_speed = options.number("date_speed", 1.0..=10_000.0)?.unwrap_or(1.0);
     let megabytes = options.number("memory", 8..=1 << 16)?.unwrap_or(HEAP_MEGABYTES);
     let script = |path: &PathBuf| {
-        let source = files::decode_text(&files::read(path, MAX_SCRIPT_MEGABYTES)?);
+        let source = files::read_text(path, MAX_SCRIPT_MEGABYTES)?;
         Ok(JsScript { name: path.to_string_lossy().into_owned(), source })
     };
     let mut notices = Vec::new();

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 
 const MAX_SCRIPTS: usize = 100;
 const MAX_PAGE_MEGABYTES: u64 = 1;
@@ -54,7 +55,7 @@ pub(super) fn find(name: &str) -> Result<Option<(ScriptLanguage, Vec<PathBuf>)>>
 fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     let page = folder.join("game.html");
     if page.is_file() {
-        let page = files::decode_text(&files::read(&page, MAX_PAGE_MEGABYTES)?);
+        let page = files::read_text(&page, MAX_PAGE_MEGABYTES)?;
         let scripts = on_page(&page).into_iter().map(|name| folder.join(name));
         let scripts: Vec<_> = scripts.filter(|script| script.is_file()).collect();
         if !scripts.is_empty() {

@@ -9,8 +9,9 @@ use model::{RaceGradients, RaceModel};
 use rand::seq::SliceRandom;
 use selfplay::{Episode, RaceSample};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::floats::FloatKernel;
-use tetrarch_core::{Learner, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
+use tetrarch_core::{Result, Seed, with_cpu};
+use tetrarch_nn::floats::FloatKernel;
+use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
 use tetrarch_search::Table;
 
 use crate::best::network::RaceNetwork;

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 use tetrarch_core::Random;
-use tetrarch_core::floats::{FloatKernel, Floats, descend, dot};
+use tetrarch_nn::floats::{FloatKernel, Floats, adam_step, dot};
 
 use crate::best::features::FeatureExtractor;
 use crate::best::network::{EMBEDDING_WIDTH, Embedding, RaceNetwork, algebraic_sigmoid};
@@ -161,7 +161,7 @@ impl RaceModel {
             &mut self.first_moment,
             &mut self.second_moment,
         ];
-        descend(tensors.map(RaceNetwork::as_mut_slice), learning_rate, WEIGHT_DECAY);
+        adam_step(tensors.map(RaceNetwork::as_mut_slice), learning_rate, WEIGHT_DECAY);
     }
 }
 

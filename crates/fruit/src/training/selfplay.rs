@@ -3,8 +3,8 @@
 use bytemuck::Zeroable;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use tetrarch_core::floats::FloatKernel;
 use tetrarch_core::{Limit, Random, StopSignal};
+use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::{Budget, Meter, Table};
 
 use crate::best::features::FeatureExtractor;

@@ -54,7 +54,7 @@ impl LoaEngine {
 }
 
 impl Player<LinesOfAction> for LoaEngine {
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         format!("bench {BENCH_NODES}, weights {:08x}", self.networks.checksum())
     }
 

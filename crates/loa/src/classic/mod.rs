@@ -45,7 +45,7 @@ fn raw_values(settings: &ClassicSettings, board: &LoaBoard) -> [f64; 6] {
 
 impl Player<LinesOfAction> for Classic {
     /// Its files' contents count, and not their names.
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         let settings = self.evaluator.settings.fingerprint_text();
         format!("settings {:08x}", crc32fast::hash(settings.as_bytes()))
     }

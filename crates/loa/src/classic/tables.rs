@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use tetrarch_core::{Error, Options, Result, files, weights_file};
+use tetrarch_core::{Error, Options, Result, text, weights_file};
+use tetrarch_files as files;
 use toml::Value;
 
 use super::settings::number;
@@ -58,7 +59,7 @@ impl PieceSquareTables {
             })?;
         }
         options.parsed("table", |path| {
-            let text = files::decode_text(&files::read(Path::new(path), MAX_MEGABYTES)?);
+            let text = files::read_text(Path::new(path), MAX_MEGABYTES)?;
             tables.read_plain(&text).map_err(|error| error.at(path))
         })?;
         for size in BoardSize::BOTH {
@@ -107,7 +108,7 @@ impl PieceSquareTables {
     /// Reads numbers between spaces or commas. Their count says which board they are for.
     fn read_plain(&mut self, text: &str) -> Result<()> {
         let mut values = Vec::new();
-        for (number, line) in files::content_lines(text) {
+        for (number, line) in text::content_lines(text) {
             let words = line.split(|letter: char| letter.is_whitespace() || ",;".contains(letter));
             for word in words.filter(|word| !word.is_empty()) {
                 values

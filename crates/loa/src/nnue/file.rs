@@ -3,8 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{bytes_of, bytes_of_mut};
-use tetrarch_core::files::Format;
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{BinaryFormat, Error, Result};
 
 use super::Nnue;
 use crate::square::BoardSize;
@@ -12,7 +11,7 @@ use crate::square::BoardSize;
 #[cfg(target_endian = "big")]
 compile_error!("weights files are little-endian, and are read without conversion");
 
-const FORMAT: Format = Format { kind: "loa weights", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "loa weights", version: 1 };
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.weights");
 
@@ -27,7 +26,7 @@ impl NnueSet {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let payload = FORMAT.unseal(bytes)?;
+        let payload = FORMAT.decode(bytes)?;
         let mut networks = Self(bytemuck::zeroed_box());
         if payload.len() != size_of_val(&*networks.0) {
             return Err(Error::input("damaged loa weights file: it has the wrong length"));
@@ -45,6 +44,6 @@ impl NnueSet {
     }
 
     pub fn file_contents(&self) -> Vec<u8> {
-        FORMAT.seal(bytes_of(&*self.0))
+        FORMAT.encode(bytes_of(&*self.0))
     }
 }

@@ -11,7 +11,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use selfplay::{LoaSample, SelfPlayer, sigmoid};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Learner, Limit, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
+use tetrarch_core::{Limit, Result, Seed, with_cpu};
+use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
 use tetrarch_search::{Budget, Selectivity, SelectivityParameters, Table};
 
 use crate::kernel::LoaKernel;

@@ -10,23 +10,24 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use builder::BookBuilder;
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::files::{self, Format};
 use tetrarch_core::{
-    Bitboard, Certainty, Choice, Error, Limit, Options, Random, Request, Resources, Result, Score,
-    Side,
+    BinaryFormat, Bitboard, Certainty, Choice, Error, Limit, Options, Random, Request, Resources,
+    Result, Score, Side,
 };
+use tetrarch_files as files;
 
 use crate::board::OthelloBoard;
 use crate::kernel::OthelloKernel;
 use crate::{OthelloMove, OthelloPosition, OthelloSquare};
 
+pub(crate) use builder::BookBuilder;
+
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../weights/othello.book");
 pub(crate) const MAX_POSITIONS: usize = 2_000_000;
 pub(crate) const MAX_MEGABYTES: u64 = 64;
-const FORMAT: Format = Format { kind: "othello book", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "othello book", version: 1 };
 const ENTRY_BYTES: usize = 21;
 const PASS_CODE: u8 = 64;
 const NO_DEVIATION_CODE: u8 = 65;
@@ -76,7 +77,7 @@ fn encode<'a>(
             |deviation: Deviation| deviation.mv.square().map_or(PASS_CODE, |it| it.index() as u8);
         payload.push(entry.deviation.map_or(NO_DEVIATION_CODE, code));
     }
-    FORMAT.seal(&payload)
+    FORMAT.encode(&payload)
 }
 
 fn decode_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(OthelloBoard, BookEntry)> {
@@ -101,7 +102,7 @@ fn decode_entry(bytes: &[u8; ENTRY_BYTES]) -> Option<(OthelloBoard, BookEntry)> 
 impl OpeningBook {
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let damaged = || Error::input("damaged othello book file: its entries make no sense");
-        let (&depth, entries) = FORMAT.unseal(bytes)?.split_first().ok_or_else(damaged)?;
+        let (&depth, entries) = FORMAT.decode(bytes)?.split_first().ok_or_else(damaged)?;
         let (entries, []) = entries.as_chunks() else { return Err(damaged()) };
         let entries: Vec<_> =
             entries.iter().map(decode_entry).collect::<Option<_>>().ok_or_else(damaged)?;

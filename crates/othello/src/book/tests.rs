@@ -87,10 +87,10 @@ fn moves_vary_within_the_margin_and_follow_symmetries_and_transpositions() {
 #[test]
 fn a_sealed_file_of_nonsense_is_refused() {
     let book = grown(None, 2, 1);
-    let payload = FORMAT.unseal(&book).unwrap();
+    let payload = FORMAT.decode(&book).unwrap();
     let overlapping = [&[4][..], &[0xff; 16], &[0; 5]].concat();
     let repeated = [payload, &payload[1..]].concat();
     for payload in [&[][..], &payload[..payload.len() - 1], &overlapping, &repeated] {
-        assert!(OpeningBook::from_bytes(&FORMAT.seal(payload)).is_err());
+        assert!(OpeningBook::from_bytes(&FORMAT.encode(payload)).is_err());
     }
 }

@@ -2,8 +2,8 @@
 
 use rand::{Rng, RngExt};
 use tetrarch_core::cpu::{InstructionSet, Portable};
-use tetrarch_core::memory::HugeBox;
 use tetrarch_core::{Bitboard, Seed, with_cpu};
+use tetrarch_search::HugeBox;
 
 use super::{LANES, OrderingWeights, OthelloKernel, reference};
 use crate::board::OthelloBoard;

@@ -3,15 +3,14 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use tetrarch_core::files::Format;
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{BinaryFormat, Error, Result};
 
 use super::{FEATURES, LAYER_STACKS, LayerStack, PatternNetwork, WIDTH};
 
 #[cfg(target_endian = "big")]
 compile_error!("weights files are little-endian, and are read without conversion");
 
-const FORMAT: Format = Format { kind: "othello weights", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: "othello weights", version: 1 };
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
 
@@ -26,7 +25,7 @@ impl PatternNetwork {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>> {
-        let payload = FORMAT.unseal(bytes)?;
+        let payload = FORMAT.decode(bytes)?;
         if payload.len() != FEATURES * WIDTH + LAYER_STACKS * size_of::<LayerStack>() {
             return Err(Error::input("damaged othello weights file: it has the wrong length"));
         }
@@ -47,7 +46,7 @@ impl PatternNetwork {
     }
 
     pub fn file_contents(&self) -> Vec<u8> {
-        FORMAT.seal(&self.parts().concat())
+        FORMAT.encode(&self.parts().concat())
     }
 
     fn parts(&self) -> [&[u8]; 2] {

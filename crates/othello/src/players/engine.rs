@@ -166,7 +166,7 @@ fn moves_to_think(empties: u32, limit: Limit) -> u32 {
 }
 
 impl Player<Othello> for OthelloEngine {
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         let book = self.book.as_ref().map(|book| format!(", book {:08x}", book.checksum()));
         format!(
             "bench {BENCH_NODES}, weights {:08x}{}",

@@ -9,9 +9,9 @@ use model::PatternModel;
 use rand::seq::SliceRandom;
 use selfplay::{OthelloSample, SOLVED_EMPTIES};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::memory::HugeBox;
-use tetrarch_core::{Learner, Limit, Result, RoundReport, Seed, SelfPlay, TrainingPlan, with_cpu};
-use tetrarch_search::{Budget, IterativeDeepening, Table};
+use tetrarch_core::{Limit, Result, Seed, with_cpu};
+use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
+use tetrarch_search::{Budget, HugeBox, IterativeDeepening, Table};
 
 use crate::endgame::{EndgameConfig, EndgameParameters};
 use crate::kernel::OthelloKernel;

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 use tetrarch_core::Random;
-use tetrarch_core::memory::HugeBox;
+use tetrarch_search::HugeBox;
 
 use crate::network::patterns::PATTERN_FEATURES;
 use crate::network::{FEATURES, HIDDEN_SHIFT, LAYER_STACKS, OUTPUT_SHIFT, PatternNetwork, WIDTH};

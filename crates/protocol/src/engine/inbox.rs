@@ -7,7 +7,8 @@ use std::io::BufRead;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
-use tetrarch_core::{Error, Result, StopSignal, files};
+use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_files as files;
 
 use super::Output;
 

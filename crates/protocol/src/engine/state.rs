@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Choice, Game, Limit, Player, Request, Result, StopSignal, rank_moves};
+use tetrarch_core::{Choice, Game, Limit, Player, Request, Result, StopSignal};
+use tetrarch_search::rank_moves;
 
 use super::EngineSettings;
 

@@ -7,15 +7,17 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub use resolved::{PathResolver, ResolvedEntry};
 use tetrarch_core::{
     Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
     StopSignal,
 };
+use tetrarch_files as files;
 
 use crate::Conditions;
 use crate::fingerprint::BotSources;
 use crate::guest::{Guest, GuestSpec};
+
+pub use resolved::{PathResolver, ResolvedEntry};
 
 /// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
 /// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
@@ -71,7 +73,7 @@ impl BotFile {
         let limit = options.parsed("time", Limit::parse_time)?.or(clock);
         // Any other file of weights is the bot's own affair.
         if options.get("weights").is_some_and(|file| is_toml(file.as_ref())) {
-            options.load_weights("")?;
+            options.load_weights("", files::read)?;
         }
         Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
     }
@@ -113,7 +115,7 @@ impl Entry {
         Ok(Self(match GuestSpec::parse(text, locate)? {
             Some(guest) => EntryKind::Guest(guest),
             None if looks_like_a_file(text) => EntryKind::Bot(BotFile::parse(text, locate)?),
-            None => EntryKind::BuiltIn(PlayerSpec::parse_located(text, locate)?),
+            None => EntryKind::BuiltIn(PlayerSpec::parse_with_files(text, locate, files::read)?),
         }))
     }
 

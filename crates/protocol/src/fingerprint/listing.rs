@@ -6,7 +6,7 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tetrarch_core::files::OWN_PREFIX;
+use tetrarch_files::OWN_PREFIX;
 use walkdir::{DirEntry, WalkDir};
 
 use super::BotSources;

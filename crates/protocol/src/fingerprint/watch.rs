@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 
 use super::listing::{MAX_FILES, MAX_GIGABYTES, resolved};
 use super::manifest::Content;

@@ -266,7 +266,7 @@ fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
 
 impl Agent for Guest {
     /// Its files are known by a [`FileWatch`](crate::FileWatch), which reads them before it starts.
-    fn edition(&self) -> String {
+    fn fingerprint(&self) -> String {
         self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone()).unwrap_or_default()
     }
 

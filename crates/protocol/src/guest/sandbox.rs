@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
-use tetrarch_core::{Error, OwnCommand, Result};
+use tetrarch_core::{Error, Result};
+use tetrarch_files::OwnCommand;
 use walkdir::WalkDir;
 
 const PROGRAM: &str = "bwrap";

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, quoted};
+use tetrarch_files as files;
 
 use super::Sandbox;
 
@@ -67,7 +68,7 @@ impl GuestSpec {
         let mut options: Options = options.parse()?;
         options.relocate(locate);
         let limit = options.limit()?;
-        options.load_weights("option.")?;
+        options.load_weights("option.", files::read)?;
         let canonical = format!("{protocol},{options}:{}", shell_words::join(&words));
         let mut word = |key| options.parsed(key, |value| Ok(value.to_owned()));
         let folder = word("cwd")?.map(PathBuf::from);

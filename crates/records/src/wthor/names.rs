@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 
 use super::{HEADER_BYTES, Header};
 use crate::draft::known;

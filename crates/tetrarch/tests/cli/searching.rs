@@ -76,7 +76,8 @@ fn check_bench<G: Game>() {
     assert_eq!(counts.collect::<BTreeSet<_>>().len(), 1);
     let total = parse_lines(&text("bench --json", &[G::NAME])).pop().unwrap();
     let best = G::player(&"best".parse().unwrap(), &Resources::default()).unwrap();
-    let claimed: u64 = best.edition().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
+    let claimed: u64 =
+        best.fingerprint().split([' ', ',']).find_map(|word| word.parse().ok()).unwrap();
     assert_eq!(total["nodes"], claimed, "if the search has changed, update BENCH_NODES");
 }
 

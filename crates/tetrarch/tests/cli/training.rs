@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use tetrarch_core::files::Format;
+use tetrarch_core::BinaryFormat;
 
 use crate::harness::*;
 
@@ -140,11 +140,11 @@ fn a_checkpoint_of_version_1_resumes() {
     let line = format!("{SMALL} --from start --output out");
     stop_after_a_round(&desk, &line);
 
-    let format = |version| Format { kind: "training checkpoint", version };
+    let format = |version| BinaryFormat { kind: "training checkpoint", version };
     let saved = bytes(&desk, "out.checkpoint");
-    let state = format(2).unseal(&saved).unwrap().splitn(3, |&byte| byte == b'\n').last().unwrap();
+    let state = format(2).decode(&saved).unwrap().splitn(3, |&byte| byte == b'\n').last().unwrap();
     let name = b"fruit, 2 rounds of 2 games at depth 1, rate 0.2, seed 1, from start\n";
-    desk.write("out.checkpoint", format(1).seal(&[name, state].concat()));
+    desk.write("out.checkpoint", format(1).encode(&[name, state].concat()));
     assert_eq!(desk.json_lines(&line)[0]["round"], 2);
     assert!(bytes(&desk, "out") == bytes(&desk, "whole"));
 }

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tetrarch_core::{
     Alternating, Choice, Error, Feature, Game, Limit, Parameter, Player, PlayerSpec, Resources,
-    Result, Review, ReviewedMove, Rulebook, quoted, rank_moves,
+    Result, Review, ReviewedMove, Rulebook, quoted,
 };
+use tetrarch_search::rank_moves;
 
 use super::{Line, names};
 use crate::AppState;

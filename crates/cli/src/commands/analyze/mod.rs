@@ -7,7 +7,8 @@ mod verdict;
 use std::path::PathBuf;
 
 use report::Report;
-use tetrarch_core::{Error, History, PlayerSpec, Result, Review, files};
+use tetrarch_core::{Error, History, PlayerSpec, Result, Review};
+use tetrarch_files as files;
 use tetrarch_records::Recorded;
 
 use super::convert::{Export, Target, claim};
@@ -38,7 +39,7 @@ pub(crate) struct Arguments {
     target: Target,
 
     /// The engine's options, such as best:weights=FILE
-    #[arg(long, value_name = "SPEC", default_value = "best")]
+    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
     player: PlayerSpec,
 
     #[command(flatten)]

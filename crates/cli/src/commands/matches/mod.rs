@@ -8,7 +8,8 @@ pub(crate) use arguments::Arguments;
 use report::Progress;
 use serde_json::json;
 use tetrarch_arena::MatchSummary;
-use tetrarch_core::{Error, Result, files};
+use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 use tetrarch_report::Output;
 
 use crate::console::Console;

@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use tetrarch_core::{Result, StopSignal, files};
+use tetrarch_core::{Result, StopSignal};
+use tetrarch_files as files;
 
 const MAX_LINE_BYTES: u64 = 4096;
 

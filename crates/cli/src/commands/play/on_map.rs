@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tetrarch_core::files::Claim;
 use tetrarch_core::{
     Action, Briefing, Error, Forfeit, Limit, MapGame, Notes, Result, Seat, Seed, Side, Spectacle,
     Turn,
 };
+use tetrarch_files::Claim;
 use tetrarch_protocol::{Entry, RunningPlayer};
 use tetrarch_report::sanitize;
 

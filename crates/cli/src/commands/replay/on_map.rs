@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tetrarch_arena::{Database, GameRecord};
 use tetrarch_core::{
     Error, MapGame, Notes, Record, RecordedMove, Replay, Result, Rulebook, Seat, Side, Spectacle,
-    files,
 };
+use tetrarch_files as files;
 use tetrarch_report::sanitize;
 
 use super::{Arguments, for_each_stored, log_lines, players_json};

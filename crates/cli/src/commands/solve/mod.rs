@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
     machine: ResourceFlags,
 
     /// The engine's options, such as best:weights=FILE
-    #[arg(long, value_name = "SPEC", default_value = "best")]
+    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
     player: PlayerSpec,
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tetrarch_core::{Certainty, Error, Limit, Result, Seat, Side, Simultaneous, Solution, files};
+use tetrarch_core::{Certainty, Error, Limit, Result, Seat, Side, Simultaneous, Solution, text};
 
 use super::Arguments;
 use crate::console::{self, Console};
@@ -68,7 +68,7 @@ pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> 
                     rulebook.after(line, "").map_err(|it| it.at(format!("line {number}")))?;
                 Ok(game.position())
             };
-            let all: Vec<_> = files::content_lines(text).map(read).collect::<Result<_>>()?;
+            let all: Vec<_> = text::content_lines(text).map(read).collect::<Result<_>>()?;
             if all.is_empty() { Err(Error::input("holds no positions")) } else { Ok(all) }
         })
     })?;

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use tetrarch_arena::Database;
-use tetrarch_core::files::{self, Checksum, Claim};
 use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
+use tetrarch_files::{Checksum, Claim};
 use tetrarch_report::{ChecksumList, Output, sanitize};
 use tetrarch_tournament::TournamentConfig;
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::files::{self, Checksum, Claim};
-use tetrarch_core::{Result, weights_file};
+use tetrarch_core::{Result, text, weights_file};
+use tetrarch_files as files;
+use tetrarch_files::{Checksum, Claim};
 use tetrarch_protocol::Entry;
 use tetrarch_report::Output;
 
@@ -25,7 +26,7 @@ fn is_start(path: &Path, player: &Entry) -> bool {
     });
     is_named
         && files::read(path, MAX_MEGABYTES)
-            .is_ok_and(|bytes| weights_file::entries(&files::decode_text(&bytes)).is_ok())
+            .is_ok_and(|bytes| weights_file::entries(&text::decode(&bytes)).is_ok())
 }
 
 impl WeightsOutput {

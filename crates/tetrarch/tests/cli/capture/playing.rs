@@ -95,14 +95,14 @@ fn a_watched_game_runs_to_its_end() {
 
 #[test]
 fn bench_counts_the_same_on_every_kernel_and_names_the_edition() {
-    let edition = Capture::default()
+    let fingerprint = Capture::default()
         .agent(&"best".parse().unwrap(), &Resources::default())
         .unwrap()
-        .edition();
+        .fingerprint();
     for kernel in kernels() {
         let nodes = &json_lines("bench capture --kernel", &[kernel])[1]["nodes"];
         assert!(
-            edition.starts_with(&format!("bench {nodes},")),
+            fingerprint.starts_with(&format!("bench {nodes},")),
             "if the search has changed, update BENCH_NODES to {nodes}"
         );
     }
@@ -120,7 +120,7 @@ fn training_does_not_depend_on_threads_and_gives_weights_that_play() {
         (std::fs::read(&output).unwrap(), output)
     });
     assert!(weights[0].0 == weights[1].0);
-    assert!(weights[0].0 != <Capture as tetrarch_core::Trainable>::BUILT_IN);
+    assert!(weights[0].0 != <Capture as tetrarch_nn::Trainable>::BUILT_IN);
     let player = format!("best:depth=1,weights={}", weights[0].1);
     assert_eq!(json("match capture --games 4", &[&player, "random"])["wins"], Value::from(4));
 }

@@ -6,8 +6,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tetrarch_core::files::{self, Checksum, Lock, OWN_PREFIX, Replacement};
 use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
+use tetrarch_files::{Checksum, Lock, OWN_PREFIX, Replacement};
 use tetrarch_report::ChecksumList;
 
 use super::upgrade;

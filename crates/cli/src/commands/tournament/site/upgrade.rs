@@ -7,8 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tetrarch_core::files::OWN_PREFIX;
 use tetrarch_core::{Error, Result};
+use tetrarch_files::OWN_PREFIX;
 
 /// A page's heading follows its styles.
 const HEAD_BYTES: u64 = 1 << 20;

@@ -6,18 +6,25 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
+use tetrarch_core::{Error, Result};
 
-use super::identity::resolve;
-use super::{Checksum, OWN_PREFIX, unwritable};
-use crate::Result;
+use crate::Checksum;
+use crate::identity::resolve;
 
+/// How the names of our locks, temporary files, work folders and manifests begin.
+pub const OWN_PREFIX: &str = ".tetrarch-";
 const RANDOM_CHARS: usize = 6;
 const TEMPORARY_SUFFIX: &str = ".tmp";
 /// Leaves room for a prefix and a suffix within the usual 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
 
+/// The error for a write that has failed in the course of the work.
+pub fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::Failure(format!("{}: cannot be written: {error}", path.display()))
+}
+
 /// `.tetrarch-NAME.`, with which the names of a file's lock and temporary files begin.
-pub(super) fn own_prefix(target: &Path) -> String {
+pub(crate) fn own_prefix(target: &Path) -> String {
     let name = target.file_name().unwrap_or_default();
     match name.to_str().filter(|name| name.len() <= MAX_NAME_BYTES) {
         Some(name) => format!("{OWN_PREFIX}{name}."),
@@ -31,14 +38,14 @@ pub fn own_file(path: &Path, kind: &str) -> PathBuf {
 }
 
 /// Makes names such as `.tetrarch-NAME.a1B2c3.tmp`, given their [`own_prefix`].
-pub(super) fn temporary_names(prefix: &str) -> Builder<'_, 'static> {
+pub(crate) fn temporary_names(prefix: &str) -> Builder<'_, 'static> {
     let mut builder = Builder::new();
     builder.prefix(prefix).rand_bytes(RANDOM_CHARS).suffix(TEMPORARY_SUFFIX);
     builder
 }
 
 /// The [`own_prefix`] from which [`temporary_names`] has made this name, if it has.
-pub(super) fn prefix_of_temporary(name: &OsStr) -> Option<&str> {
+pub(crate) fn prefix_of_temporary(name: &OsStr) -> Option<&str> {
     let name = name.to_str()?.strip_suffix(TEMPORARY_SUFFIX)?;
     let (prefix, random) = name.split_at_checked(name.len().checked_sub(RANDOM_CHARS)?)?;
     let is_random = random.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -67,7 +74,7 @@ impl Replacement {
         Self::create(path).map_err(|error| unwritable(path, error))
     }
 
-    pub(super) fn create(path: &Path) -> io::Result<Self> {
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
         let target = resolve(path)?;
         let mut options = File::options();
         options.write(true).create_new(true);

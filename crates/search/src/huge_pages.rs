@@ -10,7 +10,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeroed memory that the system supplies as it is first used, and in huge pages where it can.
 /// In small pages, nearly every look-up in a large table would miss the TLB.
-pub fn map_huge(bytes: usize) -> std::io::Result<MmapMut> {
+pub(crate) fn map_huge(bytes: usize) -> std::io::Result<MmapMut> {
     let map = MmapMut::map_anon(bytes)?;
     // Only a hint: small pages work too.
     #[cfg(target_os = "linux")]
@@ -18,7 +18,7 @@ pub fn map_huge(bytes: usize) -> std::io::Result<MmapMut> {
     Ok(map)
 }
 
-/// Like a `Box`, in the memory of [`map_huge`].
+/// Like a `Box`, in huge pages where the system has them.
 pub struct HugeBox<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> HugeBox<T> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use crate::{Choice, Game, Limit, Player, Request, StopSignal};
+use tetrarch_core::{Choice, Game, Limit, Player, Request, StopSignal};
 
 /// Scores each legal move by a search of the position after it, deeper and deeper.
 ///

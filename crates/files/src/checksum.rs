@@ -7,8 +7,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
-
-use crate::{Error, Result, quoted};
+use tetrarch_core::{Error, Result, quoted};
 
 /// The first half of a SHA-256. A CRC would not do: all files that end in their own CRC, as ours
 /// do, have the same one.

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::identity::{FileId, is_same, is_standard_input};
-use crate::{Error, Result};
+use tetrarch_core::{Error, Result};
+
+use crate::identity::{FileId, is_same, is_standard_input};
 
 #[derive(Default)]
 struct Registry {
@@ -24,7 +25,7 @@ fn clash(path: &Path) -> Error {
     Error::input("is being read, so it cannot be an output too; name another").at(path.display())
 }
 
-/// Begins a command: from now on, none of its inputs can be [claimed](super::Claim), and no claimed
+/// Begins a command: from now on, none of its inputs can be [claimed](crate::Claim), and no claimed
 /// file can be an input. A library's caller may well read a file and then write it, so until this
 /// call nothing is tracked.
 pub fn track_inputs() {
@@ -63,7 +64,7 @@ pub fn check_is_no_input(path: &Path) -> Result<()> {
 
 /// Keeps a file from being read as an input, for as long as it lives.
 #[derive(Debug)]
-pub(super) struct OutputEntry(PathBuf);
+pub(crate) struct OutputEntry(PathBuf);
 
 impl OutputEntry {
     pub fn new(path: &Path) -> Result<Self> {

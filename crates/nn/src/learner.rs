@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::cpu::InstructionSet;
-use crate::{Result, Seed, SelfPlay};
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{Result, Seed};
+
+use crate::SelfPlay;
 
 /// Everything that decides the outcome of a training run.
 #[derive(Debug, Clone, Copy, PartialEq)]

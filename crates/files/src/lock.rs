@@ -8,8 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use same_file::Handle;
 use tempfile::TempDir;
 
-use super::identity::resolve;
-use super::replacement::{own_prefix, prefix_of_temporary, temporary_names};
+use crate::identity::resolve;
+use crate::replacement::{own_prefix, prefix_of_temporary, temporary_names};
 
 /// The lock on a file, which need not exist. It is an empty file `.tetrarch-NAME.lock` beside that.
 /// The system lets go of it however the process ends, so one that is left behind is in nobody's way.

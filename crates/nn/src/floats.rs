@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::cpu::{Cpu, Portable};
+use tetrarch_core::cpu::{Cpu, Portable};
 
 /// As many numbers as the widest vector holds.
 pub type Floats = [f32; 16];
@@ -32,7 +32,7 @@ impl FloatKernel for Portable {
 macro_rules! x86_kernel {
     ($token:ident, [$vector:ident; $parts:literal], $add:ident, $multiply:ident, $splat:ident) => {
         #[cfg(target_arch = "x86_64")]
-        impl FloatKernel for crate::cpu::$token {
+        impl FloatKernel for tetrarch_core::cpu::$token {
             #[inline(always)]
             fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats {
                 use std::arch::x86_64::{$add, $multiply, $splat, $vector};
@@ -53,7 +53,7 @@ x86_kernel!(Avx512, [__m512; 1], _mm512_add_ps, _mm512_mul_ps, _mm512_set1_ps);
 
 /// With zero for each negative number.
 #[inline(always)]
-pub fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
+pub fn relu<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
     for sum in &mut sums {
         *sum = if *sum > 0.0 { *sum } else { 0.0 };
     }
@@ -72,7 +72,7 @@ pub fn dot(left: &Floats, right: &Floats) -> f32 {
 
 /// Takes one of Adam's steps, and clears the gradients.
 #[inline(always)]
-pub fn descend(
+pub fn adam_step(
     [weights, gradients, velocities, variances]: [&mut [f32]; 4],
     rate: f32,
     decay: f32,
@@ -96,21 +96,24 @@ pub fn to_bytes<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> Vec<u8> {
 }
 
 /// Reads what [`to_bytes`] wrote, which must be as many sane weights as `numbers` holds.
-pub fn read_into(numbers: &mut [f32], bytes: &[u8]) -> crate::Result<()> {
+pub fn read_into(numbers: &mut [f32], bytes: &[u8]) -> tetrarch_core::Result<()> {
     for (number, bytes) in numbers.iter_mut().zip(bytes.as_chunks().0) {
         *number = f32::from_le_bytes(*bytes);
     }
     let is_sound = bytes.len() == size_of_val(numbers) && numbers.iter().all(|it| it.abs() < 1e3);
-    is_sound.then_some(()).ok_or_else(|| crate::Error::input("the weights do not fit the networks"))
+    is_sound
+        .then_some(())
+        .ok_or_else(|| tetrarch_core::Error::input("the weights do not fit the networks"))
 }
 
 #[test]
 fn every_kernel_equals_the_portable_one() {
-    let mut random = crate::Seed(1).random();
+    let mut random = tetrarch_core::Seed(1).random();
     for _ in 0..1000 {
         let (sums, row, scale): (Floats, Floats, f32) = rand::RngExt::random(&mut random);
-        for set in crate::cpu::InstructionSet::available() {
-            let found = crate::with_cpu!(set, kernel => kernel.plus_scaled(sums, &row, scale));
+        for set in tetrarch_core::cpu::InstructionSet::available() {
+            let found =
+                tetrarch_core::with_cpu!(set, kernel => kernel.plus_scaled(sums, &row, scale));
             assert_eq!(found, Portable.plus_scaled(sums, &row, scale), "{set}");
         }
     }

@@ -4,9 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
 
-use super::inputs::{OutputEntry, check_is_no_input};
-use super::{Checksum, Lock, Replacement, read_stream, unreadable};
-use crate::{Error, Result};
+use tetrarch_core::{Error, Result};
+
+use crate::inputs::{OutputEntry, check_is_no_input};
+use crate::reading::{read_stream, unreadable};
+use crate::{Checksum, Lock, Replacement};
 
 /// An output, taken before the work that fills it begins. While the claim lasts no other run can
 /// take the file, and the file is replaced only if it holds contents that were allowed.

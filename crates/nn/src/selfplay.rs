@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::StopSignal;
+use tetrarch_core::StopSignal;
 
 /// One game in this many is only measured against, never fitted to.
 const HELD_OUT_EVERY: usize = 32;

@@ -9,7 +9,7 @@ const MAX_LINKS: usize = 40;
 
 /// The same for all names of one file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct FileId(#[cfg(unix)] [u64; 2], #[cfg(not(unix))] PathBuf);
+pub(crate) struct FileId(#[cfg(unix)] [u64; 2], #[cfg(not(unix))] PathBuf);
 
 impl FileId {
     /// The file is not opened: closing it again would drop the locks that SQLite holds on it.
@@ -26,7 +26,7 @@ impl FileId {
 }
 
 /// The absolute path, with no links in it, of a file that need not exist yet. Its folder must.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     // A link that the system refuses to follow is not followed here either.
     if let Err(error) = path.metadata()
         && error.kind() != ErrorKind::NotFound
@@ -66,7 +66,7 @@ fn is_stream(path: &Path, stream: io::Result<Handle>) -> bool {
 }
 
 /// Whether standard input comes from this plain file.
-pub(super) fn is_standard_input(path: &Path) -> bool {
+pub(crate) fn is_standard_input(path: &Path) -> bool {
     is_stream(path, Handle::stdin())
 }
 

@@ -1,0 +1,39 @@
+//! Users' text, however it was saved.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// Decodes text in the encoding that its byte-order mark declares, or else in the likeliest one.
+/// Every kind of line end becomes `\n`.
+///
+/// ```
+/// assert_eq!(tetrarch_core::text::decode(b"caf\xe9\r\n"), "café\n");
+/// ```
+pub fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // Files that were joined have marks in the middle too.
+    text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The trimmed lines of a text with their numbers, but for blank ones and comments, which start
+/// with `#` or `%`.
+pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.lines().map(str::trim));
+    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn encodings_and_line_ends_give_one_text() {
+        let wide = || "\u{feff}Müller\r\nb".encode_utf16();
+        let little: Vec<_> = wide().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<_> = wide().flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little, &big, "\u{feff}Müller\nb".as_bytes(), b"M\xfcller\rb"] {
+            assert_eq!(decode(bytes), "Müller\nb");
+        }
+    }
+}

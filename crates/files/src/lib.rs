@@ -1,0 +1,33 @@
+//! Reading users' files within limits, and writing our own so that none of theirs is lost.
+//!
+//! An output is [claimed](Claim) before the work that fills it begins, and replaced in one step:
+//!
+//! ```
+//! use tetrarch_files::Claim;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("result.txt");
+//! let claim = Claim::new(&path)?;
+//! assert!(Claim::new(&path).is_err(), "no other run can take it");
+//! claim.write(b"done")?;
+//! assert_eq!(tetrarch_files::read_text(&path, 1)?, "done");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checksum;
+mod claim;
+mod identity;
+mod inputs;
+mod lock;
+mod own_command;
+mod reading;
+mod replacement;
+
+pub use checksum::Checksum;
+pub use claim::Claim;
+pub use identity::{is_same, is_standard_output};
+pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs};
+pub use lock::{Lock, release_locks};
+pub use own_command::OwnCommand;
+pub use reading::{open, parse_player, read, read_line, read_stream, read_text, unpacked};
+pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, unwritable};
