@@ -59,9 +59,9 @@ impl TuningState {
     }
 
     pub fn end_round(&mut self, games: u64, seconds: f64) {
-        self.rounds = self.rounds + 1;
-        self.games = self.games + games;
-        self.seconds = self.seconds + seconds;
+        self.rounds += 1;
+        self.games += games;
+        self.seconds += seconds;
         let interval = self.rounds.div_ceil(MAX_HISTORY).next_power_of_two();
         self.history.retain(|(round, ..)| round.is_multiple_of(interval));
         self.history.push((self.rounds, self.games, self.values().to_vec()));

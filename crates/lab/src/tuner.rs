@@ -330,7 +330,7 @@ impl<'a> Tuner<'a> {
                     spsa.learn(&self.parameters, trial, 2.0 * tally.score().unwrap_or(0.5) - 1.0);
                 }
                 self.state.optimizer = Optimizer::Spsa(spsa);
-                self.state.faults = self.state.faults + faults;
+                self.state.faults += faults;
             }
         }
         Ok(Some(games))

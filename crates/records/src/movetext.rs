@@ -103,7 +103,7 @@ impl Movetext {
                     rest.len().min(end + 1)
                 }
                 Some('(') => {
-                    depth = depth + 1;
+                    depth += 1;
                     parsed.has_variations = true;
                     1
                 }

@@ -80,7 +80,7 @@ impl<'a, G: Recorded> Reader<'a, G> {
     }
 
     fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, ReadError>) -> ReadItem<G> {
-        self.games = self.games + 1;
+        self.games += 1;
         self.stray_lines = 0;
         let id = self.games;
         let place = || {

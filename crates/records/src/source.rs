@@ -87,8 +87,8 @@ impl<'a> TextSource<'a> {
     #[inline]
     pub fn take(&mut self) -> Option<u8> {
         let byte = *self.ahead(1).first()?;
-        self.at = self.at + 1;
-        self.taken = self.taken + 1;
+        self.at += 1;
+        self.taken += 1;
         if self.taken > MAX_RECORD_MEGABYTES << 20 {
             self.give_up(&format!("no game ends within the limit of {MAX_RECORD_MEGABYTES} MB"));
         } else if byte == 0 {

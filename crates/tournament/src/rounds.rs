@@ -167,7 +167,7 @@ impl<'a> Rounds<'a> {
             if self.config.format == TournamentFormat::Swiss {
                 let meetings = self.meetings.entry(pair).or_default();
                 first = *meetings * games;
-                *meetings = *meetings + 1;
+                *meetings += 1;
             }
             let unmade = self.starts.len() as u64..(first + games) as u64;
             self.starts.extend(unmade.map(|game| GameStart::of(&self.schedule.scheduled(game))));

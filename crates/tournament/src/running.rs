@@ -94,7 +94,7 @@ impl TournamentRun<'_> {
             if !games.is_empty() {
                 tournament.store().save_counted(&games, &self.terms.rules, self.stop)?;
             }
-            self.played = self.played + games.len() as u64;
+            self.played += games.len() as u64;
             self.last_save = Instant::now();
             (self.on_event)(TournamentEvent::Played(self.stored + self.played));
         }

@@ -130,7 +130,7 @@ impl GameReplay {
             // Text takes a tenth of the memory that a tree of values would.
             let turn = json!({ "changes": changes, "moves": Vec::from_iter(moves.iter().map(step)) }).to_string();
             last = scene;
-            bytes = bytes + turn.len();
+            bytes += turn.len();
             turns.push(turn);
             let too_long = || Error::input(format!("the page shows replays of up to {MAX_REPLAY_MEGABYTES} MB"));
             (bytes <= MAX_REPLAY_MEGABYTES << 20).then_some(true).ok_or_else(too_long)

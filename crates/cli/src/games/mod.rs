@@ -62,7 +62,7 @@ impl ReadReport {
 
     fn refuse(&mut self, error: Error) {
         self.show_last_error();
-        self.refused = self.refused + 1;
+        self.refused += 1;
         self.last_error = Some(error.at(&self.name));
     }
 

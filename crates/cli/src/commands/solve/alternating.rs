@@ -189,9 +189,9 @@ pub(crate) fn run<G: Recorded + Solvable>(arguments: &Arguments, console: &Conso
         );
         bar.suspend(|| console.report(&json, text))?;
         bar.inc(1);
-        solved = solved + usize::from(is_solved(choice, wld));
-        nodes = nodes + choice.nodes;
-        total_time = total_time + time;
+        solved += usize::from(is_solved(choice, wld));
+        nodes += choice.nodes;
+        total_time += time;
         if console.was_interrupted() {
             break;
         }

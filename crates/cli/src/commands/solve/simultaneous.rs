@@ -88,8 +88,8 @@ pub(crate) fn run<G: Simultaneous>(arguments: &Arguments, console: &Console) -> 
         bar.suspend(|| console.report(&json, row(number, &solution, time, sides)))?;
         bar.inc(1);
         solved += usize::from(solution.equilibrium.is_ok());
-        nodes = nodes + solution.nodes;
-        total_time = total_time + time;
+        nodes += solution.nodes;
+        total_time += time;
     }
     bar.finish_and_clear();
     console.say(format_args!(
