@@ -67,8 +67,7 @@ fn ask(
     if state.stage.referee().seats_to_act().is_empty() {
         return Err(Error::input("the game is over"));
     }
-    let mut conditions = Conditions::default();
-    conditions.default_limit = USUAL_LIMIT;
+    let mut conditions = Conditions { default_limit: USUAL_LIMIT, ..Conditions::default() };
     conditions.resources = resources(terms.2, terms.3)?;
     let mut player =
         entry.start(state.binding.rulebook(), parse_limit(terms.1)?, &conditions, stop)?;

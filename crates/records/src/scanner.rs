@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use tetrarch_core::Result;
+use tetrarch_core::text::decode;
 
 use crate::movetext::{count_squares, is_result, resembles_moves};
-use crate::source::{TextSource, decode};
+use crate::source::TextSource;
 use crate::tree::{self, PropertyTree};
 
 const LOOK_AHEAD: usize = 64;
@@ -74,7 +75,7 @@ impl<'a> Scanner<'a> {
             let Some(byte) = self.source.take().filter(|&byte| byte != b'\n') else { break };
             bytes.push(byte);
         }
-        decode(bytes).trim().to_owned()
+        decode(&bytes).trim().to_owned()
     }
 
     /// Nothing for a comment, or for the count that an archive puts before a game.
@@ -95,7 +96,7 @@ impl<'a> Scanner<'a> {
             [] => ahead.len() < LOOK_AHEAD,
             after => length > 0 && after[0] == b'"',
         };
-        is_tag.then(|| decode(rest[..length].to_vec()))
+        is_tag.then(|| decode(&rest[..length]))
     }
 
     /// Sites do not all escape quotes, so a value ends only at one that a bracket follows.
@@ -113,7 +114,7 @@ impl<'a> Scanner<'a> {
             }
         }
         while self.source.take()? != b']' {}
-        Some(decode(bytes))
+        Some(decode(&bytes))
     }
 
     fn tagged(&mut self) -> Result<Tagged> {

@@ -1,7 +1,8 @@
 //! A stream of bytes with some look-ahead, whatever its compression, encoding and line ends.
 
-use std::io::{self, BufReader, Bytes, Cursor, ErrorKind, Read};
+use std::io::{Cursor, ErrorKind, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use tetrarch_core::Error;
 
@@ -41,14 +42,9 @@ impl<'a> TextSource<'a> {
         Cursor::new(self.buffer.split_off(self.at)).chain(self.input)
     }
 
-    /// The same in UTF-8, if it is in UTF-16.
-    pub fn into_text(mut self) -> Self {
-        let unit = match self.ahead(2) {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
-            _ => return self,
-        };
-        Self::plain(Utf16 { bytes: BufReader::new(self.into_rest()).bytes(), unit })
+    /// The same in UTF-8, if its byte-order mark declares another encoding.
+    pub fn into_text(self) -> Self {
+        Self::plain(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(self.into_rest()))
     }
 
     /// The coming bytes: `count` of them, or fewer at the end.
@@ -92,7 +88,7 @@ impl<'a> TextSource<'a> {
         if self.taken > MAX_RECORD_MEGABYTES << 20 {
             self.give_up(&format!("no game ends within the limit of {MAX_RECORD_MEGABYTES} MB"));
         } else if byte == 0 {
-            self.give_up("holds bytes that are no text, and so is in no known format");
+            self.give_up("holds bytes that are no text, or is UTF-16 without a byte-order mark");
         } else if byte == b'\r' && self.ahead(1) == b"\n" {
             self.at += 1;
         }
@@ -129,44 +125,5 @@ impl<'a> TextSource<'a> {
     /// Whether the stream has failed, and all that came before has been taken.
     pub fn has_failed(&mut self) -> bool {
         self.ahead(1).is_empty() && self.failure.is_some()
-    }
-}
-
-/// UTF-8, or else Latin-1.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| latin1(error.as_bytes()))
-}
-
-pub(crate) fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
-}
-
-/// Turns UTF-16 into UTF-8.
-struct Utf16<R> {
-    bytes: Bytes<BufReader<R>>,
-    unit: fn([u8; 2]) -> u16,
-}
-
-impl<R: Read> Utf16<R> {
-    fn next_unit(&mut self) -> io::Result<Option<u16>> {
-        let Some(first) = self.bytes.next().transpose()? else { return Ok(None) };
-        let cut = || io::Error::new(ErrorKind::UnexpectedEof, "it ends within a character");
-        Ok(Some((self.unit)([first, self.bytes.next().ok_or_else(cut)??])))
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    /// Stops at each line end, so that an error further on loses no earlier line.
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut count = 0;
-        while count + 8 <= buffer.len() && !buffer[..count].ends_with(b"\n") {
-            let Some(unit) = self.next_unit()? else { break };
-            let second = if (0xd800..0xdc00).contains(&unit) { self.next_unit()? } else { None };
-            for letter in char::decode_utf16([unit].into_iter().chain(second)) {
-                let letter = letter.unwrap_or(char::REPLACEMENT_CHARACTER);
-                count += letter.encode_utf8(&mut buffer[count..]).len();
-            }
-        }
-        Ok(count)
     }
 }

@@ -1,8 +1,9 @@
 //! The syntax that SGF and GGF share: properties within parentheses. Only the main line is kept.
 
+use tetrarch_core::text::decode;
 use tetrarch_core::{Error, Result, quoted};
 
-use crate::source::{TextSource, decode};
+use crate::source::TextSource;
 
 /// A game with a variation at every move nests once for each.
 const MAX_DEPTH: usize = 20_000;
@@ -72,7 +73,7 @@ fn value(source: &mut TextSource, is_comment: bool) -> Option<String> {
     let mut bytes = Vec::new();
     while is_comment || !begins_game(source) {
         match source.take()? {
-            b']' => return Some(decode(bytes)),
+            b']' => return Some(decode(&bytes)),
             b'\\' => bytes.extend(Some(source.take()?).filter(|&byte| byte != b'\n')),
             byte => bytes.push(byte),
         }
@@ -126,7 +127,7 @@ fn read_to_end(source: &mut TextSource, deepest: &mut usize) -> Result<PropertyT
                 if !letters.is_empty() {
                     complain(format!(
                         "{} has no value",
-                        quoted(&decode(std::mem::take(&mut letters)))
+                        quoted(&decode(&std::mem::take(&mut letters)))
                     ));
                 }
                 key.clear();
@@ -135,7 +136,7 @@ fn read_to_end(source: &mut TextSource, deepest: &mut usize) -> Result<PropertyT
                 is_main_line &= mark != b')';
                 *deepest = depth.max(*deepest);
             }
-            byte => complain(format!("{} stands outside a value", quoted(&decode(vec![byte])))),
+            byte => complain(format!("{} stands outside a value", quoted(&decode(&[byte])))),
         }
     }
     fault.map_or(Ok(tree), Err)

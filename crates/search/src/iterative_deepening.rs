@@ -199,7 +199,7 @@ impl<T: GameTree> RootState<T> {
                 #[inline(always)]
                 || self.search_moves(thread, Window::at_root(alpha, beta, depth)),
             )?;
-            margin += margin;
+            margin = margin + margin;
             if score <= alpha {
                 alpha = score - margin;
             } else if score >= beta {

@@ -9,7 +9,7 @@ use tetrarch_files as files;
 use super::{HEADER_BYTES, Header};
 use crate::draft::known;
 use crate::losses::Losses;
-use crate::source::latin1;
+use encoding_rs::mem::decode_latin1;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct NameKind {
@@ -44,7 +44,7 @@ impl NameKind {
         let header = Header::read(&bytes).ok_or_else(|| refuse("is no WTHOR file of names"))?;
         let records = bytes[HEADER_BYTES..].get(..usize::from(header.names) * self.width);
         let name = |record: &[u8]| {
-            known(&latin1(record.split(|&byte| byte == 0).next().unwrap_or_default()))
+            known(&decode_latin1(record.split(|&byte| byte == 0).next().unwrap_or_default()))
         };
         Ok(records.ok_or_else(|| refuse("is truncated"))?.chunks(self.width).map(name).collect())
     }
@@ -77,7 +77,7 @@ impl NameTable {
     pub fn place(&mut self, name: &str, losses: &mut Losses) -> u16 {
         let letters = name.chars().map(|letter| u8::try_from(letter).unwrap_or(b'?'));
         let bytes: Vec<_> = letters.take(self.kind.width - 1).collect();
-        losses.when(latin1(&bytes) != name, "names that are long or not Latin-1");
+        losses.when(decode_latin1(&bytes) != name, "names that are long or not Latin-1");
         let place = if bytes.is_empty() { Some(0) } else { self.add(bytes) };
         losses.when(place.is_none(), "more than 65,535 names");
         place.unwrap_or(0)

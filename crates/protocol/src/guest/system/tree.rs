@@ -98,7 +98,7 @@ impl ProcessTree {
     pub fn times(&mut self) -> SchedulerTimes {
         for thread in self.threads.values_mut() {
             if let Some(times) = SchedulerTimes::read(&format!("{}/schedstat", thread.folder)) {
-                self.times += times.since(thread.times);
+                self.times = self.times + times.since(thread.times);
                 thread.times = times;
             }
         }

@@ -44,7 +44,7 @@ fn encodings_and_compression_change_nothing() {
     packed.write_all(PGN.as_bytes()).unwrap();
     for file in [
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        PGN.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         PGN.replace('\n', "\r").chars().map(|letter| letter as u8).collect(),
         format!("From the club\n{}See you there\n", PGN.replace('\n', " \n\n")).into_bytes(),
         marked.into_bytes(),
