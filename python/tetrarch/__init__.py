@@ -39,6 +39,6 @@ __all__ = [
 ]
 __version__ = _native.VERSION
 
-GAMES = ("othello", "loa", "capture", "fruit")
+GAMES = tuple(_native.GAMES)
 
 _native.declare_command(_command.WORDS, _command.PACKAGE)

@@ -180,13 +180,9 @@ class Position:
 
         `time` is in seconds, or text such as `100ms`, and `hash` is in MB.
         """
-        terms = (
-            player,
-            _arguments.limit(time=time, depth=depth, nodes=nodes),
-            threads,
-            hash,
-        )
-        return _timed_choice(lambda: _native.search(self._state, terms, seat, seed))
+        limit = _arguments.limit(time=time, depth=depth, nodes=nodes)
+        options = {"player": player, "limit": limit, "threads": threads, "hash": hash}
+        return _timed_choice(lambda: _native.search(self._state, options, seat, seed))
 
     def solve(
         self,
@@ -198,13 +194,9 @@ class Position:
         hash: int = 64,
     ) -> Choice:
         """The result of perfect play. If a limit ends the work first, it is not `exact`."""
-        terms = (
-            "best",
-            _arguments.limit(time=time, depth=depth, nodes=nodes),
-            threads,
-            hash,
-        )
-        return _timed_choice(lambda: _native.solve(self._state, terms))
+        limit = _arguments.limit(time=time, depth=depth, nodes=nodes)
+        options = {"player": "best", "limit": limit, "threads": threads, "hash": hash}
+        return _timed_choice(lambda: _native.solve(self._state, options))
 
     def evaluate(self, player: str = "best", *, seat: int | None = None) -> Evaluation:
         """A built-in player's features, and the score that they add up to."""
@@ -213,8 +205,8 @@ class Position:
         return Evaluation(sum(term[-1] for term in terms), features)
 
     def _key(self) -> tuple[object, ...]:
-        # The text of Capture the Flag leaves out the maze.
-        has_notation = self.game != "capture"
+        # The text of a position may leave out its map.
+        has_notation = self._state.game().has_positions()
         place = str(self) if has_notation else self._state.__getnewargs__()[1:]
         return self.game, self.rules, place
 

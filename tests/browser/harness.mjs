@@ -18,9 +18,8 @@ export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, is
 export const WIPE_OUT = "e6f4e3f6g5d6e7f5c5";
 export const folder = mkdtempSync(join(tmpdir(), "tetrarch-browser-"));
 
-export const binary = resolve(
-  process.env.TETRARCH_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/tetrarch"),
-);
+export const BUILT = resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug");
+export const binary = resolve(process.env.TETRARCH_BINARY ?? join(BUILT, "tetrarch"));
 /** The headers that ask for a WebSocket. */
 export const SOCKET = {
   connection: "upgrade",
@@ -49,8 +48,10 @@ export function tetrarch(...words) {
   });
 }
 
-export async function serve(...words) {
-  const server = await start(binary, words, folder);
+export const serve = (...words) => serveWith(binary, ...words);
+
+export async function serveWith(program, ...words) {
+  const server = await start(program, words, folder);
   servers.push(server);
   return server;
 }

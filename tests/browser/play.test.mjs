@@ -119,9 +119,9 @@ flow("in Capture the Flag the person steers one agent, and is sent only what the
     await until(() => states.findLast(Boolean).turn >= before + 4 && states.findLast(Boolean).legal);
   }
   const sent = states.filter(Boolean);
-  assert.notDeepEqual(sent.at(-1).scene.pos[0], sent[0].scene.pos[0]);
+  assert.notDeepEqual(sent.at(-1).frame.pos[0], sent[0].frame.pos[0]);
   assert.ok(
-    sent.every(({ scene, moves }) => scene.pos[1] === null && scene.pos[3] === null && moves === null),
+    sent.every(({ frame, moves }) => frame.pos[1] === null && frame.pos[3] === null && moves === null),
   );
   assert.equal(await page.locator(".agent:visible").count(), 2);
   await look(page, "play-capture");

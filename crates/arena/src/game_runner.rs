@@ -4,14 +4,12 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use tetrarch_core::{
-    Action, Briefing, Forfeit, Limit, Notes, PlayerLog, Reason, Referee, Seat, Setups, Side,
-    StopSignal, Turn,
+    Action, Briefing, BySide, Fault, Forfeit, GameRecord, GameResult, Limit, Notes, PlayedMove,
+    PlayerLog, Reason, Referee, Seat, Setups, Side, StopSignal, Turn,
 };
 use tetrarch_protocol::{GameClock, RETRIES_AFTER_KILL, RunningPlayer, Stopwatch};
 
-use crate::record::referee_seed;
 use crate::schedule::{Schedule, ScheduledGame};
-use crate::{Fault, GameResult, PlayedMove};
 
 /// A run that is stopped again and again must still get on. No pause is charged to anyone.
 const RETRIES_AFTER_PAUSE: u32 = 2;
@@ -27,38 +25,23 @@ pub enum Detail {
     Notes,
 }
 
-/// A game that has ended. Arrays hold the first side, then the second.
-pub struct PlayedGame {
-    /// How it ended.
-    pub result: GameResult,
-    /// Empty unless they were asked for.
-    pub moves: Vec<PlayedMove>,
-    /// What each player printed.
-    pub logs: [PlayerLog; 2],
-}
-
 /// The forfeit of the first side and of the second.
 pub type Forfeits = [Option<Forfeit>; 2];
 
-impl PlayedGame {
-    /// A game that one side or both have given away.
-    pub fn forfeited(forfeits: Forfeits, position: String, logs: [PlayerLog; 2]) -> Self {
-        let (winner, forfeit) = match forfeits {
-            [Some(first), Some(second)] => (
-                None,
-                first.reason.because(format!("{}; the other {}", first.detail, second.detail)),
-            ),
-            [Some(first), None] => (Some(Side::Second), first),
-            [None, second] => (Some(Side::First), second.expect("one side has failed")),
-        };
-        let errors = logs[usize::from(winner == Some(Side::First))].errors.clone();
-        let forfeit = Some(Box::new(Fault { forfeit, position, errors }));
-        Self {
-            result: GameResult { winner, forfeit, ..GameResult::default() },
-            moves: Vec::new(),
-            logs,
+/// A game that one side or both have given away.
+pub fn forfeited_game(forfeits: Forfeits, position: String, logs: [PlayerLog; 2]) -> GameRecord {
+    let (winner, forfeit) = match forfeits {
+        [Some(first), Some(second)] => {
+            (None, first.reason.because(format!("{}; the other {}", first.detail, second.detail)))
         }
-    }
+        [Some(first), None] => (Some(Side::Second), first),
+        [None, second] => (Some(Side::First), second.expect("one side has failed")),
+    };
+    let logs = BySide(logs);
+    let errors = logs[winner.map_or(Side::First, Side::other)].errors.clone();
+    let forfeit = Some(Box::new(Fault { forfeit, position, errors }));
+    let result = GameResult { winner, forfeit, ..GameResult::default() };
+    GameRecord { result, logs, ..GameRecord::default() }
 }
 
 /// Where one job plays its games.
@@ -78,8 +61,8 @@ pub struct GameRunner<'a> {
 struct GameInProgress {
     referee: Box<dyn Referee>,
     side_of_a: Side,
-    accounts: [GameClock; 2],
-    cpu: [Duration; 2],
+    clocks: BySide<GameClock>,
+    cpu: BySide<Duration>,
     move_hash: u64,
     moves: Vec<PlayedMove>,
     forfeits: Forfeits,
@@ -143,7 +126,7 @@ impl<'a> GameRunner<'a> {
     }
 
     /// Plays a game, and again if the machine spoils it. Returns `None` if `stop` was raised first.
-    pub fn play(&mut self, scheduled: &ScheduledGame) -> Option<PlayedGame> {
+    pub fn play(&mut self, scheduled: &ScheduledGame) -> Option<GameRecord> {
         self.play_unspoilt(scheduled, |game_runner| game_runner.train_for(scheduled))
     }
 
@@ -152,7 +135,7 @@ impl<'a> GameRunner<'a> {
         &mut self,
         scheduled: &ScheduledGame,
         retrain: impl Fn(&mut Self),
-    ) -> Option<PlayedGame> {
+    ) -> Option<GameRecord> {
         let is_timed = |it: &RunningPlayer| matches!(it.limit, Limit::Time(_) | Limit::Clock(_));
         let mut kills = 0;
         let mut pauses = 0;
@@ -181,12 +164,13 @@ impl<'a> GameRunner<'a> {
         }
     }
 
-    fn play_once(&mut self, scheduled: &ScheduledGame) -> Option<PlayedGame> {
+    fn play_once(&mut self, scheduled: &ScheduledGame) -> Option<GameRecord> {
         let mut game = GameInProgress {
-            referee: scheduled.setup.start(referee_seed(scheduled.seed)),
+            referee: scheduled.setup.start(scheduled.seed.of_referee()),
             side_of_a: scheduled.side_of_a,
-            accounts: scheduled
-                .swap(self.running_players.each_ref().map(|it| GameClock::new(it.limit))),
+            clocks: BySide(
+                scheduled.swap(self.running_players.each_ref().map(|it| GameClock::new(it.limit))),
+            ),
             cpu: Default::default(),
             move_hash: scheduled.setup.text().bytes().map(u64::from).fold(1, mix),
             moves: Vec::new(),
@@ -203,16 +187,16 @@ impl<'a> GameRunner<'a> {
         };
         let logs =
             scheduled.swap(self.running_players.each_mut().map(|it| it.agent.end_game(winner)));
-        let cpu = [0, 1].map(|side| logs[side].cpu.unwrap_or(game.cpu[side]));
+        let cpu = BySide::from_fn(|side| logs[side.index()].cpu.unwrap_or(game.cpu[side]));
         let (result, logs) = if is_finished {
             let score = outcome.map(|outcome| outcome.score);
-            (GameResult { winner, score, ..GameResult::default() }, logs)
+            (GameResult { winner, score, ..GameResult::default() }, BySide(logs))
         } else {
-            let played = PlayedGame::forfeited(game.forfeits, game.referee.position(), logs);
+            let played = forfeited_game(game.forfeits, game.referee.position(), logs);
             (played.result, played.logs)
         };
         let result = GameResult { cpu, move_hash: game.move_hash, ..result };
-        Some(PlayedGame { result, moves: game.moves, logs })
+        Some(GameRecord { result, moves: game.moves, logs, ..GameRecord::default() })
     }
 
     /// Gives back A and B.
@@ -243,7 +227,7 @@ impl<'a> GameRunner<'a> {
                 let briefing = Briefing { seat, observation, is_final, stop: self.stop };
                 let running = &mut self.running_players[player_of(side, game.side_of_a)];
                 game.forfeits[side.index()] = running.agent.brief(&briefing).err();
-                game.cpu[side.index()] += self.stopwatch.lap().cpu;
+                game.cpu[side] += self.stopwatch.lap().cpu;
             }
         }
         game.goes_on()
@@ -253,7 +237,7 @@ impl<'a> GameRunner<'a> {
         for side in Side::BOTH {
             if self.is_heard(game, side) {
                 // Seeds go with the side, so that two equal players split every pair.
-                let seed = scheduled.seed.child(side.index() as u64);
+                let seed = scheduled.seed.of_side(side);
                 let running = &mut self.running_players[player_of(side, game.side_of_a)];
                 game.forfeits[side.index()] = running.agent.new_game(side, seed, self.stop).err();
             }
@@ -298,25 +282,25 @@ impl<'a> GameRunner<'a> {
             let turn = Turn {
                 seat,
                 observation,
-                limit: &game.accounts[side.index()].limit,
-                opponents_limit: &game.accounts[side.other().index()].limit,
+                limit: &game.clocks[side].limit,
+                opponents_limit: &game.clocks[side.other()].limit,
                 stop: self.stop,
                 on_notes: (self.detail == Detail::Notes).then_some(&keep),
             };
             let agent = &mut self.running_players[player_of(side, game.side_of_a)].agent;
             let answer = agent.act(&turn);
             let lap = self.stopwatch.lap();
-            game.cpu[side.index()] += lap.cpu;
+            game.cpu[side] += lap.cpu;
             let action = answer?;
             let time = agent.time_charged().unwrap_or(lap.charged);
-            game.accounts[side.index()].charge(time, self.margin).map_err(|lacking| {
+            game.clocks[side].charge(time, self.margin).map_err(|lacking| {
                 Reason::Time.because(format!("overran its clock by {lacking:.1?}"))
             })?;
             (action, time)
         };
         if self.detail >= Detail::Moves {
             let name = observation.action_name(action);
-            game.moves.push(PlayedMove { seat, name, time, notes: notes.take() });
+            game.moves.push(PlayedMove { seat, name, time: Some(time), notes: notes.take() });
         }
         Ok(action)
     }

@@ -17,7 +17,6 @@ mod game_index;
 mod game_runner;
 mod ordered_tally;
 mod player_files;
-mod record;
 mod runner;
 mod schedule;
 mod standings;
@@ -27,11 +26,10 @@ mod trial;
 
 pub use database::{Database, Selection, StoredPlayer, UnsavedGame, identify_game};
 pub use game_index::{EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, half_points};
-pub use game_runner::{Detail, Forfeits, GameRunner, PlayedGame};
-pub use record::{Fault, GameRecord, GameResult, PlayedMove};
+pub use game_runner::{Detail, Forfeits, GameRunner, forfeited_game};
 pub use runner::{Match, StartedMatch, TICK, no_thread};
 pub use schedule::{Schedule, ScheduledGame, allows_books, parse_setups};
-pub use standings::{Standing, Standings};
+pub use standings::{Standing, StandingRow, Standings};
 pub use statistics::{
     Comparison, Decision, EloModel, Estimate, Evidence, Exhaustion, MatchPlayer, Pairs, Sprt, Tally,
 };

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_core::Side;
+use tetrarch_core::{GameResult, Side};
 
 use crate::statistics::{Clusters, ScoredGame};
-use crate::{GameResult, Sprt, Tally};
+use crate::{Sprt, Tally};
 
 /// Repeats are noticed among this many different games, which keeps memory flat.
 const REMEMBERED_GAMES: usize = 100_000;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::statistics::{Encounter, ratings};
 use crate::{EntryStatus, Estimate, GameIndex, HeadToHead};
@@ -38,25 +38,44 @@ impl Standing {
     }
 
     /// The line as `tournament --json` prints it.
-    pub fn to_json(&self) -> Value {
-        let ([losses, draws, wins], rounded) =
-            (self.total.results, |elo: f64| (elo * 10.0).round() / 10.0 + 0.0);
-        json!({
-            "name": self.name,
-            "rank": self.rank,
-            "games": wins + draws + losses,
-            "wins": wins,
-            "draws": draws,
-            "losses": losses,
-            "byes": self.entrant.byes,
-            "points": self.points(),
-            "rating": self.rating.map(|rating| rounded(rating.value)),
-            "rating_error": self.rating.map(|rating| rounded(rating.error)),
-            "faults": self.total.faults,
-            "staff": self.entrant.is_staff,
-            "broken": self.entrant.fault,
-        })
+    pub fn row(&self) -> StandingRow<'_> {
+        let [losses, draws, wins] = self.total.results;
+        let rounded = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
+        StandingRow {
+            name: &self.name,
+            rank: self.rank,
+            games: wins + draws + losses,
+            wins,
+            draws,
+            losses,
+            byes: self.entrant.byes,
+            points: self.points(),
+            rating: self.rating.map(|rating| rounded(rating.value)),
+            rating_error: self.rating.map(|rating| rounded(rating.error)),
+            faults: self.total.faults,
+            staff: self.entrant.is_staff,
+            broken: self.entrant.fault.as_deref(),
+        }
     }
+}
+
+/// A [`Standing`] as JSON and spreadsheets have it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[expect(missing_docs, reason = "the fields are those of `Standing`")]
+pub struct StandingRow<'a> {
+    pub name: &'a str,
+    pub rank: Option<usize>,
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub byes: u64,
+    pub points: f64,
+    pub rating: Option<f64>,
+    pub rating_error: Option<f64>,
+    pub faults: u64,
+    pub staff: bool,
+    pub broken: Option<&'a str>,
 }
 
 /// The players by points, then rating, then name. Staff come last.
@@ -64,7 +83,7 @@ impl Standing {
 pub struct Standings(pub Vec<Standing>);
 
 impl Standings {
-    /// The table of a index's finished games.
+    /// The table of an index's finished games.
     pub fn of(game_index: &GameIndex) -> Self {
         let line = |(player, name): (usize, &String)| Standing {
             player,

@@ -1,8 +1,9 @@
 //! All that is reported of a match, in the shape of `match --json`.
 
 use serde::Serialize;
+use tetrarch_core::Fault;
 
-use crate::{Comparison, Decision, Fault, Match, Sprt, Tally};
+use crate::{Comparison, Decision, Match, Sprt, Tally};
 
 /// One value for each player of a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -5,12 +5,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{
-    Action, Agent, Briefing, Forfeit, Limit, PlayerLog, RandomAgent, Reason, Seed, Side,
-    StopSignal, Turn,
+    Action, Agent, Briefing, Forfeit, GameRecord, Limit, PlayerLog, RandomAgent, Reason, Seed,
+    Side, StopSignal, Turn,
 };
 use tetrarch_protocol::RunningPlayer;
 
-use crate::game_runner::{Detail, GameRunner, PlayedGame};
+use crate::game_runner::{Detail, GameRunner};
 use crate::runner::TICK;
 use crate::schedule::ScheduledGame;
 
@@ -60,7 +60,7 @@ pub fn trial(
     margin: Duration,
     duration: Duration,
     stop: &StopSignal,
-) -> Option<PlayedGame> {
+) -> Option<GameRecord> {
     let curtailed =
         TrialAgent { agent: running.agent, decisions: 0, deadline: Instant::now() + duration };
     let running_players = [

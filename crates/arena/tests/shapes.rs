@@ -10,8 +10,9 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use tetrarch_arena::{Database, Match, Selection, Tally};
 use tetrarch_core::{
-    Action, Agent, Error, Forfeit, Limit, Observation, Outcome, PlayerSpec, Protocol, RandomAgent,
-    Referee, Resources, Result, Rulebook, Score, Seat, Seed, Setup, Setups, Side, StopSignal, Turn,
+    Action, Agent, Error, Forfeit, GameRecord, Limit, Observation, Outcome, PlayerSpec, Protocol,
+    RandomAgent, Referee, Resources, Result, Rulebook, Score, Seat, Seed, Setup, Setups, Side,
+    StopSignal, Turn,
 };
 use tetrarch_protocol::Entry;
 
@@ -187,7 +188,7 @@ fn each_pair_has_a_fresh_map_and_every_seats_action_is_stored() {
     let path = folder.path().join("bits.db");
     play(&Bits::default(), ["honest", "random"], 4, Some(&path)).unwrap();
     let mut maps = Vec::new();
-    let visit = |_, game: tetrarch_arena::GameRecord| {
+    let visit = |_, game: GameRecord| {
         assert!(game.moves.iter().map(|step| step.seat).eq(SEATS.repeat(ROUNDS)));
         maps.push(game.setup);
         Ok(())

@@ -7,9 +7,9 @@ use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, Hosting, MapCommand, MapGame, Observation, Options,
-    Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result, Roster,
-    Rulebook, Seed, Setup, Setups, Side, Spectacle, StopSignal,
+    Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, MapCommand, MapGame, Observation,
+    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
+    Roster, Rulebook, Seed, Setup, Setups, Side, StopSignal,
 };
 use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
@@ -178,6 +178,10 @@ impl Rulebook for Capture {
 
 impl MapGame for Capture {
     const NAME: &'static str = "capture";
+    const RULES: &'static [&'static str] = &["maintained", "berkeley"];
+    const MOVE_LIMIT: Option<u32> = Some(STANDARD_MOVE_LIMIT);
+    const HAS_BENCHMARK: bool = true;
+    const MAP_HELP: &'static str = "a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard";
     const MAP_COMMAND: Option<MapCommand> = Some(MapCommand {
         name: "maze",
         about: "Draw a maze of Capture the Flag, with its dead ends",
@@ -185,11 +189,11 @@ impl MapGame for Capture {
             Ok(picture::of_maze(&catalogue::find(name.unwrap_or(catalogue::STANDARD))?))
         },
     });
-    const TEMPLATE: ContestTemplate = ContestTemplate {
+    const TEMPLATE: Option<ContestTemplate> = Some(ContestTemplate {
         file: "myTeam.py",
         source: include_str!("../python/template/myTeam.py"),
         hook: "chooseAction",
-    };
+    });
     const STEERING: &'static [&'static str] = &["North", "South", "East", "West", "Stop"];
     const HAS_TEAMS: bool = true;
     const PACE: Duration = Duration::from_millis(40);
@@ -202,22 +206,19 @@ impl MapGame for Capture {
         "The game ends when a team has brought home all but two dots, or when the moves run out. The higher score wins.",
     ];
     const OPPONENTS: &'static [&'static str] = &["best", "best:depth=1", "attacker", "random"];
-    const LEVELS: u8 = 0;
     const MAPS: &'static [&'static str] = &catalogue::NAMES;
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
-        let rules =
-            rules.map(CaptureRules::named).transpose().map_err(|error| error.at("--rules"))?;
+        let rules = rules.map(CaptureRules::named).transpose()?;
         let game = Self { rules: rules.unwrap_or_default(), ..Self::default() };
         game.with_move_limit(move_limit.unwrap_or(STANDARD_MOVE_LIMIT))
-            .map_err(|error| error.at("--move-limit"))
     }
 
     fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
         Ok(Arc::new(self.setup(catalogue::find(name)?)))
     }
 
-    fn spectacle(&self, setup: &str, seed: Seed) -> Result<Box<dyn Spectacle>> {
+    fn new_state(&self, setup: &str, seed: Seed) -> Result<Box<dyn GameState>> {
         Ok(Box::new(self.parse_maze_setup(setup)?.referee(seed)))
     }
 

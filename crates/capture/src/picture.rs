@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use tetrarch_core::{Ink, Notes, Picture, Seat, Side, Tile};
+use tetrarch_core::{Notes, Picture, Seat, Side, Tile, TileStyle};
 
 use crate::items::ItemState;
 use crate::json::{self, read_cell};
@@ -28,13 +28,15 @@ impl<'a> Canvas<'a> {
         let tile = |x, y| match maze.cell_at(x, y) {
             None => Tile {
                 text: ['#'; 2],
-                ink: Ink::Wall(Side::BOTH[usize::from(x >= maze.width / 2)]),
+                style: TileStyle::Wall(Side::BOTH[usize::from(x >= maze.width / 2)]),
             },
-            Some(cell) if items.dots.contains(cell) => Tile { text: [' ', '.'], ink: Ink::Item },
-            Some(cell) if items.capsules.contains(cell) => {
-                Tile { text: [' ', 'o'], ink: Ink::Item }
+            Some(cell) if items.dots.contains(cell) => {
+                Tile { text: [' ', '.'], style: TileStyle::Item }
             }
-            Some(_) => Tile { text: [' '; 2], ink: Ink::Plain },
+            Some(cell) if items.capsules.contains(cell) => {
+                Tile { text: [' ', 'o'], style: TileStyle::Item }
+            }
+            Some(_) => Tile { text: [' '; 2], style: TileStyle::Plain },
         };
         let rows = (0..maze.height).rev().map(|y| (0..maze.width).map(|x| tile(x, y)).collect());
         Self { maze, rows: rows.collect() }
@@ -49,7 +51,7 @@ impl<'a> Canvas<'a> {
     fn mark(&mut self, place: &Value, mark: char, side: Side) {
         if let Ok(cell) = read_cell(self.maze, place) {
             let tile = self.tile(cell);
-            *tile = Tile { text: [mark, tile.text[1]], ink: Ink::Note(side) };
+            *tile = Tile { text: [mark, tile.text[1]], style: TileStyle::Note(side) };
         }
     }
 
@@ -75,12 +77,13 @@ impl<'a> Canvas<'a> {
 
     fn add_agent(&mut self, agent: usize, agent_state: &AgentState) {
         if let Some(cell) = agent_state.cell.somewhere() {
-            let ink = match agent_state {
-                AgentState { is_pacman: true, .. } => Ink::Raider,
-                AgentState { scared: 1.., .. } => Ink::Exposed,
-                _ => Ink::Piece,
+            let style = match agent_state {
+                AgentState { is_pacman: true, .. } => TileStyle::Raider,
+                AgentState { scared: 1.., .. } => TileStyle::Exposed,
+                _ => TileStyle::Piece,
             };
-            *self.tile(cell) = Tile { text: label(agent, agent_state), ink: ink(team_of(agent)) };
+            *self.tile(cell) =
+                Tile { text: label(agent, agent_state), style: style(team_of(agent)) };
         }
     }
 }
@@ -151,7 +154,7 @@ pub(crate) fn of_maze((name, maze): &NamedMaze) -> (Value, Picture) {
             _ => "++".to_owned(),
         };
         let text = [0, 1].map(|at| text.as_bytes()[at].into());
-        *depths.tile(cell) = Tile { text, ink: Ink::Item };
+        *depths.tile(cell) = Tile { text, style: TileStyle::Item };
     }
     let safe = maze.dots.iter().filter(|&dot| dead_ends.depth(dot) == 0).count();
     let captions = vec![

@@ -6,8 +6,8 @@ use rand::{Rng, RngExt};
 use serde::Serialize;
 use serde_json::Value;
 use tetrarch_core::{
-    Action, Notes, Observation, Outcome, Picture, Random, Referee, Score, Seat, Seed, Side,
-    Spectacle, Staged,
+    Action, Drawing, GameState, Notes, Observation, Outcome, Random, Referee, Score, Seat, Seed,
+    Side,
 };
 
 use crate::direction::Direction;
@@ -168,8 +168,8 @@ struct MazeFrameJson {
     agents: AgentsJson,
 }
 
-impl Staged for CaptureReferee {
-    fn scenery(&self) -> Value {
+impl GameState for CaptureReferee {
+    fn layout(&self) -> Value {
         let maze = &*self.view.maze;
         json::to_value(&MazeLayoutJson {
             dead_ends: DeadEnds::new(maze).depth_grid(maze),
@@ -179,7 +179,7 @@ impl Staged for CaptureReferee {
         })
     }
 
-    fn scene(&self, viewer: Option<Side>) -> Value {
+    fn frame(&self, viewer: Option<Side>) -> Value {
         let AgentView { maze, items, .. } = &self.view;
         let state = self.seen_by(viewer);
         json::to_value(&MazeFrameJson {
@@ -189,6 +189,41 @@ impl Staged for CaptureReferee {
             moves_left: state.moves_left,
             agents: AgentsJson::new(maze, &state.agents),
         })
+    }
+
+    fn duplicate(&self) -> Box<dyn GameState> {
+        Box::new(self.clone())
+    }
+
+    fn trace_header(&self) -> Value {
+        json::to_value(&MazeTraceHeader {
+            rules: self.view.rules.name(),
+            layout: &self.view.maze.rows,
+            starter: self.opening.mover,
+            move_limit: self.opening.moves_left,
+        })
+    }
+
+    fn trace_turn(&self) -> Value {
+        let maze = &*self.view.maze;
+        let state = &self.true_state;
+        let is_visible = |agent| {
+            is_seen_by(maze, &state.agents, team_of(agent).other(), state.agents[agent].cell)
+        };
+        json::to_value(&MazeTraceMove {
+            agent: state.last_mover(),
+            action: self.last_action.name(),
+            agents: AgentsJson::new(maze, &state.agents),
+            visible: std::array::from_fn(is_visible),
+            score: state.lead(Side::First),
+            changes: ItemChangesJson::new(maze, &self.view.items.changes),
+            over: state.is_over,
+        })
+    }
+
+    fn drawing(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Drawing {
+        let view = AgentView { state: self.seen_by(viewer), ..self.view.clone() };
+        Drawing::Map(picture::of_game(&view, notes))
     }
 }
 
@@ -213,42 +248,6 @@ struct MazeTraceMove {
     #[serde(flatten)]
     changes: ItemChangesJson,
     over: bool,
-}
-
-impl Spectacle for CaptureReferee {
-    fn duplicate(&self) -> Box<dyn Spectacle> {
-        Box::new(self.clone())
-    }
-
-    fn header(&self) -> Value {
-        json::to_value(&MazeTraceHeader {
-            rules: self.view.rules.name(),
-            layout: &self.view.maze.rows,
-            starter: self.opening.mover,
-            move_limit: self.opening.moves_left,
-        })
-    }
-
-    fn last_turn(&self) -> Value {
-        let maze = &*self.view.maze;
-        let state = &self.true_state;
-        let is_visible = |agent| {
-            is_seen_by(maze, &state.agents, team_of(agent).other(), state.agents[agent].cell)
-        };
-        json::to_value(&MazeTraceMove {
-            agent: state.last_mover(),
-            action: self.last_action.name(),
-            agents: AgentsJson::new(maze, &state.agents),
-            visible: std::array::from_fn(is_visible),
-            score: state.lead(Side::First),
-            changes: ItemChangesJson::new(maze, &self.view.items.changes),
-            over: state.is_over,
-        })
-    }
-
-    fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture {
-        picture::of_game(&AgentView { state: self.seen_by(viewer), ..self.view.clone() }, notes)
-    }
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
     replay, serve, solve, tournament, train, tune, weights,
 };
-use crate::flags::{GameName, GlobalFlags};
+use crate::console::GlobalFlags;
+use crate::flags::GameName;
 
 /// An engine and bot workshop for grid games.
 #[derive(Debug, Parser)]

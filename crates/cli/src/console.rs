@@ -7,15 +7,30 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde_json::Value;
+use serde::Serialize;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result, StopSignal};
 use tetrarch_files as files;
 
-use crate::flags::GlobalFlags;
-
 /// The status by which shells know that Ctrl-C ended a program.
 pub(crate) const INTERRUPTED: u8 = 130;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct GlobalFlags {
+    /// Print JSON Lines, and nothing else, on standard output
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+
+    /// The instruction set to compute with: auto, avx512, avx2 or portable
+    #[arg(long, global = true, help_heading = "Global options")]
+    #[arg(env = "TETRARCH_KERNEL", default_value = "auto", value_name = "NAME")]
+    pub kernel: InstructionSet,
+
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, global = true, help_heading = "Global options")]
+    #[arg(default_value = "auto", value_name = "WHEN")]
+    pub color: clap::ColorChoice,
+}
 
 pub(crate) struct Console {
     pub json: bool,
@@ -85,9 +100,18 @@ impl Console {
     }
 
     /// One result, in the form that was asked for.
-    pub fn report(&self, json: &Value, text: impl Display) -> Result<()> {
-        if self.json { self.print(format_args!("{json}\n")) } else { self.say(text) }
+    pub fn report(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
+        if self.json { self.print(json_line(json)) } else { self.say(text) }
     }
+}
+
+pub(crate) fn json_line(json: &impl Serialize) -> String {
+    serde_json::to_string(json).expect("our structs have only strings for keys") + "\n"
+}
+
+/// A line on standard error that may hold other people's text.
+pub(crate) fn notify(text: &str) {
+    note(tetrarch_report::sanitize(text));
 }
 
 /// Makes a write past the system's limit on a file's size an error like any other, and not our end.

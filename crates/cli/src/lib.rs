@@ -7,14 +7,14 @@
 //! assert_eq!(status, 2);
 //! ```
 
+use crate::console::GlobalFlags;
 mod arguments;
 mod board;
 mod commands;
 mod console;
+mod dispatch;
 mod flags;
-mod game_entry;
-mod games;
-mod input_files;
+mod help;
 mod panics;
 mod picture;
 mod printing;
@@ -23,16 +23,12 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
-use commands::tournament::TournamentSupport;
 use console::Console;
-use flags::GlobalFlags;
+pub use tetrarch_app::GameEntry;
 use tetrarch_core::{Error, Result};
 use tetrarch_files as files;
-
-pub use game_entry::GameEntry;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -54,24 +50,14 @@ pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsStrin
     })
 }
 
-/// Help offers only the games for which a command works. The others are refused with a reason.
-fn game_names(games: &[GameEntry], command: &str) -> PossibleValuesParser {
-    let value = |game: &GameEntry| {
-        PossibleValue::new(game.name).hide(game.missing_commands().contains(&command))
-    };
-    PossibleValuesParser::new(games.iter().map(value))
-}
-
 fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
-    let own_commands = || games.iter().filter_map(|game| game.own_command);
+    let own_commands = || games.iter().filter_map(|game| game.profile().maps?.command);
     let interface = Arguments::command().subcommands(own_commands().map(commands::map::interface));
     let mut interface = interface.mut_subcommands(|command| {
-        let names = game_names(games, command.get_name());
-        command.mut_args(|argument| match argument.get_id().as_str() {
-            "game" => argument.value_parser(names.clone()).ignore_case(true),
+        help::fit_to_games(command, games, &words).mut_args(|argument| {
             // So that `--depth -1` is refused as a depth, and not as an unknown flag.
-            _ if argument.get_action().takes_values() => argument.allow_negative_numbers(true),
-            _ => argument,
+            let takes_values = argument.get_action().takes_values();
+            argument.allow_negative_numbers(takes_values)
         })
     });
     let matches = interface.try_get_matches_from_mut(words).map_err(usage_error)?;
@@ -91,20 +77,15 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);
         console.print(String::from_utf8_lossy(&script))?;
     } else if let Command::Serve(arguments) = &arguments.command {
-        let games = games.iter().map(|game| (game.page_game)()).collect();
         commands::serve::run(games, arguments, &console)?;
     } else if let Command::Tournament(arguments) = &arguments.command {
-        let games = Vec::from_iter(games.iter().map(|game| TournamentSupport {
-            name: game.name,
-            configure: game.tournament_game,
-            page_game: game.page_game,
-        }));
-        commands::tournament::run(&games, arguments, &console)?;
-    } else if let Some((_, given)) = matches.subcommand()
+        commands::tournament::run(games, arguments, &console)?;
+    } else if let Some((command, given)) = matches.subcommand()
         && let Some(name) = given.get_one::<String>("game")
-        && let Some(game) = games.iter().find(|game| game.name.eq_ignore_ascii_case(name))
     {
-        game.run(&arguments.command, &console)?;
+        let game = tetrarch_app::find_game(games, name)?;
+        dispatch::check_is_offered(game, command)?;
+        dispatch::run(game, &arguments.command, &console)?;
     }
     Ok(if console.was_interrupted() { console::INTERRUPTED } else { SUCCESS })
 }

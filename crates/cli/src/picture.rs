@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use anstyle::{Ansi256Color, Style};
-use tetrarch_core::{Ink, Picture, Result, Tile};
+use tetrarch_core::{Picture, Result, Tile, TileStyle};
 use tetrarch_report::sanitize;
 
 use crate::console::Console;
@@ -16,26 +16,26 @@ const WALLS: [Ansi256Color; 2] = [Ansi256Color(52), Ansi256Color(18)];
 const PIECES: [Ansi256Color; 2] = [Ansi256Color(196), Ansi256Color(33)];
 const NOTES: [Ansi256Color; 2] = [Ansi256Color(210), Ansi256Color(117)];
 
-fn style(ink: Ink) -> Style {
-    let (ink, ground) = match ink {
-        Ink::Wall(side) => (WALLS[side.index()], WALLS[side.index()]),
-        Ink::Piece(side) => (WHITE, PIECES[side.index()]),
-        Ink::Raider(side) => (PIECES[side.index()], YELLOW),
-        Ink::Exposed(side) => (PIECES[side.index()], WHITE),
-        Ink::Note(side) => (NOTES[side.index()], FLOOR),
+fn colours(style: TileStyle) -> Style {
+    let (foreground, background) = match style {
+        TileStyle::Wall(side) => (WALLS[side.index()], WALLS[side.index()]),
+        TileStyle::Piece(side) => (WHITE, PIECES[side.index()]),
+        TileStyle::Raider(side) => (PIECES[side.index()], YELLOW),
+        TileStyle::Exposed(side) => (PIECES[side.index()], WHITE),
+        TileStyle::Note(side) => (NOTES[side.index()], FLOOR),
         _ => (ITEM, FLOOR),
     };
-    Style::new().fg_color(Some(ink.into())).bg_color(Some(ground.into()))
+    Style::new().fg_color(Some(foreground.into())).bg_color(Some(background.into()))
 }
 
 pub(crate) fn draw(picture: &Picture, console: &Console) -> String {
     let run = |tiles: &[Tile]| {
         let text = String::from_iter(tiles.iter().flat_map(|it| it.text));
-        let style = style(tiles[0].ink);
+        let style = colours(tiles[0].style);
         if console.has_colour() && !console.json { format!("{style}{text}{style:#}") } else { text }
     };
     let rows =
-        picture.rows.iter().map(|row| row.chunk_by(|a, b| a.ink == b.ink).map(run).collect());
+        picture.rows.iter().map(|row| row.chunk_by(|a, b| a.style == b.style).map(run).collect());
     let captions = picture.captions.iter().map(|caption| sanitize(caption));
     rows.chain(captions).collect::<Vec<String>>().join("\n")
 }

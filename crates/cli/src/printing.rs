@@ -1,12 +1,12 @@
 //! Numbers and moves as the commands print them.
 
-use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
-use serde_json::{Value, json};
-use tetrarch_core::{Certainty, Choice, Notes};
-use tetrarch_report::sanitize;
+use serde::Serialize;
+use serde_json::Value;
+use tetrarch_core::{Certainty, Choice, Notes, Score};
+use tetrarch_report::{CertaintyJson, sanitize};
 
 use crate::console;
 
@@ -14,15 +14,6 @@ use crate::console;
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let started = Instant::now();
     (work(), started.elapsed())
-}
-
-pub(crate) fn names<M: Display>(moves: &[M]) -> Vec<String> {
-    moves.iter().map(ToString::to_string).collect()
-}
-
-/// Such as `1 game` or `1,200 games`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// Tells the user what should be known before play begins, and returns that.
@@ -88,23 +79,34 @@ pub(crate) fn effort(nodes: u64, time: Duration) -> String {
 }
 
 /// A line for a progress bar.
-pub(crate) fn thinking<M: Display>(choice: &Choice<M>) -> String {
-    let Choice { depth, score, certainty, line, .. } = choice;
-    format!("depth {depth}  {score}, {certainty}  {}", names(line).join(" "))
+pub(crate) fn thinking(Choice { depth, score, certainty, line, .. }: &Choice<String>) -> String {
+    format!("depth {depth}  {score}, {certainty}  {}", line.join(" "))
 }
 
 /// The fields that every search prints.
-pub(crate) fn choice_json<M: Display>(choice: &Choice<M>, time: Duration) -> Value {
-    let line = names(&choice.line);
-    json!({
-        "move": line.first(),
-        "score": Value::from(choice.score),
-        "exact": choice.certainty.is_exact(),
-        "certainty": choice.certainty.name(),
-        "confidence": choice.certainty.confidence(),
-        "depth": choice.depth,
-        "nodes": choice.nodes,
-        "seconds": time.as_secs_f64(),
-        "pv": line,
-    })
+#[derive(Serialize)]
+pub(crate) struct ChoiceJson<'a> {
+    r#move: Option<&'a String>,
+    pub score: Option<Score>,
+    #[serde(flatten)]
+    pub certainty: CertaintyJson,
+    depth: u8,
+    nodes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    pv: &'a [String],
+}
+
+impl<'a> ChoiceJson<'a> {
+    pub fn new(choice: &'a Choice<String>, time: Option<Duration>) -> Self {
+        Self {
+            r#move: choice.line.first(),
+            score: Some(choice.score),
+            certainty: Some(choice.certainty).into(),
+            depth: choice.depth,
+            nodes: choice.nodes,
+            seconds: time.map(|time| time.as_secs_f64()),
+            pv: &choice.line,
+        }
+    }
 }

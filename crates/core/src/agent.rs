@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{Action, Clock, Evaluation, Limit, Observation, Random, Seat, Seed, Side, StopSignal};
@@ -48,7 +49,7 @@ pub struct Briefing<'a> {
 }
 
 /// Why a player did not play on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Reason {
     /// It gave up, which is no fault.
@@ -63,10 +64,12 @@ pub enum Reason {
     Illegal,
     /// It took too much memory.
     Memory,
+    /// A file says that it forfeited, and no more.
+    Unspecified,
 }
 
 impl Reason {
-    /// Every reason.
+    /// Every reason that a referee can give.
     pub const ALL: [Self; 6] =
         [Self::Resigned, Self::Start, Self::Crash, Self::Time, Self::Illegal, Self::Memory];
 
@@ -79,6 +82,7 @@ impl Reason {
             Self::Time => "time",
             Self::Illegal => "illegal",
             Self::Memory => "memory",
+            Self::Unspecified => "forfeit",
         }
     }
 
@@ -89,7 +93,7 @@ impl Reason {
 }
 
 /// The loss of a game other than by its rules.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forfeit {
     /// The kind.
     pub reason: Reason,
@@ -98,7 +102,7 @@ pub struct Forfeit {
 }
 
 /// What a player in another process leaves from a game.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerLog {
     /// The CPU time of its processes, where the system tells.
     pub cpu: Option<Duration>,

@@ -1,18 +1,17 @@
 //! Any [`Game`] behind the [`Referee`] interface.
 
-use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::game::make_player;
+use crate::history_state::action_of;
 use crate::{
-    Action, Agent, Choice, Error, Evaluation, Forfeit, Game, History, Observation, OpenGame,
-    Outcome, Parameter, Player, PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request,
-    Resources, Result, Rulebook, Seat, Seed, Setup, Setups, Side, StopSignal, Turn, Variant,
-    quoted, text,
+    Action, Agent, Choice, Error, Evaluation, Forfeit, Game, History, Observation, Parameter,
+    Player, PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request, Resources, Result,
+    Rulebook, Seed, Setup, Setups, Side, StopSignal, Turn, Variant, quoted, text,
 };
 
 /// The length of an opening in a variant that lists none.
@@ -184,7 +183,7 @@ impl<G: Game> Rulebook for Alternating<G> {
         let player = G::player(spec, resources)?;
         Ok(match spec.name() {
             "random" => Box::new(RandomAgent::default()),
-            _ => Box::new(Seated::<G>(player)),
+            _ => Box::new(PlayerAgent::<G>(player)),
         })
     }
 
@@ -216,79 +215,9 @@ impl<G: Game> Setup for Opening<G> {
     }
 }
 
-impl<G: Game> Referee for History<G> {
-    fn seats_to_act(&self) -> &'static [Seat] {
-        let count = usize::from(!self.legal_moves().is_empty() && self.moves().len() < G::MOVE_CAP);
-        &[Seat(0), Seat(1)][self.mover().index()..][..count]
-    }
+struct PlayerAgent<G: Game>(Box<dyn Player<G>>);
 
-    fn observe(&mut self, _: Seat) -> &dyn Observation {
-        self
-    }
-
-    fn apply(&mut self, actions: &[Action]) {
-        self.play(self.legal_moves()[usize::from(actions[0].0)]);
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        G::outcome(self.position()).or((self.moves().len() >= G::MOVE_CAP).then_some(Outcome::DRAW))
-    }
-
-    fn position(&self) -> String {
-        self.position().to_string()
-    }
-}
-
-fn action_of<G: Game>(history: &History<G>, step: G::Move) -> Option<Action> {
-    history.legal_moves().iter().position(|&legal| legal == step).map(|index| Action(index as u16))
-}
-
-impl<G: Game> Observation for History<G> {
-    fn action_count(&self) -> usize {
-        self.legal_moves().len()
-    }
-
-    fn action_name(&self, action: Action) -> String {
-        self.legal_moves()[usize::from(action.0)].to_string()
-    }
-
-    fn parse_action(&self, text: &str) -> Result<Action> {
-        let step = G::parse_legal_move(self.position(), text)?;
-        Ok(action_of(self, step).expect("a legal move is in the list"))
-    }
-
-    fn automatic_action(&self) -> Option<Action> {
-        self.must_pass().then_some(Action(0))
-    }
-
-    fn to_json(&self) -> Value {
-        json!({
-            "position": self.position().to_string(),
-            "start": self.start().to_string(),
-            "moves": self.moves().iter().map(ToString::to_string).collect::<Vec<_>>(),
-        })
-    }
-
-    fn open_game(&self) -> Option<OpenGame> {
-        let moves = self.moves().iter().enumerate();
-        Some(OpenGame {
-            start: self.unusual_start(),
-            moves: moves.map(|(ply, step)| (self.mover_at(ply), step.to_string())).collect(),
-            position: self.position().to_string(),
-        })
-    }
-}
-
-impl<G: Game> History<G> {
-    /// The game behind an observation, which must be one of `G`.
-    pub fn of(observation: &dyn Observation) -> &Self {
-        (observation as &dyn Any).downcast_ref().expect("one rulebook made both")
-    }
-}
-
-struct Seated<G: Game>(Box<dyn Player<G>>);
-
-impl<G: Game> Agent for Seated<G> {
+impl<G: Game> Agent for PlayerAgent<G> {
     fn fingerprint(&self) -> String {
         self.0.fingerprint()
     }

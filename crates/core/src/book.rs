@@ -1,9 +1,9 @@
 //! Games whose engine builds its own opening book.
 
-use crate::{Game, Resources, Result, StopSignal};
+use crate::{Game, Observation, Resources, Result, StopSignal};
 
 /// A book as it grows. Positions are added, and then searched together.
-pub trait BookMaker<G: Game> {
+pub trait BookMaker {
     /// The positions that it holds.
     fn positions(&self) -> usize;
 
@@ -11,7 +11,7 @@ pub trait BookMaker<G: Game> {
     fn depth(&self) -> u8;
 
     /// Adds a position, unless it is known or too near the end. Returns whether it did.
-    fn add(&mut self, position: &G::Position) -> bool;
+    fn add(&mut self, position: &dyn Observation) -> bool;
 
     /// Adds at most `count` of the positions that good play is likeliest to reach. Returns how many.
     fn extend(&mut self, count: usize) -> usize;
@@ -34,5 +34,5 @@ pub trait Booked: Game {
         file: Option<&[u8]>,
         depth: Option<u8>,
         resources: &Resources,
-    ) -> Result<Box<dyn BookMaker<Self>>>;
+    ) -> Result<Box<dyn BookMaker>>;
 }

@@ -4,37 +4,9 @@ use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
 use crate::{
-    Error, Maker, Parameter, Player, PlayerSpec, Protocol, RandomPlayer, Resources, Result, Roster,
-    Scale, Score, StopSignal, quoted,
+    Diagram, Error, Maker, Parameter, Player, PlayerSpec, Protocol, RandomPlayer, Resources,
+    Result, Roster, Scale, Score, Side, StopSignal, quoted,
 };
-
-/// One of the two sides.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// The side that moves first from the standard start.
-    First,
-    /// The other side.
-    Second,
-}
-
-impl Side {
-    /// Both sides, in the order of [`index`](Self::index).
-    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
-
-    /// The opposing side.
-    #[must_use]
-    pub const fn other(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
-    }
-
-    /// 0 or 1, for arrays with an element for each side.
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-}
 
 /// How a game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,24 +33,6 @@ impl Outcome {
     pub fn score_for(self, side: Side) -> Score {
         if side == Side::First { self.score } else { -self.score }
     }
-}
-
-/// One square of a [`Diagram`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Cell {
-    /// Whose piece stands here.
-    pub piece: Option<Side>,
-    /// Whether the side to move may play here.
-    pub playable: bool,
-    /// Whether the last move ended here.
-    pub last_move: bool,
-}
-
-/// A board for an interface to draw. Columns are lettered from the left.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Diagram {
-    /// The rows from the top, each with its number.
-    pub rows: Vec<(u8, Vec<Cell>)>,
 }
 
 /// What a game calls a side.

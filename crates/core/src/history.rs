@@ -11,6 +11,7 @@ pub struct History<G: Game> {
     moves: Vec<G::Move>,
     position: G::Position,
     legal: Vec<G::Move>,
+    pub(crate) is_capped: bool,
 }
 
 impl<G: Game> Default for History<G> {
@@ -29,7 +30,13 @@ impl<G: Game> Clone for History<G> {
         };
         let start = self.start.clone();
         let position = self.position.clone();
-        Self { start, moves: roomy(&self.moves), position, legal: roomy(&self.legal) }
+        Self {
+            start,
+            moves: roomy(&self.moves),
+            position,
+            legal: roomy(&self.legal),
+            is_capped: self.is_capped,
+        }
     }
 }
 
@@ -37,7 +44,13 @@ impl<G: Game> History<G> {
     /// The game after some legal moves, passes included.
     pub fn new(start: G::Position, moves: &[G::Move]) -> Self {
         let position = moves.iter().fold(start.clone(), |at, &step| G::play(&at, step));
-        Self { start, moves: moves.to_vec(), legal: G::legal_moves(&position), position }
+        Self {
+            start,
+            moves: moves.to_vec(),
+            legal: G::legal_moves(&position),
+            position,
+            is_capped: true,
+        }
     }
 
     /// The game after a list of moves, in which forced passes may be left out.
@@ -77,6 +90,11 @@ impl<G: Game> History<G> {
         if ply.is_multiple_of(2) { opener } else { opener.other() }
     }
 
+    /// The number of moves at which a referee calls the game a draw.
+    pub(crate) fn move_cap(&self) -> usize {
+        if self.is_capped { G::MOVE_CAP } else { usize::MAX }
+    }
+
     /// The legal moves now.
     pub fn legal_moves(&self) -> &[G::Move] {
         &self.legal
@@ -110,6 +128,7 @@ impl<G: Game> History<G> {
 
     /// Takes back all but the first `plies` moves.
     pub fn truncate(&mut self, plies: usize) {
-        *self = Self::new(self.start.clone(), &self.moves[..plies.min(self.moves.len())]);
+        let kept = &self.moves[..plies.min(self.moves.len())];
+        *self = Self { is_capped: self.is_capped, ..Self::new(self.start.clone(), kept) };
     }
 }

@@ -6,82 +6,11 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::{
-    Error, Notes, RecordedMove, Resources, Result, Rulebook, Seat, Seed, Setup, Side, Staged,
-    StopSignal,
+    Error, GameRecord, GameState, Picture, Resources, Result, Rulebook, Seed, Setup, StopSignal,
 };
 
-/// What a [`Tile`] shows, which decides its colour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ink {
-    /// Floor, or a label.
-    Plain,
-    /// A wall of that side.
-    Wall(Side),
-    /// Something to collect.
-    Item,
-    /// A piece.
-    Piece(Side),
-    /// A piece on the other side's ground.
-    Raider(Side),
-    /// A piece that can be taken.
-    Exposed(Side),
-    /// What that side's player has drawn.
-    Note(Side),
-}
-
-/// One cell of a [`Picture`], two characters wide.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Tile {
-    /// Enough to tell what it is without colour.
-    pub text: [char; 2],
-    /// What it is.
-    pub ink: Ink,
-}
-
-/// A map for a terminal to draw.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Picture {
-    /// The rows from the top.
-    pub rows: Vec<Vec<Tile>>,
-    /// Lines to put beneath.
-    pub captions: Vec<String>,
-}
-
-/// A game in progress that can be shown.
-pub trait Spectacle: Staged + Sync {
-    /// A game that goes on from here by itself.
-    fn duplicate(&self) -> Box<dyn Spectacle>;
-
-    /// What its trace says of the set-up.
-    fn header(&self) -> Value;
-
-    /// What its trace says of the last turn.
-    fn last_turn(&self) -> Value;
-
-    /// The lines of its trace, given the header and every turn so far.
-    fn trace(&self, header: Value, turns: Vec<Value>) -> Vec<Value> {
-        std::iter::once(header).chain(turns).collect()
-    }
-
-    /// What `viewer` may see, or with none everything, and what a seat has noted.
-    fn picture(&self, viewer: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture;
-}
-
-/// A game from a file, not yet checked against the rules.
-pub struct Record {
-    /// The game before its first move.
-    pub game: Box<dyn Spectacle>,
-    /// The actions. Those of a simultaneous turn are in the order of their seats.
-    pub moves: Vec<RecordedMove>,
-    /// The players' names, if the file has them.
-    pub players: Option<[String; 2]>,
-    /// Whether the format ends a forfeited game with its illegal action.
-    pub may_end_illegally: bool,
-}
-
 /// The games of a file. One that is damaged loses no other.
-pub type Records = Box<dyn Iterator<Item = Result<Record>>>;
+pub type Records = Box<dyn Iterator<Item = Result<GameRecord>>>;
 
 /// A named piece of fixed work, which returns its count of nodes.
 pub type BenchPart<'a> = (&'static str, Box<dyn FnMut() -> u64 + 'a>);
@@ -108,48 +37,70 @@ pub struct ContestTemplate {
     pub hook: &'static str,
 }
 
-/// A game that is played on maps.
-pub trait MapGame: Rulebook + Default {
+/// A game that is played on maps. Only its name, [`configured`](Self::configured) and
+/// [`new_state`](Self::new_state) are required.
+pub trait MapGame: Rulebook + Default + 'static {
     /// Its name on the command line.
     const NAME: &'static str;
-    /// The command that draws its maps, if it has one.
-    const MAP_COMMAND: Option<MapCommand>;
-    /// What `new-bot` writes for its contest.
-    const TEMPLATE: ContestTemplate;
-    /// The actions for the keys up, down, right, left and space, and then any others. Each also
-    /// goes by its initial.
-    const STEERING: &'static [&'static str];
+    /// The names of its sets of rules, the default first.
+    const RULES: &'static [&'static str] = &["standard"];
+    /// The moves after which a game ends by default, if users can choose that.
+    const MOVE_LIMIT: Option<u32> = None;
     /// Whether a side has more than one seat.
-    const HAS_TEAMS: bool;
-    /// The time for which a turn is shown to someone who watches.
-    const PACE: Duration;
-    /// How to read its pictures.
-    const LEGEND: &'static str;
-    /// Its rules, in a few sentences.
-    const GUIDE: &'static [&'static str];
-    /// The built-in players that the page offers, the strongest first.
-    const OPPONENTS: &'static [&'static str];
-    /// The highest `level` of `best`, or 0 if it has no levels.
-    const LEVELS: u8;
+    const HAS_TEAMS: bool = false;
+    /// Whether the text of a position is the whole game, so that play can start from it.
+    const HAS_POSITIONS: bool = false;
+    /// Whether it has a [`bench`](Self::bench).
+    const HAS_BENCHMARK: bool = false;
     /// The names of its built-in maps.
-    const MAPS: &'static [&'static str];
+    const MAPS: &'static [&'static str] = &[];
+    /// What names a map, as words for help.
+    const MAP_HELP: &'static str = "a map's name";
+    /// The command that draws its maps, if it has one.
+    const MAP_COMMAND: Option<MapCommand> = None;
+    /// What `new-bot` writes for its contest, if it has one.
+    const TEMPLATE: Option<ContestTemplate> = None;
+    /// The actions for the keys up, down, right, left and space, and then any others. Each also
+    /// goes by its initial. With none, a person types the name of each action.
+    const STEERING: &'static [&'static str] = &[];
+    /// The time for which a turn is shown to someone who watches.
+    const PACE: Duration = Duration::from_millis(250);
+    /// How to read its pictures.
+    const LEGEND: &'static str = "";
+    /// Its rules, in a few sentences.
+    const GUIDE: &'static [&'static str] = &[];
+    /// The built-in players that the page offers, the strongest first.
+    const OPPONENTS: &'static [&'static str] = &["best", "random"];
+    /// The highest `level` of `best`, or 0 if it has no levels.
+    const LEVELS: u8 = 0;
 
     /// The game under the rules of that name, and with that many moves at most.
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self>;
 
+    /// The game that [`Setup::start`] gives for the set-up of that text.
+    fn new_state(&self, setup: &str, seed: Seed) -> Result<Box<dyn GameState>>;
+
+    /// The game from where `turns` lead. `start` is a position, or a set-up's text.
+    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn GameState>> {
+        let mut state = self.new_state(start, Seed::default())?;
+        state.play_text(turns)?;
+        Ok(state)
+    }
+
     /// The map that a user names: a file, or a name of the game's own.
-    fn map(&self, name: &str) -> Result<Arc<dyn Setup>>;
+    fn map(&self, name: &str) -> Result<Arc<dyn Setup>> {
+        self.parse_setup(name)
+    }
 
     /// The map for a single game whose players name none.
     fn any_map(&self, _seed: Seed) -> Result<Arc<dyn Setup>> {
         self.parse_setup("")
     }
 
-    /// The game that [`Setup::start`] gives for the set-up of that text.
-    fn spectacle(&self, setup: &str, seed: Seed) -> Result<Box<dyn Spectacle>>;
-
     /// Reads a trace, or a record of the game's contest. `rules` overrides the file's own.
-    fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records>;
+    fn read_records(_bytes: &[u8], _rules: Option<&str>) -> Result<Records> {
+        Err(Error::input(format!("is no database, and {} has no other records", Self::NAME)))
+    }
 
     /// Runs a contest's bot in this process, on standard input and output. The hidden command
     /// `host GAME` calls it, so that a [`Hosting`](crate::Hosting) can name our own program.
@@ -159,8 +110,10 @@ pub trait MapGame: Rulebook + Default {
 
     /// The work of `bench` for that player. Its counts are the same on every CPU.
     fn bench<'a>(
-        player: &crate::PlayerSpec,
-        resources: &Resources,
-        stop: &'a StopSignal,
-    ) -> Result<Vec<BenchPart<'a>>>;
+        _player: &crate::PlayerSpec,
+        _resources: &Resources,
+        _stop: &'a StopSignal,
+    ) -> Result<Vec<BenchPart<'a>>> {
+        Err(Error::input(format!("{} has no benchmark", Self::NAME)))
+    }
 }

@@ -95,6 +95,17 @@ pub struct Choice<M> {
 }
 
 impl<M: Display> Choice<M> {
+    /// The same with the names of its moves.
+    pub fn named(&self) -> Choice<String> {
+        Choice {
+            line: self.line.iter().map(ToString::to_string).collect(),
+            score: self.score,
+            certainty: self.certainty,
+            depth: self.depth,
+            nodes: self.nodes,
+        }
+    }
+
     /// The answer as notes on its move.
     pub fn notes(&self) -> Notes {
         let mut notes = Notes::new();

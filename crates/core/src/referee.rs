@@ -6,18 +6,24 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Agent, Hosting, Options, Outcome, Parameter, PlayerSpec, Protocol, Resources, Result, Seed,
-    Side,
+    Agent, Error, Hosting, Options, Outcome, Parameter, PlayerSpec, Protocol, Resources, Result,
+    Seed, Side, quoted,
 };
 
 /// A place from which one agent acts. The even seats are the first side's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seat(pub u8);
 
 impl Seat {
+    /// A side's first seat, which in most games is its only one.
+    pub const fn of(side: Side) -> Self {
+        Self(side as u8)
+    }
+
     /// The side that this seat plays for.
     pub const fn side(self) -> Side {
         Side::BOTH[self.0 as usize % 2]
@@ -50,6 +56,21 @@ pub trait Observation: Any {
     /// Reads an action. The error says why it is not legal.
     fn parse_action(&self, text: &str) -> Result<Action>;
 
+    /// The same for a person, who must name one of the listed actions. A referee may let a
+    /// bot's nonsense pass, as its contest did.
+    fn parse_listed_action(&self, text: &str) -> Result<Action> {
+        let action = self.parse_action(text)?;
+        if usize::from(action.0) >= self.action_count() {
+            return Err(Error::input(format!("{} is no action", quoted(text))));
+        }
+        Ok(action)
+    }
+
+    /// The names of the legal actions.
+    fn action_names(&self) -> Vec<String> {
+        (0..self.action_count() as u16).map(|index| self.action_name(Action(index))).collect()
+    }
+
     /// The action that is taken without asking, such as a forced pass.
     fn automatic_action(&self) -> Option<Action> {
         None
@@ -57,6 +78,11 @@ pub trait Observation: Any {
 
     /// What a bot is sent. [`Rulebook::parse_observation`] reads it back.
     fn to_json(&self) -> Value;
+
+    /// The text of the position, in a game on a map that hides nothing.
+    fn whole_position(&self) -> Option<String> {
+        None
+    }
 
     /// The whole game so far, if it is of the shape that UGI, NBoard and GTP can express.
     fn open_game(&self) -> Option<OpenGame> {
@@ -117,7 +143,7 @@ pub enum Setups {
 }
 
 /// A game under one set of rules.
-pub trait Rulebook: Sync {
+pub trait Rulebook: Send + Sync {
     /// The game's name on the command line.
     fn game(&self) -> &'static str;
 

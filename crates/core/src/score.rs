@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// A value for the side to move, in hundredths of the game's unit (a disc in Othello), or a
 /// forced win or loss with its distance.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +87,11 @@ impl Score {
         Self((units * 100.0) as i32)
     }
 
+    /// The nearest score to a number of units.
+    pub fn rounded(units: f64) -> Self {
+        Self((units * 100.0).round() as i32)
+    }
+
     /// The score in hundredths of a unit.
     pub const fn hundredths(self) -> i32 {
         self.0
@@ -105,6 +112,18 @@ impl From<Score> for serde_json::Value {
     /// In units. A whole score is a JSON integer.
     fn from(score: Score) -> Self {
         score.whole_units().map_or_else(|| score.units().into(), Self::from)
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::Value::from(*self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Score {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer).map(Self::rounded)
     }
 }
 

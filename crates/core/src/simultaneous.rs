@@ -1,6 +1,6 @@
 //! Games in which both sides choose at once and see everything.
 
-use crate::{Limit, MapGame, Observation, Resources, Result, Spectacle, StopSignal};
+use crate::{Limit, Observation, Resources, Result, StopSignal};
 
 /// Optimal play in one position. Values run from 0 for a loss to 1 for a win.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,11 +25,8 @@ pub struct Solution {
     pub nodes: u64,
 }
 
-/// A game whose positions can be set up, evaluated and solved.
-pub trait Simultaneous: MapGame {
-    /// A new game from where `turns` lead. `start` is a position, or a set-up's text.
-    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn Spectacle>>;
-
+/// A game whose positions can be solved.
+pub trait Simultaneous {
     /// Solves a position, which may be over.
     fn solve(
         observation: &dyn Observation,

@@ -1,6 +1,7 @@
-//! Users' text, however it was saved.
+//! Reading users' text, however it was saved, and counts for messages.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use thousands::Separable;
 
 /// Decodes text in the encoding that its byte-order mark declares, or else in the likeliest one.
 /// Every kind of line end becomes `\n`.
@@ -21,6 +22,16 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(text.lines().map(str::trim));
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']))
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    count.separate_with_commas()
+}
+
+/// Such as `1 game` or `1,200 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -2,16 +2,14 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, Hosting, Limit, MapCommand, MapGame, Observation,
+    Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, Limit, MapGame, Observation,
     Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
-    Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, Spectacle, StopSignal,
-    quoted,
+    Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, StopSignal, quoted,
 };
 use tetrarch_files as files;
 use tetrarch_nn::{Learner, Trainable, TrainingPlan};
@@ -178,15 +176,16 @@ impl Rulebook for Fruitbots {
 
 impl MapGame for Fruitbots {
     const NAME: &'static str = "fruit";
-    const MAP_COMMAND: Option<MapCommand> = None;
-    const TEMPLATE: ContestTemplate = ContestTemplate {
+    const RULES: &'static [&'static str] = &["kit", "server"];
+    const HAS_POSITIONS: bool = true;
+    const HAS_BENCHMARK: bool = true;
+    const MAP_HELP: &'static str = "a board's number or file";
+    const TEMPLATE: Option<ContestTemplate> = Some(ContestTemplate {
         file: "mybot.js",
         source: include_str!("../template/mybot.js"),
         hook: "make_move",
-    };
+    });
     const STEERING: &'static [&'static str] = &["north", "south", "east", "west", "take", "pass"];
-    const HAS_TEAMS: bool = false;
-    const PACE: Duration = Duration::from_millis(250);
     const LEGEND: &'static str = picture::LEGEND;
     const GUIDE: &'static [&'static str] = &[
         "Each turn both players choose at once: a step, taking the fruit on their square, or a pass.",
@@ -196,14 +195,9 @@ impl MapGame for Fruitbots {
     ];
     const OPPONENTS: &'static [&'static str] = &["best", "paranoid", "nearest", "random"];
     const LEVELS: u8 = TOP_LEVEL;
-    const MAPS: &'static [&'static str] = &[];
 
-    fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
-        if move_limit.is_some() {
-            return Err(Error::input("--move-limit does not apply to fruit"));
-        }
-        let rules =
-            rules.map(FruitRules::named).transpose().map_err(|error| error.at("--rules"))?;
+    fn configured(rules: Option<&str>, _: Option<u32>) -> Result<Self> {
+        let rules = rules.map(FruitRules::named).transpose()?;
         Ok(Self { rules: rules.unwrap_or_default() })
     }
 
@@ -224,8 +218,24 @@ impl MapGame for Fruitbots {
         Ok(self.random_setup(seed))
     }
 
-    fn spectacle(&self, setup: &str, _: Seed) -> Result<Box<dyn Spectacle>> {
+    fn new_state(&self, setup: &str, _: Seed) -> Result<Box<dyn GameState>> {
         Ok(Box::new(FruitReferee::new(self.setup(parse_start(setup)?).game_start)))
+    }
+
+    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn GameState>> {
+        let (_, mut position) = parse_start(start)?;
+        for (number, steps) in (1..).zip(notation::parse_turns(turns)?) {
+            if position.verdict().is_some() {
+                return Err(Error::input(format!("turn {number}: the game is already over")));
+            }
+            position.play(steps);
+        }
+        Ok(Box::new(FruitReferee::new(GameStart {
+            number: None,
+            position,
+            rules: self.rules,
+            stall_limit: None,
+        })))
     }
 
     fn read_records(bytes: &[u8], rules: Option<&str>) -> Result<Records> {
@@ -246,22 +256,6 @@ impl MapGame for Fruitbots {
 }
 
 impl Simultaneous for Fruitbots {
-    fn after(&self, start: &str, turns: &str) -> Result<Box<dyn Spectacle>> {
-        let (_, mut position) = parse_start(start)?;
-        for (number, steps) in (1..).zip(notation::parse_turns(turns)?) {
-            if position.verdict().is_some() {
-                return Err(Error::input(format!("turn {number}: the game is already over")));
-            }
-            position.play(steps);
-        }
-        Ok(Box::new(FruitReferee::new(GameStart {
-            number: None,
-            position,
-            rules: self.rules,
-            stall_limit: None,
-        })))
-    }
-
     fn solve(
         observation: &dyn Observation,
         limit: Limit,

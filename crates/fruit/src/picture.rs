@@ -1,7 +1,7 @@
 //! A position for the terminal.
 
 use serde_json::Value;
-use tetrarch_core::{Ink, Notes, Picture, Seat, Side, Tile};
+use tetrarch_core::{Notes, Picture, Seat, Side, Tile, TileStyle};
 
 use crate::action::FruitAction;
 use crate::board::Coord;
@@ -22,17 +22,17 @@ pub(crate) fn of_position(position: &FruitPosition, notes: Option<(Seat, &Notes)
     let tile = |square: Coord| {
         let fruit = board.fruit_at(square, position.left);
         let planner = route.filter(|(_, route)| route.contains(&Value::from(square.pair())));
-        let (mark, ink) = match (position.squares.map(|own| own == square), fruit, planner) {
-            ([true, true], ..) => ('@', Ink::Raider(Side::First)),
-            ([true, _], ..) => ('A', Ink::Piece(Side::First)),
-            ([_, true], ..) => ('B', Ink::Piece(Side::Second)),
-            (_, None, _) => return Tile { text: [' ', '.'], ink: Ink::Plain },
-            (_, _, Some((side, _))) => ('+', Ink::Note(side)),
-            (_, Some(fruit), _) if live >> fruit & 1 == 0 => ('-', Ink::Plain),
-            _ => (' ', Ink::Item),
+        let (mark, style) = match (position.squares.map(|own| own == square), fruit, planner) {
+            ([true, true], ..) => ('@', TileStyle::Raider(Side::First)),
+            ([true, _], ..) => ('A', TileStyle::Piece(Side::First)),
+            ([_, true], ..) => ('B', TileStyle::Piece(Side::Second)),
+            (_, None, _) => return Tile { text: [' ', '.'], style: TileStyle::Plain },
+            (_, _, Some((side, _))) => ('+', TileStyle::Note(side)),
+            (_, Some(fruit), _) if live >> fruit & 1 == 0 => ('-', TileStyle::Plain),
+            _ => (' ', TileStyle::Item),
         };
         let digit = |fruit: usize| [mark, char::from(b'1' + board.kinds[fruit])];
-        Tile { text: fruit.map_or([' ', mark], digit), ink }
+        Tile { text: fruit.map_or([' ', mark], digit), style }
     };
     let row = |y| (0..board.width).map(|x| tile(Coord { x, y })).collect();
     Picture { rows: (0..board.height).map(row).collect(), captions: standings(position) }

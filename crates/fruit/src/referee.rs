@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 use tetrarch_core::{
-    Action, Notes, Observation, Outcome, Picture, Referee, Score, Seat, Side, Spectacle, Staged,
+    Action, Drawing, GameState, Notes, Observation, Outcome, Referee, Score, Seat, Side,
 };
 
 use crate::action::FruitAction;
@@ -107,8 +107,8 @@ struct BoardFrameJson {
     idle: u32,
 }
 
-impl Staged for FruitReferee {
-    fn scenery(&self) -> Value {
+impl GameState for FruitReferee {
+    fn layout(&self) -> Value {
         let board = &self.position.board;
         json::to_value(&BoardLayoutJson {
             width: board.width,
@@ -118,7 +118,7 @@ impl Staged for FruitReferee {
         })
     }
 
-    fn scene(&self, _: Option<Side>) -> Value {
+    fn frame(&self, _: Option<Side>) -> Value {
         let position = &self.position;
         let board = &self.position.board;
         let live = Material::of(position).live;
@@ -138,39 +138,16 @@ impl Staged for FruitReferee {
             leaders,
         })
     }
-}
 
-#[derive(Serialize)]
-struct FruitTraceTurn {
-    #[serde(rename = "m")]
-    letters: String,
-    #[serde(rename = "p")]
-    squares: [u8; 4],
-    #[serde(rename = "a")]
-    held_by_a: Vec<FruitCount>,
-    #[serde(rename = "b")]
-    held_by_b: Vec<FruitCount>,
-}
-
-/// The fields of a trace that follow its turns.
-#[derive(Serialize)]
-struct FruitTraceEnding<'a> {
-    verdict: Option<i32>,
-    result: Option<&'a str>,
-    fruit_left: u32,
-    tags: Vec<&'static str>,
-}
-
-impl Spectacle for FruitReferee {
-    fn duplicate(&self) -> Box<dyn Spectacle> {
+    fn duplicate(&self) -> Box<dyn GameState> {
         Box::new(self.clone())
     }
 
-    fn header(&self) -> Value {
+    fn trace_header(&self) -> Value {
         json::to_value(&self.start.header())
     }
 
-    fn last_turn(&self) -> Value {
+    fn trace_turn(&self) -> Value {
         let position = &self.position;
         let [a, b] = position.squares;
         json::to_value(&FruitTraceTurn {
@@ -204,7 +181,7 @@ impl Spectacle for FruitReferee {
         vec![header]
     }
 
-    fn picture(&self, _: Option<Side>, notes: Option<(Seat, &Notes)>) -> Picture {
+    fn drawing(&self, _: Option<Side>, notes: Option<(Seat, &Notes)>) -> Drawing {
         let mut picture = picture::of_position(&self.position, notes);
         if self.has_begun {
             picture.captions.push(picture::last_turn(&self.position));
@@ -213,6 +190,27 @@ impl Spectacle for FruitReferee {
         if let Some(limit) = self.start.stall_limit.filter(|limit| 2 * idle >= *limit) {
             picture.captions.push(format!("Nothing taken for {idle} turns; {limit} end the game."));
         }
-        picture
+        Drawing::Map(picture)
     }
+}
+
+#[derive(Serialize)]
+struct FruitTraceTurn {
+    #[serde(rename = "m")]
+    letters: String,
+    #[serde(rename = "p")]
+    squares: [u8; 4],
+    #[serde(rename = "a")]
+    held_by_a: Vec<FruitCount>,
+    #[serde(rename = "b")]
+    held_by_b: Vec<FruitCount>,
+}
+
+/// The fields of a trace that follow its turns.
+#[derive(Serialize)]
+struct FruitTraceEnding<'a> {
+    verdict: Option<i32>,
+    result: Option<&'a str>,
+    fruit_left: u32,
+    tags: Vec<&'static str>,
 }

@@ -1,34 +1,37 @@
 //! Reading traces: a whole game on each line of JSON.
 
+use std::sync::Arc;
+
 use serde_json::Value;
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, text};
+use tetrarch_core::{Error, GameRecord, PlayedMove, Result, Seat, text};
 
 use crate::referee::FruitReferee;
 use crate::rules::FruitRules;
 use crate::{notation, start};
 
-fn read_game(game: &Value, rules: Option<FruitRules>) -> Result<Record> {
+fn read_game(game: &Value, rules: Option<FruitRules>) -> Result<GameRecord> {
     let start = start::from_trace(game, rules)?;
     let turns = game["turns"].as_array().ok_or_else(|| Error::input("has no list of turns"))?;
     let mut moves = Vec::new();
     for (number, turn) in (1..).zip(turns) {
         let letters = turn.as_str().or(turn["m"].as_str()).unwrap_or_default();
         let steps = notation::parse_turn(letters).map_err(|it| it.at(format!("move {number}")))?;
-        moves.extend((0..2).map(|seat| RecordedMove {
-            seat: Some(Seat(seat as u8)),
+        moves.extend((0..2).map(|seat| PlayedMove {
+            seat: Seat(seat as u8),
+            time: None,
             name: steps[seat].letter().to_owned(),
             notes: turn["notes"][seat].as_object().cloned(),
         }));
     }
-    let game = Box::new(FruitReferee::new(start));
-    Ok(Record { game, moves, players: None, may_end_illegally: false })
+    let rules = start.rules.name();
+    Ok(GameRecord::new(Arc::new(FruitReferee::new(start)), rules, moves))
 }
 
 /// A line that is damaged loses no other.
 pub(crate) fn read(
     bytes: &[u8],
     rules: Option<FruitRules>,
-) -> Box<dyn Iterator<Item = Result<Record>>> {
+) -> Box<dyn Iterator<Item = Result<GameRecord>>> {
     let text = text::decode(bytes);
     let parse = |text: &str| serde_json::from_str::<Value>(text);
     // An editor may have spread a game, or a list of them, over many lines.

@@ -53,6 +53,10 @@ impl PlayerView {
 }
 
 impl Observation for PlayerView {
+    fn whole_position(&self) -> Option<String> {
+        Some(self.position.to_string())
+    }
+
     fn action_count(&self) -> usize {
         if self.position.verdict().is_some() { 0 } else { FruitAction::LEGAL.len() }
     }

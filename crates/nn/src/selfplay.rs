@@ -1,7 +1,6 @@
 //! Sharing out the games of a round of training, so that their results do not depend on threads.
 
 use rayon::prelude::*;
-
 use tetrarch_core::StopSignal;
 
 /// One game in this many is only measured against, never fitted to.

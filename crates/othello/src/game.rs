@@ -149,7 +149,7 @@ impl Booked for Othello {
         file: Option<&[u8]>,
         depth: Option<u8>,
         resources: &Resources,
-    ) -> Result<Box<dyn BookMaker<Self>>> {
+    ) -> Result<Box<dyn BookMaker>> {
         Ok(Box::new(book::BookBuilder::new(file, depth, resources)?))
     }
 }

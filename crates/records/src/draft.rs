@@ -1,8 +1,8 @@
 //! A game as its file has it, before the rules have seen it.
 
-use tetrarch_core::{Error, Side};
+use tetrarch_core::{Details, Error, Side};
 
-use crate::{Details, Ending, Format, date};
+use crate::{FileResult, Format, date};
 
 pub(crate) struct Written {
     pub text: String,
@@ -33,7 +33,7 @@ pub(crate) struct Draft {
     pub rules: Option<String>,
     pub preamble: String,
     pub moves: Vec<Written>,
-    pub stated: Option<Ending>,
+    pub stated: Option<FileResult>,
     /// Whether the side to move resigns after the last move.
     pub resigns: bool,
     /// Whether only a finished game shows that the file did not break off.
@@ -83,7 +83,10 @@ pub(crate) fn fill(field: &mut String, text: &str) {
 
 impl Draft {
     pub fn new(format: Format) -> Self {
-        Self { details: Details { format: Some(format), ..Details::default() }, ..Self::default() }
+        Self {
+            details: Details { format: Some(format.name()), ..Details::default() },
+            ..Self::default()
+        }
     }
 
     pub fn set_date(&mut self, key: &str, text: &str) {

@@ -43,6 +43,11 @@ impl Format {
         }
     }
 
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        self.names()[0]
+    }
+
     /// The usual ending of its files' names.
     pub fn extension(self) -> &'static str {
         match self {
@@ -65,10 +70,14 @@ impl Format {
         })
     }
 
-    /// Whether tags of one are tags of the other.
-    pub(crate) fn is_akin(self, other: Self) -> bool {
-        let family = |format| if format == Self::SgfSquares { Self::Sgf } else { format };
-        family(self) == family(other)
+    /// Whether the tags of the format of that name are its own.
+    pub(crate) fn shares_tags_with(self, name: &str) -> bool {
+        match self {
+            Self::Sgf | Self::SgfSquares => {
+                name == Self::Sgf.name() || name == Self::SgfSquares.name()
+            }
+            _ => name == self.name(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use tetrarch_core::{Error, Side, quoted};
 use crate::draft::{Draft, ReadError, Written, fill};
 use crate::losses::{Losses, Part};
 use crate::tree::PropertyTree;
-use crate::{EndReason, Ending, Format, Record, Recorded, date};
+use crate::{EndReason, FileResult, Format, Recorded, TypedRecord, date};
 
 const SIZE: &str = "8";
 const REASONS: [(EndReason, &str); 3] =
@@ -27,11 +27,11 @@ fn seconds(text: &str) -> Option<f64> {
         .filter(|it| it.is_finite())
 }
 
-fn read_result(text: &str, points: u32) -> Option<Ending> {
+fn read_result(text: &str, points: u32) -> Option<FileResult> {
     let (lead, reason) = text.split_once(':').unwrap_or((text, "s"));
     let manner = REASONS.iter().find(|(_, letter)| letter.eq_ignore_ascii_case(reason.trim()))?.0;
     let lead = number(lead).filter(|lead| lead.abs() <= points.into())?;
-    let mut ending = Ending::by_lead((lead.signum() * lead.abs().ceil()) as i32, manner);
+    let mut ending = FileResult::by_lead((lead.signum() * lead.abs().ceil()) as i32, manner);
     // A game that was given up counts as lost by everything.
     ending.margin = ending.margin.filter(|&margin| margin < points || !manner.is_off_the_board());
     Some(ending)
@@ -71,8 +71,8 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
                 draft.moves.push(Written { score, seconds, ..step });
             }
             "BO" => draft.start = Some(value.trim().trim_start_matches(SIZE).to_owned()),
-            "PB" => fill(&mut draft.details.players[0], value),
-            "PW" => fill(&mut draft.details.players[1], value),
+            "PB" => fill(&mut draft.details.players[Side::First], value),
+            "PW" => fill(&mut draft.details.players[Side::Second], value),
             "PC" => fill(&mut draft.details.site, value),
             "DT" => draft.set_date(key, value),
             "RE" => {
@@ -80,7 +80,7 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
                 // Komi is a part of the server's result, and none of the game's.
                 let without_komi = stated
                     .filter(|it| it.manner.is_off_the_board())
-                    .map(|it| Ending { margin: None, ..it });
+                    .map(|it| FileResult { margin: None, ..it });
                 draft.stated = if has_komi { without_komi } else { stated };
             }
             "KM" | "KB" | "KW" => draft.leave_unread("komi"),
@@ -91,11 +91,11 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
     Ok(draft)
 }
 
-fn result_text(ending: Ending, points: u32, losses: &mut Losses) -> String {
+fn result_text(ending: FileResult, points: u32, losses: &mut Losses) -> String {
     let is_bare = ending.manner == EndReason::Stated && ending.lead().is_none();
     losses.when(ending.manner == EndReason::Forfeit || is_bare, "how games ended");
     let lead =
-        ending.lead().or(Ending { margin: Some(points), ..ending }.lead()).unwrap_or_default();
+        ending.lead().or(FileResult { margin: Some(points), ..ending }.lead()).unwrap_or_default();
     let reason = REASONS.iter().find(|(manner, _)| *manner == ending.manner && !is_bare);
     match reason.map_or("r", |(_, letter)| letter) {
         _ if ending.manner == EndReason::Finished => format!("{lead:+}.000"),
@@ -103,7 +103,7 @@ fn result_text(ending: Ending, points: u32, losses: &mut Losses) -> String {
     }
 }
 
-pub(crate) fn write<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> String {
+pub(crate) fn write<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -> String {
     let details = &record.details;
     losses.details(details, &[Part::Names, Part::Date, Part::Site]);
     losses.annotations(record, &[Part::Scores]);
@@ -116,8 +116,8 @@ pub(crate) fn write<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> Str
         ("GM", G::TITLE),
         ("PC", &details.site),
         ("DT", &date),
-        ("PB", &details.players[0]),
-        ("PW", &details.players[1]),
+        ("PB", &details.players[Side::First]),
+        ("PW", &details.players[Side::Second]),
     ];
     let mut text = "(;".to_owned();
     for (key, value) in losses.with_own_tags(details, &known) {

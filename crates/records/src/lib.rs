@@ -7,9 +7,10 @@
 //!
 //! let mut reader = Reader::<Othello>::new("1. f5 d6 2. c3".as_bytes(), None);
 //! let Some(ReadItem::Game(game)) = reader.next() else { panic!("no game") };
-//! assert_eq!(game.moves().len(), 3);
+//! assert_eq!(game.move_names(), ["f5", "d6", "c3"]);
 //! ```
 
+mod conversion;
 mod date;
 mod dialect;
 mod draft;
@@ -20,17 +21,17 @@ mod losses;
 mod movetext;
 mod pgn;
 mod reader;
-mod record;
 mod replayer;
 mod scanner;
 mod sgf;
 mod source;
 mod tree;
+mod typed_record;
 mod writer;
 mod wthor;
 
 pub use dialect::Recorded;
 pub use format::Format;
 pub use reader::{ReadItem, Reader};
-pub use record::{Annotation, Details, EndReason, Ending, Record};
+use typed_record::{EndReason, FileResult, TypedRecord};
 pub use writer::Writer;

@@ -8,7 +8,7 @@ use crate::losses::Losses;
 use crate::movetext::{Movetext, resembles_moves};
 use crate::replayer::{Assumptions, Replayer};
 use crate::scanner::Scanner;
-use crate::{Format, Record, Recorded, pgn};
+use crate::{Format, Recorded, TypedRecord, pgn};
 
 /// The tag that holds what a problem file says after a position.
 const ANSWERS: &str = "answers";
@@ -33,8 +33,12 @@ impl<G: Recorded> Lines<'_, '_, G> {
         if draft.start.is_some() && rest.trim_start_matches(' ').starts_with([';', '\t', '%', '#'])
         {
             let is_for_positions = |format: &Format| matches!(format, Format::Obf | Format::Fen);
-            draft.details.format =
-                G::FORMATS.iter().copied().find(is_for_positions).or(draft.details.format);
+            draft.details.format = G::FORMATS
+                .iter()
+                .copied()
+                .find(is_for_positions)
+                .map(Format::name)
+                .or(draft.details.format);
             draft.keep(ANSWERS, rest.trim_start().trim_start_matches(';'));
             return Some(Ok(draft));
         }
@@ -137,14 +141,14 @@ impl<G: Recorded> Lines<'_, '_, G> {
     }
 }
 
-fn lose_all_but_moves<G: Recorded>(record: &Record<G>, losses: &mut Losses) {
+fn lose_all_but_moves<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) {
     losses.details(&record.details, &[]);
     losses.annotations(record, &[]);
     losses.when(record.ending.is_some_and(|it| it.manner != crate::EndReason::Finished), "results");
     losses.when(record.rules != G::RULES[0], "the rules");
 }
 
-pub(crate) fn write_moves<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> String {
+pub(crate) fn write_moves<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -> String {
     lose_all_but_moves(record, losses);
     let is_usual = variant_starting::<G>(record.start()) == G::VARIANTS.first();
     let moves = G::transcript(record.moves());
@@ -155,7 +159,7 @@ pub(crate) fn write_moves<G: Recorded>(record: &Record<G>, losses: &mut Losses) 
 }
 
 pub(crate) fn write_position<G: Recorded>(
-    record: &Record<G>,
+    record: &TypedRecord<G>,
     format: Format,
     losses: &mut Losses,
 ) -> String {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use tetrarch_core::Game;
+use tetrarch_core::{Details, Game};
 
-use crate::{Details, Format, Record};
+use crate::{Format, TypedRecord};
 
 /// A part of a record that some formats hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Losses {
     }
 
     fn is_at_home(&self, details: &Details) -> bool {
-        details.format.is_some_and(|origin| origin.is_akin(self.format))
+        details.format.is_some_and(|origin| self.format.shares_tags_with(origin))
     }
 
     /// The other tags, if they are this format's.
@@ -64,7 +64,7 @@ impl Losses {
     }
 
     pub fn details(&mut self, details: &Details, held: &[Part]) {
-        let [first, second] = &details.players;
+        let [first, second] = &details.players.0;
         for (part, text, name) in [
             (Part::Names, first, "names"),
             (Part::Names, second, "names"),
@@ -85,7 +85,7 @@ impl Losses {
         }
     }
 
-    pub fn annotations<G: Game>(&mut self, record: &Record<G>, held: &[Part]) {
+    pub fn annotations<G: Game>(&mut self, record: &TypedRecord<G>, held: &[Part]) {
         for annotation in record.annotations.values() {
             for (part, is_there, name) in [
                 (Part::Comments, !annotation.comment.is_empty(), "comments"),

@@ -7,7 +7,7 @@ use crate::draft::{Draft, ReadError, fill, known};
 use crate::losses::{Losses, Part};
 use crate::movetext::{self, Movetext};
 use crate::scanner::Tagged;
-use crate::{EndReason, Ending, Format, Record, Recorded, date};
+use crate::{EndReason, FileResult, Format, Recorded, TypedRecord, date};
 
 const LINE_WIDTH: usize = 79;
 /// A word by which each is known, and the whole value.
@@ -18,23 +18,24 @@ const TERMINATIONS: [(EndReason, &str, &str); 3] = [
 ];
 
 /// What a result says for certain.
-pub(crate) fn read_result<G: Recorded>(text: &str) -> Option<Ending> {
+pub(crate) fn read_result<G: Recorded>(text: &str) -> Option<FileResult> {
     if movetext::is_draw(text) {
-        return Some(Ending::new(None, EndReason::Stated));
+        return Some(FileResult::new(None, EndReason::Stated));
     } else if let Some(lead) = movetext::lead(text) {
         let is_possible = G::POINTS.is_some_and(|points| lead.unsigned_abs() <= points);
-        return is_possible.then(|| Ending::by_lead(lead, EndReason::Stated));
+        return is_possible.then(|| FileResult::by_lead(lead, EndReason::Stated));
     }
     let [first, second] = movetext::counts(text)?.map(u32::cast_signed);
     let lead = first - second;
     match G::POINTS.map(u32::cast_signed) {
         _ if first + second == 0 => None,
         _ if first + second == 1 => {
-            let ending = Ending { margin: None, ..Ending::by_lead(lead, EndReason::Stated) };
+            let ending =
+                FileResult { margin: None, ..FileResult::by_lead(lead, EndReason::Stated) };
             G::TRUSTS_CHESS_RESULTS.then_some(ending)
         }
         // What is left over goes to the winner.
-        Some(points) if first + second <= points => Some(Ending::by_lead(
+        Some(points) if first + second <= points => Some(FileResult::by_lead(
             lead + lead.signum() * (points - first - second),
             EndReason::Stated,
         )),
@@ -80,8 +81,8 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
     let winner = Side::BOTH
         .into_iter()
         .find(|side| get("Winner").eq_ignore_ascii_case(G::SIDES[side.index()].name));
-    draft.stated =
-        read_result::<G>(&result).or(winner.map(|side| Ending::new(Some(side), EndReason::Stated)));
+    draft.stated = read_result::<G>(&result)
+        .or(winner.map(|side| FileResult::new(Some(side), EndReason::Stated)));
     let termination = get("Termination").to_lowercase();
     let manner = TERMINATIONS.iter().find(|(_, word, _)| termination.contains(word));
     let manner = manner.filter(|_| draft.stated.is_some_and(|stated| stated.winner.is_some()));
@@ -97,8 +98,8 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
     for (key, value) in &game.tags {
         let details = &mut draft.details;
         match key.to_lowercase().as_str() {
-            "p1" => fill(&mut details.players[0], value),
-            "p2" => fill(&mut details.players[1], value),
+            "p1" => fill(&mut details.players[Side::First], value),
+            "p2" => fill(&mut details.players[Side::Second], value),
             "event" => fill(&mut details.event, value),
             "site" => fill(&mut details.site, value),
             "round" => fill(&mut details.round, value),
@@ -110,7 +111,9 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
             "winner" if winner.is_some() => {}
             "termination" if manner.is_some() => {}
             name => match G::SIDES.iter().position(|side| side.name.eq_ignore_ascii_case(name)) {
-                Some(side) => fill(&mut details.players[side ^ usize::from(is_white_first)], value),
+                Some(side) => {
+                    fill(&mut details.players.0[side ^ usize::from(is_white_first)], value)
+                }
                 None => draft.keep(key, value),
             },
         }
@@ -118,7 +121,7 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
     Ok(draft)
 }
 
-fn result_text<G: Recorded>(ending: Option<Ending>) -> String {
+fn result_text<G: Recorded>(ending: Option<FileResult>) -> String {
     let Some(ending) = ending else { return "*".to_owned() };
     match (G::POINTS.and_then(|points| ending.counts(points)), ending.winner) {
         (Some([first, second]), _) => format!("{first}-{second}"),
@@ -150,7 +153,7 @@ fn numbered<G: Recorded>(
     }
 }
 
-fn words<G: Recorded>(record: &Record<G>) -> Vec<String> {
+fn words<G: Recorded>(record: &TypedRecord<G>) -> Vec<String> {
     let comment = |number: usize| {
         let text = &record.annotations.get(&number).filter(|it| !it.comment.is_empty())?.comment;
         Some(format!(
@@ -180,7 +183,7 @@ fn words<G: Recorded>(record: &Record<G>) -> Vec<String> {
     words
 }
 
-pub(crate) fn write<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> String {
+pub(crate) fn write<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -> String {
     use Part::*;
     let details = &record.details;
     losses.details(details, &[Names, Date, Event, Site, Round, Title]);
@@ -217,8 +220,8 @@ pub(crate) fn write<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> Str
         ("Site", or_unknown(&details.site)),
         ("Date", date),
         ("Round", or_unknown(&details.round)),
-        (G::PGN_PLAYERS[0], or_unknown(&details.players[0])),
-        (G::PGN_PLAYERS[1], or_unknown(&details.players[1])),
+        (G::PGN_PLAYERS[0], or_unknown(&details.players[Side::First])),
+        (G::PGN_PLAYERS[1], or_unknown(&details.players[Side::Second])),
         ("Result", result.clone()),
         ("Winner", winner.map_or("", |side| G::SIDES[side.index()].name).to_owned()),
         ("Termination", termination.map_or("", |it| it.2).to_owned()),

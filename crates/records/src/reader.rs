@@ -4,22 +4,22 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::path::Path;
 
-use tetrarch_core::{Alternating, Error, Result, quoted};
+use tetrarch_core::{Alternating, Error, GameRecord, Result, quoted};
 
 use crate::draft::ReadError;
 use crate::lines::Lines;
 use crate::replayer::{Assumptions, Checked, Replayer};
 use crate::scanner::{Piece, Scanner};
 use crate::source::TextSource;
-use crate::{Record, Recorded, ggf, pgn, sgf, wthor};
+use crate::{Recorded, ggf, pgn, sgf, wthor};
 
 const MAX_STRAY_LINES: u32 = 10_000;
 
 /// What comes next in a file. Errors and notes name their place in it, but not the file.
 #[expect(clippy::large_enum_variant, reason = "nearly all that is found is games")]
-pub enum ReadItem<G: Recorded> {
+pub enum ReadItem {
     /// A legal game.
-    Game(Record<G>),
+    Game(GameRecord),
     /// A damaged game with its number, or with none, damage to the file. Other games may follow.
     Damaged(Option<u64>, Error),
     /// The same for a variant that is not played here.
@@ -38,13 +38,14 @@ enum ReaderInput<'a, G: Recorded> {
 pub struct Reader<'a, G: Recorded> {
     input: ReaderInput<'a, G>,
     assumptions: Assumptions<G>,
+    skips_moves: bool,
     games: u64,
     /// The lines skipped since the last game.
     stray_lines: u32,
     notes: VecDeque<String>,
 }
 
-impl<G: Recorded> ReadItem<G> {
+impl ReadItem {
     fn refused(id: Option<u64>, refusal: ReadError, place: impl Fn(Error) -> Error) -> Self {
         match refusal {
             ReadError::Damaged(error) => Self::Damaged(id, place(error)),
@@ -63,7 +64,14 @@ impl<'a, G: Recorded> Reader<'a, G> {
             ReaderInput::Text(Scanner::new(source.into_text()))
         };
         let assumptions = Assumptions { rulebook: Alternating::default(), overrides_rules: false };
-        Self { input, assumptions, games: 0, stray_lines: 0, notes: VecDeque::new() }
+        Self {
+            input,
+            assumptions,
+            skips_moves: false,
+            games: 0,
+            stray_lines: 0,
+            notes: VecDeque::new(),
+        }
     }
 
     /// Plays every game under these rules, whatever its file says.
@@ -73,13 +81,21 @@ impl<'a, G: Recorded> Reader<'a, G> {
         Ok(self)
     }
 
+    /// Still checks each game, but leaves out the start and the moves of one that has a result.
+    /// That makes a list of an archive much quicker.
+    #[must_use]
+    pub fn skipping_moves(mut self) -> Self {
+        self.skips_moves = true;
+        self
+    }
+
     /// Starts games from this variant, unless their file says where they start.
     pub fn in_variant(mut self, name: &str) -> Result<Self> {
         self.assumptions.rulebook = self.assumptions.rulebook.in_variant(name)?;
         Ok(self)
     }
 
-    fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, ReadError>) -> ReadItem<G> {
+    fn numbered(&mut self, line: Option<u64>, game: Result<Checked<G>, ReadError>) -> ReadItem {
         self.games += 1;
         self.stray_lines = 0;
         let id = self.games;
@@ -89,13 +105,17 @@ impl<'a, G: Recorded> Reader<'a, G> {
         match game {
             Ok((record, remark)) => {
                 self.notes.extend(remark.map(|remark| format!("{}: {remark}", place())));
-                ReadItem::Game(Record { id, ..record })
+                ReadItem::Game(if self.skips_moves {
+                    record.into_summary(id)
+                } else {
+                    record.into_record(id)
+                })
             }
             Err(refusal) => ReadItem::refused(Some(id), refusal, |error| error.at(place())),
         }
     }
 
-    fn skip(&mut self, (number, text): (u64, String)) -> Option<ReadItem<G>> {
+    fn skip(&mut self, (number, text): (u64, String)) -> Option<ReadItem> {
         self.stray_lines += 1;
         if self.stray_lines > MAX_STRAY_LINES {
             let cause = format!(
@@ -106,16 +126,16 @@ impl<'a, G: Recorded> Reader<'a, G> {
         Some(ReadItem::Note(format!("line {number}: skipped {}", quoted(&text))))
     }
 
-    fn end(&mut self, failure: Option<ReadError>) -> Option<ReadItem<G>> {
+    fn end(&mut self, failure: Option<ReadError>) -> Option<ReadItem> {
         self.input = ReaderInput::Ended;
         failure.map(|refusal| ReadItem::refused(None, refusal, |error| error))
     }
 }
 
 impl<G: Recorded> Iterator for Reader<'_, G> {
-    type Item = ReadItem<G>;
+    type Item = ReadItem;
 
-    fn next(&mut self) -> Option<ReadItem<G>> {
+    fn next(&mut self) -> Option<ReadItem> {
         if let Some(note) = self.notes.pop_front() {
             return Some(ReadItem::Note(note));
         }

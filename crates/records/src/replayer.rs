@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_core::{Alternating, Error, Result, Rulebook, Side, quoted};
+use tetrarch_core::{Alternating, Annotation, Error, Result, Rulebook, Side, quoted};
 
 use crate::draft::{Draft, Written};
-use crate::{Annotation, EndReason, Ending, Record, Recorded};
+use crate::{EndReason, FileResult, Recorded, TypedRecord};
 
 /// What the user has said of games whose file says nothing, or says otherwise.
 pub(crate) struct Assumptions<G> {
@@ -14,7 +14,7 @@ pub(crate) struct Assumptions<G> {
 }
 
 /// A record, and what the reader has to say of it.
-pub(crate) type Checked<G> = (Record<G>, Option<String>);
+pub(crate) type Checked<G> = (TypedRecord<G>, Option<String>);
 
 pub(crate) struct Replayer<G: Recorded> {
     rulebook: Alternating<G>,
@@ -96,10 +96,10 @@ impl<G: Recorded> Replayer<G> {
                 self.read
             )));
         }
-        let resigned = Ending::new(Some(G::mover(&self.position).other()), EndReason::Resigned);
+        let resigned = FileResult::new(Some(G::mover(&self.position).other()), EndReason::Resigned);
         let stated = (draft.resigns && !self.is_over()).then_some(resigned).or(draft.stated);
         let mut record =
-            Record::ending_in(self.position, self.start, self.moves, self.rulebook.rules());
+            TypedRecord::ending_in(self.position, self.start, self.moves, self.rulebook.rules());
         record.details = draft.details;
         record.annotations = self.annotations;
         if !draft.preamble.is_empty() {

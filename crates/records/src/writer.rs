@@ -1,11 +1,11 @@
-//! Writing games one at a time, with an account of what the format could not hold.
+//! Writing games one at a time, with a count of what the format could not hold.
 
 use std::collections::BTreeMap;
 
-use tetrarch_core::Result;
+use tetrarch_core::{GameRecord, Result};
 
 use crate::losses::Losses;
-use crate::{Format, Record, Recorded, ggf, lines, pgn, sgf, wthor};
+use crate::{Format, Recorded, TypedRecord, ggf, lines, pgn, sgf, wthor};
 
 /// A file could have endlessly many different tags.
 const MAX_KINDS_OF_LOSS: usize = 40;
@@ -26,7 +26,8 @@ impl Writer {
     }
 
     /// The bytes of one game, or why the format cannot hold it at all.
-    pub fn add<G: Recorded>(&mut self, record: &Record<G>) -> Result<Vec<u8>> {
+    pub fn add<G: Recorded>(&mut self, record: &GameRecord) -> Result<Vec<u8>> {
+        let record = &TypedRecord::<G>::from_record(record)?;
         let mut losses = Losses::new(self.format);
         let bytes = match (&mut self.archive, self.format) {
             (Some(archive), _) => archive.add(record, &mut losses)?,
@@ -58,7 +59,7 @@ impl Writer {
     }
 
     /// The files that belong beside this one, each with its extension.
-    pub fn companions(&self) -> Vec<(&'static str, Vec<u8>)> {
+    pub fn name_files(&self) -> Vec<(&'static str, Vec<u8>)> {
         self.archive.as_ref().map(wthor::WthorWriter::name_files).unwrap_or_default()
     }
 

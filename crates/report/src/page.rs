@@ -2,8 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
-use crate::sanitize;
-use crate::{Facts, Plot};
+use crate::{Facts, Plot, sanitize};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 

@@ -5,8 +5,9 @@
 use std::io;
 use std::sync::atomic::AtomicU64;
 
-use crate::huge_pages::map_huge;
 use memmap2::MmapRaw;
+
+use crate::huge_pages::map_huge;
 
 /// Four entries of two words each, which fill one cache line.
 pub(crate) type TtBucket = [[AtomicU64; 2]; 4];

@@ -12,16 +12,21 @@ use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
 
 /// The games of the `tetrarch` command.
-pub fn games() -> [GameEntry; 4] {
-    [
+pub fn games() -> Vec<GameEntry> {
+    vec![
         GameEntry::new::<Othello>()
             .with_solver::<Othello>()
             .with_trainer::<Othello>()
+            .with_encoding::<Othello>()
             .with_book::<Othello>(),
         GameEntry::new::<LinesOfAction>()
             .with_solver::<LinesOfAction>()
-            .with_trainer::<LinesOfAction>(),
-        GameEntry::on_maps::<Capture>().with_trainer::<Capture>(),
-        GameEntry::simultaneous::<Fruitbots>().with_trainer::<Fruitbots>(),
+            .with_trainer::<LinesOfAction>()
+            .with_encoding::<LinesOfAction>(),
+        GameEntry::on_maps::<Capture>().with_trainer::<Capture>().with_encoding::<Capture>(),
+        GameEntry::on_maps::<Fruitbots>()
+            .with_equilibrium_solver::<Fruitbots>()
+            .with_trainer::<Fruitbots>()
+            .with_encoding::<Fruitbots>(),
     ]
 }

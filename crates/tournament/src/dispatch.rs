@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{Builder, Scope};
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{PlayedGame, TICK, no_thread};
-use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_arena::{TICK, no_thread};
+use tetrarch_core::{Error, GameRecord, Result, StopSignal};
 use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, CoreShare};
 
@@ -22,7 +22,7 @@ const REMOTE_TASK_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) enum Event {
     /// A task's number, a place within it, and the result.
-    Played(u64, usize, Box<PlayedGame>),
+    Played(u64, usize, Box<GameRecord>),
     /// How many tasks can be done at once.
     Workers(usize),
     Failed(Error),
@@ -141,7 +141,7 @@ impl<K> Dispatcher<K> {
     }
 
     /// Waits a moment for a result that has not come before.
-    pub fn receive(&mut self) -> Result<Option<(K, PlayedGame)>> {
+    pub fn receive(&mut self) -> Result<Option<(K, GameRecord)>> {
         let (number, place, played) = match self.events.recv_timeout(TICK) {
             Ok(Event::Played(number, place, played)) => (number, place, played),
             Ok(Event::Failed(error)) => return Err(error),
@@ -193,7 +193,7 @@ mod tests {
             pace: None,
         };
         let keys = [(1, 1), (1, 1), (2, 0), (1, 0), (1, 0), (1, 1)].map(|(number, place)| {
-            let played = PlayedGame::forfeited(
+            let played = forfeited_game(
                 [Some(Reason::Time.because("")), None],
                 String::new(),
                 Default::default(),

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tetrarch_arena::{Detail, GameRunner, PlayedMove, Schedule, ScheduledGame, trial};
-use tetrarch_core::{Limit, Result, StopSignal};
+use tetrarch_arena::{Detail, GameRunner, Schedule, ScheduledGame, trial};
+use tetrarch_core::{Limit, PlayedMove, Result, StopSignal};
 use tetrarch_protocol::{Entry, PathResolver, ResolvedEntry};
 
 use crate::Tournament;
@@ -31,8 +31,9 @@ pub struct Forecast {
 }
 
 fn mean_seconds<'a>(moves: impl Iterator<Item = &'a PlayedMove>) -> f64 {
-    let (count, time) =
-        moves.fold((0, Duration::ZERO), |(count, time), step| (count + 1, time + step.time));
+    let (count, time) = moves.fold((0, Duration::ZERO), |(count, time), step| {
+        (count + 1, time + step.time.unwrap_or_default())
+    });
     time.as_secs_f64() / f64::from(count.max(1))
 }
 

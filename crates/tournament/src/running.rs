@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{
-    Database, Fault, PlayedGame, Schedule, TICK, UnsavedGame, bounded, half_points,
-};
-use tetrarch_core::{Error, Reason, Result, Side, StopSignal};
+use tetrarch_arena::{Database, Schedule, TICK, UnsavedGame, bounded, forfeited_game, half_points};
+use tetrarch_core::{Error, Fault, GameRecord, Reason, Result, Side, StopSignal};
 use tetrarch_protocol::{FileHistory, FileWatch, Identity, RunPhase, is_timeout};
 
 use crate::Tournament;
@@ -51,7 +49,7 @@ impl TournamentRun<'_> {
         tournament: &Tournament,
         rounds: &mut Rounds,
         paired_game: PairedGame,
-        played: PlayedGame,
+        played: GameRecord,
     ) {
         let winner = played.result.winner;
         let is_forfeit = played.result.forfeit.is_some();
@@ -254,7 +252,7 @@ impl Tournament<'_> {
             let failure = |player: usize| {
                 self.participants[player].entrant.fault.as_ref().map(|it| Reason::Start.because(it))
             };
-            let played = PlayedGame::forfeited(
+            let played = forfeited_game(
                 rounds.sides(paired_game).map(failure),
                 String::new(),
                 Default::default(),

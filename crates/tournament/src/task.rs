@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use tetrarch_arena::{Detail, Forfeits, GameRunner, PlayedGame, ScheduledGame, trial};
-use tetrarch_core::{Error, Limit, Options, Reason, Result, Rulebook, Seed, Side, StopSignal};
+use tetrarch_arena::{Detail, Forfeits, GameRunner, ScheduledGame, forfeited_game, trial};
+use tetrarch_core::{
+    Error, GameRecord, Limit, Options, Reason, Result, Rulebook, Seed, Side, StopSignal,
+};
 use tetrarch_protocol::{
     CANNOT_START, Conditions, PathResolver, ResolvedEntry, RunningPlayer, Sandbox,
 };
@@ -127,7 +129,7 @@ impl Task {
     pub fn perform(
         &self,
         context: &WorkerContext,
-        mut report: impl FnMut(usize, PlayedGame),
+        mut report: impl FnMut(usize, GameRecord),
     ) -> Result<()> {
         if self.players.len() == 1 {
             self.check(context)?.into_iter().for_each(|played| report(0, played));
@@ -146,7 +148,7 @@ impl Task {
     }
 
     /// A guest is broken if it fails from every start, so one bad moment does not condemn it.
-    fn check(&self, context: &WorkerContext) -> Result<Option<PlayedGame>> {
+    fn check(&self, context: &WorkerContext) -> Result<Option<GameRecord>> {
         let mut failure = None;
         for start in &self.starts {
             let scheduled = start.scheduled(context.rulebook)?;
@@ -154,11 +156,9 @@ impl Task {
                 Ok((running, _copy)) => {
                     trial(running, &scheduled, self.terms.times[0], Duration::ZERO, context.stop)
                 }
-                Err(failure) => Some(PlayedGame::forfeited(
-                    [Some(failure), None],
-                    String::new(),
-                    Default::default(),
-                )),
+                Err(failure) => {
+                    Some(forfeited_game([Some(failure), None], String::new(), Default::default()))
+                }
             };
             match played.filter(|_| !context.stop.is_raised()) {
                 Some(played) if played.result.fault().is_some() => {
@@ -225,7 +225,7 @@ impl Task {
         context: &WorkerContext,
         scheduled: &ScheduledGame,
         seats: &mut [Option<StartedPlayer>; 2],
-    ) -> Result<Option<PlayedGame>> {
+    ) -> Result<Option<GameRecord>> {
         let mut forfeits = Forfeits::default();
         let is_fresh = seats.iter().any(Option::is_none);
         for player in 0..2 {
@@ -239,7 +239,7 @@ impl Task {
         let ((a, copy_of_a), (b, copy_of_b)) = match std::mem::take(seats) {
             [Some(a), Some(b)] => (a, b),
             _ => {
-                return Ok(Some(PlayedGame::forfeited(
+                return Ok(Some(forfeited_game(
                     scheduled.swap(forfeits),
                     String::new(),
                     Default::default(),

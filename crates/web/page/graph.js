@@ -12,8 +12,8 @@ const [WIDTH, HEIGHT] = [1000, 100];
 export function createGraph(sides, onPick) {
   const [curves, cursor] = [svg("g"), svg("line", { class: "cursor", y2: HEIGHT })];
   const axis = svg("line", { class: "axis", x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 });
-  const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img" };
-  const [plot, marks] = [svg("svg", frame, axis, curves, cursor), el("div", { "aria-hidden": "true" })];
+  const viewport = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img" };
+  const [plot, marks] = [svg("svg", viewport, axis, curves, cursor), el("div", { "aria-hidden": "true" })];
   const labels = ["high", "low"].map((place) => el("span", { class: `label ${place}` }));
   const element = el("div", { class: "graph", hidden: true }, plot, marks, labels);
   let plies = 1;

@@ -28,10 +28,10 @@ export function createScoreboard(game, players) {
       sides.map((side) => side.element),
     ),
     clocks: sides.map((side) => side.clock),
-    /** @param {Scene & {mover?: number, legal?: string[]}} scene */
+    /** @param {Frame & {mover?: number, legal?: string[]}} frame */
     show({ counts, mover, legal }) {
       sides.forEach(({ count, element }, side) => {
-        count.textContent = String(counts[side]);
+        count.textContent = String(counts?.[side] ?? "");
         element.classList.toggle("to-move", mover === side && Boolean(legal?.length));
       });
     },

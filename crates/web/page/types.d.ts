@@ -34,11 +34,12 @@ interface Context {
 }
 
 /** Only a game's own board knows the rest. */
-interface Scene {
-  counts: Pair<number>;
+interface Frame {
+  counts?: Pair<number>;
 }
 
-interface GridScene extends Scene {
+interface GridFrame extends Frame {
+  counts: Pair<number>;
   rows: string[];
   mover: number;
   legal: string[];
@@ -46,7 +47,7 @@ interface GridScene extends Scene {
   position: string;
 }
 
-interface GridScenery {
+interface GridLayout {
   ranks: number[];
 }
 
@@ -66,7 +67,7 @@ interface Ranked {
 
 /** All that a board can be asked to show. */
 interface Showing<S = any> {
-  scene: S;
+  frame: S;
   /** The moves that the person may make. */
   legal?: string[];
   animate?: boolean;
@@ -97,10 +98,10 @@ interface Steer {
 }
 
 interface Renderer {
-  create(scenery: any, profile: Profile, onMove: (name: string) => void): Board;
+  create(layout: any, profile: Profile, onMove: (name: string) => void): Board;
   /** Each as its key, its label, and whether it starts on. */
   overlays: [string, string, boolean][];
-  /** What the two counts of a scene are. */
+  /** What the two counts of a frame are. */
   counted: string;
   /** For games whose moves are keys, and not squares. */
   steering?: Steer[];
@@ -135,8 +136,8 @@ interface OpenGame {
 
 interface PlayState {
   turn: number;
-  scenery: unknown;
-  scene: Scene;
+  layout: unknown;
+  frame: Frame;
   legal: string[] | null;
   moves: string[] | null;
   line: Line | null;
@@ -162,7 +163,7 @@ interface Reviewed {
 
 interface Place {
   move: string | null;
-  scene: GridScene;
+  frame: GridFrame;
   ending: string | null;
 }
 
@@ -177,7 +178,7 @@ interface StudyNode extends Place {
 
 interface StudyData {
   rules: string | null;
-  scenery: GridScenery;
+  layout: GridLayout;
   nodes: StudyNode[];
   current: number;
   about: { players?: Pair<string>; result?: unknown };
@@ -278,7 +279,7 @@ interface Replay<T = Turn> {
   ending: string | null;
   logs: Pair<string>;
   line: Line | null;
-  scenery: unknown;
-  scene: Scene;
+  layout: unknown;
+  frame: Frame;
   turns: T[];
 }

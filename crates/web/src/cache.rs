@@ -1,9 +1,9 @@
 //! Limits on what the server holds and does at once.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
+use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use lru::LruCache;
 use tetrarch_core::{Error, Result};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -11,38 +11,28 @@ pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Things under names that cannot be guessed. When it is full, the one that was used least lately goes.
-pub(crate) struct LruCache<T> {
-    capacity: usize,
-    items: Mutex<VecDeque<(String, Arc<T>)>>,
-}
+/// Things under names that cannot be guessed. When it is full, the least recently used goes.
+pub(crate) struct Cache<T>(Mutex<LruCache<String, Arc<T>>>);
 
-impl<T> LruCache<T> {
+impl<T> Cache<T> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, items: Mutex::default() }
+        Self(Mutex::new(LruCache::new(NonZero::new(capacity).expect("a cache has room"))))
     }
 
     pub fn add(&self, item: T) -> String {
-        let name = format!("{:016x}", RandomState::new().hash_one(()));
-        let mut items = lock(&self.items);
-        items.push_front((name.clone(), Arc::new(item)));
-        let oldest = (items.len() > self.capacity).then(|| items.pop_back());
-        // Dismissing its guests can take a while.
-        drop((items, oldest));
+        let name = format!("{:016x}", rand::random::<u64>());
+        // Dropped after the lock, since ending its guests can take a while.
+        let _evicted = lock(&self.0).push(name.clone(), Arc::new(item));
         name
     }
 
     pub fn get(&self, name: &str) -> Option<Arc<T>> {
-        let mut items = lock(&self.items);
-        let place = items.iter().position(|(known, _)| known == name)?;
-        let item = items.remove(place)?;
-        items.push_front(item);
-        Some(Arc::clone(&items[0].1))
+        lock(&self.0).get(name).cloned()
     }
 
     /// The one that was used last comes first.
     pub fn all(&self) -> Vec<(String, Arc<T>)> {
-        lock(&self.items).iter().cloned().collect()
+        lock(&self.0).iter().map(|(name, item)| (name.clone(), Arc::clone(item))).collect()
     }
 }
 
@@ -76,7 +66,7 @@ mod tests {
 
     #[test]
     fn a_full_rack_drops_what_was_used_least_lately() {
-        let cache = LruCache::new(2);
+        let cache = Cache::new(2);
         let [first, second] = [1, 2].map(|item| cache.add(item));
         cache.get(&first);
         let third = cache.add(3);

@@ -1,20 +1,13 @@
 //! One request from a tab, while it runs.
 
-use std::any::Any;
-use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tetrarch_core::{Error, Result, StopSignal, quoted};
+use tetrarch_core::{Error, Result, StopSignal, quoted, to_json};
 use tetrarch_files as files;
 use tokio::sync::mpsc;
-
-use crate::AppState;
 
 pub(crate) const MAX_FILE_MEGABYTES: usize = 16;
 const MAX_UNPACKED_MEGABYTES: u64 = 64;
@@ -38,30 +31,17 @@ impl Call {
         Self { id, out, stop: StopSignal::default() }
     }
 
-    /// Answers it on a thread of its own. A panic there fails this call alone.
-    pub fn start(
-        self,
-        app: Arc<AppState>,
-        name: String,
-        arguments: Value,
-    ) -> io::Result<JoinHandle<()>> {
-        thread::Builder::new().spawn(move || {
-            let answer = catch_unwind(AssertUnwindSafe(|| app.answer(&name, arguments, &self)));
-            self.finish(answer.unwrap_or_else(|panic| Err(bug(&*panic))));
-        })
-    }
-
     fn send(&self, key: &str, value: &Value, ends: Option<u64>) {
         let text = format!("{{\"id\":{},\"{key}\":{value}}}", self.id);
         // A tab that has gone has raised `stop` too.
         self.out.blocking_send(Answer { text, ends }).ok();
     }
 
-    pub fn update(&self, value: &Value) {
-        self.send("update", value, None);
+    pub fn update(&self, value: &impl Serialize) {
+        self.send("update", &to_json(value), None);
     }
 
-    fn finish(&self, result: Result<Value>) {
+    pub fn finish(&self, result: Result<Value>) {
         match result {
             Ok(value) => self.send("result", &value, Some(self.id)),
             Err(error) => self.send("error", &error.to_string().into(), Some(self.id)),
@@ -74,14 +54,6 @@ impl Call {
         #[cfg(target_os = "linux")]
         rustix::process::nice(15).ok();
     }
-}
-
-fn bug(panic: &(dyn Any + Send)) -> Error {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-    Error::Failure(format!(
-        "a bug in Tetrarch ended this request ({cause}); its terminal says more"
-    ))
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {

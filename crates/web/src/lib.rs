@@ -6,24 +6,27 @@
 //! An [`AppState`] holds what is offered, and a [`Server`] serves it.
 //!
 //! ```
+//! use tetrarch_app::GameEntry;
 //! use tetrarch_core::StopSignal;
 //! use tetrarch_othello::Othello;
 //! use tetrarch_protocol::Conditions;
-//! use tetrarch_web::{AppState, PageGame};
+//! use tetrarch_web::AppState;
 //!
-//! let mut app = AppState::new([PageGame::alternating::<Othello>()], Conditions::default());
+//! let mut app = AppState::new(&[GameEntry::new::<Othello>()], Conditions::default());
 //! app.add_bot("othello", "best:level=2".parse()?, &StopSignal::default())?;
 //! # Ok::<(), tetrarch_core::Error>(())
 //! ```
 
 mod access;
-mod adapter;
 mod app;
 mod assets;
 mod cache;
 mod call;
+mod collection;
+mod dispatch;
 mod launcher;
 mod play;
+mod profile;
 mod replay;
 mod secret;
 mod server;
@@ -33,8 +36,8 @@ mod study;
 mod tests;
 mod watch;
 
-pub use adapter::PageGame;
 pub use app::AppState;
 pub use assets::site_player;
+pub use replay::site_replay;
 pub use secret::Secret;
 pub use server::Server;

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tetrarch_core::{Error, Result, StopSignal};
 use tokio::sync::mpsc;
 
-use crate::AppState;
+use crate::app::AppState;
 use crate::call::{Answer, Call, MAX_FILE_MEGABYTES};
 
 /// Room for a file in Base64.

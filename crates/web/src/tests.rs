@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use tetrarch_app::GameEntry;
 use tetrarch_capture::Capture;
 use tetrarch_core::{Action, Agent, Forfeit, Seed, Side, StopSignal, Turn};
 use tetrarch_othello::Othello;
 use tetrarch_protocol::{Conditions, Entry};
 use tokio::sync::mpsc;
 
+use crate::app::AppState;
 use crate::call::Call;
-use crate::{AppState, PageGame};
 
 struct Faulty;
 
@@ -48,7 +49,7 @@ fn ask(app: &Arc<AppState>, name: &str, arguments: Value) -> Value {
 
 #[test]
 fn a_match_of_players_that_repeat_themselves_stops_and_says_why() {
-    let mut app = AppState::new([PageGame::on_maps::<Capture>()], Conditions::default());
+    let mut app = AppState::new(&[GameEntry::on_maps::<Capture>()], Conditions::default());
     let rigid = Entry::own("rigid", || Box::new(FirstAction));
     app.add_bot("capture", rigid, &StopSignal::default()).unwrap();
     let app = Arc::new(app);
@@ -64,7 +65,7 @@ fn a_match_of_players_that_repeat_themselves_stops_and_says_why() {
 
 #[test]
 fn a_panic_fails_one_call_and_leaves_nothing_held() {
-    let mut app = AppState::new([PageGame::alternating::<Othello>()], Conditions::default());
+    let mut app = AppState::new(&[GameEntry::new::<Othello>()], Conditions::default());
     let faulty = Entry::own("faulty", || Box::new(Faulty));
     app.add_bot("othello", faulty, &StopSignal::default()).unwrap();
     let app = Arc::new(app);

@@ -8,9 +8,9 @@ use tetrarch_fruit::Fruitbots;
 fn open<G: MapGame>(path: &str) {
     let game = G::default();
     if let Ok(map) = game.map(path) {
-        game.spectacle(map.text(), Seed(0))
+        game.new_state(map.text(), Seed(0))
             .expect("a map can be read as it is stored")
-            .picture(None, None);
+            .drawing(None, None);
     }
 }
 

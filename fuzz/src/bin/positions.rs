@@ -1,7 +1,7 @@
 //! Positions, moves and problems, in every game that has them.
 #![cfg_attr(fuzzing, no_main)]
 
-use tetrarch_core::{Alternating, Rulebook, Simultaneous, Solvable, text};
+use tetrarch_core::{Alternating, MapGame, Rulebook, Solvable, text};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;

@@ -1,25 +1,18 @@
 //! Traces of both games on maps, and the pickles of Capture the Flag's contest.
 #![cfg_attr(fuzzing, no_main)]
 
+use tetrarch_app::{GameEntry, ReadOptions};
 use tetrarch_capture::Capture;
-use tetrarch_core::{MapGame, Record};
 use tetrarch_fruit::Fruitbots;
-
-fn replay(Record { mut game, moves, .. }: Record) -> Option<()> {
-    let mut names = moves.iter().map(|step| &step.name);
-    while !game.seats_to_act().is_empty() {
-        let seats = game.seats_to_act().iter();
-        let actions = seats.map(|&seat| game.observe(seat).parse_action(names.next()?).ok());
-        let actions: Vec<_> = actions.collect::<Option<_>>()?;
-        game.apply(&actions);
-    }
-    Some(())
-}
+use tetrarch_records::ReadItem;
 
 fn check(bytes: &[u8]) {
-    let files = [Capture::read_records(bytes, None), Fruitbots::read_records(bytes, None)];
-    for record in files.into_iter().flatten().flatten().flatten() {
-        replay(record);
+    for game in [GameEntry::on_maps::<Capture>(), GameEntry::on_maps::<Fruitbots>()] {
+        for item in game.read(Box::new(bytes), ReadOptions::default()).into_iter().flatten() {
+            if let ReadItem::Game(record) = item {
+                game.check(&record).ok();
+            }
+        }
     }
 }
 

@@ -28,10 +28,11 @@ class Environment(AECEnv[str, Observation, Any]):
     def __init__(
         self, game: _native.Game, maps: list[str], render_mode: str | None
     ) -> None:
+        first_turn = game.start(None, None, 0).seats()
         self.metadata = {
             "name": f"{game.name()}_v0",
             "render_modes": ["ansi", "svg"],
-            "is_parallelizable": game.name() == "fruit",
+            "is_parallelizable": len(first_turn) > 1,
         }
         if render_mode not in (None, "ansi", "svg"):
             raise _native.InputError(f"render_mode is ansi or svg, not {render_mode!r}")

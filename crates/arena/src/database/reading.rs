@@ -5,11 +5,13 @@ use std::time::Duration;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
-use tetrarch_core::{Reason, Result, Score, Seat, Seed, Side};
+use tetrarch_core::{
+    BySide, Details, Error, Fault, GameRecord, GameResult, PlayedMove, PlayerLog, Reason, Result,
+    Score, Seat, Seed, Side,
+};
 use tetrarch_protocol::Identity;
 
 use super::{Database, VOID, WINNERS, explain};
-use crate::{Fault, GameRecord, GameResult, PlayedMove};
 
 /// The columns that [`result_in`] reads, which come first in a row.
 const RESULT_COLUMNS: &str =
@@ -42,12 +44,12 @@ impl Database {
         })
     }
 
-    /// Hands over games one at a time, each with its number, in the order in which they were stored.
-    pub fn for_each_game(
+    /// The next few games from the number `first` on. A damaged one loses no other.
+    fn games_from(
         &self,
         selection: Selection,
-        mut visit: impl FnMut(i64, GameRecord) -> Result<()>,
-    ) -> Result<()> {
+        first: i64,
+    ) -> Result<Vec<(i64, rusqlite::Result<GameRecord>)>> {
         let filter = match selection {
             Selection::Counted if self.tournament()?.is_some() => "id IN counted".to_owned(),
             Selection::All | Selection::Counted => "TRUE".to_owned(),
@@ -61,25 +63,68 @@ impl Database {
                 (SELECT spec FROM players WHERE id = second_player) AS second_spec
             FROM games WHERE {filter} AND id >= ? ORDER BY id LIMIT {GAMES_A_READING}"
         );
-        let mut next = i64::MIN;
-        loop {
-            let games: Vec<_> = self.attempt(|connection| {
-                let mut select = connection.prepare_cached(&select)?;
-                let read = |row: &Row| {
-                    let id = row.get("id")?;
-                    Ok((id, record_in(connection, id, row)))
-                };
-                select.query_map([next], read)?.collect()
-            })?;
-            let is_last = games.len() < GAMES_A_READING;
-            for (id, game) in games {
-                visit(id, game.map_err(|error| explain(&self.path, error))?)?;
-                next = id.saturating_add(1);
-            }
-            if is_last {
-                return Ok(());
-            }
+        self.attempt(|connection| {
+            let mut select = connection.prepare_cached(&select)?;
+            let read = |row: &Row| {
+                let id = row.get("id")?;
+                Ok((id, record_in(connection, id, row)))
+            };
+            select.query_map([first], read)?.collect()
+        })
+    }
+
+    /// Hands over games one at a time, each with its number, in the order in which they were stored.
+    pub fn for_each_game(
+        &self,
+        selection: Selection,
+        mut visit: impl FnMut(i64, GameRecord) -> Result<()>,
+    ) -> Result<()> {
+        let mut cursor = GameCursor::new(selection);
+        while let Some((id, game)) = cursor.next(self)? {
+            visit(id, game.map_err(|error| explain(&self.path, error))?)?;
         }
+        Ok(())
+    }
+
+    /// The same as an iterator, in which a damaged game is an inner error and loses no other.
+    pub fn into_games(
+        self,
+        selection: Selection,
+    ) -> impl Iterator<Item = Result<(i64, Result<GameRecord>)>> {
+        let mut cursor = GameCursor::new(selection);
+        let damaged = |error| Error::input(format!("is damaged: {error}"));
+        std::iter::from_fn(move || cursor.next(&self).transpose())
+            .map(move |found| found.map(|(id, game)| (id, game.map_err(damaged))))
+    }
+
+    /// The game with that number, if there is one.
+    pub fn game_numbered(&self, id: i64) -> Result<Option<GameRecord>> {
+        let game = self.games_from(Selection::One(id), id)?.pop().map(|(_, game)| game);
+        game.transpose().map_err(|error| explain(&self.path, error))
+    }
+}
+
+struct GameCursor {
+    selection: Selection,
+    /// The number at which the next reading starts, unless there are no more games.
+    first: Option<i64>,
+    games: std::vec::IntoIter<(i64, rusqlite::Result<GameRecord>)>,
+}
+
+impl GameCursor {
+    fn new(selection: Selection) -> Self {
+        Self { selection, first: Some(i64::MIN), games: Vec::new().into_iter() }
+    }
+
+    fn next(&mut self, database: &Database) -> Result<Option<(i64, rusqlite::Result<GameRecord>)>> {
+        if self.games.len() == 0
+            && let Some(first) = self.first.take()
+        {
+            let games = database.games_from(self.selection, first)?;
+            self.first = games.get(GAMES_A_READING - 1).and_then(|(id, _)| id.checked_add(1));
+            self.games = games.into_iter();
+        }
+        Ok(self.games.next())
     }
 }
 
@@ -100,8 +145,8 @@ pub(super) fn ending_in(
         Some(reason) if winner.is_some() || result == VOID => Some(reason),
         _ => return Err(invalid("reason")),
     };
-    let hundredths = |units: f64| Score::from_hundredths((units * 100.0).round() as i32);
-    Ok((winner, row.get::<_, Option<f64>>(1)?.map(hundredths), forfeit))
+
+    Ok((winner, row.get::<_, Option<f64>>(1)?.map(Score::rounded), forfeit))
 }
 
 fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
@@ -121,19 +166,21 @@ fn result_in(row: &Row) -> rusqlite::Result<GameResult> {
         winner,
         score,
         forfeit: forfeit.map(fault).transpose()?,
-        cpu: [seconds(5)?, seconds(6)?],
+        cpu: BySide([seconds(5)?, seconds(6)?]),
         move_hash: row.get::<_, i64>(7)?.cast_unsigned(),
+        ..GameResult::default()
     })
 }
 
 fn moves_in(row: &Row) -> rusqlite::Result<Vec<PlayedMove>> {
-    let (names, times): (Value, Value) = (row.get("moves")?, row.get("microseconds")?);
+    let names: Value = row.get("moves")?;
+    let times: Value = row.get("microseconds")?;
     let seats: String = row.get("seats")?;
     let step = |(index, seat): (usize, char)| {
         Some(PlayedMove {
             seat: Seat(seat.to_digit(10)? as u8),
             name: names[index].as_str()?.to_owned(),
-            time: Duration::from_micros(times[index].as_u64()?),
+            time: Some(Duration::from_micros(times[index].as_u64()?)),
             notes: None,
         })
     };
@@ -143,23 +190,26 @@ fn moves_in(row: &Row) -> rusqlite::Result<Vec<PlayedMove>> {
 
 fn record_in(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<GameRecord> {
     let mut record = GameRecord {
-        players: [row.get("first_spec")?, row.get("second_spec")?],
-        limits: [row.get("first_limit")?, row.get("second_limit")?],
+        id: id.cast_unsigned(),
+        details: Details {
+            players: BySide([row.get("first_spec")?, row.get("second_spec")?]),
+            date: row.get::<_, Option<String>>("day")?.unwrap_or_default(),
+            ..Details::default()
+        },
+        limits: BySide([row.get("first_limit")?, row.get("second_limit")?]),
         rules: row.get("rules")?,
         setup: row.get("setup")?,
         seed: Seed(row.get::<_, i64>("seed")?.cast_unsigned()),
         moves: moves_in(row)?,
         result: result_in(row)?,
-        date: row.get::<_, Option<String>>("day")?.unwrap_or_default(),
-        errors: Default::default(),
-        stdout: Default::default(),
+        ..GameRecord::default()
     };
     let mut logs =
         connection.prepare_cached("SELECT side, stderr, stdout FROM logs WHERE game = ?")?;
     for log in logs.query_map([id], |row| row.try_into())? {
         let (is_second, errors, stdout): (bool, _, _) = log?;
-        let side = usize::from(is_second);
-        (record.errors[side], record.stdout[side]) = (errors, stdout);
+        let side = if is_second { Side::Second } else { Side::First };
+        record.logs[side] = PlayerLog { errors, stdout, ..PlayerLog::default() };
     }
     let mut notes = connection.prepare_cached("SELECT move, notes FROM notes WHERE game = ?")?;
     for note in notes.query_map([id], |row| row.try_into())? {

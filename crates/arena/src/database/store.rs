@@ -1,13 +1,12 @@
 //! One match's use of a database: finding the games that it has, and adding the others.
 
-use tetrarch_core::{Result, Rulebook, StopSignal};
+use tetrarch_core::{GameRecord, GameResult, Result, Rulebook, StopSignal};
 use tetrarch_protocol::{FileHistory, FileWatch, RunningPlayer, identify};
 
 use super::writing::add_player;
 use super::{Database, StoredPlayer, UnsavedGame, identify_game};
-use crate::game_runner::PlayedGame;
+use crate::Match;
 use crate::schedule::ScheduledGame;
-use crate::{GameResult, Match};
 
 pub(crate) struct MatchStore<'a> {
     database: Database,
@@ -61,7 +60,7 @@ impl<'a> MatchStore<'a> {
     pub fn add(
         &mut self,
         scheduled: ScheduledGame,
-        played: PlayedGame,
+        played: GameRecord,
         stop: &StopSignal,
     ) -> Result<()> {
         let players = scheduled.swap(self.players.each_ref());

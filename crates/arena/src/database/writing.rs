@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 use serde_json::Value;
-use tetrarch_core::{Rulebook, Score, Seed};
+use tetrarch_core::{GameRecord, Rulebook, Score, Seed, Side};
 use tetrarch_protocol::{Identity, identify};
 
 use super::{VOID, WINNERS};
-use crate::game_runner::PlayedGame;
 
 /// A stored player under one limit.
 #[derive(Clone)]
@@ -59,7 +58,7 @@ pub struct UnsavedGame {
     seed: Seed,
     /// The first side's, and the second's.
     players: [StoredPlayer; 2],
-    played: PlayedGame,
+    played: GameRecord,
 }
 
 impl UnsavedGame {
@@ -72,7 +71,7 @@ impl UnsavedGame {
         setup: &str,
         seed: Seed,
         players: [&StoredPlayer; 2],
-        played: PlayedGame,
+        played: GameRecord,
     ) -> Self {
         let identity = identify_game(rulebook, setup, seed, players);
         Self {
@@ -90,8 +89,9 @@ impl UnsavedGame {
         connection: &Connection,
         rules: &str,
     ) -> rusqlite::Result<Option<i64>> {
-        let Self { players: [first, second], played: PlayedGame { result, moves, logs }, .. } =
-            self;
+        let Self {
+            players: [first, second], played: GameRecord { result, moves, logs, .. }, ..
+        } = self;
         let winner = WINNERS.iter().find(|(winner, _)| *winner == result.winner);
         let mut insert = connection.prepare_cached(
             "INSERT INTO games (identity, rules, setup, seed, first_player, second_player,
@@ -114,19 +114,22 @@ impl UnsavedGame {
             result.reason(),
             result.forfeit.as_ref().map(|fault| &fault.forfeit.detail),
             result.forfeit.as_ref().map(|fault| &fault.position),
-            result.cpu[0].as_secs_f64(),
-            result.cpu[1].as_secs_f64(),
+            result.cpu[Side::First].as_secs_f64(),
+            result.cpu[Side::Second].as_secs_f64(),
             result.move_hash.cast_signed(),
             moves.iter().map(|step| step.name.as_str()).collect::<Value>(),
             moves.iter().map(|step| char::from(b'0' + step.seat.0)).collect::<String>(),
-            moves.iter().map(|step| step.time.as_micros() as u64).collect::<Value>(),
+            moves
+                .iter()
+                .map(|step| step.time.unwrap_or_default().as_micros() as u64)
+                .collect::<Value>(),
         ])?;
         // Another run has stored the same game meanwhile.
         if inserted == 0 {
             return Ok(None);
         }
         let id = connection.last_insert_rowid();
-        for (side, log) in (0..).zip(logs) {
+        for (side, log) in (0..).zip(logs.iter()) {
             if !log.errors.is_empty() || !log.stdout.is_empty() {
                 let mut insert =
                     connection.prepare_cached("INSERT INTO logs VALUES (?, ?, ?, ?)")?;

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use tetrarch_core::Side;
+use tetrarch_core::{Fault, GameResult, Side};
 
 use super::{Comparison, Decision, Evidence, Exhaustion, Sprt};
-use crate::{Fault, GameResult};
 
 const MAX_HISTORY: u64 = 256;
 
@@ -59,8 +58,8 @@ impl Tally {
             Some(_) => (&mut self.losses, 0),
         };
         *count += 1;
-        self.cpu[0] += result.cpu[side_of_a.index()];
-        self.cpu[1] += result.cpu[side_of_a.other().index()];
+        self.cpu[0] += result.cpu[side_of_a];
+        self.cpu[1] += result.cpu[side_of_a.other()];
         if let Some(fault) = result.fault() {
             let faults = &mut self.faults[usize::from(result.winner == Some(side_of_a))];
             match faults.iter_mut().find(|(first, _)| first.forfeit.reason == fault.forfeit.reason)

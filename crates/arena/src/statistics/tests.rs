@@ -1,10 +1,9 @@
 //! The expected values are those of Fishtest (ratios) and fastchess (the rest).
 
-use tetrarch_core::Side;
+use tetrarch_core::{GameResult, Side};
 
 use super::EloModel::{Logistic, Normalized};
 use super::*;
-use crate::GameResult;
 use crate::ordered_tally::{FinishedGame, OrderedTally};
 
 /// A game from which A takes `half_points`.

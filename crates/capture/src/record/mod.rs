@@ -4,12 +4,12 @@ mod pickle;
 mod replay;
 mod trace;
 
-use tetrarch_core::{Error, Record, Result, text};
+use tetrarch_core::{Error, GameRecord, Result, text};
 
 use crate::rules::CaptureRules;
 
 /// Tells the format by its content.
-pub(crate) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> {
+pub(crate) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<GameRecord> {
     if let [0x80 | b'(' | b'}', ..] = bytes {
         return replay::read(bytes, rules);
     }

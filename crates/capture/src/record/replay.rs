@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, Seed};
+use tetrarch_core::{BySide, Error, GameRecord, PlayedMove, Result, Seat, Seed};
 
 use super::pickle::{ObjectId, Pickle, PickleObject};
 use crate::maze::Maze;
@@ -32,18 +32,18 @@ impl Pickle {
         self.items(rows)?.iter().map(|&row| self.text(row)).collect()
     }
 
-    fn recorded_move(&self, pair: ObjectId) -> Option<RecordedMove> {
+    fn recorded_move(&self, pair: ObjectId) -> Option<PlayedMove> {
         let &[agent, action] = self.items(pair)? else { return None };
         let &PickleObject::Integer(agent @ 0..=3) = self.get(agent) else { return None };
         // A team that returned something else, such as None, forfeited with this move.
         let name =
             self.text(action).unwrap_or("no action").chars().take(MAX_ACTION_CHARS).collect();
-        Some(RecordedMove { seat: Some(Seat(agent as u8)), name, notes: None })
+        Some(PlayedMove::new(Seat(agent as u8), name))
     }
 }
 
 /// The file does not name its rules. Only Python 2, and so Berkeley's referee, writes it as text.
-pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> {
+pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<GameRecord> {
     if bytes.len() > MAX_MEGABYTES << 20 {
         return Err(Error::input(format!("a replay has at most {MAX_MEGABYTES} MB")));
     }
@@ -69,7 +69,7 @@ pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> 
     let name = |names| entry(names).and_then(|name| pickle.text(name)).map(str::to_owned);
     let players =
         name(&["redTeamName", "red_team_name"]).zip(name(&["blueTeamName", "blue_team_name"]));
-    let starter = moves.first().and_then(|first| first.seat).map_or(0, |seat| seat.0 % 2);
+    let starter = moves.first().map_or(0, |first| first.seat.0 % 2);
     let is_from_python_2 = bytes[0] != 0x80 && bytes.windows(9).any(|part| part == b"S'layout'");
     let rules = rules.unwrap_or(if is_from_python_2 {
         CaptureRules::Berkeley
@@ -77,6 +77,9 @@ pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<Record> 
         CaptureRules::Maintained
     });
     let game =
-        Box::new(CaptureReferee::with_starter(maze, rules, starter, move_limit, Seed::default()));
-    Ok(Record { game, moves, players: players.map(Into::into), may_end_illegally: true })
+        Arc::new(CaptureReferee::with_starter(maze, rules, starter, move_limit, Seed::default()));
+    let mut record = GameRecord::new(game, rules.name(), moves);
+    record.details.players = BySide(players.map(Into::into).unwrap_or_default());
+    record.may_end_illegally = true;
+    Ok(record)
 }

@@ -1,7 +1,9 @@
 //! Reading a trace. Only the set-up, the actions and any notes are taken from it.
 
+use std::sync::Arc;
+
 use serde_json::Value;
-use tetrarch_core::{Error, Record, RecordedMove, Result, Seat, Seed, Spectacle};
+use tetrarch_core::{Error, GameRecord, Notes, PlayedMove, Result, Seat, Seed};
 
 use crate::json::{field, number, optional, read_maze, text};
 use crate::referee::CaptureReferee;
@@ -18,35 +20,46 @@ fn parse(line: &str) -> Result<Value> {
     if object.is_object() { Ok(object) } else { Err(Error::input("expected a JSON object")) }
 }
 
-fn read_move(line: &str) -> Result<RecordedMove> {
+/// A line of a trace, which need not say whose move it is.
+struct TraceLine {
+    seat: Option<Seat>,
+    name: String,
+    notes: Option<Notes>,
+}
+
+fn read_move(line: &str) -> Result<TraceLine> {
     let mut object = parse(line)?;
     let seat = field(&object, "agent", |value| optional(value, |it| number(it, 0..=3)))?;
     let name = field(&object, "action", |value| text(value).map(str::to_owned))?;
     let notes = object["notes"].as_object_mut().map(std::mem::take);
-    Ok(RecordedMove { seat: seat.map(|seat| Seat(seat as u8)), name, notes })
+    Ok(TraceLine { seat: seat.map(|seat| Seat(seat as u8)), name, notes })
 }
 
+/// The record before its moves, and the agent that starts.
 fn read_header(
     header: &Value,
     rules: Option<CaptureRules>,
     first: Option<Seat>,
-) -> Result<Box<dyn Spectacle>> {
+) -> Result<(GameRecord, u8)> {
     let whole = |key, range| field(header, key, |value| optional(value, |it| number(it, range)));
     whole("version", VERSION..=VERSION)?;
     let own_rules =
         field(header, "rules", |value| optional(value, |it| CaptureRules::named(text(it)?)))?;
     let starter = whole("starter", 0..=1)?.map(|it| it as u8).or(first.map(|seat| seat.0 % 2));
     let move_limit = whole("move_limit", 1..=MAX_MOVE_LIMIT.into())?;
-    Ok(Box::new(CaptureReferee::with_starter(
+    let rules = rules.or(own_rules).unwrap_or_default();
+    let starter = starter.unwrap_or(0);
+    let game = CaptureReferee::with_starter(
         field(header, "layout", read_maze)?,
-        rules.or(own_rules).unwrap_or_default(),
-        starter.unwrap_or(0),
+        rules,
+        starter,
         move_limit.map_or(STANDARD_MOVE_LIMIT, |limit| limit as u32),
         Seed::default(),
-    )))
+    );
+    Ok((GameRecord::new(Arc::new(game), rules.name(), Vec::new()), starter))
 }
 
-pub(super) fn read(text: &str, rules: Option<CaptureRules>) -> Result<Record> {
+pub(super) fn read(text: &str, rules: Option<CaptureRules>) -> Result<GameRecord> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (header_line, header) = lines.next().unwrap_or((1, ""));
     let in_header = |error: Error| error.at(format!("line {header_line}"));
@@ -56,7 +69,11 @@ pub(super) fn read(text: &str, rules: Option<CaptureRules>) -> Result<Record> {
         read_move(line).map_err(|error| error.at(format!("line {number}, move {count}")))
     });
     let moves: Vec<_> = moves.collect::<Result<_>>()?;
-    let game =
-        read_header(&header, rules, moves.first().and_then(|it| it.seat)).map_err(in_header)?;
-    Ok(Record { game, moves, players: None, may_end_illegally: false })
+    let first = moves.first().and_then(|line| line.seat);
+    let (mut record, starter) = read_header(&header, rules, first).map_err(in_header)?;
+    let turn_order = (0..4).map(Seat).cycle().skip(starter.into());
+    for (TraceLine { seat, name, notes }, in_turn) in moves.into_iter().zip(turn_order) {
+        record.moves.push(PlayedMove { seat: seat.unwrap_or(in_turn), name, time: None, notes });
+    }
+    Ok(record)
 }

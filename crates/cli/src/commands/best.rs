@@ -1,23 +1,21 @@
 //! `best`: one player's move in one position.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
+use tetrarch_app::{GameEntry, Searcher, players};
 use tetrarch_core::{
-    Certainty, Choice, Error, Game, Limit, Notes, Player, Request, Result, Seat, Seed, Side,
-    Simultaneous,
+    Certainty, Choice, Error, Game, GameResult, GameState, Limit, Notes, Player, Reason, Result,
+    Seat, Seed, to_json,
 };
 use tetrarch_protocol::Entry;
-use tetrarch_records::Recorded;
-use tetrarch_report::sanitize;
-use tetrarch_search::rank_moves;
+use tetrarch_report::{CertaintyJson, sanitize};
 
-use super::opponent::Opponent;
-use super::replay::on_map::ending;
 use crate::console::{self, Console};
 use crate::flags::position::PositionFlags;
 use crate::flags::{GameName, GuestFlags, LimitFlags, ResourceFlags, refuse_flags};
-use crate::printing::{choice_json, effort, names, note_texts, thinking, timed};
+use crate::printing::{ChoiceJson, announce, effort, last_lines, note_texts, thinking, timed};
 
 pub(crate) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
 
@@ -52,170 +50,182 @@ pub(crate) struct Arguments {
     guests: GuestFlags,
 }
 
-/// Asks for a move, with a spinner that shows the search.
-pub(crate) fn think<G: Game>(
-    player: &mut dyn Player<G>,
-    position: &G::Position,
-    limit: Limit,
-    console: &Console,
-) -> Choice<G::Move> {
-    let spinner = console::progress(None);
-    let show = |choice: &Choice<G::Move>| spinner.set_message(thinking(choice));
-    player.choose(position, &Request::new(limit, console.stop()).reporting(&show))
+#[derive(Serialize)]
+struct SearchJson<'a> {
+    #[serde(flatten)]
+    choice: ChoiceJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rank: Option<usize>,
+    position: String,
 }
 
-pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+/// A player says as much about its move as it cares to, so most fields may be null.
+#[derive(Serialize)]
+struct AnswerJson<'a> {
+    r#move: Option<&'a str>,
+    score: Option<&'a Value>,
+    #[serde(flatten)]
+    certainty: CertaintyJson,
+    depth: Option<&'a Value>,
+    nodes: Option<&'a Value>,
+    seconds: f64,
+    pv: Value,
+    position: String,
+}
+
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let game = arguments.place.rules.apply(game)?;
+    let (Some(analysis), Some(spec)) = (game.analysis(), arguments.player.built_in()) else {
+        let whom = if game.analysis().is_some() { "a guest" } else { game.name() };
+        refuse_flags(whom, &[("--multipv", arguments.multipv.is_some())])?;
+        return ask(&game, arguments, console);
+    };
     let limit = arguments.player.limit().or(arguments.limits.given()).unwrap_or(DEFAULT_LIMIT);
-    let Some(spec) = arguments.player.built_in() else {
-        refuse_flags("a guest", &[("--multipv", arguments.multipv.is_some())])?;
-        return ask_guest::<G>(arguments, limit, console);
-    };
-    let position = arguments.place.position::<G>()?;
-    let mut player = G::player(spec, &arguments.machine.resources(console.kernel))?;
-    player.new_game(Seed(arguments.seed));
-    if let Some(count) = arguments.multipv.filter(|_| G::outcome(&position).is_none()) {
-        return rank(&mut *player, &position, limit, count.into(), console);
+    let state = arguments.place.state(&game)?;
+    let mover = game.profile().sides[state.mover()];
+    let resources = arguments.machine.resources(console.kernel);
+    let mut searcher = analysis.searcher(spec, &resources, Seed(arguments.seed))?;
+    if let Some(count) = arguments.multipv.filter(|_| state.outcome().is_none()) {
+        let (mut ranking, time) = rank(&mut *searcher, &*state, limit, console)?;
+        ranking.truncate(count.into());
+        return print_ranking(&ranking, time, &*state, mover, console);
     }
-    let (choice, time) = timed(|| think(&mut *player, &position, limit, console));
-
-    let mover = G::SIDES[G::mover(&position).index()].name;
-    let text = match choice.best_move() {
-        None => format!("The game is over: {} for {mover}.", choice.score),
-        Some(step) => format!(
-            "move    {step}\nscore   {} for {mover}, {}{}\nline    {}\nsearch  depth {}, {}",
-            choice.score,
-            choice.certainty,
-            if choice.certainty == Certainty::Proved { " (it may come sooner)" } else { "" },
-            names(&choice.line).join(" "),
-            choice.depth,
-            if choice.nodes == 0 {
-                "from the opening book".to_owned()
-            } else {
-                effort(choice.nodes, time)
-            },
-        ),
+    let spinner = console::progress(None);
+    let show = |choice: &Choice<String>| spinner.set_message(thinking(choice));
+    let (choice, time) = timed(|| searcher.choose(&*state, limit, console.stop(), &show));
+    drop(spinner);
+    let json = SearchJson {
+        choice: ChoiceJson::new(&choice, Some(time)),
+        rank: None,
+        position: state.position(),
     };
-    let mut json = choice_json(&choice, time);
-    json["position"] = position.to_string().into();
-    console.report(&json, text)
+    console.report(&json, describe(&choice, time, mover))
 }
 
-/// Prints the best `count` moves.
-fn rank<G: Game>(
-    player: &mut dyn Player<G>,
-    position: &G::Position,
+fn describe(choice: &Choice<String>, time: Duration, mover: &str) -> String {
+    let Choice { line, score, certainty, depth, nodes } = choice;
+    let Some(best) = line.first() else { return format!("The game is over: {score} for {mover}.") };
+    let bound = if *certainty == Certainty::Proved { " (it may come sooner)" } else { "" };
+    let effort =
+        if *nodes == 0 { "from the opening book".to_owned() } else { effort(*nodes, time) };
+    format!(
+        "move    {best}\nscore   {score} for {mover}, {certainty}{bound}\nline    {}\nsearch  depth {depth}, {effort}",
+        line.join(" ")
+    )
+}
+
+fn rank(
+    searcher: &mut dyn Searcher,
+    state: &dyn GameState,
     limit: Limit,
-    count: usize,
     console: &Console,
-) -> Result<()> {
+) -> Result<(Vec<Choice<String>>, Duration)> {
     if matches!(limit, Limit::Clock(_)) {
         return Err(Error::input("--multipv takes a time, a depth or nodes, and no clock"));
     }
     let spinner = console::progress(None);
     let mut ranking = Vec::new();
-    let ((), time) = timed(|| {
-        rank_moves(player, position, limit, console.stop(), |round| {
-            spinner.set_message(thinking(&round[0]));
-            ranking = round[..count.min(round.len())].to_vec();
-        });
+    let started = Instant::now();
+    searcher.rank(state, limit, console.stop(), &mut |round| {
+        spinner.set_message(thinking(&round[0]));
+        ranking = round;
     });
-    drop(spinner);
-    let mover = G::SIDES[G::mover(position).index()].name;
+    Ok((ranking, started.elapsed()))
+}
+
+fn print_ranking(
+    ranking: &[Choice<String>],
+    time: Duration,
+    state: &dyn GameState,
+    mover: &str,
+    console: &Console,
+) -> Result<()> {
     console.say(format_args!("rank  move   for {mover:<7}  certainty      depth  line"))?;
-    for (rank, choice) in (1..).zip(&ranking) {
-        let mut json = choice_json(choice, time);
-        (json["rank"], json["position"]) = (rank.into(), position.to_string().into());
-        let Choice { score, certainty, depth, .. } = choice;
-        let line = names(&choice.line);
-        console.report(
-            &json,
-            format_args!(
-                "{rank:>4}  {:<5}  {score:>11}  {certainty:<13}  {depth:>5}  {}",
-                line[0],
-                line.join(" ")
-            ),
-        )?;
+    for (rank, choice) in (1..).zip(ranking) {
+        let json = SearchJson {
+            choice: ChoiceJson::new(choice, Some(time)),
+            rank: Some(rank),
+            position: state.position(),
+        };
+        let Choice { score, certainty, depth, line, .. } = choice;
+        let row = format!(
+            "{rank:>4}  {:<5}  {score:>11}  {certainty:<13}  {depth:>5}  {}",
+            line[0],
+            line.join(" ")
+        );
+        console.report(&json, row)?;
     }
     Ok(())
 }
 
-/// A guest says as much about its move as it cares to, so the other fields may be null.
-fn ask_guest<G: Recorded>(arguments: &Arguments, limit: Limit, console: &Console) -> Result<()> {
-    let game = arguments.place.history::<G>()?;
-    if game.legal_moves().is_empty() {
-        return Err(Error::input("the game is over, so a guest cannot be asked for a move"));
-    }
-    let conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
-    let rulebook = arguments.place.rules.rulebook()?;
-    let mut guest =
-        Opponent::start(&arguments.player, rulebook, &game, limit, &conditions, console)?;
-    guest.new_game(game.mover(), Seed(arguments.seed))?;
-    let (answer, time) = timed(|| guest.choose(&game));
-    let (step, notes) = answer?.unzip();
-    let step = step.map(|step| step.to_string());
-    let notes = notes.unwrap_or_default();
-    let json = answer_json(step.as_deref(), &notes, time, &game.position().to_string());
-    let mut known = String::new();
-    for (key, text) in note_texts(&notes) {
-        if ["score", "depth", "nodes"].contains(&key) && json[key].is_number() {
-            known += &format!("\n{key:<8}{text}");
+/// Asks any player for the mover's action, and shows all that it notes.
+fn ask(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let entry = &arguments.player;
+    let stop = console.stop();
+    let mut state = arguments.place.state(game)?;
+    if let Some(outcome) = state.outcome() {
+        if entry.built_in().is_none() {
+            return Err(Error::input("the game is over, so a guest cannot be asked for a move"));
         }
+        let result =
+            GameResult::by_rules(outcome, state.manner_of_ending()).text(game.profile().sides);
+        let text = format!("The game is over: {}.", result.unwrap_or_default());
+        return console.report(&answer_json(None, &Notes::new(), Duration::ZERO, &*state), text);
     }
-    console.report(&json, format_args!("move    {}{known}", step.as_deref().unwrap_or("none")))
-}
-
-fn answer_json(step: Option<&str>, notes: &Notes, time: Duration, position: &str) -> Value {
-    let certainty = Certainty::from_notes(notes);
-    let line = notes.get("line").filter(|line| line.is_array());
-    json!({
-        "move": step,
-        "score": notes.get("score"),
-        "exact": certainty.is_some_and(Certainty::is_exact),
-        "certainty": certainty.map(Certainty::name),
-        "confidence": certainty.and_then(Certainty::confidence),
-        "depth": notes.get("depth"),
-        "nodes": notes.get("nodes"),
-        "seconds": time.as_secs_f64(),
-        "pv": line.cloned().unwrap_or_else(|| json!(step.as_slice())),
-        "position": position,
-    })
-}
-
-/// Asks any player for the first seat's move, and shows all that it notes.
-pub(crate) fn run_simultaneous<G: Simultaneous>(
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
-    refuse_flags(G::NAME, &[("--multipv", arguments.multipv.is_some())])?;
-    let (rulebook, mut game) = arguments.place.on_map::<G>()?;
     let mut conditions = arguments.guests.conditions(arguments.machine.resources(console.kernel));
     conditions.default_limit = DEFAULT_LIMIT;
-    let mut player = Opponent::seat(
-        &arguments.player,
-        &rulebook,
-        arguments.limits.given(),
-        &conditions,
-        console,
-    )?;
-    if game.outcome().is_some() {
-        let json = answer_json(None, &Notes::new(), Duration::ZERO, &game.position());
-        return console
-            .report(&json, format_args!("The game is over: {}.", ending(&rulebook, &*game)));
-    }
-    player.new_game(Side::First, Seed(arguments.seed))?;
-    game.briefing(Seat(0)).map_or(Ok(()), |observation| player.brief(Seat(0), observation))?;
-    let observation = game.observe(Seat(0));
-    let (answer, time) = timed(|| player.act(Seat(0), observation));
-    let (action, notes) = answer?.unzip();
-    let step = action.map(|action| observation.action_name(action));
-    let notes = notes.unwrap_or_default();
-    let mut json = answer_json(step.as_deref(), &notes, time, &game.position());
-    let mut text = format!("move      {}", step.as_deref().unwrap_or("none"));
-    for (key, note) in &notes {
-        json.as_object_mut().map(|fields| fields.entry(key).or_insert_with(|| note.clone()));
-    }
+    let mut player =
+        players::start(game, entry, &*state, arguments.limits.given(), &conditions, stop)?;
+    announce(&player.notices);
+    let seat = Seat::of(state.mover());
+    let ready =
+        players::new_game(&mut *player.agent, seat.side(), &*state, Seed(arguments.seed), stop);
+    let (answer, time) = timed(|| {
+        ready.and_then(|()| {
+            players::ask_unless_forced(
+                &mut *player.agent,
+                seat,
+                state.observe(seat),
+                player.limit,
+                stop,
+            )
+        })
+    });
+    let played = match answer {
+        _ if console.was_interrupted() => None,
+        Ok((_, played)) => Some(played),
+        Err(forfeit) if forfeit.reason == Reason::Resigned => None,
+        Err(forfeit) => {
+            last_lines(&player.agent.end_game(None).errors).for_each(console::note);
+            return Err(Error::Failure(sanitize(&format!("{entry} {}", forfeit.detail))));
+        }
+    };
+    let name = played.as_ref().map(|played| played.name.as_str());
+    let notes = played.as_ref().and_then(|played| played.notes.clone()).unwrap_or_default();
+    let mut text = format!("move      {}", name.unwrap_or("none"));
     for (key, said) in note_texts(&notes) {
         text += &format!("\n{}", sanitize(&format!("{key:<9} {said}")).trim_end());
     }
-    console.report(&json, text)
+    console.report(&answer_json(name, &notes, time, &*state), text)
+}
+
+/// Our own fields, and then the player's other notes.
+fn answer_json(name: Option<&str>, notes: &Notes, time: Duration, state: &dyn GameState) -> Value {
+    let line = notes.get("line").filter(|line| line.is_array());
+    let mut json = to_json(&AnswerJson {
+        r#move: name,
+        score: notes.get("score"),
+        certainty: Certainty::from_notes(notes).into(),
+        depth: notes.get("depth"),
+        nodes: notes.get("nodes"),
+        seconds: time.as_secs_f64(),
+        pv: line.cloned().unwrap_or_else(|| name.as_slice().into()),
+        position: state.position(),
+    });
+    if let Some(fields) = json.as_object_mut() {
+        for (key, note) in notes {
+            fields.entry(key).or_insert_with(|| note.clone());
+        }
+    }
+    json
 }

@@ -1,20 +1,19 @@
 //! `book`: an opening book, grown round by round and saved after each.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use serde_json::json;
-use tetrarch_core::{BookMaker, Booked, Error, Limit, Resources, Result};
+use serde::Serialize;
+use tetrarch_app::{GameEntry, GameFile};
+use tetrarch_core::text::counted;
+use tetrarch_core::{BookMaker, Error, Limit, Resources, Result, Seat};
 use tetrarch_files::{Checksum, Claim};
-use tetrarch_records::Recorded;
 use tetrarch_report::sanitize;
 
 use crate::console::{self, Console};
-use crate::flags::{GameName, RulesFlags, or_all_cores, thread_count};
-use crate::games::Games;
-use crate::printing::counted;
+use crate::flags::{GameName, or_all_cores, thread_count};
 
 const USUAL_BUDGET: Duration = Duration::from_secs(10 * 60);
 
@@ -56,18 +55,27 @@ pub(crate) struct Arguments {
     jobs: Option<usize>,
 }
 
-struct BookRun<'a, G: Booked> {
+#[derive(Serialize)]
+struct BookJson {
+    positions: usize,
+    added: usize,
+    depth: u8,
+    seconds: f64,
+}
+
+struct BookRun<'a> {
+    game: &'a GameEntry,
     arguments: &'a Arguments,
     console: &'a Console,
     output: Claim,
-    maker: Box<dyn BookMaker<G>>,
+    maker: Box<dyn BookMaker>,
     /// The positions in the file.
     saved: usize,
     deadline: Option<Instant>,
     spinner: ProgressBar,
 }
 
-impl<G: Booked + Recorded> BookRun<'_, G> {
+impl BookRun<'_> {
     /// Each round looks over the whole book, so a greater one takes more at a time.
     fn round_size(&self) -> usize {
         (self.saved / 256).max(16)
@@ -87,21 +95,25 @@ impl<G: Booked + Recorded> BookRun<'_, G> {
     }
 
     /// Returns the verdict on the file, since bad games should not keep the book from growing.
-    fn learn(&mut self, games: Games) -> Result<Result<()>> {
-        let account = games.each::<G>(None, &mut |mut record| {
-            record.truncate(self.arguments.plies);
-            for position in record.steps().map(|step| step.1).chain([record.position().clone()]) {
-                self.maker.add(&position);
-            }
-            if self.maker.positions() >= self.saved + self.round_size() {
-                self.end_round()?;
-            }
-            Ok(if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        if account.done > 0 {
+    fn learn(&mut self, path: &Path) -> Result<Result<()>> {
+        let game = self.game;
+        let report =
+            GameFile::new(game, path, &console::notify).each(None, &mut |mut record| {
+                record.truncate(self.arguments.plies);
+                self.maker.add(game.start_of(&record)?.observe(Seat(0)));
+                game.replay(&record, &mut |state, _| {
+                    self.maker.add(state.observe(Seat(0)));
+                    Ok(true)
+                })?;
+                if self.maker.positions() >= self.saved + self.round_size() {
+                    self.end_round()?;
+                }
+                Ok(if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+        if report.done > 0 {
             self.end_round()?;
         }
-        Ok(account.conclude())
+        Ok(report.conclude())
     }
 
     fn grow(&mut self, positions: usize) -> Result<()> {
@@ -115,24 +127,28 @@ impl<G: Booked + Recorded> BookRun<'_, G> {
     }
 }
 
-pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { output, positions, depth, learn, .. } = arguments;
-    if positions.is_some_and(|count| count > G::MAX_BOOK_POSITIONS) {
-        return Err(Error::input(format!("--positions: the limit is {}", G::MAX_BOOK_POSITIONS)));
+    let capability = game.book()?;
+    if positions.is_some_and(|count| count > capability.max_positions) {
+        return Err(Error::input(format!(
+            "--positions: the limit is {}",
+            capability.max_positions
+        )));
     }
     let mut claim = Claim::new(output)?;
-    let existing = claim.read(G::MAX_BOOK_MEGABYTES)?;
+    let existing = claim.read(capability.max_megabytes)?;
     if let Some(book) = &existing {
         claim.allow(Checksum::of(book));
     }
-    let file = existing.as_deref().or(depth.is_none().then_some(G::BOOK));
+    let file = existing.as_deref().or(depth.is_none().then_some(capability.built_in));
     let resources = Resources {
         threads: or_all_cores(arguments.jobs),
         kernel: console.kernel,
         ..Resources::default()
     };
     let maker =
-        G::book_maker(file, *depth, &resources).map_err(|error| error.at(output.display()))?;
+        (capability.open)(file, *depth, &resources).map_err(|error| error.at(output.display()))?;
     if claim.is_in_the_way() {
         return Err(Error::input("is read-only; extend a copy of it").at(output.display()));
     }
@@ -143,6 +159,7 @@ pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     let before = if file.is_some() { maker.positions() } else { 0 };
     let deadline = budget.map(|budget| started + budget);
     let mut run = BookRun {
+        game,
         arguments,
         console,
         output: claim,
@@ -151,11 +168,10 @@ pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
         deadline,
         spinner: console::progress(None),
     };
-    let rules = RulesFlags { rules: None, variant: None };
-    let verdicts: Vec<_> =
-        learn.iter().map(|path| run.learn(Games::new(path, &rules))).collect::<Result<_>>()?;
+
+    let verdicts: Vec<_> = learn.iter().map(|path| run.learn(path)).collect::<Result<_>>()?;
     if positions.is_some() || budget.is_some() {
-        run.grow(positions.unwrap_or(G::MAX_BOOK_POSITIONS))?;
+        run.grow(positions.unwrap_or(capability.max_positions))?;
     }
     run.spinner.finish_and_clear();
 
@@ -163,7 +179,12 @@ pub(crate) fn run<G: Booked + Recorded>(arguments: &Arguments, console: &Console
     let depth = run.maker.depth();
     let name = sanitize(&output.to_string_lossy());
     if output.exists() {
-        let json = json!({ "positions": held, "added": held - before, "depth": depth, "seconds": started.elapsed().as_secs_f64() });
+        let json = BookJson {
+            positions: held,
+            added: held - before,
+            depth,
+            seconds: started.elapsed().as_secs_f64(),
+        };
         let text = format!(
             "{name} holds {} at depth {depth}, {} of them new. Play with it as best:book={name}",
             counted(held as u64, "position"),

@@ -1,9 +1,10 @@
 //! `engine`: one of our players as the guest of another program.
 
-use std::io::{BufReader, IsTerminal, Stdin};
+use std::io::{BufReader, IsTerminal};
 
-use tetrarch_core::{Game, MapGame, PlayerSpec, Protocol, Result, Seed};
-use tetrarch_protocol::engine::{EngineSettings, Output, serve, serve_json};
+use tetrarch_app::GameEntry;
+use tetrarch_core::{Game, PlayerSpec, Protocol, Result, Seed};
+use tetrarch_protocol::engine::EngineSettings;
 
 use super::best::DEFAULT_LIMIT;
 use crate::console::{self, Console};
@@ -17,7 +18,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// What the host speaks: ugi, nboard, gtp or json [default: ugi, or json for games on maps]
+    /// What the host speaks, by default the first of
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
 
@@ -39,32 +40,9 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-pub(crate) fn run<G: Game>(arguments: &Arguments, console: &Console) -> Result<()> {
-    let rulebook = arguments.rules.rulebook::<G>()?;
-    let protocol = arguments.protocol.unwrap_or(Protocol::Ugi);
-    converse(arguments, protocol, console, |settings, input, output| {
-        serve(rulebook, protocol, settings, input, output)
-    })
-}
-
-pub(crate) fn run_on_maps<G: MapGame + 'static>(
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
-    let game = arguments.rules.map_game::<G>(None)?;
-    let protocol = arguments.protocol.unwrap_or(Protocol::Json);
-    protocol.check(G::NAME, &[Protocol::Json])?;
-    converse(arguments, protocol, console, |settings, input, output| {
-        serve_json(Box::new(game), settings, input, output)
-    })
-}
-
-fn converse(
-    arguments: &Arguments,
-    protocol: Protocol,
-    console: &Console,
-    serve: impl FnOnce(EngineSettings, BufReader<Stdin>, Output) -> Result<()>,
-) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let game = arguments.rules.apply(game)?;
+    let protocol = arguments.protocol.unwrap_or(game.rulebook().protocols()[0]);
     let settings = EngineSettings {
         player: arguments.player.clone(),
         limit: arguments.limits.given().unwrap_or(DEFAULT_LIMIT),
@@ -80,5 +58,5 @@ fn converse(
             std::process::exit(1);
         }
     };
-    serve(settings, BufReader::new(std::io::stdin()), &output)
+    game.serve_engine(protocol, settings, Box::new(BufReader::new(std::io::stdin())), &output)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tetrarch_arena::Match;
-use tetrarch_core::{Limit, Parameter, Result};
+use tetrarch_core::{Limit, Result};
 use tetrarch_lab::{Budget, TunedPlayer};
 use tetrarch_protocol::Entry;
 
@@ -44,12 +44,12 @@ impl Experiment {
     /// The player, and the terms on which it and any opponent play.
     pub fn prepare<'a>(
         &self,
-        match_game: &MatchGame<'a>,
+        match_game: &'a MatchGame,
         terms: &MatchFlags,
         opponent: Option<&Entry>,
         console: &Console,
     ) -> Result<(TunedPlayer, Match<'a>)> {
-        let rulebook = match_game.rulebook;
+        let rulebook = match_game.game.rulebook();
         let subject = TunedPlayer::new(rulebook, self.player.clone(), self.ranges.as_deref())?;
         opponent.map_or(Ok(()), add_inputs_of)?;
         let opponent =
@@ -69,21 +69,8 @@ impl Experiment {
     /// A name for files, such as `loa-classic-tuned`.
     pub fn stem(&self, match_game: &MatchGame, what: &str) -> String {
         let name = self.player.built_in().map_or("bot", |spec| spec.name());
-        format!("{}-{name}-{what}", match_game.rulebook.game())
+        format!("{}-{name}-{what}", match_game.game.rulebook().game())
     }
-}
-
-/// A player's name for a heading.
-pub(crate) fn short_name(player: &Entry) -> String {
-    player.built_in().map_or_else(|| player.to_string(), |spec| spec.name().to_owned())
-}
-
-/// The names of the piece-square tables that these parameters belong to.
-pub(crate) fn tables(parameters: &[Parameter]) -> Vec<&'static str> {
-    let mut names: Vec<_> =
-        parameters.iter().filter_map(|it| Some(it.squares.as_ref()?.0)).collect();
-    names.dedup();
-    names
 }
 
 /// Ctrl-C can fail a player that is starting, and that is no error.

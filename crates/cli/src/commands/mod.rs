@@ -12,7 +12,6 @@ pub(crate) mod lab;
 pub(crate) mod map;
 pub(crate) mod matches;
 pub(crate) mod new_bot;
-mod opponent;
 pub(crate) mod perft;
 pub(crate) mod play;
 pub(crate) mod replay;

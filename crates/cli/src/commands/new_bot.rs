@@ -1,9 +1,11 @@
 //! `new-bot`: a small working bot to start from.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 use shell_words::quote;
+use tetrarch_app::GameEntry;
 use tetrarch_core::{ContestTemplate, Error, Result, Rulebook};
 use tetrarch_files::Claim;
 
@@ -36,6 +38,14 @@ pub(crate) struct Arguments {
     /// The folder to write it to; no file there is replaced [default: GAME-bot]
     #[arg(long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct NewBotJson<'a> {
+    files: Vec<Cow<'a, str>>,
+    build: Option<String>,
+    spec: String,
+    command: String,
 }
 
 /// A bot that has not been written yet.
@@ -89,13 +99,9 @@ impl Language {
     }
 }
 
-pub(crate) fn run(
-    rulebook: &dyn Rulebook,
-    contest: Option<ContestTemplate>,
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
-    let game = rulebook.game();
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let contest = game.profile().contest;
+    let game = game.name();
     let mut folder = arguments.output.clone().unwrap_or_else(|| format!("{game}-bot").into());
     // An interpreter would take such a path for a flag.
     if folder.to_string_lossy().starts_with('-') {
@@ -125,6 +131,5 @@ pub(crate) fn run(
         "Wrote {}. Improve its function `{hook}`, and play it with:\n\n{command}",
         files[0]
     );
-    console
-        .report(&json!({ "files": files, "build": build, "spec": spec, "command": command }), text)
+    console.report(&NewBotJson { files, build, spec, command }, text)
 }

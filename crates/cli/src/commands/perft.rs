@@ -1,8 +1,8 @@
 //! `perft`: counts the leaves of the move tree, to check and to time move generation.
 
-use serde_json::json;
+use serde::Serialize;
+use tetrarch_app::GameEntry;
 use tetrarch_core::{Error, Result};
-use tetrarch_records::Recorded;
 
 use crate::console::{self, Console};
 use crate::flags::GameName;
@@ -22,20 +22,29 @@ pub(crate) struct Arguments {
     place: PositionFlags,
 }
 
-pub(crate) fn run<G: Recorded>(arguments: &Arguments, console: &Console) -> Result<()> {
+#[derive(Serialize)]
+struct PerftJson {
+    depth: u8,
+    nodes: u64,
+    seconds: f64,
+}
+
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let game = arguments.place.rules.apply(game)?;
+    let analysis = game.analysis().ok_or_else(|| game.lacks("move tree"))?;
+    let deepest = analysis.max_perft_depth();
     let depth = u8::try_from(arguments.depth).ok();
-    let depth =
-        depth.filter(|depth| (1..=G::MAX_PERFT_DEPTH).contains(depth)).ok_or_else(|| {
-            Error::input(format!("--depth: perft takes a depth from 1 to {}", G::MAX_PERFT_DEPTH))
-        })?;
-    let position = arguments.place.position::<G>()?;
+    let depth = depth
+        .filter(|depth| (1..=deepest).contains(depth))
+        .ok_or_else(|| Error::input(format!("--depth: perft takes a depth from 1 to {deepest}")))?;
+    let state = arguments.place.state(&game)?;
     let stop = console.stop();
     let spinner = console::progress(None).with_message("counting");
-    let (leaves, time) = timed(|| G::perft(&position, depth, console.kernel, stop));
+    let (leaves, time) = timed(|| analysis.perft(&*state, depth, console.kernel, stop));
     drop(spinner);
     let Some(leaves) = leaves else { return Ok(()) };
     console.report(
-        &json!({ "depth": depth, "nodes": leaves, "seconds": time.as_secs_f64() }),
+        &PerftJson { depth, nodes: leaves, seconds: time.as_secs_f64() },
         format_args!("depth {depth}: {}", effort(leaves, time)),
     )
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
+use tetrarch_app::GameEntry;
 use tetrarch_core::{Resources, Result};
-use tetrarch_web::{AppState, PageGame, Secret, Server};
+use tetrarch_web::{AppState, Secret, Server};
 
 use crate::console::{self, Console};
 use crate::flags::{GuestFlags, or_all_cores, thread_count};
@@ -38,7 +39,13 @@ pub(crate) struct Arguments {
     guests: GuestFlags,
 }
 
-pub(crate) fn run(games: Vec<PageGame>, arguments: &Arguments, console: &Console) -> Result<()> {
+#[derive(Serialize)]
+struct ServerJson<'a> {
+    url: &'a str,
+    port: u16,
+}
+
+pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
     let threads = or_all_cores(arguments.threads);
     let resources = Resources { threads, kernel: console.kernel, ..Resources::default() };
     let mut app = AppState::new(games, arguments.guests.conditions(resources));
@@ -55,7 +62,7 @@ pub(crate) fn run(games: Vec<PageGame>, arguments: &Arguments, console: &Console
         console::note(format!("note: {note}"));
     }
     let url = server.address();
-    let json = json!({ "url": url, "port": server.port() });
+    let json = ServerJson { url: &url, port: server.port() };
     console.report(&json, format_args!("The page is at {url}\nCtrl-C stops it."))?;
     if !arguments.no_open && server.write_launcher().and_then(open::that_detached).is_err() {
         console::note("note: no browser could be opened; open that address in yours");

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use indicatif::HumanCount;
-use serde_json::{Map, json};
+use serde::Serialize;
+use tetrarch_app::GameEntry;
 use tetrarch_core::{Error, Result, Seed};
-use tetrarch_lab::{InitialWeights, Training, TrainingRun};
-use tetrarch_nn::{Trainable, TrainingPlan};
+use tetrarch_lab::{InitialWeights, Training};
+use tetrarch_nn::TrainingPlan;
+use tetrarch_report::OrderedMap;
 
 use crate::console::{self, Console};
 use crate::flags::{GameName, or_all_cores, thread_count};
@@ -65,20 +67,27 @@ fn parse_rate(text: &str) -> Result<f32> {
     rate.ok_or_else(|| Error::input("a rate is a number from 0 to 1"))
 }
 
-pub(crate) fn run<G: Trainable>(
-    game: &str,
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
+#[derive(Serialize)]
+struct RoundJson {
+    round: u32,
+    rounds: u32,
+    positions: u64,
+    held_out_error: OrderedMap<f64>,
+    seconds: f64,
+}
+
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let trainer = game.trainer()?;
+    let game = game.name();
     let plan = TrainingPlan {
-        rounds: arguments.rounds.unwrap_or(G::DEFAULT_PLAN.rounds),
-        games: arguments.games.unwrap_or(G::DEFAULT_PLAN.games),
-        depth: arguments.depth.unwrap_or(G::DEFAULT_PLAN.depth),
+        rounds: arguments.rounds.unwrap_or(trainer.default_plan.rounds),
+        games: arguments.games.unwrap_or(trainer.default_plan.games),
+        depth: arguments.depth.unwrap_or(trainer.default_plan.depth),
         rate: arguments
             .rate
             .or(arguments.from.as_ref().map(|_| CONTINUING_RATE))
-            .unwrap_or(G::DEFAULT_PLAN.rate),
-        seed: arguments.seed.map_or(G::DEFAULT_PLAN.seed, Seed),
+            .unwrap_or(trainer.default_plan.rate),
+        seed: arguments.seed.map_or(trainer.default_plan.seed, Seed),
     };
     let training = Training {
         plan,
@@ -92,7 +101,7 @@ pub(crate) fn run<G: Trainable>(
         threads: or_all_cores(arguments.threads),
         kernel: console.kernel,
     };
-    let mut run = TrainingRun::open::<G>(game, &training)?;
+    let mut run = (trainer.open)(game, &training)?;
     let stop = console.stop();
     let TrainingPlan { rounds, games, .. } = plan;
     console.say(format_args!("Training: {plan}."))?;
@@ -108,16 +117,10 @@ pub(crate) fn run<G: Trainable>(
         let round = run.rounds_done();
         let seconds = time.as_secs_f64();
         let errors = report.held_out_errors.iter();
-        let by_name: Map<_, _> =
-            errors.clone().map(|&(part, error)| (part.into(), json!(error))).collect();
+        let held_out_error = errors.clone().copied().collect();
         let listed: Vec<_> = errors.map(|(part, error)| format!("{part} {error:.2}")).collect();
-        let json = json!({
-            "round": round,
-            "rounds": rounds,
-            "positions": report.positions,
-            "held_out_error": by_name,
-            "seconds": seconds,
-        });
+        let json =
+            RoundJson { round, rounds, positions: report.positions, held_out_error, seconds };
         let text = format!(
             "round {round}/{rounds}: {} positions in {seconds:.1} s; held-out error: {}",
             HumanCount(report.positions),

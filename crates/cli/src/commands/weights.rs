@@ -1,6 +1,6 @@
 //! `weights`: a player's settings, as a file to start from.
 
-use serde_json::json;
+use serde::Serialize;
 use tetrarch_core::{Error, PlayerSpec, Resources, Result, Rulebook};
 use tetrarch_lab::TunedPlayer;
 
@@ -14,9 +14,15 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     game: GameName,
 
-    /// The player, with any options to write into the file [default: classic, attacker or paranoid, or else best]
+    /// The player, with any options to write into the file
     #[arg(long, value_name = "SPEC", value_parser = tetrarch_files::parse_player)]
     player: Option<PlayerSpec>,
+}
+
+#[derive(Serialize)]
+struct WeightsJson<'a> {
+    player: &'a str,
+    toml: &'a str,
 }
 
 pub(crate) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
@@ -30,5 +36,5 @@ pub(crate) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Cons
     let heading =
         format!("Weights for {name}, in {}. Load them with {name}:weights=FILE.", rulebook.title());
     let file = own.unwrap_or_else(|| subject.weights_file(&heading, &[]));
-    console.report(&json!({ "player": spec.name(), "toml": file }), file.trim_end())
+    console.report(&WeightsJson { player: name, toml: &file }, file.trim_end())
 }

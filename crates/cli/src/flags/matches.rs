@@ -2,21 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_arena::{Match, parse_setups};
+use tetrarch_app::GameEntry;
+use tetrarch_arena::Match;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{
-    Alternating, Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups,
-};
+use tetrarch_core::{Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups};
 use tetrarch_files as files;
 use tetrarch_protocol::Entry;
-use tetrarch_records::Recorded;
 
+use super::with_move_limit;
+use crate::console;
 use crate::flags::{
     GuestFlags, LimitFlags, MapFlags, RulesFlags, hash_size, or_all_cores, refuse_flags,
     thread_count,
 };
-use crate::games;
-use crate::input_files::parse_file;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct MatchFlags {
@@ -66,11 +64,9 @@ pub(crate) struct MatchFlags {
 }
 
 /// The game that [`MatchFlags`] name, whatever its shape.
-pub(crate) struct MatchGame<'a> {
-    pub rulebook: &'a dyn Rulebook,
-    /// The openings or maps that the user has named.
-    pub setups: Option<Setups>,
-    pub is_on_maps: bool,
+pub(crate) struct MatchGame {
+    pub game: GameEntry,
+    pub setups: Setups,
 }
 
 /// Makes inputs of the files that a guest's name mentions, such as its script, which it opens itself.
@@ -87,44 +83,36 @@ pub(crate) fn add_inputs_of(player: &Entry) -> Result<()> {
 }
 
 impl MatchFlags {
-    /// The set-ups of `--openings`, where `read` reads a file.
-    fn openings(
-        &self,
-        rulebook: &dyn Rulebook,
-        read: impl FnOnce(&Path) -> Result<Setups>,
-    ) -> Result<Option<Setups>> {
-        let start = || Ok(Setups::Listed(vec![rulebook.parse_setup("")?]));
-        self.openings
-            .as_deref()
-            .map(|path| if path == "none" { start() } else { read(path) })
-            .transpose()
-    }
-
-    pub fn recorded_openings<G: Recorded>(
-        &self,
-        rulebook: Alternating<G>,
-    ) -> Result<Option<Setups>> {
-        self.openings(&rulebook, |path| games::openings(path, rulebook, self.opening_plies))
-    }
-
-    pub fn listed_maps<G: MapGame>(&self, game: &G) -> Result<Option<Setups>> {
-        refuse_flags(G::NAME, &[("--opening-plies", self.opening_plies.is_some())])?;
-        let maps: Vec<_> =
-            self.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?;
-        let listed =
-            self.openings(game, |path| parse_file(path, |text| parse_setups(game, text)))?;
-        Ok(listed.or((!maps.is_empty()).then_some(Setups::Listed(maps))))
+    /// The game under the rules, and on the set-ups, that they name.
+    pub fn game(&self, game: &GameEntry) -> Result<MatchGame> {
+        let has_maps = game.profile().maps.is_some();
+        refuse_flags(
+            game.name(),
+            &[
+                ("--map", !self.maps.names.is_empty() && !has_maps),
+                ("--opening-plies", self.opening_plies.is_some() && has_maps),
+            ],
+        )?;
+        let game = with_move_limit(&self.rules.apply(game)?, self.maps.move_limit)?;
+        let setups = match &self.openings {
+            Some(path) => game.read_setups(path, self.opening_plies, &console::notify)?,
+            None if self.maps.names.is_empty() => game.rulebook().default_setups()?,
+            None => Setups::Listed(
+                self.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?,
+            ),
+        };
+        Ok(MatchGame { game, setups })
     }
 
     pub fn to_match<'a>(
         &self,
-        match_game: &MatchGame<'a>,
+        match_game: &'a MatchGame,
         players: [Entry; 2],
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
         players.iter().try_for_each(add_inputs_of)?;
-        let rulebook = match_game.rulebook;
-        let setups = match_game.setups.clone().map_or_else(|| rulebook.default_setups(), Ok)?;
+        let rulebook = match_game.game.rulebook();
+        let setups = match_game.setups.clone();
         let mut contest = Match::new(rulebook, players, setups);
         contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
         contest.own_files.extend(self.openings.clone());

@@ -4,32 +4,19 @@ pub(crate) mod matches;
 pub(crate) mod position;
 
 use std::num::NonZero;
+use std::path::Path;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ColorChoice};
+use tetrarch_app::{GameEntry, GameFile};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Alternating, Error, Game, Limit, MapGame, Resources, Result};
+use tetrarch_core::{Error, Limit, MapGame, Resources, Result};
 use tetrarch_protocol::Conditions;
 
+use crate::console;
+
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
-
-#[derive(Debug, Args)]
-pub(crate) struct GlobalFlags {
-    /// Print JSON Lines, and nothing else, on standard output
-    #[arg(long, global = true, help_heading = "Global options")]
-    pub json: bool,
-
-    /// The instruction set to compute with: auto, avx512, avx2 or portable
-    #[arg(long, global = true, help_heading = "Global options")]
-    #[arg(env = "TETRARCH_KERNEL", default_value = "auto", value_name = "NAME")]
-    pub kernel: InstructionSet,
-
-    /// When to use colour; auto honours NO_COLOR
-    #[arg(long, global = true, help_heading = "Global options")]
-    #[arg(default_value = "auto", value_name = "WHEN")]
-    pub color: ColorChoice,
-}
 
 /// The list of games is filled in, and the name read, where the games are known.
 #[derive(Debug, Args)]
@@ -40,31 +27,37 @@ pub(crate) struct GameName {
 
 #[derive(Debug, Args)]
 pub(crate) struct RulesFlags {
-    /// The set of rules; loa has standard, olympiad, openspiel and playstrategy, capture has maintained and berkeley, and fruit has kit and server
+    /// The set of rules
     #[arg(long, value_name = "NAME")]
     pub rules: Option<String>,
 
-    /// The board and its start; loa has 8x8, 6x6 and scrambled-eggs
+    /// The board and its start
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
 }
 
 impl RulesFlags {
-    pub fn rulebook<G: Game>(&self) -> Result<Alternating<G>> {
-        let mut rulebook = Alternating::default();
-        if let Some(name) = &self.rules {
-            rulebook = rulebook.under_rules(name).map_err(|error| error.at("--rules"))?;
-        }
-        if let Some(name) = &self.variant {
-            rulebook = rulebook.in_variant(name).map_err(|error| error.at("--variant"))?;
-        }
-        Ok(rulebook)
+    /// The game under these rules, in this variant.
+    pub fn apply(&self, game: &GameEntry) -> Result<GameEntry> {
+        let has_variants = !game.profile().variants.is_empty();
+        refuse_flags(game.name(), &[("--variant", self.variant.is_some() && !has_variants)])?;
+        let game = game.with_rules(self.rules.as_deref()).map_err(|error| error.at("--rules"))?;
+        game.with_variant(self.variant.as_deref()).map_err(|error| error.at("--variant"))
     }
 
-    pub fn map_game<G: MapGame>(&self, move_limit: Option<u32>) -> Result<G> {
-        refuse_flags(G::NAME, &[("--variant", self.variant.is_some())])?;
-        G::configured(self.rules.as_deref(), move_limit)
+    /// A file whose games are played under these rules, if any are given.
+    pub fn open<'a>(&self, game: &GameEntry, path: &'a Path) -> Result<GameFile<'a>> {
+        let mut file = GameFile::new(&self.apply(game)?, path, &console::notify);
+        file.overrides_rules = self.rules.is_some();
+        Ok(file)
     }
+}
+
+/// The game under `--move-limit`.
+pub(crate) fn with_move_limit(game: &GameEntry, limit: Option<u32>) -> Result<GameEntry> {
+    let has_limit = game.profile().move_limit.is_some();
+    refuse_flags(game.name(), &[("--move-limit", limit.is_some() && !has_limit)])?;
+    game.with_move_limit(limit).map_err(|error| error.at("--move-limit"))
 }
 
 /// Fails if any of these flags, which other games have, was given.
@@ -75,21 +68,13 @@ pub(crate) fn refuse_flags(game: &str, flags: &[(&str, bool)]) -> Result<()> {
 
 #[derive(Debug, Args)]
 pub(crate) struct MapFlags {
-    /// For capture a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard; for fruit a board's number or file; match takes several
+    /// The map; may be repeated
     #[arg(long = "map", value_name = "MAP", help_heading = "Games on maps")]
     pub names: Vec<String>,
 
-    /// The moves of all agents together after which a game of capture ends [default: 1200]
+    /// The moves of all agents together after which a game ends
     #[arg(long, value_name = "N", help_heading = "Games on maps")]
     pub move_limit: Option<u32>,
-}
-
-impl MapFlags {
-    pub fn refuse(&self, game: &str) -> Result<()> {
-        let has_map = !self.names.is_empty();
-        let has_limit = self.move_limit.is_some();
-        refuse_flags(game, &[("--map", has_map), ("--move-limit", has_limit)])
-    }
 }
 
 #[derive(Debug, Args)]

@@ -1,14 +1,12 @@
 //! The flags that say where a game starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tetrarch_core::{Error, History, Result, Rulebook, Setup, Simultaneous, Spectacle};
-use tetrarch_records::Recorded;
+use tetrarch_app::GameEntry;
+use tetrarch_core::{Error, GameState, Result, Rulebook, Setup};
 
 use super::{RulesFlags, refuse_flags};
-use crate::games::Games;
-use crate::printing::names;
 
 #[derive(Debug, Args)]
 pub(crate) struct PositionFlags {
@@ -28,11 +26,11 @@ pub(crate) struct PositionFlags {
     #[arg(long, value_name = "N", requires = "from")]
     ply: Option<usize>,
 
-    /// Moves to play from there, such as f5d6c3, 'b1-b3 a2-c2' or 'EN TT'
+    /// Moves to play from there, in the game's notation
     #[arg(long, value_name = "TEXT")]
     moves: Option<String>,
 
-    /// The map to start from: for fruit a board's number or file; for capture a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard
+    /// The map to start from
     #[arg(long, value_name = "MAP", conflicts_with = "position")]
     pub map: Option<String>,
 
@@ -45,58 +43,47 @@ impl PositionFlags {
         self.position.is_some() || self.moves.is_some() || self.from.is_some()
     }
 
-    /// The game from the place that these flags give, with A's seat as the one to be shown.
-    pub fn on_map<G: Simultaneous>(&self) -> Result<(G, Box<dyn Spectacle>)> {
-        refuse_flags(G::NAME, &[("--from", self.from.is_some())])?;
-        let rulebook = self.rules.map_game::<G>(None)?;
-        let map = self.map.as_deref().map(|name| rulebook.map(name)).transpose()?;
-        let start =
-            self.position.as_deref().or(map.as_deref().map(Setup::text)).unwrap_or_default();
-        rulebook.after(start, "").map_err(|error| error.at("--position"))?;
-        let game = rulebook.after(start, self.moves.as_deref().unwrap_or_default());
-        Ok((rulebook, game.map_err(|error| error.at("--moves"))?))
-    }
-
-    pub fn refuse(&self, game: &str) -> Result<()> {
-        let position = self.position.is_some();
-        let moves = self.moves.is_some();
+    /// Fails on any flag that the game has no use for.
+    pub fn check(&self, game: &GameEntry) -> Result<()> {
+        let profile = game.profile();
         refuse_flags(
-            game,
-            &[("--position", position), ("--moves", moves), ("--from", self.from.is_some())],
+            profile.name,
+            &[
+                ("--position", self.position.is_some() && !profile.has_positions),
+                ("--moves", self.moves.is_some() && !profile.has_positions),
+                ("--from", self.from.is_some() && profile.has_traces()),
+                ("--map", self.map.is_some() && profile.maps.is_none()),
+            ],
         )
     }
 
-    /// The game before `--moves`.
-    fn beginning<G: Recorded>(&self) -> Result<History<G>> {
-        refuse_flags(G::NAME, &[("--map", self.map.is_some())])?;
-        let rulebook = self.rules.rulebook::<G>()?;
-        let Some(path) = &self.from else {
-            let given = self.position.as_deref().map(|text| rulebook.parse_position(text));
-            let start = given.transpose().map_err(|error| error.at("--position"))?;
-            return Ok(History::new(start.unwrap_or_else(|| rulebook.start()), &[]));
+    /// Where these flags lead, in a game that has their rules already.
+    pub fn state(&self, game: &GameEntry) -> Result<Box<dyn GameState>> {
+        self.check(game)?;
+        let moves = self.moves.as_deref().unwrap_or_default();
+        let mut state = if let Some(path) = &self.from {
+            let mut state = self.recorded_state(game, path)?;
+            state.play_text(moves).map_err(|error| error.at("--moves"))?;
+            state
+        } else {
+            let map = self.map.as_deref().map(|name| game.map(name)).transpose()?;
+            let start = self.position.as_deref().or(map.as_deref().map(Setup::text));
+            game.position(start, "").map_err(|error| error.at("--position"))?;
+            game.position(start, moves).map_err(|error| error.at("--moves"))?
         };
-        let record = Games::new(path, &self.rules).one::<G>(self.id)?;
-        let moves = record.moves().get(..self.ply.unwrap_or(record.moves().len()));
-        let too_far =
-            || Error::input(format!("--ply: the game has {} moves", record.moves().len()));
+        state.remove_move_cap();
+        Ok(state)
+    }
+
+    fn recorded_state(&self, game: &GameEntry, path: &Path) -> Result<Box<dyn GameState>> {
+        let record = self.rules.open(game, path)?.one(self.id)?;
+        let names = record.move_names();
+        let too_far = || Error::input(format!("--ply: the game has {} moves", names.len()));
+        let moves = names.get(..self.ply.unwrap_or(names.len())).ok_or_else(too_far)?;
         // Play goes on under the command's rules, which a guest is told, and not under the file's.
-        let start = G::under_rules(record.start().clone(), rulebook.rules());
-        let history = History::parse(start, &names(moves.ok_or_else(too_far)?).join(" "));
-        history.map_err(|error| error.at(format_args!("--from, under {} rules", rulebook.rules())))
-    }
-
-    pub fn history<G: Recorded>(&self) -> Result<History<G>> {
-        let mut history = self.beginning::<G>()?;
-        let played = G::play_moves(history.position(), self.moves.as_deref().unwrap_or_default());
-        played
-            .map_err(|error| error.at("--moves"))?
-            .1
-            .into_iter()
-            .for_each(|step| history.play(step));
-        Ok(history)
-    }
-
-    pub fn position<G: Recorded>(&self) -> Result<G::Position> {
-        Ok(self.history::<G>()?.position().clone())
+        let state = game.position(Some(&game.start_of(&record)?.position()), &moves.join(" "));
+        state.map_err(|error| {
+            error.at(format_args!("--from, under {} rules", game.rulebook().rules()))
+        })
     }
 }

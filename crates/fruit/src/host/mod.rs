@@ -10,6 +10,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use config::{CommonHostConfig, JsCalls, JsHostConfig, JsScript, PythonHostConfig};
+pub(crate) use quickjs::serve as serve_in_quickjs;
 use scripts::ScriptLanguage;
 use tetrarch_core::{ContestClocks, Error, Hosting, Observation, Options, Result, quoted};
 use tetrarch_files as files;
@@ -18,8 +19,6 @@ use tetrarch_files::OwnCommand;
 use crate::rules::FruitRules;
 use crate::view::PlayerView;
 use crate::{generator, json};
-
-pub(crate) use quickjs::serve as serve_in_quickjs;
 
 const MOVE_TIME: Duration = Duration::from_secs(10);
 const CLOCKS: ContestClocks = ContestClocks {

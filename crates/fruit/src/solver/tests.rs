@@ -2,13 +2,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use tetrarch_core::{Limit, StopSignal};
+use tetrarch_search::Matrix;
 
 use super::*;
 use crate::action::Strategy;
 use crate::board::Coord;
 use crate::position::{FruitPosition, Holdings};
 use crate::{notation, samples};
-use tetrarch_search::Matrix;
 
 fn solve_within(
     position: &FruitPosition,

@@ -6,13 +6,15 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{BookMaker, Error, Options, Resources, Result, Score, StopSignal};
+use tetrarch_core::{
+    BookMaker, Error, History, Observation, Options, Resources, Result, Score, StopSignal,
+};
 
 use super::{BookEntry, Deviation, GREATEST_SCORE, MAX_POSITIONS, OpeningBook, children, encode};
 use crate::board::OthelloBoard;
 use crate::kernel::OthelloKernel;
 use crate::players::OthelloEngine;
-use crate::{Othello, OthelloMove, OthelloPosition};
+use crate::{Othello, OthelloMove};
 
 const DEPTHS: RangeInclusive<u8> = 2..=30;
 const USUAL_DEPTH: u8 = 20;
@@ -129,7 +131,7 @@ impl BookBuilder {
     }
 }
 
-impl BookMaker<Othello> for BookBuilder {
+impl BookMaker for BookBuilder {
     fn positions(&self) -> usize {
         self.entries.len()
     }
@@ -138,7 +140,8 @@ impl BookMaker<Othello> for BookBuilder {
         self.depth
     }
 
-    fn add(&mut self, position: &OthelloPosition) -> bool {
+    fn add(&mut self, observation: &dyn Observation) -> bool {
+        let position = History::<Othello>::of(observation).position();
         self.insert(position.board.canonical())
     }
 

@@ -10,6 +10,7 @@ mod tests;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use builder::BookBuilder;
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
@@ -21,8 +22,6 @@ use tetrarch_files as files;
 use crate::board::OthelloBoard;
 use crate::kernel::OthelloKernel;
 use crate::{OthelloMove, OthelloPosition, OthelloSquare};
-
-pub(crate) use builder::BookBuilder;
 
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../weights/othello.book");
 pub(crate) const MAX_POSITIONS: usize = 2_000_000;

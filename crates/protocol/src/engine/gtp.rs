@@ -8,7 +8,7 @@ use tetrarch_core::{Certainty, Choice, Error, Game, History, Result, Side, StopS
 use super::gtp_clock::GtpClock;
 use super::inbox::{LineKind, Responder, first_word};
 use super::state::{EngineState, SearchOrder};
-use super::{NAME, Output, VERSION};
+use super::{EngineOutput, NAME, VERSION};
 
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize \
     clear_board komi play genmove reg_genmove undo showboard final_score time_settings time_left \
@@ -25,7 +25,7 @@ pub(super) struct GtpEngine<'a, G: Game> {
     undo_lengths: Vec<usize>,
     time_settings: GtpClock,
     clocks: [GtpClock; 2],
-    output: Output<'a>,
+    output: EngineOutput<'a>,
 }
 
 /// A line's number, command and arguments.
@@ -70,7 +70,7 @@ fn label<M>(choice: &Choice<M>) -> String {
 }
 
 impl<'a, G: Game> GtpEngine<'a, G> {
-    pub fn new(state: EngineState<G>, output: Output<'a>) -> Self {
+    pub fn new(state: EngineState<G>, output: EngineOutput<'a>) -> Self {
         Self {
             state,
             game: History::default(),

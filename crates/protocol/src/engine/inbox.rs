@@ -10,7 +10,7 @@ use std::time::Duration;
 use tetrarch_core::{Error, Result, StopSignal};
 use tetrarch_files as files;
 
-use super::Output;
+use super::EngineOutput;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_WAITING_LINES: usize = 256;
@@ -44,7 +44,7 @@ pub(super) trait Responder {
 pub(super) fn converse<R: Responder>(
     mut responder: R,
     input: impl BufRead + Send,
-    output: Output,
+    output: EngineOutput,
 ) -> Result<()> {
     let (sender, lines) = sync_channel(MAX_WAITING_LINES);
     let kind_of = R::kind_of;
@@ -65,7 +65,7 @@ fn read(
     mut input: impl BufRead,
     kind_of: fn(&str) -> LineKind,
     sender: &SyncSender<(String, StopSignal)>,
-    output: Output,
+    output: EngineOutput,
 ) -> Result<()> {
     let mut searches: Vec<(LineKind, StopSignal)> = Vec::new();
     let ending = loop {

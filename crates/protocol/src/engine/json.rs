@@ -10,13 +10,13 @@ use tetrarch_core::{
 };
 
 use super::inbox::{LineKind, Responder, wait_for};
-use super::{EngineSettings, JSON_VERSION, NAME, Output, VERSION};
+use super::{EngineOutput, EngineSettings, JSON_VERSION, NAME, VERSION};
 
 pub(super) struct JsonEngine<'a> {
     rulebook: Box<dyn Rulebook>,
     settings: EngineSettings,
     agent: Box<dyn Agent>,
-    output: Output<'a>,
+    output: EngineOutput<'a>,
 }
 
 fn is_endless(message: &Value) -> bool {
@@ -51,7 +51,7 @@ impl<'a> JsonEngine<'a> {
     pub fn new(
         rulebook: Box<dyn Rulebook>,
         settings: EngineSettings,
-        output: Output<'a>,
+        output: EngineOutput<'a>,
     ) -> Result<Self> {
         let agent = rulebook.agent(&settings.player, &settings.resources)?;
         Ok(Self { rulebook, settings, agent, output })

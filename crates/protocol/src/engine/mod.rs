@@ -22,7 +22,7 @@ const NAME: &str = "Tetrarch";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Sends one line, or several, to the host at once.
-pub type Output<'a> = &'a (dyn Fn(&str) + Sync);
+pub type EngineOutput<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// Who plays, and how, until the host says otherwise.
 #[derive(Debug, Clone)]
@@ -43,7 +43,7 @@ pub fn serve<G: Game>(
     protocol: Protocol,
     settings: EngineSettings,
     input: impl BufRead + Send,
-    output: Output,
+    output: EngineOutput,
 ) -> Result<()> {
     protocol.check(G::NAME, G::PROTOCOLS)?;
     match protocol {
@@ -69,7 +69,7 @@ pub fn serve_json(
     rulebook: Box<dyn Rulebook>,
     settings: EngineSettings,
     input: impl BufRead + Send,
-    output: Output,
+    output: EngineOutput,
 ) -> Result<()> {
     converse(json::JsonEngine::new(rulebook, settings, output)?, input, output)
 }

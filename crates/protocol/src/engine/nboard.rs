@@ -6,7 +6,7 @@ use tetrarch_core::{Certainty, Choice, Error, Game, Limit, Result, Side, StopSig
 
 use super::inbox::{LineKind, Responder, first_word};
 use super::state::{EngineState, SearchOrder};
-use super::{NAME, Output};
+use super::{EngineOutput, NAME};
 use crate::ggf::{TimedGame, move_name};
 
 pub(super) struct NBoardEngine<'a, G: Game> {
@@ -14,7 +14,7 @@ pub(super) struct NBoardEngine<'a, G: Game> {
     /// `None` after a game or move that could not be read, so that no answer is about an older one.
     game: Option<TimedGame<G>>,
     depth: Option<u8>,
-    output: Output<'a>,
+    output: EngineOutput<'a>,
 }
 
 /// A move's line and score. NBoard reads from the depth how sure the score is.
@@ -30,7 +30,7 @@ fn search_line<M: ToString>(choice: &Choice<M>) -> String {
 }
 
 impl<'a, G: Game> NBoardEngine<'a, G> {
-    pub fn new(state: EngineState<G>, output: Output<'a>) -> Self {
+    pub fn new(state: EngineState<G>, output: EngineOutput<'a>) -> Self {
         Self { state, game: Some(TimedGame::default()), depth: None, output }
     }
 

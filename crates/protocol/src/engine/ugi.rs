@@ -9,7 +9,7 @@ use tetrarch_core::{
 
 use super::inbox::{LineKind, Responder, first_word, wait_for};
 use super::state::{EngineState, SearchOrder};
-use super::{NAME, Output, VERSION};
+use super::{EngineOutput, NAME, VERSION};
 
 const MAX_SCORED_MOVES: usize = 64;
 
@@ -19,7 +19,7 @@ pub(super) struct UgiEngine<'a, G: Game> {
     /// `None` after a position that could not be read, so that no answer is about an older one.
     game: Option<History<G>>,
     scored_moves: usize,
-    output: Output<'a>,
+    output: EngineOutput<'a>,
 }
 
 fn is_endless(arguments: &str) -> bool {
@@ -27,7 +27,7 @@ fn is_endless(arguments: &str) -> bool {
 }
 
 impl<'a, G: Game> UgiEngine<'a, G> {
-    pub fn new(rulebook: Alternating<G>, state: EngineState<G>, output: Output<'a>) -> Self {
+    pub fn new(rulebook: Alternating<G>, state: EngineState<G>, output: EngineOutput<'a>) -> Self {
         let game = Some(History::new(rulebook.start(), &[]));
         Self { rulebook, state, game, scored_moves: 1, output }
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use resolved::{PathResolver, ResolvedEntry};
 use tetrarch_core::{
     Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
     StopSignal,
@@ -16,8 +17,6 @@ use tetrarch_files as files;
 use crate::Conditions;
 use crate::fingerprint::BotSources;
 use crate::guest::{Guest, GuestSpec};
-
-pub use resolved::{PathResolver, ResolvedEntry};
 
 /// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
 /// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.

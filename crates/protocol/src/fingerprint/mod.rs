@@ -10,8 +10,7 @@ mod scanner;
 mod sources;
 mod watch;
 
-pub use history::FileHistory;
-pub use history::{BotVersion, OutputState};
+pub use history::{BotVersion, FileHistory, OutputState};
 pub use listing::{Exclusions, is_litter};
 pub use manifest::{BotManifest, Content};
 pub use scanner::WatchedBot;

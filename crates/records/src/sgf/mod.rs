@@ -7,7 +7,7 @@ use tetrarch_core::{Error, Side, quoted};
 use crate::draft::{Draft, ReadError, Written, fill};
 use crate::losses::{Losses, Part};
 use crate::tree::PropertyTree;
-use crate::{EndReason, Ending, Format, Record, Recorded};
+use crate::{EndReason, FileResult, Format, Recorded, TypedRecord};
 
 const COLOURS: [&str; 2] = ["B", "W"];
 const REASONS: [(EndReason, &str); 3] =
@@ -17,15 +17,15 @@ fn side_of(colour: &str) -> Option<Side> {
     Side::BOTH.into_iter().find(|side| COLOURS[side.index()].eq_ignore_ascii_case(colour.trim()))
 }
 
-fn read_result<G: Recorded>(text: &str) -> Option<Ending> {
+fn read_result<G: Recorded>(text: &str) -> Option<FileResult> {
     if ["0", "draw", "jigo"].contains(&text.trim().to_lowercase().as_str()) {
-        return Some(Ending::new(None, EndReason::Stated));
+        return Some(FileResult::new(None, EndReason::Stated));
     }
     let (colour, how) = text.split_once('+')?;
     let reason = REASONS.iter().find(|(_, word)| how.trim().to_uppercase().starts_with(&word[..1]));
     let is_possible =
         |margin: &f64| G::POINTS.is_some_and(|points| (1.0..=points.into()).contains(margin));
-    Some(Ending {
+    Some(FileResult {
         winner: Some(side_of(colour)?),
         margin: how.trim().parse().ok().filter(is_possible).map(|margin| margin as u32),
         manner: reason.map_or(EndReason::Stated, |it| it.0),
@@ -38,7 +38,7 @@ fn add_move<G: Recorded>(draft: &mut Draft, side: Side, text: &str) {
     let reason = REASONS.iter().find(|(_, word)| lower.starts_with(&word.to_lowercase()));
     let name = match lower.as_bytes() {
         _ if reason.is_some() => {
-            draft.stated = reason.map(|it| Ending::new(Some(side.other()), it.0));
+            draft.stated = reason.map(|it| FileResult::new(Some(side.other()), it.0));
             return;
         }
         b"" | b"tt" => "pass".to_owned(),
@@ -79,8 +79,8 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
             }
             // Among them are PB and PW, which Boardspace uses again for the clocks.
             _ if has_begun => draft.leave_unread("properties of moves"),
-            "PB" => fill(&mut details.players[0], value),
-            "PW" => fill(&mut details.players[1], value),
+            "PB" => fill(&mut details.players[Side::First], value),
+            "PW" => fill(&mut details.players[Side::Second], value),
             "EV" => fill(&mut details.event, value),
             "PC" => fill(&mut details.site, value),
             "RO" => fill(&mut details.round, value),
@@ -102,7 +102,7 @@ fn property(key: &str, value: &str) -> String {
     format!("{key}[{}]", escaped.replace('\0', " "))
 }
 
-fn result_text(ending: Ending, losses: &mut Losses) -> String {
+fn result_text(ending: FileResult, losses: &mut Losses) -> String {
     let Some(winner) = ending.winner else { return "0".to_owned() };
     let reason =
         REASONS.iter().find(|(manner, _)| *manner == ending.manner).map(|it| it.1.to_owned());
@@ -123,7 +123,7 @@ fn node<G: Recorded>(position: &G::Position, step: G::Move, has_pairs: bool) -> 
 }
 
 pub(crate) fn write<G: Recorded>(
-    record: &Record<G>,
+    record: &TypedRecord<G>,
     format: Format,
     losses: &mut Losses,
 ) -> String {
@@ -140,8 +140,8 @@ pub(crate) fn write<G: Recorded>(
         ("RO", &details.round),
         ("PC", &details.site),
         ("DT", &details.date),
-        ("PB", &details.players[0]),
-        ("PW", &details.players[1]),
+        ("PB", &details.players[Side::First]),
+        ("PW", &details.players[Side::Second]),
         ("RU", if record.rules == G::RULES[0] { "" } else { &record.rules }),
     ];
     let mut text = format!(

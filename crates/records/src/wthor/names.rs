@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::mem::decode_latin1;
 use tetrarch_core::{Error, Result};
 use tetrarch_files as files;
 
 use super::{HEADER_BYTES, Header};
 use crate::draft::known;
 use crate::losses::Losses;
-use encoding_rs::mem::decode_latin1;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct NameKind {

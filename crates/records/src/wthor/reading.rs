@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{BySide, Details, Error, Result};
 
 use super::names::{PLAYERS, TOURNAMENTS};
 use super::{GAME_BYTES, HEADER_BYTES, Header, THEORETICAL_EMPTIES, THEORETICAL_SCORE};
 use crate::draft::ReadError;
 use crate::replayer::Checked;
 use crate::source::TextSource;
-use crate::{Details, EndReason, Ending, Format, Record, Recorded};
+use crate::{EndReason, FileResult, Format, Recorded, TypedRecord};
 
 pub(crate) struct WthorGames<'a, G: Recorded> {
     pub source: TextSource<'a>,
@@ -147,12 +147,12 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
             0 if names.is_empty() => String::new(),
             place => names.get(place).cloned().unwrap_or_else(|| format!("#{place}")),
         };
-        let mut record = Record::ending_in(position, G::start(), moves, G::RULES[0]);
+        let mut record = TypedRecord::ending_in(position, G::start(), moves, G::RULES[0]);
         record.details = Details {
-            players: [name(&self.players, 2), name(&self.players, 4)],
+            players: BySide([name(&self.players, 2), name(&self.players, 4)]),
             event: name(&self.tournaments, 0),
             date: self.year.clone(),
-            format: Some(Format::Wthor),
+            format: Some(Format::Wthor.name()),
             ..Details::default()
         };
         if self.header.solved_empties > 0 {
@@ -161,8 +161,10 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
                 (THEORETICAL_EMPTIES.to_owned(), self.empties.clone()),
             ];
         }
-        let remark = record
-            .settle(Ending::by_lead(2 * i32::from(bytes[6]) - points as i32, EndReason::Stated));
+        let remark = record.settle(FileResult::by_lead(
+            2 * i32::from(bytes[6]) - points as i32,
+            EndReason::Stated,
+        ));
         Ok((record, remark))
     }
 }

@@ -6,7 +6,7 @@ use super::names::{NameTable, PLAYERS, TOURNAMENTS};
 use super::{GAME_BYTES, Header, THEORETICAL_EMPTIES, THEORETICAL_SCORE};
 use crate::dialect::variant_starting;
 use crate::losses::{Losses, Part};
-use crate::{EndReason, Ending, Record, Recorded, date};
+use crate::{EndReason, FileResult, Recorded, TypedRecord, date};
 
 pub(crate) struct WthorWriter {
     header: Header,
@@ -15,7 +15,7 @@ pub(crate) struct WthorWriter {
 }
 
 /// Black's count. Every game must have one.
-fn score<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> u8 {
+fn score<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -> u8 {
     let points = G::POINTS.unwrap_or(0);
     let Some(ending) = record.ending else {
         losses.when(true, "the lack of a result (Black's discs so far stand for one)");
@@ -26,7 +26,9 @@ fn score<G: Recorded>(record: &Record<G>, losses: &mut Losses) -> u8 {
         counts.is_none() || !matches!(ending.manner, EndReason::Finished | EndReason::Stated),
         "how games ended",
     );
-    counts.or(Ending { margin: Some(points), ..ending }.counts(points)).map_or(0, |it| it[0] as u8)
+    counts
+        .or(FileResult { margin: Some(points), ..ending }.counts(points))
+        .map_or(0, |it| it[0] as u8)
 }
 
 impl WthorWriter {
@@ -35,7 +37,11 @@ impl WthorWriter {
         Self { header, players: NameTable::new(PLAYERS), tournaments: NameTable::new(TOURNAMENTS) }
     }
 
-    pub fn add<G: Recorded>(&mut self, record: &Record<G>, losses: &mut Losses) -> Result<Vec<u8>> {
+    pub fn add<G: Recorded>(
+        &mut self,
+        record: &TypedRecord<G>,
+        losses: &mut Losses,
+    ) -> Result<Vec<u8>> {
         if variant_starting::<G>(record.start()).is_none() {
             return Err(Error::input("WTHOR cannot hold a game from a set position"));
         }

@@ -72,3 +72,17 @@ fn with_json_the_output_is_only_the_game() {
         (Some("black"), Some(WIPE_OUT))
     );
 }
+
+#[test]
+fn help_offers_only_what_works_for_the_game() {
+    let help = |line: &str| success(command(&format!("{line} --help"), &[]).output().unwrap());
+    assert!(
+        help("play othello").contains("best:level=1") && !help("play capture").contains("level")
+    );
+    assert!(
+        help("play capture").contains("--move-limit")
+            && !help("play fruit").contains("--move-limit")
+    );
+    assert!(help("best").contains("fruit") && !help("best").contains("capture"));
+    assert!(help("solve othello").contains("--wld") && !help("solve loa").contains("--wld"));
+}

@@ -14,7 +14,7 @@ import { arrow, bearing, caption, steps } from "./shapes.js";
 
 /**
  * Lists of four are by agent.
- * @typedef {object} MazeScene
+ * @typedef {object} MazeFrame
  * @property {Point[]} food
  * @property {Point[]} capsules
  * @property {(Point | null)[]} pos
@@ -64,15 +64,15 @@ function createToken(agent) {
 }
 
 /**
- * @param {MazeScene} scene
+ * @param {MazeFrame} frame
  * @param {number} agent
  */
-function describe(scene, agent) {
+function describe(frame, agent) {
   return [
-    scene.pacman[agent] ? "Pac-Man" : "ghost",
-    scene.pos[agent] ? `at ${scene.pos[agent].join(", ")}` : "unseen",
-    scene.carrying[agent] > 0 && `carrying ${scene.carrying[agent]}`,
-    scene.scared[agent] > 0 && `scared ${scene.scared[agent]}`,
+    frame.pacman[agent] ? "Pac-Man" : "ghost",
+    frame.pos[agent] ? `at ${frame.pos[agent].join(", ")}` : "unseen",
+    frame.carrying[agent] > 0 && `carrying ${frame.carrying[agent]}`,
+    frame.scared[agent] > 0 && `scared ${frame.scared[agent]}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -112,10 +112,10 @@ export const capture = {
     const [food, safe, capsules] = ["food", "safe", "capsules"].map((kind) => svg("path", { class: kind }));
     const tokens = AGENTS.map(createToken);
     const border = svg("path", { class: "border", d: `M${maze.border - 0.5} 0V${height - 1}` });
-    const frame = { viewBox: `-0.5 -0.5 ${width} ${height}`, role: "img", "aria-label": "The maze" };
+    const viewport = { viewBox: `-0.5 -0.5 ${width} ${height}`, role: "img", "aria-label": "The maze" };
     const picture = svg(
       "svg",
-      frame,
+      viewport,
       deadEnds,
       border,
       below,
@@ -143,47 +143,47 @@ export const capture = {
     });
 
     /**
-     * @param {Showing<MazeScene>} showing
+     * @param {Showing<MazeFrame>} showing
      * @param {number} agent
      */
-    function place({ scene, animate }, agent) {
-      const [token, cell] = [tokens[agent], scene.pos[agent]];
+    function place({ frame, animate }, agent) {
+      const [token, cell] = [tokens[agent], frame.pos[agent]];
       const [x, y] = cell ? at(cell) : [-9, -9];
       const glides = animate && Math.abs(x - token.x) + Math.abs(y - token.y) <= 1;
       const kinds = [
         `agent side${agent % 2}`,
-        scene.scared[agent] && "scared",
+        frame.scared[agent] && "scared",
         agent === own && "own",
         glides && "glides",
       ];
       set(token.element, { class: kinds.filter(Boolean).join(" "), display: !cell && "none" });
       token.element.style.translate = `${x}px ${y}px`;
       Object.assign(token, { x, y });
-      const turn = scene.pacman[agent] && `rotate(${ANGLES[scene.facing[agent] ?? ""] ?? 0})`;
-      set(token.body, { d: scene.pacman[agent] ? PAC_MAN : GHOST, transform: turn });
-      token.load.textContent = scene.carrying[agent] ? `+${scene.carrying[agent]}` : "";
+      const turn = frame.pacman[agent] && `rotate(${ANGLES[frame.facing[agent] ?? ""] ?? 0})`;
+      set(token.body, { d: frame.pacman[agent] ? PAC_MAN : GHOST, transform: turn });
+      token.load.textContent = frame.carrying[agent] ? `+${frame.carrying[agent]}` : "";
     }
 
-    /** @param {Showing<MazeScene>} showing */
+    /** @param {Showing<MazeFrame>} showing */
     function show(showing) {
-      const { scene, overlays = new Set(), notes = [], lastSeat = 0, hint } = showing;
+      const { frame, overlays = new Set(), notes = [], lastSeat = 0, hint } = showing;
       own = showing.ownSeat;
       const isSafe = (/** @type {Point} */ [x, y]) => maze.dead_ends[height - 1 - y][x] === 0;
-      set(food, { d: discs(scene.food, 0.13) });
-      set(safe, { d: overlays.has("safe_food") && discs(scene.food.filter(isSafe), 0.3) });
-      set(capsules, { d: discs(scene.capsules, 0.3) });
+      set(food, { d: discs(frame.food, 0.13) });
+      set(safe, { d: overlays.has("safe_food") && discs(frame.food.filter(isSafe), 0.3) });
+      set(capsules, { d: discs(frame.capsules, 0.3) });
       set(deadEnds, { display: !overlays.has("dead_ends") && "none" });
       const latest = (/** @type {number} */ side) =>
         notes[lastSeat % 2 === side ? lastSeat : (lastSeat + 3) % 4];
       const watchers = AGENTS.filter((agent) => overlays.has(`sight${agent % 2}`) || agent % 2 === own);
-      const eyes = watchers.flatMap((agent) => (scene.pos[agent] ? [at(scene.pos[agent])] : []));
+      const eyes = watchers.flatMap((agent) => (frame.pos[agent] ? [at(frame.pos[agent])] : []));
       fill(
         below,
         eyes.length > 0 && drawFog(maze, eyes),
         overlays.has("drawings") && drawDrawings([latest(0), latest(1)], at),
         [0, 1].map((side) => overlays.has(`beliefs${side}`) && drawBeliefs(latest(side), at)),
       );
-      const from = own === undefined ? null : scene.pos[own];
+      const from = own === undefined ? null : frame.pos[own];
       const angle = ((ANGLES[hint ?? ""] ?? NaN) * Math.PI) / 180;
       const hinted =
         from && angle >= 0 && at([from[0] + 1.8 * Math.cos(angle), from[1] - 1.8 * Math.sin(angle)]);
@@ -195,11 +195,11 @@ export const capture = {
       for (const agent of AGENTS) {
         place(showing, agent);
         const mode = overlays.has("plans") && modeOf(notes[agent]);
-        lines[agent].textContent = [agent === own && "you", describe(scene, agent), mode]
+        lines[agent].textContent = [agent === own && "you", describe(frame, agent), mode]
           .filter(Boolean)
           .join(" · ");
       }
-      race.textContent = `${scene.moves_left} moves left. Bringing ${maze.goal} dots home ends the game.`;
+      race.textContent = `${frame.moves_left} moves left. Bringing ${maze.goal} dots home ends the game.`;
     }
     return {
       element: el("div", { class: "stack" }, board, el("ul", { class: "agents" }, agents), race),

@@ -7,7 +7,7 @@ import { arrow, bearing, caption, pointsOf, steps } from "./shapes.js";
 /** @typedef {{width: number, height: number, totals: number[], stall_limit: number | null}} Orchard */
 
 /**
- * @typedef {object} FruitScene
+ * @typedef {object} FruitFrame
  * @property {[Point, number][]} fruit each with its type, from 0
  * @property {Pair<Point>} pos
  * @property {Pair<number[]>} held
@@ -74,7 +74,7 @@ function drawStrategy(notes, [x, y], side) {
 
 /**
  * @param {Orchard} orchard
- * @param {FruitScene} scene
+ * @param {FruitFrame} frame
  * @param {Profile} game
  */
 function standing({ totals }, { held, leaders, settled }, game) {
@@ -130,8 +130,8 @@ export const fruit = {
       return svg("g", {}, set(body, { class: "body" }), caption([0, 0], name, "number"));
     });
     const reach = svg("rect", { width: 1, height: 1, class: "reach" });
-    const frame = { viewBox: `-0.5 -0.5 ${width} ${height}`, role: "img" };
-    const picture = svg("svg", frame, reach, grid, routes, fruits, notes, tokens);
+    const viewport = { viewBox: `-0.5 -0.5 ${width} ${height}`, role: "img" };
+    const picture = svg("svg", viewport, reach, grid, routes, fruits, notes, tokens);
     const board = el("div", { class: "board orchard" }, picture);
     board.style.setProperty("--columns", String(width));
     board.style.setProperty("--rows", String(height));
@@ -141,24 +141,24 @@ export const fruit = {
       if (steer && !reach.hasAttribute("display")) onMove(steer.action);
     });
 
-    /** @param {Showing<FruitScene>} showing */
-    function show({ scene, animate, overlays, ownSeat, hint, notes: said = [] }) {
+    /** @param {Showing<FruitFrame>} showing */
+    function show({ frame, animate, overlays, ownSeat, hint, notes: said = [] }) {
       fill(
         fruits,
-        scene.fruit.map(([at, kind]) =>
-          drawFruit(kind, { transform: `translate(${at})`, opacity: scene.settled[kind] && 0.35 }),
+        frame.fruit.map(([at, kind]) =>
+          drawFruit(kind, { transform: `translate(${at})`, opacity: frame.settled[kind] && 0.35 }),
         ),
       );
-      scene.pos.forEach(([x, y], side) => {
+      frame.pos.forEach(([x, y], side) => {
         set(tokens[side], { class: `bot side${side}${animate ? " glides" : ""}` });
         tokens[side].style.translate = `${x + (side ? 0.24 : -0.24)}px ${y - 0.22}px`;
       });
-      const own = ownSeat === undefined ? null : scene.pos[ownSeat];
+      const own = ownSeat === undefined ? null : frame.pos[ownSeat];
       set(reach, { display: !own && "none", x: own && own[0] - 0.5, y: own && own[1] - 0.5 });
       fill(
         routes,
         overlays?.has("route") &&
-          scene.pos.map((from, side) => {
+          frame.pos.map((from, side) => {
             const route = [from, ...pointsOf(said[side]?.route)].map(([x, y]) => [
               x + 0.1 * side - 0.05,
               y + 0.1 * side - 0.05,
@@ -172,20 +172,20 @@ export const fruit = {
       const step = OFFSETS[hint ?? ""];
       fill(
         notes,
-        overlays?.has("strategy") && scene.pos.flatMap((from, side) => drawStrategy(said[side], from, side)),
+        overlays?.has("strategy") && frame.pos.flatMap((from, side) => drawStrategy(said[side], from, side)),
         own && step && arrow(own, [own[0] + step[0], own[1] + step[1]], "hint"),
       );
-      const places = scene.pos.map((at, side) => `${game.sides[side]} is at ${at.join(", ")}.`);
+      const places = frame.pos.map((at, side) => `${game.sides[side]} is at ${at.join(", ")}.`);
       picture.ariaLabel = [
         ...places,
-        ...scene.fruit.map(([at, kind]) => `Type ${kind + 1} at ${at.join(", ")}.`),
+        ...frame.fruit.map(([at, kind]) => `Type ${kind + 1} at ${at.join(", ")}.`),
       ].join(" ");
-      fill(standings, standing(orchard, scene, game));
-      const isStalling = orchard.stall_limit && 2 * scene.idle >= orchard.stall_limit;
+      fill(standings, standing(orchard, frame, game));
+      const isStalling = orchard.stall_limit && 2 * frame.idle >= orchard.stall_limit;
       last.textContent = [
-        scene.steps &&
-          `Last turn: ${scene.steps.map((it, side) => `${game.sides[side]} ${wordFor(it).toLowerCase()}`).join(", ")}.`,
-        isStalling && `Nothing taken for ${scene.idle} turns; ${orchard.stall_limit} end the game.`,
+        frame.steps &&
+          `Last turn: ${frame.steps.map((it, side) => `${game.sides[side]} ${wordFor(it).toLowerCase()}`).join(", ")}.`,
+        isStalling && `Nothing taken for ${frame.idle} turns; ${orchard.stall_limit} end the game.`,
       ]
         .filter(Boolean)
         .join(" ");

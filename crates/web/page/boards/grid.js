@@ -19,7 +19,7 @@ const CURSOR_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], A
 /** @typedef {{kinds?: (string | false | undefined)[], note?: string, says?: (string | false | undefined)[]}} Look */
 
 /**
- * @param {GridScenery} scenery
+ * @param {GridLayout} layout
  * @param {Profile} game
  * @param {(square: Square) => void} onPress
  */
@@ -107,15 +107,15 @@ export function createGrid({ ranks }, game, onPress) {
       return square && [square.column, square.row];
     },
     /**
-     * @param {Showing<GridScene>} showing
+     * @param {Showing<GridFrame>} showing
      * @param {(square: Square, before: string) => Look} look
      */
-    paint({ scene, onSquare }, look) {
-      if (rows.length === 0) build(scene.rows[0].length);
+    paint({ frame, onSquare }, look) {
+      if (rows.length === 0) build(frame.rows[0].length);
       edit = onSquare;
       for (const square of rows.flat()) {
         const before = square.content;
-        square.content = scene.rows[square.row][square.column];
+        square.content = frame.rows[square.row][square.column];
         const { kinds = [], note = "", says = [] } = look(square, before);
         const isEmpty = square.content === ".";
         square.piece.className = isEmpty ? "piece" : `piece side${square.content}`;

@@ -23,8 +23,8 @@ export const loa = {
     return `${rows.map(rank).join("/")} ${"bw"[mover]}`;
   },
 
-  create(scenery, game, onMove) {
-    /** @type {Showing<GridScene>} */
+  create(layout, game, onMove) {
+    /** @type {Showing<GridFrame>} */
     let shown;
     /** @type {string | undefined} */
     let selected;
@@ -35,7 +35,7 @@ export const loa = {
     /** @param {string} name */
     const canMove = (name) => Boolean(shown.legal?.some((move) => ends(move)[0] === name));
 
-    const grid = createGrid(scenery, game, ({ name }) => {
+    const grid = createGrid(layout, game, ({ name }) => {
       const move = moveTo(name);
       selected = !move && name !== selected && canMove(name) ? name : undefined;
       wasDragged = false;
@@ -77,8 +77,8 @@ export const loa = {
 
     /** @param {boolean} isNewMove */
     function draw(isNewMove) {
-      const { scene, ranking = [], hint, sketch, overlays } = shown;
-      const last = ends(scene.last);
+      const { frame, ranking = [], hint, sketch, overlays } = shown;
+      const last = ends(frame.last);
       grid.paint(shown, ({ name }) => {
         const [move, isMovable] = [moveTo(name), canMove(name)];
         const isScored = (/** @type {Ranked} */ { line }) =>
@@ -105,8 +105,8 @@ export const loa = {
       const line = expectedLine(shown).slice(0, SHOWN_PLIES);
       fill(
         grid.overlay,
-        drawFeatures(sketch, overlays, scene.rows.length),
-        line.flatMap((move, ply) => pointer(move, `side${(scene.mover + ply) % 2}`, ply + 1)),
+        drawFeatures(sketch, overlays, frame.rows.length),
+        line.flatMap((move, ply) => pointer(move, `side${(frame.mover + ply) % 2}`, ply + 1)),
         pointer(hint ?? ranking[0]?.line[0], "hint"),
       );
       const [from, to] = last.map(grid.find);
@@ -119,7 +119,7 @@ export const loa = {
     return {
       element: grid.element,
       show(showing) {
-        const hasChanged = String(showing.scene.rows) !== String(shown?.scene.rows);
+        const hasChanged = String(showing.frame.rows) !== String(shown?.frame.rows);
         shown = showing;
         if (hasChanged || !showing.legal) selected = undefined;
         draw(hasChanged && Boolean(showing.animate));

@@ -27,21 +27,21 @@ export const othello = {
   notate: (rows, mover) =>
     `${rows.join("").replace(/./g, (mark) => "XO"[Number(mark)] ?? "-")} ${"XO"[mover]}`,
 
-  create(scenery, game, onMove) {
+  create(layout, game, onMove) {
     /** @type {string[]} */
     let playable = [];
-    const grid = createGrid(scenery, game, ({ name }) => playable.includes(name) && onMove(name));
+    const grid = createGrid(layout, game, ({ name }) => playable.includes(name) && onMove(name));
 
-    /** @param {Showing<GridScene>} showing */
+    /** @param {Showing<GridFrame>} showing */
     function show(showing) {
-      const { scene, ranking = [], hint } = showing;
+      const { frame, ranking = [], hint } = showing;
       playable = showing.legal ?? [];
       grid.paint(showing, ({ name, content, piece }, before) => {
         if (showing.animate && content !== before && content !== ".") {
           animate(piece, before === "." ? PLACING : flipping(before), before === "." ? 140 : 340);
         }
         const ranked = ranking.find((move) => move.line[0] === name);
-        const [isLegal, isLast] = [playable.includes(name), scene.last === name];
+        const [isLegal, isLast] = [playable.includes(name), frame.last === name];
         const isBest = ranked && ranked.score === ranking[0].score;
         return {
           kinds: [isLegal && "legal playable", isLast && "last", isBest && "best", hint === name && "hint"],
@@ -56,7 +56,7 @@ export const othello = {
       const expected = expectedLine(showing)
         .slice(0, SHOWN_PLIES)
         .flatMap((name, ply) => {
-          const [at, side] = [grid.centre(name), (scene.mover + ply) % 2];
+          const [at, side] = [grid.centre(name), (frame.mover + ply) % 2];
           const disc = at && svg("circle", { class: `expected side${side}`, cx: at[0], cy: at[1], r: 0.22 });
           return at ? [disc, caption(at, ply + 1, `order side${side}`)] : [];
         });

@@ -1,4 +1,4 @@
-// The board of a game that has none of its own: its pieces, and a button for each legal move.
+// The board of a game that has none of its own: its pieces or its picture, and a button for each legal move.
 
 import { el, fill } from "../dom.js";
 import { button } from "../widgets.js";
@@ -9,14 +9,14 @@ export const plain = {
   overlays: [],
   counted: "",
 
-  create(scenery, game, onMove) {
-    const grid = scenery.ranks && createGrid(scenery, game, () => {});
+  create(layout, game, onMove) {
+    const grid = layout.ranks && createGrid(layout, game, () => {});
     const [text, moves] = [el("pre"), el("div", { class: "row" })];
     return {
       element: el("div", { class: "stack" }, grid ? grid.element : text, moves),
       show(showing) {
         if (grid) grid.paint(showing, () => ({}));
-        else text.textContent = JSON.stringify(showing.scene);
+        else text.textContent = showing.frame.lines?.join("\n") ?? JSON.stringify(showing.frame);
         const kind = (/** @type {string} */ name) => ({ class: name === showing.hint && "primary" });
         fill(
           moves,

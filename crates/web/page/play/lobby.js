@@ -58,9 +58,9 @@ export function showLobby({ game, root, signal }, onStart) {
   }
 
   async function preview() {
-    const { scenery, scene } = await previews.call("play.preview", terms());
-    const board = rendererOf(game).create(scenery, game, () => {});
-    board.show({ scene });
+    const { layout, frame } = await previews.call("play.preview", terms());
+    const board = rendererOf(game).create(layout, game, () => {});
+    board.show({ frame });
     fill(holder, board.element);
   }
 

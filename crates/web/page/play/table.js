@@ -97,11 +97,11 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
    * @param {string} [hint]
    */
   function draw(shown, animate, hint) {
-    const { scene, legal, line, ending } = shown;
-    board ??= renderer.create(shown.scenery, game, act);
+    const { frame, legal, line, ending } = shown;
+    board ??= renderer.create(shown.layout, game, act);
     if (!board.element.parentNode) fill(holder, board.element);
-    board.show({ scene, legal: legal ?? undefined, animate, hint, ownSeat: ending ? undefined : side });
-    scoreboard.show(scene);
+    board.show({ frame, legal: legal ?? undefined, animate, hint, ownSeat: ending ? undefined : side });
+    scoreboard.show(frame);
     const label = renderer.steering?.find((steer) => steer.action === hint)?.label ?? hint;
     const text = hint ? `Hint: ${label}.` : statusOf(shown, game, side);
     if (status.textContent !== text) status.textContent = text;
@@ -110,7 +110,7 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
       moves,
       line?.moves.map((name) => el("li", {}, name)),
     ).scrollTop = moves.scrollHeight;
-    if (animate && line) announce(`Last move ${line.moves.at(-1)}. ${scene.counts.join(" to ")}.`);
+    if (animate && line) announce(`Last move ${line.moves.at(-1)}. ${frame.counts.join(" to ")}.`);
     undo.disabled = !shown.can_undo;
     hintButton.disabled = Boolean(ending || (game.study && !legal));
     resign.disabled = Boolean(ending);

@@ -16,10 +16,10 @@ const MAX_SEATS = 4;
 /**
  * The first side's lead: as each player scored it, or on a map as it stood.
  * @param {Replay} replay
- * @param {Scene[]} scenes
+ * @param {Frame[]} frames
  */
-function course({ profile, turns }, scenes) {
-  if (!profile.study) return [scenes.map(({ counts }) => counts[0] - counts[1])];
+function course({ profile, turns }, frames) {
+  if (!profile.study) return [frames.map(({ counts }) => counts[0] - counts[1])];
   const leads = turns.map(({ moves: [{ seat, notes }] }) => {
     return { seat, lead: typeof notes?.score === "number" ? notes.score * (seat ? -1 : 1) : undefined };
   });
@@ -37,9 +37,9 @@ function course({ profile, turns }, scenes) {
 export function showPlayer(replay, root, { actions = [], signal } = {}) {
   const { profile: game, turns } = replay;
   const renderer = rendererOf(game);
-  const scenes = [replay.scene];
-  turns.forEach((turn, index) => scenes.push({ ...scenes[index], ...turn.changes }));
-  const board = renderer.create(replay.scenery, game, () => {});
+  const frames = [replay.frame];
+  turns.forEach((turn, index) => frames.push({ ...frames[index], ...turn.changes }));
+  const board = renderer.create(replay.layout, game, () => {});
   const scoreboard = createScoreboard(game, replay.players);
   const key = `overlays.${game.name}`;
   /** @type {Set<string>} */
@@ -58,8 +58,8 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
     /** @type {Showing["notes"]} */
     const notes = [];
     recent.forEach((move) => (notes[move.seat] = move.notes));
-    board.show({ scene: scenes[turn], animate, notes, lastSeat: recent.at(-1)?.seat, overlays });
-    scoreboard.show(scenes[turn]);
+    board.show({ frame: frames[turn], animate, notes, lastSeat: recent.at(-1)?.seat, overlays });
+    scoreboard.show(frames[turn]);
     graph.point(turn);
     const moves = turns[noted - 1]?.moves.map((move) => describeMove(move, game));
     fill(said, moves ?? aside(turn === 0 ? "The game is about to start." : "There are no more moves."));
@@ -71,7 +71,7 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
 
   /** Takes in notes that have changed. */
   function refresh() {
-    graph.plot(course(replay, scenes), {
+    graph.plot(course(replay, frames), {
       greatest: game.study?.greatest,
       unit: game.study ? "" : renderer.counted,
     });

@@ -19,7 +19,7 @@ export function createTransport(last, pace, onTurn, signal) {
   );
   speed.ariaLabel = "Speed";
   const place = el("span", { class: "soft place" });
-  let [turn, frame] = [0, 0];
+  let [turn, animation] = [0, 0];
 
   /** @param {number} wanted */
   function show(wanted) {
@@ -31,8 +31,8 @@ export function createTransport(last, pace, onTurn, signal) {
 
   /** @param {boolean} isPlaying */
   function setPlaying(isPlaying) {
-    cancelAnimationFrame(frame);
-    frame = 0;
+    cancelAnimationFrame(animation);
+    animation = 0;
     fill(playButton, icon(isPlaying ? "pause" : "play"));
     playButton.ariaLabel = playButton.title = isPlaying ? "Pause" : "Play";
     if (!isPlaying) return;
@@ -45,21 +45,21 @@ export function createTransport(last, pace, onTurn, signal) {
       before = now;
       if (Math.floor(due) > turn) show(Math.floor(due));
       if (turn === last || signal?.aborted) setPlaying(false);
-      else frame = requestAnimationFrame(step);
+      else animation = requestAnimationFrame(step);
     };
-    frame = requestAnimationFrame(step);
+    animation = requestAnimationFrame(step);
   }
 
   /** @param {number} wanted */
   function go(wanted) {
-    if (frame) setPlaying(false);
+    if (animation) setPlaying(false);
     show(wanted);
   }
 
   const keys = {
     Home: () => go(0),
     ArrowLeft: () => go(turn - 1),
-    " ": () => setPlaying(!frame),
+    " ": () => setPlaying(!animation),
     ArrowRight: () => go(turn + 1),
     End: () => go(last),
   };

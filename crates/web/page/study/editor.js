@@ -24,7 +24,7 @@ export function createEditor(session) {
     const counts = ["0", "1"].map((side) => rows.join("").split(side).length - 1);
     session.isQuiet = true;
     Object.assign(session.layers, {
-      scene: { rows, counts, mover: Number(mover.value), last: null },
+      frame: { rows, counts, mover: Number(mover.value), last: null },
       legal: [],
       onSquare,
     });
@@ -42,8 +42,8 @@ export function createEditor(session) {
   }
 
   const opener = button("Set up a position", () => {
-    ({ rows } = session.tree.node.scene);
-    mover.value = String(session.tree.node.scene.mover);
+    ({ rows } = session.tree.node.frame);
+    mover.value = String(session.tree.node.frame.mover);
     session.onPlay = undefined;
     redraw();
   });

@@ -21,7 +21,7 @@ export function enginePanel(session) {
     const scorer = session.weights ? `${session.scale.textbook}'s points` : session.scale.unit;
     const depth = Math.max(...ranking.map((move) => move.depth));
     const reach = ranking.every((move) => move.certainty === "exact") ? "Exact" : `Depth ${depth}`;
-    summary.textContent = `${reach} · ${scorer} for ${sides[session.tree.node.scene.mover]}`;
+    summary.textContent = `${reach} · ${scorer} for ${sides[session.tree.node.frame.mover]}`;
     // The buttons stay, so that a round of search takes no focus and loses no click.
     ranking.forEach((move, place) => {
       const { score, line } = move;
@@ -39,12 +39,12 @@ export function enginePanel(session) {
   }
 
   function restart() {
-    const { ending, scene } = session.tree.node;
+    const { ending, frame } = session.tree.node;
     const isWanted = isOn && !session.isQuiet && !ending;
     session.analyses.cancel();
     fill(lines).hidden = !isOn;
     summary.textContent = ending ? `${ending}.` : isWanted ? "Thinking…" : "Scores are hidden.";
-    pass.hidden = String(scene.legal) !== "pass";
+    pass.hidden = String(frame.legal) !== "pass";
     const question = { ...session.question(), weights: session.weights };
     return isWanted && session.analyses.call("study.analyse", question, show);
   }

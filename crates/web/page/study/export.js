@@ -48,7 +48,7 @@ export function exportPanel(session) {
     if (!panel.open) return;
     const { tree } = session;
     link.value = String(new URL(session.link(), location.href));
-    position.value = tree.node.scene.position;
+    position.value = tree.node.frame.position;
     const { leftOut, ...notes } = annotations(tree);
     const record = {
       game: game.name,

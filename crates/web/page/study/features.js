@@ -52,7 +52,7 @@ export function featuresPanel(session) {
 
   async function update() {
     if (!panel.open) return session.draw({ sketch: undefined });
-    const { mover } = session.tree.node.scene;
+    const { mover } = session.tree.node.frame;
     /** @type {{features: Feature[], sketch: unknown}} */
     const { features, sketch } = await lane.call("study.features", { ...session.question(), weights });
     const sign = mover ? -1 : 1;

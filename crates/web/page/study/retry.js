@@ -21,9 +21,9 @@ export function createRetry(session) {
     const { tree, game } = session;
     const { move, parent, ply, review } = tree.nodes[mistake];
     const [line, better] = [tree.mainLine(), review?.better[0]];
-    const side = tree.nodes[parent].scene.mover;
+    const side = tree.nodes[parent].frame.mover;
     const next = line.slice(ply + 1).find((index) => {
-      return tree.nodes[index].review?.mark && tree.nodes[tree.nodes[index].parent].scene.mover === side;
+      return tree.nodes[index].review?.mark && tree.nodes[tree.nodes[index].parent].frame.mover === side;
     });
     /**
      * @param {string} text

@@ -25,7 +25,7 @@ export function createReview(session) {
     const { nodes } = session.tree;
     return session.tree.mainLine().flatMap((index) => {
       const { review, parent, ply, move } = nodes[index];
-      return review ? [{ ...review, index, ply, move, side: nodes[parent].scene.mover }] : [];
+      return review ? [{ ...review, index, ply, move, side: nodes[parent].frame.mover }] : [];
     });
   }
 

@@ -5,7 +5,7 @@ import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { announce } from "../notices.js";
 import { remember, shownAddress, studyRoute } from "../routes.js";
-import { thisTab } from "../storage.js";
+import { storeStudy } from "./stored.js";
 
 /** Browsers limit how often an address may change. */
 const SAVING_MILLISECONDS = 150;
@@ -60,17 +60,17 @@ export class Session {
 
   /** A reload knows this study by its address. */
   #store() {
-    thisTab.set(`study.${this.game.name}`, { address: shownAddress, data: this.tree.data });
+    storeStudy(this.game.name, { address: shownAddress, data: this.tree.data });
   }
 
   /** @param {Partial<Showing>} layers */
   draw(layers = {}, animate = false) {
-    const { scene } = this.tree.node;
-    this.#board ??= rendererOf(this.game).create(this.tree.data.scenery, this.game, (name) =>
+    const { frame } = this.tree.node;
+    this.#board ??= rendererOf(this.game).create(this.tree.data.layout, this.game, (name) =>
       this.play([name]),
     );
     if (!this.#board.element.parentNode) fill(this.holder, this.#board.element);
-    this.#board.show({ scene, legal: scene.legal, animate, ...Object.assign(this.layers, layers) });
+    this.#board.show({ frame, legal: frame.legal, animate, ...Object.assign(this.layers, layers) });
   }
 
   changed(animate = false) {

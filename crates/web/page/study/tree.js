@@ -14,10 +14,10 @@ export class Tree {
    * @param {AbortSignal} signal
    */
   static async load(game, line, signal) {
-    /** @type {{scenery: GridScenery, places: Place[]}} */
-    const { scenery, places } = await call("study.walk", { game, ...line }, { signal });
+    /** @type {{layout: GridLayout, places: Place[]}} */
+    const { layout, places } = await call("study.walk", { game, ...line }, { signal });
     const nodes = [{ ...places[0], parent: -1, ply: 0, children: [] }];
-    const tree = new Tree({ rules: line.rules, scenery, nodes, current: 0, about: {} });
+    const tree = new Tree({ rules: line.rules, layout, nodes, current: 0, about: {} });
     tree.data.current = tree.graft(0, places.slice(1));
     return tree;
   }
@@ -77,7 +77,7 @@ export class Tree {
     const moves = this.pathTo(index)
       .slice(1)
       .map((at) => String(this.nodes[at].move));
-    return { rules: this.data.rules, start: this.nodes[0].scene.position, moves };
+    return { rules: this.data.rules, start: this.nodes[0].frame.position, moves };
   }
 
   /** Makes the current node part of the main line. */

@@ -4,7 +4,6 @@ import { Refusal } from "../connection.js";
 import { el } from "../dom.js";
 import { notify } from "../notices.js";
 import { createScoreboard } from "../scoreboard.js";
-import { thisTab } from "../storage.js";
 import { layOut, rulesCard } from "../widgets.js";
 import { enginePanel } from "./engine.js";
 import { exportPanel } from "./export.js";
@@ -13,6 +12,7 @@ import { importPanel } from "./import.js";
 import { movesPanel } from "./moves.js";
 import { createReview } from "./review.js";
 import { Session } from "./session.js";
+import { loadStudy } from "./stored.js";
 import { Tree } from "./tree.js";
 
 /**
@@ -20,7 +20,7 @@ import { Tree } from "./tree.js";
  * @param {Context} context
  */
 async function findTree({ game, params, signal }) {
-  const kept = thisTab.get(`study.${game.name}`);
+  const kept = loadStudy(game.name);
   if (kept && (params.size === 0 || kept.address === location.hash)) return new Tree(kept.data);
   const moves = params.get("moves")?.split(" ") ?? [];
   try {
@@ -45,7 +45,7 @@ export async function showStudy(context) {
   const [header, review] = [el("div"), createReview(session)];
   session.listen(() => {
     const scoreboard = createScoreboard(game, session.tree.data.about.players ?? []);
-    scoreboard.show(session.layers.scene ?? session.tree.node.scene);
+    scoreboard.show(session.layers.frame ?? session.tree.node.frame);
     header.replaceChildren(scoreboard.element);
   });
   const cards = [

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tetrarch_app::{Analysis, GameEntry, ReviewSettings, ReviewedMove};
 use tetrarch_core::{
-    Alternating, Choice, Error, Feature, Game, Limit, Parameter, Player, PlayerSpec, Resources,
-    Result, Review, ReviewedMove, Rulebook, quoted,
+    Choice, Error, Feature, Limit, Parameter, PlayerSpec, Resources, Result, Score, Seat, Seed,
+    quoted,
 };
-use tetrarch_search::rank_moves;
 
-use super::{Line, names};
-use crate::AppState;
+use super::line::Line;
+use crate::app::AppState;
 use crate::call::Call;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
@@ -27,11 +27,41 @@ pub(super) struct SearchQuery {
     weights: Option<BTreeMap<String, f64>>,
 }
 
+#[derive(Serialize)]
+pub(super) struct StudyReviewJson {
+    score: Score,
+    certainty: &'static str,
+    confidence: Option<u8>,
+    best_score: Score,
+    best_certainty: &'static str,
+    best_confidence: Option<u8>,
+    better: Vec<String>,
+    loss: f64,
+    mark: &'static str,
+    is_turning_point: bool,
+}
+
+#[derive(Serialize)]
+struct StudyFeatureJson {
+    name: &'static str,
+    meaning: String,
+    usual: f64,
+    step: f64,
+    values: [f64; 2],
+    share: f64,
+}
+
+#[derive(Serialize)]
+pub(super) struct StudyEvaluationJson {
+    features: Vec<StudyFeatureJson>,
+    sketch: Option<Value>,
+}
+
 impl SearchQuery {
     /// The textbook player, and its parameters before any change.
-    fn textbook<G: Game>(&self) -> Result<(PlayerSpec, Vec<Parameter>)> {
-        let mut spec: PlayerSpec = G::ADJUSTABLE_PLAYER.parse()?;
-        let parameters = Alternating::<G>::default().parameters(&spec)?;
+    fn textbook(&self, game: &GameEntry) -> Result<(PlayerSpec, Vec<Parameter>)> {
+        let mut spec: PlayerSpec = game.rulebook().adjustable_player().parse()?;
+        let parameters = game.rulebook().parameters(&spec)?;
         for (name, weight) in self.weights.iter().flatten() {
             // Other options can name files.
             if !parameters.iter().any(|known| known.name == *name) {
@@ -41,85 +71,85 @@ impl SearchQuery {
         }
         Ok((spec, parameters))
     }
-
-    /// Call it with a place among the searches. One thread is left to the browser.
-    fn engine<G: Game>(&self, app: &AppState) -> Result<Box<dyn Player<G>>> {
-        let spec = if self.weights.is_some() { self.textbook::<G>()?.0 } else { "best".parse()? };
-        let given = app.conditions.resources;
-        let threads = ((given.threads - 1) / app.searches.taken()).max(1);
-        G::player(
-            &spec,
-            &Resources { threads, hash_megabytes: HASH_MEGABYTES, book: false, ..given },
-        )
-    }
 }
 
 /// Sends the legal moves, best first, after each round of search.
-pub(super) fn analyse<G: Game>(
+pub(super) fn analyse(
     app: &AppState,
-    question: &SearchQuery,
+    game: &GameEntry,
+    analysis: &dyn Analysis,
+    query: &SearchQuery,
     call: &Call,
-) -> Result<Value> {
-    let game = question.line.history::<G>()?;
+) -> Result<()> {
+    let state = query.line.end(game)?;
     let _place = app.searches.take()?;
-    let mut engine = question.engine::<G>(app)?;
-    let ranked = |choice: &Choice<G::Move>| Value::from(choice.notes());
-    rank_moves(
-        &mut *engine,
-        game.position(),
-        Limit::Time(LONGEST_ANALYSIS),
-        &call.stop,
-        |ranking| {
-            call.update(&ranking.iter().map(ranked).collect());
-            call.step_back();
-        },
-    );
-    Ok(Value::Null)
+    let spec = if query.weights.is_some() { query.textbook(game)?.0 } else { "best".parse()? };
+    let given = app.conditions.resources;
+    // One thread is left to the browser.
+    let threads = ((given.threads - 1) / app.searches.taken()).max(1);
+    let resources = Resources { threads, hash_megabytes: HASH_MEGABYTES, book: false, ..given };
+    let mut searcher = analysis.searcher(&spec, &resources, Seed::default())?;
+    searcher.rank(&*state, Limit::Time(LONGEST_ANALYSIS), &call.stop, &mut |ranking| {
+        call.update(&Vec::from_iter(ranking.iter().map(Choice::notes)));
+        call.step_back();
+    });
+    Ok(())
 }
 
-pub(super) fn review<G: Game>(
+pub(super) fn review(
     app: &AppState,
-    question: &SearchQuery,
+    game: &GameEntry,
+    analysis: &dyn Analysis,
+    query: &SearchQuery,
     call: &Call,
-) -> Result<Value> {
-    let game = question.line.rest::<G>()?;
+) -> Result<Vec<StudyReviewJson>> {
+    let replay = game.check(&query.line.record(game)?)?;
     let _place = app.searches.take()?;
-    let positions = game.moves().len() + 1;
-    let report = |done| call.update(&(done as f64 / positions as f64).into());
-    let resources = Resources { hash_megabytes: HASH_MEGABYTES, ..app.conditions.resources };
-    let review = Review::of(&game, &"best".parse()?, &resources, None, &call.stop, &report)?;
-    let reviewed = |step: &ReviewedMove<G::Move>| {
-        json!({
-            "score": Value::from(step.score),
-            "certainty": step.certainty.name(),
-            "confidence": step.certainty.confidence(),
-            "best_score": Value::from(step.best_score),
-            "best_certainty": step.best_certainty.name(),
-            "best_confidence": step.best_certainty.confidence(),
-            "better": names(&step.better),
-            "loss": step.loss,
-            "mark": step.mark,
-            "is_turning_point": step.turn.is_some(),
-        })
+    let positions = replay.turns.saturating_sub(query.line.from) + 1;
+    let settings = ReviewSettings {
+        player: &"best".parse()?,
+        resources: Resources { hash_megabytes: HASH_MEGABYTES, ..app.conditions.resources },
+        limit: None,
+        stop: &call.stop,
+        on_progress: &|done| call.update(&(done as f64 / positions as f64)),
     };
-    Ok(review.iter().flat_map(|review| &review.moves).map(reviewed).collect())
+    let review = analysis.review(&*replay.state, query.line.from, &settings)?;
+    let reviewed = |step: ReviewedMove| StudyReviewJson {
+        score: step.score,
+        certainty: step.certainty.name(),
+        confidence: step.certainty.confidence(),
+        best_score: step.best_score,
+        best_certainty: step.best_certainty.name(),
+        best_confidence: step.best_certainty.confidence(),
+        better: step.better,
+        loss: step.loss,
+        mark: step.mark,
+        is_turning_point: step.turn.is_some(),
+    };
+    Ok(review.into_iter().flat_map(|review| review.moves).map(reviewed).collect())
 }
 
 /// The textbook player's terms, for the side to move, and what they measure.
-pub(super) fn features<G: Game>(question: &SearchQuery) -> Result<Value> {
-    let (game, (spec, parameters)) = (question.line.history::<G>()?, question.textbook::<G>()?);
-    let evaluation = G::player(&spec, &Resources::default())?.evaluate(game.position());
+pub(super) fn features(
+    game: &GameEntry,
+    analysis: &dyn Analysis,
+    query: &SearchQuery,
+) -> Result<StudyEvaluationJson> {
+    let mut state = query.line.end(game)?;
+    let (spec, parameters) = query.textbook(game)?;
+    let mut agent = game.rulebook().agent(&spec, &Resources::default())?;
+    let evaluation = agent.evaluate(state.observe(Seat(0)));
     let describe = |feature: &Feature| {
         let parameter = parameters.iter().find(|known| known.name == feature.name)?;
-        Some(json!({
-            "name": feature.name,
-            "meaning": parameter.meaning,
-            "usual": parameter.value,
-            "step": parameter.step,
-            "values": [feature.mover, feature.opponent],
-            "share": feature.share,
-        }))
+        Some(StudyFeatureJson {
+            name: feature.name,
+            meaning: parameter.meaning.to_string(),
+            usual: parameter.value,
+            step: parameter.step,
+            values: [feature.mover, feature.opponent],
+            share: feature.share,
+        })
     };
-    let features = evaluation.iter().flat_map(|it| &it.features).filter_map(describe);
-    Ok(json!({ "features": features.collect::<Value>(), "sketch": G::sketch(game.position()) }))
+    let features = evaluation.iter().flat_map(|it| &it.features).filter_map(describe).collect();
+    Ok(StudyEvaluationJson { features, sketch: analysis.sketch(&*state) })
 }

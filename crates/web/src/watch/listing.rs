@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tetrarch_arena::{GameHeader, GameIndex, HeadToHead, Standing, Standings};
-use tetrarch_core::{Reason, Result, Side};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tetrarch_arena::{
+    Comparison, GameHeader, GameIndex, HeadToHead, Standing, StandingRow, Standings,
+};
+use tetrarch_core::{Reason, Result, Side, to_json};
 
-use super::GameCollection;
 use crate::call::Call;
+use crate::collection::GameCollection;
 
 const PAGE: usize = 50;
 const MAX_RESULTS: usize = 500;
@@ -36,6 +38,49 @@ pub(super) struct Filter {
     page: usize,
 }
 
+#[derive(Serialize)]
+struct MeetingJson {
+    player: usize,
+    results: [u64; 3],
+    faults: u64,
+    comparison: Comparison,
+}
+
+#[derive(Serialize)]
+struct StandingJson<'a> {
+    #[serde(flatten)]
+    row: StandingRow<'a>,
+    player: usize,
+    /// Each opponent, and the points taken from it.
+    against: Vec<(usize, f64)>,
+}
+
+#[derive(Serialize)]
+struct ListedGame {
+    number: i64,
+    players: [usize; 2],
+    is_finished: bool,
+    winner: Option<usize>,
+    margin: Option<f64>,
+    forfeit: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    title: &'a str,
+    notes: Vec<String>,
+    total: usize,
+    planned: Option<u64>,
+    players: &'a [String],
+    subject: Option<usize>,
+    meetings: Vec<MeetingJson>,
+    standings: Option<Vec<StandingJson<'a>>>,
+    matching: usize,
+    page: usize,
+    pages: usize,
+    games: Vec<ListedGame>,
+}
+
 impl Filter {
     /// Between two players, results are the first's unless the other is chosen.
     fn subject(&self, game_index: &GameIndex) -> Option<usize> {
@@ -57,7 +102,7 @@ impl Filter {
 }
 
 /// The subject's against each opponent, or else each player's against all.
-fn results(game_index: &GameIndex, subject: Option<usize>) -> Vec<Value> {
+fn results(game_index: &GameIndex, subject: Option<usize>) -> Vec<MeetingJson> {
     let mut rows = BTreeMap::<_, HeadToHead>::new();
     for ([player, opponent], meeting) in game_index.meetings() {
         if subject.is_none_or(|subject| subject == player) {
@@ -68,40 +113,32 @@ fn results(game_index: &GameIndex, subject: Option<usize>) -> Vec<Value> {
     }
     let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|(_, meeting)| std::cmp::Reverse(meeting.half_points()));
-    let row = |(player, meeting): &(usize, HeadToHead)| {
-        json!({
-            "player": player,
-            "results": meeting.results,
-            "faults": meeting.faults,
-            "comparison": meeting.comparison(),
-        })
+    let row = |(player, meeting): &(usize, HeadToHead)| MeetingJson {
+        player: *player,
+        results: meeting.results,
+        faults: meeting.faults,
+        comparison: meeting.comparison(),
     };
     rows.iter().take(MAX_RESULTS).map(row).collect()
 }
 
-/// A tournament's table, with what each took from the others if there are few enough for a grid.
-fn standings(game_index: &GameIndex) -> Value {
-    let line = |line: &Standing| {
-        let mut json = line.to_json();
-        let meetings = line.meetings.iter().filter(|_| game_index.players.len() <= MAX_GRID);
-        json["player"] = line.player.into();
-        json["against"] =
-            meetings.map(|(other, it)| json!([other, it.half_points() as f64 / 2.0])).collect();
-        json
-    };
-    Standings::of(game_index).0.iter().map(line).collect()
+/// A line of a tournament's table, with what it took from the others if there are few enough for a grid.
+fn standing<'a>(game_index: &GameIndex, line: &'a Standing) -> StandingJson<'a> {
+    let meetings = line.meetings.iter().filter(|_| game_index.players.len() <= MAX_GRID);
+    let against = meetings.map(|(other, it)| (*other, it.half_points() as f64 / 2.0)).collect();
+    StandingJson { row: line.row(), player: line.player, against }
 }
 
-fn row(game: &GameHeader) -> Value {
+fn row(game: &GameHeader) -> ListedGame {
     let margin = game.outcome.map(|it| it.score).filter(|score| !score.is_decisive());
-    json!({
-        "number": game.id,
-        "players": game.players,
-        "is_finished": game.outcome.is_some(),
-        "winner": game.outcome.and_then(|it| it.winner).map(Side::index),
-        "margin": margin.map(|score| score.units().abs()),
-        "forfeit": game.forfeit.map(Reason::name),
-    })
+    ListedGame {
+        number: game.id,
+        players: game.players,
+        is_finished: game.outcome.is_some(),
+        winner: game.outcome.and_then(|it| it.winner).map(Side::index),
+        margin: margin.map(|score| score.units().abs()),
+        forfeit: game.forfeit.map(Reason::name),
+    }
 }
 
 fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter) -> Value {
@@ -110,19 +147,22 @@ fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter)
     let pages = games.len().div_ceil(PAGE).max(1);
     let page = filter.page.min(pages - 1);
     let is_overview = game_index.title().is_some() && subject.is_none();
-    json!({
-        "title": game_index.title().unwrap_or(&collection.title),
-        "notes": collection.notes(),
-        "total": game_index.games.len(),
-        "planned": collection.planned(),
-        "players": game_index.players,
-        "subject": subject,
-        "meetings": if is_overview { Vec::new() } else { results(game_index, subject) },
-        "standings": is_overview.then(|| standings(game_index)),
-        "matching": games.len(),
-        "page": page,
-        "pages": pages,
-        "games": games.into_iter().skip(page * PAGE).take(PAGE).map(row).collect::<Value>(),
+    let standings = is_overview.then(|| Standings::of(game_index).0);
+    to_json(&Listing {
+        title: game_index.title().unwrap_or(&collection.title),
+        notes: collection.notes(),
+        total: game_index.games.len(),
+        planned: collection.planned(),
+        players: &game_index.players,
+        subject,
+        meetings: if is_overview { Vec::new() } else { results(game_index, subject) },
+        standings: standings
+            .as_ref()
+            .map(|lines| lines.iter().map(|line| standing(game_index, line)).collect()),
+        matching: games.len(),
+        page,
+        pages,
+        games: games.into_iter().skip(page * PAGE).take(PAGE).map(row).collect(),
     })
 }
 

@@ -1,44 +1,59 @@
 //! The calls by which games are watched.
 
-mod collection;
 mod commentary;
-mod contest;
 mod listing;
+mod page_match;
 
 use std::sync::Arc;
 
-pub(crate) use collection::GameCollection;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tetrarch_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tetrarch_app::GameEntry;
+use tetrarch_core::{Error, GameRecord, Result, to_json};
 
-use crate::adapter::GameAdapter;
+use crate::app::AppState;
 use crate::call::{Call, parse, unknown, upload};
-use crate::replay::GameReplay;
-use crate::{AppState, play};
+use crate::collection::{GameCollection, PageMatch};
+use crate::play;
+use crate::replay::ReplayJson;
 
 #[derive(Deserialize)]
-struct File {
+struct DroppedFile {
     game: String,
     name: String,
     bytes: String,
 }
 
+#[derive(Deserialize)]
+struct CollectionName {
+    collection: String,
+}
+
+#[derive(Serialize)]
+struct CollectionSummary {
+    id: String,
+    game: &'static str,
+    title: String,
+    kind: &'static str,
+    /// Whether it is a file of one game, which can be shown at once.
+    is_single: bool,
+}
+
 /// One game: a collection's by its number, or else one that was played here.
 #[derive(Deserialize)]
-struct Source {
+struct PlayedGameName {
     collection: Option<String>,
     number: Option<i64>,
     played: Option<String>,
 }
 
-impl Source {
-    fn script(&self, app: &AppState) -> Result<(Arc<dyn GameAdapter>, GameReplay)> {
+impl PlayedGameName {
+    fn record(&self, app: &AppState) -> Result<(GameEntry, GameRecord)> {
         if let Some(id) = &self.played {
-            return play::script(app, id);
+            return play::record(app, id);
         }
         let collection = find(app, self.collection.as_deref().unwrap_or_default())?;
-        Ok((Arc::clone(&collection.adapter), collection.script(self.number.unwrap_or(1))?))
+        Ok((collection.game.clone(), collection.record(self.number.unwrap_or(1))?))
     }
 }
 
@@ -56,47 +71,59 @@ fn find(app: &AppState, id: &str) -> Result<Arc<GameCollection>> {
         .ok_or_else(|| Error::input("these games are no longer open"))
 }
 
-fn summary(id: &str, collection: &GameCollection) -> Value {
-    json!({ "id": id, "game": collection.adapter.profile().name, "title": collection.title, "kind": collection.kind() })
+fn summary(id: String, collection: &GameCollection) -> CollectionSummary {
+    CollectionSummary {
+        id,
+        game: collection.game.name(),
+        title: collection.title.clone(),
+        kind: collection.kind(),
+        is_single: false,
+    }
 }
 
 /// Reads a file as the chosen game's, or failing that as any other's.
-fn open(app: &AppState, file: &File, call: &Call) -> Result<Value> {
+fn open(app: &AppState, file: &DroppedFile, call: &Call) -> Result<CollectionSummary> {
     let _place = app.searches.take()?;
     let name: String = file.name.chars().take(200).collect();
     let bytes: Arc<[u8]> = upload(&file.bytes).map_err(|error| error.at(&name))?.into();
-    let read = |adapter: &Arc<dyn GameAdapter>| {
-        GameCollection::of_file(adapter, &name, &bytes, &call.stop)
-    };
-    let collection = read(&app.adapter(&file.game)?).or_else(|error| {
-        let mut others =
-            app.adapters().iter().filter(|adapter| adapter.profile().name != file.game);
-        others.find_map(|adapter| read(adapter).ok()).ok_or(error.at(&name))
+    let read = |game: &GameEntry| GameCollection::of_file(game, &name, &bytes, &call.stop);
+    let collection = read(app.game(&file.game)?).or_else(|error| {
+        let mut others = app.games.iter().filter(|game| game.name() != file.game);
+        others.find_map(|game| read(game).ok()).ok_or(error.at(&name))
     })?;
-    let mut summary = summary("", &collection);
-    summary["is_single"] = collection.is_single().into();
-    summary["id"] = app.collections.add(collection).into();
+    let mut summary = summary(String::new(), &collection);
+    summary.is_single = collection.is_single();
+    summary.id = app.collections.add(collection);
     Ok(summary)
 }
 
 pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) -> Result<Value> {
-    let collection = || find(app, arguments["collection"].as_str().unwrap_or_default());
+    let collection = || find(app, &parse::<CollectionName>(arguments.clone())?.collection);
     match verb {
-        "collections" => Ok(databases(app)
-            .chain(app.collections.all())
-            .map(|(id, it)| summary(&id, &it))
-            .collect()),
-        "open" => open(app, &parse(arguments)?, call),
-        "plan" => Ok(app.collections.add(GameCollection::of_match(app, parse(arguments)?)?).into()),
-        "run" => collection()?.run(app, call).map(|()| Value::Null),
+        "collections" => {
+            let all = databases(app).chain(app.collections.all());
+            Ok(to_json(&Vec::from_iter(all.map(|(id, collection)| summary(id, &collection)))))
+        }
+        "open" => Ok(to_json(&open(app, &parse(arguments)?, call)?)),
+        "plan" => {
+            let page_match = PageMatch::new(app, parse(arguments)?)?;
+            let game = app.game(&page_match.plan.game)?;
+            Ok(app.collections.add(GameCollection::of_match(game, page_match)?).into())
+        }
+        "run" => {
+            let collection = collection()?;
+            let page_match = collection.page_match.as_ref();
+            page_match.ok_or_else(|| Error::input("that is no match"))?.run(app, call)?;
+            Ok(Value::Null)
+        }
         "list" => listing::list(&*collection()?, &parse(arguments)?, call),
         "replay" => {
-            let (adapter, script) = parse::<Source>(arguments)?.script(app)?;
-            script.replay(adapter.profile())
+            let (game, record) = parse::<PlayedGameName>(arguments)?.record(app)?;
+            Ok(to_json(&ReplayJson::new(&game, &record)?))
         }
         "comment" => {
-            let (adapter, script) = parse::<Source>(arguments)?.script(app)?;
-            commentary::comment(app, &*adapter, script, call)
+            let (game, record) = parse::<PlayedGameName>(arguments)?.record(app)?;
+            Ok(to_json(&commentary::comment(app, &game, &record, call)?))
         }
         _ => Err(unknown(verb)),
     }

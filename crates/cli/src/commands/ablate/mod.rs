@@ -1,12 +1,12 @@
 //! `ablate`: what each of a player's features is worth.
 
-mod report;
+use tetrarch_report::AblationSummary;
+
+use crate::flags::matches::MatchGame;
 mod sweep;
 
 use std::path::PathBuf;
 
-use report::AblationSummary;
-use serde_json::Value;
 use tetrarch_core::Result;
 use tetrarch_lab::{Ablation, AblationKind};
 use tetrarch_protocol::Entry;
@@ -14,7 +14,7 @@ use tetrarch_report::{Output, sanitize};
 
 use super::lab::Experiment;
 use crate::console::{self, Console};
-use crate::flags::matches::{MatchFlags, MatchGame};
+use crate::flags::matches::MatchFlags;
 use crate::flags::{GameName, game_count};
 use crate::printing::announce;
 
@@ -23,7 +23,7 @@ For example:
   tetrarch ablate capture --player attacker
   tetrarch ablate loa --player classic --only
   tetrarch ablate loa --player classic --sweep mobility=0,1,2,4
-With no limit, built-in players search 3,000 nodes a move (capture 300, fruit 10,000).";
+With no limit, built-in players search a few thousand nodes a move, or what suits the game.";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -85,8 +85,9 @@ impl Arguments {
 }
 
 pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
-    let (Arguments { experiment, opponent, .. }, question, stop) =
-        (arguments, arguments.question(), console.stop());
+    let Arguments { experiment, opponent, .. } = arguments;
+    let question = arguments.question();
+    let stop = console.stop();
     let (subject, terms) =
         experiment.prepare(match_game, &arguments.terms, opponent.as_ref(), console)?;
     let ablation = Ablation::new(&subject, &question, opponent.clone(), &terms, stop)?;
@@ -124,15 +125,14 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     } else {
         ""
     };
-    let mut json = summary.json([&csv, &html]);
+
     let text = summary.text() + stopped;
     if console.was_interrupted() && (csv.path.exists() || html.path.exists()) {
-        json["csv"] = Value::Null;
-        json["html"] = Value::Null;
-        return console.report(&json, text + " The files of the earlier run are kept.");
+        return console
+            .report(&summary.json(None), text + " The files of the earlier run are kept.");
     }
     // Shown first, so that a file that cannot be written loses nothing.
-    console.report(&json, text)?;
+    console.report(&summary.json(Some([&csv, &html])), text)?;
     csv.write(&summary.table().csv())?;
     html.write(&summary.page())?;
     console.say(format_args!("Wrote {csv} and {html}."))

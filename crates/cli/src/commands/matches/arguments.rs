@@ -92,7 +92,7 @@ fn parse_bounds(text: &str) -> Result<[f64; 2]> {
 impl Arguments {
     pub(super) fn to_match<'a>(
         &self,
-        match_game: &MatchGame<'a>,
+        match_game: &'a MatchGame,
         kernel: InstructionSet,
     ) -> Result<Match<'a>> {
         let model = match self.sprt_model {
@@ -105,7 +105,8 @@ impl Arguments {
             self.terms.to_match(match_game, [self.a.clone(), self.b.clone()], kernel)?;
         contest.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         contest.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(contest.games);
-        contest.keeps_notes = self.notes || match_game.is_on_maps && !self.no_notes;
+        contest.keeps_notes =
+            self.notes || match_game.game.profile().maps.is_some() && !self.no_notes;
         Ok(contest)
     }
 }

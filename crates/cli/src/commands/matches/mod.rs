@@ -1,19 +1,19 @@
 //! `match`: paired games between two players, and what the score shows.
 
+use tetrarch_report::matches as report;
+
+use crate::flags::matches::MatchGame;
 mod arguments;
-pub(crate) mod page;
-pub(crate) mod report;
+pub(crate) mod progress;
 
 pub(crate) use arguments::Arguments;
-use report::Progress;
-use serde_json::json;
+use progress::Progress;
 use tetrarch_arena::MatchSummary;
 use tetrarch_core::{Error, Result};
 use tetrarch_files as files;
 use tetrarch_report::Output;
 
 use crate::console::Console;
-use crate::flags::matches::MatchGame;
 use crate::printing::announce;
 
 pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
@@ -46,10 +46,10 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
             None => "\nThe match was interrupted; with --db FILE, a match can be resumed.",
         };
     }
-    console.report(&json!(summary), text)?;
+    console.report(&summary, text)?;
     // A page of half a match would be in the way of the command that resumes it.
     let is_to_be_resumed = console.was_interrupted() && arguments.db.is_some();
     let Some(html) = html.filter(|_| !is_to_be_resumed) else { return Ok(()) };
-    html.write(&page::page(&contest, &facts, &verdict, &tally))?;
+    html.write(&report::page(&contest, &facts, &verdict, &tally))?;
     console.say(format_args!("Wrote {html}."))
 }

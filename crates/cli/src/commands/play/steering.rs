@@ -15,14 +15,14 @@ pub(super) enum KeyCommand {
     Quit,
 }
 
-pub(super) struct KeyboardAgent {
+pub(super) struct Keyboard {
     /// For up, down, right, left and space, and then any others.
     actions: &'static [&'static str],
     /// `None` where keys are read.
     lines: Option<Input>,
 }
 
-impl KeyboardAgent {
+impl Keyboard {
     pub fn new(actions: &'static [&'static str], is_on_screen: bool) -> Self {
         let reads_keys = is_on_screen && std::io::stdin().is_terminal();
         Self { actions, lines: (!reads_keys).then(Input::from_standard_input) }
@@ -56,7 +56,7 @@ impl KeyboardAgent {
         }
     }
 
-    pub fn next_order(&self, stop: &StopSignal) -> Result<KeyCommand> {
+    pub fn next_command(&self, stop: &StopSignal) -> Result<KeyCommand> {
         if let Some(lines) = &self.lines {
             return Ok(lines
                 .next_line(stop)?

@@ -1,18 +1,23 @@
 //! `replay`: recorded games, each played again under the rules.
 
-pub(crate) mod alternating;
-pub(crate) mod on_map;
-mod recorded;
+mod boards;
+mod stored;
+mod traces;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-use tetrarch_arena::{Database, GameRecord, Selection};
-use tetrarch_core::{Error, Result, Side};
-use tetrarch_report::sanitize;
+use serde::Serialize;
+use tetrarch_app::{GameEntry, GameFile};
+use tetrarch_core::text::counted;
+use tetrarch_core::{Error, GameRecord, Result};
 
-use crate::console::{self, Console};
-use crate::flags::{GameName, RulesFlags};
+use self::traces::Showing;
+use crate::console::Console;
+use crate::flags::{GameName, RulesFlags, refuse_flags};
+
+/// Lines are printed in batches of about this size, since an archive has millions.
+const BATCH_BYTES: usize = 1 << 15;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -24,7 +29,7 @@ pub(crate) struct Arguments {
 
     /// Print this one of several games in full: its moves, times, notes, logs and last position
     #[arg(long, value_name = "N")]
-    id: Option<i64>,
+    id: Option<u64>,
 
     /// Draw the board after every move of one game
     #[arg(long)]
@@ -46,66 +51,88 @@ pub(crate) struct Arguments {
     rules: RulesFlags,
 }
 
-/// Hands over the chosen games of a database. One that `show` refuses is reported, and passed over.
-fn for_each_stored(
-    game: &str,
-    arguments: &Arguments,
-    console: &Console,
-    mut show: impl FnMut(i64, GameRecord) -> Result<()>,
-) -> Result<()> {
-    if (arguments.boards || arguments.watch) && arguments.id.is_none() {
-        return Err(Error::input("choose one game of the database with --id"));
-    }
-    let listed = if arguments.faults { Selection::Faults } else { Selection::All };
-    let selection = arguments.id.map_or(listed, Selection::One);
-    let file = arguments.file.display();
-    let mut found = 0;
-    let mut damaged = 0;
-    Database::open(&arguments.file, game)?.for_each_game(selection, |id, record| {
-        found += 1;
-        match show(id, record) {
-            Err(Error::Input(cause)) => {
-                damaged += 1;
-                console::note(sanitize(&format!("{file}: game {id}: {cause}")));
-                Ok(())
-            }
-            shown => shown,
-        }
-    })?;
-    match (found, arguments.id) {
-        _ if damaged > 0 => {
-            Err(Error::input(format!("{file}: {damaged} of {found} games are damaged")))
-        }
-        (0, Some(id)) => Err(Error::input(format!("{file}: there is no game {id}"))),
-        (0, None) => console.say("No games."),
-        _ => Ok(()),
-    }
+#[derive(Serialize)]
+struct CheckJson {
+    games: u64,
+    errors: u64,
 }
 
-fn players_json(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -> Value {
-    let player = |side: Side| {
-        let index = side.index();
-        let player = json!({
-            "name": record.players[index],
-            "spec": record.players[index],
-            "limit": record.limits[index],
-            "cpu_seconds": record.result.cpu[index].as_secs_f64(),
-            "stderr": record.errors[index],
-            "stdout": record.stdout[index],
-        });
-        (side_name(side).to_lowercase(), player)
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let has_traces = game.profile().has_traces();
+    refuse_flags(game.name(), &[("--watch", arguments.watch && !has_traces)])?;
+    let mut file = arguments.rules.open(game, &arguments.file)?;
+    let is_stored = file.is_database();
+    if is_stored {
+        let RulesFlags { rules, variant } = &arguments.rules;
+        refuse_flags(
+            "a database",
+            &[("--rules", rules.is_some()), ("--variant", variant.is_some())],
+        )?;
+    } else {
+        refuse_flags("a file of records", &[("--faults", arguments.faults)])?;
+    }
+    let show = |record: &GameRecord| {
+        let showing = match arguments {
+            Arguments { watch: true, .. } => Showing::Live,
+            Arguments { boards: true, .. } => Showing::EveryTurn,
+            _ => Showing::End,
+        };
+        if has_traces {
+            traces::show(game, record, is_stored, showing, console)
+        } else {
+            boards::show(game, record, is_stored, arguments.boards, console)
+        }
     };
-    Value::from_iter(Side::BOTH.map(player))
+    if arguments.id.is_some() || arguments.boards || arguments.watch {
+        if is_stored && arguments.id.is_none() {
+            return Err(Error::input("choose one game of the database with --id"));
+        }
+        return show(&file.one(arguments.id)?);
+    }
+    file.selects_faults = arguments.faults;
+    file.skips_moves = arguments.check || !console.json;
+    if arguments.check {
+        let report = file.each(None, &mut |_| Ok(ControlFlow::Continue(())))?;
+        let json = CheckJson { games: report.done, errors: report.refused };
+        console.report(&json, format_args!("{}.", counted(report.done, "legal game")))?;
+        return report.conclude();
+    }
+    list(game, &file, (has_traces && !is_stored).then_some(&show), console)
 }
 
-fn log_lines(record: &GameRecord, side_name: impl Fn(Side) -> &'static str) -> Vec<String> {
-    let mut lines = Vec::new();
-    for side in Side::BOTH {
-        let logs = [("standard error", &record.errors), ("other output", &record.stdout)];
-        for (title, logs) in logs.into_iter().filter(|(_, logs)| !logs[side.index()].is_empty()) {
-            lines.push(format!("\n{}'s {title}:", side_name(side)));
-            lines.extend(logs[side.index()].lines().map(|line| format!("  | {}", sanitize(line))));
+type Show<'a> = &'a dyn Fn(&GameRecord) -> Result<()>;
+
+/// Prints a line for each game. With `show_lone`, a file's only game is shown by that instead.
+fn list(
+    game: &GameEntry,
+    file: &GameFile,
+    show_lone: Option<Show>,
+    console: &Console,
+) -> Result<()> {
+    let is_stored = file.is_database();
+    let mut batch = String::new();
+    let mut first = None;
+    let report = file.each(None, &mut |record| {
+        if first.is_some() && batch.len() > BATCH_BYTES {
+            console.print(std::mem::take(&mut batch))?;
         }
+        batch += &if game.profile().has_traces() {
+            traces::listed(game, &record, is_stored, console)?
+        } else {
+            boards::listed(game, &record, is_stored, console)?
+        };
+        first.get_or_insert(record);
+        Ok(ControlFlow::Continue(()))
+    });
+    if let (Ok(report), Some(show), Some(record)) = (&report, show_lone, &first)
+        && report.done == 1
+        && report.refused == 0
+    {
+        return show(record);
     }
-    lines
+    console.print(batch)?;
+    match report? {
+        report if is_stored && report.done + report.refused == 0 => console.say("No games."),
+        report => report.conclude(),
+    }
 }

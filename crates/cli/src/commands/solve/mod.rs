@@ -1,51 +1,19 @@
 //! `solve`: the result of perfect play.
 
-pub(crate) mod alternating;
-pub(crate) mod simultaneous;
+mod arguments;
+mod equilibria;
+mod scores;
 
-use std::path::PathBuf;
+pub(crate) use arguments::Arguments;
+use tetrarch_app::{GameEntry, SolverCapability};
+use tetrarch_core::Result;
 
-use tetrarch_core::{Limit, PlayerSpec};
+use crate::console::Console;
 
-use crate::flags::position::PositionFlags;
-use crate::flags::{GameName, LimitFlags, ResourceFlags};
-
-#[derive(Debug, clap::Args)]
-#[command(
-    after_help = "A limit applies to each position, or to each move with --all-moves. With none, solving runs to the end."
-)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    game: GameName,
-
-    /// A file of problems (OBF for othello, otherwise a position on each line), or - for standard input
-    #[arg(conflicts_with_all = ["position", "moves", "variant", "map", "from"])]
-    file: Option<PathBuf>,
-
-    #[command(flatten)]
-    place: PositionFlags,
-
-    /// Solve every legal move, and not only the best
-    #[arg(long)]
-    all_moves: bool,
-
-    /// Find only whether it is a win, a draw or a loss, which is quicker (othello)
-    #[arg(long)]
-    wld: bool,
-
-    #[command(flatten)]
-    limits: LimitFlags,
-
-    #[command(flatten)]
-    machine: ResourceFlags,
-
-    /// The engine's options, such as best:weights=FILE
-    #[arg(long, value_name = "SPEC", default_value = "best", value_parser = tetrarch_files::parse_player)]
-    player: PlayerSpec,
-}
-
-impl Arguments {
-    fn limit(&self) -> Limit {
-        self.player.limit().or(self.limits.given()).unwrap_or(Limit::None)
+pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+    let game = arguments.place.rules.apply(game)?;
+    match game.solver()? {
+        SolverCapability::Score(solver) => scores::run(&game, &**solver, arguments, console),
+        SolverCapability::Equilibrium(solve) => equilibria::run(&game, *solve, arguments, console),
     }
 }

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use tetrarch_core::Result;
 use tetrarch_report::sanitize;
+use tetrarch_report::tournament::{Sheets, Site, SiteSources};
 use tetrarch_tournament::TournamentConfig;
 
-use super::sheets::Sheets;
-use super::site::{Site, SiteSources};
 use crate::console::Console;
 
 #[derive(Debug, clap::Args)]
@@ -44,17 +43,23 @@ impl Exports {
         Ok(Self { sheets: flags.csv.as_deref().map(sheets).transpose()?, site })
     }
 
+    pub fn has_site(&self) -> bool {
+        self.site.is_some()
+    }
+
     pub fn write(self, sources: &SiteSources, console: &Console) -> Result<()> {
         if let Some(sheets) = self.sheets {
             // What lies in the site's folder is published with it.
-            match self.site.as_ref().filter(|site| sheets.is_within(site.path())) {
-                Some(site) => sheets.write(&site.results(sources)?, console)?,
-                None => sheets.write(sources.results, console)?,
-            }
+            let files = match self.site.as_ref().filter(|site| sheets.is_within(site.path())) {
+                Some(site) => sheets.write(&site.results(sources)?)?,
+                None => sheets.write(sources.results)?,
+            };
+            files.iter().try_for_each(|file| console.say(format_args!("Wrote {file}.")))?;
         }
         let Some(site) = self.site else { return Ok(()) };
         let index = site.path().join("index.html");
-        if site.write(sources, console)? {
+        let is_whole = site.write(sources)?;
+        if is_whole {
             console.say(sanitize(&format!("Wrote the site; open {}.", index.display())))?;
         }
         Ok(())

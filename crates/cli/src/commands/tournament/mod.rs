@@ -1,28 +1,28 @@
 //! `tournament`: a contest between many players, and its results.
 
+use std::path::Path;
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+use tetrarch_app::{GameEntry, find_game};
+use tetrarch_arena::StandingRow;
+use tetrarch_core::Setups;
+use tetrarch_core::text::counted;
+use tetrarch_report::tournament::{Results, SiteSources};
 mod exports;
-mod game;
-mod pages;
-mod results;
-mod sheets;
-mod site;
 
 use std::path::PathBuf;
 
 use exports::{ExportFlags, Exports};
-pub(crate) use game::{ConfigureGame, TournamentGame, TournamentSupport};
 use indicatif::HumanDuration;
-use results::Results;
-use serde_json::{Value, json};
-use site::SiteSources;
 use tetrarch_arena::Standing;
-use tetrarch_core::{Error, Result, quoted, suggestion};
+use tetrarch_core::{Error, Result};
 use tetrarch_report::Facts;
 use tetrarch_tournament::{RunOptions, Tournament, TournamentConfig, TournamentEvent};
 
 use crate::console::{self, Console};
 use crate::flags::{or_all_cores, thread_count};
-use crate::printing::{announce, counted};
+use crate::printing::announce;
 
 /// A terminal is too narrow for the cross-table of more.
 const MAX_GRID: usize = 20;
@@ -64,27 +64,61 @@ pub(crate) struct Arguments {
     exports: ExportFlags,
 }
 
-fn find_game<'a>(
-    games: &'a [TournamentSupport],
-    config: &TournamentConfig,
-) -> Result<&'a TournamentSupport> {
-    games.iter().find(|game| game.name.eq_ignore_ascii_case(&config.game)).ok_or_else(|| {
-        let names = Vec::from_iter(games.iter().map(|game| game.name));
-        let help = suggestion(&config.game, &names)
-            .unwrap_or_else(|| format!("the games are {}", names.join(", ")));
-        config.blame("game", Error::input(format!("unknown game {}; {help}", quoted(&config.game))))
-    })
+#[derive(Serialize)]
+struct ForecastJson {
+    entries: usize,
+    games: u64,
+    played_now: u64,
+    to_play: u64,
+    to_check: usize,
+    seconds: f64,
 }
 
-pub(crate) fn run(
-    games: &[TournamentSupport],
-    arguments: &Arguments,
-    console: &Console,
-) -> Result<()> {
+#[derive(Serialize)]
+struct TournamentJson<'a> {
+    games: u64,
+    planned: u64,
+    played_now: u64,
+    seed: u64,
+    standings: Vec<StandingRow<'a>>,
+}
+
+/// The game under the rules, and on the openings or maps, that the file names.
+fn configured_game(games: &[GameEntry], config: &TournamentConfig) -> Result<(GameEntry, Setups)> {
+    let blame = |key| move |error| config.blame(key, error);
+    let game = find_game(games, &config.game).map_err(blame("game"))?;
+    let has_maps = game.profile().maps.is_some();
+    let keys = [
+        ("maps", !config.maps.is_empty() && !has_maps),
+        ("opening_plies", config.opening_plies.is_some() && has_maps),
+    ];
+    if let Some((key, _)) = keys.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
+        return Err(config.blame(key, Error::input(format!("does not apply to {}", game.name()))));
+    }
+    let game = game.with_rules(config.rules.as_deref()).map_err(blame("rules"))?;
+    let game = game.with_variant(config.variant.as_deref()).map_err(blame("variant"))?;
+    let game = game.with_move_limit(config.move_limit).map_err(blame("move_limit"))?;
+    let setups = match &config.openings {
+        Some(path) => {
+            // Here `-` is a file like any other.
+            let path = if path == "-" { Path::new("./-") } else { path };
+            game.read_setups(path, config.opening_plies, &console::notify)
+                .map_err(blame("openings"))?
+        }
+        None if config.maps.is_empty() => game.rulebook().default_setups()?,
+        None => {
+            let maps = config.maps.iter().map(|name| game.map(name)).collect::<Result<_>>();
+            Setups::Listed(maps.map_err(blame("maps"))?)
+        }
+    };
+    Ok((game, setups))
+}
+
+pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
     let mut config = TournamentConfig::read(&arguments.file)?;
     config.conditions.resources.kernel = console.kernel;
-    let game = find_game(games, &config)?;
-    let TournamentGame { rulebook, setups } = (game.configure)(&config)?;
+    let (game, setups) = configured_game(games, &config)?;
+    let rulebook = game.rulebook();
     let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &config));
     let exports = exports.transpose()?;
 
@@ -93,7 +127,7 @@ pub(crate) fn run(
     runner.cluster = arguments.cluster.clone();
     runner.rechecks = arguments.recheck;
     runner.is_dry = arguments.dry_run;
-    let mut tournament = Tournament::new(&config, &runner, &*rulebook, setups)?;
+    let mut tournament = Tournament::new(&config, &runner, rulebook, setups)?;
     announce(tournament.notes());
     let Some(exports) = exports else {
         return forecast(&tournament, runner.jobs, console);
@@ -103,18 +137,33 @@ pub(crate) fn run(
     };
     let database = tournament.database().expect("only a dry run has none");
     let results = Results::read(database)?;
-    let mut facts = results.facts(&config, &*rulebook, tournament.games_per_pair());
+    let mut facts = results.facts(&config, rulebook, tournament.games_per_pair());
     facts.0.push(("seed", tournament.seed().0.to_string()));
     report(&results, &facts, played, &tournament, console)?;
     if console.was_interrupted() {
         return console.say("\nThe tournament was interrupted; the same command resumes it.");
     }
+    let replays = results.game_index.games.len() as u64;
+    let bar = if exports.has_site() {
+        console::progress(Some(replays)).with_message("replays")
+    } else {
+        ProgressBar::hidden()
+    };
     let sources = SiteSources {
         config: &config,
         database,
         results: &results,
-        rulebook: &*rulebook,
-        page_game: &(game.page_game)(),
+        rulebook,
+        replay_page: &tetrarch_web::site_player(),
+        replay_script: &|record| tetrarch_web::site_replay(&game, &record),
+        stop: console.stop(),
+        notify: &|notice| bar.suspend(|| _ = announce([notice])),
+        on_replay: &|| {
+            bar.inc(1);
+            if bar.length() == Some(bar.position()) {
+                bar.finish_and_clear();
+            }
+        },
         games_per_pair: tournament.games_per_pair(),
         jobs: runner.jobs,
     };
@@ -146,14 +195,14 @@ fn forecast(tournament: &Tournament, jobs: usize, console: &Console) -> Result<(
     tournament.broken().for_each(|(name, fault)| announce_broken(name, fault));
     let forecast = tournament.forecast(console.stop())?;
     let time = forecast.time / jobs as u32;
-    let json = json!({
-        "entries": tournament.entries(),
-        "games": tournament.games(),
-        "played_now": 0,
-        "to_play": forecast.games,
-        "to_check": forecast.checks,
-        "seconds": time.as_secs_f64(),
-    });
+    let json = ForecastJson {
+        entries: tournament.entries(),
+        games: tournament.games(),
+        played_now: 0,
+        to_play: forecast.games,
+        to_check: forecast.checks,
+        seconds: time.as_secs_f64(),
+    };
     let mut facts = vec![
         ("entries", format!("{}, of which {} to check", tournament.entries(), forecast.checks)),
         ("games", format!("{}, of which {} to play", tournament.games(), forecast.games)),
@@ -187,14 +236,14 @@ fn report(
 ) -> Result<()> {
     let games = results.game_index.games.len() as u64;
     if console.json {
-        let standings: Value = results.lines.iter().map(Standing::to_json).collect();
-        let json = json!({
-            "games": games,
-            "planned": tournament.games(),
-            "played_now": played,
-            "seed": tournament.seed().0,
-            "standings": standings,
-        });
+        let standings = results.lines.iter().map(Standing::row).collect();
+        let json = TournamentJson {
+            games,
+            planned: tournament.games(),
+            played_now: played,
+            seed: tournament.seed().0,
+            standings,
+        };
         return console.report(&json, "");
     }
     console.say(format_args!("{facts}\n{}", results.standings()))?;
@@ -205,7 +254,7 @@ fn report(
         ))?,
         _ => console.say("For the cross-table of so many, use --csv or --site.\n")?,
     }
-    if !results.faults.is_empty() {
+    if !results.fault_table().is_empty() {
         console.say(results.fault_table())?;
     }
     if results.lines.iter().any(|line| line.entrant.fault.is_some()) {

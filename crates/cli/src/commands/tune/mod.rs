@@ -1,12 +1,13 @@
 //! `tune`: improves a player's parameters, and checks the result on unseen openings or maps.
 
-mod report;
+use tetrarch_report::TuningSummary;
+
+use crate::flags::matches::MatchGame;
 mod weights;
 
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
-use report::TuningSummary;
 use tetrarch_arena::Tally;
 use tetrarch_core::{Error, Result};
 use tetrarch_lab::{Method, TunedPlayer, Tuner, Tuning};
@@ -14,9 +15,9 @@ use tetrarch_report::Output;
 use weights::WeightsOutput;
 
 use super::lab::Experiment;
-use super::matches::report::Progress;
+use super::matches::progress::Progress;
 use crate::console::{self, Console};
-use crate::flags::matches::{MatchFlags, MatchGame};
+use crate::flags::matches::MatchFlags;
 use crate::flags::{GameName, game_count};
 use crate::printing::announce;
 
@@ -24,7 +25,7 @@ const EXAMPLES: &str = "\
 For example:
   tetrarch tune loa --player classic --budget 2m
   tetrarch tune capture --player myTeam.py --ranges ranges.toml --budget 1h
-With no limit, built-in players search 3,000 nodes a move (capture 300, fruit 10,000).
+With no limit, built-in players search a few thousand nodes a move, or what suits the game.
 After a kill, the same command resumes.";
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]

@@ -2,10 +2,13 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use tetrarch_core::{Alternating, Game, History, Random, Seed, Side};
+use tetrarch_core::{
+    Alternating, BySide, Game, GameRecord, GameResult, GameState, History, Random, Reason, Seed,
+    Side,
+};
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
-use tetrarch_records::{EndReason, Ending, Format, ReadItem, Reader, Record, Recorded, Writer};
+use tetrarch_records::{Format, ReadItem, Reader, Recorded, Writer};
 
 const NAMES: [&str; 6] = ["", "Zoë", "a \"b\" \\ c", "x]y[z", "(;GM[2]", "{1-0} *"];
 
@@ -21,8 +24,17 @@ fn played_on<G: Game>(start: G::Position, plies: usize, random: &mut Random) -> 
     game
 }
 
+fn record_of<G: Game>(game: &History<G>, rules: &str) -> GameRecord {
+    let (start, moves) = game.history().unwrap();
+    let mut record = GameRecord::new(start.into(), rules, moves);
+    if let Some(outcome) = G::outcome(game.position()) {
+        record.result = GameResult::by_rules(outcome, String::new());
+    }
+    record
+}
+
 /// A game with all that the format should hold.
-fn random_record<G: Recorded>(format: Format, random: &mut Random) -> Record<G> {
+fn random_record<G: Recorded>(format: Format, random: &mut Random) -> GameRecord {
     let is_rich = matches!(format, Format::Pgn | Format::Sgf | Format::SgfSquares);
     let rules = if is_rich { G::RULES.choose(random).unwrap() } else { G::RULES[0] };
     let rulebook = Alternating::<G>::default().under_rules(rules).unwrap();
@@ -34,12 +46,12 @@ fn random_record<G: Recorded>(format: Format, random: &mut Random) -> Record<G> 
     let is_position = matches!(format, Format::Obf | Format::Fen);
     let game =
         played_on::<G>(start, if is_position { 0 } else { random.random_range(0..120) }, random);
-    let mut record = Record::new(game.start().clone(), game.moves().to_vec(), rules);
+    let mut record = record_of(&game, rules);
     if is_position || format == Format::Moves {
         return record;
     }
     let names = if format == Format::Ggf { &NAMES[..2] } else { &NAMES };
-    record.details.players = Side::BOTH.map(|_| names.choose(random).unwrap().to_string());
+    record.details.players = BySide::from_fn(|_| names.choose(random).unwrap().to_string());
     let dates = if format == Format::Wthor {
         &["1999"][..]
     } else {
@@ -47,58 +59,70 @@ fn random_record<G: Recorded>(format: Format, random: &mut Random) -> Record<G> 
     };
     record.details.date = dates.choose(random).unwrap().to_string();
     let winner = Side::BOTH.choose(random).copied();
-    let stated = Ending { winner, margin: G::POINTS.map(|_| 12), manner: EndReason::Stated };
-    let endings = [
-        Some(stated),
-        None,
-        Some(Ending::new(None, EndReason::Stated)),
-        Some(Ending::new(winner, EndReason::Resigned)),
-        Some(Ending::new(winner, EndReason::Time)),
+    let lead = G::POINTS.map(|_| if winner == Some(Side::First) { 12 } else { -12 });
+    let results = [
+        GameResult::stated(winner, lead, None),
+        GameResult::unfinished(),
+        GameResult::stated(None, Some(0), None),
+        GameResult::stated(winner, None, Some(Reason::Resigned)),
+        GameResult::stated(winner, None, Some(Reason::Time)),
     ];
-    record.ending = record
-        .ending
-        .or(*endings[..if format == Format::Wthor { 1 } else { 5 }].choose(random).unwrap());
+    let result = results[..if format == Format::Wthor { 1 } else { 5 }].choose(random).unwrap();
+    if !record.result.is_finished() {
+        record.result = result.clone();
+    }
     if is_rich {
         record.details.event = NAMES.choose(random).unwrap().to_string();
-        for (number, position, step) in record.steps().step_by(7).collect::<Vec<_>>() {
+        for (number, &step) in (1..).zip(game.moves()).step_by(7) {
+            let position = History::<G>::new(game.start().clone(), &game.moves()[..number - 1])
+                .position()
+                .clone();
             if Some(step) != G::PASS {
                 let annotation = record.annotations.entry(number).or_default();
                 annotation.comment = NAMES[1..5].choose(random).unwrap().to_string();
-                annotation.alternative = played_on::<G>(position, 3, random).moves().to_vec();
+                annotation.alternative = played_on::<G>(position, 3, random)
+                    .moves()
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect();
             }
         }
     }
     record
 }
 
-fn essence<G: Game>(record: &Record<G>) -> String {
+fn contents(record: &GameRecord) -> String {
     let comments: Vec<_> =
         record.annotations.iter().map(|(number, it)| (number, &it.comment)).collect();
     let details = &record.details;
-    let known = (&details.players, &details.date, &details.event, &record.rules, record.ending);
-    format!("{} {:?} {known:?} {comments:?}", record.start(), record.moves())
+    let known = (&details.players, &details.date, &details.event, &record.rules);
+    let result = (record.result.winner, record.result.reason(), record.result.lead());
+    let start = record.start.as_ref().unwrap().position();
+    format!("{start} {:?} {known:?} {result:?} {comments:?}", record.move_names())
 }
 
-fn written<G: Recorded>(format: Format, records: &[Record<G>]) -> (Vec<u8>, Writer) {
+fn written<G: Recorded>(format: Format, records: &[GameRecord]) -> (Vec<u8>, Writer) {
     let mut writer = Writer::new(format);
-    let games: Vec<_> = records.iter().flat_map(|record| writer.add(record).unwrap()).collect();
+    let games: Vec<_> =
+        records.iter().flat_map(|record| writer.add::<G>(record).unwrap()).collect();
     ([writer.header(), games].concat(), writer)
 }
 
 fn writing_then_reading_gives_the_same_games<G: Recorded>() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), Seed(8).random());
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = Seed(8).random();
     let path = folder.path().join("games");
     for &format in G::FORMATS {
         let records: Vec<_> = (0..150).map(|_| random_record::<G>(format, &mut random)).collect();
-        let (bytes, writer) = written(format, &records);
+        let (bytes, writer) = written::<G>(format, &records);
         assert_eq!(writer.lost().collect::<Vec<_>>(), [], "{format}");
-        for (extension, bytes) in writer.companions() {
+        for (extension, bytes) in writer.name_files() {
             std::fs::write(path.with_extension(extension), bytes).unwrap();
         }
         let mut found = Reader::<G>::new(&bytes[..], Some(&path));
         for record in &records {
             match found.next().unwrap() {
-                ReadItem::Game(read) => assert_eq!(essence(&read), essence(record), "{format}"),
+                ReadItem::Game(read) => assert_eq!(contents(&read), contents(record), "{format}"),
                 ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error) => {
                     panic!("{format}: {error}")
                 }
@@ -122,12 +146,12 @@ fn lines_of_action_survives_every_format() {
 #[test]
 fn a_game_that_is_cut_at_any_byte_is_reported() {
     let game = played_on::<Othello>(Othello::start(), 100, &mut Seed(3).random());
-    let record = [Record::<Othello>::new(Othello::start(), game.moves().to_vec(), "standard")];
+    let record = [record_of(&game, "standard")];
     for format in [Format::Ggf, Format::Pgn, Format::Sgf, Format::Wthor] {
-        let (bytes, _) = written(format, &record);
+        let (bytes, _) = written::<Othello>(format, &record);
         for length in 1..bytes.len() {
-            let is_sound = |found: &ReadItem<Othello>| match found {
-                ReadItem::Game(read) => read.moves() == game.moves(),
+            let is_sound = |found: &ReadItem| match found {
+                ReadItem::Game(read) => read.moves == record[0].moves,
                 found => matches!(found, ReadItem::Damaged(..)),
             };
             let found = Reader::<Othello>::new(&bytes[..length], None).next();

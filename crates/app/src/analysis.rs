@@ -1,0 +1,147 @@
+//! Searching a position and reviewing a game, with moves as text.
+
+use serde_json::Value;
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{
+    Alternating, Choice, Game, GameState, History, Limit, Player, PlayerSpec, Request, Resources,
+    Result, Scale, Seed, StopSignal,
+};
+use tetrarch_search::rank_moves;
+
+use crate::review::{Review, ReviewSettings};
+
+/// What can be asked of a game with alternating turns and nothing hidden.
+pub trait Analysis {
+    /// What its scores mean.
+    fn scale(&self) -> Scale;
+
+    /// The deepest count that [`perft`](Self::perft) can hold.
+    fn max_perft_depth(&self) -> u8;
+
+    /// Counts the leaves of the move tree. Returns `None` if `stop` was raised first.
+    fn perft(
+        &self,
+        state: &dyn GameState,
+        depth: u8,
+        kernel: InstructionSet,
+        stop: &StopSignal,
+    ) -> Option<u64>;
+
+    /// Makes a built-in player.
+    fn searcher(
+        &self,
+        player: &PlayerSpec,
+        resources: &Resources,
+        seed: Seed,
+    ) -> Result<Box<dyn Searcher>>;
+
+    /// Reviews the moves that led to `end`, from the one numbered `first` on, counting from 0.
+    /// There is no review if it is stopped.
+    fn review(
+        &self,
+        end: &dyn GameState,
+        first: usize,
+        settings: &ReviewSettings,
+    ) -> Result<Option<Review>>;
+
+    /// What the adjustable player's features measure, if the page can draw that.
+    fn sketch(&self, state: &dyn GameState) -> Option<Value>;
+}
+
+/// A built-in player that keeps its transposition table from one search to the next.
+pub trait Searcher {
+    /// The best move. `on_progress` hears each better-founded answer.
+    fn choose(
+        &mut self,
+        state: &dyn GameState,
+        limit: Limit,
+        stop: &StopSignal,
+        on_progress: &dyn Fn(&Choice<String>),
+    ) -> Choice<String>;
+
+    /// Multi-PV: `on_round` hears every legal move, best first, after each round of search.
+    fn rank(
+        &mut self,
+        state: &dyn GameState,
+        limit: Limit,
+        stop: &StopSignal,
+        on_round: &mut dyn FnMut(Vec<Choice<String>>),
+    );
+}
+
+pub(crate) fn position_of<G: Game>(state: &dyn GameState) -> &G::Position {
+    History::<G>::of_state(state).position()
+}
+
+impl<G: Game> Analysis for Alternating<G> {
+    fn scale(&self) -> Scale {
+        G::SCALE
+    }
+
+    fn max_perft_depth(&self) -> u8 {
+        G::MAX_PERFT_DEPTH
+    }
+
+    fn perft(
+        &self,
+        state: &dyn GameState,
+        depth: u8,
+        kernel: InstructionSet,
+        stop: &StopSignal,
+    ) -> Option<u64> {
+        G::perft(position_of::<G>(state), depth, kernel, stop)
+    }
+
+    fn searcher(
+        &self,
+        player: &PlayerSpec,
+        resources: &Resources,
+        seed: Seed,
+    ) -> Result<Box<dyn Searcher>> {
+        let mut player = G::player(player, resources)?;
+        player.new_game(seed);
+        Ok(Box::new(player))
+    }
+
+    fn review(
+        &self,
+        end: &dyn GameState,
+        first: usize,
+        settings: &ReviewSettings,
+    ) -> Result<Option<Review>> {
+        let whole = History::<G>::of_state(end);
+        let (earlier, later) = whole.moves().split_at(first.min(whole.moves().len()));
+        let start = History::<G>::new(whole.start().clone(), earlier).position().clone();
+        Review::of(&History::<G>::new(start, later), settings)
+    }
+
+    fn sketch(&self, state: &dyn GameState) -> Option<Value> {
+        G::sketch(position_of::<G>(state))
+    }
+}
+
+impl<G: Game> Searcher for Box<dyn Player<G>> {
+    fn choose(
+        &mut self,
+        state: &dyn GameState,
+        limit: Limit,
+        stop: &StopSignal,
+        on_progress: &dyn Fn(&Choice<String>),
+    ) -> Choice<String> {
+        let listen = |choice: &Choice<G::Move>| on_progress(&choice.named());
+        let request = Request::new(limit, stop).reporting(&listen);
+        Player::choose(&mut **self, position_of::<G>(state), &request).named()
+    }
+
+    fn rank(
+        &mut self,
+        state: &dyn GameState,
+        limit: Limit,
+        stop: &StopSignal,
+        on_round: &mut dyn FnMut(Vec<Choice<String>>),
+    ) {
+        rank_moves(&mut **self, position_of::<G>(state), limit, stop, |round| {
+            on_round(round.iter().map(Choice::named).collect());
+        });
+    }
+}

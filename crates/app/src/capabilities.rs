@@ -1,0 +1,71 @@
+//! The capabilities that are plain functions: a trainer, an opening book and an encoding.
+
+use tetrarch_core::{Action, BookMaker, Booked, Encoding, Observation, Resources, Result};
+use tetrarch_lab::{Training, TrainingRun};
+use tetrarch_nn::{Trainable, TrainingPlan};
+
+/// A game's [`Trainable`].
+#[derive(Clone, Copy)]
+pub struct TrainerCapability {
+    /// The plan that is followed where a user says nothing.
+    pub default_plan: TrainingPlan,
+    /// Starts or resumes a run, for the game of that name.
+    pub open: fn(&str, &Training) -> Result<TrainingRun>,
+}
+
+impl TrainerCapability {
+    pub(crate) fn of<G: Trainable>() -> Self {
+        Self { default_plan: G::DEFAULT_PLAN, open: TrainingRun::open::<G> }
+    }
+}
+
+type OpenBook = fn(Option<&[u8]>, Option<u8>, &Resources) -> Result<Box<dyn BookMaker>>;
+
+/// A game's [`Booked`].
+#[derive(Clone, Copy)]
+pub struct BookCapability {
+    /// The file of the book that `best` uses by default.
+    pub built_in: &'static [u8],
+    /// The most positions that a book can hold.
+    pub max_positions: usize,
+    /// The greatest size of a book's file, in MB.
+    pub max_megabytes: u64,
+    /// [`Booked::book_maker`].
+    pub open: OpenBook,
+}
+
+impl BookCapability {
+    pub(crate) fn of<G: Booked>() -> Self {
+        Self {
+            built_in: G::BOOK,
+            max_positions: G::MAX_BOOK_POSITIONS,
+            max_megabytes: G::MAX_BOOK_MEGABYTES,
+            open: G::book_maker,
+        }
+    }
+}
+
+/// A game's [`Encoding`].
+#[derive(Clone, Copy)]
+pub struct Encoder {
+    /// The seats of both sides together.
+    pub seats: usize,
+    /// The size of the action space.
+    pub actions: usize,
+    /// [`Encoding::shape`].
+    pub shape: fn(&dyn Observation) -> [usize; 3],
+    /// [`Encoding::encode`].
+    pub encode: fn(&dyn Observation, &mut [f32]),
+    /// Appends the numbers of the legal actions, in their order.
+    pub list: fn(&dyn Observation, &mut Vec<u16>),
+}
+
+impl Encoder {
+    pub(crate) fn of<E: Encoding>() -> Self {
+        let list = |observation: &dyn Observation, numbers: &mut Vec<u16>| {
+            let actions = (0..observation.action_count() as u16).map(Action);
+            numbers.extend(actions.map(|action| E::number(observation, action) as u16));
+        };
+        Self { seats: E::SEATS, actions: E::ACTIONS, shape: E::shape, encode: E::encode, list }
+    }
+}

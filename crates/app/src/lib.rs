@@ -1,0 +1,48 @@
+//! The one view of a game that the command line, the page and Python share.
+//!
+//! A [`GameEntry`] is a game with its type erased, and with the capabilities that were registered
+//! for it. With it come a [`Session`] between a person and a player, a [`GameFile`] of any format,
+//! and [`replay`](GameEntry::replay), which checks any played game.
+//!
+//! ```
+//! use tetrarch_app::GameEntry;
+//! use tetrarch_core::GameRecord;
+//! use tetrarch_othello::Othello;
+//!
+//! let game = GameEntry::new::<Othello>().with_solver::<Othello>();
+//! let start = game.position(None, "")?;
+//! let moves = start.duplicate().play_text("e6f4e3f6g5d6e7f5c5")?;
+//! let replay = game.check(&GameRecord::new(start.into(), "standard", moves))?;
+//! assert_eq!(replay.result.text(game.profile().sides).unwrap(), "Black wins 64-0");
+//! # Ok::<(), tetrarch_core::Error>(())
+//! ```
+
+mod adapter;
+mod analysis;
+mod capabilities;
+mod entry;
+mod game_file;
+mod openings;
+pub mod players;
+mod profile;
+mod replay;
+mod review;
+mod session;
+mod solver;
+mod trace;
+mod writing;
+
+pub use adapter::{BenchSettings, GameAdapter, ReadItems, ReadOptions};
+pub use analysis::{Analysis, Searcher};
+pub use capabilities::{BookCapability, Encoder, TrainerCapability};
+pub use entry::{GameEntry, find_game};
+pub use game_file::{GameFile, Notify, ReadReport};
+pub use profile::{GameProfile, MapProfile};
+pub use replay::Replay;
+pub use review::{Review, ReviewSettings, ReviewedMove};
+pub use session::{Clocks, Session, SessionSettings, Waiting};
+pub use solver::{
+    EquilibriumSolver, ScoreSolver, SolvedPosition, SolverCapability, SolverProblem, SolverRequest,
+    StartedSolver,
+};
+pub use writing::{GameWriter, RecordFile};

@@ -1,0 +1,156 @@
+//! The capability to find the result of perfect play.
+
+use std::cmp::Reverse;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use tetrarch_core::{
+    BenchPart, Certainty, Choice, GameState, History, Limit, Observation, PlayerSpec, Problem,
+    Request, Resources, Result, Score, Seed, Solution, Solvable, Solver, StopSignal,
+};
+
+use crate::adapter::BenchSettings;
+use crate::adapter::alternating::perft_part;
+use crate::analysis::position_of;
+
+/// A game's solver, by the kind of its answer.
+#[derive(Clone)]
+pub enum SolverCapability {
+    /// A score and a line, where turns alternate.
+    Score(Arc<dyn ScoreSolver>),
+    /// A value and a mixed strategy for each side, where turns are simultaneous.
+    Equilibrium(EquilibriumSolver),
+}
+
+/// The solver of a game with simultaneous turns.
+pub type EquilibriumSolver = fn(&dyn Observation, Limit, &Resources, &StopSignal) -> Solution;
+
+/// A position to solve, with the answers that its source gives.
+pub struct SolverProblem {
+    /// The position.
+    pub state: Box<dyn GameState>,
+    /// Its exact score.
+    pub known_score: Option<Score>,
+    /// The exact scores of some or all of its moves.
+    pub known_scores: Vec<(String, Score)>,
+}
+
+/// What is asked of a solver.
+#[derive(Clone, Copy)]
+pub struct SolverRequest<'a> {
+    /// For the position, or for each move if all are solved.
+    pub limit: Limit,
+    /// Ends the work early.
+    pub stop: &'a StopSignal,
+    /// Whether only a win, a draw or a loss is wanted, whatever the margin.
+    pub is_outcome_only: bool,
+    /// Whether every legal move is solved, and not only the best.
+    pub solves_all_moves: bool,
+    /// Hears each better-founded answer.
+    pub on_progress: &'a dyn Fn(&Choice<String>),
+}
+
+/// A solver's answer.
+pub struct SolvedPosition {
+    /// The best move.
+    pub choice: Choice<String>,
+    /// Every move, best first, if they were asked for.
+    pub moves: Vec<Choice<String>>,
+}
+
+/// The solver of a game with alternating turns.
+pub trait ScoreSolver: Send + Sync {
+    /// Whether games are won by a margin.
+    fn has_margins(&self) -> bool;
+
+    /// Reads a file of problems, to be solved under the rules of that name. Errors name the line.
+    fn parse_problems(&self, text: &str, rules: &str) -> Result<Vec<SolverProblem>>;
+
+    /// Makes the solver of a built-in player.
+    fn start(&self, player: &PlayerSpec, resources: &Resources) -> Result<Box<dyn StartedSolver>>;
+
+    /// The parts of a benchmark on the game's own problems.
+    fn bench<'a>(&self, settings: BenchSettings<'a>) -> Result<Vec<BenchPart<'a>>>;
+}
+
+/// A solver with its transposition table.
+pub trait StartedSolver {
+    /// Solves one position afresh.
+    fn solve(&mut self, state: &dyn GameState, request: &SolverRequest) -> SolvedPosition;
+}
+
+pub(crate) struct SolverOf<G>(pub PhantomData<fn() -> G>);
+
+impl<G: Solvable> ScoreSolver for SolverOf<G> {
+    fn has_margins(&self) -> bool {
+        G::HAS_MARGINS
+    }
+
+    fn parse_problems(&self, text: &str, rules: &str) -> Result<Vec<SolverProblem>> {
+        let named = |(step, score): &(G::Move, Score)| (step.to_string(), *score);
+        let erased = |problem: Problem<G>| SolverProblem {
+            state: Box::new(History::<G>::new(G::under_rules(problem.position, rules), &[])),
+            known_score: problem.known_score,
+            known_scores: problem.known_scores.iter().map(named).collect(),
+        };
+        Ok(G::parse_problems(text)?.into_iter().map(erased).collect())
+    }
+
+    fn start(&self, player: &PlayerSpec, resources: &Resources) -> Result<Box<dyn StartedSolver>> {
+        Ok(Box::new(G::solver(player, resources)?))
+    }
+
+    fn bench<'a>(&self, settings: BenchSettings<'a>) -> Result<Vec<BenchPart<'a>>> {
+        let BenchSettings { player, resources, limit, stop } = settings;
+        let mut solver = G::solver(player, &resources)?;
+        let mut player = G::player(player, &resources)?;
+        let midgames = G::parse_problems(G::BENCH_PROBLEMS[0])?;
+        let endgames = G::parse_problems(G::BENCH_PROBLEMS[1])?;
+        let mut search = move |problem: &Problem<G>| {
+            player.new_game(Seed::default());
+            player.choose(&problem.position, &Request::new(limit, stop)).nodes
+        };
+        let mut solve = move |problem: &Problem<G>| {
+            Solver::solve(&mut *solver, &problem.position, &Request::new(Limit::None, stop)).nodes
+        };
+        Ok(vec![
+            perft_part::<G>(settings),
+            ("midgame", Box::new(move || midgames.iter().map(&mut search).sum())),
+            ("endgame", Box::new(move || endgames.iter().map(&mut solve).sum())),
+        ])
+    }
+}
+
+impl<G: Solvable> StartedSolver for Box<dyn Solver<G>> {
+    fn solve(&mut self, state: &dyn GameState, asked: &SolverRequest) -> SolvedPosition {
+        let position = position_of::<G>(state);
+        let listen = |choice: &Choice<G::Move>| (asked.on_progress)(&choice.named());
+        let request = Request::new(asked.limit, asked.stop).reporting(&listen);
+        let mut solve = |position: &G::Position| {
+            if asked.is_outcome_only {
+                self.solve_outcome(position, &request)
+            } else {
+                Solver::solve(&mut **self, position, &request)
+            }
+        };
+        let mut moves = Vec::new();
+        if asked.solves_all_moves {
+            for step in G::legal_moves(position) {
+                moves.push(solve(&G::play(position, step)).after(step).named());
+            }
+        }
+        moves.sort_by_key(|choice| Reverse(choice.score));
+        let choice = match &moves[..] {
+            [] => solve(position).named(),
+            [best, others @ ..] => Choice {
+                certainty: Certainty::of_best(
+                    (best.score, best.certainty),
+                    others.iter().map(|other| (other.score, other.certainty)),
+                ),
+                nodes: moves.iter().map(|choice| choice.nodes).sum(),
+                ..best.clone()
+            },
+        };
+        SolvedPosition { choice, moves }
+    }
+}

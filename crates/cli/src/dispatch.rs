@@ -1,0 +1,71 @@
+//! Which commands a game has, and which function runs each.
+
+use tetrarch_app::GameEntry;
+use tetrarch_core::{Error, Result};
+
+use crate::arguments::Command;
+use crate::commands::{
+    ablate, analyze, bench, best, book, convert, engine, eval, lab, matches, new_bot, perft, play,
+    replay, solve, train, tune, weights,
+};
+use crate::console::Console;
+
+/// The commands that do not work for a game, each with the reason.
+pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
+    let profile = game.profile();
+    let unless = |has_it: bool, capability| (!has_it).then(|| game.lacks(capability));
+    let commands = [
+        ("best", unless(profile.has_positions, "positions to set up")),
+        ("eval", unless(profile.has_positions, "positions to set up")),
+        ("solve", game.solver().err()),
+        ("convert", unless(!profile.has_traces(), "other formats")),
+        ("analyze", unless(game.analysis().is_some(), "review")),
+        ("book", game.book().err()),
+        ("train", game.trainer().err()),
+        ("perft", unless(game.analysis().is_some(), "move tree")),
+        ("bench", unless(profile.has_benchmark, "benchmark")),
+    ];
+    commands.into_iter().filter_map(|(name, reason)| Some((name, reason?))).collect()
+}
+
+pub(crate) fn check_is_offered(game: &GameEntry, command: &str) -> Result<()> {
+    let missing = missing_commands(game);
+    let Some((_, reason)) = missing.iter().find(|(name, _)| *name == command) else {
+        return Ok(());
+    };
+    let names: Vec<_> = missing.iter().map(|(name, _)| *name).collect();
+    Err(Error::input(format!("{reason}; it has every command but {}", names.join(", "))))
+}
+
+/// Runs a command that names a game.
+pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Result<()> {
+    match command {
+        Command::Play(arguments) => play::run(game, arguments, console),
+        Command::Best(arguments) => best::run(game, arguments, console),
+        Command::Solve(arguments) => solve::run(game, arguments, console),
+        Command::Eval(arguments) => eval::run(game, arguments, console),
+        Command::Match(arguments) => matches::run(&arguments.terms.game(game)?, arguments, console),
+        Command::Replay(arguments) => replay::run(game, arguments, console),
+        Command::Convert(arguments) => convert::run(game, arguments, console),
+        Command::Analyze(arguments) => analyze::run(game, arguments, console),
+        Command::Book(arguments) => book::run(game, arguments, console),
+        Command::NewBot(arguments) => new_bot::run(game, arguments, console),
+        Command::Engine(arguments) => engine::run(game, arguments, console),
+        Command::Tune(arguments) => lab::unless_interrupted(
+            tune::run(&arguments.terms.game(game)?, arguments, console),
+            console,
+        ),
+        Command::Ablate(arguments) => lab::unless_interrupted(
+            ablate::run(&arguments.terms.game(game)?, arguments, console),
+            console,
+        ),
+        Command::Train(arguments) => train::run(game, arguments, console),
+        Command::Weights(arguments) => weights::run(game.rulebook(), arguments, console),
+        Command::Perft(arguments) => perft::run(game, arguments, console),
+        Command::Bench(arguments) => bench::run(game, arguments, console),
+        Command::Host(_) => game.serve_bot(),
+        Command::Serve(_) | Command::Tournament(_) | Command::Completions { .. } => {
+            unreachable!("these name no game")
+        }
+    }
+}

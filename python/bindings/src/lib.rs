@@ -1,0 +1,70 @@
+//! The contents of `tetrarch._native`, on which the Python package is built, for any list of games.
+//!
+//! None of it is public in Python: the package's own modules are, and `_native.pyi` gives the types
+//! of what they call. Results cross as JSON. `python/src/lib.rs` is a whole module that uses it, and
+//! runs in Python's tests.
+
+mod batch;
+mod errors;
+mod function;
+mod game;
+mod matches;
+mod records;
+mod state;
+mod thinking;
+mod waiting;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use tetrarch_app::{GameEntry, find_game};
+use tetrarch_core::StopSignal;
+use tetrarch_files::OwnCommand;
+
+use crate::errors::Raise;
+use crate::game::{GAMES, games};
+
+/// Adds everything to a module called `_native`. A process has one list of games.
+pub fn fill_module(module: &Bound<PyModule>, list: Vec<GameEntry>) -> PyResult<()> {
+    let names: Vec<_> = GAMES.get_or_init(|| list).iter().map(GameEntry::name).collect();
+    module.add("GAMES", names)?;
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("Error", module.py().get_type::<errors::Error>())?;
+    module.add("InputError", module.py().get_type::<errors::InputError>())?;
+    module.add_class::<batch::Batch>()?;
+    module.add_class::<game::PyGame>()?;
+    module.add_class::<records::Original>()?;
+    module.add_class::<records::PyRecords>()?;
+    module.add_class::<state::PyState>()?;
+    module.add_function(wrap_pyfunction!(matches::play_match, module)?)?;
+    module.add_function(wrap_pyfunction!(matches::standings, module)?)?;
+    module.add_function(wrap_pyfunction!(records::write_records, module)?)?;
+    module.add_function(wrap_pyfunction!(thinking::evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(thinking::search, module)?)?;
+    module.add_function(wrap_pyfunction!(thinking::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(declare_command, module)?)?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(work, module)?)?;
+    errors::make_panics_ordinary(module)
+}
+
+/// Says how this package runs its own command line in another process.
+#[pyfunction]
+fn declare_command(words: Vec<String>, package: PathBuf) {
+    OwnCommand { words, package: Some(package) }.declare();
+}
+
+#[pyfunction]
+fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| tetrarch_cli::run_with(games(), arguments))
+}
+
+/// Does a tournament's task on a cluster's worker.
+#[pyfunction]
+fn work(py: Python, task: &str, bundles: Vec<Vec<u8>>, scratch: PathBuf) -> PyResult<String> {
+    let rulebook_of =
+        |game: &str, rules: &str| find_game(games(), game)?.rulebook().with_rules(rules);
+    let stop = &StopSignal::default();
+    py.detach(|| tetrarch_tournament::work(task, &bundles, &scratch, rulebook_of, stop)).or_raise()
+}
