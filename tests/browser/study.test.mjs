@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 
 import {
   PHONE,
+  ROOT,
   WIPE_OUT,
   choose,
   drop,
@@ -208,3 +209,12 @@ flow(
   },
   PHONE,
 );
+
+flow("a study that version 1 stored opens whole", async (page) => {
+  const stored = readFileSync(`${ROOT}/crates/tetrarch/tests/stored/study-1.json`, "utf8");
+  await page.addInitScript((stored) => sessionStorage.setItem("tetrarch.1.study.othello", stored), stored);
+  await open(page, "othello");
+  await current(page, "d6");
+  assert.match((await moves(page)).join(" "), /f5.*d6.*f6/);
+  await says(page, /d6, White/);
+});

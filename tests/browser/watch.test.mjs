@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import {
+  BUILT,
   PHONE,
   WIPE_OUT,
   ask,
@@ -17,6 +18,7 @@ import {
   says,
   see,
   serve,
+  serveWith,
   tetrarch,
   until,
 } from "./harness.mjs";
@@ -222,4 +224,21 @@ flow("a dropped file finds its game, and a damaged one says where", async (page)
   await drop(page, "games.txt", `${WIPE_OUT}\nf5a1\nf5d6\n`);
   await see(page, /Note: game 2, line 2: move 2/);
   assert.equal(await games(page).count(), 2);
+});
+
+flow("a game that the page has never heard of can be watched", async (page) => {
+  const server = await serveWith(join(BUILT, "oshi-zumo"));
+  await page.goto(`${server.url}#/oshi-zumo/watch`);
+  await choose(page, "Player", "best");
+  await choose(page, "Against", "random");
+  await choose(page, "Games", "2");
+  await press(page, "Start match");
+  await see(page, "2 of 2 games");
+  await games(page).first().click();
+  const coins = async () => (await page.getByText("Left has").textContent()).match(/\d+/g).map(Number);
+  await scrub(page, 0);
+  const [before] = await coins();
+  await scrub(page, 2);
+  await until(async () => (await coins())[0] <= before - 2);
+  await look(page, "replay-new-game");
 });

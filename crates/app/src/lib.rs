@@ -42,7 +42,7 @@ pub use replay::Replay;
 pub use review::{Review, ReviewSettings, ReviewedMove};
 pub use session::{Clocks, Session, SessionSettings, Waiting};
 pub use solver::{
-    EquilibriumSolver, ScoreSolver, SolvedPosition, SolverCapability, SolverProblem, SolverRequest,
+    ScoreSolver, SolveEquilibrium, SolvedPosition, SolverCapability, SolverProblem, SolverRequest,
     StartedSolver,
 };
 pub use writing::{GameWriter, RecordFile};

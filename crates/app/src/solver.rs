@@ -19,11 +19,11 @@ pub enum SolverCapability {
     /// A score and a line, where turns alternate.
     Score(Arc<dyn ScoreSolver>),
     /// A value and a mixed strategy for each side, where turns are simultaneous.
-    Equilibrium(EquilibriumSolver),
+    Equilibrium(SolveEquilibrium),
 }
 
 /// The solver of a game with simultaneous turns.
-pub type EquilibriumSolver = fn(&dyn Observation, Limit, &Resources, &StopSignal) -> Solution;
+pub type SolveEquilibrium = fn(&dyn Observation, Limit, &Resources, &StopSignal) -> Solution;
 
 /// A position to solve, with the answers that its source gives.
 pub struct SolverProblem {

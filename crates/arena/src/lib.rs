@@ -15,6 +15,7 @@
 mod database;
 mod game_index;
 mod game_runner;
+mod jobs;
 mod ordered_tally;
 mod player_files;
 mod runner;
@@ -27,7 +28,8 @@ mod trial;
 pub use database::{Database, Selection, StoredPlayer, UnsavedGame, identify_game};
 pub use game_index::{EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, half_points};
 pub use game_runner::{Detail, Forfeits, GameRunner, forfeited_game};
-pub use runner::{Match, StartedMatch, TICK, no_thread};
+pub use jobs::{JobPoll, JobPool, JobReporter, TICK};
+pub use runner::{Match, StartedMatch};
 pub use schedule::{Schedule, ScheduledGame, allows_books, parse_setups};
 pub use standings::{Standing, StandingRow, Standings};
 pub use statistics::{

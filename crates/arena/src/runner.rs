@@ -1,7 +1,6 @@
 //! Running a match: starting its players, sharing its games between jobs, and storing them.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,12 +10,10 @@ use tetrarch_protocol::{Conditions, CoreShare, Entry, FileWatch, RunPhase, Runni
 
 use crate::database::MatchStore;
 use crate::game_runner::{Detail, GameRunner};
+use crate::jobs::{JobPoll, JobPool, JobReporter};
 use crate::ordered_tally::{FinishedGame, OrderedTally};
 use crate::schedule::{Schedule, allows_books, opening_key};
 use crate::{Database, Sprt, Tally};
-
-/// How often games are saved, progress is reported and Ctrl-C is noticed.
-pub const TICK: Duration = Duration::from_millis(100);
 
 /// Games between A and B, in pairs that share an opening and swap sides.
 #[derive(Clone)]
@@ -54,7 +51,7 @@ pub struct Match<'a> {
 
 /// A match whose players have all started.
 pub struct StartedMatch<'a> {
-    contest: &'a Match<'a>,
+    matchup: &'a Match<'a>,
     /// A and B for each job.
     players_by_job: Vec<[RunningPlayer; 2]>,
     store: Option<MatchStore<'a>>,
@@ -66,26 +63,6 @@ pub struct StartedMatch<'a> {
 struct SharedState<'a> {
     ordered_tally: OrderedTally,
     store: Option<MatchStore<'a>>,
-}
-
-/// Ends the other jobs if its thread panics. They would otherwise play the whole match first.
-struct HaltOnPanic<'a>(&'a StopSignal);
-
-impl Drop for HaltOnPanic<'_> {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.raise();
-        }
-    }
-}
-
-/// The failure to start a job's thread.
-pub fn no_thread(error: std::io::Error) -> Error {
-    Error::Failure(format!("cannot start a job: {error}"))
-}
-
-fn join<T>(job: thread::ScopedJoinHandle<T>) -> T {
-    job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn lock<'a, 'b>(shared: &'a Mutex<SharedState<'b>>) -> MutexGuard<'a, SharedState<'b>> {
@@ -142,7 +119,7 @@ impl<'a> Match<'a> {
             database.save_file_history(&files.history(RunPhase::Start))?;
             store = Some(MatchStore::new(database, self, &players_by_job[0], files)?);
         }
-        Ok(StartedMatch { contest: self, players_by_job, store, files })
+        Ok(StartedMatch { matchup: self, players_by_job, store, files })
     }
 
     fn start_players(&self, stop: &StopSignal) -> Result<Vec<[RunningPlayer; 2]>> {
@@ -154,11 +131,21 @@ impl<'a> Match<'a> {
             let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
             Ok([start(&self.players[0])?, start(&self.players[1])?])
         };
-        thread::scope(|scope| {
-            let spawn = |job| thread::Builder::new().spawn_scoped(scope, move || start_both(job));
-            let threads: Vec<_> = (0..jobs).map(spawn).collect();
-            threads.into_iter().map(|thread| join(thread.map_err(no_thread)?)).collect()
-        })
+        let start_both = &start_both;
+        let start_job = |job| {
+            move |reporter: &JobReporter<_>| {
+                start_both(job).map(|players| reporter.report((job, players)))
+            }
+        };
+        let started = thread::scope(|scope| {
+            JobPool::start(scope, &StopSignal::default(), (0..jobs).map(start_job))?
+                .join()
+                .into_iter()
+                .collect::<Result<Vec<_>>>()
+        });
+        let mut started = started?;
+        started.sort_by_key(|(job, _)| *job);
+        Ok(started.into_iter().map(|(_, players)| players).collect())
     }
 }
 
@@ -183,20 +170,20 @@ impl StartedMatch<'_> {
     /// nothing, or `stop` is raised. Among players that repeat, the result does not depend on the
     /// number of jobs.
     pub fn play(self, stop: &StopSignal, mut on_progress: impl FnMut(&Tally)) -> Result<Tally> {
-        let Self { contest, players_by_job, store, mut files } = self;
+        let Self { matchup, players_by_job, store, mut files } = self;
         let detail = match store {
             None => Detail::Result,
-            Some(_) if contest.keeps_notes => Detail::Notes,
+            Some(_) if matchup.keeps_notes => Detail::Notes,
             Some(_) => Detail::Moves,
         };
-        let schedule = Schedule::new(&contest.setups, contest.seed);
+        let schedule = Schedule::new(&matchup.setups, matchup.seed);
         let halt = StopSignal::default();
-        let ordered_tally = OrderedTally::new(contest.games, schedule.openings(), contest.sprt);
+        let ordered_tally = OrderedTally::new(matchup.games, schedule.openings(), matchup.sprt);
         let shared = Mutex::new(SharedState { ordered_tally, store });
-        let training = Schedule::new(&contest.setups, contest.seed.child(u64::MAX));
+        let training = Schedule::new(&matchup.setups, matchup.seed.child(u64::MAX));
         let mut save = |moment: RunPhase| {
             let has_news =
-                files.as_mut().is_some_and(|files| contest.check_files(files, moment, stop));
+                files.as_mut().is_some_and(|files| matchup.check_files(files, moment, stop));
             let mut shared = lock(&shared);
             if let Some((store, files)) = shared.store.as_mut().zip(files.as_ref()) {
                 if has_news || moment == RunPhase::End {
@@ -205,7 +192,7 @@ impl StartedMatch<'_> {
                 store.save(stop)?;
             }
             let has_restarted =
-                contest.conditions.restart || shared.ordered_tally.tally.fault_counts() != [0; 2];
+                matchup.conditions.restart || shared.ordered_tally.tally.fault_counts() != [0; 2];
             match &files {
                 Some(files) if has_restarted && !stop.is_raised() => files.refuse_edits(),
                 _ => Ok(()),
@@ -213,43 +200,28 @@ impl StartedMatch<'_> {
         };
 
         let started = Instant::now();
-        let worked = thread::scope(|scope| {
-            let _halt_on_panic = HaltOnPanic(&halt);
-            // Nothing is sent: the channel only tells when the last job has ended.
-            let (working, all_done) = mpsc::channel::<()>();
-            let mut jobs = Vec::new();
-            for running_players in players_by_job {
-                let working = working.clone();
-                let shared = &shared;
-                let schedule = &schedule;
-                let halt = &halt;
-                let training = &training;
-                let job = move || {
-                    let _working = working;
-                    let _halt_on_panic = HaltOnPanic(halt);
-                    let mut game_runner =
-                        GameRunner::new(running_players, contest.conditions.margin, detail, halt);
-                    game_runner.train(training);
-                    work(game_runner, schedule, shared, stop).inspect_err(|_| _ = halt.raise())
-                };
-                let job = thread::Builder::new().spawn_scoped(scope, job);
-                jobs.push(job.map_err(no_thread).inspect_err(|_| _ = halt.raise()));
+        let job = |players| {
+            |_: &JobReporter<()>| {
+                let mut game_runner =
+                    GameRunner::new(players, matchup.conditions.margin, detail, &halt);
+                game_runner.train(&training);
+                work(game_runner, &schedule, &shared, stop)
             }
-            drop(working);
-            let mut saved = Ok(());
-            while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                saved = saved.and_then(|()| save(RunPhase::Play));
-                if contest.duration.is_some_and(|duration| started.elapsed() >= duration) {
+        };
+        let worked = thread::scope(|scope| {
+            let pool = JobPool::start(scope, &halt, players_by_job.into_iter().map(job))?;
+            while pool.poll()? != JobPoll::Done {
+                save(RunPhase::Play)?;
+                if matchup.duration.is_some_and(|duration| started.elapsed() >= duration) {
                     lock(&shared).ordered_tally.end_with_this_pair();
                 }
                 let tally = lock(&shared).ordered_tally.tally.clone();
-                if stop.is_raised() || saved.is_err() || lock(&shared).ordered_tally.has_concluded()
-                {
-                    halt.raise();
+                if stop.is_raised() || lock(&shared).ordered_tally.has_concluded() {
+                    pool.halt();
                 }
                 on_progress(&tally);
             }
-            jobs.into_iter().try_for_each(|job| join(job?)).and(saved)
+            Ok(())
         });
         worked.and(save(RunPhase::End))?;
         let mut tally =

@@ -98,8 +98,8 @@ pub struct MatchSummary {
 }
 
 impl MatchSummary {
-    /// The summary of the games that `contest` has played so far.
-    pub fn new(contest: &Match, tally: &Tally, notices: &[String]) -> Self {
+    /// The summary of the games that `matchup` has played so far.
+    pub fn new(matchup: &Match, tally: &Tally, notices: &[String]) -> Self {
         let test = |sprt: Sprt| SprtSummary {
             bounds: sprt.bounds,
             thresholds: sprt.thresholds,
@@ -113,14 +113,14 @@ impl MatchSummary {
             draws: tally.draws,
             losses: tally.losses,
             pairs: tally.pairs.0,
-            comparison: tally.comparison(contest.sprt.as_ref()),
+            comparison: tally.comparison(matchup.sprt.as_ref()),
             stopped: tally.exhaustion.map(|cause| cause.to_string()),
             faults: tally.fault_counts().into(),
             fault_reasons: tally.faults.each_ref().map(reasons).into(),
             cpu_seconds: tally.cpu.map(|time| time.as_secs_f64()).into(),
             played_now: tally.games() - tally.stored,
-            sprt: contest.sprt.map(test),
-            seed: contest.seed.0,
+            sprt: matchup.sprt.map(test),
+            seed: matchup.seed.0,
             notices: [notices, &tally.notices].concat(),
         }
     }

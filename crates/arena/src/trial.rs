@@ -11,7 +11,7 @@ use tetrarch_core::{
 use tetrarch_protocol::RunningPlayer;
 
 use crate::game_runner::{Detail, GameRunner};
-use crate::runner::TICK;
+use crate::jobs::TICK;
 use crate::schedule::ScheduledGame;
 
 /// Enough for each seat of a team to act.

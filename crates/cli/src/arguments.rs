@@ -12,7 +12,7 @@ use crate::flags::GameName;
 /// An engine and bot workshop for grid games.
 #[derive(Debug, Parser)]
 #[command(name = "tetrarch", version, after_help = "Start with: tetrarch serve")]
-pub(crate) struct Arguments {
+pub(crate) struct CommandLine {
     #[command(subcommand)]
     pub command: Command,
 
@@ -23,43 +23,43 @@ pub(crate) struct Arguments {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Play, study and watch in a browser
-    Serve(serve::Arguments),
+    Serve(serve::ServeArguments),
     /// Play against the computer in the terminal
-    Play(Box<play::Arguments>),
+    Play(Box<play::PlayArguments>),
     /// Find the best move in a position
-    Best(best::Arguments),
+    Best(best::BestArguments),
     /// Find the result of perfect play, for one position or a file of them
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Show a player's static evaluation of a position
-    Eval(eval::Arguments),
+    Eval(eval::EvalArguments),
     /// Play two players against each other, and estimate the difference in strength
-    Match(Box<matches::Arguments>),
+    Match(Box<matches::MatchArguments>),
     /// Run a contest between many players, as a TOML file describes it
-    Tournament(tournament::Arguments),
+    Tournament(tournament::TournamentArguments),
     /// List the games of a file or of a match's database, or step through one
-    Replay(replay::Arguments),
+    Replay(replay::ReplayArguments),
     /// Write games in another format
-    Convert(convert::Arguments),
+    Convert(convert::ConvertArguments),
     /// Review a game: score every move, and find where it was lost
-    Analyze(analyze::Arguments),
+    Analyze(analyze::AnalyzeArguments),
     /// Build or extend an opening book
-    Book(book::Arguments),
+    Book(book::BookArguments),
     /// Write a small working bot to start from
-    NewBot(new_bot::Arguments),
+    NewBot(new_bot::NewBotArguments),
     /// Play as the engine of another program, by UGI, NBoard, GTP or JSON
-    Engine(engine::Arguments),
+    Engine(engine::EngineArguments),
     /// Improve a player's parameters, and measure the gain
-    Tune(Box<tune::Arguments>),
+    Tune(Box<tune::TuneArguments>),
     /// Measure what each of a player's features is worth
-    Ablate(Box<ablate::Arguments>),
+    Ablate(Box<ablate::AblateArguments>),
     /// Learn evaluation weights by self-play
-    Train(train::Arguments),
+    Train(train::TrainArguments),
     /// Print a player's weights, as a file to edit and load
-    Weights(weights::Arguments),
+    Weights(weights::WeightsArguments),
     /// Count the leaves of the move tree
-    Perft(perft::Arguments),
+    Perft(perft::PerftArguments),
     /// Measure speed on fixed work
-    Bench(bench::Arguments),
+    Bench(bench::BenchArguments),
     /// Run a contest's bot for another of our processes
     #[command(hide = true)]
     Host(GameName),

@@ -44,7 +44,7 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Best(arguments) => best::run(game, arguments, console),
         Command::Solve(arguments) => solve::run(game, arguments, console),
         Command::Eval(arguments) => eval::run(game, arguments, console),
-        Command::Match(arguments) => matches::run(&arguments.terms.game(game)?, arguments, console),
+        Command::Match(arguments) => matches::run(&arguments.flags.game(game)?, arguments, console),
         Command::Replay(arguments) => replay::run(game, arguments, console),
         Command::Convert(arguments) => convert::run(game, arguments, console),
         Command::Analyze(arguments) => analyze::run(game, arguments, console),
@@ -52,11 +52,11 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::NewBot(arguments) => new_bot::run(game, arguments, console),
         Command::Engine(arguments) => engine::run(game, arguments, console),
         Command::Tune(arguments) => lab::unless_interrupted(
-            tune::run(&arguments.terms.game(game)?, arguments, console),
+            tune::run(&arguments.flags.game(game)?, arguments, console),
             console,
         ),
         Command::Ablate(arguments) => lab::unless_interrupted(
-            ablate::run(&arguments.terms.game(game)?, arguments, console),
+            ablate::run(&arguments.flags.game(game)?, arguments, console),
             console,
         ),
         Command::Train(arguments) => train::run(game, arguments, console),

@@ -22,7 +22,7 @@ mod printing;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command};
+use arguments::{Command, CommandLine};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
@@ -52,7 +52,8 @@ pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsStrin
 
 fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
     let own_commands = || games.iter().filter_map(|game| game.profile().maps?.command);
-    let interface = Arguments::command().subcommands(own_commands().map(commands::map::interface));
+    let interface =
+        CommandLine::command().subcommands(own_commands().map(commands::map::interface));
     let mut interface = interface.mut_subcommands(|command| {
         help::fit_to_games(command, games, &words).mut_args(|argument| {
             // So that `--depth -1` is refused as a depth, and not as an unknown flag.
@@ -67,7 +68,7 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
     {
         return commands::map::run(command, given, &console).map(|()| SUCCESS);
     }
-    let arguments = Arguments::from_arg_matches(&matches).map_err(usage_error)?;
+    let arguments = CommandLine::from_arg_matches(&matches).map_err(usage_error)?;
     // The server loses only the call that panicked.
     if !matches!(arguments.command, Command::Serve(_)) {
         panics::exit_on_panic();

@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use crate::{Action, Clock, Evaluation, Limit, Observation, Random, Seat, Seed, Side, StopSignal};
-
-/// What a player says of its move: `score`, `line`, `depth`, `nodes`, or anything of its own.
-pub type Notes = Map<String, Value>;
+use crate::{
+    Action, Clock, Evaluation, Limit, Notes, Observation, Random, Seat, Seed, Side, StopSignal,
+};
 
 /// A call to act.
 pub struct Turn<'a> {

@@ -4,36 +4,9 @@ use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
 use crate::{
-    Diagram, Error, Maker, Parameter, Player, PlayerSpec, Protocol, RandomPlayer, Resources,
-    Result, Roster, Scale, Score, Side, StopSignal, quoted,
+    Diagram, Error, Maker, Outcome, Parameter, Player, PlayerSpec, Protocol, RandomPlayer,
+    Resources, Result, Roster, Scale, Side, StopSignal, quoted,
 };
-
-/// How a game ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Outcome {
-    /// `None` for a draw.
-    pub winner: Option<Side>,
-    /// The final score for the first side.
-    pub score: Score,
-}
-
-impl Outcome {
-    /// A draw.
-    pub const DRAW: Self = Self { winner: None, score: Score::ZERO };
-
-    /// A win, in a game where winning has no margin.
-    pub fn won_by(side: Side) -> Self {
-        Self {
-            winner: Some(side),
-            score: if side == Side::First { Score::WIN } else { -Score::WIN },
-        }
-    }
-
-    /// The final score for `side`.
-    pub fn score_for(self, side: Side) -> Score {
-        if side == Side::First { self.score } else { -self.score }
-    }
-}
 
 /// What a game calls a side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,40 +4,12 @@ use std::fmt::Display;
 
 use rand::seq::IndexedRandom;
 
-use crate::cpu::InstructionSet;
-use crate::{Certainty, Game, Limit, Notes, Random, Score, Seed, StopSignal};
-
-/// What one player may use of the machine.
-#[derive(Debug, Clone, Copy)]
-pub struct Resources {
-    /// Search threads.
-    pub threads: usize,
-    /// The size of the transposition table, in MB.
-    pub hash_megabytes: usize,
-    /// The instruction set to compute with.
-    pub kernel: InstructionSet,
-    /// Whether it may use its opening book unasked.
-    pub book: bool,
-}
-
-impl Resources {
-    /// The most threads that can be asked for.
-    pub const MAX_THREADS: usize = 256;
-    /// The largest table that can be asked for.
-    pub const MAX_HASH_MEGABYTES: usize = 1 << 18;
-}
-
-impl Default for Resources {
-    /// One thread, a small table, the fastest kernel, and the book.
-    fn default() -> Self {
-        Self { threads: 1, hash_megabytes: 16, kernel: InstructionSet::fastest(), book: true }
-    }
-}
+use crate::{Certainty, Evaluation, Game, Limit, Notes, Random, Score, Seed, StopSignal};
 
 /// Hears each better-founded answer as a search goes on.
 pub type Listener<'a, M> = Option<&'a dyn Fn(&Choice<M>)>;
 
-/// The terms of one search.
+/// What is asked of one search.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Request<'a, M> {
@@ -135,43 +107,6 @@ impl<M: Copy> Choice<M> {
     /// The move to play, unless the game is over.
     pub fn best_move(&self) -> Option<M> {
         self.line.first().copied()
-    }
-}
-
-/// One term of an [`Evaluation`].
-#[derive(Debug, Clone, PartialEq)]
-pub struct Feature {
-    /// The name in output.
-    pub name: &'static str,
-    /// The raw value for the side to move.
-    pub mover: f64,
-    /// The raw value for the other side.
-    pub opponent: f64,
-    /// How much it counts. Zero for a value shown as information.
-    pub weight: f64,
-    /// What it adds to the score.
-    pub share: f64,
-}
-
-impl Feature {
-    /// A term that adds its weight for each unit by which the mover's value is the greater.
-    pub fn new(name: &'static str, mover: f64, opponent: f64, weight: f64) -> Self {
-        // Adding zero turns a negative zero into a plain one.
-        Self { name, mover, opponent, weight, share: weight * (mover - opponent) + 0.0 }
-    }
-}
-
-/// A position's value without any search.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Evaluation {
-    /// The terms behind it.
-    pub features: Vec<Feature>,
-}
-
-impl Evaluation {
-    /// The value for the side to move, in the player's own units.
-    pub fn score(&self) -> f64 {
-        self.features.iter().fold(0.0, |sum, feature| sum + feature.share)
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that stays the same during a game.
 
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{Bitboard, Error, Result};
 
 use crate::action::FruitAction;
 
@@ -35,14 +35,11 @@ impl Coord {
 
 /// The indices of the set bits, the lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(
+pub(crate) fn set_bits(set: u64) -> impl Iterator<Item = usize> {
+    // The remainder spares a bounds check wherever the index is used.
+    Bitboard(set).into_iter().map(
         #[inline(always)]
-        move || {
-            let first = (set != 0).then_some(set.trailing_zeros() as usize % MAX_FRUIT);
-            set &= set.wrapping_sub(1);
-            first
-        },
+        |bit| bit % MAX_FRUIT,
     )
 }
 

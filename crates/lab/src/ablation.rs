@@ -108,7 +108,7 @@ struct PlayerVariant {
 /// Variants of a player, which all meet the same opponent on the same set-ups.
 pub struct Ablation<'a> {
     /// The player itself against the opponent.
-    terms: Match<'a>,
+    template: Match<'a>,
     has_opponent: bool,
     variants: Vec<PlayerVariant>,
     notices: Vec<String>,
@@ -200,22 +200,27 @@ impl<'a> Ablation<'a> {
         subject: &TunedPlayer,
         question: &AblationKind,
         opponent: Option<Entry>,
-        terms: &Match<'a>,
+        template: &Match<'a>,
         stop: &StopSignal,
     ) -> Result<Self> {
         let variants = variants(subject, question)?;
         if variants.is_empty() {
             return Err(subject.nothing_to("switch off"));
         }
-        let mut terms = terms.clone();
+        let mut template = template.clone();
         let has_opponent = opponent.is_some();
-        terms.players =
+        template.players =
             [subject.player.clone(), opponent.unwrap_or_else(|| subject.player.clone())];
-        let checked = check_players(&terms, stop)?;
-        let mut ablation =
-            Self { terms, has_opponent, variants, notices: checked.notices, limit: checked.limit };
+        let checked = check_players(&template, stop)?;
+        let mut ablation = Self {
+            template,
+            has_opponent,
+            variants,
+            notices: checked.notices,
+            limit: checked.limit,
+        };
         for variant in &ablation.variants {
-            let checked = check_players(&ablation.contest(&variant.player, 2), stop)?;
+            let checked = check_players(&ablation.matchup(&variant.player, 2), stop)?;
             let news: Vec<_> =
                 checked.notices.into_iter().filter(|it| !ablation.notices.contains(it)).collect();
             ablation.notices.extend(news);
@@ -238,10 +243,11 @@ impl<'a> Ablation<'a> {
         self.variants.len() as u64 + u64::from(self.has_opponent)
     }
 
-    fn contest(&self, player: &Entry, games: u64) -> Match<'a> {
-        let mut contest = self.terms.clone();
-        (contest.players[0], contest.games) = (player.clone(), games);
-        contest
+    fn matchup(&self, player: &Entry, games: u64) -> Match<'a> {
+        let mut matchup = self.template.clone();
+        matchup.players[0] = player.clone();
+        matchup.games = games;
+        matchup
     }
 
     /// The games in each match. For a time, a short match finds out how many will fit.
@@ -250,14 +256,14 @@ impl<'a> Ablation<'a> {
             Budget::Games(games) => return Ok(games.next_multiple_of(2)),
             Budget::Time(time) => time,
         };
-        let mut pilot = self.contest(&self.terms.players[0], MAX_GAMES);
+        let mut pilot = self.matchup(&self.template.players[0], MAX_GAMES);
         pilot.duration = Some(time.mul_f64(PILOT_SHARE));
         let seated = pilot.seat(stop)?;
         let started = Instant::now();
         let played = seated.play(stop, |_| ())?.games() as f64;
         let fitting =
             played * (time.div_duration_f64(started.elapsed()) - 1.0) / self.matches() as f64;
-        Ok((fitting as u64 / 2 * 2).clamp(2, without_repeats(MAX_GAMES, &self.terms.setups)))
+        Ok((fitting as u64 / 2 * 2).clamp(2, without_repeats(MAX_GAMES, &self.template.setups)))
     }
 
     /// Plays the matches, and tells `on_progress` the games so far and what is being tried. If `stop` is
@@ -268,21 +274,21 @@ impl<'a> Ablation<'a> {
         stop: &StopSignal,
         mut on_progress: impl FnMut(u64, &str),
     ) -> Result<Vec<AblationResult>> {
-        let mut files = self.terms.watch_files(None, &FileHistory::default())?;
+        let mut files = self.template.watch_files(None, &FileHistory::default())?;
         let mut done = 0;
         let mut play = |player: &Entry, label: &str| {
-            let mut contest = self.contest(player, games);
-            contest.watches_files = false;
+            let mut matchup = self.matchup(player, games);
+            matchup.watches_files = false;
             let show = |tally: &Tally| on_progress(done + tally.games(), label);
-            let tally = contest.seat(stop).and_then(|seated| seated.play(stop, show));
+            let tally = matchup.seat(stop).and_then(|seated| seated.play(stop, show));
             done += games;
-            self.terms.check_files(&mut files, RunPhase::End, stop);
+            self.template.check_files(&mut files, RunPhase::End, stop);
             if stop.is_raised() { Ok(None) } else { files.refuse_edits().and(tally).map(Some) }
         };
         let mut own_elo = Some(0.0);
         let mut own_error = Some(0.0);
         if self.has_opponent
-            && let Some(tally) = play(&self.terms.players[0], "the player itself")?
+            && let Some(tally) = play(&self.template.players[0], "the player itself")?
         {
             own_elo = tally.evidence.elo();
             own_error = error_of(&tally);

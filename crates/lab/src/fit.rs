@@ -39,8 +39,8 @@ fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-fn add(sum: &mut [f64], factor: f64, terms: &[f64]) {
-    sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+fn add(sum: &mut [f64], factor: f64, template: &[f64]) {
+    sum.iter_mut().zip(template).for_each(|(sum, term)| *sum += factor * term);
 }
 
 /// Solves a positive definite system by elimination.

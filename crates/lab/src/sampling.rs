@@ -28,20 +28,20 @@ pub(crate) struct Sampler {
 
 impl Sampler {
     pub fn new(
-        terms: &Match,
+        template: &Match,
         subject: &TunedPlayer,
         weights: &[Parameter],
         values: &[f64],
     ) -> Result<Self> {
         let make = |entry: &Entry, resources: &Resources| {
-            terms
+            template
                 .rulebook
                 .agent(entry.built_in().expect("only built-in players are fitted"), resources)
         };
         let values: Vec<_> =
             weights.iter().zip(values).map(|(it, &value)| (it, it.nearest(value))).collect();
         let player = subject.with(values.iter().copied());
-        let resources = &terms.conditions.resources;
+        let resources = &template.conditions.resources;
         let probe = |&(weight, value): &(&Parameter, f64)| {
             // A little over a step, so that half a step of a whole number rounds away from it.
             let [above, below] =
@@ -56,7 +56,7 @@ impl Sampler {
         };
         Ok(Self {
             players: [make(&player, resources)?, make(&player, resources)?],
-            limit: player.limit().or(terms.limit).unwrap_or(terms.conditions.default_limit),
+            limit: player.limit().or(template.limit).unwrap_or(template.conditions.default_limit),
             probes: values.iter().map(probe).collect::<Result<_>>()?,
         })
     }
@@ -143,17 +143,18 @@ impl Sampler {
 /// The names of the weights that change no evaluation in a few random games, such as the table of
 /// another size of board.
 pub(crate) fn idle_weights(
-    terms: &Match,
+    template: &Match,
     subject: &TunedPlayer,
     weights: &[Parameter],
 ) -> Result<Vec<String>> {
     // A weight of zero would hide those that it multiplies.
     let values: Vec<_> =
         weights.iter().map(|it| if it.value == 0.0 { it.step } else { it.value }).collect();
-    let mut sampler = Sampler::new(terms, subject, weights, &values)?;
+    let mut sampler = Sampler::new(template, subject, weights, &values)?;
     let mut samples = Vec::new();
     for seed in (0..SURVEY_GAMES).map(Seed) {
-        let played = sampler.play(&*draw(&terms.setups, seed), seed, 1.0, &StopSignal::default());
+        let played =
+            sampler.play(&*draw(&template.setups, seed), seed, 1.0, &StopSignal::default());
         samples.extend(played.unwrap_or_default());
     }
     let is_idle = |at: &usize| samples.iter().all(|sample| sample.slopes[*at] == 0.0);

@@ -145,12 +145,12 @@ pub(crate) struct PlayerCheck {
 }
 
 /// Starts the players without playing. Fails if A has been given a misspelt option.
-pub(crate) fn check_players(contest: &Match, stop: &StopSignal) -> Result<PlayerCheck> {
-    let mut contest = contest.clone();
-    contest.jobs = 1;
-    contest.watches_files = false;
-    let seated = contest.seat(stop)?;
-    let player = &contest.players[0];
+pub(crate) fn check_players(matchup: &Match, stop: &StopSignal) -> Result<PlayerCheck> {
+    let mut matchup = matchup.clone();
+    matchup.jobs = 1;
+    matchup.watches_files = false;
+    let seated = matchup.seat(stop)?;
+    let player = &matchup.players[0];
     let running = &seated.running_players()[0];
     let known = &running.announced;
     // An engine may take options that it does not announce, so only a near miss is refused.
@@ -168,6 +168,6 @@ pub(crate) fn check_players(contest: &Match, stop: &StopSignal) -> Result<Player
     let mut notices: Vec<_> = seated.notices().map(String::from).collect();
     let mut seen = std::collections::HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
-    let identity = player.settings(&contest.conditions) + &running.agent.fingerprint();
+    let identity = player.settings(&matchup.conditions) + &running.agent.fingerprint();
     Ok(PlayerCheck { notices, limit: running.limit, identity })
 }

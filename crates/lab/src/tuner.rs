@@ -74,7 +74,7 @@ impl Tuning {
         }
     }
 
-    fn choose(&self, terms: &Match) -> Result<(Vec<Parameter>, Method)> {
+    fn choose(&self, template: &Match) -> Result<(Vec<Parameter>, Method)> {
         let subject = &self.subject;
         let mut chosen = subject.select(&self.parameters)?;
         if self.parameters.is_empty() {
@@ -84,12 +84,13 @@ impl Tuning {
             chosen = subject.parameters.iter().filter(suits).cloned().collect();
             let weights: Vec<_> = chosen.iter().filter(|it| it.is_weight).cloned().collect();
             if !weights.is_empty() {
-                let idle = idle_weights(terms, subject, &weights)?;
+                let idle = idle_weights(template, subject, &weights)?;
                 chosen.retain(|parameter| !idle.contains(&parameter.name));
             }
         }
         let other = chosen.iter().find(|parameter| !parameter.is_weight);
-        let is_on_a_clock = matches!(subject.player.limit().or(terms.limit), Some(Limit::Clock(_)));
+        let is_on_a_clock =
+            matches!(subject.player.limit().or(template.limit), Some(Limit::Clock(_)));
         let suitable = if other.is_some() || is_on_a_clock { Method::Spsa } else { Method::Fit };
         match (self.method.unwrap_or(suitable), other) {
             (Method::Fit, _)
@@ -117,7 +118,7 @@ impl Tuning {
 pub struct Tuner<'a> {
     tuning: Tuning,
     /// With the set-ups to tune on.
-    terms: Match<'a>,
+    template: Match<'a>,
     held_out: Setups,
     parameters: Vec<Parameter>,
     notices: Vec<String>,
@@ -132,25 +133,25 @@ pub struct Tuner<'a> {
 impl<'a> Tuner<'a> {
     /// Checks everything, and takes up the checkpoint if there is one. Of `terms`, the players and
     /// the number of games are ignored.
-    pub fn open(tuning: Tuning, terms: &Match<'a>, stop: &StopSignal) -> Result<Self> {
-        let mut terms = terms.clone();
-        terms.players = [tuning.subject.player.clone(), tuning.subject.player.clone()];
-        let (parameters, method) = tuning.choose(&terms)?;
+    pub fn open(tuning: Tuning, template: &Match<'a>, stop: &StopSignal) -> Result<Self> {
+        let mut template = template.clone();
+        template.players = [tuning.subject.player.clone(), tuning.subject.player.clone()];
+        let (parameters, method) = tuning.choose(&template)?;
         let mut checkpoint = Claim::new(&tuning.checkpoint)?;
         let history = TuningState::saved_files(&checkpoint).unwrap_or_default();
-        let mut files = terms.watch_files(Some(&tuning.checkpoint), &history)?;
-        let checked = check_players(&terms, stop)?;
-        terms.check_files(&mut files, RunPhase::Start, stop);
+        let mut files = template.watch_files(Some(&tuning.checkpoint), &history)?;
+        let checked = check_players(&template, stop)?;
+        template.check_files(&mut files, RunPhase::Start, stop);
         let digest = |text: String| format!("{:08x}", crc32fast::hash(text.as_bytes()));
         let described =
             |it: &Parameter| format!("{} {} {:?} {}", it.name, it.value, it.range, it.step);
         let settings = [
-            ("game", format!("{} ({})", terms.rulebook.game(), terms.rulebook.rules())),
+            ("game", format!("{} ({})", template.rulebook.game(), template.rulebook.rules())),
             ("method", method.to_string()),
             ("budget", tuning.budget.to_string()),
             ("limit", checked.limit.to_string()),
-            ("seed", terms.seed.0.to_string()),
-            ("openings or maps", format!("{:08x}", fingerprint(&terms.setups))),
+            ("seed", template.seed.0.to_string()),
+            ("openings or maps", format!("{:08x}", fingerprint(&template.setups))),
             ("parameters and ranges", digest(parameters.iter().map(described).collect())),
             ("player", digest(checked.identity)),
         ];
@@ -169,12 +170,12 @@ impl<'a> Tuner<'a> {
         }
         checkpoint.allow_any();
         let held_out;
-        [terms.setups, held_out] = split(terms.rulebook, &terms.setups)?;
-        let pool = crate::pool(terms.jobs)?;
+        [template.setups, held_out] = split(template.rulebook, &template.setups)?;
+        let pool = crate::pool(template.jobs)?;
         let saved_at = Instant::now();
         Ok(Self {
             tuning,
-            terms,
+            template,
             held_out,
             parameters,
             notices: checked.notices,
@@ -254,7 +255,7 @@ impl<'a> Tuner<'a> {
                 _ => break,
             };
             self.state.end_round(games, started.elapsed().as_secs_f64());
-            let has_news = self.terms.check_files(&mut self.files, RunPhase::Play, stop);
+            let has_news = self.template.check_files(&mut self.files, RunPhase::Play, stop);
             // The checkpoint stays as it was before the edit.
             self.files.refuse_edits()?;
             if has_news || self.saved_at.elapsed() >= SAVE_EVERY {
@@ -263,7 +264,7 @@ impl<'a> Tuner<'a> {
             on_round(self);
         }
         // A trial must not be cut short, or a log would be taken for an edit.
-        self.terms.check_files(&mut self.files, RunPhase::End, &StopSignal::default());
+        self.template.check_files(&mut self.files, RunPhase::End, &StopSignal::default());
         self.files.refuse_edits()?;
         self.save(RunPhase::End)
     }
@@ -285,7 +286,8 @@ impl<'a> Tuner<'a> {
 
     /// The games of the next round, which is shorter than `usual` at the end of the budget.
     fn round_length(&self, usual: u64) -> u64 {
-        let (jobs, TuningState { games, seconds, .. }) = (self.terms.jobs as u64, &self.state);
+        let jobs = self.template.jobs as u64;
+        let TuningState { games, seconds, .. } = &self.state;
         let left = match self.tuning.budget {
             Budget::Games(budget) => budget - games,
             // The first round finds out how long games take.
@@ -300,7 +302,7 @@ impl<'a> Tuner<'a> {
     /// Returns the games played, or `None` if it was stopped.
     fn round(&mut self, play: SelfPlay) -> Result<Option<u64>> {
         let first = self.state.games;
-        let seed = self.terms.seed.child(1);
+        let seed = self.template.seed.child(1);
         let games = self.round_length(if self.method() == Method::Fit { 128 } else { 32 });
         let seed = |number: u32| seed.child(first + u64::from(number));
         match self.state.optimizer.clone() {
@@ -344,12 +346,12 @@ impl<'a> Tuner<'a> {
         play: SelfPlay,
     ) -> Option<Result<Vec<Vec<Sample>>>> {
         let sampler =
-            |_| Sampler::new(&self.terms, &self.tuning.subject, &self.parameters, &fit.values);
+            |_| Sampler::new(&self.template, &self.tuning.subject, &self.parameters, &fit.values);
         let game = |sampler: &mut Result<Sampler>, game| {
-            let setup = draw(&self.terms.setups, seed(game).child(3));
+            let setup = draw(&self.template.setups, seed(game).child(3));
             sampler.as_mut().map_err(|error| error.clone())?.game(&*setup, seed(game), play.stop)
         };
-        let per_job = games.div_ceil(8 * self.terms.jobs as u32);
+        let per_job = games.div_ceil(8 * self.template.jobs as u32);
         self.pool.install(|| play.games(games, per_job, sampler, game)).map(Result::from_iter)
     }
 
@@ -358,12 +360,13 @@ impl<'a> Tuner<'a> {
         let player = |values: &Vec<f64>| {
             self.tuning.subject.with(self.parameters.iter().zip(values.iter().copied()))
         };
-        let setups = Setups::Listed(vec![draw(&self.terms.setups, seed.child(3))]);
-        let mut pair = Match::new(self.terms.rulebook, trial.sides.each_ref().map(player), setups);
+        let setups = Setups::Listed(vec![draw(&self.template.setups, seed.child(3))]);
+        let mut pair =
+            Match::new(self.template.rulebook, trial.sides.each_ref().map(player), setups);
         pair.games = 2;
         pair.seed = seed;
-        pair.limit = self.terms.limit;
-        pair.conditions = self.terms.conditions;
+        pair.limit = self.template.limit;
+        pair.conditions = self.template.conditions;
         pair.watches_files = false;
         let tally = pair.seat(stop)?.play(stop, |_| ())?;
         Ok((trial, tally))
@@ -371,11 +374,11 @@ impl<'a> Tuner<'a> {
 
     /// The match of the tuned player against its start, on set-ups that it was not tuned on.
     pub fn check(&self) -> Match<'a> {
-        let mut check = self.terms.clone();
+        let mut check = self.template.clone();
         let tuned = self.tuned();
         check.players[0] = self.tuning.subject.with(tuned.iter().map(|it| (it, it.value)));
         check.setups = self.held_out.clone();
-        check.seed = self.terms.seed.child(2);
+        check.seed = self.template.seed.child(2);
         let most = without_repeats(MAX_CHECK_GAMES, &check.setups);
         (check.games, check.duration) = match (self.tuning.check_games, self.tuning.budget) {
             (Some(games), _) => (games, None),

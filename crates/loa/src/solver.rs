@@ -10,7 +10,8 @@ use tetrarch_core::{
     Certainty, Choice, Limit, Options, Request, Resources, Result, Score, Side, Solver, with_cpu,
 };
 use tetrarch_search::{
-    Budget, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, Selectivity, Table,
+    GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, SearchBudget, Selectivity,
+    TranspositionTable,
 };
 
 use crate::best::{self, NnueThreadData, NnueTree, certain_result};
@@ -118,14 +119,14 @@ impl<K: LoaKernel> LmrTree for FullWidthTree<'_, K> {
 pub(crate) struct LoaSolver {
     networks: Arc<NnueSet>,
     selectivity: Selectivity,
-    tt: Table,
+    tt: TranspositionTable,
     resources: Resources,
 }
 
 impl LoaSolver {
     pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let (networks, selectivity) = best::read_options(options)?;
-        let tt = Table::new(resources.hash_megabytes)?;
+        let tt = TranspositionTable::new(resources.hash_megabytes)?;
         Ok(Self { networks, selectivity, tt, resources: *resources })
     }
 
@@ -134,7 +135,7 @@ impl LoaSolver {
         kernel: impl LoaKernel,
         position: &LoaPosition,
         request: &Request<LoaMove>,
-        budget: &Budget,
+        budget: &SearchBudget,
     ) -> Choice<LoaMove> {
         let board = position.board;
         let draws = &DrawDetector::new(position);
@@ -194,7 +195,7 @@ impl Solver<LinesOfAction> for LoaSolver {
         if let Some(score) = position.result() {
             return Choice::at_end(score);
         }
-        let budget = &Budget::new(request.limit, 1, request.stop);
+        let budget = &SearchBudget::new(request.limit, 1, request.stop);
         let choice = with_cpu!(self.resources.kernel, kernel => {
             self.prove(kernel, position, request, budget)
         });

@@ -17,9 +17,9 @@ mod conditions;
 pub mod engine;
 mod entry;
 mod fingerprint;
-mod ggf;
 mod guest;
 mod identity;
+mod json_messages;
 mod timing;
 
 pub use conditions::{Conditions, CoreShare};

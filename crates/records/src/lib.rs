@@ -32,6 +32,7 @@ mod wthor;
 
 pub use dialect::Recorded;
 pub use format::Format;
+pub use ggf::nboard;
 pub use reader::{ReadItem, Reader};
 use typed_record::{EndReason, FileResult, TypedRecord};
 pub use writer::Writer;

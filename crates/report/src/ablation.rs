@@ -17,7 +17,7 @@ pub struct AblationSummary<'a> {
     /// The player as it is.
     pub subject: &'a TunedPlayer,
     /// How each variant played.
-    pub terms: &'a Match<'a>,
+    pub template: &'a Match<'a>,
     /// Whom the variants met, if not the player itself.
     pub opponent: Option<&'a Entry>,
     /// What a move could cost.
@@ -97,7 +97,7 @@ impl AblationSummary<'_> {
                 "games",
                 format!(
                     "{games} for each variant, on the same openings or maps, from seed {}",
-                    self.terms.seed.0
+                    self.template.seed.0
                 ),
             ),
         ];
@@ -168,7 +168,7 @@ impl AblationSummary<'_> {
         };
         AblationJson {
             variants: self.findings.iter().map(variant).collect(),
-            seed: self.terms.seed.0,
+            seed: self.template.seed.0,
             notices: self.notices,
             csv: files.map(|[csv, _]| csv.path.to_string_lossy()),
             html: files.map(|[_, html]| html.path.to_string_lossy()),
@@ -181,7 +181,7 @@ impl AblationSummary<'_> {
         let TunedPlayer { player, parameters, .. } = self.subject;
         let title = format!("What matters to {}", short_name(player));
         let mut page =
-            Page::new(self.terms.rulebook.title(), title, &self.verdict(), &self.facts());
+            Page::new(self.template.rulebook.title(), title, &self.verdict(), &self.facts());
         let bar = |finding: &AblationResult| Bar {
             label: label(finding),
             value: finding.rank(),

@@ -8,9 +8,9 @@ use tetrarch_core::Limit;
 use crate::{Bar, Facts, Page, Plot, sanitize};
 
 /// The result with its plots.
-pub fn page(contest: &Match, facts: &Facts, verdict: &str, tally: &Tally) -> String {
-    let [a, b] = &contest.players;
-    let mut page = Page::new(contest.rulebook.title(), format!("{a} against {b}"), verdict, facts);
+pub fn page(matchup: &Match, facts: &Facts, verdict: &str, tally: &Tally) -> String {
+    let [a, b] = &matchup.players;
+    let mut page = Page::new(matchup.rulebook.title(), format!("{a} against {b}"), verdict, facts);
     page.plots("A's lead as the games went on", "The band is the 95% interval.", lead(tally));
     let points = ["0 points", "½ point", "1 point", "1½ points", "2 points"];
     let bar = |(label, count): (&str, u64)| Bar {
@@ -66,14 +66,14 @@ fn faults(kinds: &[FaultSummary]) -> String {
 
 /// The rows of its result. `limits` are those of A and B.
 pub fn facts(
-    contest: &Match,
+    matchup: &Match,
     limits: [Limit; 2],
     summary: &MatchSummary,
     database: Option<&Path>,
 ) -> Facts {
     let MatchSummary { games, comparison, cpu_seconds, fault_reasons, .. } = summary;
     let player =
-        |player: usize| sanitize(&format!("{}  ({})", contest.players[player], limits[player]));
+        |player: usize| sanitize(&format!("{}  ({})", matchup.players[player], limits[player]));
     let pairs = summary.pairs.map(|count| count.to_string()).join(", ");
     let superiority = comparison.los.map_or("undefined".to_owned(), |chance| {
         format!("{:.1}% likely that A is stronger", 100.0 * chance)
@@ -89,8 +89,9 @@ pub fn facts(
         ("CPU", format!("A {:.2} s, B {:.2} s", cpu_seconds.a, cpu_seconds.b)),
         ("faults", format!("A {}, B {}", faults(&fault_reasons.a), faults(&fault_reasons.b))),
     ];
-    if let Some((sprt, test)) = contest.sprt.zip(summary.sprt) {
-        let ([low, high], units) = (sprt.bounds, sprt.model.units());
+    if let Some((sprt, test)) = matchup.sprt.zip(summary.sprt) {
+        let [low, high] = sprt.bounds;
+        let units = sprt.model.units();
         let ratio = ratio(test.llr, test.thresholds);
         rows.push(("SPRT", format!("{ratio}, for {low} against {high} {units}")));
     }

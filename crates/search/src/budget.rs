@@ -21,7 +21,7 @@ pub struct Halted;
 
 /// What one move's search may still spend. All its threads share it.
 #[derive(Debug)]
-pub struct Budget {
+pub struct SearchBudget {
     started: Instant,
     /// The soft limit: no new iteration starts after it. Only a clock has one.
     soft_time: Option<Duration>,
@@ -31,7 +31,7 @@ pub struct Budget {
     stop: StopSignal,
 }
 
-impl Budget {
+impl SearchBudget {
     /// Starts the budget now. `moves_left` estimates the player's moves that will need thought.
     pub fn new(limit: Limit, moves_left: u32, stop: &StopSignal) -> Self {
         let (soft_time, hard_time) = match limit {
@@ -52,7 +52,7 @@ impl Budget {
         }
     }
 
-    /// The nodes that the [`Meter`]s have reported. It is exact once they are dropped.
+    /// The nodes that the [`NodeCounter`]s have reported. It is exact once they are dropped.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
@@ -99,10 +99,10 @@ fn share_of_clock(clock: Clock, moves_left: u32) -> (Duration, Duration) {
     (hard.min(share * 2 / 3), hard)
 }
 
-/// One thread's node counter, and its view of the [`Budget`].
+/// One thread's node counter, and its view of the [`SearchBudget`].
 #[derive(Debug)]
-pub struct Meter<'a> {
-    budget: &'a Budget,
+pub struct NodeCounter<'a> {
+    budget: &'a SearchBudget,
     /// Lets a helper thread be stopped while the budget lasts.
     stop_helpers: Option<&'a AtomicBool>,
     unreported: u64,
@@ -110,13 +110,13 @@ pub struct Meter<'a> {
     nearly_spent: bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeCounter<'a> {
     /// A counter that has counted nothing.
-    pub fn new(budget: &'a Budget) -> Self {
+    pub fn new(budget: &'a SearchBudget) -> Self {
         Self { budget, stop_helpers: None, unreported: 0, check_at: 0, nearly_spent: false }
     }
 
-    pub(crate) fn for_helper(budget: &'a Budget, stop_helpers: &'a AtomicBool) -> Self {
+    pub(crate) fn for_helper(budget: &'a SearchBudget, stop_helpers: &'a AtomicBool) -> Self {
         Self {
             budget,
             stop_helpers: Some(stop_helpers),
@@ -167,7 +167,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         self.report();
     }
@@ -179,8 +179,8 @@ mod tests {
 
     #[test]
     fn a_node_limit_halts_at_that_node() {
-        let budget = Budget::new(Limit::Nodes(2500), 1, &StopSignal::default());
-        let mut counter = Meter::new(&budget);
+        let budget = SearchBudget::new(Limit::Nodes(2500), 1, &StopSignal::default());
+        let mut counter = NodeCounter::new(&budget);
         while counter.poll().is_ok() {
             counter.count(1);
         }

@@ -11,7 +11,9 @@ use crate::move_picker::ScoredMove;
 use crate::thread::SearchStyle;
 use crate::tt_entry::TtEntry;
 use crate::window::Window;
-use crate::{Budget, GameTree, Halted, Meter, MoveList, SearchThread, Table};
+use crate::{
+    GameTree, Halted, MoveList, NodeCounter, SearchBudget, SearchThread, TranspositionTable,
+};
 
 /// Shallower searches end before a thread could start.
 const HELPER_DEPTH: u8 = 7;
@@ -47,9 +49,9 @@ pub struct IterativeDeepening<'a, T> {
     /// The game.
     pub tree: T,
     /// The transposition table.
-    pub tt: &'a Table,
+    pub tt: &'a TranspositionTable,
     /// When to stop.
-    pub budget: &'a Budget,
+    pub budget: &'a SearchBudget,
     /// How many threads to use, this one included.
     pub threads: usize,
 }
@@ -67,7 +69,7 @@ impl<T: GameTree> IterativeDeepening<'_, T> {
         on_progress: Listener<T::Move>,
     ) -> Choice<T::Move> {
         let Self { tree, tt, budget, threads } = self;
-        let mut thread = SearchThread::new(tree, tt, Meter::new(budget));
+        let mut thread = SearchThread::new(tree, tt, NodeCounter::new(budget));
         let mut root = RootState::after_first_ply(&mut thread, *node, moves);
 
         if moves.is_empty() {
@@ -88,14 +90,14 @@ impl<T: GameTree> IterativeDeepening<'_, T> {
                 let _guard = HelperStopGuard(stop_helpers);
                 for _ in 1..threads {
                     let mut root = root.clone();
-                    let mut helper = with_abdada(Meter::for_helper(budget, stop_helpers));
+                    let mut helper = with_abdada(NodeCounter::for_helper(budget, stop_helpers));
                     let help = move || {
                         while root.depth < max_depth && root.iterate(&mut helper).is_ok() {}
                     };
                     // If the system has no more threads to give, the search only gets slower.
                     std::thread::Builder::new().spawn_scoped(scope, help).ok();
                 }
-                let mut main = with_abdada(Meter::new(budget));
+                let mut main = with_abdada(NodeCounter::new(budget));
                 root.run_main_thread(&mut main, budget, max_depth, on_progress);
             });
         }
@@ -155,7 +157,7 @@ impl<T: GameTree> RootState<T> {
     fn run_main_thread(
         &mut self,
         thread: &mut SearchThread<T>,
-        budget: &Budget,
+        budget: &SearchBudget,
         last_depth: u8,
         on_progress: Listener<T::Move>,
     ) {

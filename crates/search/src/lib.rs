@@ -8,13 +8,13 @@
 //! - [`LmrTree`], for late move reductions (LMR) and the pruning that goes with them.
 //!
 //! [`IterativeDeepening`] then runs principal variation search (PVS) on any number of threads,
-//! within a [`Budget`]. An endgame solver can share the transposition [`Table`] and the budget, and
+//! within a [`SearchBudget`]. An endgame solver can share the [`TranspositionTable`] and the budget, and
 //! use a [`SearchThread`] for shallow searches.
 //!
 //! ```
 //! use tetrarch_core::{Limit, Score, StopSignal};
 //! use tetrarch_search::{
-//!     Budget, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, RootMove, Table,
+//!     SearchBudget, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, RootMove, TranspositionTable,
 //! };
 //!
 //! /// Take one to three stones. Whoever takes the last one wins.
@@ -53,8 +53,8 @@
 //!     }
 //! }
 //!
-//! let tt = Table::small();
-//! let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+//! let tt = TranspositionTable::small();
+//! let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
 //! let search = IterativeDeepening { tree: Nim, tt: &tt, budget: &budget, threads: 1 };
 //! let choice = search.deepen(&10, &[1, 2, 3].map(RootMove::new), 10, None);
 //! assert_eq!(choice.best_move(), Some(2));
@@ -82,7 +82,7 @@ mod tt_memory;
 mod window;
 
 pub use alpha_beta::{AlphaBeta, Searchable};
-pub use budget::{Budget, Halted, Meter, nodes_in};
+pub use budget::{Halted, NodeCounter, SearchBudget, nodes_in};
 pub use huge_pages::HugeBox;
 pub use iterative_deepening::{IterativeDeepening, RootMove, gumbel_noise};
 pub use lmr::{LmrStyle, LmrTree};
@@ -92,5 +92,5 @@ pub use probcut::{ProbCut, ProbCutStyle, ProbCutTree};
 pub use selectivity::{Selectivity, SelectivityParameters};
 pub use state::SearchState;
 pub use thread::SearchThread;
-pub use transposition_table::{Key, Table};
+pub use transposition_table::{Key, TranspositionTable};
 pub use tree::{GameTree, MAX_MOVES, MAX_PLY, MoveList};

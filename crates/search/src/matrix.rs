@@ -91,7 +91,8 @@ impl Matrix {
         let mut best_gap = f64::INFINITY;
         for first in 0..self.rows + self.columns {
             let chances = self.by_simplex(first);
-            let (mut gains, mut upper_bound) = ([0.0; MAX_CHOICES], f64::NEG_INFINITY);
+            let mut gains = [0.0; MAX_CHOICES];
+            let mut upper_bound = f64::NEG_INFINITY;
             for row in 0..self.rows {
                 let mut mean = 0.0;
                 for (column, &payoff) in self.row(row).iter().enumerate() {

@@ -3,14 +3,16 @@
 use rand::seq::SliceRandom;
 use tetrarch_core::{Choice, Limit, Random, Request, Resources, Result, Seed};
 
-use crate::{Budget, GameTree, IterativeDeepening, RootMove, Table, gumbel_noise};
+use crate::{
+    GameTree, IterativeDeepening, RootMove, SearchBudget, TranspositionTable, gumbel_noise,
+};
 
 /// The moves over which a clock is shared. Nobody knows how long a game will last.
 const MOVES_LEFT: u32 = 14;
 
 /// The part of a player that lasts from move to move: above all, its transposition table.
 pub struct SearchState {
-    tt: Table,
+    tt: TranspositionTable,
     threads: usize,
     random: Random,
     is_fresh: bool,
@@ -19,7 +21,7 @@ pub struct SearchState {
 impl SearchState {
     /// One that knows nothing yet.
     pub fn new(resources: &Resources) -> Result<Self> {
-        let tt = Table::new(resources.hash_megabytes)?;
+        let tt = TranspositionTable::new(resources.hash_megabytes)?;
         let random = Seed::default().random();
         Ok(Self { tt, threads: resources.threads, random, is_fresh: true })
     }
@@ -58,7 +60,7 @@ impl SearchState {
         }
         let is_forced = moves.len() == 1 && matches!(request.limit, Limit::Clock(_));
         let depth = if is_forced { 1 } else { request.max_depth.min(Limit::MAX_DEPTH) };
-        let budget = &Budget::new(request.limit, MOVES_LEFT, request.stop);
+        let budget = &SearchBudget::new(request.limit, MOVES_LEFT, request.stop);
         // Each ply roughly trebles the nodes.
         self.tt.start_search(
             budget.capacity().min(3u64.saturating_pow(u32::from(depth) + 6)).saturating_mul(2),

@@ -6,7 +6,7 @@ use crate::abdada::AbdadaTable;
 use crate::history::HistoryTable;
 use crate::move_picker::ScoredMove;
 use crate::window::Window;
-use crate::{GameTree, Halted, Meter, Table};
+use crate::{GameTree, Halted, NodeCounter, TranspositionTable};
 
 /// Below this depth a subtree is too small for threads to share it out.
 const ABDADA_DEPTH: u8 = 5;
@@ -33,17 +33,17 @@ pub trait SearchStyle<T: GameTree> {
 /// One thread's search of a [`GameTree`].
 pub struct SearchThread<'a, T: GameTree> {
     pub(crate) tree: T,
-    pub(crate) tt: &'a Table,
+    pub(crate) tt: &'a TranspositionTable,
     pub(crate) abdada: Option<&'a AbdadaTable>,
     /// Counts the nodes, and tells when to stop.
-    pub counter: Meter<'a>,
+    pub counter: NodeCounter<'a>,
     pub(crate) history: HistoryTable,
     pub(crate) data: T::ThreadData,
 }
 
 impl<'a, T: GameTree> SearchThread<'a, T> {
     /// A thread that keeps what it learns in `tt`.
-    pub fn new(tree: T, tt: &'a Table, counter: Meter<'a>) -> Self {
+    pub fn new(tree: T, tt: &'a TranspositionTable, counter: NodeCounter<'a>) -> Self {
         let history = HistoryTable::new(T::MOVE_INDICES);
         Self { tree, tt, abdada: None, counter, history, data: T::ThreadData::default() }
     }

@@ -55,7 +55,7 @@ impl Key {
 ///
 /// An entry is two words: the data, and the key's check XOR the data. A read that falls between
 /// another thread's two writes therefore fails the check (Hyatt and Mann's lockless scheme).
-pub struct Table {
+pub struct TranspositionTable {
     buckets: TtMemory,
     /// How many of the buckets are in use.
     used: usize,
@@ -66,7 +66,7 @@ pub struct Table {
     oldest_valid: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     /// An empty table. It grows to `megabytes` as searches need.
     pub fn new(megabytes: usize) -> Result<Self> {
         let count = megabytes.max(1).saturating_mul(MIN_BUCKETS);
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_cheapest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (check, priority) in [(1, 9), (2, 3), (3, 9), (4, 9), (5, 1)] {
             table.put(colliding(check), check * 10, priority);
         }
@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn clearing_forgets_even_when_the_ages_wrap() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         for round in 0..3 * MAX_AGE {
             assert_eq!(table.get(colliding(7)), None);
             table.put(colliding(7), round, 1);
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn racing_threads_never_read_another_keys_data() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         std::thread::scope(|scope| {
             for _ in 0..2 {
                 scope.spawn(|| {

@@ -3,7 +3,7 @@
 use tetrarch_core::Score;
 
 use crate::window::Window;
-use crate::{Key, Table};
+use crate::{Key, TranspositionTable};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TtEntry {
@@ -37,7 +37,7 @@ impl TtEntry {
     }
 
     #[inline(always)]
-    pub fn load(tt: &Table, key: Key) -> Option<Self> {
+    pub fn load(tt: &TranspositionTable, key: Key) -> Option<Self> {
         let bits = tt.get(key)?;
         Some(Self {
             score: Score::from_hundredths(bits as i32 >> 10),
@@ -49,7 +49,7 @@ impl TtEntry {
     }
 
     #[inline(always)]
-    pub fn store(self, tt: &Table, key: Key) {
+    pub fn store(self, tt: &TranspositionTable, key: Key) {
         let bits = u64::from(self.best_move) << 32
             | u64::from((self.score.hundredths() as u32) << 10)
             | u64::from(self.is_upper_bound) << 9

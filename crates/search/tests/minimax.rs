@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tetrarch_core::{Choice, Limit, Score, StopSignal};
 use tetrarch_search::{
-    Budget, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, ProbCutStyle,
-    ProbCutTree, RootMove, Table,
+    GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, ProbCutStyle, ProbCutTree,
+    RootMove, SearchBudget, TranspositionTable,
 };
 
 /// Each move adds to a sum, so the order of moves does not matter and lines often meet.
@@ -86,8 +86,8 @@ fn search(
 ) -> Choice<u64> {
     let moves: Vec<_> =
         moves(node).into_iter().map(|mv| RootMove { mv, bonus: bonus(mv) }).collect();
-    let tt = Table::new(1).unwrap();
-    let budget = Budget::new(Limit::None, 0, &StopSignal::default());
+    let tt = TranspositionTable::new(1).unwrap();
+    let budget = SearchBudget::new(Limit::None, 0, &StopSignal::default());
     IterativeDeepening { tree, tt: &tt, budget: &budget, threads }.deepen(node, &moves, depth, None)
 }
 
@@ -120,8 +120,8 @@ fn a_panic_ends_the_helpers_of_an_endless_search() {
     let node = roots.find(|node| moves(node).len() == 6).unwrap();
     let root_move = |mv| RootMove { mv, bonus: Score::ZERO };
     let moves: Vec<_> = moves(&node).into_iter().map(root_move).collect();
-    let tt = Table::new(1).unwrap();
-    let budget = Budget::new(Limit::None, 0, &StopSignal::default());
+    let tt = TranspositionTable::new(1).unwrap();
+    let budget = SearchBudget::new(Limit::None, 0, &StopSignal::default());
     let search = IterativeDeepening { tree: GAME, tt: &tt, budget: &budget, threads: 3 };
     let listener = |choice: &Choice<u64>| assert!(choice.depth < 9, "a bug in a listener");
     let deepen = || search.deepen(&node, &moves, 100, Some(&listener));

@@ -1,17 +1,17 @@
 //! Tasks on a Dask cluster, by way of a Python process that trades lines of JSON with us. It ends,
 //! and takes down any cluster that it has started, when its input does.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdout, Command, Stdio};
-use std::sync::mpsc::{Receiver, SyncSender};
+use std::sync::mpsc::Receiver;
 use std::thread;
 
-use serde::Deserialize;
-use serde_json::json;
-use tetrarch_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+use tetrarch_arena::JobReporter;
+use tetrarch_core::{Error, Result, to_json};
 
-use crate::dispatch::Event;
-use crate::task::Task;
+use crate::task::{Task, TaskEvent};
 use crate::wire;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -26,6 +26,13 @@ except ImportError as error:
 else:
     main(sys.argv[1], int(sys.argv[2]))"#;
 
+#[derive(Serialize)]
+struct TaskLine<'a> {
+    number: u64,
+    task: String,
+    bundles: Vec<Cow<'a, str>>,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Message {
@@ -35,14 +42,14 @@ enum Message {
     Failure(String),
 }
 
-fn listen(output: ChildStdout, events: &SyncSender<Event>) -> Error {
+fn listen(output: ChildStdout, reporter: &JobReporter<TaskEvent>) -> Error {
     for line in BufReader::new(output).lines().map_while(Result::ok) {
         // Once nobody listens, the rest is still read, so that the bridge can end.
         match serde_json::from_str(&line) {
             Ok(Message::Played(number, games)) => (0..).zip(games).for_each(|(place, game)| {
-                events.send(Event::Played(number, place, Box::new(game.into()))).ok();
+                reporter.report(TaskEvent::Played(number, place, Box::new(game.into())));
             }),
-            Ok(Message::Workers(workers)) => _ = events.send(Event::Workers(workers)),
+            Ok(Message::Workers(workers)) => reporter.report(TaskEvent::Workers(workers)),
             Ok(Message::Refusal(cause)) => return Error::Input(cause),
             Ok(Message::Failure(cause)) => return Error::Failure(cause),
             Err(error) => {
@@ -58,7 +65,7 @@ pub(crate) fn relay(
     address: &str,
     jobs: usize,
     tasks: &Receiver<(u64, Task)>,
-    events: &SyncSender<Event>,
+    reporter: &JobReporter<TaskEvent>,
 ) -> Result<()> {
     let Ok(first) = tasks.recv() else { return Ok(()) };
     let python = std::env::var_os("TETRARCH_PYTHON").unwrap_or(PYTHON.into());
@@ -79,11 +86,10 @@ pub(crate) fn relay(
     let (mut input, output) =
         bridge.stdin.take().zip(bridge.stdout.take()).expect("both are piped");
     let relayed = thread::scope(|scope| {
-        scope.spawn(|| events.send(Event::Failed(listen(output, events))).ok());
+        scope.spawn(|| reporter.fail(listen(output, reporter)));
         let relayed = std::iter::once(first).chain(tasks).try_for_each(|(number, task)| {
             let bundles = Vec::from_iter(task.bundles().map(|bundle| bundle.to_string_lossy()));
-            let line =
-                json!({ "number": number, "task": wire::write_task(&task)?, "bundles": bundles });
+            let line = to_json(&TaskLine { number, task: wire::write_task(&task)?, bundles });
             // If the bridge has gone, the listener has the reason.
             input.write_all(format!("{line}\n").as_bytes()).ok();
             Ok(())

@@ -1,40 +1,29 @@
 //! Handing out tasks, and taking in each of their results once.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread::{Builder, Scope};
+use std::thread::Scope;
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{TICK, no_thread};
-use tetrarch_core::{Error, GameRecord, Result, StopSignal};
+use tetrarch_arena::{JobPoll, JobPool, JobReporter};
+use tetrarch_core::{Error, GameRecord, Result};
 use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, CoreShare};
 
-use crate::task::{MAX_BUNDLE_MEGABYTES, Task, WorkerContext};
+use crate::task::{MAX_BUNDLE_MEGABYTES, Task, TaskEvent, WorkerContext};
 use crate::{RunOptions, cluster};
 
-/// Results wait here while the database is slow, and then hold up the games.
-const MAX_WAITING_RESULTS: usize = 256;
 const MAX_GAMES_A_TASK: usize = 32;
 /// A cluster's task should be worth sending, but no great loss.
 const REMOTE_TASK_TIME: Duration = Duration::from_secs(1);
 
-pub(crate) enum Event {
-    /// A task's number, a place within it, and the result.
-    Played(u64, usize, Box<GameRecord>),
-    /// How many tasks can be done at once.
-    Workers(usize),
-    Failed(Error),
-}
-
-type Job<'a> = Box<dyn FnOnce(&SyncSender<Event>) -> Result<()> + Send + 'a>;
+type Job<'a> = Box<dyn FnOnce(&JobReporter<TaskEvent>) -> Result<()> + Send + 'a>;
 
 /// `K` says what a result is for.
 pub(crate) struct Dispatcher<K> {
     tasks: Sender<(u64, Task)>,
-    events: Receiver<Event>,
-    halt: StopSignal,
+    pool: JobPool<TaskEvent>,
     /// For each task that is out, what is still owed.
     owed: HashMap<u64, Vec<Option<K>>>,
     sent: u64,
@@ -47,59 +36,51 @@ pub(crate) struct Dispatcher<K> {
 fn work(
     tasks: &Mutex<Receiver<(u64, Task)>>,
     context: &WorkerContext,
-    events: &SyncSender<Event>,
+    reporter: &JobReporter<TaskEvent>,
 ) -> Result<()> {
     let next = || tasks.lock().ok()?.recv().ok().filter(|_| !context.stop.is_raised());
     while let Some((number, task)) = next() {
         let bundles = task.bundles().map(|bundle| files::read(bundle, 2 * MAX_BUNDLE_MEGABYTES));
         let bundles = bundles.collect::<Result<Vec<_>>>()?;
         task.perform(&WorkerContext { bundles: &bundles, ..*context }, |place, played| {
-            events.send(Event::Played(number, place, Box::new(played))).ok();
+            reporter.report(TaskEvent::Played(number, place, Box::new(played)));
         })?;
     }
     Ok(())
 }
 
 impl<K> Dispatcher<K> {
-    /// Its threads end when it is dropped, which raises the bench's `stop`.
+    /// Its threads end when it is dropped, which raises the context's `stop`.
     pub fn start<'scope>(
         scope: &'scope Scope<'scope, '_>,
         runner: &'scope RunOptions,
         context: &'scope WorkerContext,
     ) -> Result<Self> {
-        let ((tasks, queue), (reports, events)) =
-            (mpsc::channel(), mpsc::sync_channel(MAX_WAITING_RESULTS));
-        let owed = HashMap::new();
-        let halt = context.stop.clone();
-        let is_remote = runner.cluster.is_some();
-        let dispatch = Self {
-            tasks,
-            events,
-            halt,
-            owed,
-            sent: 0,
-            workers: runner.jobs,
-            is_remote,
-            pace: None,
-        };
-        let spawn = |job: Job<'scope>| {
-            let reports = reports.clone();
-            let job =
-                move || job(&reports).or_else(|error| reports.send(Event::Failed(error))).ok();
-            Builder::new().spawn_scoped(scope, job).map(drop).map_err(no_thread)
-        };
+        let (tasks, queue) = mpsc::channel();
+        let mut jobs = Vec::<Job>::new();
         if let Some(address) = &runner.cluster {
-            spawn(Box::new(move |reports| cluster::relay(address, runner.jobs, &queue, reports)))?;
+            jobs.push(Box::new(move |reporter| {
+                cluster::relay(address, runner.jobs, &queue, reporter)
+            }));
         } else {
             let queue = Arc::new(Mutex::new(queue));
             for (job, queue) in std::iter::repeat_n(queue, runner.jobs).enumerate() {
                 let share = Some(CoreShare::of_job(job, runner.jobs));
                 let context =
                     WorkerContext { usual: Conditions { share, ..context.usual }, ..*context };
-                spawn(Box::new(move |reports| work(&queue, &context, reports)))?;
+                jobs.push(Box::new(move |reporter| work(&queue, &context, reporter)));
             }
         }
-        Ok(dispatch)
+        let pool = JobPool::start(scope, context.stop, jobs)?;
+        Ok(Self {
+            tasks,
+            pool,
+            owed: HashMap::new(),
+            sent: 0,
+            workers: runner.jobs,
+            is_remote: runner.cluster.is_some(),
+            pace: None,
+        })
     }
 
     /// Whether another task is needed, so that no worker has to wait.
@@ -133,26 +114,23 @@ impl<K> Dispatcher<K> {
 
     /// Ends the jobs, and waits until their guests have gone.
     pub fn finish(&mut self) {
-        self.halt.raise();
+        self.pool.halt();
         self.tasks = mpsc::channel().0;
         if !self.is_remote {
-            self.events.iter().for_each(drop);
+            self.pool.join();
         }
     }
 
     /// Waits a moment for a result that has not come before.
     pub fn receive(&mut self) -> Result<Option<(K, GameRecord)>> {
-        let (number, place, played) = match self.events.recv_timeout(TICK) {
-            Ok(Event::Played(number, place, played)) => (number, place, played),
-            Ok(Event::Failed(error)) => return Err(error),
-            Ok(Event::Workers(workers)) => {
+        let (number, place, played) = match self.pool.poll()? {
+            JobPoll::Event(TaskEvent::Played(number, place, played)) => (number, place, played),
+            JobPoll::Event(TaskEvent::Workers(workers)) => {
                 self.workers = workers.max(1);
                 return Ok(None);
             }
-            Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(Error::Failure("the jobs have ended early".into()));
-            }
+            JobPoll::Working => return Ok(None),
+            JobPoll::Done => return Err(Error::Failure("the jobs have ended early".into())),
         };
         let Some(owed) = self.owed.get_mut(&number) else { return Ok(None) };
         let key = owed.get_mut(place).and_then(Option::take);
@@ -165,42 +143,34 @@ impl<K> Dispatcher<K> {
     }
 }
 
-impl<K> Drop for Dispatcher<K> {
-    fn drop(&mut self) {
-        self.halt.raise();
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use tetrarch_core::Reason;
+    use tetrarch_arena::{JobPool, JobReporter};
+    use tetrarch_core::StopSignal;
 
     use super::*;
+    use crate::task::TaskEvent;
 
     #[test]
     fn a_result_that_comes_again_is_taken_once() {
-        let ((tasks, _queue), (reports, events)) = (mpsc::channel(), mpsc::sync_channel(9));
-        let owed = HashMap::from([(1, vec![Some('a'), Some('b')])]);
-        let halt = StopSignal::default();
+        let results = [(1, 1), (1, 1), (2, 0), (1, 0), (1, 0), (1, 1)];
+        let job = |reporter: &JobReporter<_>| {
+            for (number, place) in results {
+                reporter.report(TaskEvent::Played(number, place, Box::default()));
+            }
+            Ok(())
+        };
         let mut dispatch = Dispatcher {
-            tasks,
-            events,
-            halt,
-            owed,
+            tasks: mpsc::channel().0,
+            pool: std::thread::scope(|scope| JobPool::start(scope, &StopSignal::default(), [job]))
+                .unwrap(),
+            owed: HashMap::from([(1, vec![Some('a'), Some('b')])]),
             sent: 1,
             workers: 1,
             is_remote: true,
             pace: None,
         };
-        let keys = [(1, 1), (1, 1), (2, 0), (1, 0), (1, 0), (1, 1)].map(|(number, place)| {
-            let played = forfeited_game(
-                [Some(Reason::Time.because("")), None],
-                String::new(),
-                Default::default(),
-            );
-            reports.send(Event::Played(number, place, Box::new(played))).unwrap();
-            dispatch.receive().unwrap().map(|(key, _)| key)
-        });
+        let keys = results.map(|_| dispatch.receive().unwrap().map(|(key, _)| key));
         assert_eq!(keys, [Some('b'), None, None, Some('a'), None, None]);
         assert!(dispatch.is_idle());
     }

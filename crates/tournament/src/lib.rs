@@ -173,7 +173,7 @@ impl<'a> Tournament<'a> {
     }
 
     fn recall_checks(&mut self) -> Result<()> {
-        let terms = format!("{} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
+        let settings = format!("{} {}", self.rulebook.rules(), self.conditions.startup.as_micros());
         let is_due = |participant: &Participant| {
             participant.launch.is_guest && participant.entrant.fault.is_none()
         };
@@ -181,7 +181,8 @@ impl<'a> Tournament<'a> {
             self.participants.iter_mut().enumerate().filter(|(_, it)| is_due(it))
         {
             let is_sandboxed = participant.launch.is_sandboxed;
-            let check = identify(&[&participant.content, terms.as_bytes(), &[is_sandboxed.into()]]);
+            let check =
+                identify(&[&participant.content, settings.as_bytes(), &[is_sandboxed.into()]]);
             let verdict = self
                 .database
                 .as_ref()

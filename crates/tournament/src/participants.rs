@@ -169,14 +169,14 @@ impl EntryLoader<'_> {
     fn content(&self, own: Identity, limit: Option<Limit>, launch: &Launch) -> Identity {
         let Conditions { margin, timeout, memory_megabytes, restart, resources, .. } =
             self.conditions;
-        let terms = if launch.is_guest {
+        let settings = if launch.is_guest {
             let processes = if launch.is_sandboxed { self.config.sandbox.processes } else { 0 };
             format!("{} {memory_megabytes} {restart} {processes}", timeout.as_micros())
         } else {
             resources.hash_megabytes.to_string()
         };
         let limit = limit.map(Limit::as_option).unwrap_or_default();
-        identify(&[&own, format!("entry {terms} {} {limit}", margin.as_micros()).as_bytes()])
+        identify(&[&own, format!("entry {settings} {} {limit}", margin.as_micros()).as_bytes()])
     }
 
     fn participant(

@@ -8,7 +8,7 @@ use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Side};
 use tetrarch_protocol::number;
 
 use crate::participants::{Participant, broken_identity};
-use crate::task::GameStart;
+use crate::task::TaskGame;
 use crate::{Tournament, TournamentConfig, TournamentFormat, pairing};
 
 const MAX_GAMES: u64 = 5_000_000;
@@ -41,7 +41,7 @@ pub(crate) struct Rounds<'a> {
     games_per_pair: u32,
     schedule: Schedule,
     /// Every pair plays the same ones, so that results compare.
-    pub starts: Vec<GameStart>,
+    pub starts: Vec<TaskGame>,
     pub rounds_left: u32,
     half_points: Vec<u64>,
     byes: Vec<u32>,
@@ -170,7 +170,7 @@ impl<'a> Rounds<'a> {
                 *meetings += 1;
             }
             let unmade = self.starts.len() as u64..(first + games) as u64;
-            self.starts.extend(unmade.map(|game| GameStart::of(&self.schedule.scheduled(game))));
+            self.starts.extend(unmade.map(|game| TaskGame::of(&self.schedule.scheduled(game))));
             for paired_game in (first..first + games).map(|start| PairedGame { pair, start }) {
                 let start = &self.starts[paired_game.start];
                 let players = self.sides(paired_game).map(|it| &self.players[it]);

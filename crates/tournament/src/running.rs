@@ -9,7 +9,7 @@ use tetrarch_protocol::{FileHistory, FileWatch, Identity, RunPhase, is_timeout};
 use crate::Tournament;
 use crate::dispatch::Dispatcher;
 use crate::rounds::{PairedGame, Rounds};
-use crate::task::{GameStart, Task, TaskSettings, WorkerContext};
+use crate::task::{Task, TaskGame, TaskSettings, WorkerContext};
 
 /// How a run is going.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,7 @@ enum JobKey {
 
 struct TournamentRun<'a> {
     dispatch: Dispatcher<JobKey>,
-    terms: TaskSettings,
+    settings: TaskSettings,
     watch: FileWatch,
     context: &'a WorkerContext<'a>,
     stop: &'a StopSignal,
@@ -72,8 +72,11 @@ impl TournamentRun<'_> {
     fn check_files(&mut self, tournament: &Tournament, moment: RunPhase) -> Result<()> {
         let trial = |bot: usize| {
             let players = vec![tournament.watched[bot].clone()];
-            let task =
-                Task { terms: self.terms.clone(), players, starts: tournament.trial_starts() };
+            let task = Task {
+                settings: self.settings.clone(),
+                players,
+                starts: tournament.trial_starts(),
+            };
             bounded(self.stop, |stop| {
                 _ = task.perform(&WorkerContext { stop, ..*self.context }, |_, _| {})
             });
@@ -90,7 +93,7 @@ impl TournamentRun<'_> {
             self.check_files(tournament, RunPhase::Play)?;
             let games = std::mem::take(&mut self.unsaved);
             if !games.is_empty() {
-                tournament.store().save_counted(&games, &self.terms.rules, self.stop)?;
+                tournament.store().save_counted(&games, &self.settings.rules, self.stop)?;
             }
             self.played += games.len() as u64;
             self.last_save = Instant::now();
@@ -127,7 +130,7 @@ impl Tournament<'_> {
         std::thread::scope(|scope| {
             let mut run = TournamentRun {
                 dispatch: Dispatcher::start(scope, self.runner, &context)?,
-                terms: TaskSettings::new(self.config, self.rulebook, &self.conditions),
+                settings: TaskSettings::new(self.config, self.rulebook, &self.conditions),
                 watch,
                 context: &context,
                 stop,
@@ -159,9 +162,9 @@ impl Tournament<'_> {
     }
 
     /// One with each side.
-    fn trial_starts(&self) -> Vec<GameStart> {
+    fn trial_starts(&self) -> Vec<TaskGame> {
         let schedule = Schedule::new(&self.setups, self.seed());
-        Vec::from([0, 1].map(|game| GameStart::of(&schedule.scheduled(game))))
+        Vec::from([0, 1].map(|game| TaskGame::of(&schedule.scheduled(game))))
     }
 
     fn check(&mut self, run: &mut TournamentRun) -> Result<()> {
@@ -175,7 +178,7 @@ impl Tournament<'_> {
                 && let Some((check, player)) = waiting.pop()
             {
                 let players = vec![self.participants[player].launch.clone()];
-                let task = Task { terms: run.terms.clone(), players, starts: starts.clone() };
+                let task = Task { settings: run.settings.clone(), players, starts: starts.clone() };
                 run.dispatch.send(task, [JobKey::Check(check)]);
             }
             let Some((JobKey::Check(check), played)) = run.dispatch.receive()? else { continue };
@@ -245,7 +248,7 @@ impl Tournament<'_> {
                 .iter()
                 .map(|paired_game| rounds.starts[paired_game.start].clone())
                 .collect();
-            let task = Task { terms: run.terms.clone(), players, starts };
+            let task = Task { settings: run.settings.clone(), players, starts };
             return run.dispatch.send(task, games_of_pair.iter().copied().map(JobKey::Game));
         }
         for &paired_game in games_of_pair {

@@ -32,13 +32,13 @@ pub(crate) struct Launch {
 
 /// Where a game starts.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct GameStart {
+pub(crate) struct TaskGame {
     pub setup: String,
     seed: u64,
     pub is_a_first: bool,
 }
 
-impl GameStart {
+impl TaskGame {
     pub fn of(scheduled: &ScheduledGame) -> Self {
         Self {
             setup: scheduled.setup.text().to_owned(),
@@ -100,10 +100,10 @@ impl TaskSettings {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Task {
-    pub terms: TaskSettings,
+    pub settings: TaskSettings,
     /// A and B, or for a check only A.
     pub players: Vec<Launch>,
-    pub starts: Vec<GameStart>,
+    pub starts: Vec<TaskGame>,
 }
 
 /// What a task is given where it is done.
@@ -119,6 +119,14 @@ pub(crate) struct WorkerContext<'a> {
 
 /// A running player, and after it the copy of its files.
 type StartedPlayer = (RunningPlayer, Option<TempDir>);
+
+/// What comes back from the workers.
+pub(crate) enum TaskEvent {
+    /// A task's number, a place within it, and the result.
+    Played(u64, usize, Box<GameRecord>),
+    /// How many tasks can be done at once.
+    Workers(usize),
+}
 
 impl Task {
     pub fn bundles(&self) -> impl Iterator<Item = &PathBuf> {
@@ -154,7 +162,7 @@ impl Task {
             let scheduled = start.scheduled(context.rulebook)?;
             let played = match self.seat(context, 0)? {
                 Ok((running, _copy)) => {
-                    trial(running, &scheduled, self.terms.times[0], Duration::ZERO, context.stop)
+                    trial(running, &scheduled, self.settings.times[0], Duration::ZERO, context.stop)
                 }
                 Err(failure) => {
                     Some(forfeited_game([Some(failure), None], String::new(), Default::default()))
@@ -177,7 +185,7 @@ impl Task {
         player: usize,
     ) -> Result<Result<StartedPlayer, tetrarch_core::Forfeit>> {
         let launch = &self.players[player];
-        let terms = &self.terms;
+        let settings = &self.settings;
         let copy =
             launch.bundle.as_ref().map(|_| workspace::scratch(context.scratch)).transpose()?;
         if let Some(copy) = &copy {
@@ -188,18 +196,18 @@ impl Task {
             )?;
         }
         let mut conditions = context.usual;
-        [conditions.margin, conditions.startup, conditions.timeout] = terms.times;
-        conditions.memory_megabytes = terms.memory_megabytes;
-        conditions.restart = terms.restarts;
-        conditions.resources.hash_megabytes = terms.hash_megabytes;
-        conditions.resources.book = terms.allows_books;
-        let limit = terms.limit.parse::<Options>()?.limit()?;
+        [conditions.margin, conditions.startup, conditions.timeout] = settings.times;
+        conditions.memory_megabytes = settings.memory_megabytes;
+        conditions.restart = settings.restarts;
+        conditions.resources.hash_megabytes = settings.hash_megabytes;
+        conditions.resources.book = settings.allows_books;
+        let limit = settings.limit.parse::<Options>()?.limit()?;
         let site = PathResolver {
             home: launch.home.clone(),
             copy: copy.as_ref().map(|copy| copy.path().to_owned()),
         };
         let resolved = ResolvedEntry::new(&launch.spec, site)?;
-        let sandbox = launch.is_sandboxed.then_some(&terms.sandbox);
+        let sandbox = launch.is_sandboxed.then_some(&settings.sandbox);
         match resolved.start(context.rulebook, limit, &conditions, sandbox, context.stop) {
             Ok(running) => Ok(Ok((running, copy))),
             Err(Error::Input(cause)) if launch.is_guest => {
@@ -246,8 +254,8 @@ impl Task {
                 )));
             }
         };
-        let detail = if self.terms.keeps_notes { Detail::Notes } else { Detail::Moves };
-        let mut table = GameRunner::new([a, b], self.terms.times[0], detail, context.stop);
+        let detail = if self.settings.keeps_notes { Detail::Notes } else { Detail::Moves };
+        let mut table = GameRunner::new([a, b], self.settings.times[0], detail, context.stop);
         table.can_void = true;
         if is_fresh {
             table.train_for(scheduled);
@@ -255,7 +263,7 @@ impl Task {
         let played = table.play(scheduled);
         let seated = table.into_players().into_iter().zip([copy_of_a, copy_of_b]);
         for ((seat, launch), seated) in seats.iter_mut().zip(&self.players).zip(seated) {
-            *seat = (!launch.is_guest || !self.terms.restarts).then_some(seated);
+            *seat = (!launch.is_guest || !self.settings.restarts).then_some(seated);
         }
         Ok(played)
     }

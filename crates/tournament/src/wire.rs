@@ -65,9 +65,9 @@ pub fn work(
     }
     let task: Task = serde_json::from_value(sent.task).map_err(damaged)?;
     if task.players.iter().any(|launch| launch.is_sandboxed) {
-        task.terms.sandbox.probe()?;
+        task.settings.sandbox.probe()?;
     }
-    let rulebook = &*rulebook_of(&task.terms.game, &task.terms.rules)?;
+    let rulebook = &*rulebook_of(&task.settings.game, &task.settings.rules)?;
     let mut games = Vec::new();
     // A worker has one core for each of its threads, and knows nothing of the others.
     let share = Some(CoreShare { job: 0, cores: 1 });

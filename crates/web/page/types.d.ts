@@ -117,7 +117,7 @@ interface Line {
   moves: string[];
 }
 
-interface Terms {
+interface GameSettings {
   game: string;
   rules: string | null;
   board: string | null;
@@ -130,7 +130,7 @@ interface Terms {
 
 interface OpenGame {
   id: string;
-  terms: Terms;
+  terms: GameSettings;
   moves: string[] | null;
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::json;
+use serde::Serialize;
+use tetrarch_core::to_json;
 
 #[derive(rust_embed::Embed)]
 #[folder = "page"]
@@ -90,7 +91,12 @@ fn replay_shell(entry: &str) -> String {
     text("replay/shell.html")
         .replace("replay/saved.js", entry)
         .replace("/* styles */", &styles.concat())
-        .replace("{ \"imports\": {} }", &json!({ "imports": modules }).to_string())
+        .replace("{ \"imports\": {} }", &to_json(&ImportMap { imports: modules }).to_string())
+}
+
+#[derive(Serialize)]
+struct ImportMap<T> {
+    imports: T,
 }
 
 #[cfg(test)]

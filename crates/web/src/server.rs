@@ -14,9 +14,9 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
-use serde_json::json;
+use serde::Serialize;
 use tempfile::TempPath;
-use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_core::{Error, Result, StopSignal, to_json};
 
 use crate::access::{Access, Credential, parameter};
 use crate::secret::random_text;
@@ -164,9 +164,14 @@ async fn prove(
 ) -> Response {
     let proof = access.proof(parameter(&address, "challenge").unwrap_or_default());
     upgrade.on_upgrade(|mut socket| async move {
-        socket.send(Message::Text(json!({ "proof": proof }).to_string().into())).await.ok();
+        socket.send(Message::Text(to_json(&ServerProof { proof }).to_string().into())).await.ok();
         socket.send(Message::Close(None)).await.ok();
     })
+}
+
+#[derive(Serialize)]
+struct ServerProof {
+    proof: String,
 }
 
 async fn file(address: Uri) -> Response {

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tetrarch_core::{Error, Result, StopSignal};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tetrarch_core::{Error, Result, StopSignal, to_json};
 use tokio::sync::mpsc;
 
 use crate::app::AppState;
@@ -19,6 +19,12 @@ use crate::call::{Answer, Call, MAX_FILE_MEGABYTES};
 pub(crate) const MAX_MESSAGE_BYTES: usize = (MAX_FILE_MEGABYTES * 3 / 2) << 20;
 const MAX_CALLS: usize = 32;
 const MAX_UNSENT: usize = 16;
+
+#[derive(Serialize)]
+struct CallRefusal {
+    id: u64,
+    error: String,
+}
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -92,7 +98,7 @@ async fn converse(socket: &mut WebSocket, app: &Arc<AppState>) -> Option<String>
                             };
                             let id = asked.id;
                             let Err(error) = running.start(asked, app, &out) else { continue };
-                            json!({ "id": id, "error": error.to_string() }).to_string()
+                            to_json(&CallRefusal { id, error: error.to_string() }).to_string()
                         }
                         Ok(_) => continue,
                         Err(_) => return Some(format!("a message has at most {} MB", MAX_MESSAGE_BYTES >> 20)),

@@ -75,10 +75,10 @@ fn a_panic_fails_one_call_and_leaves_nothing_held() {
     };
 
     // On the call's own thread, while it holds the game.
-    let terms = json!({
+    let settings = json!({
         "game": "othello", "opening": false, "is_second": true, "opponent": "faulty", "seed": 1,
     });
-    let game = json!({ "id": ask(&app, "play.start", terms)["result"] });
+    let game = json!({ "id": ask(&app, "play.start", settings)["result"] });
     assert_fails("play.follow", game.clone());
     assert_eq!(ask(&app, "play.follow", game)["result"], json!({ "is_closed": true }));
 

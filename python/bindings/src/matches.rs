@@ -37,7 +37,7 @@ pub(crate) fn play_match(
     py: Python,
     game: &PyGame,
     players: [(String, Option<Py<PyAny>>); 2],
-    terms: MatchOptions,
+    options: MatchOptions,
 ) -> PyResult<String> {
     let players = players.map(|(name, call)| (name, call.map(Arc::new)));
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
@@ -53,20 +53,20 @@ pub(crate) fn play_match(
             Ok(Entry::own(&name, move || Box::new(function.clone())))
         };
         let rulebook = game.entry.rulebook();
-        let setups = game.setups(&terms.maps, &terms.openings)?;
+        let setups = game.setups(&options.maps, &options.openings)?;
         let setups = setups.map_or_else(|| rulebook.default_setups(), Ok)?;
-        let mut contest = Match::new(rulebook, [entry(0)?, entry(1)?], setups);
-        contest.games = terms.games;
-        contest.seed = Seed(terms.seed);
-        contest.limit = parse_limit(terms.limit)?;
-        contest.jobs = count("jobs", terms.jobs)?;
+        let mut matchup = Match::new(rulebook, [entry(0)?, entry(1)?], setups);
+        matchup.games = options.games;
+        matchup.seed = Seed(options.seed);
+        matchup.limit = parse_limit(options.limit)?;
+        matchup.jobs = count("jobs", options.jobs)?;
         let sprt = |bounds| Sprt::new(EloModel::Logistic, bounds, ERROR_RATE, ERROR_RATE);
-        contest.sprt = terms.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
-        contest.database = terms.database;
-        let seated = contest.seat(stop)?;
+        matchup.sprt = options.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
+        matchup.database = options.database;
+        let seated = matchup.seat(stop)?;
         let notices = Vec::from_iter(seated.notices().map(String::from));
         let tally = seated.play(stop, |_| {})?;
-        Ok(to_json(&MatchSummary::new(&contest, &tally, &notices)).to_string())
+        Ok(to_json(&MatchSummary::new(&matchup, &tally, &notices)).to_string())
     })
 }
 

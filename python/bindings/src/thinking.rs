@@ -189,14 +189,14 @@ pub(crate) fn solve(py: Python, state: &PyState, options: SearchOptions) -> PyRe
 }
 
 /// The name of a feature, its values for the mover and the opponent, its weight and its share.
-type FeatureRow = (&'static str, f64, f64, f64, f64);
+type FeatureTuple = (&'static str, f64, f64, f64, f64);
 
 #[pyfunction]
 pub(crate) fn evaluate(
     state: &PyState,
     player: &str,
     seat: Option<u8>,
-) -> PyResult<Vec<FeatureRow>> {
+) -> PyResult<Vec<FeatureTuple>> {
     let evaluate = || {
         let player = tetrarch_files::parse_player(player)?;
         let resources = Resources { hash_megabytes: 1, ..Resources::default() };

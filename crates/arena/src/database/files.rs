@@ -3,8 +3,8 @@
 use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
-use tetrarch_core::Result;
+use serde_json::Value;
+use tetrarch_core::{Result, to_json};
 use tetrarch_protocol::{BotVersion, FileHistory};
 
 use super::Database;
@@ -52,11 +52,11 @@ impl Database {
             let mut insert =
                 change.prepare("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?)")?;
             for BotVersion { bot, fingerprint, manifest, is_mixed } in &history.versions {
-                insert.execute(params![bot, fingerprint, json!(manifest), is_mixed])?;
+                insert.execute(params![bot, fingerprint, to_json(manifest), is_mixed])?;
             }
             let mut insert = change.prepare("INSERT OR REPLACE INTO outputs VALUES (?, ?)")?;
             for (path, state) in &history.outputs {
-                insert.execute(params![path, json!(state).to_string()])?;
+                insert.execute(params![path, to_json(state).to_string()])?;
             }
             Ok(())
         })

@@ -40,7 +40,8 @@ impl Database {
                     outcome: outcome.or(Some(winner.map_or(Outcome::DRAW, Outcome::won_by))),
                     forfeit,
                 };
-                let (setup, move_hash): (String, i64) = (row.get(10)?, row.get(11)?);
+                let setup: String = row.get(10)?;
+                let move_hash: i64 = row.get(11)?;
                 game_index
                     .origins
                     .insert(heading.id, GameKeys::new(&setup, move_hash.cast_unsigned()));
@@ -70,7 +71,8 @@ fn players_in(
     row: &Row,
     game_index: &mut GameIndex,
 ) -> rusqlite::Result<[usize; 2]> {
-    let (stored, mut places): ([i64; 2], _) = ([row.get(6)?, row.get(7)?], [0; 2]);
+    let stored: [i64; 2] = [row.get(6)?, row.get(7)?];
+    let mut places = [0; 2];
     if let [Some(&first), Some(&second)] = stored.map(|row| game_index.entered.get(&row)) {
         return Ok([first, second]);
     }

@@ -19,12 +19,12 @@ pub(crate) struct MatchStore<'a> {
 impl<'a> MatchStore<'a> {
     pub fn new(
         database: Database,
-        contest: &Match<'a>,
+        matchup: &Match<'a>,
         running_players: &[RunningPlayer; 2],
         files: &FileWatch,
     ) -> Result<Self> {
         let mut identities = [0, 1].map(|player| {
-            let settings = contest.players[player].settings(&contest.conditions);
+            let settings = matchup.players[player].settings(&matchup.conditions);
             let mut fingerprint = running_players[player].agent.fingerprint().into_bytes();
             if files.has_files(player) {
                 fingerprint.extend(files.fingerprint(player));
@@ -37,13 +37,13 @@ impl<'a> MatchStore<'a> {
         }
         let enrolled = |player: usize| {
             let identity = identities[player];
-            let spec = contest.players[player].to_string();
+            let spec = matchup.players[player].to_string();
             let row = database.attempt(|connection| add_player(connection, identity, &spec))?;
             let limit = running_players[player].limit.as_option().into();
             Result::<_>::Ok(StoredPlayer { row, identity, limit })
         };
         let players = [enrolled(0)?, enrolled(1)?];
-        Ok(Self { database, rulebook: contest.rulebook, players, unsaved: Vec::new() })
+        Ok(Self { database, rulebook: matchup.rulebook, players, unsaved: Vec::new() })
     }
 
     /// The result of the game, if an earlier run has stored it.

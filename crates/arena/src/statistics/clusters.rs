@@ -9,8 +9,9 @@ use std::collections::HashMap;
 
 use tetrarch_core::Side;
 
+use super::Evidence;
+use super::scales::LEAST_UNITS;
 use super::sums::{Group, Sums};
-use super::{Evidence, LEAST_UNITS};
 
 /// One game, from A's side.
 #[derive(Debug, Clone, Copy)]

@@ -61,7 +61,8 @@ impl Comparison {
         sprt: &Sprt,
         decision: Option<Decision>,
     ) -> Self {
-        let ([low, high], units) = (sprt.bounds, sprt.model.units());
+        let [low, high] = sprt.bounds;
+        let units = sprt.model.units();
         let stronger = match decision {
             Some(Decision::H1) if low >= 0.0 => Some(MatchPlayer::A),
             Some(Decision::H0) if high <= 0.0 => Some(MatchPlayer::B),

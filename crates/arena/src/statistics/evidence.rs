@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::scales::{ELO_SCALE, LEAST_UNITS, NORMALIZED_SCALE, Z_95, elo_of};
+use super::student;
 use super::sums::Sums;
-use super::{ELO_SCALE, LEAST_UNITS, NORMALIZED_SCALE, Z_95, elo_of, student};
 
 /// A few pairs that happen to agree understate the variance. So this much of one pair, as uneven
 /// as the score allows, is added to it.

@@ -1,6 +1,7 @@
 //! The Elo ratings that best explain the points of many meetings (the Bradley-Terry model).
 
-use super::{ELO_SCALE, Estimate, Z_95};
+use super::Estimate;
+use super::scales::{ELO_SCALE, Z_95};
 
 const MAX_SWEEPS: usize = 1000;
 const TOLERANCE: f64 = 1e-6;

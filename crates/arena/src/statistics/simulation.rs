@@ -5,10 +5,9 @@
 use rand::RngExt;
 use tetrarch_core::Seed;
 
+use super::scales::{ELO_SCALE, LEAST_UNITS, elo_of};
 use super::tests::entry;
-use super::{
-    Comparison, Decision, ELO_SCALE, EloModel, LEAST_UNITS, MatchPlayer, Sprt, Tally, elo_of,
-};
+use super::{Comparison, Decision, EloModel, MatchPlayer, Sprt, Tally};
 use crate::ordered_tally::OrderedTally;
 
 const DRAW_CHANCE: f64 = 0.04;

@@ -4,7 +4,8 @@
 use serde::Serialize;
 use tetrarch_core::{Error, Result};
 
-use super::{NORMALIZED_SCALE, Pairs, Tally};
+use super::scales::NORMALIZED_SCALE;
+use super::{Pairs, Tally};
 
 /// A's share of the points in each kind of pair.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

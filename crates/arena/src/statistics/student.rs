@@ -4,7 +4,7 @@
 //! superiority passes 97.5%. The quantile is within 0.3% from five degrees of freedom, and too
 //! large below that.
 
-use super::Z_95;
+use super::scales::Z_95;
 
 fn correction(freedom: f64) -> f64 {
     (8.0 * freedom + 1.0) / (8.0 * freedom + 3.0)

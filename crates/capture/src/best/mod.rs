@@ -28,7 +28,7 @@ use tetrarch_core::{
     Action, Agent, Briefing, Certainty, Forfeit, Limit, Notes, Options, Parameters, Random, Result,
     Seed, Side, StopSignal, Turn, with_cpu,
 };
-use tetrarch_search::{Budget, Meter};
+use tetrarch_search::{NodeCounter, SearchBudget};
 use visit_history::VisitHistory;
 
 use crate::belief::{Belief, Determinisations};
@@ -141,7 +141,7 @@ impl PuctTeam {
     /// Depth 1 is the policy network alone. Each further one is a round: a simulation from every
     /// root.
     pub fn decide(&mut self, view: &AgentView, limit: Limit, stop: &StopSignal) -> PuctResult {
-        let budget = Budget::new(limit, view.state.moves_left.div_ceil(2), stop);
+        let budget = SearchBudget::new(limit, view.state.moves_left.div_ceil(2), stop);
         self.observe(view);
         self.visit_history.extend(view);
         let determinisations =
@@ -198,16 +198,16 @@ impl PuctTeam {
         mut actions: Vec<RootAction>,
         determinisations: &Determinisations,
         max_rounds: u32,
-        budget: &Budget,
+        budget: &SearchBudget,
     ) -> PuctResult {
         let Self { tree, parameters, evaluator, .. } = self;
         let evaluator = evaluator.as_mut().expect("the view has been observed");
-        let mut meter = Meter::new(budget);
+        let mut counter = NodeCounter::new(budget);
         let mut rounds = 0;
         'rounds: while rounds < max_rounds && actions.len() > 1 && budget.allows_iteration() {
             for root in actions.iter().flat_map(|action| &action.roots) {
-                meter.count(tree.evaluations - meter.total());
-                if meter.poll().is_err() || tree.is_full() {
+                counter.count(tree.evaluations - counter.total());
+                if counter.poll().is_err() || tree.is_full() {
                     break 'rounds;
                 }
                 tree.simulate(kernel, evaluator, parameters, root);

@@ -15,7 +15,7 @@ use crate::flags::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 #[command(after_help = "For example:\n  tetrarch analyze othello game.pgn --html review.html\n  \
     echo f5d6c3d3c4 | tetrarch analyze othello -\n\
     A limit is for each move. With none, a game takes a few seconds, and always gets the same review.")]
-pub(crate) struct Arguments {
+pub(crate) struct AnalyzeArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -47,8 +47,8 @@ pub(crate) struct Arguments {
     machine: ResourceFlags,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { file, target, player, .. } = arguments;
+pub(crate) fn run(game: &GameEntry, arguments: &AnalyzeArguments, console: &Console) -> Result<()> {
+    let AnalyzeArguments { file, target, player, .. } = arguments;
     let analysis = game.analysis().ok_or_else(|| game.lacks("review"))?;
     if player.name() != "best" {
         return Err(Error::input("only the player best can review"));

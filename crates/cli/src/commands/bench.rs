@@ -11,7 +11,7 @@ use crate::flags::{GameName, hash_size, refuse_flags, thread_count};
 use crate::printing::{effort, rate, timed};
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct BenchArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -41,7 +41,7 @@ struct BenchJson<'a> {
     nodes_per_second: f64,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &BenchArguments, console: &Console) -> Result<()> {
     if game.analysis().is_none() {
         refuse_flags(
             game.name(),

@@ -21,7 +21,7 @@ pub(crate) const DEFAULT_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the search takes one second.")]
-pub(crate) struct Arguments {
+pub(crate) struct BestArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -73,7 +73,7 @@ struct AnswerJson<'a> {
     position: String,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &BestArguments, console: &Console) -> Result<()> {
     let game = arguments.place.rules.apply(game)?;
     let (Some(analysis), Some(spec)) = (game.analysis(), arguments.player.built_in()) else {
         let whom = if game.analysis().is_some() { "a guest" } else { game.name() };
@@ -159,7 +159,7 @@ fn print_ranking(
 }
 
 /// Asks any player for the mover's action, and shows all that it notes.
-fn ask(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+fn ask(game: &GameEntry, arguments: &BestArguments, console: &Console) -> Result<()> {
     let entry = &arguments.player;
     let stop = console.stop();
     let mut state = arguments.place.state(game)?;

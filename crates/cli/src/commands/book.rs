@@ -22,7 +22,7 @@ const USUAL_BUDGET: Duration = Duration::from_secs(10 * 60);
     tetrarch book othello --output mine.book --learn games.pgn\n  \
     tetrarch play othello --player best:book=mine.book\n\
     After a kill, the same command resumes.")]
-pub(crate) struct Arguments {
+pub(crate) struct BookArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -65,7 +65,7 @@ struct BookJson {
 
 struct BookRun<'a> {
     game: &'a GameEntry,
-    arguments: &'a Arguments,
+    arguments: &'a BookArguments,
     console: &'a Console,
     output: Claim,
     maker: Box<dyn BookMaker>,
@@ -127,8 +127,8 @@ impl BookRun<'_> {
     }
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { output, positions, depth, learn, .. } = arguments;
+pub(crate) fn run(game: &GameEntry, arguments: &BookArguments, console: &Console) -> Result<()> {
+    let BookArguments { output, positions, depth, learn, .. } = arguments;
     let capability = game.book()?;
     if positions.is_some_and(|count| count > capability.max_positions) {
         return Err(Error::input(format!(

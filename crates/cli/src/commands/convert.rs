@@ -19,7 +19,7 @@ use crate::flags::{GameName, RulesFlags};
     after_help = "For example:\n  tetrarch convert othello WTH_2021.wtb --output 2021.pgn\n  \
     tetrarch convert loa games.db --id 3 --to sgf"
 )]
-pub(crate) struct Arguments {
+pub(crate) struct ConvertArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -138,7 +138,7 @@ impl<'a> Export<'a> {
     }
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &ConvertArguments, console: &Console) -> Result<()> {
     let mut export = Export::new(game, &arguments.target, &arguments.file, console)?;
     let stop = console.stop();
     let report =

@@ -14,7 +14,7 @@ use crate::flags::{GameName, LimitFlags, ResourceFlags, RulesFlags};
 #[command(
     after_help = "The limit is for searches that the host gives none: one second by default."
 )]
-pub(crate) struct Arguments {
+pub(crate) struct EngineArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -40,7 +40,7 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &EngineArguments, console: &Console) -> Result<()> {
     let game = arguments.rules.apply(game)?;
     let protocol = arguments.protocol.unwrap_or(game.rulebook().protocols()[0]);
     let settings = EngineSettings {

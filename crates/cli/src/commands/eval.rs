@@ -14,7 +14,7 @@ use crate::flags::GameName;
 use crate::flags::position::PositionFlags;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct EvalArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -41,7 +41,7 @@ struct EvaluationJson {
     features: OrderedMap<FeatureJson>,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &EvalArguments, console: &Console) -> Result<()> {
     let game = arguments.place.rules.apply(game)?;
     let mut state = arguments.place.state(&game)?;
     let mover = state.mover();

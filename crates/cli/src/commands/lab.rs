@@ -41,11 +41,11 @@ impl Experiment {
         games.map_or(Budget::Time(self.budget.unwrap_or(DEFAULT_BUDGET)), Budget::Games)
     }
 
-    /// The player, and the terms on which it and any opponent play.
+    /// The player, and a match like those that it and any opponent play.
     pub fn prepare<'a>(
         &self,
         match_game: &'a MatchGame,
-        terms: &MatchFlags,
+        flags: &MatchFlags,
         opponent: Option<&Entry>,
         console: &Console,
     ) -> Result<(TunedPlayer, Match<'a>)> {
@@ -54,16 +54,16 @@ impl Experiment {
         opponent.map_or(Ok(()), add_inputs_of)?;
         let opponent =
             opponent.map(|entry| TunedPlayer::new(rulebook, entry.clone(), None)).transpose()?;
-        let mut terms = terms.to_match(
+        let mut template = flags.to_match(
             match_game,
             [self.player.clone(), self.player.clone()],
             console.kernel,
         )?;
         // A guest may know no limit but time.
         if subject.is_built_in && opponent.is_none_or(|opponent| opponent.is_built_in) {
-            terms.conditions.default_limit = Limit::Nodes(rulebook.few_nodes());
+            template.conditions.default_limit = Limit::Nodes(rulebook.few_nodes());
         }
-        Ok((subject, terms))
+        Ok((subject, template))
     }
 
     /// A name for files, such as `loa-classic-tuned`.

@@ -27,7 +27,7 @@ enum Language {
 }
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct NewBotArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -99,7 +99,7 @@ impl Language {
     }
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &NewBotArguments, console: &Console) -> Result<()> {
     let contest = game.profile().contest;
     let game = game.name();
     let mut folder = arguments.output.clone().unwrap_or_else(|| format!("{game}-bot").into());

@@ -10,7 +10,7 @@ use crate::flags::position::PositionFlags;
 use crate::printing::{effort, timed};
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct PerftArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -29,7 +29,7 @@ struct PerftJson {
     seconds: f64,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &PerftArguments, console: &Console) -> Result<()> {
     let game = arguments.place.rules.apply(game)?;
     let analysis = game.analysis().ok_or_else(|| game.lacks("move tree"))?;
     let deepest = analysis.max_perft_depth();

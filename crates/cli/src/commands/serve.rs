@@ -14,7 +14,7 @@ use crate::flags::{GuestFlags, or_all_cores, thread_count};
 #[command(
     after_help = "For example:\n  tetrarch serve --db games.db\n  tetrarch serve --bot capture path/myTeam.py"
 )]
-pub(crate) struct Arguments {
+pub(crate) struct ServeArguments {
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 7447)]
     port: u16,
@@ -45,7 +45,11 @@ struct ServerJson<'a> {
     port: u16,
 }
 
-pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(
+    games: &[GameEntry],
+    arguments: &ServeArguments,
+    console: &Console,
+) -> Result<()> {
     let threads = or_all_cores(arguments.threads);
     let resources = Resources { threads, kernel: console.kernel, ..Resources::default() };
     let mut app = AppState::new(games, arguments.guests.conditions(resources));

@@ -18,7 +18,7 @@ use crate::printing::timed;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "After a kill, the same command resumes from FILE.checkpoint.\n\
     To play with the result: tetrarch play GAME --player best:weights=FILE")]
-pub(crate) struct Arguments {
+pub(crate) struct TrainArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -76,7 +76,7 @@ struct RoundJson {
     seconds: f64,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &TrainArguments, console: &Console) -> Result<()> {
     let trainer = game.trainer()?;
     let game = game.name();
     let plan = TrainingPlan {

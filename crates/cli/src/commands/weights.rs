@@ -10,7 +10,7 @@ use crate::flags::GameName;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch weights loa > mine.toml\n  \
     tetrarch match loa classic:weights=mine.toml classic")]
-pub(crate) struct Arguments {
+pub(crate) struct WeightsArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -25,7 +25,11 @@ struct WeightsJson<'a> {
     toml: &'a str,
 }
 
-pub(crate) fn run(rulebook: &dyn Rulebook, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(
+    rulebook: &dyn Rulebook,
+    arguments: &WeightsArguments,
+    console: &Console,
+) -> Result<()> {
     let spec = arguments.player.clone().map_or_else(|| rulebook.adjustable_player().parse(), Ok)?;
     let name = spec.name();
     let own = rulebook.agent(&spec, &Resources::default())?.settings_file();

@@ -113,19 +113,19 @@ impl MatchFlags {
         players.iter().try_for_each(add_inputs_of)?;
         let rulebook = match_game.game.rulebook();
         let setups = match_game.setups.clone();
-        let mut contest = Match::new(rulebook, players, setups);
-        contest.limit = self.limits.given().or(self.clock.map(Limit::Clock));
-        contest.own_files.extend(self.openings.clone());
-        contest.seed = Seed(self.seed);
-        contest.jobs = or_all_cores(self.jobs);
-        contest.conditions = self.guests.conditions(Resources {
+        let mut matchup = Match::new(rulebook, players, setups);
+        matchup.limit = self.limits.given().or(self.clock.map(Limit::Clock));
+        matchup.own_files.extend(self.openings.clone());
+        matchup.seed = Seed(self.seed);
+        matchup.jobs = or_all_cores(self.jobs);
+        matchup.conditions = self.guests.conditions(Resources {
             threads: 1,
             hash_megabytes: self.hash,
             kernel,
             book: true,
         });
-        contest.conditions.restart = self.restart;
-        contest.conditions.suspend = self.suspend;
-        Ok(contest)
+        matchup.conditions.restart = self.restart;
+        matchup.conditions.suspend = self.suspend;
+        Ok(matchup)
     }
 }

@@ -30,7 +30,7 @@ use tetrarch_core::{
     Action, Agent, Certainty, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options,
     Parameters, Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
 };
-use tetrarch_search::{Budget, Table};
+use tetrarch_search::{SearchBudget, TranspositionTable};
 use turn_search::{TurnDecision, TurnSearch};
 
 use crate::action::{FruitAction, Strategy, support};
@@ -70,7 +70,7 @@ pub(crate) struct RacePlayer {
     parameters: RaceParameters,
     level: u8,
     kernel: InstructionSet,
-    table: Table,
+    table: TranspositionTable,
     /// One for each thread.
     histories: Vec<TargetHistory>,
     extractor: Option<FeatureExtractor>,
@@ -91,7 +91,7 @@ impl RacePlayer {
             parameters,
             level,
             kernel: resources.kernel,
-            table: Table::new(resources.hash_megabytes)?,
+            table: TranspositionTable::new(resources.hash_megabytes)?,
             histories: bytemuck::zeroed_vec(resources.threads),
             extractor: None,
             goal_bias: GoalBias::default(),
@@ -122,7 +122,7 @@ impl RacePlayer {
         stop: &StopSignal,
     ) -> TurnDecision {
         let state = ReducedState::of(position);
-        let budget = Budget::new(limit, 2 * state.material.live.count_ones() + 4, stop);
+        let budget = SearchBudget::new(limit, 2 * state.material.live.count_ones() + 4, stop);
         // Fruit is numbered anew on each board.
         self.extractor.take_if(|extractor| !Arc::ptr_eq(&extractor.board, &position.board));
         let extractor = self.extractor.get_or_insert_with(|| {

@@ -3,7 +3,7 @@
 
 use tetrarch_core::call_on;
 use tetrarch_nn::floats::FloatKernel;
-use tetrarch_search::{Halted, Meter, Table};
+use tetrarch_search::{Halted, NodeCounter, TranspositionTable};
 
 use super::features::FeatureExtractor;
 use super::move_ordering::{TargetHistory, TargetPicker};
@@ -27,7 +27,7 @@ const MIN_DOUBLE_REDUCTION_DEPTH: u8 = 5;
 pub(crate) struct RaceContext<'a> {
     pub extractor: &'a FeatureExtractor,
     pub network: &'a RaceNetwork,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub parameters: &'a RaceParameters,
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct RaceSearcher<'a, K> {
     kernel: K,
     pub context: RaceContext<'a>,
     history: &'a mut TargetHistory,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     /// How often the evaluation or pruning has stood in for a result. At 0, the race is solved.
     pub heuristic_count: u64,
 }
@@ -75,9 +75,9 @@ impl<'a, K: FloatKernel> RaceSearcher<'a, K> {
         kernel: K,
         context: RaceContext<'a>,
         history: &'a mut TargetHistory,
-        meter: Meter<'a>,
+        counter: NodeCounter<'a>,
     ) -> Self {
-        Self { kernel, context, history, meter, heuristic_count: 0 }
+        Self { kernel, context, history, counter, heuristic_count: 0 }
     }
 
     /// The mover's expected result, after `depth` choices of either player. A result that has been
@@ -96,7 +96,7 @@ impl<'a, K: FloatKernel> RaceSearcher<'a, K> {
 
     #[inline(always)]
     fn search(&mut self, race: &Race, depth: u8, alpha: i32, beta: i32) -> Result<i32, Halted> {
-        self.meter.count(1);
+        self.counter.count(1);
         if let Some(result) = race.material.result() {
             return Ok(i32::from(result) * WIN);
         }
@@ -138,7 +138,7 @@ impl<'a, K: FloatKernel> RaceSearcher<'a, K> {
         alpha: i32,
         beta: i32,
     ) -> Result<i32, Halted> {
-        self.meter.poll()?;
+        self.counter.poll()?;
         let table = self.context.table;
         let key = race.key();
         let entry = table.get(key).map(RaceTtEntry::unpack);

@@ -1,5 +1,5 @@
 use bytemuck::Zeroable;
-use tetrarch_search::Meter;
+use tetrarch_search::NodeCounter;
 
 use super::search::RaceSearcher;
 use super::*;
@@ -35,14 +35,15 @@ fn a_search_that_has_used_no_heuristic_equals_the_plain_one() {
     let network = RaceNetwork::built_in();
     let parameters = RaceParameters::default();
     let mut seen = [0; 3];
-    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
     for position in endgames(300, 7) {
         let extractor = &FeatureExtractor::new(&position.board);
-        let table = &Table::new(1).unwrap();
+        let table = &TranspositionTable::new(1).unwrap();
         let context = RaceContext { extractor, network: &network, table, parameters: &parameters };
         let race = Race::of(&ReducedState::of(&position));
         let mut history = TargetHistory::zeroed();
-        let mut searcher = RaceSearcher::new(Portable, context, &mut history, Meter::new(&budget));
+        let mut searcher =
+            RaceSearcher::new(Portable, context, &mut history, NodeCounter::new(&budget));
         let found = (1..30).find_map(|depth| {
             searcher.heuristic_count = 0;
             Some(searcher.value(&race, depth).unwrap()).filter(|_| searcher.heuristic_count == 0)
@@ -74,7 +75,7 @@ fn a_contested_fruit_is_split_stolen_or_conceded() {
 fn it_mixes_as_the_solver_does_where_it_could_be_out_guessed() {
     let mut player = best("");
     let mut mixed = 0;
-    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
     for position in (0..1500).map(|seed| samples::small(seed, [5, 4], 5)) {
         let solver_budget = SolverBudget::new(&budget, u64::MAX, 100);
         let turn = solver::solve(

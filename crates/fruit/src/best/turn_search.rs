@@ -2,7 +2,7 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_nn::floats::FloatKernel;
-use tetrarch_search::{Budget, Halted, Meter};
+use tetrarch_search::{Halted, NodeCounter, SearchBudget};
 
 use super::move_ordering::TargetHistory;
 use super::payoffs::values_after;
@@ -49,7 +49,7 @@ pub(super) struct TurnSearch<'a> {
     pub state: ReducedState,
     /// What is added to each step's payoff, for reasons that no search sees.
     pub action_bias: Strategy,
-    pub budget: &'a Budget,
+    pub budget: &'a SearchBudget,
     /// Roughly the nodes that the move may take.
     pub capacity: u64,
     pub max_depth: u8,
@@ -65,7 +65,8 @@ impl TurnSearch<'_> {
         histories: &mut [TargetHistory],
     ) -> TurnDecision {
         let Self { context, state, budget, .. } = self;
-        let searcher = |history| RaceSearcher::new(cpu, *context, history, Meter::new(budget));
+        let searcher =
+            |history| RaceSearcher::new(cpu, *context, history, NodeCounter::new(budget));
         let mut searchers: Vec<_> = histories.iter_mut().map(searcher).collect();
         let mut game = TurnMatrix::unknown(&self.position.board, state, 0.0);
         let mut shallow_means = RowBias::default();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tetrarch_core::Limit;
-use tetrarch_search::{Halted, Meter};
+use tetrarch_search::{Halted, NodeCounter};
 
 use super::evaluator::{ParanoidEvaluator, ParanoidWeights, TypeTerms, to_decimal_f64};
 use crate::action::FruitAction::{self, East, North, Pass, South, Take, West};
@@ -77,7 +77,7 @@ impl ParanoidSearch {
         &mut self,
         position: &FruitPosition,
         depth: u8,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
     ) -> Result<(FruitAction, f64), Halted> {
         let board = &position.board;
         let left = fruit_at_root(position);
@@ -88,7 +88,7 @@ impl ParanoidSearch {
             types: self.evaluator_for(board).types(board, left, &halves),
         };
         let players = [(position.last[0], position.squares[0]), (Pass, position.squares[1])];
-        let mut tree = ParanoidTree { search: self, board, meter };
+        let mut tree = ParanoidTree { search: self, board, counter };
         match depth {
             1 => tree.minimax::<true>(&fruit_state, players, 1),
             _ => tree.minimax::<false>(&fruit_state, players, depth),
@@ -99,13 +99,13 @@ impl ParanoidSearch {
 struct ParanoidTree<'a, 'b> {
     search: &'a ParanoidSearch,
     board: &'a FruitBoard,
-    meter: &'a mut Meter<'b>,
+    counter: &'a mut NodeCounter<'b>,
 }
 
 impl ParanoidTree<'_, '_> {
     #[inline(always)]
     fn score(&mut self, fruit_state: &FruitState, squares: [Coord; 2]) -> f64 {
-        self.meter.count(1);
+        self.counter.count(1);
         self.search.evaluator.score(self.board, &fruit_state.types, squares)
     }
 
@@ -116,7 +116,7 @@ impl ParanoidTree<'_, '_> {
         players: [(FruitAction, Coord); 2],
         depth: u8,
     ) -> Result<(FruitAction, f64), Halted> {
-        self.meter.poll()?;
+        self.counter.poll()?;
         let ours = SegmentMoves::new(self.board, fruit_state.left, players[0].1, players[0].0);
         // With no candidate, the original passes at minus infinity.
         if ours.count == 0 {

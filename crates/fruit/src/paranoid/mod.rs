@@ -13,7 +13,7 @@ use tetrarch_core::{
     Action, Agent, Certainty, Evaluation, Forfeit, Limit, Notes, Observation, Options, Parameters,
     Result, Seed, Side, StopSignal, Turn, number_json,
 };
-use tetrarch_search::{Budget, Meter};
+use tetrarch_search::{NodeCounter, SearchBudget};
 
 use crate::action::FruitAction;
 use crate::json;
@@ -61,13 +61,13 @@ impl Paranoid {
         limit: Limit,
         stop: &StopSignal,
     ) -> ParanoidDecision {
-        let budget = Budget::new(limit, 2 * position.left.count_ones() + 5, stop);
-        let mut meter = Meter::new(&budget);
+        let budget = SearchBudget::new(limit, 2 * position.left.count_ones() + 5, stop);
+        let mut counter = NodeCounter::new(&budget);
         let fixed = if let Limit::Depth(depth) = limit { Some(depth) } else { None };
         let mut decision =
             ParanoidDecision { step: FruitAction::Pass, value: None, depth: 0, nodes: 0 };
         for depth in fixed.unwrap_or(FIRST_DEPTH)..=fixed.unwrap_or(Limit::MAX_DEPTH) {
-            let Ok((step, value)) = self.0.search(position, depth, &mut meter) else { break };
+            let Ok((step, value)) = self.0.search(position, depth, &mut counter) else { break };
             if value != f64::NEG_INFINITY || fixed.is_some() {
                 decision = ParanoidDecision { step, value: Some(value), depth, nodes: 0 };
             }
@@ -75,7 +75,7 @@ impl Paranoid {
                 break;
             }
         }
-        ParanoidDecision { nodes: meter.total(), ..decision }
+        ParanoidDecision { nodes: counter.total(), ..decision }
     }
 }
 

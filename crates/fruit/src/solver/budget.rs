@@ -1,6 +1,6 @@
 //! The limits of one run of the solver.
 
-use tetrarch_search::{Budget, Meter};
+use tetrarch_search::{NodeCounter, SearchBudget};
 
 /// Why a position was not solved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,21 +11,21 @@ pub(crate) enum SolverAbort {
 
 /// What may still be spent.
 pub(crate) struct SolverBudget<'a> {
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     nodes: u64,
     bytes: usize,
 }
 
 impl<'a> SolverBudget<'a> {
     /// At most `nodes` of the budget.
-    pub fn new(budget: &'a Budget, nodes: u64, megabytes: usize) -> Self {
-        Self { meter: Meter::new(budget), nodes, bytes: megabytes << 20 }
+    pub fn new(budget: &'a SearchBudget, nodes: u64, megabytes: usize) -> Self {
+        Self { counter: NodeCounter::new(budget), nodes, bytes: megabytes << 20 }
     }
 
     pub fn spend(&mut self, nodes: u64) -> Result<(), SolverAbort> {
-        self.meter.count(nodes);
+        self.counter.count(nodes);
         self.nodes = self.nodes.checked_sub(nodes).ok_or(SolverAbort::Limit)?;
-        self.meter.poll().map_err(|_| SolverAbort::Limit)
+        self.counter.poll().map_err(|_| SolverAbort::Limit)
     }
 
     pub fn reserve_memory(&mut self, bytes: usize) -> Result<(), SolverAbort> {

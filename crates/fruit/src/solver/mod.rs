@@ -16,7 +16,7 @@ pub(crate) use budget::{SolverAbort, SolverBudget};
 use equilibrium::EquilibriumSolver;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Equilibrium, Limit, Resources, Solution, StopSignal};
-use tetrarch_search::Budget;
+use tetrarch_search::SearchBudget;
 
 use crate::action::{FruitAction, support};
 use crate::board::FruitBoard;
@@ -72,7 +72,7 @@ pub(crate) fn report(
     stop: &StopSignal,
 ) -> Solution {
     let state = ReducedState::of(position);
-    let budget = Budget::new(limit, 1, stop);
+    let budget = SearchBudget::new(limit, 1, stop);
     if let Some(value) = state.material.result().map(|result| points(result.into())) {
         let equilibrium =
             Ok(Equilibrium { value, strategies: Default::default(), payoffs: Vec::new() });

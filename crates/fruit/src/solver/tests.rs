@@ -16,7 +16,7 @@ fn solve_within(
     nodes: u64,
     megabytes: usize,
 ) -> Result<TurnMatrix, SolverAbort> {
-    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
     solve(
         &position.board,
         &ReducedState::of(position),
@@ -31,7 +31,7 @@ fn solved(position: &FruitPosition) -> TurnMatrix {
 
 fn bounds(position: &FruitPosition) -> [i8; 2] {
     let state = ReducedState::of(position);
-    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
     let solver_budget = SolverBudget::new(&budget, u64::MAX, 100);
     EquilibriumSolver::new(&position.board, &state, InstructionSet::fastest(), solver_budget)
         .bounds(&state)

@@ -12,7 +12,7 @@ use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Result, Seed, with_cpu};
 use tetrarch_nn::floats::FloatKernel;
 use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
-use tetrarch_search::Table;
+use tetrarch_search::TranspositionTable;
 
 use crate::best::network::RaceNetwork;
 
@@ -58,7 +58,7 @@ impl RaceTrainer {
         seed: Seed,
         play: SelfPlay,
     ) -> Option<Vec<Episode>> {
-        let new_job = |job: u32| (Table::small(), seed.child(job.into()).random());
+        let new_job = |job: u32| (TranspositionTable::small(), seed.child(job.into()).random());
         play.games(games, GAMES_PER_JOB, new_job, |(table, random), _| {
             with_cpu!(self.kernel, cpu => selfplay::play(cpu, network, table, self.plan.depth, random))
         })

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{Limit, Random, StopSignal};
 use tetrarch_nn::floats::FloatKernel;
-use tetrarch_search::{Budget, Meter, Table};
+use tetrarch_search::{NodeCounter, SearchBudget, TranspositionTable};
 
 use crate::best::features::FeatureExtractor;
 use crate::best::move_ordering::TargetHistory;
@@ -75,7 +75,7 @@ fn label_by_td_lambda(trajectory: Vec<RaceStep>, result: f32, samples: &mut Vec<
 pub(super) fn play(
     kernel: impl FloatKernel,
     network: &RaceNetwork,
-    table: &mut Table,
+    table: &mut TranspositionTable,
     depth: u8,
     random: &mut Random,
 ) -> Episode {
@@ -89,9 +89,9 @@ pub(super) fn play(
         table,
         parameters: &RaceParameters::default(),
     };
-    let budget = Budget::new(Limit::None, 1, &StopSignal::default());
+    let budget = SearchBudget::new(Limit::None, 1, &StopSignal::default());
     let mut history = TargetHistory::zeroed();
-    let mut searcher = RaceSearcher::new(kernel, context, &mut history, Meter::new(&budget));
+    let mut searcher = RaceSearcher::new(kernel, context, &mut history, NodeCounter::new(&budget));
     let mut search = |race: &Race, depth: u8| {
         let mut value = 0.0;
         for depth in 1..=depth {

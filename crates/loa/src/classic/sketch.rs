@@ -1,8 +1,9 @@
 //! What the six features measure, as shapes for the page. A point is a file and a rank, from 0.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Bitboard, Side};
+use tetrarch_core::{Bitboard, Side, to_json};
 use tetrarch_search::MoveList;
 
 use super::tables::PieceSquareTables;
@@ -13,6 +14,16 @@ use crate::square::NEIGHBOURS;
 
 fn point(square: usize) -> [usize; 2] {
     [square % 8, square / 8]
+}
+
+#[derive(Serialize)]
+struct FeatureShapes<T> {
+    piece_square: Vec<([usize; 2], T)>,
+    area: [[Option<usize>; 2]; 2],
+    mobility: Vec<[[usize; 2]; 2]>,
+    connectedness: Vec<[[usize; 2]; 2]>,
+    quads: Vec<[usize; 2]>,
+    density: [f64; 2],
 }
 
 /// The shapes of the side to move.
@@ -31,13 +42,13 @@ fn shapes(board: &LoaBoard) -> Value {
     board.list_moves(Portable, &mut moves);
     let moves = moves.iter().filter(|&&mv| mv != LoaMove::PASS);
     let table = PieceSquareTables::default().0[board.size as usize];
-    json!({
-        "piece_square": Vec::from_iter(pieces.into_iter().map(|at| (point(at), table[at]))),
-        "area": [[along(0).min(), along(1).min()], [along(0).max(), along(1).max()]],
-        "mobility": Vec::from_iter(moves.map(|mv| [point(mv.from()), point(mv.to())])),
-        "connectedness": Vec::from_iter(pieces.into_iter().flat_map(later_neighbours)),
-        "quads": Vec::from_iter((0..56).filter(is_quad).map(point)),
-        "density": coordinate_sums(pieces).map(|sum| f64::from(sum) / count),
+    to_json(&FeatureShapes {
+        piece_square: Vec::from_iter(pieces.into_iter().map(|at| (point(at), table[at]))),
+        area: [[along(0).min(), along(1).min()], [along(0).max(), along(1).max()]],
+        mobility: Vec::from_iter(moves.map(|mv| [point(mv.from()), point(mv.to())])),
+        connectedness: Vec::from_iter(pieces.into_iter().flat_map(later_neighbours)),
+        quads: Vec::from_iter((0..56).filter(is_quad).map(point)),
+        density: coordinate_sums(pieces).map(|sum| f64::from(sum) / count),
     })
 }
 

@@ -13,7 +13,7 @@ use selfplay::{LoaSample, SelfPlayer, sigmoid};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Limit, Result, Seed, with_cpu};
 use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
-use tetrarch_search::{Budget, Selectivity, SelectivityParameters, Table};
+use tetrarch_search::{SearchBudget, Selectivity, SelectivityParameters, TranspositionTable};
 
 use crate::kernel::LoaKernel;
 use crate::nnue::{NnueAccumulator, NnueSet};
@@ -64,9 +64,9 @@ impl LoaTrainer {
         play.games(
             games,
             GAMES_PER_JOB,
-            |_| Table::small(),
+            |_| TranspositionTable::small(),
             |tt, game| {
-                let budget = &Budget::new(Limit::None, 0, play.stop);
+                let budget = &SearchBudget::new(Limit::None, 0, play.stop);
                 let player =
                     SelfPlayer { kernel, networks: &self.networks, selectivity, budget, depth };
                 player.play(tt, &mut seed.child(game.into()).random())

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{Bitboard, Game, Random, Score};
-use tetrarch_search::{Budget, IterativeDeepening, Selectivity, Table};
+use tetrarch_search::{IterativeDeepening, SearchBudget, Selectivity, TranspositionTable};
 
 use crate::best::NnueTree;
 use crate::draws::DrawDetector;
@@ -45,12 +45,12 @@ pub(super) struct SelfPlayer<'a, K> {
     pub kernel: K,
     pub networks: &'a NnueSet,
     pub selectivity: &'a Selectivity,
-    pub budget: &'a Budget,
+    pub budget: &'a SearchBudget,
     pub depth: u8,
 }
 
 impl<K: LoaKernel> SelfPlayer<'_, K> {
-    pub fn play(&self, tt: &mut Table, random: &mut Random) -> Vec<LoaSample> {
+    pub fn play(&self, tt: &mut TranspositionTable, random: &mut Random) -> Vec<LoaSample> {
         let start = LinesOfAction::VARIANTS[VARIANTS[random.random_range(0..VARIANTS.len())]].start;
         let mut position: LoaPosition = start.parse().expect("the start is a position");
         let size = position.board.size;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as select;
 
 use tetrarch_core::Bitboard;
-use tetrarch_search::Meter;
+use tetrarch_search::NodeCounter;
 
 use super::NO_SCORE;
 use crate::board::OthelloBoard;
@@ -17,7 +17,7 @@ pub(super) fn solve(
     board: OthelloBoard,
     pivot: i32,
     odd: Bitboard,
-    counter: &mut Meter,
+    counter: &mut NodeCounter,
 ) -> i32 {
     let empty = board.empty();
     // Parity: the last move in a region is usually best, so lone squares and odd regions go first.

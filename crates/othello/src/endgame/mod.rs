@@ -28,7 +28,7 @@ pub(crate) use parameters::{EndgameConfig, EndgameParameters};
 pub(crate) use root::{RootResult, SolveMode, solve};
 use selectivity::SelectivityLevel;
 use tetrarch_core::Bitboard;
-use tetrarch_search::{IterativeDeepening, Meter, SearchThread, Table};
+use tetrarch_search::{IterativeDeepening, NodeCounter, SearchThread, TranspositionTable};
 use ybwc::PoolHandle;
 
 use crate::kernel::OthelloKernel;
@@ -49,7 +49,7 @@ struct BestMove {
 pub(crate) struct EndgameThread<'a, K: OthelloKernel> {
     kernel: K,
     midgame: MidgameTree<'a, K>,
-    tt: &'a Table,
+    tt: &'a TranspositionTable,
     config: &'a EndgameConfig,
     /// For the searches that order and prune. Its counter has the solver's nodes too.
     thread: SearchThread<'a, MidgameTree<'a, K>>,
@@ -70,7 +70,7 @@ impl<'a, K: OthelloKernel> EndgameThread<'a, K> {
             midgame: search.tree,
             tt: search.tt,
             config,
-            thread: SearchThread::new(search.tree, search.tt, Meter::new(search.budget)),
+            thread: SearchThread::new(search.tree, search.tt, NodeCounter::new(search.budget)),
             local_tt: LocalTt::new(),
             selectivity: SelectivityLevel::EXACT,
             excluded: Bitboard::EMPTY,

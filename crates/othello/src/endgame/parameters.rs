@@ -3,7 +3,7 @@
 //! Most are fixed, since they trade nodes against time, which a match under a node limit cannot
 //! see.
 
-use tetrarch_search::Budget;
+use tetrarch_search::SearchBudget;
 
 use super::selectivity::SelectivityLevel;
 use crate::kernel::OrderingWeights;
@@ -89,14 +89,14 @@ pub(crate) struct EndgameConfig {
 }
 
 /// Whether the budget may well be too small for an exact solve.
-fn is_hurried(empties: u32, budget: &Budget) -> bool {
+fn is_hurried(empties: u32, budget: &SearchBudget) -> bool {
     budget.capacity() < 2u64.saturating_pow(empties + 3)
 }
 
 impl EndgameConfig {
     /// The depth of the midgame search that gives the solver its first guess, and the player a
     /// move to fall back on.
-    pub fn handover_depth(&self, empties: u32, budget: &Budget) -> u8 {
+    pub fn handover_depth(&self, empties: u32, budget: &SearchBudget) -> u8 {
         let EndgameParameters { handover_empties, hurried_handover_empties, .. } = self.parameters;
         let left =
             if is_hurried(empties, budget) { hurried_handover_empties } else { handover_empties };
@@ -104,7 +104,12 @@ impl EndgameConfig {
     }
 
     /// Whether a pass saves the later ones more than it costs, or may be the last to finish.
-    pub(super) fn runs_pass(&self, pass: SelectivityLevel, empties: u32, budget: &Budget) -> bool {
+    pub(super) fn runs_pass(
+        &self,
+        pass: SelectivityLevel,
+        empties: u32,
+        budget: &SearchBudget,
+    ) -> bool {
         let least = self.parameters.pass_empties + self.parameters.pass_spacing * f32::from(pass.0);
         pass == SelectivityLevel::EXACT || empties as f32 >= least || is_hurried(empties, budget)
     }

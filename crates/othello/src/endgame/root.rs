@@ -2,7 +2,7 @@
 //! exact one.
 
 use tetrarch_core::{Bitboard, Certainty, Choice, Request, Score};
-use tetrarch_search::{Budget, Halted, IterativeDeepening};
+use tetrarch_search::{Halted, IterativeDeepening, SearchBudget};
 
 use super::selectivity::SelectivityLevel;
 use super::tt_entry::EndgameEntry;
@@ -74,7 +74,7 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         &mut self,
         mode: SolveMode,
         board: OthelloBoard,
-        budget: &Budget,
+        budget: &SearchBudget,
         choice: &mut Choice<OthelloMove>,
         request: &Request<OthelloMove>,
     ) -> Result<(), Halted> {

@@ -1,6 +1,6 @@
 //! The bounds on a final score, as the shared transposition table (TT) holds them.
 
-use tetrarch_search::{Key, Table};
+use tetrarch_search::{Key, TranspositionTable};
 
 use super::BestMove;
 use super::selectivity::SelectivityLevel;
@@ -60,7 +60,7 @@ impl EndgameEntry {
     }
 
     #[inline(always)]
-    pub fn load(tt: &Table, key: Key) -> Option<Self> {
+    pub fn load(tt: &TranspositionTable, key: Key) -> Option<Self> {
         let [lower, upper, best_move, selectivity, ..] = tt.get(key)?.to_le_bytes();
         let best_move = OthelloSquare::new(best_move.into());
         let selectivity = SelectivityLevel(selectivity);
@@ -68,7 +68,7 @@ impl EndgameEntry {
     }
 
     #[inline(always)]
-    pub fn store(self, tt: &Table, key: Key, empties: u32) {
+    pub fn store(self, tt: &TranspositionTable, key: Key, empties: u32) {
         let bytes =
             [self.lower as u8, self.upper as u8, self.best_move.index() as u8, self.selectivity.0];
         tt.put(key, u32::from_le_bytes(bytes).into(), empties as u8);

@@ -67,7 +67,9 @@ pub(crate) const fn square_of(lookup: usize, place: usize) -> Option<usize> {
 
 /// The first row of each pattern in the feature transformer, and the row after the last.
 const BOUNDS: ([usize; PATTERNS], usize) = {
-    let (mut starts, mut end, mut pattern) = ([0; PATTERNS], 0, 0);
+    let mut starts = [0; PATTERNS];
+    let mut end = 0;
+    let mut pattern = 0;
     while pattern < PATTERNS {
         let (encoding, shape) = SHAPES[pattern];
         starts[pattern] = end;

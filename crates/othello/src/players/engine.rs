@@ -6,7 +6,7 @@ use tetrarch_core::{
     Bitboard, Certainty, Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters,
     Player, Random, Request, Resources, Result, Score, Seed, Solver, StopSignal, with_cpu,
 };
-use tetrarch_search::{Budget, IterativeDeepening, RootMove, Table, nodes_in};
+use tetrarch_search::{IterativeDeepening, RootMove, SearchBudget, TranspositionTable, nodes_in};
 
 use super::levels::{LEVELS, OthelloLevel};
 use crate::board::OthelloBoard;
@@ -29,7 +29,7 @@ pub(crate) struct OthelloEngine {
     endgame_config: EndgameConfig,
     level: Option<OthelloLevel>,
     book: Option<BookProbe>,
-    tt: Table,
+    tt: TranspositionTable,
     resources: Resources,
     random: Random,
 }
@@ -49,7 +49,7 @@ impl OthelloEngine {
             endgame_config,
             level: level.map(|level| LEVELS[level - 1]),
             book: BookProbe::new(options, resources, is_weakened)?,
-            tt: Table::new(resources.hash_megabytes)?,
+            tt: TranspositionTable::new(resources.hash_megabytes)?,
             resources: *resources,
             random: Seed::default().random(),
         })
@@ -108,7 +108,7 @@ impl OthelloEngine {
         empties: u32,
         move_count: usize,
         request: &Request<OthelloMove>,
-        budget: &Budget,
+        budget: &SearchBudget,
     ) -> (u8, bool) {
         if move_count == 1 && matches!(request.limit, Limit::Clock(_)) {
             return (1, false);
@@ -133,7 +133,7 @@ impl OthelloEngine {
         let empties = board.empty_count();
         let threads = self.resources.threads;
         let moves_left = moves_to_think(empties, request.limit);
-        let budget = &Budget::new(request.limit, moves_left, request.stop);
+        let budget = &SearchBudget::new(request.limit, moves_left, request.stop);
         let (depth, solves) = self.plan_depth(empties, moves.len(), request, budget);
         // Each ply roughly doubles the entries that a search leaves.
         let plies = if solves { empties } else { (u32::from(depth) + 4).min(empties) };

@@ -11,7 +11,7 @@ use selfplay::{OthelloSample, SOLVED_EMPTIES};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Limit, Result, Seed, with_cpu};
 use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
-use tetrarch_search::{Budget, HugeBox, IterativeDeepening, Table};
+use tetrarch_search::{HugeBox, IterativeDeepening, SearchBudget, TranspositionTable};
 
 use crate::endgame::{EndgameConfig, EndgameParameters};
 use crate::kernel::OthelloKernel;
@@ -50,11 +50,11 @@ impl OthelloTrainer {
         let midgame_config = &MidgameConfig::new(&MidgameParameters::default());
         let endgame_config = &EndgameConfig::new(&EndgameParameters::default());
         let TrainingPlan { games, depth, .. } = self.plan;
-        let prepare = |_| (Table::small(), EvalCache::new());
+        let prepare = |_| (TranspositionTable::small(), EvalCache::new());
         play.games(games, GAMES_PER_JOB, prepare, |(tt, cache), game| {
             tt.clear();
             let tree = MidgameTree { kernel, network, cache, config: midgame_config };
-            let budget = &Budget::new(Limit::None, 0, play.stop);
+            let budget = &SearchBudget::new(Limit::None, 0, play.stop);
             let search = IterativeDeepening { tree, tt, budget, threads: 1 };
             let samples = kernel.run(
                 #[inline(always)]

@@ -7,8 +7,8 @@ use tetrarch_core::{Certainty, Choice, Error, Game, History, Result, Side, StopS
 
 use super::gtp_clock::GtpClock;
 use super::inbox::{LineKind, Responder, first_word};
+use super::settings::{EngineOutput, NAME, VERSION};
 use super::state::{EngineState, SearchOrder};
-use super::{EngineOutput, NAME, VERSION};
 
 const COMMANDS: &str = "protocol_version name version known_command list_commands quit boardsize \
     clear_board komi play genmove reg_genmove undo showboard final_score time_settings time_left \

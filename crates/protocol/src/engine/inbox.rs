@@ -10,7 +10,7 @@ use std::time::Duration;
 use tetrarch_core::{Error, Result, StopSignal};
 use tetrarch_files as files;
 
-use super::EngineOutput;
+use super::settings::EngineOutput;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_WAITING_LINES: usize = 256;

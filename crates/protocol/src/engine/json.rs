@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tetrarch_core::{
     Agent, Briefing, Clock, Error, Limit, Notes, Observation, Result, Rulebook, Seat, Seed, Side,
-    StopSignal, Turn,
+    StopSignal, Turn, to_json,
 };
 
 use super::inbox::{LineKind, Responder, wait_for};
-use super::{EngineOutput, EngineSettings, JSON_VERSION, NAME, VERSION};
+use super::settings::{EngineOutput, EngineSettings, NAME, VERSION};
+use crate::json_messages::{EngineMessage, JSON_VERSION};
 
 pub(super) struct JsonEngine<'a> {
     rulebook: Box<dyn Rulebook>,
@@ -76,7 +77,7 @@ impl<'a> JsonEngine<'a> {
         self.agent = self.rulebook.agent(&player, &self.settings.resources)?;
         self.settings.player = player;
         let name = format!("{NAME} {VERSION}");
-        Ok(json!({ "type": "ready", "version": JSON_VERSION, "name": name, "briefings": true }))
+        Ok(to_json(&EngineMessage::Ready { version: JSON_VERSION, name, briefings: true }))
     }
 
     fn new_game(&mut self, message: &Value, stop: &StopSignal) -> Result<()> {
@@ -96,7 +97,7 @@ impl<'a> JsonEngine<'a> {
         let is_final = message["final"] == true;
         let briefing = Briefing { seat: seat_in(message), observation, is_final, stop };
         self.agent.brief(&briefing).map_err(|forfeit| Error::Failure(forfeit.detail))?;
-        Ok(json!({ "type": "briefed", "id": message["id"] }))
+        Ok(to_json(&EngineMessage::Briefed { id: &message["id"] }))
     }
 
     fn take_turn(&mut self, message: &Value, stop: &StopSignal) -> Result<Value> {
@@ -110,7 +111,7 @@ impl<'a> JsonEngine<'a> {
         let output = self.output;
         let latest = Cell::new(Notes::new());
         let report = |notes: Notes| {
-            output(&json!({ "type": "info", "id": id, "notes": notes }).to_string());
+            output(&to_json(&EngineMessage::Info { id, notes: &notes }).to_string());
             latest.set(notes);
         };
         let turn = Turn {
@@ -126,7 +127,7 @@ impl<'a> JsonEngine<'a> {
             wait_for(stop);
         }
         let name = observation.action_name(action);
-        Ok(json!({ "type": "move", "id": id, "move": name, "notes": latest.take() }))
+        Ok(to_json(&EngineMessage::Move { id, r#move: name, notes: latest.take() }))
     }
 }
 
@@ -156,7 +157,7 @@ impl Responder for JsonEngine<'_> {
             (None, Err(error)) => Err(Error::input(format!("not JSON: {error}"))),
         };
         let complaint = |error: Error| {
-            Some(json!({ "type": "error", "id": message["id"], "message": error.to_string() }))
+            Some(to_json(&EngineMessage::Error { id: &message["id"], message: error.to_string() }))
         };
         if let Some(answer) = answer.unwrap_or_else(complaint) {
             (self.output)(&answer.to_string());

@@ -5,38 +5,18 @@ mod gtp_clock;
 mod inbox;
 mod json;
 mod nboard;
+mod settings;
 mod state;
 mod ugi;
 
 use std::io::BufRead;
 
 use inbox::converse;
+pub use settings::{EngineOutput, EngineSettings};
 use state::EngineState;
-use tetrarch_core::{
-    Alternating, Game, Limit, PlayerSpec, Protocol, Resources, Result, Rulebook, Seed,
-};
+use tetrarch_core::{Alternating, Game, Protocol, Result, Rulebook};
 
 /// The version of our own protocol.
-pub(crate) const JSON_VERSION: u32 = 1;
-const NAME: &str = "Tetrarch";
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// Sends one line, or several, to the host at once.
-pub type EngineOutput<'a> = &'a (dyn Fn(&str) + Sync);
-
-/// Who plays, and how, until the host says otherwise.
-#[derive(Debug, Clone)]
-pub struct EngineSettings {
-    /// The player. Its own limit overrides the host's.
-    pub player: PlayerSpec,
-    /// The limit where the host gives none.
-    pub limit: Limit,
-    /// What the player may use.
-    pub resources: Resources,
-    /// The origin of the player's random choices.
-    pub seed: Seed,
-}
-
 /// Answers a host's lines until it quits or `input` ends.
 pub fn serve<G: Game>(
     rulebook: Alternating<G>,

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use tetrarch_core::{Certainty, Choice, Error, Game, Limit, Result, Side, StopSignal};
+use tetrarch_records::nboard::{TimedGame, move_name};
 
 use super::inbox::{LineKind, Responder, first_word};
+use super::settings::{EngineOutput, NAME};
 use super::state::{EngineState, SearchOrder};
-use super::{EngineOutput, NAME};
-use crate::ggf::{TimedGame, move_name};
 
 pub(super) struct NBoardEngine<'a, G: Game> {
     state: EngineState<G>,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tetrarch_core::{Choice, Game, Limit, Player, Request, Result, StopSignal};
 use tetrarch_search::rank_moves;
 
-use super::EngineSettings;
+use super::settings::EngineSettings;
 
 /// Hears the best moves, best first, and the time taken so far.
 pub(super) type Reporter<'a, M> = &'a dyn Fn(&[Choice<M>], Duration);

@@ -8,8 +8,8 @@ use tetrarch_core::{
 };
 
 use super::inbox::{LineKind, Responder, first_word, wait_for};
+use super::settings::{EngineOutput, NAME, VERSION};
 use super::state::{EngineState, SearchOrder};
-use super::{EngineOutput, NAME, VERSION};
 
 const MAX_SCORED_MOVES: usize = 64;
 

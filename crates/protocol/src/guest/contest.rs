@@ -83,7 +83,8 @@ impl ContestTimer {
         else {
             return Ok(());
         };
-        let (Seat(seat), index) = (seat, usize::from(seat.0));
+        let Seat(seat) = seat;
+        let index = usize::from(seat);
         self.accounts.resize(self.accounts.len().max(index + 1), SeatClock::default());
         let account = &mut self.accounts[index];
         account.spent += spent;

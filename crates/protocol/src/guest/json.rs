@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
-use tetrarch_core::{Action, Briefing, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
+use serde_json::{Map, Value};
+use tetrarch_core::{Briefing, Forfeit, Limit, Reason, Rulebook, Seed, Side, Turn, quoted};
 
 use super::exchange::Exchange;
 use super::host::{HostProtocol, MoveReply};
-use crate::engine::JSON_VERSION;
+use crate::json_messages::{HostMessage, JSON_VERSION, LimitJson, TurnLimit};
 
 /// Notes are stored for every move, so larger ones are left out.
 const MAX_NOTE_BYTES: usize = 64 << 10;
@@ -43,17 +43,14 @@ impl JsonHost {
     }
 }
 
-fn send(exchange: &mut Exchange, message: &Value) -> Result<(), Forfeit> {
+fn send(exchange: &mut Exchange, message: &HostMessage) -> Result<(), Forfeit> {
     let mut line = serde_json::to_string(message).expect("a value has only string keys");
     line.push('\n');
     exchange.send(&line)
 }
 
-/// Only our own hosts are ever sent this.
-fn stretch_alarms(exchange: &Exchange, message: &mut Value) {
-    if exchange.alarm_scale > 1.0 {
-        message["alarm_scale"] = exchange.alarm_scale.into();
-    }
+fn alarm_scale(exchange: &Exchange) -> Option<f64> {
+    Some(exchange.alarm_scale).filter(|&scale| scale > 1.0)
 }
 
 /// The next line, and the message in it, which is null if it holds none.
@@ -63,21 +60,21 @@ fn receive(exchange: &mut Exchange, awaited: &str) -> Result<(String, Value), Fo
     Ok((line, message))
 }
 
-fn limit_json(turn: &Turn) -> Value {
+fn limit_json(turn: &Turn) -> LimitJson {
     let millis = |time: Duration| time.as_millis() as u64;
     if let Some(clocks) = turn.clocks() {
         let side = turn.seat.side();
-        return json!({
-            "remaining_ms": millis(clocks[side.index()].remaining),
-            "increment_ms": millis(clocks[side.index()].increment),
-            "opponent_remaining_ms": millis(clocks[side.other().index()].remaining),
-        });
+        return LimitJson::Clock {
+            remaining_ms: millis(clocks[side.index()].remaining),
+            increment_ms: millis(clocks[side.index()].increment),
+            opponent_remaining_ms: millis(clocks[side.other().index()].remaining),
+        };
     }
     match *turn.limit {
-        Limit::Time(time) => json!({ "time_ms": millis(time) }),
-        Limit::Depth(depth) => json!({ "depth": depth }),
-        Limit::Nodes(nodes) => json!({ "nodes": nodes }),
-        _ => json!({ "until_stop": true }),
+        Limit::Time(time) => LimitJson::Time { time_ms: millis(time) },
+        Limit::Depth(depth) => LimitJson::Depth { depth },
+        Limit::Nodes(nodes) => LimitJson::Nodes { nodes },
+        _ => LimitJson::Endless { until_stop: true },
     }
 }
 
@@ -88,15 +85,14 @@ impl HostProtocol for JsonHost {
         options: &[(String, String)],
     ) -> Result<Vec<String>, Forfeit> {
         let options: Map<_, _> =
-            options.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
-        let mut hello = json!({
-            "type": "hello",
-            "version": JSON_VERSION,
-            "game": self.game,
-            "rules": self.rules,
-            "options": options,
-        });
-        stretch_alarms(exchange, &mut hello);
+            options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
+        let hello = HostMessage::Hello {
+            version: JSON_VERSION,
+            game: self.game,
+            rules: &self.rules,
+            options,
+            alarm_scale: alarm_scale(exchange),
+        };
         send(exchange, &hello)?;
         loop {
             let (line, message) = receive(exchange, "ready message")?;
@@ -131,18 +127,21 @@ impl HostProtocol for JsonHost {
         // Any language holds 32 bits exactly, and they do not give the game's own seed away.
         let side = &self.side_names[side.index()];
         let seed = seed.0 as u32;
-        send(exchange, &json!({ "type": "new_game", "side": side, "seed": seed }))
+        send(exchange, &HostMessage::NewGame { side, seed })
     }
 
     fn brief(&mut self, exchange: &mut Exchange, briefing: &Briefing) -> Result<(), Forfeit> {
         if !self.wants_briefings {
             return Ok(());
         }
-        let (id, Briefing { seat, is_final, .. }) = (self.next_id(), briefing);
-        let mut request =
-            json!({ "type": "briefing", "id": id, "seat": seat.0, "final": is_final });
-        request["observation"] = briefing.observation.to_json();
-        stretch_alarms(exchange, &mut request);
+        let id = self.next_id();
+        let request = HostMessage::Briefing {
+            id,
+            seat: briefing.seat,
+            r#final: briefing.is_final,
+            observation: briefing.observation.to_json(),
+            alarm_scale: alarm_scale(exchange),
+        };
         send(exchange, &request)?;
         loop {
             let (line, message) = receive(exchange, "answer to its briefing")?;
@@ -157,15 +156,15 @@ impl HostProtocol for JsonHost {
     fn ask(&mut self, exchange: &mut Exchange, turn: &Turn) -> Result<MoveReply, Forfeit> {
         let id = self.next_id();
         let observation = turn.observation;
-        let actions = (0..observation.action_count() as u16).map(Action);
-        let legal: Value = actions.map(|action| observation.action_name(action)).collect();
-        let mut request = json!({ "type": "turn", "id": id, "seat": turn.seat.0 });
-        request["observation"] = observation.to_json();
-        (request["legal"], request["limit"]) = (legal, limit_json(turn));
-        if let Some(alarm) = self.alarm {
-            request["limit"]["alarm_ms"] =
-                (alarm.mul_f64(exchange.alarm_scale).as_millis() as u64).into();
-        }
+        let alarm_ms =
+            self.alarm.map(|alarm| alarm.mul_f64(exchange.alarm_scale).as_millis() as u64);
+        let request = HostMessage::Turn {
+            id,
+            seat: turn.seat,
+            observation: observation.to_json(),
+            legal: observation.action_names(),
+            limit: TurnLimit { limit: limit_json(turn), alarm_ms },
+        };
         send(exchange, &request)?;
         loop {
             let (line, message) = receive(exchange, "move")?;
@@ -198,7 +197,7 @@ impl HostProtocol for JsonHost {
     fn end_game(&mut self, exchange: &mut Exchange, winner: Option<Side>) -> Result<(), Forfeit> {
         let result =
             winner.map_or("draw", |winner| if winner == self.side { "win" } else { "loss" });
-        send(exchange, &json!({ "type": "game_over", "result": result }))
+        send(exchange, &HostMessage::GameOver { result })
     }
 
     fn quit_command(&self) -> &'static str {

@@ -1,10 +1,10 @@
 //! Hosting an NBoard engine.
 
 use tetrarch_core::{Certainty, Error, Forfeit, Limit, Notes, Result, Rulebook, Seed, Side, Turn};
+use tetrarch_records::nboard as ggf;
 
 use super::exchange::Exchange;
 use super::host::{HostProtocol, MoveReply, SentMoves, open_game};
-use crate::ggf;
 
 /// Deep enough that only the clock ends a search.
 const FULL_DEPTH: u8 = 60;

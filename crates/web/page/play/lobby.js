@@ -42,7 +42,7 @@ export function showLobby({ game, root, signal }, onStart) {
   let opening = Boolean(game.study && usual.opening);
   const holder = el("div");
 
-  /** @returns {Terms} */
+  /** @returns {GameSettings} */
   function terms() {
     const [seconds, increment] = controls.clock.value.split("+").map(Number);
     return {

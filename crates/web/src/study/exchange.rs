@@ -7,7 +7,7 @@ use tetrarch_app::{GameEntry, GameWriter, ReadOptions};
 use tetrarch_core::{BySide, Error, GameRecord, GameResult, Reason, Result, Side, Termination};
 use tetrarch_records::ReadItem;
 
-use super::line::Line;
+use super::line::StudyLine;
 use crate::call::{Call, upload};
 use crate::replay::LineJson;
 
@@ -37,7 +37,7 @@ struct About {
 
 #[derive(Deserialize)]
 pub(super) struct StudyExport {
-    line: Line,
+    line: StudyLine,
     format: String,
     about: About,
     /// By the number of the move.

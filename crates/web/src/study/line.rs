@@ -10,7 +10,7 @@ use crate::replay::ending;
 const MAX_PLIES: usize = 2000;
 
 #[derive(Deserialize)]
-pub(super) struct Line {
+pub(super) struct StudyLine {
     rules: Option<String>,
     /// A position, or a variant's name.
     start: Option<String>,
@@ -21,7 +21,7 @@ pub(super) struct Line {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct StudyPlace {
     r#move: Option<String>,
     frame: Value,
     ending: Option<String>,
@@ -31,10 +31,10 @@ struct Place {
 #[derive(Serialize)]
 pub(super) struct Walk {
     layout: Value,
-    places: Vec<Place>,
+    places: Vec<StudyPlace>,
 }
 
-impl Line {
+impl StudyLine {
     /// It has the passes that the line may leave out.
     pub fn record(&self, game: &GameEntry) -> Result<GameRecord> {
         if self.moves.len() > MAX_PLIES {
@@ -63,7 +63,7 @@ impl Line {
             let result = state
                 .outcome()
                 .map(|outcome| GameResult::by_rules(outcome, state.manner_of_ending()));
-            Place {
+            StudyPlace {
                 r#move: name,
                 frame: state.frame(None),
                 ending: result.and_then(|result| ending(game, &result)),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tetrarch_core::{Error, Result, to_json};
 
-use self::line::Line;
+use self::line::StudyLine;
 use crate::app::AppState;
 use crate::call::{Call, parse, unknown};
 
@@ -23,7 +23,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
     let analysis =
         game.analysis().ok_or_else(|| Error::input(format!("{title} cannot be studied")))?;
     Ok(match verb {
-        "walk" => to_json(&parse::<Line>(arguments)?.walk(game)?),
+        "walk" => to_json(&parse::<StudyLine>(arguments)?.walk(game)?),
         "analyse" => to_json(&searching::analyse(app, game, analysis, &parse(arguments)?, call)?),
         "review" => to_json(&searching::review(app, game, analysis, &parse(arguments)?, call)?),
         "features" => to_json(&searching::features(game, analysis, &parse(arguments)?)?),

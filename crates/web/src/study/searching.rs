@@ -11,7 +11,7 @@ use tetrarch_core::{
     quoted,
 };
 
-use super::line::Line;
+use super::line::StudyLine;
 use crate::app::AppState;
 use crate::call::Call;
 
@@ -22,7 +22,7 @@ const HASH_MEGABYTES: usize = 32;
 #[derive(Deserialize)]
 pub(super) struct SearchQuery {
     #[serde(flatten)]
-    line: Line,
+    line: StudyLine,
     /// Asks the textbook player, with these weights, and not `best`.
     weights: Option<BTreeMap<String, f64>>,
 }

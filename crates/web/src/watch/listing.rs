@@ -66,7 +66,7 @@ struct ListedGame {
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
+struct CollectionPage<'a> {
     title: &'a str,
     notes: Vec<String>,
     total: usize,
@@ -148,7 +148,7 @@ fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter)
     let page = filter.page.min(pages - 1);
     let is_overview = game_index.title().is_some() && subject.is_none();
     let standings = is_overview.then(|| Standings::of(game_index).0);
-    to_json(&Listing {
+    to_json(&CollectionPage {
         title: game_index.title().unwrap_or(&collection.title),
         notes: collection.notes(),
         total: game_index.games.len(),

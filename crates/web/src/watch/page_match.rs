@@ -42,17 +42,17 @@ impl PageMatch {
         let game = app.game(&plan.game)?;
         let chosen = ChosenGame::new(game, plan.rules.as_deref(), plan.board.as_deref())?;
         let [a, b] = plan.players.each_ref().map(|name| app.player(game, name));
-        let mut contest = Match::new(chosen.game.rulebook(), [a?, b?], chosen.setups()?);
+        let mut matchup = Match::new(chosen.game.rulebook(), [a?, b?], chosen.setups()?);
         let time = plan.milliseconds.map(|count| Limit::Time(Duration::from_millis(count)));
-        contest.limit = time.or(Some(Limit::Nodes(game.rulebook().few_nodes())));
-        contest.games = plan.games;
-        contest.seed = Seed(plan.seed);
-        contest.keeps_notes = true;
-        contest.conditions = app.modest_conditions();
-        contest.jobs = (app.conditions.resources.threads - 1).max(1);
-        contest.database = Some(self.path());
+        matchup.limit = time.or(Some(Limit::Nodes(game.rulebook().few_nodes())));
+        matchup.games = plan.games;
+        matchup.seed = Seed(plan.seed);
+        matchup.keeps_notes = true;
+        matchup.conditions = app.modest_conditions();
+        matchup.jobs = (app.conditions.resources.threads - 1).max(1);
+        matchup.database = Some(self.path());
         let mut shown = 0;
-        let tally = contest.seat(&call.stop)?.play(&call.stop, |tally| {
+        let tally = matchup.seat(&call.stop)?.play(&call.stop, |tally| {
             if std::mem::replace(&mut shown, tally.games()) != tally.games() {
                 call.update(&tally.games());
             }

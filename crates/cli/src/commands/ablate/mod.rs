@@ -27,7 +27,7 @@ With no limit, built-in players search a few thousand nodes a move, or what suit
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(crate) struct AblateArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -55,10 +55,10 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    pub terms: MatchFlags,
+    pub flags: MatchFlags,
 }
 
-impl Arguments {
+impl AblateArguments {
     fn question(&self) -> AblationKind {
         let names = self.experiment.parameters.clone();
         self.sweep.clone().unwrap_or(if self.only {
@@ -84,13 +84,17 @@ impl Arguments {
     }
 }
 
-pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { experiment, opponent, .. } = arguments;
+pub(crate) fn run(
+    match_game: &MatchGame,
+    arguments: &AblateArguments,
+    console: &Console,
+) -> Result<()> {
+    let AblateArguments { experiment, opponent, .. } = arguments;
     let question = arguments.question();
     let stop = console.stop();
-    let (subject, terms) =
-        experiment.prepare(match_game, &arguments.terms, opponent.as_ref(), console)?;
-    let ablation = Ablation::new(&subject, &question, opponent.clone(), &terms, stop)?;
+    let (subject, template) =
+        experiment.prepare(match_game, &arguments.flags, opponent.as_ref(), console)?;
+    let ablation = Ablation::new(&subject, &question, opponent.clone(), &template, stop)?;
     let csv = arguments.claim(match_game, "csv")?;
     let html = arguments.claim(match_game, "html")?;
     let notices = announce(ablation.notices());
@@ -114,7 +118,7 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     let limit = ablation.limit();
     let summary = AblationSummary {
         subject: &subject,
-        terms: &terms,
+        template: &template,
         opponent,
         limit,
         findings: &findings,

@@ -26,7 +26,7 @@ enum Model {
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(crate) struct MatchArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -79,7 +79,7 @@ pub(crate) struct Arguments {
     beta: f64,
 
     #[command(flatten)]
-    pub terms: MatchFlags,
+    pub flags: MatchFlags,
 }
 
 fn parse_bounds(text: &str) -> Result<[f64; 2]> {
@@ -89,7 +89,7 @@ fn parse_bounds(text: &str) -> Result<[f64; 2]> {
     bounds.ok_or_else(|| Error::input("write two numbers of Elo, as in 0,20"))
 }
 
-impl Arguments {
+impl MatchArguments {
     pub(super) fn to_match<'a>(
         &self,
         match_game: &'a MatchGame,
@@ -101,12 +101,12 @@ impl Arguments {
         };
         let sprt = self.sprt.map(|bounds| Sprt::new(model, bounds, self.alpha, self.beta));
 
-        let mut contest =
-            self.terms.to_match(match_game, [self.a.clone(), self.b.clone()], kernel)?;
-        contest.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
-        contest.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(contest.games);
-        contest.keeps_notes =
+        let mut matchup =
+            self.flags.to_match(match_game, [self.a.clone(), self.b.clone()], kernel)?;
+        matchup.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
+        matchup.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(matchup.games);
+        matchup.keeps_notes =
             self.notes || match_game.game.profile().maps.is_some() && !self.no_notes;
-        Ok(contest)
+        Ok(matchup)
     }
 }

@@ -6,7 +6,7 @@ use crate::flags::matches::MatchGame;
 mod arguments;
 pub(crate) mod progress;
 
-pub(crate) use arguments::Arguments;
+pub(crate) use arguments::MatchArguments;
 use progress::Progress;
 use tetrarch_arena::MatchSummary;
 use tetrarch_core::{Error, Result};
@@ -16,9 +16,13 @@ use tetrarch_report::Output;
 use crate::console::Console;
 use crate::printing::announce;
 
-pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
-    let mut contest = arguments.to_match(match_game, console.kernel)?;
-    contest.database.clone_from(&arguments.db);
+pub(crate) fn run(
+    match_game: &MatchGame,
+    arguments: &MatchArguments,
+    console: &Console,
+) -> Result<()> {
+    let mut matchup = arguments.to_match(match_game, console.kernel)?;
+    matchup.database.clone_from(&arguments.db);
     let html =
         arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;
     if let (Some(html), Some(db)) = (&arguments.html, &arguments.db)
@@ -26,18 +30,18 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     {
         return Err(Error::input("--html and --db name the same file"));
     }
-    let seated = match contest.seat(console.stop()) {
+    let seated = match matchup.seat(console.stop()) {
         Err(_) if console.was_interrupted() => return Ok(()),
         seated => seated?,
     };
     let notices = announce(seated.notices());
 
     let limits = seated.limits();
-    let mut progress = Progress::new(&contest);
+    let mut progress = Progress::new(&matchup);
     let tally = seated.play(console.stop(), |tally| progress.show(tally))?;
     progress.finish(&tally);
-    let summary = MatchSummary::new(&contest, &tally, &notices);
-    let facts = report::facts(&contest, limits, &summary, arguments.db.as_deref());
+    let summary = MatchSummary::new(&matchup, &tally, &notices);
+    let facts = report::facts(&matchup, limits, &summary, arguments.db.as_deref());
     let verdict = report::conclusion(&summary);
     let mut text = format!("{facts}\n{verdict}");
     if console.was_interrupted() {
@@ -50,6 +54,6 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     // A page of half a match would be in the way of the command that resumes it.
     let is_to_be_resumed = console.was_interrupted() && arguments.db.is_some();
     let Some(html) = html.filter(|_| !is_to_be_resumed) else { return Ok(()) };
-    html.write(&report::page(&contest, &facts, &verdict, &tally))?;
+    html.write(&report::page(&matchup, &facts, &verdict, &tally))?;
     console.say(format_args!("Wrote {html}."))
 }

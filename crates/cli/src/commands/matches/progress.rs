@@ -14,15 +14,15 @@ const LABELS: [&str; 2] = ["A", "B"];
 
 /// The bar, and the warnings that should not wait for the end.
 pub(crate) struct Progress<'a> {
-    contest: &'a Match<'a>,
+    matchup: &'a Match<'a>,
     bar: ProgressBar,
     faults_shown: [usize; 2],
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(contest: &'a Match<'a>) -> Self {
-        let bar = console::progress(Some(contest.games).filter(|&games| games < MAX_GAMES));
-        Self { contest, bar, faults_shown: [0; 2] }
+    pub fn new(matchup: &'a Match<'a>) -> Self {
+        let bar = console::progress(Some(matchup.games).filter(|&games| games < MAX_GAMES));
+        Self { matchup, bar, faults_shown: [0; 2] }
     }
 
     pub fn show(&mut self, tally: &Tally) {
@@ -33,7 +33,7 @@ impl<'a> Progress<'a> {
         if let Some((elo, error)) = tally.evidence.elo().zip(tally.evidence.elo_error()) {
             message += &format!("  Elo {elo:+.0} ± {error:.0}");
         }
-        if let Some(sprt) = &self.contest.sprt {
+        if let Some(sprt) = &self.matchup.sprt {
             message += &format!("  {}", ratio(sprt.log_likelihood_ratio(tally), sprt.thresholds));
         }
         self.bar.set_position(tally.games());
@@ -61,7 +61,7 @@ impl<'a> Progress<'a> {
             for (Fault { forfeit, position, errors, .. }, _) in &faults[self.faults_shown[player]..]
             {
                 let label = LABELS[player];
-                let entry = &self.contest.players[player];
+                let entry = &self.matchup.players[player];
                 let heading = format!(
                     "fault ({}): {label}, {entry}, {}",
                     forfeit.reason.name(),

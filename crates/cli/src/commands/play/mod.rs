@@ -29,7 +29,7 @@ const HINT_HASH_MEGABYTES: usize = 16;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no limit, the opponent takes one second a move, or 20ms on a map.")]
-pub(crate) struct Arguments {
+pub(crate) struct PlayArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -115,7 +115,7 @@ fn first_state(game: &GameEntry, place: &PositionFlags, seed: Seed) -> Result<Bo
 /// The session, and what its players want the person to know.
 fn start_session(
     game: &GameEntry,
-    arguments: &Arguments,
+    arguments: &PlayArguments,
     seed: Seed,
     console: &Console,
 ) -> Result<(Session, Vec<String>)> {
@@ -152,8 +152,8 @@ fn start_session(
     Ok((session, notices))
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { team, watch, record, .. } = arguments;
+pub(crate) fn run(game: &GameEntry, arguments: &PlayArguments, console: &Console) -> Result<()> {
+    let PlayArguments { team, watch, record, .. } = arguments;
     let maps = game.profile().maps;
     if maps.is_none() {
         refuse_flags(

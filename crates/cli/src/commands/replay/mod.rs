@@ -20,7 +20,7 @@ use crate::flags::{GameName, RulesFlags, refuse_flags};
 const BATCH_BYTES: usize = 1 << 15;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct ReplayArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -57,7 +57,7 @@ struct CheckJson {
     errors: u64,
 }
 
-pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &ReplayArguments, console: &Console) -> Result<()> {
     let has_traces = game.profile().has_traces();
     refuse_flags(game.name(), &[("--watch", arguments.watch && !has_traces)])?;
     let mut file = arguments.rules.open(game, &arguments.file)?;
@@ -73,8 +73,8 @@ pub(crate) fn run(game: &GameEntry, arguments: &Arguments, console: &Console) ->
     }
     let show = |record: &GameRecord| {
         let showing = match arguments {
-            Arguments { watch: true, .. } => Showing::Live,
-            Arguments { boards: true, .. } => Showing::EveryTurn,
+            ReplayArguments { watch: true, .. } => Showing::Live,
+            ReplayArguments { boards: true, .. } => Showing::EveryTurn,
             _ => Showing::End,
         };
         if has_traces {

@@ -11,7 +11,7 @@ use crate::flags::{GameName, LimitFlags, ResourceFlags};
 #[command(
     after_help = "A limit applies to each position, or to each move with --all-moves. With none, solving runs to the end."
 )]
-pub(crate) struct Arguments {
+pub(crate) struct SolveArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
     pub player: PlayerSpec,
 }
 
-impl Arguments {
+impl SolveArguments {
     pub fn limit(&self) -> Limit {
         self.player.limit().or(self.limits.given()).unwrap_or(Limit::None)
     }

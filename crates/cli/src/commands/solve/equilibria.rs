@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use tetrarch_app::{EquilibriumSolver, GameEntry};
+use tetrarch_app::{GameEntry, SolveEquilibrium};
 use tetrarch_core::{Certainty, Error, Limit, Result, Seat, Solution, text};
 use tetrarch_files::parse_input;
 use tetrarch_report::OrderedMap;
 
-use super::arguments::Arguments;
+use super::arguments::SolveArguments;
 use crate::console::{self, Console};
 use crate::flags::refuse_flags;
 use crate::printing::{effort, timed};
@@ -77,8 +77,8 @@ fn solution_json<'a>(
 
 pub(super) fn run(
     game: &GameEntry,
-    solve: EquilibriumSolver,
-    arguments: &Arguments,
+    solve: SolveEquilibrium,
+    arguments: &SolveArguments,
     console: &Console,
 ) -> Result<()> {
     refuse_flags(game.name(), &[("--all-moves", arguments.all_moves), ("--wld", arguments.wld)])?;

@@ -8,7 +8,7 @@ use tetrarch_app::{GameEntry, ScoreSolver, SolvedPosition, SolverProblem, Solver
 use tetrarch_core::{Certainty, Choice, Error, Game, Result, Rulebook, Score, Solvable, Solver};
 use tetrarch_files::parse_input;
 
-use super::arguments::Arguments;
+use super::arguments::SolveArguments;
 use crate::console::{self, Console};
 use crate::flags::refuse_flags;
 use crate::printing::{ChoiceJson, effort, thinking, timed};
@@ -128,7 +128,7 @@ fn row(number: &str, choice: &Choice<String>, seconds: &str, question: Question)
 fn problems(
     game: &GameEntry,
     solver: &dyn ScoreSolver,
-    arguments: &Arguments,
+    arguments: &SolveArguments,
 ) -> Result<Vec<SolverProblem>> {
     let Some(path) = &arguments.file else {
         let state = arguments.place.state(game)?;
@@ -143,7 +143,7 @@ fn problems(
 pub(super) fn run(
     game: &GameEntry,
     solver: &dyn ScoreSolver,
-    arguments: &Arguments,
+    arguments: &SolveArguments,
     console: &Console,
 ) -> Result<()> {
     let wld = arguments.wld;

@@ -40,7 +40,7 @@ The same command resumes a run, and plays only the games of new or changed entri
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub(crate) struct Arguments {
+pub(crate) struct TournamentArguments {
     /// The tournament's TOML file
     file: PathBuf,
 
@@ -114,7 +114,11 @@ fn configured_game(games: &[GameEntry], config: &TournamentConfig) -> Result<(Ga
     Ok((game, setups))
 }
 
-pub(crate) fn run(games: &[GameEntry], arguments: &Arguments, console: &Console) -> Result<()> {
+pub(crate) fn run(
+    games: &[GameEntry],
+    arguments: &TournamentArguments,
+    console: &Console,
+) -> Result<()> {
     let mut config = TournamentConfig::read(&arguments.file)?;
     config.conditions.resources.kernel = console.kernel;
     let (game, setups) = configured_game(games, &config)?;

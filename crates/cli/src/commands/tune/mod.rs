@@ -38,7 +38,7 @@ enum MethodName {
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Arguments {
+pub(crate) struct TuneArguments {
     #[command(flatten)]
     game: GameName,
 
@@ -62,12 +62,16 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    pub terms: MatchFlags,
+    pub flags: MatchFlags,
 }
 
-pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Console) -> Result<()> {
-    let Arguments { experiment, .. } = arguments;
-    let (subject, terms) = experiment.prepare(match_game, &arguments.terms, None, console)?;
+pub(crate) fn run(
+    match_game: &MatchGame,
+    arguments: &TuneArguments,
+    console: &Console,
+) -> Result<()> {
+    let TuneArguments { experiment, .. } = arguments;
+    let (subject, template) = experiment.prepare(match_game, &arguments.flags, None, console)?;
     let path = arguments
         .output
         .clone()
@@ -91,7 +95,7 @@ pub(crate) fn run(match_game: &MatchGame, arguments: &Arguments, console: &Conso
     });
     tuning.check_games = arguments.check_games;
     tuning.overwrite = experiment.force;
-    let mut tuner = Tuner::open(tuning, &terms, console.stop())?;
+    let mut tuner = Tuner::open(tuning, &template, console.stop())?;
     let text = weights_file(&subject, &tuner);
     let weights = WeightsOutput::claim(path, &subject.player, experiment.force, &text)?;
     let csv = Output::claim(csv, experiment.force)?;

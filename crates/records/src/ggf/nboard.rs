@@ -1,20 +1,23 @@
-//! As much of the Generic Game Format as the NBoard protocol needs, in both directions.
+//! A game in progress with its clocks, as the NBoard protocol sends it in GGF.
 
 use std::time::Duration;
 
 use tetrarch_core::{Clock, Error, Game, History, OpenGame, Result, Side, quoted};
+
+use crate::source::TextSource;
+use crate::tree;
 
 /// The overtime of a clock that names none, as NBoard has it.
 const USUAL_OVERTIME: Duration = Duration::from_secs(120);
 const SECOND: Duration = Duration::from_secs(1);
 
 /// A move as NBoard writes it.
-pub(crate) fn move_name(name: &str) -> String {
+pub fn move_name(name: &str) -> String {
     if name == "pass" { "PA".to_owned() } else { name.to_uppercase() }
 }
 
 /// A game from `start`, with a clock that will not hurry an engine.
-pub(crate) fn write(start: &str, moves: &[(Side, String)]) -> String {
+pub fn write(start: &str, moves: &[(Side, String)]) -> String {
     write_game(start, "999:00", moves.iter().map(|step| write_move(step, "")).collect())
 }
 
@@ -22,7 +25,7 @@ pub(crate) fn write(start: &str, moves: &[(Side, String)]) -> String {
 ///
 /// A clock holds only whole seconds: NTest and NBoard take a point for the mark after the days. So
 /// times are rounded down, and the game starts now, however the engine adds up the times of moves.
-pub(crate) fn write_on_clock(start: &str, game: &OpenGame, clock: Clock) -> String {
+pub fn write_on_clock(start: &str, game: &OpenGame, clock: Clock) -> String {
     let write_time = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
     if clock.remaining >= SECOND {
         let mut times = write_time(clock.remaining);
@@ -54,7 +57,7 @@ fn write_game(start: &str, clock: &str, moves: String) -> String {
 
 /// One side's clock. When its main time runs out, the overtime is added, once.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct GgfClock {
+pub struct GgfClock {
     clock: Clock,
     overtime: Duration,
 }
@@ -88,8 +91,10 @@ impl GgfClock {
 }
 
 /// A game, and what is left on each side's clock if it has clocks.
-pub(crate) struct TimedGame<G: Game> {
+pub struct TimedGame<G: Game> {
+    /// The moves.
     pub history: History<G>,
+    /// By side.
     pub clocks: [Option<GgfClock>; 2],
 }
 
@@ -100,12 +105,14 @@ impl<G: Game> Default for TimedGame<G> {
 }
 
 impl<G: Game> TimedGame<G> {
+    /// Reads the first game of a text.
     pub fn parse(text: &str) -> Result<Self> {
-        let body = text.split_once("(;").and_then(|(_, rest)| rest.rsplit_once(";)"));
-        let (body, _) = body.ok_or_else(|| Error::input("a game stands between (; and ;)"))?;
+        let start = text.find("(;").filter(|_| text.contains(";)"));
+        let start = start.ok_or_else(|| Error::input("a game stands between (; and ;)"))?;
+        let game_tree = tree::read(&mut TextSource::new(&text.as_bytes()[start..]))?;
         let mut game = Self::default();
-        for (key, value) in body.split(']').filter_map(|property| property.split_once('[')) {
-            match key.trim().to_ascii_uppercase().as_str() {
+        for (key, value) in &game_tree.properties {
+            match key.as_str() {
                 "BO" => {
                     let board = value.trim().strip_prefix("8 ");
                     let board =

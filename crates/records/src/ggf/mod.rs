@@ -1,5 +1,7 @@
 //! GGF, the format of the GGS server.
 
+pub mod nboard;
+
 use tetrarch_core::{Error, Side, quoted};
 
 use crate::draft::{Draft, ReadError, Written, fill};
