@@ -18,7 +18,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 RELEASE = Path(__file__).parent / "release-1"
 BINARY = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug/tetrarch"
-SECTIONS = re.split(r"^\[(.*)\]$", (RELEASE / "commands.txt").read_text(), flags=re.M)
+SECTIONS = re.split(
+    r"^\[(.*)\]$", (RELEASE / "commands.txt").read_text(), flags=re.MULTILINE
+)
 PAGES = dict(zip(SECTIONS[1::2], SECTIONS[2::2], strict=True))
 PLACEHOLDERS = {
     " GAME ": " othello ",
@@ -82,7 +84,6 @@ def files(tmp_path_factory):
     for game, language in [("othello", "py"), ("capture", "team"), ("fruit", "mybot")]:
         run(f"new-bot {game} --language {language} --output made")
     team, bot = ((folder / "made" / it).read_text() for it in ["myTeam.py", "bot.py"])
-    team = re.sub(r"(def createTeam\([^)]*?),?\s*\)", r"\1, **options)", team)
     for place in [".", "path", "new", "old", "entries/first"]:
         write(folder / place / "myTeam.py", team)
     write(folder / "REFEREE_FOLDER/baselineTeam.py", team)
@@ -151,7 +152,7 @@ def serve(words, folder):
     server = subprocess.Popen(
         [BINARY, *words, "--no-open"],
         cwd=folder,
-        env={**os.environ, "HOME": str(folder), "XDG_CONFIG_HOME": str(folder)},
+        env={**os.environ, "XDG_STATE_HOME": str(folder)},
         stdout=subprocess.PIPE,
         text=True,
     )

@@ -51,7 +51,7 @@ impl GameEntry {
             match state.observe(seat).parse_action(&played.name) {
                 Ok(action) => actions.push(action),
                 Err(error) if record.may_end_illegally && index + 1 == record.moves.len() => {
-                    let detail = format!("made an illegal move at move {}: {error}", turns + 1);
+                    let detail = format!("forfeited at move {}: {error}", turns + 1);
                     let result =
                         GameResult::by_forfeit(seat.side(), Reason::Illegal.because(detail));
                     return Ok(Replay { state, turns, result });

@@ -67,7 +67,7 @@ pub trait GameAdapter: Send + Sync {
 
     /// The map that a user names: a file, or a name of the game's own.
     fn map(&self, _name: &str) -> Result<Arc<dyn Setup>> {
-        Err(Error::input(format!("{} has openings, and no maps", self.profile().name)))
+        Err(Error::input(format!("a map does not apply to {}", self.profile().name)))
     }
 
     /// Where a single game starts if nobody says.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tetrarch_app::{BenchSettings, GameEntry};
-use tetrarch_core::{BenchPart, Game, Limit, PlayerSpec, Resources, Result};
+use tetrarch_core::{BenchPart, Limit, PlayerSpec, Resources, Result};
 
 use crate::console::{self, Console};
 use crate::flags::{GameName, hash_size, refuse_flags, thread_count};

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 use tetrarch_app::{GameEntry, Searcher, players};
 use tetrarch_core::{
-    Certainty, Choice, Error, Game, GameResult, GameState, Limit, Notes, Player, Reason, Result,
-    Seat, Seed, to_json,
+    Certainty, Choice, Error, GameResult, GameState, Limit, Notes, Reason, Result, Seat, Seed,
+    to_json,
 };
 use tetrarch_protocol::Entry;
 use tetrarch_report::{CertaintyJson, sanitize};

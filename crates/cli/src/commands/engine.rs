@@ -3,7 +3,7 @@
 use std::io::{BufReader, IsTerminal};
 
 use tetrarch_app::GameEntry;
-use tetrarch_core::{Game, PlayerSpec, Protocol, Result, Seed};
+use tetrarch_core::{PlayerSpec, Protocol, Result, Seed};
 use tetrarch_protocol::engine::EngineSettings;
 
 use super::best::DEFAULT_LIMIT;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use shell_words::quote;
 use tetrarch_app::GameEntry;
-use tetrarch_core::{ContestTemplate, Error, Result, Rulebook};
+use tetrarch_core::{ContestTemplate, Error, Result};
 use tetrarch_files::Claim;
 
 use crate::console::Console;

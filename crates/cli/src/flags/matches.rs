@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tetrarch_app::GameEntry;
 use tetrarch_arena::Match;
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Clock, Limit, MapGame, Resources, Result, Rulebook, Seed, Setups};
+use tetrarch_core::{Clock, Limit, Resources, Result, Seed, Setups};
 use tetrarch_files as files;
 use tetrarch_protocol::Entry;
 

@@ -11,7 +11,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use tetrarch_app::{GameEntry, GameFile};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Limit, MapGame, Resources, Result};
+use tetrarch_core::{Error, Limit, Resources, Result};
 use tetrarch_protocol::Conditions;
 
 use crate::console;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use tetrarch_app::GameEntry;
-use tetrarch_core::{Error, GameState, Result, Rulebook, Setup};
+use tetrarch_core::{Error, GameState, Result, Setup};
 
 use super::{RulesFlags, refuse_flags};
 

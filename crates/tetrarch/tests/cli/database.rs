@@ -238,7 +238,7 @@ fn a_file_that_is_not_our_database_is_refused_and_left_alone() {
         assert_refused(feed(store.command("random random", &[]), ""), &["games.db", cause]);
         // Any other file is read as records.
         if before.starts_with(b"SQLite") {
-            refused("replay othello", &[path_text(&store.path)], &["games.db", cause]);
+            refused("replay othello --id 1", &[path_text(&store.path)], &["games.db", cause]);
         }
         assert_eq!(std::fs::read(&store.path).unwrap(), before);
     };
@@ -264,7 +264,10 @@ fn a_damaged_game_is_named_and_the_others_are_still_listed() {
         (output.status.code(), String::from_utf8_lossy(&output.stdout).lines().count()),
         (Some(2), 2)
     );
-    assert!(String::from_utf8_lossy(&output.stderr).contains("game 2: move 11: 'd4' is illegal"));
+    assert!(
+        String::from_utf8_lossy(&output.stderr)
+            .contains("game 2: move 11: illegal action of Black: 'd4'")
+    );
 }
 
 #[test]

@@ -110,7 +110,7 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
       moves,
       line?.moves.map((name) => el("li", {}, name)),
     ).scrollTop = moves.scrollHeight;
-    if (animate && line) announce(`Last move ${line.moves.at(-1)}. ${frame.counts.join(" to ")}.`);
+    if (animate && line) announce(`Last move ${line.moves.at(-1)}. ${frame.counts?.join(" to ")}.`);
     undo.disabled = !shown.can_undo;
     hintButton.disabled = Boolean(ending || (game.study && !legal));
     resign.disabled = Boolean(ending);

@@ -19,7 +19,7 @@ const MAX_SEATS = 4;
  * @param {Frame[]} frames
  */
 function course({ profile, turns }, frames) {
-  if (!profile.study) return [frames.map(({ counts }) => counts[0] - counts[1])];
+  if (!profile.study) return [frames.map(({ counts }) => counts && counts[0] - counts[1])];
   const leads = turns.map(({ moves: [{ seat, notes }] }) => {
     return { seat, lead: typeof notes?.score === "number" ? notes.score * (seat ? -1 : 1) : undefined };
   });

@@ -22,7 +22,9 @@ function fromVersion1({ scenery, nodes, ...rest }) {
  */
 export function loadStudy(game) {
   const stored = thisTab.get(`study.${game}`);
-  return stored && { address: stored.address, data: stored.version ? stored.data : fromVersion1(stored.data) };
+  return (
+    stored && { address: stored.address, data: stored.version ? stored.data : fromVersion1(stored.data) }
+  );
 }
 
 /**

@@ -8,7 +8,7 @@ use tetrarch_report::{OrderedMap, sanitize};
 
 use super::stored::{self, StoredPlayerJson, StoredResultJson, row};
 use crate::board;
-use crate::console::{Console, json_line};
+use crate::console::{self, Console, json_line};
 use crate::picture::Screen;
 use crate::printing::notes_text;
 
@@ -60,6 +60,16 @@ fn header(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<Valu
 }
 
 fn trace(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<String> {
+    // A trace has no place for the illegal action that ended a contest's game.
+    if let (false, Some(fault), Some(last)) =
+        (is_stored, record.result.fault(), record.moves.last())
+    {
+        console::notify(&format!(
+            "note: {} {}",
+            game.profile().seat_name(last.seat),
+            fault.forfeit.detail
+        ));
+    }
     Ok(game.trace(record, header(game, record, is_stored)?)?.iter().map(json_line).collect())
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde::Serialize;
 use tetrarch_app::{GameEntry, ScoreSolver, SolvedPosition, SolverProblem, SolverRequest};
-use tetrarch_core::{Certainty, Choice, Error, Game, Result, Rulebook, Score, Solvable, Solver};
+use tetrarch_core::{Certainty, Choice, Error, Result, Score};
 use tetrarch_files::parse_input;
 
 use super::arguments::SolveArguments;

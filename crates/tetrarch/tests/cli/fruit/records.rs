@@ -46,7 +46,7 @@ fn a_damaged_game_is_named_and_loses_no_other() {
         "line 2: move 3: 'EQ' is no turn",
         "line 3: not JSON",
         "move 7: the game is already over",
-        "3 of 5",
+        "2 games done, and 3 errors",
     ] {
         assert!(errors.contains(cause), "{errors}");
     }
