@@ -12,7 +12,8 @@ use thousands::Separable;
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // A name is too short to tell its encoding, so the guess leans to Western Europe, and Latin-1.
+    let (text, ..) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
     // Files that were joined have marks in the middle too.
     text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -37,6 +38,13 @@ pub fn counted(count: u64, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lone_name_in_latin_1_is_not_taken_for_another_encoding() {
+        for name in ["Loïc", "Benoît", "Irène", "Søren", "Þór", "Hämäläinen", "Çelik"] {
+            assert_eq!(decode(&Vec::from_iter(name.chars().map(|letter| letter as u8))), name);
+        }
+    }
 
     #[test]
     fn encodings_and_line_ends_give_one_text() {

@@ -60,7 +60,9 @@ impl OthelloSquare {
 
 impl fmt::Display for OthelloSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_iter(self.name()))
+        // With no allocation, since converting an archive names millions of moves.
+        let name = self.name().map(|letter| letter as u8);
+        f.pad(str::from_utf8(&name).map_err(|_| fmt::Error)?)
     }
 }
 
