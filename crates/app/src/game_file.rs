@@ -144,6 +144,7 @@ impl<'a> GameFile<'a> {
         }
         let options = ReadOptions {
             path: Some(self.path).filter(|path| *path != "-"),
+            beside: &[],
             overrides_rules: self.overrides_rules,
             skips_moves: self.skips_moves,
         };

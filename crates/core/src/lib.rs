@@ -70,7 +70,7 @@ pub use outcome::Outcome;
 pub use parameters::{Kind, Parameter, Parameters};
 pub use player::{Choice, Listener, Player, RandomPlayer, Request};
 pub use protocol::Protocol;
-pub use record::{Annotation, Details, GameRecord, PlayedMove};
+pub use record::{Annotation, Annotations, Details, GameRecord, PlayedMove, Variation};
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
 pub use resources::Resources;
 pub use result::{Fault, GameResult, Termination};

@@ -33,6 +33,8 @@ impl PlayedMove {
 pub struct Details {
     /// The players' names.
     pub players: BySide<String>,
+    /// Their ratings, as the file has them.
+    pub ratings: BySide<String>,
     /// `YYYY`, `YYYY-MM` or `YYYY-MM-DD`, or else as the file has it.
     pub date: String,
     /// The tournament.
@@ -51,22 +53,53 @@ pub struct Details {
     pub unread: Vec<&'static str>,
 }
 
-/// What is said of one move.
+/// What is said of one move, and what else could have been played.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Annotation<M = String> {
     /// Free text.
     pub comment: String,
+    /// PGN's numeric annotation glyphs (NAGs): 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`.
+    pub marks: Vec<u8>,
     /// Its value for its player.
     pub score: Option<f64>,
     /// The time that it took.
     pub seconds: Option<f64>,
-    /// A line to play in its place, passes included.
-    pub alternative: Vec<M>,
+    /// Its node's other properties in SGF, such as labels on the board.
+    pub properties: Vec<(String, String)>,
+    /// Lines to play in its place, in order.
+    pub variations: Vec<Variation<M>>,
 }
 
 impl<M> Default for Annotation<M> {
     fn default() -> Self {
-        Self { comment: String::new(), score: None, seconds: None, alternative: Vec::new() }
+        Self {
+            comment: String::new(),
+            marks: Vec::new(),
+            score: None,
+            seconds: None,
+            properties: Vec::new(),
+            variations: Vec::new(),
+        }
+    }
+}
+
+/// By the number of the move in its line, from 1. The one at 0 has a comment that comes before the
+/// first move. In the main line, the one after the last move has variations that go on from the end.
+pub type Annotations<M = String> = BTreeMap<usize, Annotation<M>>;
+
+/// A line beside another. Its own first move has no variations, since those are its siblings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variation<M = String> {
+    /// At least one, passes included.
+    pub moves: Vec<M>,
+    /// What is said of them.
+    pub annotations: Annotations<M>,
+}
+
+impl<M> Variation<M> {
+    /// One of which nothing is said.
+    pub fn new(moves: Vec<M>) -> Self {
+        Self { moves, annotations: Annotations::new() }
     }
 }
 
@@ -91,8 +124,8 @@ pub struct GameRecord {
     pub result: GameResult,
     /// Who played, where and when.
     pub details: Details,
-    /// By the number of the move, from 1. A comment at 0 comes before the first.
-    pub annotations: BTreeMap<usize, Annotation>,
+    /// Its comments, marks and variations.
+    pub annotations: Annotations,
     /// The players' limits, such as `time=100ms`.
     pub limits: BySide<String>,
     /// What the players printed.

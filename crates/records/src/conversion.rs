@@ -12,7 +12,16 @@ use crate::typed_record::{EndReason, FileResult, TypedRecord};
 
 fn with_moves<A, B>(annotation: &Annotation<A>, alternative: Vec<B>) -> Annotation<B> {
     let comment = annotation.comment.clone();
-    Annotation { comment, score: annotation.score, seconds: annotation.seconds, alternative }
+    let variations = Vec::from_iter(
+        (!alternative.is_empty()).then(|| tetrarch_core::Variation::new(alternative)),
+    );
+    Annotation {
+        comment,
+        score: annotation.score,
+        seconds: annotation.seconds,
+        variations,
+        ..Annotation::default()
+    }
 }
 
 impl FileResult {
@@ -64,7 +73,13 @@ impl<G: Recorded> TypedRecord<G> {
             PlayedMove::new(Seat::of(start.mover_at(ply)), step.to_string())
         };
         let named = |(&number, annotation): (&usize, &Annotation<G::Move>)| {
-            let names = annotation.alternative.iter().map(ToString::to_string).collect();
+            let names = annotation
+                .variations
+                .first()
+                .map_or(&[][..], |it| &it.moves[..])
+                .iter()
+                .map(ToString::to_string)
+                .collect();
             (number, with_moves(annotation, names))
         };
         GameRecord {
@@ -92,7 +107,10 @@ impl<G: Recorded> TypedRecord<G> {
         for (number, played) in (1..).zip(&record.moves) {
             let at_move = |error: Error| error.at(format_args!("move {number}"));
             if let Some(annotation) = record.annotations.get(&number) {
-                let line = G::play_moves(&position, &annotation.alternative.join(" "));
+                let line = G::play_moves(
+                    &position,
+                    &annotation.variations.first().map_or(&[][..], |it| &it.moves[..]).join(" "),
+                );
                 annotations.insert(number, with_moves(annotation, line.map_err(at_move)?.1));
             }
             let (step, next) = play_named::<G>(&position, &played.name).map_err(at_move)?;

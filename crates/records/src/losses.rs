@@ -89,7 +89,11 @@ impl Losses {
         for annotation in record.annotations.values() {
             for (part, is_there, name) in [
                 (Part::Comments, !annotation.comment.is_empty(), "comments"),
-                (Part::Variations, !annotation.alternative.is_empty(), "variations"),
+                (
+                    Part::Variations,
+                    !annotation.variations.first().map_or(&[][..], |it| &it.moves[..]).is_empty(),
+                    "variations",
+                ),
                 (
                     Part::Scores,
                     annotation.score.or(annotation.seconds).is_some(),

@@ -168,7 +168,10 @@ fn words<G: Recorded>(record: &TypedRecord<G>) -> Vec<String> {
         words.push(numbered::<G>(&position, step, ply, needs_number));
         let plain = words.len();
         words.extend(comment(number));
-        let line = record.annotations.get(&number).map_or(&[][..], |it| &it.alternative);
+        let line = record
+            .annotations
+            .get(&number)
+            .map_or(&[][..], |it| &it.variations.first().map_or(&[][..], |it| &it.moves[..]));
         for (index, &step) in line.iter().enumerate() {
             let open = if index == 0 { "(" } else { "" };
             let close = if index + 1 == line.len() { ")" } else { "" };

@@ -25,6 +25,14 @@ export function encode(file) {
   });
 }
 
+/**
+ * The files that came with another, as calls take them.
+ * @param {File[]} files
+ */
+export function encodeBeside(files) {
+  return Promise.all(files.map(async (file) => ({ name: file.name, bytes: await encode(file) })));
+}
+
 /** @param {string} text */
 export function pasted(text) {
   return new File([text], "the pasted text");
@@ -32,14 +40,22 @@ export function pasted(text) {
 
 /**
  * A button that chooses a file. Until `signal`, a file dropped anywhere counts too.
- * @param {(file: File) => unknown} onFile
+ * @param {(file: File, beside: File[]) => unknown} onFile also gets any of WTHOR's files of names that came with it
  * @param {AbortSignal} signal
  */
 export function filePicker(onFile, signal) {
-  const input = el("input", { type: "file", hidden: true });
+  const input = el("input", { type: "file", hidden: true, multiple: true });
+  const take = (/** @type {File[]} */ files) => {
+    const isNames = (/** @type {File} */ file) => /\.(jou|trn)$/i.test(file.name);
+    const file = files.find((it) => !isNames(it)) ?? files[0];
+    if (file)
+      onFile(
+        file,
+        files.filter((it) => it !== file && isNames(it)),
+      );
+  };
   input.addEventListener("change", () => {
-    const [file] = input.files ?? [];
-    if (file) onFile(file);
+    take([...(input.files ?? [])]);
     input.value = "";
   });
   /** @param {DragEvent} event */
@@ -47,8 +63,7 @@ export function filePicker(onFile, signal) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", event.type === "dragover");
-    const [file] = event.type === "drop" ? event.dataTransfer.files : [];
-    if (file) onFile(file);
+    if (event.type === "drop") take([...event.dataTransfer.files]);
   };
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(type, onDrag, { signal });

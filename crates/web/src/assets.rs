@@ -87,7 +87,8 @@ pub fn site_player() -> String {
 fn replay_shell(entry: &str) -> String {
     let mut modules = BTreeMap::new();
     inline(entry, &mut modules);
-    let styles = ["base", "layout", "boards"].map(|name| text(&format!("style/{name}.css")));
+    let styles =
+        ["base", "layout", "boards", "watch"].map(|name| text(&format!("style/{name}.css")));
     text("replay/shell.html")
         .replace("replay/saved.js", entry)
         .replace("/* styles */", &styles.concat())

@@ -75,3 +75,16 @@ pub(crate) fn upload(encoded: &str) -> Result<Vec<u8>> {
     }
     files::unpacked(bytes, MAX_UNPACKED_MEGABYTES)
 }
+
+/// A file that came with another, such as WTHOR's list of players.
+#[derive(serde::Deserialize)]
+pub(crate) struct BesideFile {
+    name: String,
+    bytes: String,
+}
+
+/// Such files as [`ReadOptions::beside`](tetrarch_app::ReadOptions::beside) takes them.
+pub(crate) fn upload_beside(files: &[BesideFile]) -> Result<Vec<(String, Vec<u8>)>> {
+    const MOST: usize = 4;
+    files.iter().take(MOST).map(|file| Ok((file.name.clone(), upload(&file.bytes)?))).collect()
+}

@@ -25,6 +25,8 @@ pub type ReadItems<'a> = Box<dyn Iterator<Item = ReadItem> + 'a>;
 pub struct ReadOptions<'a> {
     /// Where it lies, for the files that belong beside it.
     pub path: Option<&'a Path>,
+    /// Those files themselves, each with its name, where there is no folder to look in.
+    pub beside: &'a [(String, Vec<u8>)],
     /// Whether games are played under the adapter's rules, whatever the file says.
     pub overrides_rules: bool,
     /// Whether only results and details are wanted, so that moves may be left out.

@@ -172,7 +172,12 @@ pub(crate) fn write<G: Recorded>(
         }
         let played = node::<G>(&position, step, has_pairs);
         let mut line = String::new();
-        for &step in record.annotations.get(&number).iter().flat_map(|it| &it.alternative) {
+        for &step in record
+            .annotations
+            .get(&number)
+            .iter()
+            .flat_map(|it| &it.variations.first().map_or(&[][..], |it| &it.moves[..]))
+        {
             line += &node::<G>(&position, step, has_pairs);
             position = G::play(&position, step);
         }

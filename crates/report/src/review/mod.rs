@@ -1,5 +1,6 @@
 //! A review as text, as JSON, and as notes on its record.
 
+use tetrarch_core::Variation;
 mod page;
 mod verdict;
 
@@ -263,8 +264,9 @@ impl ReviewReport<'_> {
             if has_scores {
                 annotation.score = Some(self.scale.measure(step.score));
             }
-            annotation.alternative =
-                if step.mark.is_empty() { Vec::new() } else { step.better.clone() };
+            if !step.mark.is_empty() {
+                annotation.variations.push(Variation::new(step.better.clone()));
+            }
         }
         record
     }

@@ -176,7 +176,8 @@ pub(super) fn write(game: &GameEntry, export: StudyExport) -> Result<ExportedTex
     for (number, moves) in
         variations.into_iter().filter(|(number, moves)| *number > 0 && !moves.is_empty())
     {
-        record.annotations.entry(number).or_default().alternative = moves;
+        record.annotations.entry(number).or_default().variations =
+            vec![tetrarch_core::Variation::new(moves)];
     }
     let mut writer = GameWriter::new(game, &format)?;
     let text = String::from_utf8_lossy(&writer.add(&record)?).into_owned();

@@ -80,11 +80,12 @@ fn random_record<G: Recorded>(format: Format, random: &mut Random) -> GameRecord
             if Some(step) != G::PASS {
                 let annotation = record.annotations.entry(number).or_default();
                 annotation.comment = NAMES[1..5].choose(random).unwrap().to_string();
-                annotation.alternative = played_on::<G>(position, 3, random)
+                let line = played_on::<G>(position, 3, random)
                     .moves()
                     .iter()
                     .map(ToString::to_string)
                     .collect();
+                annotation.variations.push(tetrarch_core::Variation::new(line));
             }
         }
     }
