@@ -171,7 +171,7 @@ fn words<G: Recorded>(record: &TypedRecord<G>) -> Vec<String> {
         let line = record
             .annotations
             .get(&number)
-            .map_or(&[][..], |it| &it.variations.first().map_or(&[][..], |it| &it.moves[..]));
+            .map_or(&[][..], |it| it.variations.first().map_or(&[][..], |it| &it.moves[..]));
         for (index, &step) in line.iter().enumerate() {
             let open = if index == 0 { "(" } else { "" };
             let close = if index + 1 == line.len() { ")" } else { "" };

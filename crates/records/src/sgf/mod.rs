@@ -176,7 +176,7 @@ pub(crate) fn write<G: Recorded>(
             .annotations
             .get(&number)
             .iter()
-            .flat_map(|it| &it.variations.first().map_or(&[][..], |it| &it.moves[..]))
+            .flat_map(|it| it.variations.first().map_or(&[][..], |it| &it.moves[..]))
         {
             line += &node::<G>(&position, step, has_pairs);
             position = G::play(&position, step);
