@@ -96,7 +96,7 @@ impl GameWriter {
         }
     }
 
-    /// The same for what was never read, such as variations.
+    /// The same for what was never read, such as komi.
     pub fn unread(&self) -> Vec<(&str, u64)> {
         self.records().into_iter().flat_map(Writer::unread).collect()
     }

@@ -47,9 +47,9 @@ pub struct Details {
     pub title: String,
     /// The name of the format that it was read from.
     pub format: Option<&'static str>,
-    /// That format's other tags, which mean nothing in another.
+    /// Its other tags, under that format's names.
     pub tags: Vec<(String, String)>,
-    /// What the file held that a record does not, such as `variations`.
+    /// What the file held that a record does not, such as `komi`.
     pub unread: Vec<&'static str>,
 }
 

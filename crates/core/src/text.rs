@@ -10,10 +10,19 @@ use thousands::Separable;
 /// assert_eq!(tetrarch_core::text::decode(b"caf\xe9\r\n"), "café\n");
 /// ```
 pub fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A name is too short to tell its encoding, so the guess leans to Western Europe, and Latin-1.
-    let (text, ..) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    let text = match str::from_utf8(bytes) {
+        // That is what the detector would say, and an archive has millions of short texts.
+        Ok(text) => text.into(),
+        Err(_) => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A name is too short to tell its encoding, so the guess leans to Western Europe.
+            detector.guess(Some(b"fr"), Utf8Detection::Deny).decode(bytes).0
+        }
+    };
+    if text.is_ascii() && !text.contains('\r') {
+        return text.into_owned();
+    }
     // Files that were joined have marks in the middle too.
     text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n")
 }

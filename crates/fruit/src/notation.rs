@@ -131,16 +131,39 @@ fn parse_holdings(text: &str) -> Result<(Holdings, Vec<u8>)> {
     Ok((halves, taken))
 }
 
+/// The spaces between two squares of a row. Spaces may set all squares apart, but uneven ones
+/// would stand for empty squares, and the board would shrink without them.
+#[derive(Default)]
+struct RowSpacing(Option<usize>);
+
+impl RowSpacing {
+    fn check(&mut self, row: &str) -> Result<()> {
+        let places: Vec<_> =
+            row.chars().enumerate().filter(|(_, mark)| !mark.is_whitespace()).collect();
+        for pair in places.windows(2) {
+            let gap = pair[1].0 - pair[0].0;
+            if *self.0.get_or_insert(gap) != gap {
+                return Err(Error::input("its spaces are uneven; write . for an empty square"));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Reads a position on one line, or a board on several.
 pub(crate) fn parse(text: &str) -> Result<FruitPosition> {
     let mut grid = ParsedRows::default();
     let mut fields = Vec::new();
+    let mut spacing = RowSpacing::default();
     let mut y = 0;
     for line in text.lines().map(|line| line.split('#').next().unwrap_or_default()) {
         let (named, marks): (Vec<_>, Vec<_>) =
             line.split_whitespace().partition(|it| it.contains('='));
         // Commas part the options, so those within a value stand in as semicolons.
         fields.extend(named.into_iter().map(|field| field.replace(',', ";")));
+        if !line.contains(['/', '=']) {
+            spacing.check(line).map_err(|error| error.at(format!("row {}", y + 1)))?;
+        }
         for row in marks.concat().split('/').filter(|row| !row.is_empty()) {
             grid.add_row(y, row).map_err(|error| error.at(format!("row {}", y + 1)))?;
             y += 1;

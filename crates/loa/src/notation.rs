@@ -105,7 +105,11 @@ fn without_number(word: &str) -> &str {
 }
 
 pub(crate) fn parse_move(text: &str) -> Option<LoaMove> {
-    let text = text.trim().trim_end_matches(['#', '+', '!', '?']).to_lowercase().replace(' ', "");
+    let text = text
+        .trim()
+        .trim_end_matches(['#', '+', '!', '?', 'x', 'X'])
+        .to_lowercase()
+        .replace(' ', "");
     let square = |file: u8, rank: u8| {
         let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
         (file < 8 && rank < 8).then(|| usize::from(8 * rank + file))

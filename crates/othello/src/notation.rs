@@ -78,31 +78,32 @@ impl fmt::Display for OthelloPosition {
 
 pub(crate) fn parse_move(text: &str) -> Option<OthelloMove> {
     let text = text.trim();
-    match *text.as_bytes() {
-        [file @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] => {
-            let index = 8 * (row - b'1') + file.to_ascii_lowercase() - b'a';
-            Some(OthelloMove::Place(OthelloSquare::new(index.into())))
-        }
-        _ => ["pass", "pa", "ps", "--"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(text))
-            .then_some(OthelloMove::Pass),
-    }
+    let is_pass =
+        || ["pass", "pa", "ps", "--", "@@@@"].iter().any(|it| it.eq_ignore_ascii_case(text));
+    let square = OthelloSquare::from_name(text.as_bytes());
+    square.map(OthelloMove::Place).or_else(|| is_pass().then_some(OthelloMove::Pass))
 }
 
 /// Moves may run together, or stand between spaces, commas and move numbers such as `12.`.
 pub(crate) fn split_moves(text: &str) -> Vec<&str> {
-    let mut moves = Vec::new();
+    let mut moves = Vec::with_capacity(text.len().min(128) / 2);
     for word in text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';')) {
         let numbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let mut rest = numbered.strip_prefix('.').filter(|_| numbered != word).unwrap_or(word);
         while !rest.is_empty() {
+            if let Some((head, tail)) = rest.split_at_checked(2)
+                && OthelloSquare::from_name(head.as_bytes()).is_some()
+                && !tail.starts_with('-')
+            {
+                moves.push(head);
+                rest = tail;
+                continue;
+            }
             let known = |length| {
-                rest.split_at_checked(length)
-                    .filter(|(layer_stack, _)| parse_move(layer_stack).is_some())
+                rest.split_at_checked(length).filter(|(head, _)| parse_move(head).is_some())
             };
-            let (layer_stack, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
-            moves.push(layer_stack);
+            let (head, tail) = known(4).or_else(|| known(2)).unwrap_or((rest, ""));
+            moves.push(head);
             // NBoard puts dashes between the moves of a line.
             rest = tail
                 .strip_prefix('-')

@@ -8,7 +8,8 @@ pub(crate) fn parse_line(line: &str) -> Result<Problem<Othello>> {
     let line = line.split(['%', '#']).next().unwrap_or_default();
     let mut fields = line.split(';').map(str::trim);
     let position = fields.next().unwrap_or_default().parse()?;
-    let scored = fields.filter(|field| !field.is_empty());
+    // Edax ends a list with a move that is none.
+    let scored = fields.filter(|field| !field.is_empty() && !field.ends_with(":-127"));
     let known_scores: Vec<_> =
         scored.map(|field| parse_scored_move(&position, field)).collect::<Result<_>>()?;
     let known_score = known_scores.iter().map(|&(_, score)| score).max();

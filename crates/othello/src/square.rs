@@ -58,6 +58,15 @@ impl OthelloSquare {
     }
 }
 
+impl OthelloSquare {
+    /// The square of that name, in either letter case.
+    #[inline]
+    pub(crate) fn from_name(name: &[u8]) -> Option<Self> {
+        let &[file @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] = name else { return None };
+        Some(Self::new((8 * (row - b'1') + file.to_ascii_lowercase() - b'a').into()))
+    }
+}
+
 impl fmt::Display for OthelloSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // With no allocation, since converting an archive names millions of moves.

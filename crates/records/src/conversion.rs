@@ -3,25 +3,85 @@
 use std::sync::Arc;
 
 use tetrarch_core::{
-    Annotation, Error, GameRecord, GameResult, GameState, History, PlayedMove, Reason, Result,
-    Seat, Termination,
+    Annotation, Annotations, Error, GameRecord, GameResult, GameState, History, PlayedMove, Reason,
+    Result, Seat, Termination, Variation,
 };
 
 use crate::Recorded;
+use crate::replayer::{MAX_VARIATION_DEPTH, too_deep};
 use crate::typed_record::{EndReason, FileResult, TypedRecord};
 
-fn with_moves<A, B>(annotation: &Annotation<A>, alternative: Vec<B>) -> Annotation<B> {
-    let comment = annotation.comment.clone();
-    let variations = Vec::from_iter(
-        (!alternative.is_empty()).then(|| tetrarch_core::Variation::new(alternative)),
-    );
+fn with_variations<A, B>(
+    annotation: &Annotation<A>,
+    variations: Vec<Variation<B>>,
+) -> Annotation<B> {
     Annotation {
-        comment,
+        comment: annotation.comment.clone(),
+        marks: annotation.marks.clone(),
         score: annotation.score,
         seconds: annotation.seconds,
+        properties: annotation.properties.clone(),
         variations,
-        ..Annotation::default()
     }
+}
+
+fn named<M: ToString>(annotations: &Annotations<M>) -> Annotations {
+    let line = |line: &Variation<M>| Variation {
+        moves: line.moves.iter().map(ToString::to_string).collect(),
+        annotations: named(&line.annotations),
+    };
+    annotations
+        .iter()
+        .map(|(&number, it)| {
+            (number, with_variations(it, it.variations.iter().map(line).collect()))
+        })
+        .collect()
+}
+
+/// A line in the game's own types, and the position at its end.
+fn typed_line<'a, G: Recorded>(
+    start: &G::Position,
+    names: impl Iterator<Item = &'a str>,
+    annotations: &Annotations,
+    depth: usize,
+) -> Result<(Variation<G::Move>, G::Position)> {
+    if depth > MAX_VARIATION_DEPTH {
+        return Err(too_deep());
+    }
+    let mut line = Variation::new(Vec::with_capacity(64));
+    let mut position = start.clone();
+    if let Some(preamble) = annotations.get(&0) {
+        line.annotations.insert(0, with_variations(preamble, Vec::new()));
+    }
+    // One more turn, for the lines that go on from the end.
+    for (number, name) in (1..).zip(names.map(Some).chain([None])) {
+        let at_move = |error: Error| error.at(format_args!("move {number}"));
+        if let Some(annotation) = annotations.get(&number) {
+            let typed = |it: &Variation| {
+                Ok(typed_line::<G>(
+                    &position,
+                    it.moves.iter().map(String::as_str),
+                    &it.annotations,
+                    depth + 1,
+                )?
+                .0)
+            };
+            let variations = annotation
+                .variations
+                .iter()
+                .filter(|it| !it.moves.is_empty())
+                .map(typed)
+                .collect::<Result<_>>();
+            line.annotations
+                .insert(number, with_variations(annotation, variations.map_err(at_move)?));
+        }
+        if let Some(name) = name {
+            let (step, next) = play_named::<G>(&position, name).map_err(at_move)?;
+            line.moves.push(step);
+            position = next;
+        }
+    }
+    Ok((line, position))
 }
 
 impl FileResult {
@@ -72,16 +132,6 @@ impl<G: Recorded> TypedRecord<G> {
         let played = |(ply, step): (usize, &G::Move)| {
             PlayedMove::new(Seat::of(start.mover_at(ply)), step.to_string())
         };
-        let named = |(&number, annotation): (&usize, &Annotation<G::Move>)| {
-            let names = annotation
-                .variations
-                .first()
-                .map_or(&[][..], |it| &it.moves[..])
-                .iter()
-                .map(ToString::to_string)
-                .collect();
-            (number, with_moves(annotation, names))
-        };
         GameRecord {
             id,
             rules: self.rules,
@@ -89,7 +139,7 @@ impl<G: Recorded> TypedRecord<G> {
             start: Some(Arc::new(start)),
             result,
             details: self.details,
-            annotations: self.annotations.iter().map(named).collect(),
+            annotations: named(&self.annotations),
             ..GameRecord::default()
         }
     }
@@ -98,24 +148,18 @@ impl<G: Recorded> TypedRecord<G> {
     pub fn from_record(record: &GameRecord) -> Result<Self> {
         let start = record.start.as_deref().ok_or_else(|| Error::input("has no start"))?;
         let start = History::<G>::of_state(start).position().clone();
-        let mut annotations = std::collections::BTreeMap::new();
-        if let Some(preamble) = record.annotations.get(&0) {
-            annotations.insert(0, with_moves(preamble, Vec::new()));
-        }
-        let mut position = start.clone();
-        let mut moves = Vec::with_capacity(record.moves.len());
-        for (number, played) in (1..).zip(&record.moves) {
-            let at_move = |error: Error| error.at(format_args!("move {number}"));
-            if let Some(annotation) = record.annotations.get(&number) {
-                let line = G::play_moves(
-                    &position,
-                    &annotation.variations.first().map_or(&[][..], |it| &it.moves[..]).join(" "),
-                );
-                annotations.insert(number, with_moves(annotation, line.map_err(at_move)?.1));
-            }
-            let (step, next) = play_named::<G>(&position, &played.name).map_err(at_move)?;
-            moves.push(step);
-            position = next;
+        let names = record.moves.iter().map(|played| played.name.as_str());
+        let (Variation { moves, mut annotations }, position) =
+            typed_line::<G>(&start, names, &record.annotations, 0)?;
+        // A match's game has its times and scores with its moves.
+        for (number, played) in
+            (1..).zip(&record.moves).filter(|(_, it)| it.time.is_some() || it.notes.is_some())
+        {
+            let annotation = annotations.entry(number).or_default();
+            let score = played.notes.as_ref().and_then(|notes| notes.get("score")?.as_f64());
+            annotation.score = annotation.score.or(score);
+            annotation.seconds =
+                annotation.seconds.or(played.time.map(|time| time.as_micros() as f64 / 1e6));
         }
         let mut typed = Self::ending_in(position, start, moves, &record.rules);
         typed.details = record.details.clone();
@@ -132,11 +176,8 @@ impl<G: Recorded> TypedRecord<G> {
 }
 
 fn play_named<G: Recorded>(position: &G::Position, name: &str) -> Result<(G::Move, G::Position)> {
-    // Listing the legal moves would take most of the time of a conversion.
-    if let Some(step) = G::parse_move(name).filter(|&step| Some(step) != G::PASS)
-        && let Some(next) = G::try_play(position, step)
-    {
-        return Ok((step, next));
+    if let Some(played) = G::try_play_text(position, name) {
+        return Ok(played);
     }
     let step = G::parse_legal_move(position, name)?;
     Ok((step, G::play(position, step)))

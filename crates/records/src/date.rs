@@ -1,19 +1,37 @@
 //! Dates as files spell them.
 
-use std::time::{Duration, UNIX_EPOCH};
+use jiff::Timestamp;
+use jiff::fmt::strtime;
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// Only those that mean the same everywhere.
+const FORMATS: [&str; 16] = [
+    "%Y.%m.%d",
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y",
+    "%Y.%m",
+    "%Y-%m",
+    "%Y/%m",
+    "%d %B %Y",
+    "%d %b %Y",
+    "%B %d %Y",
+    "%b %d %Y",
+    "%B %Y",
+    "%b %Y",
+    "%a %b %d %Y",
+    "%a %d %b %Y",
+    "%Y年%m月%d日",
+];
 
-/// As much of `YYYY-MM-DD` as is known. Text that is no date stays as it is.
+/// As much of `YYYY-MM-DD` as is known. Text that is not understood stays as it is.
 pub(crate) fn standard(text: &str) -> String {
     let text = text.trim();
     if text.chars().all(|mark| "?0.-/".contains(mark)) {
         return String::new();
     }
     from_seconds(text)
-        .or_else(|| from_numbers(text))
-        .or_else(|| from_words(text))
+        .or_else(|| parse(text))
+        .or_else(|| parse(&day_of(text)))
         .unwrap_or(text.into())
 }
 
@@ -29,7 +47,7 @@ pub(crate) fn year(date: &str) -> Option<u16> {
 
 /// A standard date with dots, and with `unknown` for each missing part if there is such a mark.
 pub(crate) fn dotted(date: &str, unknown: Option<&str>) -> String {
-    if from_numbers(date).as_deref() != Some(date) {
+    if parse(date).as_deref() != Some(date) {
         return date.to_owned();
     }
     let parts: Vec<_> = date.split('-').chain(unknown).chain(unknown).take(3).collect();
@@ -38,35 +56,41 @@ pub(crate) fn dotted(date: &str, unknown: Option<&str>) -> String {
 
 fn from_seconds(text: &str) -> Option<String> {
     let seconds: u32 = text.parse().ok().filter(|_| text.len() > 8)?;
-    let time = humantime::format_rfc3339(UNIX_EPOCH + Duration::from_secs(seconds.into()));
-    Some(time.to_string()[..10].to_owned())
+    Some(Timestamp::from_second(seconds.into()).ok()?.strftime("%F").to_string())
 }
 
-fn join(year: u16, month: Option<u8>, day: Option<u8>) -> String {
-    let month = month.filter(|month| (1..=12).contains(month));
-    let day = month.and(day).filter(|day| (1..=31).contains(day));
-    month.into_iter().chain(day).fold(format!("{year:04}"), |date, it| format!("{date}-{it:02}"))
+fn parse(text: &str) -> Option<String> {
+    // PGN has question marks for a month or a day that is not known.
+    let text = text.trim_end_matches(".??").trim_end_matches(".00");
+    let time = FORMATS.iter().find_map(|format| strtime::parse(format, text).ok())?;
+    let year = time.year().filter(|&year| year >= 1000)?;
+    Some(match (time.month(), time.day()) {
+        (Some(month), Some(day)) => jiff::civil::Date::new(year, month, day).ok()?.to_string(),
+        (Some(month), None) => format!("{year}-{month:02}"),
+        (None, _) => year.to_string(),
+    })
 }
 
-/// Such as `2003.12.15_12:33:18.MST` or `2026.??.??`.
-fn from_numbers(text: &str) -> Option<String> {
-    let date = if text.contains(':') { text.split([' ', '_', 'T']).next()? } else { text };
-    let parts: Vec<_> = date.splitn(3, ['.', '-', '/']).collect();
-    let is_part = |part: &&str| *part == "??" || part.len() <= 2 && part.parse::<u8>().is_ok();
-    let number = |index: usize| parts.get(index)?.parse().ok();
-    parts[1..].iter().all(is_part).then_some(join(year(parts[0])?, number(1), number(2)))
-}
-
-/// Such as `Wed Aug 04 19:13:16 GMT+01:00 2004`.
-fn from_words(text: &str) -> Option<String> {
-    let words = || text.split([' ', ',']);
-    let month_of = |word: &str| {
-        MONTHS
-            .iter()
-            .position(|month| word.get(..3).is_some_and(|it| it.eq_ignore_ascii_case(month)))
+/// The words of a date, without its time of day, its zone, and the endings of ordinal numbers.
+fn day_of(text: &str) -> String {
+    let has_time = text.contains(':');
+    if has_time
+        && text.starts_with(|mark: char| mark.is_ascii_digit())
+        && let Some((day, _)) = text.split_once(['_', 'T'])
+    {
+        return day.to_owned();
+    }
+    let is_zone = |word: &str| {
+        word.starts_with(['+', '-']) || word.bytes().all(|byte| byte.is_ascii_uppercase())
     };
-    let month = words().find_map(month_of)? as u8 + 1;
-    Some(join(words().find_map(year)?, Some(month), words().find_map(|word| word.parse().ok())))
+    let words =
+        text.split_whitespace().filter(|word| !(word.contains(':') || has_time && is_zone(word)));
+    let plain = |word: &str| {
+        let word = word.trim_end_matches(',');
+        let number = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending));
+        number.filter(|number| number.parse::<u8>().is_ok()).unwrap_or(word).to_owned()
+    };
+    words.map(plain).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -85,6 +109,14 @@ mod tests {
             ("0.0.0", "", false),
             ("1996-05-06,07", "1996-05-06,07", false),
             ("last Easter", "last Easter", false),
+            ("Marathon 2021", "Marathon 2021", false),
+            ("Decider, 2021", "Decider, 2021", false),
+            ("2021-02-30", "2021-02-30", false),
+            ("03/04/2021", "03/04/2021", false),
+            ("3rd May 2020", "2020-05-03", false),
+            ("March 21st, 2020", "2020-03-21", false),
+            ("Sep 2020", "2020-09", false),
+            ("2026-10-09T04:30:13.563Z", "2026-10-09", true),
         ] {
             assert_eq!((standard(text).as_str(), has_time(text)), (date, with_time), "{text}");
         }

@@ -44,6 +44,25 @@ pub trait Recorded: Game {
         Self::parse_legal_move(position, text)
     }
 
+    /// A move in its plainest spelling and the position after it, if it is legal and the game has
+    /// a quicker way to tell than [`read_move`](Self::read_move).
+    fn try_play_text(
+        _position: &Self::Position,
+        _text: &str,
+    ) -> Option<(Self::Move, Self::Position)> {
+        None
+    }
+
+    /// A move on a board that is upside down, in a game where some boards are set up so.
+    fn mirror_move(_text: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether a line could be one row of a board that is written over several.
+    fn is_board_row(_line: &str) -> bool {
+        false
+    }
+
     /// The position after a move that is no pass, if it is legal. Reading WTHOR is as fast as this.
     fn try_play(position: &Self::Position, step: Self::Move) -> Option<Self::Position> {
         Self::legal_moves(position).contains(&step).then(|| Self::play(position, step))
@@ -52,6 +71,9 @@ pub trait Recorded: Game {
 
 /// The variant that a file's name for it stands for. A name may stop after its first word.
 pub(crate) fn variant_named<G: Recorded>(text: &str) -> Option<Alternating<G>> {
+    if text.is_empty() || text == G::TITLE {
+        return Some(Alternating::default());
+    }
     let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
     let is_it = |name: &&str| plain(name) == plain(text);
     let standard = ["", "standard", "normal", "from position", G::NAME, G::TITLE];

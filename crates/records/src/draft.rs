@@ -1,27 +1,35 @@
 //! A game as its file has it, before the rules have seen it.
 
+use compact_str::CompactString;
 use tetrarch_core::{Details, Error, Side};
 
-use crate::{FileResult, Format, date};
+use crate::{FileResult, Format, Recorded, date};
 
-pub(crate) struct Written {
-    pub text: String,
-    /// Who is said to have played it.
-    pub side: Option<Side>,
-    pub comment: String,
-    pub score: Option<f64>,
-    pub seconds: Option<f64>,
+/// A part of a game's moves. What is said of a move follows it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Token {
+    /// With who is said to have played it.
+    Move(CompactString, Option<Side>),
+    Comment(String),
+    /// A numeric annotation glyph.
+    Mark(u8),
+    /// The move's value for its player.
+    Score(f64),
+    /// Its value for the first side.
+    Lead(f64),
+    Seconds(f64),
+    Property(Box<(String, String)>),
+    /// Begins a line in place of the last move.
+    Variation,
+    /// Begins a line that goes on from the end of the game.
+    Continuation,
+    /// Ends either.
+    End,
 }
 
-impl Written {
-    pub fn new(text: &str, side: Option<Side>) -> Self {
-        Self {
-            text: text.trim().to_owned(),
-            side,
-            comment: String::new(),
-            score: None,
-            seconds: None,
-        }
+impl Token {
+    pub fn new_move(text: &str, side: Option<Side>) -> Self {
+        Self::Move(text.trim().into(), side)
     }
 }
 
@@ -31,9 +39,10 @@ pub(crate) struct Draft {
     /// The position before the moves, if the file gives one.
     pub start: Option<String>,
     pub rules: Option<String>,
-    pub preamble: String,
-    pub moves: Vec<Written>,
+    pub tokens: Vec<Token>,
     pub stated: Option<FileResult>,
+    /// The two counts of the stated result, which may be only those of the last position.
+    pub counts: Option<[u32; 2]>,
     /// Whether the side to move resigns after the last move.
     pub resigns: bool,
     /// Whether only a finished game shows that the file did not break off.
@@ -83,10 +92,12 @@ pub(crate) fn fill(field: &mut String, text: &str) {
 
 impl Draft {
     pub fn new(format: Format) -> Self {
-        Self {
-            details: Details { format: Some(format.name()), ..Details::default() },
-            ..Self::default()
-        }
+        Self::of_format(format.name())
+    }
+
+    /// One of a format that is only read.
+    pub fn of_format(name: &'static str) -> Self {
+        Self { details: Details { format: Some(name), ..Details::default() }, ..Self::default() }
     }
 
     pub fn set_date(&mut self, key: &str, text: &str) {
@@ -109,11 +120,15 @@ impl Draft {
         }
     }
 
-    /// Adds to what is said of the last move so far.
-    pub fn add_comment(&mut self, text: &str) {
-        append(
-            self.moves.last_mut().map_or(&mut self.preamble, |step| &mut step.comment),
-            text.trim(),
-        );
+    /// Takes a result as PGN writes it.
+    pub fn set_result<G: Recorded>(&mut self, text: &str) {
+        self.stated = crate::results::read::<G>(text);
+        self.counts = crate::results::counts(text);
+    }
+
+    /// Sets a rating, which is a tag of its format too.
+    pub fn set_rating(&mut self, side: Side, key: &str, value: &str) {
+        fill(&mut self.details.ratings[side], value);
+        self.keep(key, value);
     }
 }

@@ -1,5 +1,5 @@
 //! The files in which players keep games with alternating turns: move lists, positions, PGN, SGF,
-//! GGF and WTHOR. A game joins in by implementing [`Recorded`].
+//! GGF, WTHOR, tables and other programs' exports. A game joins in by implementing [`Recorded`].
 //!
 //! ```
 //! use tetrarch_othello::Othello;
@@ -16,15 +16,21 @@ mod dialect;
 mod draft;
 mod format;
 mod ggf;
+mod json;
+mod key_values;
 mod lines;
+mod logistello;
 mod losses;
 mod movetext;
+mod pasted;
 mod pgn;
 mod reader;
 mod replayer;
+mod results;
 mod scanner;
 mod sgf;
 mod source;
+mod table;
 mod tree;
 mod typed_record;
 mod writer;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tetrarch_core::{Details, Game};
+use tetrarch_core::{Annotations, Details, Game, Side};
 
 use crate::{Format, TypedRecord};
 
@@ -10,14 +10,27 @@ use crate::{Format, TypedRecord};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Part {
     Names,
+    Ratings,
     Date,
     Event,
     Site,
     Round,
     Title,
+    /// The tags of every format.
+    Tags,
     Comments,
+    Marks,
+    Properties,
     Variations,
     Scores,
+}
+
+/// Whether a tag is a player's rating, which has a field of its own too.
+pub(crate) fn is_rating(key: &str) -> bool {
+    let key = key.to_lowercase();
+    let colour = key.strip_suffix("elo").or(key.strip_suffix("rating"));
+    matches!(colour, Some("black" | "white" | "p1" | "p2"))
+        || ["br", "wr", "rb", "rw"].contains(&key.as_str())
 }
 
 /// What one game loses.
@@ -32,7 +45,7 @@ impl Losses {
     }
 
     pub fn when(&mut self, is_lost: bool, what: &str) {
-        if is_lost {
+        if is_lost && !self.lost.contains(what) {
             self.lost.insert(what.to_owned());
         }
     }
@@ -68,6 +81,8 @@ impl Losses {
         for (part, text, name) in [
             (Part::Names, first, "names"),
             (Part::Names, second, "names"),
+            (Part::Ratings, &details.ratings[Side::First], "ratings"),
+            (Part::Ratings, &details.ratings[Side::Second], "ratings"),
             (Part::Date, &details.date, "dates"),
             (Part::Event, &details.event, "events"),
             (Part::Site, &details.site, "sites"),
@@ -76,24 +91,28 @@ impl Losses {
         ] {
             self.when(!text.is_empty() && !held.contains(&part), name);
         }
-        if !self.is_at_home(details) {
+        if !self.is_at_home(details) && !held.contains(&Part::Tags) {
             let name = |key: &str| match key {
                 "DT" | "Date" => "times of day".to_owned(),
                 key => format!("the tag {}", key.chars().take(40).collect::<String>()),
             };
-            self.lost.extend(details.tags.iter().map(|(key, _)| name(key)));
+            self.lost.extend(
+                details.tags.iter().filter(|(key, _)| !is_rating(key)).map(|(key, _)| name(key)),
+            );
         }
     }
 
     pub fn annotations<G: Game>(&mut self, record: &TypedRecord<G>, held: &[Part]) {
-        for annotation in record.annotations.values() {
+        self.line_annotations(&record.annotations, held);
+    }
+
+    fn line_annotations<M>(&mut self, annotations: &Annotations<M>, held: &[Part]) {
+        for annotation in annotations.values() {
             for (part, is_there, name) in [
                 (Part::Comments, !annotation.comment.is_empty(), "comments"),
-                (
-                    Part::Variations,
-                    !annotation.variations.first().map_or(&[][..], |it| &it.moves[..]).is_empty(),
-                    "variations",
-                ),
+                (Part::Marks, !annotation.marks.is_empty(), "marks"),
+                (Part::Properties, !annotation.properties.is_empty(), "properties of moves"),
+                (Part::Variations, !annotation.variations.is_empty(), "variations"),
                 (
                     Part::Scores,
                     annotation.score.or(annotation.seconds).is_some(),
@@ -101,6 +120,11 @@ impl Losses {
                 ),
             ] {
                 self.when(is_there && !held.contains(&part), name);
+            }
+            for variation in
+                annotation.variations.iter().filter(|_| held.contains(&Part::Variations))
+            {
+                self.line_annotations(&variation.annotations, held);
             }
         }
     }

@@ -2,42 +2,26 @@
 
 use tetrarch_core::{Error, Result};
 
-use crate::draft::Written;
+use crate::draft::Token;
+use crate::results::is_result;
+use crate::{Recorded, pasted};
 
-/// Cuts a word into moves.
-pub(crate) type Splitter = fn(&str) -> Vec<&str>;
+/// The marks that follow a move, in the order of their numeric annotation glyphs.
+pub(crate) const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 #[derive(Default)]
 pub(crate) struct Movetext {
-    pub moves: Vec<Written>,
-    /// The comment before the first move.
-    pub preamble: String,
+    pub tokens: Vec<Token>,
+    /// The moves of the main line.
+    pub moves: usize,
     /// What its first number says: whether it begins a game, or goes on with one.
     pub is_beginning: Option<bool>,
-    pub has_variations: bool,
     /// The result that closes it.
     pub closing: Option<String>,
     /// Whether it ends with the resignation of the side to move.
     pub resigns: bool,
-}
-
-/// The two counts of a result such as `34-30` or `1-0`.
-pub(crate) fn counts(word: &str) -> Option<[u32; 2]> {
-    let (first, second) = word.split_once(['-', ':'])?;
-    Some([first.trim().parse::<u8>().ok()?.into(), second.trim().parse::<u8>().ok()?.into()])
-}
-
-/// The first side's lead, in a result such as `+4`.
-pub(crate) fn lead(word: &str) -> Option<i32> {
-    word.parse::<i8>().ok().filter(|_| word.starts_with(['+', '-'])).map(i32::from)
-}
-
-pub(crate) fn is_draw(word: &str) -> bool {
-    matches!(word, "1/2-1/2" | "½-½" | "0.5-0.5")
-}
-
-pub(crate) fn is_result(word: &str) -> bool {
-    word == "*" || lead(word).is_some() || is_draw(word) || counts(word).is_some()
+    /// The variations that are open.
+    depth: usize,
 }
 
 /// How often a letter has one digit after it. In a lone word, even a square off the board counts.
@@ -78,80 +62,160 @@ fn without_number(word: &str) -> (&str, Option<bool>) {
     }
 }
 
+/// The length of the word with which a text begins.
+fn word_length(text: &str, is_in_variation: bool) -> usize {
+    let ends =
+        |mark| is_space(mark) || matches!(mark, '{' | '(' | ';') || mark == ')' && is_in_variation;
+    let plain = text
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'.')
+        .unwrap_or(text.len());
+    text[plain..].find(ends).map_or(text.len(), |length| plain + length)
+}
+
+#[inline]
+fn is_space(mark: char) -> bool {
+    mark.is_whitespace() || matches!(mark, ',' | '，' | '、' | '→' | '\u{200b}')
+}
+
+/// A comment without the breaks of its wrapped lines. A blank line is a break that was meant.
+pub(crate) fn unwrapped(comment: &str) -> String {
+    let lines: Vec<_> = comment.trim().lines().collect();
+    let paragraphs = lines.split(|line| line.trim().is_empty()).filter(|lines| !lines.is_empty());
+    let words = |lines: &[&str]| {
+        Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ")
+    };
+    paragraphs.map(words).collect::<Vec<_>>().join("\n")
+}
+
+/// Seconds, with minutes and hours before them if there are any.
+pub(crate) fn seconds(text: &str) -> Option<f64> {
+    text.split(':')
+        .try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))
+        .filter(|it| it.is_finite())
+}
+
+pub(crate) fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 impl Movetext {
     /// In PGN a semicolon begins a comment. Elsewhere it separates moves.
-    pub fn parse(text: &str, is_pgn: bool, split: Splitter) -> Result<Self> {
-        let is_space = |mark: char| mark.is_whitespace() || mark == ',' || mark == ';' && !is_pgn;
-        let mut parsed = Self::default();
-        let mut depth = 0usize;
+    pub fn parse<G: Recorded>(text: &str, is_pgn: bool) -> Result<Self> {
+        let mut parsed = Self { tokens: Vec::with_capacity(64), ..Self::default() };
         let mut rest = text;
-        loop {
-            rest = rest.trim_start_matches(is_space);
-            let length = match rest.chars().next() {
-                None if depth > 0 => return Err(Error::input("is truncated: a ( is not closed")),
-                None => return Ok(parsed),
-                Some(mark @ ('{' | ';')) => {
-                    let end = if mark == '{' {
-                        rest.find('}')
-                    } else {
-                        rest.find('\n').or(Some(rest.len()))
-                    };
-                    let end = end.ok_or_else(|| Error::input("is truncated: a { is not closed"))?;
-                    if depth == 0 {
-                        parsed.add_comment(&rest[1..end]);
-                    }
-                    rest.len().min(end + 1)
+        while let Some(mark) = rest.chars().next() {
+            let length = match mark {
+                _ if is_space(mark) || mark == ';' && !is_pgn => mark.len_utf8(),
+                '{' => {
+                    let end = rest
+                        .find('}')
+                        .ok_or_else(|| Error::input("is truncated: a { is not closed"))?;
+                    parsed.add_comment(&rest[1..end]);
+                    end + 1
                 }
-                Some('(') => {
-                    depth += 1;
-                    parsed.has_variations = true;
+                ';' => {
+                    let end = rest.find('\n').unwrap_or(rest.len());
+                    parsed.add_comment(&rest[1..end]);
+                    end
+                }
+                '(' => {
+                    parsed.depth += 1;
+                    parsed.tokens.push(Token::Variation);
                     1
                 }
-                Some(')') if depth > 0 => {
-                    depth -= 1;
+                ')' if parsed.depth > 0 => {
+                    parsed.depth -= 1;
+                    parsed.tokens.push(Token::End);
                     1
                 }
-                Some(_) => {
-                    let ends =
-                        |mark| is_space(mark) || "{(;".contains(mark) || mark == ')' && depth > 0;
-                    let (word, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
-                    if depth == 0 && is_result(word) {
-                        parsed.closing = Some(word.to_owned());
-                        let is_misplaced =
-                            resembles_moves(after.split('{').next().unwrap_or_default());
-                        return if is_misplaced {
-                            Err(Error::input("moves follow its result"))
-                        } else {
-                            Ok(parsed)
-                        };
-                    } else if depth == 0 {
-                        parsed.add_word(word, split)?;
+                _ => {
+                    let (word, after) = rest.split_at(word_length(rest, parsed.depth > 0));
+                    parsed.add_word::<G>(word)?;
+                    if parsed.closing.is_some() {
+                        return parsed.closed_before(after);
                     }
                     word.len()
                 }
             };
             rest = &rest[length..];
         }
+        if parsed.depth > 0 {
+            Err(Error::input("is truncated: a ( is not closed"))
+        } else {
+            Ok(parsed)
+        }
     }
 
+    fn closed_before(mut self, rest: &str) -> Result<Self> {
+        let (words, comment) = rest.split_once('{').unwrap_or((rest, ""));
+        if !words.trim().is_empty() && resembles_moves(words) {
+            return Err(Error::input("moves follow its result"));
+        }
+        self.add_comment(comment.split('}').next().unwrap_or_default());
+        Ok(self)
+    }
+
+    /// Takes out the commands for a move's score and time.
     fn add_comment(&mut self, comment: &str) {
-        let said = self.moves.last_mut().map_or(&mut self.preamble, |step| &mut step.comment);
-        crate::draft::append(said, &comment.split_whitespace().collect::<Vec<_>>().join(" "));
+        let mut text = String::new();
+        let mut rest = comment;
+        while let Some((before, after)) = rest.split_once("[%")
+            && let Some((command, after)) = after.split_once(']')
+        {
+            let token = match command.split_once(char::is_whitespace) {
+                Some(("eval", value)) => number(value).map(Token::Lead),
+                Some(("emt", value)) => seconds(value).map(Token::Seconds),
+                _ => None,
+            };
+            text += if token.is_some() { before } else { &rest[..rest.len() - after.len()] };
+            self.tokens.extend(token);
+            rest = after;
+        }
+        text += rest;
+        if !text.trim().is_empty() {
+            self.tokens.push(Token::Comment(unwrapped(&text)));
+        }
     }
 
-    fn add_word(&mut self, word: &str, split: Splitter) -> Result<()> {
-        let (word, is_first) = without_number(word);
-        if self.moves.is_empty() {
+    fn add_move(&mut self, text: &str) -> Result<()> {
+        if self.depth == 0 && self.resigns {
+            return Err(Error::input("moves follow a resignation"));
+        }
+        self.moves += usize::from(self.depth == 0);
+        self.tokens.push(Token::Move(text.into(), None));
+        Ok(())
+    }
+
+    fn add_word<G: Recorded>(&mut self, word: &str) -> Result<()> {
+        // Nearly all words are a square or a move's number.
+        match word.as_bytes() {
+            [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] => return self.add_move(word),
+            [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'] if self.moves > 0 => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        let word = pasted::plain(word);
+        if is_result(&word) {
+            self.closing = (self.depth == 0).then(|| word.into_owned());
+            return Ok(());
+        }
+        let (word, is_first) = without_number(&word);
+        if self.moves == 0 {
             self.is_beginning = self.is_beginning.or(is_first);
         }
-        let word = word.trim_end_matches(['!', '?']);
-        if ["resign", "resigns", "resigned"].iter().any(|it| it.eq_ignore_ascii_case(word)) {
-            self.resigns = true;
-        } else if self.resigns {
-            return Err(Error::input("moves follow a resignation"));
-        } else if !word.starts_with('$') {
-            self.moves.extend(split(word).into_iter().map(|text| Written::new(text, None)));
+        let (word, glyphs) = word.split_once('$').unwrap_or((word, ""));
+        let moves = word.trim_end_matches(['!', '?']);
+        if ["resign", "resigns", "resigned"].iter().any(|it| it.eq_ignore_ascii_case(moves)) {
+            self.resigns |= self.depth == 0;
+        } else if !moves.is_empty() {
+            G::split_moves(moves).into_iter().try_for_each(|text| self.add_move(text))?;
         }
+        let mark =
+            (1..).zip(MARKS).find(|(_, mark)| *mark == &word[moves.len()..]).map(|(code, _)| code);
+        let glyphs = glyphs.split('$').filter_map(|code| code.parse().ok());
+        self.tokens.extend(mark.into_iter().chain(glyphs).map(Token::Mark));
         Ok(())
     }
 }
@@ -161,13 +225,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_moves_are_kept_of_the_main_line() {
-        let text = "{Hi} 1.f5! d6 $2 (1... f6 {)} (x)) 2) c3 {a\nb} ;c\n2... d3 3 c4 34-30";
-        let parsed = Movetext::parse(text, true, |word| word.split_whitespace().collect()).unwrap();
-        let moves: Vec<_> = parsed.moves.iter().map(|step| step.text.as_str()).collect();
-        assert_eq!(moves, ["f5", "d6", "c3", "d3", "c4"]);
-        assert_eq!((parsed.preamble.as_str(), parsed.moves[2].comment.as_str()), ("Hi", "a b c"));
-        assert_eq!((parsed.closing.as_deref(), parsed.is_beginning), (Some("34-30"), Some(true)));
+    fn a_blank_line_in_a_comment_is_a_break_and_a_wrapped_one_is_not() {
+        assert_eq!(unwrapped(" a\nb  c\n\nd "), "a b c\nd");
     }
 
     #[test]

@@ -11,7 +11,8 @@ use crate::lines::Lines;
 use crate::replayer::{Assumptions, Checked, Replayer};
 use crate::scanner::{Piece, Scanner};
 use crate::source::TextSource;
-use crate::{Recorded, ggf, pgn, sgf, wthor};
+use crate::table::{TableHeader, TableRows};
+use crate::{Recorded, ggf, json, pgn, sgf, wthor};
 
 const MAX_STRAY_LINES: u32 = 10_000;
 
@@ -30,6 +31,7 @@ pub enum ReadItem {
 
 enum ReaderInput<'a, G: Recorded> {
     Text(Scanner<'a>),
+    Table(Box<TableRows<'a>>),
     Wthor(Box<wthor::WthorGames<'a, G>>),
     Ended,
 }
@@ -38,7 +40,6 @@ enum ReaderInput<'a, G: Recorded> {
 pub struct Reader<'a, G: Recorded> {
     input: ReaderInput<'a, G>,
     assumptions: Assumptions<G>,
-    skips_moves: bool,
     games: u64,
     /// The lines skipped since the last game.
     stray_lines: u32,
@@ -57,21 +58,28 @@ impl ReadItem {
 impl<'a, G: Recorded> Reader<'a, G> {
     /// Reads `input`. If that is the file at `path`, WTHOR's names are looked for beside it.
     pub fn new(input: impl Read + 'a, path: Option<&Path>) -> Self {
+        Self::with_files(input, path, &[])
+    }
+
+    /// The same, where the files that belong beside it are given, each with its name.
+    pub fn with_files(
+        input: impl Read + 'a,
+        path: Option<&Path>,
+        beside: &[(String, Vec<u8>)],
+    ) -> Self {
         let mut source = TextSource::new(input);
         let input = if wthor::begins(source.ahead(16)) {
-            ReaderInput::Wthor(Box::new(wthor::WthorGames::new(source, path)))
+            ReaderInput::Wthor(Box::new(wthor::WthorGames::new(source, path, beside)))
         } else {
             ReaderInput::Text(Scanner::new(source.into_text()))
         };
-        let assumptions = Assumptions { rulebook: Alternating::default(), overrides_rules: false };
-        Self {
-            input,
-            assumptions,
-            skips_moves: false,
-            games: 0,
-            stray_lines: 0,
-            notes: VecDeque::new(),
-        }
+        let assumptions = Assumptions {
+            rulebook: Alternating::default(),
+            start: G::start(),
+            overrides_rules: false,
+            skips_annotations: false,
+        };
+        Self { input, assumptions, games: 0, stray_lines: 0, notes: VecDeque::new() }
     }
 
     /// Plays every game under these rules, whatever its file says.
@@ -85,13 +93,14 @@ impl<'a, G: Recorded> Reader<'a, G> {
     /// That makes a list of an archive much quicker.
     #[must_use]
     pub fn skipping_moves(mut self) -> Self {
-        self.skips_moves = true;
+        self.assumptions.skips_annotations = true;
         self
     }
 
     /// Starts games from this variant, unless their file says where they start.
     pub fn in_variant(mut self, name: &str) -> Result<Self> {
         self.assumptions.rulebook = self.assumptions.rulebook.in_variant(name)?;
+        self.assumptions.start = self.assumptions.rulebook.start();
         Ok(self)
     }
 
@@ -103,9 +112,9 @@ impl<'a, G: Recorded> Reader<'a, G> {
             format!("game {id}{}", line.map(|line| format!(", line {line}")).unwrap_or_default())
         };
         match game {
-            Ok((record, remark)) => {
-                self.notes.extend(remark.map(|remark| format!("{}: {remark}", place())));
-                ReadItem::Game(if self.skips_moves {
+            Ok((record, remarks)) => {
+                self.notes.extend(remarks.iter().map(|remark| format!("{}: {remark}", place())));
+                ReadItem::Game(if self.assumptions.skips_annotations {
                     record.into_summary(id)
                 } else {
                     record.into_record(id)
@@ -142,6 +151,14 @@ impl<G: Recorded> Iterator for Reader<'_, G> {
         let scanner = match &mut self.input {
             ReaderInput::Text(scanner) => scanner,
             ReaderInput::Ended => return None,
+            ReaderInput::Table(rows) => {
+                let Some((line, draft)) = rows.next::<G>() else {
+                    let failure = rows.source().failure.take();
+                    return self.end(failure.map(ReadError::from));
+                };
+                let game = draft.and_then(|draft| Replayer::check(draft, &self.assumptions));
+                return Some(self.numbered(Some(line), game.map_err(ReadError::from)));
+            }
             ReaderInput::Wthor(games) => {
                 let bytes = games.next_bytes();
                 let Ok(Some(bytes)) = bytes else {
@@ -161,12 +178,21 @@ impl<G: Recorded> Iterator for Reader<'_, G> {
             Piece::Tree(Ok(tree)) if ggf::is_ggf(&tree) => ggf::read::<G>(tree),
             Piece::Tree(tree) => tree.map_err(ReadError::from).and_then(sgf::read::<G>),
             Piece::Tagged(game) => game.map_err(ReadError::from).and_then(pgn::read::<G>),
+            Piece::Json(game) => game.map_err(ReadError::from).and_then(json::read::<G>),
             Piece::Line(text) => {
-                let line = (line, text);
-                match (Lines { scanner, assumptions: &self.assumptions }).read(&line) {
-                    Some(draft) => draft.map_err(ReadError::from),
-                    None => return self.skip(line),
+                if let Some(header) = TableHeader::parse::<G>(&text)
+                    && let Some(source) = scanner.take_source()
+                {
+                    self.input = ReaderInput::Table(Box::new(TableRows::new(header, source)));
+                    return self.next();
                 }
+                let line = (line, text);
+                let Some(game) = (Lines { scanner, assumptions: &self.assumptions }).read(&line)
+                else {
+                    return self.skip(line);
+                };
+                scanner.source.end_record();
+                return Some(self.numbered(Some(line.0), game.map_err(ReadError::from)));
             }
         };
         scanner.source.end_record();

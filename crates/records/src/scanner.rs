@@ -2,18 +2,22 @@
 
 use std::collections::VecDeque;
 
+use compact_str::CompactString;
+use serde_json::Value;
 use tetrarch_core::Result;
 use tetrarch_core::text::decode;
 
-use crate::movetext::{count_squares, is_result, resembles_moves};
+use crate::movetext::{count_squares, resembles_moves};
+use crate::results::is_result;
 use crate::source::TextSource;
 use crate::tree::{self, PropertyTree};
+use crate::{json, pasted};
 
 const LOOK_AHEAD: usize = 64;
 
 /// A game in PGN.
 pub(crate) struct Tagged {
-    pub tags: Vec<(String, String)>,
+    pub tags: Vec<(CompactString, String)>,
     pub movetext: String,
     /// Whether no other game's tags come straight after it.
     pub is_last: bool,
@@ -22,6 +26,7 @@ pub(crate) struct Tagged {
 pub(crate) enum Piece {
     Tree(Result<PropertyTree>),
     Tagged(Result<Tagged>),
+    Json(Result<Value>),
     Line(String),
 }
 
@@ -29,11 +34,13 @@ pub(crate) struct Scanner<'a> {
     pub source: TextSource<'a>,
     /// What was looked at and put back, each with the number of its first line.
     waiting: VecDeque<(u64, Piece)>,
+    /// The line that is being read.
+    bytes: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(source: TextSource<'a>) -> Self {
-        Self { source, waiting: VecDeque::new() }
+        Self { source, waiting: VecDeque::new(), bytes: Vec::new() }
     }
 
     pub fn next(&mut self) -> Option<(u64, Piece)> {
@@ -43,6 +50,8 @@ impl<'a> Scanner<'a> {
             let number = self.source.line;
             let piece = if tree::begins(&mut self.source) {
                 Piece::Tree(tree::read(&mut self.source))
+            } else if json::begins(&mut self.source) {
+                Piece::Json(json::take_object(&mut self.source))
             } else if self.tag_name().is_some() {
                 Piece::Tagged(self.tagged())
             } else if let Some(line) = self.content_line() {
@@ -65,17 +74,29 @@ impl<'a> Scanner<'a> {
         None
     }
 
+    /// The rest of the text, unless some of it has been looked at.
+    pub fn take_source(&mut self) -> Option<TextSource<'a>> {
+        self.waiting
+            .is_empty()
+            .then(|| std::mem::replace(&mut self.source, TextSource::new(std::io::empty())))
+    }
+
     pub fn put_back(&mut self, (number, line): (u64, String)) {
         self.waiting.push_front((number, Piece::Line(line)));
     }
 
     fn rest_of_line(&mut self, may_hold_trees: bool) -> String {
-        let mut bytes = Vec::new();
-        while !(may_hold_trees && tree::begins(&mut self.source)) {
+        self.bytes.clear();
+        loop {
+            self.source.take_until(&mut self.bytes, |byte| may_hold_trees && byte == b'(');
+            if may_hold_trees && tree::begins(&mut self.source) {
+                break;
+            }
             let Some(byte) = self.source.take().filter(|&byte| byte != b'\n') else { break };
-            bytes.push(byte);
+            self.bytes.push(byte);
         }
-        decode(&bytes).trim().to_owned()
+        let line = decode(self.bytes.trim_ascii());
+        if line.trim().len() == line.len() { line } else { line.trim().to_owned() }
     }
 
     /// Nothing for a comment, or for the count that an archive puts before a game.
@@ -87,7 +108,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The name of the tag that comes next, even one that the end of the file cuts short.
-    fn tag_name(&mut self) -> Option<String> {
+    fn tag_name(&mut self) -> Option<CompactString> {
         let ahead = self.source.ahead(LOOK_AHEAD);
         let rest = ahead.strip_prefix(b"[")?.trim_ascii_start();
         let length =
@@ -96,7 +117,7 @@ impl<'a> Scanner<'a> {
             [] => ahead.len() < LOOK_AHEAD,
             after => length > 0 && after[0] == b'"',
         };
-        is_tag.then(|| decode(&rest[..length]))
+        is_tag.then(|| CompactString::from_utf8_lossy(&rest[..length]))
     }
 
     /// Sites do not all escape quotes, so a value ends only at one that a bracket follows.
@@ -104,6 +125,7 @@ impl<'a> Scanner<'a> {
         while self.source.take()? != b'"' {}
         let mut bytes = Vec::new();
         loop {
+            self.source.take_until(&mut bytes, |byte| matches!(byte, b'\\' | b'"'));
             match self.source.take()? {
                 b'\n' => return None,
                 b'\\' if matches!(self.source.ahead(1), b"\\" | b"\"") => {
@@ -118,7 +140,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn tagged(&mut self) -> Result<Tagged> {
-        let mut tags = Vec::<(String, String)>::new();
+        let mut tags = Vec::<(CompactString, String)>::with_capacity(8);
         let mut unclosed = None;
         let is_event = |name: &str| name.eq_ignore_ascii_case("event");
         let mut has_event = false;
@@ -142,33 +164,51 @@ impl<'a> Scanner<'a> {
         unclosed.map_or(Ok(Tagged { tags, movetext, is_last }), |line| Err(truncated(line)))
     }
 
+    /// Whether another game's tags or tree come next. Within a comment, only its first tag counts.
+    fn is_at_next_game(&mut self, is_in_comment: bool) -> bool {
+        let is_first_tag =
+            |name: CompactString| !is_in_comment || name.eq_ignore_ascii_case("event");
+        self.tag_name().is_some_and(is_first_tag) || tree::begins(&mut self.source)
+    }
+
     /// The lines up to the closing result, the next game, or prose.
     fn movetext(&mut self) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(512);
         let mut is_in_comment = false;
         let mut has_moves = false;
-        while !self.source.ahead(1).is_empty()
-            && self.tag_name().is_none()
-            && !tree::begins(&mut self.source)
-        {
+        let mut depth = 0_isize;
+        while !self.source.ahead(1).is_empty() && !self.is_at_next_game(is_in_comment) {
             let number = self.source.line;
             let line = self.rest_of_line(false);
             self.source.skip_space();
             if !is_in_comment && line.starts_with(['%', '#']) {
                 continue;
-            } else if has_moves && !is_in_comment && is_prose(&line) {
+            } else if has_moves && !is_in_comment && depth == 0 && is_prose(&line) {
                 self.waiting.push_back((number, Piece::Line(line)));
                 break;
             }
-            let brace = line.rfind(['{', '}']).map(|at| line[at..].starts_with('{'));
-            is_in_comment = brace.unwrap_or(is_in_comment);
-            has_moves |= count_squares(&line) > 0;
-            text += &line;
-            text.push('\n');
-            if !is_in_comment
-                && !line.contains(';')
-                && line.split_whitespace().last().is_some_and(is_result)
+            let mut ends_in_comment = false;
+            for byte in line.bytes().filter(|byte| matches!(byte, b'{' | b'}' | b'(' | b')' | b';'))
             {
+                match byte {
+                    b'}' => is_in_comment = false,
+                    _ if is_in_comment => {}
+                    b'{' => is_in_comment = true,
+                    b'(' => depth += 1,
+                    b')' => depth = (depth - 1).max(0),
+                    _ => {
+                        ends_in_comment = true;
+                        break;
+                    }
+                }
+            }
+            has_moves = has_moves
+                || count_squares(line.get(..12).unwrap_or(&line)) > 0
+                || count_squares(&line) > 0;
+            text += &line;
+            text += if self.source.line > number + 1 { "\n\n" } else { "\n" };
+            let is_open = is_in_comment || ends_in_comment || depth > 0;
+            if !is_open && line.split_whitespace().next_back().is_some_and(is_result) {
                 break;
             }
         }
@@ -178,15 +218,11 @@ impl<'a> Scanner<'a> {
 
 /// Whether a line amid PGN is a title or a footer.
 fn is_prose(line: &str) -> bool {
-    let lower = line.to_lowercase();
+    let word = line.split_whitespace().next().unwrap_or_default();
     line.starts_with(char::is_alphabetic)
-        && !line.contains(['{', ';'])
-        && !["pa", "ps", "pass", "resign", "resigns"]
-            .contains(&lower.split(' ').next().unwrap_or_default())
         && line.len() > 3
-        && line
-            .split_whitespace()
-            .next()
-            .is_some_and(|word| count_squares(word) == 0 || word.len() > 7)
-        && !resembles_moves(line)
+        && (word.len() > 7 || count_squares(word) == 0)
+        && !line.contains(['{', ';'])
+        && !["pa", "ps", "pass", "resign", "resigns"].iter().any(|it| it.eq_ignore_ascii_case(word))
+        && !resembles_moves(&pasted::plain(line))
 }

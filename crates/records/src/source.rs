@@ -8,7 +8,7 @@ use tetrarch_core::Error;
 
 /// The most of one game, with any stray text before it.
 const MAX_RECORD_MEGABYTES: u64 = 4;
-const CHUNK: usize = 1 << 13;
+const CHUNK: usize = 1 << 16;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub(crate) struct TextSource<'a> {
@@ -97,6 +97,22 @@ impl<'a> TextSource<'a> {
         Some(if ends_line { b'\n' } else { byte })
     }
 
+    /// Appends the bytes up to the first that `ends`, or that ends the line. That one is left.
+    #[inline]
+    pub fn take_until(&mut self, bytes: &mut Vec<u8>, ends: impl Fn(u8) -> bool) {
+        while !self.ahead(1).is_empty() && self.taken <= MAX_RECORD_MEGABYTES << 20 {
+            let rest = &self.buffer[self.at..];
+            let end = rest.iter().position(|&byte| matches!(byte, 0 | b'\r' | b'\n') || ends(byte));
+            let length = end.unwrap_or(rest.len());
+            bytes.extend_from_slice(&rest[..length]);
+            self.at += length;
+            self.taken += length as u64;
+            if end.is_some() {
+                return;
+            }
+        }
+    }
+
     fn give_up(&mut self, cause: &str) {
         self.failure = Some(Error::input(cause).at(format_args!("line {}", self.line)));
         self.at = self.buffer.len();
@@ -104,8 +120,9 @@ impl<'a> TextSource<'a> {
     }
 
     /// Files that were joined have byte-order marks in the middle too.
+    #[inline]
     pub fn skip_space(&mut self) {
-        loop {
+        while self.ahead(1).first().is_some_and(|byte| !byte.is_ascii_graphic()) {
             let length = match self.ahead(3) {
                 BYTE_ORDER_MARK => 3,
                 [b'\t'..=b'\r' | b' ' | 0x1a, ..] => 1,
@@ -125,5 +142,22 @@ impl<'a> TextSource<'a> {
     /// Whether the stream has failed, and all that came before has been taken.
     pub fn has_failed(&mut self) -> bool {
         self.ahead(1).is_empty() && self.failure.is_some()
+    }
+}
+
+impl Read for TextSource<'_> {
+    /// At most a line, so that the limit of size is for one game here too.
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let mut count = 0;
+        while count < buffer.len()
+            && let Some(byte) = self.take()
+        {
+            buffer[count] = byte;
+            count += 1;
+            if byte == b'\n' {
+                break;
+            }
+        }
+        Ok(count)
     }
 }

@@ -1,5 +1,7 @@
-//! The syntax that SGF and GGF share: properties within parentheses. Only the main line is kept.
+//! The syntax that SGF and GGF share: properties within parentheses.
 
+use compact_str::CompactString;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use tetrarch_core::text::decode;
 use tetrarch_core::{Error, Result, quoted};
 
@@ -24,20 +26,43 @@ const LONG_NAMES: [(&str, &str); 12] = [
 ];
 const LOOK_AHEAD: usize = 256;
 
+/// A part of a tree, in the order of its text.
+pub(crate) enum TreeItem {
+    /// One value, with its property's short name.
+    Property(CompactString, CompactString),
+    /// Begins a node.
+    Node,
+    /// Begins a subtree, which the item at this index closes.
+    Open(usize),
+    Close,
+}
+
+/// What lies within a game's parentheses.
 pub(crate) struct PropertyTree {
-    /// Each value of the main line, with its property's short name.
-    pub properties: Vec<(String, String)>,
-    pub has_variations: bool,
+    pub items: Vec<TreeItem>,
 }
 
 impl PropertyTree {
+    /// Each value of the main line, with its property's name.
+    pub fn main_line(&self) -> impl Iterator<Item = (&str, &str)> {
+        let items = self.items.iter().take_while(|item| !matches!(item, TreeItem::Close));
+        items.filter_map(|item| match item {
+            TreeItem::Property(key, value) => Some((key.as_str(), value.as_str())),
+            _ => None,
+        })
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.properties.iter().find(|(name, _)| name == key).map(|(_, value)| value.trim())
+        self.main_line().find(|(name, _)| *name == key).map(|(_, value)| value.trim())
     }
 }
 
 /// What follows `(;`, if that comes next. A file may also have been cut between the two.
+#[inline]
 fn after_opening<'a>(source: &'a mut TextSource) -> Option<&'a [u8]> {
+    if source.ahead(1) != b"(" {
+        return None;
+    }
     let ahead = source.ahead(LOOK_AHEAD);
     match ahead.strip_prefix(b"(")?.trim_ascii_start() {
         [] if ahead.len() < LOOK_AHEAD => Some(&[]),
@@ -57,87 +82,163 @@ fn begins_game(source: &mut TextSource) -> bool {
 }
 
 /// Old files write `GaMe` for `GM`, and some write `gm`.
-fn short_name(name: &[u8]) -> String {
+fn short_name(name: &[u8]) -> CompactString {
+    if name.len() <= 2 && name.iter().all(u8::is_ascii_uppercase) {
+        return CompactString::from_utf8_lossy(name);
+    }
     if let Some((_, short)) =
         LONG_NAMES.iter().find(|it| it.0.as_bytes().eq_ignore_ascii_case(name))
     {
-        return (*short).to_owned();
+        return (*short).into();
     }
     let is_long = name.len() > 2 && name.iter().any(u8::is_ascii_uppercase);
     let letters = name.iter().filter(|letter| !(is_long && letter.is_ascii_lowercase()));
     letters.map(|letter| char::from(letter.to_ascii_uppercase())).collect()
 }
 
-/// Reads what follows `[`, or nothing if the game breaks off within it.
-fn value(source: &mut TextSource, is_comment: bool) -> Option<String> {
-    let mut bytes = Vec::new();
-    while is_comment || !begins_game(source) {
-        match source.take()? {
-            b']' => return Some(decode(&bytes)),
-            b'\\' => bytes.extend(Some(source.take()?).filter(|&byte| byte != b'\n')),
-            byte => bytes.push(byte),
+/// The encoding that `CA` declares near the start of the game that comes next. Files that say
+/// UTF-8 or Latin-1 are often the other, so those two count as none.
+fn declared_encoding(source: &mut TextSource) -> Option<&'static Encoding> {
+    const ROOT_BYTES: usize = 2048;
+    let ahead = source.ahead(ROOT_BYTES);
+    let end = (2..ahead.len())
+        .find(|&at| ahead[at] == b';' && matches!(ahead[at - 1], b']' | b'\n' | b'\r' | b'('));
+    let root = &ahead[..end.unwrap_or(ahead.len())];
+    let label = &root[root.windows(3).position(|part| part == b"CA[")? + 3..];
+    let encoding = Encoding::for_label(label.split(|&byte| byte == b']').next()?)?;
+    (encoding.is_ascii_compatible() && ![UTF_8, WINDOWS_1252].contains(&encoding))
+        .then_some(encoding)
+}
+
+struct TreeReader<'s, 'a> {
+    source: &'s mut TextSource<'a>,
+    encoding: Option<&'static Encoding>,
+    /// The first thing that was wrong.
+    fault: Option<Error>,
+    bytes: Vec<u8>,
+    is_too_deep: bool,
+}
+
+impl TreeReader<'_, '_> {
+    fn complain(&mut self, cause: &str) {
+        let line = self.source.line;
+        self.fault.get_or_insert_with(|| Error::input(cause).at(format_args!("line {line}")));
+    }
+
+    /// Reads what follows `[`, or nothing if the game breaks off within it.
+    fn value(&mut self, is_comment: bool) -> Option<CompactString> {
+        if let Some(encoding) = self.encoding {
+            return self.declared_value(encoding);
+        }
+        self.bytes.clear();
+        loop {
+            self.source.take_until(&mut self.bytes, |byte| matches!(byte, b']' | b'\\' | b'('));
+            if !is_comment && begins_game(self.source) {
+                return None;
+            }
+            match self.source.take()? {
+                b']' if self.bytes.is_ascii() => return Some(CompactString::from_utf8_lossy(&self.bytes)),
+                b']' => return Some(decode(&self.bytes).into()),
+                b'\\' if self.may_end_character() => self.complain("a character may end in the byte of \\; name the encoding with CA, or save the file as UTF-8"),
+                b'\\' => self.bytes.extend(Some(self.source.take()?).filter(|&byte| byte != b'\n')),
+                byte => self.bytes.push(byte),
+            }
         }
     }
-    None
+
+    /// Whether a backslash before `]` could be the second byte of a character, as in Shift JIS.
+    /// Taking it for an escape would make the next move a part of this value.
+    fn may_end_character(&mut self) -> bool {
+        self.bytes.last().is_some_and(|&byte| byte > 0x80)
+            && self.source.ahead(1) == b"]"
+            && str::from_utf8(&self.bytes).is_err()
+    }
+
+    /// The same where brackets and backslashes can be told only after decoding.
+    fn declared_value(&mut self, encoding: &'static Encoding) -> Option<CompactString> {
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let mut text = CompactString::default();
+        let mut decoded = String::with_capacity(16);
+        let mut is_escaped = false;
+        loop {
+            decoded.clear();
+            _ = decoder.decode_to_string(&[self.source.take()?], &mut decoded, false);
+            for mark in decoded.chars() {
+                match (std::mem::take(&mut is_escaped), mark) {
+                    (false, ']') => return Some(text),
+                    (false, '\\') => is_escaped = true,
+                    (true, '\n') => {}
+                    _ => text.push(mark),
+                }
+            }
+        }
+    }
+
+    fn read(&mut self) -> Result<PropertyTree> {
+        let mut items = Vec::with_capacity(96);
+        let mut open = Vec::new();
+        let mut letters = Vec::new();
+        let mut key = CompactString::default();
+        let truncated = || Error::input("is truncated: it has no closing parenthesis");
+        self.source.take();
+        loop {
+            self.source.skip_space();
+            if begins_game(self.source) {
+                return Err(truncated());
+            }
+            match self.source.take().ok_or_else(truncated)? {
+                byte if byte.is_ascii_alphabetic()
+                    || byte.is_ascii_digit() && !letters.is_empty() =>
+                {
+                    letters.push(byte)
+                }
+                b'[' => {
+                    if !letters.is_empty() {
+                        key = short_name(&letters);
+                        letters.clear();
+                    } else if key.is_empty() {
+                        self.complain("a value has no property's name");
+                    }
+                    let value =
+                        self.value(matches!(key.as_str(), "C" | "GC")).ok_or_else(truncated)?;
+                    items.push(TreeItem::Property(key.clone(), value));
+                }
+                mark @ (b'(' | b')' | b';') => {
+                    if !letters.is_empty() {
+                        self.complain(&format!("{} has no value", quoted(&decode(&letters))));
+                        letters.clear();
+                    }
+                    key.clear();
+                    if mark == b';' {
+                        items.push(TreeItem::Node);
+                    } else if mark == b'(' {
+                        open.push(items.len());
+                        items.push(TreeItem::Open(0));
+                        self.is_too_deep |= open.len() >= MAX_DEPTH;
+                    } else if let Some(opening) = open.pop() {
+                        items[opening] = TreeItem::Open(items.len());
+                        items.push(TreeItem::Close);
+                    } else {
+                        return self.fault.take().map_or(Ok(PropertyTree { items }), Err);
+                    }
+                }
+                byte => {
+                    self.complain(&format!("{} stands outside a value", quoted(&decode(&[byte]))))
+                }
+            }
+        }
+    }
 }
 
 /// Reads one game. A damaged one is read to its end too, so that the next is not lost.
 pub(crate) fn read(source: &mut TextSource) -> Result<PropertyTree> {
-    let mut deepest = 0;
-    let tree = read_to_end(source, &mut deepest);
-    if deepest > MAX_DEPTH {
+    let is_ggf = source.ahead(6) == b"(;GM[O";
+    let encoding = if is_ggf { None } else { declared_encoding(source) };
+    let mut reader =
+        TreeReader { source, encoding, fault: None, bytes: Vec::new(), is_too_deep: false };
+    let tree = reader.read();
+    if reader.is_too_deep {
         return Err(Error::input(format!("variations nest deeper than the limit of {MAX_DEPTH}")));
     }
     tree
-}
-
-fn read_to_end(source: &mut TextSource, deepest: &mut usize) -> Result<PropertyTree> {
-    let mut tree = PropertyTree { properties: Vec::new(), has_variations: false };
-    let mut depth = 1;
-    let mut is_main_line = true;
-    let mut fault = None;
-    let mut letters = Vec::new();
-    let mut key = String::new();
-    let truncated = || Error::input("is truncated: it has no closing parenthesis");
-    source.take();
-    while depth > 0 {
-        source.skip_space();
-        if begins_game(source) {
-            return Err(truncated());
-        }
-        let line = source.line;
-        let mut complain = |cause: String| {
-            fault.get_or_insert_with(|| Error::input(cause).at(format_args!("line {line}")));
-        };
-        match source.take().ok_or_else(truncated)? {
-            byte if byte.is_ascii_alphabetic() || byte.is_ascii_digit() && !letters.is_empty() => {
-                letters.push(byte);
-            }
-            b'[' => {
-                if !letters.is_empty() {
-                    key = short_name(&std::mem::take(&mut letters));
-                } else if key.is_empty() {
-                    complain("a value has no property's name".to_owned());
-                }
-                let value =
-                    value(source, matches!(key.as_str(), "C" | "GC")).ok_or_else(truncated)?;
-                tree.properties.extend(is_main_line.then(|| (key.clone(), value)));
-            }
-            mark @ (b'(' | b')' | b';') => {
-                if !letters.is_empty() {
-                    complain(format!(
-                        "{} has no value",
-                        quoted(&decode(&std::mem::take(&mut letters)))
-                    ));
-                }
-                key.clear();
-                depth = depth + usize::from(mark == b'(') - usize::from(mark == b')');
-                tree.has_variations |= mark == b'(' && !is_main_line;
-                is_main_line &= mark != b')';
-                *deepest = depth.max(*deepest);
-            }
-            byte => complain(format!("{} stands outside a value", quoted(&decode(&[byte])))),
-        }
-    }
-    fault.map_or(Ok(tree), Err)
 }

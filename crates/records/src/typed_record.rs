@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_core::{Annotation, Details, Game, Outcome, Side};
+use tetrarch_core::{Annotations, Details, Game, Outcome, Side};
 
 /// What brought a game to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,8 +78,8 @@ pub(crate) struct TypedRecord<G: Game> {
     pub rules: String,
     /// Its result, if it has one.
     pub ending: Option<FileResult>,
-    /// By the number of the move, from 1. A comment at 0 comes before the first.
-    pub annotations: BTreeMap<usize, Annotation<G::Move>>,
+    /// Its comments, marks and variations.
+    pub annotations: Annotations<G::Move>,
     pub(crate) start: G::Position,
     pub(crate) moves: Vec<G::Move>,
     pub(crate) position: G::Position,

@@ -27,8 +27,21 @@ impl Writer {
 
     /// The bytes of one game, or why the format cannot hold it at all.
     pub fn add<G: Recorded>(&mut self, record: &GameRecord) -> Result<Vec<u8>> {
-        let record = &TypedRecord::<G>::from_record(record)?;
         let mut losses = Losses::new(self.format);
+        let mut notes = record.moves.iter().filter_map(|played| played.notes.as_ref());
+        losses.when(
+            notes.any(|notes| notes.keys().any(|key| key != "score")),
+            "players' notes besides scores",
+        );
+        losses.when(
+            record.logs.iter().any(|log| !log.errors.is_empty() || !log.stdout.is_empty()),
+            "players' logs",
+        );
+        losses.when(
+            record.result.fault().is_some_and(|fault| !fault.forfeit.detail.is_empty()),
+            "what a player did wrong",
+        );
+        let record = &TypedRecord::<G>::from_record(record)?;
         let bytes = match (&mut self.archive, self.format) {
             (Some(archive), _) => archive.add(record, &mut losses)?,
             (_, Format::Obf | Format::Fen) => {
@@ -68,7 +81,7 @@ impl Writer {
         self.lost.iter().map(|(what, &games)| (what.as_str(), games))
     }
 
-    /// The same for what is never read, such as variations.
+    /// The same for what is never read, such as komi.
     pub fn unread(&self) -> impl Iterator<Item = (&str, u64)> {
         self.unread.iter().map(|(&what, &games)| (what, games))
     }

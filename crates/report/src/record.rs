@@ -53,6 +53,7 @@ pub fn facts(game: &GameEntry, record: &GameRecord) -> Facts {
 #[derive(Serialize)]
 struct PlayerNameJson<'a> {
     name: Option<&'a str>,
+    rating: Option<&'a str>,
 }
 
 /// A game as `replay --json` prints one from a file.
@@ -91,6 +92,7 @@ impl<'a> RecordJson<'a> {
             format: details.format,
             players: OrderedMap::by_side(sides, |side| PlayerNameJson {
                 name: known(&details.players[side]),
+                rating: known(&details.ratings[side]),
             }),
             date: known(&details.date),
             event: known(&details.event),

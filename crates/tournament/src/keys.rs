@@ -6,6 +6,9 @@ use tetrarch_core::{Error, Result, quoted, suggestion};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+const WINDOWS_PATHS: &str =
+    r"write a Windows path in single quotes, as in 'C:\Users\ann', or with forward slashes";
+
 pub(crate) struct Keys<'a> {
     /// Where each line of the text ends.
     ends: &'a [usize],
@@ -26,6 +29,10 @@ fn plain(key: &str) -> String {
 /// A single value as text, whichever way it was written.
 fn scalar(value: &DeValue) -> Result<String> {
     match value {
+        // As in "C:\new\bots", whose backslashes TOML takes for escapes.
+        DeValue::String(text) if text.trim().contains(char::is_control) => {
+            Err(Error::input(format!("holds a control character; {WINDOWS_PATHS}")))
+        }
         DeValue::String(text) => Ok(text.trim().to_owned()),
         DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
             .map(|number| number.to_string())
@@ -42,7 +49,9 @@ impl<'a> Keys<'a> {
     pub fn parse(text: &'a str, ends: &'a [usize]) -> Result<Self> {
         let table = DeTable::parse(text).map_err(|error| {
             let line = line_at(ends, error.span().map_or(0, |span| span.start));
-            Error::input(format!("line {line}: not TOML: {}", error.message()))
+            let has_backslash = text.lines().nth(line - 1).is_some_and(|line| line.contains('\\'));
+            let help = if has_backslash { format!("; {WINDOWS_PATHS}") } else { String::new() };
+            Error::input(format!("line {line}: not TOML: {}{help}", error.message()))
         })?;
         Self::new(table.into_inner(), ends, 1)
     }

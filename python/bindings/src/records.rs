@@ -113,6 +113,8 @@ fn record(state: &PyState, fields: RecordFields, original: Option<Original>) -> 
     if let Some(Original(read)) = original {
         record.details = read.details.clone();
         if read.move_names() == record.move_names() {
+            record.moves = read.moves.clone();
+            record.logs = read.logs.clone();
             record.annotations = read.annotations.clone();
             let read_fields = RecordFields::of(&state.game, &read);
             if read_fields.result == fields.result && read_fields.reason == fields.reason {

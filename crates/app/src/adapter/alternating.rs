@@ -91,8 +91,8 @@ impl<G: Recorded> GameAdapter for AlternatingAdapter<G> {
     }
 
     fn read<'a>(&self, input: Box<dyn Read + 'a>, options: ReadOptions) -> Result<ReadItems<'a>> {
-        let mut reader =
-            Reader::<G>::new(input, options.path).in_variant(self.rulebook.variant().name)?;
+        let mut reader = Reader::<G>::with_files(input, options.path, options.beside)
+            .in_variant(self.rulebook.variant().name)?;
         if options.overrides_rules {
             reader = reader.under_rules(self.rulebook.rules())?;
         }

@@ -18,6 +18,8 @@ pub(super) enum PickleObject {
     Items(Vec<ObjectId>),
     /// With its state, once it has one.
     Instance(Option<ObjectId>),
+    /// The name of a class or a function, without its module.
+    Global(String),
     /// Anything that a replay's reader has no use for.
     Other,
 }
@@ -178,6 +180,26 @@ impl<'a> Unpickler<'a> {
         Some(())
     }
 
+    /// A copy of a text's start. A file could refer to one long text very often.
+    fn short_text(&self, reference: ObjectId) -> Option<String> {
+        let PickleObject::Text(text) = &self.objects[reference] else { return None };
+        Some(text.chars().take(256).filter(|&mark| mark != '\0').collect())
+    }
+
+    /// The text of a NumPy string, which is saved as a call on its bytes in UTF-32. Old protocols
+    /// save those bytes as a call too.
+    fn text_made_by(&self, function: ObjectId, arguments: ObjectId) -> Option<String> {
+        match (&self.objects[function], &self.objects[arguments]) {
+            (PickleObject::Global(name), PickleObject::Items(items)) if name == "scalar" => {
+                self.short_text(*items.get(1)?)
+            }
+            (PickleObject::Global(name), PickleObject::Items(items)) if name == "encode" => {
+                self.short_text(*items.first()?)
+            }
+            _ => None,
+        }
+    }
+
     /// The object that an opcode pushes.
     fn build_object(&mut self, opcode: u8) -> Option<PickleObject> {
         let text = |bytes| PickleObject::Text(String::from_utf8_lossy(bytes).into_owned());
@@ -198,8 +220,13 @@ impl<'a> Unpickler<'a> {
             b'F' => self.line().map(|_| PickleObject::Other)?,
             b'G' => self.take(8).map(|_| PickleObject::Other)?,
             0x8a => self.counted(1).map(|_| PickleObject::Other)?,
-            b'c' => self.line().and(self.line()).map(|_| PickleObject::Other)?,
-            0x93 => self.pop(2).map(|_| PickleObject::Other)?,
+            b'c' => {
+                PickleObject::Global(String::from_utf8_lossy(self.line().and(self.line())?).into())
+            }
+            0x93 => {
+                let name = self.pop(2)?[1];
+                PickleObject::Global(self.short_text(name).unwrap_or_default())
+            }
             // The ways of calling something.
             b'i' => self
                 .line()
@@ -207,7 +234,12 @@ impl<'a> Unpickler<'a> {
                 .and(self.pop_to_mark())
                 .map(|_| PickleObject::Instance(None))?,
             b'o' => self.pop_to_mark().map(|_| PickleObject::Instance(None))?,
-            b'R' | 0x81 => self.pop(2).map(|_| PickleObject::Instance(None))?,
+            b'R' => {
+                let call = self.pop(2)?;
+                self.text_made_by(call[0], call[1])
+                    .map_or(PickleObject::Instance(None), PickleObject::Text)
+            }
+            0x81 => self.pop(2).map(|_| PickleObject::Instance(None))?,
             0x92 => self.pop(3).map(|_| PickleObject::Instance(None))?,
             _ => return None,
         })

@@ -1,10 +1,11 @@
 //! GGF, the format of the GGS server.
 
+use crate::movetext::{number, seconds};
 pub mod nboard;
 
 use tetrarch_core::{Error, Side, quoted};
 
-use crate::draft::{Draft, ReadError, Written, fill};
+use crate::draft::{Draft, ReadError, Token, fill};
 use crate::losses::{Losses, Part};
 use crate::tree::PropertyTree;
 use crate::{EndReason, FileResult, Format, Recorded, TypedRecord, date};
@@ -16,17 +17,6 @@ const REASONS: [(EndReason, &str); 3] =
 pub(crate) fn is_ggf(tree: &PropertyTree) -> bool {
     let has_named_game = tree.get("GM").is_some_and(|game| game.starts_with(char::is_alphabetic));
     has_named_game || tree.get("BO").is_some() || tree.get("TY").is_some()
-}
-
-fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// Seconds, with minutes and hours before them if there are any.
-fn seconds(text: &str) -> Option<f64> {
-    text.split(':')
-        .try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))
-        .filter(|it| it.is_finite())
 }
 
 fn read_result(text: &str, points: u32) -> Option<FileResult> {
@@ -61,20 +51,24 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
     }
     check_variant(&tree)?;
     let mut draft = Draft::new(Format::Ggf);
+    draft.tokens.reserve(2 * tree.items.len());
     let has_komi = tree.get("KM").and_then(number).is_some_and(|komi| komi != 0.0);
-    for (key, value) in &tree.properties {
-        match key.as_str() {
+    for (key, value) in tree.main_line() {
+        match key {
             "B" | "W" => {
                 let mut fields = value.split('/');
                 let side = if key == "B" { Side::First } else { Side::Second };
-                let step = Written::new(fields.next().unwrap_or_default(), Some(side));
-                let score = fields.next().and_then(number);
-                let seconds = fields.next().and_then(seconds);
-                draft.moves.push(Written { score, seconds, ..step });
+                draft.tokens.push(Token::new_move(fields.next().unwrap_or_default(), Some(side)));
+                draft.tokens.extend(
+                    fields.next().filter(|it| !it.is_empty()).and_then(number).map(Token::Score),
+                );
+                draft.tokens.extend(fields.next().and_then(seconds).map(Token::Seconds));
             }
             "BO" => draft.start = Some(value.trim().trim_start_matches(SIZE).to_owned()),
             "PB" => fill(&mut draft.details.players[Side::First], value),
             "PW" => fill(&mut draft.details.players[Side::Second], value),
+            "RB" => draft.set_rating(Side::First, key, value),
+            "RW" => draft.set_rating(Side::Second, key, value),
             "PC" => fill(&mut draft.details.site, value),
             "DT" => draft.set_date(key, value),
             "RE" => {
@@ -107,7 +101,7 @@ fn result_text(ending: FileResult, points: u32, losses: &mut Losses) -> String {
 
 pub(crate) fn write<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -> String {
     let details = &record.details;
-    losses.details(details, &[Part::Names, Part::Date, Part::Site]);
+    losses.details(details, &[Part::Names, Part::Date, Part::Site, Part::Ratings]);
     losses.annotations(record, &[Part::Scores]);
     let result =
         record.ending.map_or("?".to_owned(), |it| result_text(it, G::POINTS.unwrap_or(0), losses));
@@ -120,6 +114,8 @@ pub(crate) fn write<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -
         ("DT", &date),
         ("PB", &details.players[Side::First]),
         ("PW", &details.players[Side::Second]),
+        ("RB", &details.ratings[Side::First]),
+        ("RW", &details.ratings[Side::Second]),
     ];
     let mut text = "(;".to_owned();
     for (key, value) in losses.with_own_tags(details, &known) {
@@ -135,8 +131,9 @@ pub(crate) fn write<G: Recorded>(record: &TypedRecord<G>, losses: &mut Losses) -
     text += &format!("TY[{SIZE}]RE[{result}]BO[{SIZE} {}]", rows.join(" "));
     for (number, position, step) in record.steps() {
         let name = if Some(step) == G::PASS { "PA".to_owned() } else { step.to_string() };
-        let (score, seconds) =
-            record.annotations.get(&number).map_or((None, None), |it| (it.score, it.seconds));
+        let annotation = record.annotations.get(&number);
+        let score = annotation.and_then(|it| it.score);
+        let seconds = annotation.and_then(|it| it.seconds);
         let [score, seconds] =
             [score, seconds].map(|it| it.map(|it| it.to_string()).unwrap_or_default());
         let fields = format!("{name}/{score}/{seconds}");

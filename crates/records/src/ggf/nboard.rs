@@ -111,8 +111,8 @@ impl<G: Game> TimedGame<G> {
         let start = start.ok_or_else(|| Error::input("a game stands between (; and ;)"))?;
         let game_tree = tree::read(&mut TextSource::new(&text.as_bytes()[start..]))?;
         let mut game = Self::default();
-        for (key, value) in &game_tree.properties {
-            match key.as_str() {
+        for (key, value) in game_tree.main_line() {
+            match key {
                 "BO" => {
                     let board = value.trim().strip_prefix("8 ");
                     let board =

@@ -2,7 +2,7 @@
 
 use tetrarch_core::{Diagram, Error, Result, Side, quoted};
 
-use super::{COLOURS, side_of};
+use super::properties::{COLOURS, side_of};
 use crate::Recorded;
 use crate::dialect::{variant_named, variant_starting};
 use crate::draft::ReadError;
@@ -41,10 +41,9 @@ pub(super) fn read<G: Recorded>(tree: &PropertyTree) -> Result<Option<String>, R
     let start = special.unwrap_or_default().start();
 
     let is_move = |key: &str| COLOURS.contains(&key);
-    let before = || tree.properties.iter().take_while(|(key, _)| !is_move(key));
-    let changes: Vec<_> =
-        before().filter(|(key, _)| ["AB", "AW", "AE"].contains(&key.as_str())).collect();
-    let told_mover = before().find(|(key, _)| key == "PL").and_then(|(_, colour)| side_of(colour));
+    let before = || tree.main_line().take_while(|(key, _)| !is_move(key));
+    let changes: Vec<_> = before().filter(|(key, _)| ["AB", "AW", "AE"].contains(key)).collect();
+    let told_mover = before().find(|(key, _)| *key == "PL").and_then(|(_, colour)| side_of(colour));
     if changes.is_empty() && told_mover.is_none() {
         return Ok(variants.iter().any(Option::is_some).then(|| start.to_string()));
     }
@@ -63,8 +62,7 @@ pub(super) fn read<G: Recorded>(tree: &PropertyTree) -> Result<Option<String>, R
             cells[span(0)].iter_mut().for_each(|cell| cell.piece = side_of(&key[1..]));
         }
     }
-    let opener =
-        tree.properties.iter().find(|(key, _)| is_move(key)).and_then(|(key, _)| side_of(key));
+    let opener = tree.main_line().find(|(key, _)| is_move(key)).and_then(|(key, _)| side_of(key));
     let letter = |piece: Option<Side>| piece.map_or('.', |side| G::SIDES[side.index()].letter);
     let rows =
         board.rows.iter().map(|(_, cells)| cells.iter().map(|cell| letter(cell.piece)).collect());

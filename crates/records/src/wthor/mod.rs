@@ -45,7 +45,7 @@ impl Header {
 
     /// Dated today.
     fn bytes(self) -> Vec<u8> {
-        let today = humantime::format_rfc3339(std::time::SystemTime::now()).to_string();
+        let today = jiff::Timestamp::now().to_string();
         let date = [0, 2, 5, 8].map(|at| today[at..at + 2].parse().unwrap_or(0));
         let rest = [self.size, self.is_solitaire.into(), self.solved_empties, 0];
         [

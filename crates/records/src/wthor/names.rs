@@ -28,18 +28,35 @@ impl NameKind {
         let own = games.with_extension(self.extension);
         let entries: Vec<_> =
             folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).collect();
-        let wanted = [own.file_name()?.to_owned(), format!("wth.{}", self.extension).into()];
+        let wanted = [
+            own.file_name()?.to_owned(),
+            format!("wthor.{}", self.extension).into(),
+            format!("wth.{}", self.extension).into(),
+        ];
         let found =
             wanted.iter().find_map(|name| entries.iter().find(|it| it.eq_ignore_ascii_case(name)));
         Some(games.with_file_name(found?))
     }
 
-    /// The names that belong to a file of games.
-    pub fn read(self, games: Option<&Path>) -> Result<Vec<String>> {
-        let missing =
-            || Error::input(format!("no WTH.{} lies beside it", self.extension.to_uppercase()));
-        let path = games.and_then(|games| self.find(games)).ok_or_else(missing)?;
-        let bytes = files::read(&path, 2)?;
+    /// The names that belong to a file of games, from the files given with it or from its folder.
+    pub fn read(self, games: Option<&Path>, beside: &[(String, Vec<u8>)]) -> Result<Vec<String>> {
+        let missing = || {
+            Error::input(format!(
+                "no WTHOR.{0} or WTH.{0} is with it",
+                self.extension.to_uppercase()
+            ))
+        };
+        let is_own = |name: &str| {
+            Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(self.extension))
+        };
+        let (path, bytes) = match beside.iter().find(|(name, _)| is_own(name)) {
+            Some((name, bytes)) => (PathBuf::from(name), bytes.clone()),
+            None => {
+                let path = games.and_then(|games| self.find(games)).ok_or_else(missing)?;
+                let bytes = files::read(&path, 2)?;
+                (path, bytes)
+            }
+        };
         let refuse = |cause| Error::input(cause).at(path.display());
         let header = Header::read(&bytes).ok_or_else(|| refuse("is no WTHOR file of names"))?;
         let records = bytes[HEADER_BYTES..].get(..usize::from(header.names) * self.width);

@@ -18,6 +18,7 @@ pub(crate) struct WthorGames<'a, G: Recorded> {
     players: Vec<String>,
     tournaments: Vec<String>,
     header: Header,
+    start: G::Position,
     /// The header's year and its solved empties, as text.
     year: String,
     empties: String,
@@ -35,13 +36,13 @@ fn square_name(code: u8) -> Option<String> {
 }
 
 impl<'a, G: Recorded> WthorGames<'a, G> {
-    pub fn new(source: TextSource<'a>, path: Option<&Path>) -> Self {
+    pub fn new(source: TextSource<'a>, path: Option<&Path>, beside: &[(String, Vec<u8>)]) -> Self {
         let mut notes = Vec::new();
         let [players, tournaments] =
             [(PLAYERS, "players"), (TOURNAMENTS, "tournaments")].map(|(kind, what)| {
                 let note =
                     |error| notes.push(format!("{error}, so {what} are known by their numbers"));
-                kind.read(path).map_err(note).unwrap_or_default()
+                kind.read(path, beside).map_err(note).unwrap_or_default()
             });
         let moves = std::array::from_fn(|code| G::parse_move(&square_name(code as u8)?));
         Self {
@@ -52,6 +53,7 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
             header: Default::default(),
             year: Default::default(),
             empties: Default::default(),
+            start: G::start(),
             done: 0,
             moves,
         }
@@ -129,7 +131,7 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
     }
 
     pub fn check(&self, bytes: &[u8; GAME_BYTES]) -> Result<Checked<G>> {
-        let mut position = G::start();
+        let mut position = self.start.clone();
         let mut moves = Vec::with_capacity(GAME_BYTES);
         let length = bytes[8..].iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
         for (number, &code) in (1..).zip(&bytes[8..8 + length]) {
@@ -147,7 +149,7 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
             0 if names.is_empty() => String::new(),
             place => names.get(place).cloned().unwrap_or_else(|| format!("#{place}")),
         };
-        let mut record = TypedRecord::ending_in(position, G::start(), moves, G::RULES[0]);
+        let mut record = TypedRecord::ending_in(position, self.start.clone(), moves, G::RULES[0]);
         record.details = Details {
             players: BySide([name(&self.players, 2), name(&self.players, 4)]),
             event: name(&self.tournaments, 0),
@@ -165,6 +167,6 @@ impl<'a, G: Recorded> WthorGames<'a, G> {
             2 * i32::from(bytes[6]) - points as i32,
             EndReason::Stated,
         ));
-        Ok((record, remark))
+        Ok((record, remark.into_iter().collect()))
     }
 }

@@ -51,14 +51,26 @@ fn is_solved(choice: &Choice<String>, wld: bool) -> bool {
     choice.certainty.is_exact() || wld && choice.certainty.settles_outcome()
 }
 
+/// The position's score by the file. If that leaves out a move that is found to be better, it
+/// gives none.
+fn expected(problem: &SolverProblem, choice: &Choice<String>) -> Option<Score> {
+    let is_listed = |name: &String| problem.known_scores.iter().any(|(listed, _)| listed == name);
+    let is_left_out =
+        !problem.known_scores.is_empty() && !choice.line.first().is_none_or(is_listed);
+    problem
+        .known_score
+        .filter(|&known| !(is_left_out && !known.is_decisive() && choice.score > known))
+}
+
 /// How an exact answer contradicts the file, if it does.
 fn difference(problem: &SolverProblem, answer: &SolvedPosition, wld: bool) -> Option<String> {
     let differs = |given: Score, choice: &Choice<String>| {
         let is_same_outcome = given.cmp(&Score::ZERO) == choice.score.cmp(&Score::ZERO);
         is_solved(choice, wld) && given != choice.score && !(wld && is_same_outcome)
     };
-    let expected = problem.known_score?;
-    if differs(expected, &answer.choice) {
+    if let Some(expected) = expected(problem, &answer.choice)
+        && differs(expected, &answer.choice)
+    {
         return Some(format!("the file gives {expected}"));
     }
     let is_contradicted = |(step, given): &&(String, Score)| {
@@ -178,7 +190,7 @@ pub(super) fn run(
         let json = SolvedJson {
             best: move_json(choice, Some(time), question),
             moves: arguments.all_moves.then(all_moves),
-            expected: problem.known_score,
+            expected: expected(problem, choice),
             differs: problem.known_score.map(|_| difference.is_some()),
         };
         if let Some(difference) = difference {
