@@ -116,11 +116,17 @@ pub struct Clock {
 impl FromStr for Clock {
     type Err = Error;
 
-    /// Reads `10s+0.1s`, or `10s` for no increment.
+    /// Reads `10s+0.1s`, or `10s` for no increment. An increment comes after its move, so
+    /// `0s+0.1s` starts with one increment, for the first move.
     fn from_str(text: &str) -> Result<Self> {
         let (remaining, increment) = text.split_once('+').unwrap_or((text, "0s"));
         let increment = Limit::parse_duration(increment)?;
-        Ok(Self { remaining: Limit::parse_positive_time(remaining)?, increment })
+        let base = Limit::parse_duration(remaining)?;
+        let remaining = if base.is_zero() { increment } else { base };
+        if !TIMES.contains(&remaining) {
+            return Err(Error::input("a clock needs a time or an increment from 1ms to 7 days"));
+        }
+        Ok(Self { remaining, increment })
     }
 }
 
@@ -168,6 +174,13 @@ mod tests {
         let clock: Clock = "10s+0.1s".parse().unwrap();
         assert_eq!((clock.remaining.as_millis(), clock.increment.as_millis()), (10_000, 100));
         assert_eq!("1m".parse::<Clock>().unwrap().increment, Duration::ZERO);
-        assert!("0s+1s".parse::<Clock>().is_err());
+    }
+
+    #[test]
+    fn a_clock_with_no_base_time_starts_with_its_increment() {
+        assert_eq!("0s+0.05s".parse::<Clock>().unwrap(), "50ms+50ms".parse().unwrap());
+        for text in ["0s", "0s+0s", "0s+1us", "+1s"] {
+            assert!(text.parse::<Clock>().is_err(), "{text}");
+        }
     }
 }

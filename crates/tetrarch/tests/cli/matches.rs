@@ -162,3 +162,11 @@ fn a_sweep_and_a_dead_heat_are_reported_in_words() {
         );
     }
 }
+
+#[test]
+fn a_clock_may_have_an_increment_alone() {
+    // The margin keeps a busy machine from losing on time.
+    let result = json("match othello best random --games 2 --clock 0s+0.05s --margin 10m", &[]);
+    assert_eq!((&result["games"], &result["faults"]), (&json!(2), &json!({ "a": 0, "b": 0 })));
+    refused("match othello best random --clock 0s+0s", &[], &["a time or an increment"]);
+}
