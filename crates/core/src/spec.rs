@@ -26,8 +26,7 @@ impl PlayerSpec {
     /// Reads a player whose files are where `locate` says. [`FromStr`] reads one that names no file.
     pub fn parse_with_files(text: &str, locate: Locator, read_file: FileReader) -> Result<Self> {
         let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let mut options: Options = options.parse()?;
-        options.relocate(locate);
+        let mut options = Options::parse_with_files(options, locate)?;
         let limit = options.limit()?;
         let name = name.trim().to_lowercase();
         options.load_weights("", read_file).map_err(|error| error.at(format!("player {name}")))?;
@@ -63,9 +62,10 @@ impl PlayerSpec {
     /// The same player as if one option had been added or replaced where it was named.
     pub fn with_option(&self, key: &str, value: &str) -> Result<Self> {
         let (_, given) = self.text.split_once(':').unwrap_or_default();
-        let mut options: Options = given.parse()?;
+        let mut options = Options::parse_with_files(given, &|_, _| None)?;
         options.set(key, value);
-        Self::parse_with_files(&format!("{}:{options}", self.name), &|_, _| None, self.read_file)
+        let text = format!("{}:{}", self.name, options.to_text());
+        Self::parse_with_files(&text, &|_, _| None, self.read_file)
     }
 
     /// Changes a parameter, but not the text, and reads no file again.
@@ -99,6 +99,14 @@ mod tests {
         let spec: PlayerSpec = "best:Depth=4".parse().unwrap();
         assert_eq!(spec.limit(), Some(Limit::Depth(4)));
         assert_eq!(spec.options().finish(), Ok(Vec::new()));
+    }
+
+    #[test]
+    fn a_value_in_quotes_keeps_its_commas_when_an_option_is_added() {
+        let spec: PlayerSpec = r#"best:book="a,b=1/x""#.parse().unwrap();
+        let options = spec.with_option("level", "2").unwrap().options();
+        assert_eq!(options.get("book"), Some("a,b=1/x"));
+        assert_eq!(options.get("level"), Some("2"));
     }
 
     #[test]

@@ -78,8 +78,22 @@ pub(crate) fn add_inputs_of(player: &Entry) -> Result<()> {
     let mut words = shell_words::split(&name).unwrap_or_default();
     // The path of a contest's bot may hold spaces, and is not quoted.
     words.push(name);
-    let parts = words.iter().flat_map(|word| word.split([':', ',', '=', '+']));
+    let parts = words.iter().flat_map(|word| possible_paths(word));
     parts.map(Path::new).filter(|path| path.is_file()).try_for_each(files::add_input)
+}
+
+/// Each stretch of a word from one separator to a later one, since a path may hold separators too.
+fn possible_paths(word: &str) -> Vec<&str> {
+    const MAX_PARTS: usize = 32;
+    let separators = word.match_indices([':', ',', '=', '+', '"']).map(|(at, _)| at);
+    let ends = Vec::from_iter(separators.chain([word.len()]));
+    let mut paths = Vec::new();
+    let mut start = 0;
+    for (index, first_end) in ends.iter().enumerate() {
+        paths.extend(ends[index..].iter().take(MAX_PARTS).map(|&end| &word[start..end]));
+        start = first_end + 1;
+    }
+    paths
 }
 
 impl MatchFlags {

@@ -2,8 +2,9 @@
 
 mod resolved;
 
+use std::cell::Cell;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -65,8 +66,7 @@ impl BotFile {
             Some(colon) => (&text[..colon], &text[colon + 1..]),
             None => (text, ""),
         };
-        let mut options: Options = options.parse()?;
-        options.relocate(locate);
+        let mut options = Options::parse_with_files(options, locate)?;
         // Such a bot takes no depth or nodes from us, so those are options of its own.
         let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
         let limit = options.parsed("time", Limit::parse_time)?.or(clock);
@@ -76,6 +76,14 @@ impl BotFile {
         }
         Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
     }
+}
+
+/// Returns `None` unless the text starts with the name of a protocol.
+fn parse_guest(text: &str, locate: Locator) -> Result<Option<GuestSpec>> {
+    let (head, command) = text.split_once(':').unwrap_or((text, ""));
+    let exact = format!("{}:{command}", Options::quote_paths(head, locate));
+    let guest = GuestSpec::parse(&exact, locate)?;
+    Ok(guest.map(|guest| GuestSpec { text: text.trim().to_owned(), ..guest }))
 }
 
 fn is_toml(path: &Path) -> bool {
@@ -111,7 +119,7 @@ impl Entry {
     }
 
     fn parse(text: &str, locate: Locator) -> Result<Self> {
-        Ok(Self(match GuestSpec::parse(text, locate)? {
+        Ok(Self(match parse_guest(text, locate)? {
             Some(guest) => EntryKind::Guest(guest),
             None if looks_like_a_file(text) => EntryKind::Bot(BotFile::parse(text, locate)?),
             None => EntryKind::BuiltIn(PlayerSpec::parse_with_files(text, locate, files::read)?),
@@ -159,17 +167,28 @@ impl Entry {
         }
     }
 
+    /// The file that its name gives as `weights=FILE`.
+    pub fn weights_file(&self) -> Option<PathBuf> {
+        let named = Cell::new(None);
+        let note = |key: &str, path: &str| {
+            if key.eq_ignore_ascii_case("weights") {
+                named.set(Some(PathBuf::from(path)));
+            }
+            None
+        };
+        Self::parse(&self.to_string(), &note).ok()?;
+        named.take()
+    }
+
     /// How to name the player with its [`options`](Self::options) in a weights file.
     pub fn loading(&self, weights: &Path) -> Result<String> {
         let file = weights.to_string_lossy();
         let is_bot = matches!(self.0, EntryKind::Bot(_));
-        if file.contains(',') || is_bot && !is_toml(weights) {
-            let cause =
-                if file.contains(',') { "cannot hold a comma" } else { "must end in .toml" };
-            return Err(Error::input(format!("a weights file's name {cause}")).at(file));
+        if is_bot && !is_toml(weights) {
+            return Err(Error::input("a weights file's name must end in .toml").at(file));
         }
         let limit = self.limit().map(|limit| limit.as_option() + ",").unwrap_or_default();
-        let options = format!("{limit}weights={file}");
+        let options = format!("{limit}weights={}", Options::quote(&file));
         Ok(match &self.0 {
             EntryKind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
             EntryKind::Bot(bot) => format!("{}:{options}", bot.path),
@@ -292,7 +311,11 @@ impl Entry {
 
 fn looks_like_a_file(text: &str) -> bool {
     let before_any_value = text.split('=').next().unwrap_or_default();
-    before_any_value.contains(['/', '\\', '.'])
+    // A path may hold `=` too. The dot of a mistyped `best,time=0.5s` starts no extension.
+    let name = text.split(':').next().unwrap_or_default().trim();
+    let has_extension =
+        name.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphabetic));
+    before_any_value.contains(['/', '\\', '.']) || name.contains(['/', '\\']) || has_extension
 }
 
 impl FromStr for Entry {

@@ -1,6 +1,7 @@
 //! A player whose paths start from a folder that need not be ours, and the files that it names.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use tetrarch_core::{Limit, Result, Rulebook, StopSignal};
@@ -75,7 +76,10 @@ impl ResolvedEntry {
             }
             Some(path)
         })?;
-        let files = files.into_inner();
+        // A path with a comma is looked up twice: first to find where it ends.
+        let mut files = files.into_inner();
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(file.clone()));
         let folder = folder.into_inner();
         let mut resolved = Self { entry, files, folder, canonical: String::new(), site };
         resolved.canonical = match resolved.entry.0.clone() {
@@ -141,10 +145,15 @@ impl ResolvedEntry {
         }
         let values = guest.options.iter_mut().map(|(_, value)| value);
         for word in guest.words.iter_mut().chain(values) {
-            // A file may be named as in `--weights=FILE`.
-            let (flag, name) = word.split_at(word.rfind('=').map_or(0, |at| at + 1));
-            if let Some(moved) = self.site.copied(name).filter(|_| Path::new(name).is_absolute()) {
-                *word = flag.to_owned() + &text(&moved);
+            // A file may be named as in `--weights=FILE`, and its path may hold `=` too.
+            let after_signs = word.match_indices('=').map(|(at, _)| at + 1);
+            let moved = std::iter::once(0).chain(after_signs).find_map(|start| {
+                let (flag, name) = word.split_at(start);
+                let copy = self.site.copied(name).filter(|_| Path::new(name).is_absolute())?;
+                Some(flag.to_owned() + &text(&copy))
+            });
+            if let Some(moved) = moved {
+                *word = moved;
             }
         }
     }

@@ -113,3 +113,72 @@ fn a_new_bot_plays_in_each_language_by_the_command_that_is_printed() {
         refused(&write, &[path_text(&output)], &["exists already"]);
     }
 }
+
+/// Named as sweeps name their runs. `depth` is also an option of every player.
+const SWEEP: &str = "lr=0.1,depth=3,b";
+
+#[test]
+fn a_contests_bot_may_lie_under_a_path_with_separators() {
+    let desk = Desk::new();
+    for file in [format!("{SWEEP}/bot.js"), "v=2.js".to_owned()] {
+        desk.write(&file, "function make_move() { return PASS; }");
+        for bot in [file.clone(), format!("{file}:time=60s")] {
+            let result = desk.json("match fruit --games 2 nearest", &[&bot]);
+            assert_eq!((&result["wins"], &result["faults"]["b"]), (&json!(2), &json!(0)), "{bot}");
+        }
+        desk.refused("match fruit nearest --force --html", &[&file, &file], &[&file]);
+    }
+}
+
+#[test]
+fn a_guests_script_folder_and_weights_may_lie_under_a_path_with_separators() {
+    let desk = Desk::new();
+    desk.write(&format!("{SWEEP}/bot.py"), json_bot(0, "pass"));
+    desk.write(&format!("{SWEEP}/w.toml"), "effort = 2");
+    for guest in [
+        format!("json,depth=1:python3 {SWEEP}/bot.py"),
+        format!("json,cwd={SWEEP},weights={SWEEP}/w.toml,depth=1:python3 bot.py"),
+        format!("json,cwd=\"{SWEEP}\",depth=1:python3 bot.py"),
+    ] {
+        let result = desk.json("match othello --games 2 random", &[&guest]);
+        assert_eq!((&result["games"], &result["faults"]["b"]), (&json!(2), &json!(0)), "{guest}");
+    }
+}
+
+#[test]
+fn a_tournament_finds_paths_with_separators_from_its_own_folder() {
+    let desk = Desk::new();
+    desk.write(&format!("a=1,b/{SWEEP}/bot.py"), json_bot(0, "pass"));
+    desk.write(&format!("a=1,b/{SWEEP}/w.toml"), "level = 2");
+    let players = [
+        format!("json,cwd={SWEEP},depth=1:python3 bot.py"),
+        format!("json,depth=1:python3 {SWEEP}/bot.py"),
+        format!("best:weights={SWEEP}/w.toml,depth=1"),
+    ];
+    let tables = players.map(|spec| format!("[[players]]\nspec = {spec:?}\n")).concat();
+    desk.write("a=1,b/t.toml", format!("game = 'othello'\nseed = 0\n{tables}"));
+    let result = desk.json("tournament a=1,b/t.toml", &[]);
+    let standings = result["standings"].as_array().unwrap();
+    assert_eq!(standings.len(), 3, "{result}");
+    assert!(standings.iter().all(|row| row["games"] == 4 && row["faults"] == 0), "{result}");
+}
+
+#[test]
+fn weights_and_a_book_may_lie_under_a_path_with_separators() {
+    let desk = Desk::new();
+    let start = "piece_square = -0.07\ndensity = -2\n";
+    desk.write(&format!("{SWEEP}/w.toml"), start);
+    let tune = format!(
+        "tune loa --player classic:weights={SWEEP}/w.toml --depth 1 --games 4 --check-games 2 \
+        --force --output {SWEEP}/w.toml"
+    );
+    let result = desk.json(&tune, &[]);
+    assert_eq!(desk.read(&format!("{SWEEP}/w.toml")), start);
+    let tuned = format!("classic:weights=\"{SWEEP}/w.rejected.toml\"");
+    assert_eq!(result["player"], tuned);
+    assert_eq!(desk.json("match loa --games 2 --depth 1 random", &[&tuned])["games"], 2);
+
+    desk.write(&format!("{SWEEP}/my.book"), "no book");
+    let player = format!("best:book={SWEEP}/my.book,depth=1");
+    desk.refused("best othello --player", &[&player], &[&format!("{SWEEP}/my.book: ")]);
+}

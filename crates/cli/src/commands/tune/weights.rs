@@ -19,12 +19,7 @@ pub(super) enum WeightsOutput {
 
 /// Whether the player takes its settings from this file. A network is no such file.
 fn is_start(path: &Path, player: &Entry) -> bool {
-    let name = player.to_string();
-    let mut options = name.split([':', ',']).filter_map(|option| option.split_once('='));
-    let is_named = options.any(|(key, value)| {
-        key.trim().eq_ignore_ascii_case("weights") && files::is_same(value.trim().as_ref(), path)
-    });
-    is_named
+    player.weights_file().is_some_and(|named| files::is_same(&named, path))
         && files::read(path, MAX_MEGABYTES)
             .is_ok_and(|bytes| weights_file::entries(&text::decode(&bytes)).is_ok())
 }

@@ -1,5 +1,8 @@
 //! A player's options, from its name on the command line, a weights file or a preset.
 
+mod commas;
+
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -44,7 +47,42 @@ impl Given {
     }
 }
 
+fn is_path(key: &str, value: &str) -> bool {
+    match key.to_lowercase().as_str() {
+        WEIGHTS | "book" | "cwd" | "log" => true,
+        "python" | "node" => value.contains(['/', '\\']),
+        _ => false,
+    }
+}
+
 impl Options {
+    /// A value as it is written among options: in double quotes, if it holds a comma.
+    pub fn quote(value: &str) -> Cow<'_, str> {
+        commas::quote(value)
+    }
+
+    /// Adds those quotes to options as a user has typed them. A value runs on over commas as far as
+    /// it names a file or a folder, which is where `locate` says.
+    pub fn quote_paths(text: &str, locate: Locator) -> String {
+        commas::quote_paths(text, locate)
+    }
+
+    /// Reads options as a user has typed them, with their files where `locate` says.
+    pub fn parse_with_files(text: &str, locate: Locator) -> Result<Self> {
+        let mut options: Self = Self::quote_paths(text, locate).parse()?;
+        options.relocate(locate);
+        Ok(options)
+    }
+
+    /// The unread options, in a text that reads back as the same.
+    pub(crate) fn to_text(&self) -> String {
+        let mut copy = self.clone();
+        for given in &mut copy.unread {
+            given.value = Self::quote(&given.value).into_owned();
+        }
+        copy.to_string()
+    }
+
     fn take(&mut self, key: &str) -> Option<Given> {
         let index = self.unread.iter().position(|given| given.key.eq_ignore_ascii_case(key))?;
         Some(self.unread.remove(index))
@@ -189,12 +227,9 @@ impl Options {
     /// Offers `locate` each option that may name a file, and takes the path that it returns.
     pub fn relocate(&mut self, locate: Locator) {
         for Given { key, value, .. } in &mut self.unread {
-            let is_path = match key.to_lowercase().as_str() {
-                WEIGHTS | "book" | "cwd" | "log" => true,
-                "python" | "node" => value.contains(['/', '\\']),
-                _ => false,
-            };
-            if is_path && let Some(path) = locate(key, value) {
+            if is_path(key, value)
+                && let Some(path) = locate(key, value)
+            {
                 *value = path.to_string_lossy().into_owned();
             }
         }
@@ -252,7 +287,9 @@ impl FromStr for Options {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut options = Self::default();
-        for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        for item in
+            commas::split(text).iter().map(|item| item.trim()).filter(|item| !item.is_empty())
+        {
             let (key, value) = item.split_once('=').ok_or_else(|| {
                 Error::input(format!("option {} has no value; write key=value", quoted(item)))
             })?;
@@ -260,7 +297,8 @@ impl FromStr for Options {
             if options.unread.iter().any(|given| given.key.eq_ignore_ascii_case(&key)) {
                 return Err(Error::input(format!("option {} is given twice", quoted(&key))));
             }
-            options.unread.push(Given { key, value: value.trim().to_owned(), origin: None });
+            let value = commas::unquote(value.trim()).to_owned();
+            options.unread.push(Given { key, value, origin: None });
         }
         Ok(options)
     }
