@@ -40,6 +40,16 @@ impl FruitReferee {
         self.position.verdict().or_else(|| self.has_stalled().then(|| self.position.standing()))
     }
 
+    /// By type: 1 where A leads, and -1 where B does.
+    fn leaders(&self) -> impl Iterator<Item = i32> {
+        self.position.counts().map(|[a, b, _]| (a - b).signum())
+    }
+
+    /// The number of types in which each player leads.
+    fn types_led(&self) -> [usize; 2] {
+        [1, -1].map(|sign| self.leaders().filter(|&leader| leader == sign).count())
+    }
+
     pub fn play(&mut self, steps: [FruitAction; 2]) {
         self.tags.add_turn(&self.position, steps);
         self.position.play(steps);
@@ -123,8 +133,7 @@ impl GameState for FruitReferee {
         let board = &self.position.board;
         let live = Material::of(position).live;
         let fruit = |at: usize| (board.squares[at].pair(), board.kind(at));
-        let leaders = Vec::from_iter(position.counts().map(|[a, b, _]| (a - b).signum()));
-        let led = |sign| leaders.iter().filter(|&&leader| leader == sign).count();
+        let leaders = Vec::from_iter(self.leaders());
         let is_settled = |kind: usize| live & board.of_kind[kind] == 0;
         json::to_value(&BoardFrameJson {
             fruit: set_bits(position.left).map(fruit).collect(),
@@ -132,11 +141,17 @@ impl GameState for FruitReferee {
             held: [json::holdings(position, 0), json::holdings(position, 1)],
 
             settled: (0..leaders.len()).map(is_settled).collect(),
-            counts: [led(1), led(-1)],
+            counts: self.types_led(),
             steps: self.has_begun.then(|| position.last.map(FruitAction::letter)),
             idle: position.idle,
             leaders,
         })
+    }
+
+    /// The types led, as a scoreboard shows them. The score is only the margin that is certain.
+    fn manner_of_ending(&self) -> String {
+        let [first, second] = self.types_led();
+        format!("{}-{}", first.max(second), first.min(second))
     }
 
     fn duplicate(&self) -> Box<dyn GameState> {

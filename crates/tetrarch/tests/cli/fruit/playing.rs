@@ -60,7 +60,7 @@ fn a_person_plays_by_words_or_letters_and_the_game_is_recorded() {
     let more = ["1.... a=4,0 b=2,0", "--record", record.to_str().unwrap()];
     let shown = success(feed(command(line, &more), "jump\nWest\nw\ntake\n"));
     assert!(
-        shown.contains("you can only choose") && shown.ends_with("Result: B wins by 1.\n"),
+        shown.contains("you can only choose") && shown.ends_with("Result: B wins 1-0.\n"),
         "{shown}"
     );
     assert!(shown.contains("Last turn: A west, B west.") && !shown.contains("suggests"), "{shown}");

@@ -41,7 +41,7 @@ fn a_damaged_game_is_named_and_loses_no_other() {
     let output = replay("", &lines.join("\n"));
     let (listed, errors) =
         (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
-    assert_eq!((output.status.code(), listed.matches("A wins by 1").count()), (Some(2), 2));
+    assert_eq!((output.status.code(), listed.matches("A wins 1-0").count()), (Some(2), 2));
     for cause in [
         "line 2: move 3: 'EQ' is no turn",
         "line 3: not JSON",
