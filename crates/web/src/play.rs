@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tetrarch_app::{Clocks, GameEntry, Session, SessionSettings, Waiting, players};
 use tetrarch_core::{
-    BySide, Error, GameRecord, GameState, Limit, Notes, Result, Seat, Seed, Side, StopSignal,
-    to_json,
+    BySide, Error, Forfeit, GameRecord, GameState, Limit, Notes, Result, Seat, Seed, Side,
+    StopSignal, to_json,
 };
 
 use crate::app::AppState;
@@ -17,6 +17,8 @@ use crate::profile::ChosenGame;
 use crate::replay::{LineJson, ending};
 
 const MAX_CLOCK_SECONDS: u64 = 3 * 3600;
+/// More than the increments of any game add up to.
+const MAX_SECONDS_LEFT: f64 = 1e9;
 
 /// What a person has chosen to play.
 #[derive(Deserialize)]
@@ -34,6 +36,10 @@ struct NewGame {
     /// What has been played, if the game is taken up again after the server has lost it.
     #[serde(default)]
     moves: Vec<String>,
+    /// The clocks of such a game, as the tab last showed them.
+    clocks: Option<ClocksJson>,
+    /// How it ended, if its moves do not show that.
+    forfeit: Option<ForfeitJson>,
 }
 
 #[derive(Deserialize)]
@@ -61,10 +67,19 @@ struct HintJson {
     notes: Option<Notes>,
 }
 
-#[derive(Serialize)]
+/// All times are in seconds.
+#[derive(Serialize, Deserialize)]
 struct ClocksJson {
     left: BySide<f64>,
     running: Option<usize>,
+    /// What was left as each turn began.
+    history: Vec<BySide<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ForfeitJson {
+    loser: Side,
+    cause: Forfeit,
 }
 
 /// All that the person may know.
@@ -78,6 +93,7 @@ struct SessionJson {
     line: Option<LineJson>,
     can_undo: bool,
     clocks: Option<ClocksJson>,
+    forfeit: Option<ForfeitJson>,
     winner: Option<usize>,
     ending: Option<String>,
 }
@@ -109,7 +125,15 @@ impl NewGame {
             start,
         };
         let mut session = Session::new(&game, settings);
-        session.resume(self.moves).map(|()| session)
+        session.resume(self.moves)?;
+        if let Some(ClocksJson { left, history, .. }) = self.clocks {
+            let history: Vec<_> = history.into_iter().map(durations).collect::<Result<_>>()?;
+            session.resume_clocks(durations(left)?, &history);
+        }
+        if let Some(ForfeitJson { loser, cause }) = self.forfeit {
+            session.lose(loser, cause);
+        }
+        Ok(session)
     }
 }
 
@@ -131,24 +155,40 @@ fn clocks([seconds, increment]: [u64; 2]) -> Result<Clocks> {
     Ok(Clocks::new(Duration::from_secs(seconds), Duration::from_secs(increment)))
 }
 
+fn durations(seconds: BySide<f64>) -> Result<BySide<Duration>> {
+    if !seconds.0.iter().all(|time| (0.0..=MAX_SECONDS_LEFT).contains(time)) {
+        return Err(Error::input("a clock cannot show that time"));
+    }
+    Ok(BySide(seconds.0.map(Duration::from_secs_f64)))
+}
+
+fn seconds(times: BySide<Duration>) -> BySide<f64> {
+    BySide(times.0.map(|time| time.as_secs_f64()))
+}
+
 fn describe(session: &mut Session) -> SessionJson {
     let legal = session.choices();
     let game = session.game();
     let state = session.state();
     let result = session.result();
+    // A team's moves would tell where its unseen agents are. Without them no game is taken up again.
+    let is_resumable = !game.profile().has_teams || result.is_finished();
+    let history = if is_resumable { session.clock_history() } else { Vec::new() };
     let moves = || session.moves().map(|played| played.name.clone()).collect();
     SessionJson {
         turn: session.turns(),
         layout: state.layout(),
         frame: state.frame(session.viewer()),
         legal,
-        moves: (!game.profile().has_teams).then(moves),
+        moves: is_resumable.then(moves),
         line: LineJson::of(game, state, game.rulebook().rules()),
         can_undo: session.can_undo(),
         clocks: session.clocks().map(|clocks| ClocksJson {
             left: BySide::from_fn(|side| clocks.left(side).as_secs_f64()),
             running: clocks.running().map(Side::index),
+            history: history.into_iter().map(seconds).collect(),
         }),
+        forfeit: session.forfeit().cloned().map(|(loser, cause)| ForfeitJson { loser, cause }),
         winner: result.winner.map(Side::index),
         ending: ending(game, &result),
     }

@@ -33,6 +33,11 @@ impl Clocks {
         self.running.map(|(side, _)| side)
     }
 
+    /// The same clocks, stopped at these times.
+    pub(super) fn set_to(self, remaining: BySide<Duration>) -> Self {
+        Self { remaining, running: None, ..self }
+    }
+
     /// Lets that side's clock run, or neither.
     pub(super) fn run(&mut self, side: Option<Side>) {
         self.remaining = BySide::from_fn(|side| self.left(side));

@@ -3,6 +3,7 @@
 mod clocks;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use clocks::Clocks;
 use tetrarch_core::{
@@ -115,6 +116,29 @@ impl Session {
         }
         self.chosen.clear();
         Ok(())
+    }
+
+    /// Sets the clocks of a resumed game to the times `left`, with the earlier session's
+    /// [`clock_history`](Self::clock_history).
+    pub fn resume_clocks(&mut self, left: BySide<Duration>, history: &[BySide<Duration>]) {
+        let Some(clocks) = self.clocks else { return };
+        let before = |turn: usize| Some(clocks.set_to(*history.get(turn).unwrap_or(&left)));
+        for (index, turn) in self.turns.iter_mut().enumerate() {
+            turn.clocks_before = before(index);
+        }
+        self.clocks_before = before(self.turns.len());
+        self.clocks = Some(clocks.set_to(left));
+    }
+
+    /// What the clocks showed as each turn began, this one included. An undo goes back to that.
+    pub fn clock_history(&self) -> Vec<BySide<Duration>> {
+        let all = self.turns.iter().map(|turn| turn.clocks_before).chain([self.clocks_before]);
+        all.flatten().map(|clocks| BySide::from_fn(|side| clocks.left(side))).collect()
+    }
+
+    /// The side that has given the game away, and how.
+    pub fn forfeit(&self) -> Option<&(Side, Forfeit)> {
+        self.forfeit.as_ref()
     }
 
     /// Its game.
@@ -357,7 +381,8 @@ impl Session {
         }
     }
 
-    fn lose(&mut self, side: Side, forfeit: Forfeit) {
+    /// Ends the game against a side, unless it is over.
+    pub fn lose(&mut self, side: Side, forfeit: Forfeit) {
         if !self.result().is_finished() {
             self.forfeit = Some((side, forfeit));
         }
