@@ -62,6 +62,16 @@ export function animate(element, frames, duration) {
 }
 
 /**
+ * Listens for a press of the main button, or a tap. A finger sends `mousedown` only once it has
+ * lifted without moving, so a swipe is left to scroll the page.
+ * @param {Element} element
+ * @param {(event: MouseEvent) => unknown} listener
+ */
+export function onPress(element, listener) {
+  set(element, { onmousedown: (event) => event.button === 0 && listener(event) });
+}
+
+/**
  * Runs a shortcut for each key, unless the focused control has a use for that key.
  * @param {Record<string, () => unknown>} shortcuts
  * @param {AbortSignal} [signal]
@@ -71,7 +81,7 @@ export function onKeys(shortcuts, signal) {
   const listener = (event) => {
     const target = /** @type {Element} */ (event.target);
     const isPress = [" ", "Enter"].includes(event.key) && target.closest("button, a, summary, input");
-    const isTaken = isPress || target.closest("input:not([type=checkbox]), select, textarea");
+    const isTaken = isPress || target.closest("input:not([type=checkbox]), select, textarea, dialog");
     if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!Object.hasOwn(shortcuts, event.key)) return;
     event.preventDefault();

@@ -1,6 +1,10 @@
 // The controls and panels that every view is made of.
 
 import { el, fill, svg } from "./dom.js";
+import { guardDoubleClicks } from "./double-click.js";
+
+// Here, since every page that has a control loads this module.
+guardDoubleClicks();
 
 const ICONS = {
   first: "M6 5v14M19 5l-9 7 9 7z",
@@ -138,6 +142,33 @@ export function layOut(root, stage, cards) {
 export function rulesCard(game, open = false) {
   const rules = game.guide.map((sentence) => el("li", {}, sentence));
   return rules.length > 0 && fold("Rules", open, el("ul", { class: "rules" }, rules));
+}
+
+/**
+ * Asks before something is lost. Escape refuses, and so does the end of the view.
+ * @param {string} question
+ * @param {{yes: string, no: string}} labels
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, { yes, no }, signal) {
+  const refuse = () => dialog.close();
+  const answers = row(
+    button(no, refuse, { class: "primary", autofocus: true }),
+    button(yes, () => dialog.close("yes")),
+  );
+  const body = el("div", { class: "stack" }, el("p", {}, question), answers);
+  const dialog = el("dialog", { class: "card", "aria-label": question }, body);
+  document.body.append(dialog);
+  dialog.showModal();
+  signal.addEventListener("abort", refuse);
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      signal.removeEventListener("abort", refuse);
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
+  });
 }
 
 /**

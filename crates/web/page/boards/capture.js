@@ -1,6 +1,6 @@
 // The maze of Capture the Flag.
 
-import { el, fill, set, svg } from "../dom.js";
+import { el, fill, onPress, set, svg } from "../dom.js";
 import { drawBeliefs, drawDeadEnds, drawDrawings, drawFog, drawPlans, modeOf } from "./capture-overlays.js";
 import { arrow, bearing, caption, steps } from "./shapes.js";
 
@@ -136,7 +136,7 @@ export const capture = {
     board.style.setProperty("--rows", String(height));
     /** @type {number | undefined} */
     let own;
-    picture.addEventListener("pointerdown", (event) => {
+    onPress(picture, (event) => {
       const place = own !== undefined && bearing(event, tokens[own].body);
       const steer = STEERING.find((steer) => steer.place === place);
       if (steer) onMove(steer.action);
@@ -201,9 +201,7 @@ export const capture = {
       }
       race.textContent = `${frame.moves_left} moves left. Bringing ${maze.goal} dots home ends the game.`;
     }
-    return {
-      element: el("div", { class: "stack" }, board, el("ul", { class: "agents" }, agents), race),
-      show,
-    };
+    const details = el("div", { class: "stack board-details" }, el("ul", { class: "agents" }, agents), race);
+    return { element: el("div", { class: "stack" }, board, details), show };
   },
 };

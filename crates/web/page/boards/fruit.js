@@ -1,6 +1,6 @@
 // The board of Fruitbots, and the standing in each type.
 
-import { el, fill, set, svg } from "../dom.js";
+import { el, fill, onPress, set, svg } from "../dom.js";
 import { table } from "../widgets.js";
 import { arrow, bearing, caption, pointsOf, steps } from "./shapes.js";
 
@@ -136,7 +136,7 @@ export const fruit = {
     board.style.setProperty("--columns", String(width));
     board.style.setProperty("--rows", String(height));
     const [standings, last] = [el("div"), el("p", { class: "soft" })];
-    picture.addEventListener("pointerdown", (event) => {
+    onPress(picture, (event) => {
       const steer = STEERING.find((steer) => steer.place === bearing(event, reach));
       if (steer && !reach.hasAttribute("display")) onMove(steer.action);
     });
@@ -191,7 +191,12 @@ export const fruit = {
         .join(" ");
     }
     return {
-      element: el("div", { class: "with-standing" }, board, el("div", { class: "stack" }, standings, last)),
+      element: el(
+        "div",
+        { class: "with-standing" },
+        board,
+        el("div", { class: "stack board-details" }, standings, last),
+      ),
       show,
     };
   },

@@ -1,6 +1,6 @@
 // A board of lettered squares, for mouse, touch, keyboard and screen reader.
 
-import { el, fill, set, svg } from "../dom.js";
+import { el, fill, onPress, set, svg } from "../dom.js";
 
 /** @type {Record<string, Point>} */
 const CURSOR_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -21,9 +21,9 @@ const CURSOR_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], A
 /**
  * @param {GridLayout} layout
  * @param {Profile} game
- * @param {(square: Square) => void} onPress
+ * @param {(square: Square) => void} onPick
  */
-export function createGrid({ ranks }, game, onPress) {
+export function createGrid({ ranks }, game, onPick) {
   const grid = el("div", { class: "squares", role: "grid", "aria-label": `${game.title} board` });
   const overlay = svg("svg", { class: "overlay", "aria-hidden": "true" });
   const element = el("div", { class: `board grid ${game.name}` }, grid, overlay);
@@ -33,7 +33,7 @@ export function createGrid({ ranks }, game, onPress) {
   let edit;
 
   /** @param {Square} square */
-  const press = (square) => (edit ? edit(square.row, square.column) : onPress(square));
+  const press = (square) => (edit ? edit(square.row, square.column) : onPick(square));
 
   /**
    * @param {KeyboardEvent} event
@@ -65,11 +65,11 @@ export function createGrid({ ranks }, game, onPress) {
       "data-square": square.name,
       "data-file": row === ranks.length - 1 && file,
       "data-rank": column === 0 && ranks[row],
-      onpointerdown: (event) => event.button === 0 && press(square),
       // The arrow keys go through the game, unless the person has tabbed into the board.
       onmousedown: (event) => event.preventDefault(),
       onkeydown: (event) => onKey(event, square),
     });
+    onPress(node, () => press(square));
     return square;
   }
 

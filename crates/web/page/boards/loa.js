@@ -1,4 +1,4 @@
-// The board of Lines of Action. A piece is moved by two presses, or by dragging.
+// The board of Lines of Action. A piece is moved by two presses, or by dragging with a mouse.
 
 import { animate, fill, set } from "../dom.js";
 import { certaintyText, scoreText, squareNote } from "../words.js";
@@ -46,7 +46,8 @@ export const loa = {
     /** @param {PointerEvent} event */
     function drag(event) {
       const square = selected === undefined ? undefined : grid.find(selected);
-      if (!square) return;
+      // A finger that moves is scrolling the page.
+      if (!square || event.pointerType !== "mouse") return;
       const { left, top, width } = square.node.getBoundingClientRect();
       const [x, y] = [event.clientX - left - width / 2, event.clientY - top - width / 2];
       const isHeld = event.type === "pointermove" && event.buttons === 1 && Math.hypot(x, y) > width / 2;
