@@ -98,6 +98,33 @@ export const see = (page, text) => page.getByText(text).first().waitFor();
 export const unfold = (page, title) => page.locator("summary", { hasText: title }).click();
 export const turn = (page, number) => page.locator(`main[data-turn="${number}"]`).waitFor();
 
+/** Starts a game of Play, after making the `choices` by their labels. */
+export async function startGame(page, url, game, choices = {}) {
+  await page.goto(`${url}#/${game}/play`);
+  await page.locator(`main[data-game=${game}] .board`).waitFor();
+  for (const [label, value] of Object.entries(choices)) await choose(page, label, value);
+  await press(page, "Start game");
+  await page.locator("main[data-turn]").waitFor();
+}
+
+export async function centre(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Moves a finger from a point, by `across` and `down` pixels. */
+export async function swipe(page, { x, y }, across, down) {
+  const STEPS = 8;
+  const device = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  for (let step = 1; step <= STEPS; step++) {
+    await touch("touchMove", { x: x + (across * step) / STEPS, y: y + (down * step) / STEPS });
+  }
+  await touch("touchEnd");
+  await device.detach();
+}
+
 /** Waits until a square is read out in those words. */
 export function says(page, words) {
   return page.getByRole("gridcell", { name: words }).first().waitFor();

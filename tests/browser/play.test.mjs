@@ -1,16 +1,41 @@
 import assert from "node:assert/strict";
 
-import { PHONE, ask, choose, flow, look, press, says, see, serve, square, turn, until } from "./harness.mjs";
+import {
+  PHONE,
+  ask,
+  choose,
+  flow,
+  look,
+  press,
+  says,
+  see,
+  serve,
+  square,
+  startGame,
+  turn,
+  until,
+} from "./harness.mjs";
 
 const { url } = await serve();
 
-async function start(page, game, choices = {}) {
-  await page.goto(`${url}#/${game}/play`);
-  for (const [label, value] of Object.entries(choices)) await choose(page, label, value);
-  await press(page, "Start game");
-  await page.locator("main[data-turn]").waitFor();
+const start = (page, game, choices) => startGame(page, url, game, choices);
+
+/** Reloads with a stored game that no server holds. It has only the fields of release 1. */
+async function resume(page, game, moves, terms = {}) {
+  await page.evaluate(
+    ({ key, moves, terms }) => {
+      const stored = JSON.parse(sessionStorage.getItem(key));
+      sessionStorage.setItem(
+        key,
+        JSON.stringify({ id: "gone", terms: { ...stored.terms, ...terms }, moves }),
+      );
+    },
+    { key: `tetrarch.1.play.${game}`, moves, terms },
+  );
+  await page.reload();
 }
 
+const status = (page) => page.locator(".status").textContent();
 const played = (page) => page.locator(".played li").allTextContents();
 
 flow("Othello starts in one click, and has moves, hints, undo and resigning", async (page) => {
@@ -90,14 +115,7 @@ flow("a clock runs, and its flag falls", async (page) => {
   await start(page, "othello", { Clock: "60+0" });
   await page.locator(".clock.running", { hasText: "0:5" }).waitFor();
   // The shortest clock on offer is a minute, so the game is taken up again with a shorter one.
-  await page.evaluate(() => {
-    const game = JSON.parse(sessionStorage.getItem("tetrarch.1.play.othello"));
-    sessionStorage.setItem(
-      "tetrarch.1.play.othello",
-      JSON.stringify({ ...game, id: "gone", terms: { ...game.terms, clock: [1, 0] } }),
-    );
-  });
-  await page.reload();
+  await resume(page, "othello", [], { clock: [1, 0] });
   await see(page, "Black ran out of time");
 });
 
@@ -175,3 +193,123 @@ flow(
   },
   PHONE,
 );
+
+flow("New game asks before it discards a game that is not over", async (page) => {
+  await start(page, "fruit");
+  await page.keyboard.press("p");
+  await turn(page, 1);
+  const dialog = page.getByRole("dialog");
+  for (const key of ["Enter", "Escape"]) {
+    await press(page, "New game");
+    await dialog.waitFor();
+    await look(page, "play-discard");
+    // The game's keys rest while the question is open.
+    await page.keyboard.press("p");
+    await page.keyboard.press(key);
+    await dialog.waitFor({ state: "detached" });
+  }
+  await page.reload();
+  await turn(page, 1);
+  await press(page, "New game");
+  await press(page, "Discard game");
+  await see(page, "Start game");
+  await page.reload();
+  await press(page, "Start game");
+  await turn(page, 0);
+  await press(page, "Resign");
+  await see(page, "You lost.");
+  await press(page, "New game");
+  await see(page, "Start game");
+});
+
+flow("the result of Fruitbots is that of its scoreboard", async (page) => {
+  await start(page, "fruit", { Opponent: "nearest" });
+  for (let number = 1; !(await status(page)).includes("wins"); number++) {
+    await page.keyboard.press("p");
+    await turn(page, number);
+  }
+  const [own, other] = await page.locator(".count strong").allTextContents();
+  assert.equal(await status(page), `You lost. B wins ${other}-${own}.`);
+});
+
+flow("a forced pass is told of until the person moves again", async (page) => {
+  const moves = ["d3", "c3", "b3", "b2", "f5", "a3", "a1"];
+  await start(page, "othello", { Opponent: "greedy" });
+  await resume(page, "othello", moves, { is_second: true });
+  await says(page, "c1, empty, legal move");
+  await square(page, "c1").click();
+  await turn(page, 9);
+  assert.equal(await status(page), "Black had to pass. Your move.");
+
+  await resume(page, "othello", [...moves, "c1"], { is_second: false });
+  await page.locator(".legal").first().waitFor();
+  assert.match(await status(page), /^You had to pass( \d times)?\. Your move\.$/);
+  await page.locator(".legal").first().click();
+  await until(async () => !(await status(page)).includes("You had to pass"));
+});
+
+/** A test that can stop its server, and start another on the same port. */
+function flowWithRestart(name, body) {
+  const run = async (page) => {
+    let server = await serve();
+    async function restart() {
+      await server.stop();
+      await see(page, "The server is not answering.");
+      // The table that is drawn next is then known to be the new server's.
+      await page.locator("main").evaluate((main) => delete main.dataset.turn);
+      server = await serve("--port", String(server.port));
+      await page.locator(".lost").waitFor({ state: "hidden" });
+      await page.locator("main[data-turn]").waitFor();
+    }
+    await body(page, server.url, restart);
+  };
+  flow(name, run, { expected: /WebSocket connection to .* failed|ERR_CONNECTION_REFUSED/ });
+}
+
+for (const game of ["othello", "capture"]) {
+  flowWithRestart(`a restart of the server keeps a resignation in ${game}`, async (page, url, restart) => {
+    await startGame(page, url, game);
+    await (game === "othello" ? square(page, "f5").click() : page.keyboard.press(" "));
+    await turn(page, game === "othello" ? 2 : 4);
+    await press(page, "Resign");
+    await see(page, "resigned");
+    const result = await status(page);
+    await restart();
+    assert.equal(await status(page), result);
+    await page.getByRole("link", { name: "Replay" }).click();
+    await see(page, game === "othello" ? "0 / 2" : "0 / 4");
+  });
+}
+
+flowWithRestart("a restart of the server keeps a loss on time", async (page, url, restart) => {
+  await startGame(page, url, "othello");
+  await resume(page, "othello", [], { clock: [1, 0] });
+  await see(page, "Black ran out of time");
+  await restart();
+  assert.equal(await status(page), "You lost. White wins: Black ran out of time.");
+  assert.deepEqual(await page.locator(".clock").allTextContents(), ["0:00.0", "0:01.0"]);
+});
+
+flowWithRestart("a restart of the server keeps the clocks, for an undo too", async (page, url, restart) => {
+  async function seconds(side) {
+    const [minutes, rest] = (await page.locator(".clock").nth(side).textContent()).split(":");
+    return 60 * Number(minutes) + Number(rest);
+  }
+  await startGame(page, url, "othello", { Opponent: "greedy" });
+  // So large an increment tells the turns apart, however long they take.
+  await resume(page, "othello", [], { clock: [1000, 1000] });
+  for (const number of [2, 4]) {
+    await page.locator(".legal").first().click();
+    await turn(page, number);
+  }
+  const atTurn = await seconds(0);
+  await until(async () => (await seconds(0)) <= atTurn - 2);
+  const other = await seconds(1);
+  await restart();
+  const own = await seconds(0);
+  assert.ok(own > 2000 && own <= atTurn - 2, `${own} after ${atTurn}`);
+  assert.equal(await seconds(1), other);
+  await press(page, "Undo");
+  await turn(page, 2);
+  assert.equal(Math.round((await seconds(1)) / 1000), 2);
+});

@@ -15,7 +15,8 @@ export function sideMark(side) {
 export function createScoreboard(game, players) {
   const { counted } = rendererOf(game);
   const sides = game.sides.map((name, side) => {
-    const [count, clock] = [el("strong"), el("span", { class: "clock", role: "timer", hidden: true })];
+    const count = el("strong");
+    const clock = el("span", { class: "clock", role: "timer", hidden: true });
     const player = el("span", { class: "soft", title: players[side] }, players[side]);
     const who = el("span", { class: "who" }, el("strong", {}, name), player);
     const tally = el("span", { class: "count" }, count, el("span", { class: "soft" }, counted));
@@ -28,7 +29,7 @@ export function createScoreboard(game, players) {
       sides.map((side) => side.element),
     ),
     clocks: sides.map((side) => side.clock),
-    /** @param {Frame & {mover?: number, legal?: string[]}} frame */
+    /** @param {Frame & {legal?: string[]}} frame */
     show({ counts, mover, legal }) {
       sides.forEach(({ count, element }, side) => {
         count.textContent = String(counts?.[side] ?? "");

@@ -36,6 +36,8 @@ interface Context {
 /** Only a game's own board knows the rest. */
 interface Frame {
   counts?: Pair<number>;
+  /** The side to move, in a game on lettered squares. */
+  mover?: number;
 }
 
 interface GridFrame extends Frame {

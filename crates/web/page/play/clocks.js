@@ -15,20 +15,28 @@ function clockText(seconds) {
  * @param {AbortSignal} signal
  */
 export function createClocks(faces, onZero, signal) {
-  /** @type {PlayState["clocks"]} */
+  /** @type {PlayClocks | null} */
   let clocks = null;
   let since = 0;
 
+  /** @returns {PlayClocks | null} */
+  function read() {
+    if (!clocks || clocks.running === null) return clocks;
+    /** @type {Pair<number>} */
+    const left = [...clocks.left];
+    left[clocks.running] = Math.max(0, left[clocks.running] - (performance.now() - since) / 1000);
+    return { ...clocks, left };
+  }
+
   function tick() {
+    const now = read();
     faces.forEach((face, side) => {
-      face.hidden = !clocks;
-      if (!clocks) return;
-      const isRunning = clocks.running === side;
-      const left = Math.max(0, clocks.left[side] - (isRunning ? (performance.now() - since) / 1000 : 0));
-      face.textContent = clockText(left);
-      face.classList.toggle("running", isRunning);
-      if (isRunning && left === 0) {
-        [clocks.running, clocks.left[side]] = [null, 0];
+      face.hidden = !now;
+      if (!now) return;
+      face.textContent = clockText(now.left[side]);
+      face.classList.toggle("running", now.running === side);
+      if (now.running === side && now.left[side] === 0) {
+        clocks = { ...now, running: null };
         onZero();
       }
     });
@@ -36,9 +44,13 @@ export function createClocks(faces, onZero, signal) {
   const timer = setInterval(tick, TICK_MILLISECONDS);
   signal.addEventListener("abort", () => clearInterval(timer));
 
-  /** @param {PlayState["clocks"]} latest */
-  return (latest) => {
-    [clocks, since] = [latest, performance.now()];
-    tick();
+  return {
+    read,
+    /** @param {PlayClocks | null} latest */
+    set(latest) {
+      clocks = latest;
+      since = performance.now();
+      tick();
+    },
   };
 }

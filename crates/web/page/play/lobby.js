@@ -23,7 +23,9 @@ const CLOCKS = [
  * @param {(game: OpenGame) => unknown} onStart
  */
 export function showLobby({ game, root, signal }, onStart) {
-  const [key, seed, previews] = [`lobby.${game.name}`, newSeed(), new Lane(signal)];
+  const key = `lobby.${game.name}`;
+  const seed = newSeed();
+  const previews = new Lane(signal);
   const usual = choices.get(key) ?? {};
   const gentle = game.bots[0] ?? GENTLE_OPPONENTS.find((spec) => game.players.includes(spec));
   /** @type {Pair<string>[]} */
@@ -88,7 +90,7 @@ export function showLobby({ game, root, signal }, onStart) {
       }),
     startButton,
   );
-  form.classList.add("leading");
+  form.classList.add("new-game");
   layOut(root, [holder], [form, rulesCard(game, true)]);
   return preview();
 }

@@ -2,30 +2,24 @@
 
 import { rendererOf } from "../boards/index.js";
 import { Lane, call } from "../connection.js";
-import { el, fill, onKeys } from "../dom.js";
+import { el, fill, onKeys, set } from "../dom.js";
 import { announce, notify } from "../notices.js";
 import { route, studyRoute } from "../routes.js";
 import { createScoreboard } from "../scoreboard.js";
-import { aside, button, card, layOut, row, rulesCard } from "../widgets.js";
+import { aside, button, card, confirmed, layOut, row, rulesCard } from "../widgets.js";
 import { playerLabel } from "../words.js";
 import { createClocks } from "./clocks.js";
 import { createPad } from "./pad.js";
+import { statusOf } from "./status.js";
 
 /** An instant reply would hide what the person's own move did. */
 const REPLY_MILLISECONDS = 450;
+/** The pause after a pass. A game on a clock has none, since the person's time would run. */
+const PASS_MILLISECONDS = 1500;
 
-/**
- * @param {PlayState} state
- * @param {Profile} game
- * @param {number} side
- */
-function statusOf({ ending, winner, legal, line }, game, side) {
-  if (ending) return `${winner === null ? "" : winner === side ? "You won! " : "You lost. "}${ending}.`;
-  if (!game.study) return "Your move.";
-  const hasPassed = line?.moves.at(-1) === "pass";
-  const other = game.sides[1 - side];
-  if (legal) return hasPassed ? `${other} had to pass. Your move.` : "Your move.";
-  return `${hasPassed ? "You had to pass. " : ""}${other} is thinking…`;
+/** @param {PlayState} state */
+function pauseAfter({ line, clocks }) {
+  return line?.moves.at(-1) === "pass" && !clocks ? PASS_MILLISECONDS : REPLY_MILLISECONDS;
 }
 
 /**
@@ -34,11 +28,14 @@ function statusOf({ ending, winner, legal, line }, game, side) {
  * @param {{keep: (game: OpenGame) => void, leave: () => unknown}} host
  */
 export function showTable({ game, root, signal }, open, { keep, leave }) {
-  const [renderer, side, lane] = [rendererOf(game), Number(open.terms.is_second), new Lane(signal)];
+  const renderer = rendererOf(game);
+  const side = Number(open.terms.is_second);
+  const lane = new Lane(signal);
   const players = [0, 1].map((seat) => (seat === side ? "you" : playerLabel(open.terms.opponent)));
   const scoreboard = createScoreboard(game, players);
-  const setClocks = createClocks(scoreboard.clocks, () => send("follow"), signal);
-  const [holder, status, after] = [el("div"), el("p", { class: "status", role: "status" }), row()];
+  const clocks = createClocks(scoreboard.clocks, () => send("follow"), signal);
+  const holder = el("div", { class: "holder" });
+  const status = el("p", { class: "status", role: "status" });
   const moves = el("ol", { class: "played", "aria-label": "Moves" });
   /** @type {Board | undefined} */
   let board;
@@ -48,7 +45,8 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
   let unshown = [];
   /** @type {string | undefined} A key that was pressed while the others moved. */
   let early;
-  let [timer, isSent] = [0, false];
+  let timer = 0;
+  let isSent = false;
 
   /**
    * @param {string} verb
@@ -65,28 +63,39 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
       notify("the server no longer has that game, and its hidden moves were never sent to this page");
       return leave();
     }
-    open.id = await call("play.start", { ...open.terms, moves: open.moves }, { signal }).catch((error) => {
+    const progress = { moves: open.moves, clocks: open.clocks, forfeit: open.forfeit };
+    open.id = await call("play.start", { ...open.terms, ...progress }, { signal }).catch((error) => {
       if (!signal.aborted) leave();
       throw error;
     });
     await send("follow");
   }
 
+  /** Stores the clocks as they stand, so that the time of a move in progress is not given back. */
+  function store() {
+    open.clocks = clocks.read() ?? open.clocks;
+    keep(open);
+  }
+
   /** @param {PlayState} latest */
   function receive(latest) {
-    keep(Object.assign(open, { moves: latest.moves }));
-    setClocks(latest.clocks);
+    open.moves = latest.moves;
+    open.forfeit = latest.forfeit;
+    clocks.set(latest.clocks);
+    store();
     unshown.push(latest);
     if (!timer) showNext();
   }
 
   function showNext() {
-    const [before, next] = [state, unshown.shift()];
+    const before = state;
+    const next = unshown.shift();
     timer = 0;
     if (!next || signal.aborted) return;
-    [state, isSent] = [next, false];
+    state = next;
+    isSent = false;
     draw(next, next.turn === (before?.turn ?? NaN) + 1);
-    if (game.study && !next.legal && !next.ending) timer = setTimeout(showNext, REPLY_MILLISECONDS);
+    if (game.study && !next.legal && !next.ending) timer = setTimeout(showNext, pauseAfter(next));
     else if (unshown.length > 0) showNext();
     else if (early && next.legal) act(early);
   }
@@ -101,7 +110,8 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
     board ??= renderer.create(shown.layout, game, act);
     if (!board.element.parentNode) fill(holder, board.element);
     board.show({ frame, legal: legal ?? undefined, animate, hint, ownSeat: ending ? undefined : side });
-    scoreboard.show(frame);
+    // After a forfeit the position still has a side to move.
+    scoreboard.show(ending ? { counts: frame.counts } : frame);
     const label = renderer.steering?.find((steer) => steer.action === hint)?.label ?? hint;
     const text = hint ? `Hint: ${label}.` : statusOf(shown, game, side);
     if (status.textContent !== text) status.textContent = text;
@@ -114,14 +124,10 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
     undo.disabled = !shown.can_undo;
     hintButton.disabled = Boolean(ending || (game.study && !legal));
     resign.disabled = Boolean(ending);
-    const link = (/** @type {string} */ text, /** @type {string} */ href) =>
-      el("a", { class: "button", href }, text);
-    fill(
-      after,
-      button("New game", leave, { class: ending && "primary" }),
-      line && link(ending ? "Review" : "Study", studyRoute(game.name, line, { review: ending && 1 })),
-      ending && link("Replay", route(game.name, "replay", { played: open.id })),
-    );
+    newGame.classList.toggle("primary", Boolean(ending));
+    const study = line && studyRoute(game.name, line, { review: ending && 1 });
+    fill(set(studyLink, { href: study, hidden: !study }), ending ? "Review" : "Study");
+    set(replayLink, { href: route(game.name, "replay", { played: open.id }), hidden: !ending });
   }
 
   /** @param {string} action */
@@ -137,7 +143,10 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
   /** @param {string} verb */
   function interrupt(verb) {
     clearTimeout(timer);
-    [timer, unshown, early, isSent] = [0, [], undefined, true];
+    timer = 0;
+    unshown = [];
+    early = undefined;
+    isSent = true;
     return send(verb);
   }
 
@@ -147,15 +156,36 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
     if (advice && asked === state) draw(asked, false, advice.name);
   }
 
+  async function startAnother() {
+    const labels = { yes: "Discard game", no: "Keep playing" };
+    if (state?.ending || (await confirmed("This game is not over. Discard it?", labels, signal))) leave();
+  }
+
   const undo = button("Undo", () => interrupt("undo"), { title: "Undo (U)", disabled: true });
   const hintButton = button("Hint", showHint, { title: "Hint (H)", disabled: true });
   const resign = button("Resign", () => interrupt("resign"));
+  const newGame = button("New game", startAnother);
+  const studyLink = el("a", { class: "button", hidden: true });
+  const replayLink = el("a", { class: "button", hidden: true }, "Replay");
+  signal.addEventListener("abort", store);
   onKeys({ u: () => undo.click(), h: () => hintButton.click() }, signal);
   const pad = renderer.steering && createPad(renderer.steering, act, signal);
   const help = pad
     ? "Steer with the arrow keys and Space, the pad, or a press on the board."
     : "Press a square, or Tab to the board and use the arrow keys and Enter.";
-  const controls = card("Your game", status, pad, row(undo, hintButton, resign), game.study && moves, after);
-  layOut(root, [scoreboard.element, holder], [controls, rulesCard(game), aside(help)]);
+  const commands = el(
+    "div",
+    { class: "commands" },
+    row(undo, hintButton, resign),
+    row(newGame, studyLink, replayLink),
+  );
+  const panel = card(
+    "Your game",
+    status,
+    el("div", { class: "controls" }, pad, commands),
+    game.study && moves,
+  );
+  panel.classList.add("your-game");
+  layOut(root, [scoreboard.element, holder], [panel, rulesCard(game), aside(help)]);
   return send("follow");
 }

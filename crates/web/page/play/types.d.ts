@@ -11,10 +11,21 @@ interface GameSettings {
   seed: number;
 }
 
+/** All times are in seconds. */
+interface PlayClocks {
+  left: Pair<number>;
+  running: number | null;
+  /** What was left as each turn began. */
+  history: Pair<number>[];
+}
+
+/** All from which a server that has lost the game can take it up again. */
 interface OpenGame {
   id: string;
   terms: GameSettings;
   moves: string[] | null;
+  clocks?: PlayClocks | null;
+  forfeit?: object | null;
 }
 
 interface PlayState {
@@ -25,7 +36,9 @@ interface PlayState {
   moves: string[] | null;
   line: Line | null;
   can_undo: boolean;
-  clocks: { left: Pair<number>; running: number | null } | null;
+  clocks: PlayClocks | null;
+  /** How the game ended, if its moves do not show that. Only the server reads it. */
+  forfeit: object | null;
   winner: number | null;
   ending: string | null;
 }

@@ -15,8 +15,10 @@ export function showPlay(context) {
    * @returns {unknown}
    */
   function open(game) {
-    keep(game);
+    // First, since a table stores its game as it closes.
     screen.abort();
+    keep(game);
+    scrollTo(0, 0);
     screen = new AbortController();
     const inner = { ...context, signal: AbortSignal.any([context.signal, screen.signal]) };
     return game ? showTable(inner, game, { keep, leave: () => open(null) }) : showLobby(inner, open);
