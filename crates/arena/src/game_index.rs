@@ -116,7 +116,11 @@ pub struct GameIndex {
     pub origins: HashMap<i64, GameKeys>,
     /// One for each player, if the games are a tournament's.
     pub entrants: Vec<EntryStatus>,
-    /// That tournament's title and revision.
+    /// How often its database was found to be another one, so that it started afresh.
+    pub replacements: u32,
+    /// What tells the last of its games from any in another database.
+    pub(crate) last_mark: Option<String>,
+    /// Its tournament's title and revision.
     pub(crate) tournament: Option<(String, i64)>,
     /// The place of each of its stored players.
     pub(crate) entered: HashMap<i64, usize>,
@@ -129,6 +133,16 @@ impl GameIndex {
     /// The title of the tournament, if the games are one's.
     pub fn title(&self) -> Option<&str> {
         self.tournament.as_ref().map(|(title, _)| title.as_str())
+    }
+
+    /// Changes whenever its tournament's games are not merely added to.
+    pub fn revision(&self) -> Option<i64> {
+        self.tournament.as_ref().map(|&(_, revision)| revision)
+    }
+
+    /// The place of the player of that name, if there is one.
+    pub fn player_named(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
     }
 
     /// The place of the player of that name, which is added if it is new.

@@ -25,7 +25,10 @@ mod statistics;
 mod summary;
 mod trial;
 
-pub use database::{Database, Selection, StoredPlayer, UnsavedGame, identify_game};
+pub use database::{
+    Database, Progress, ProgressWriter, RunState, Selection, StoredPlayer, UnsavedGame,
+    identify_game,
+};
 pub use game_index::{EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, half_points};
 pub use game_runner::{Detail, Forfeits, GameRunner, forfeited_game};
 pub use jobs::{JobPoll, JobPool, JobReporter, TICK};

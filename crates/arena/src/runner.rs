@@ -185,11 +185,15 @@ impl StartedMatch<'_> {
             let has_news =
                 files.as_mut().is_some_and(|files| matchup.check_files(files, moment, stop));
             let mut shared = lock(&shared);
+            let done = shared.ordered_tally.tally.games();
             if let Some((store, files)) = shared.store.as_mut().zip(files.as_ref()) {
                 if has_news || moment == RunPhase::End {
                     store.save_file_history(&files.history(moment))?;
                 }
                 store.save(stop)?;
+                if moment == RunPhase::Play {
+                    store.report_progress(done);
+                }
             }
             let has_restarted =
                 matchup.conditions.restart || shared.ordered_tally.tally.fault_counts() != [0; 2];
@@ -223,9 +227,14 @@ impl StartedMatch<'_> {
             }
             Ok(())
         });
-        worked.and(save(RunPhase::End))?;
-        let mut tally =
-            shared.into_inner().unwrap_or_else(PoisonError::into_inner).ordered_tally.close();
+        let ended = worked.and(save(RunPhase::End));
+        let SharedState { ordered_tally, store } =
+            shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut tally = ordered_tally.close();
+        if let Some(store) = store {
+            store.report_end(tally.games(), ended.is_ok() && !stop.is_raised());
+        }
+        ended?;
         tally.notices.extend(files.iter().flat_map(FileWatch::final_notices));
         Ok(tally)
     }

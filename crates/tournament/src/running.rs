@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use tetrarch_arena::{Database, Schedule, TICK, UnsavedGame, bounded, forfeited_game, half_points};
+use tetrarch_arena::{
+    Database, ProgressWriter, Schedule, TICK, UnsavedGame, bounded, forfeited_game, half_points,
+};
 use tetrarch_core::{Error, Fault, GameRecord, Reason, Result, Side, StopSignal};
 use tetrarch_protocol::{FileHistory, FileWatch, Identity, RunPhase, is_timeout};
 
@@ -41,6 +43,7 @@ struct TournamentRun<'a> {
     last_save: Instant,
     stored: u64,
     played: u64,
+    progress: ProgressWriter,
 }
 
 impl TournamentRun<'_> {
@@ -97,6 +100,7 @@ impl TournamentRun<'_> {
             }
             self.played += games.len() as u64;
             self.last_save = Instant::now();
+            self.progress.update(tournament.store(), self.stored + self.played);
             (self.on_event)(TournamentEvent::Played(self.stored + self.played));
         }
         Ok(())
@@ -139,15 +143,13 @@ impl Tournament<'_> {
                 last_save: Instant::now(),
                 stored: 0,
                 played: 0,
+                progress: ProgressWriter::new(self.games, false),
             };
-            self.check(&mut run)?;
-            let has_rounds = !stop.is_raised();
-            if has_rounds {
-                self.broken()
-                    .for_each(|(name, fault)| (run.on_event)(TournamentEvent::Broken(name, fault)));
-                let played = self.play_rounds(&mut run);
-                played.and(run.save(self, Duration::ZERO))?;
-            }
+            let ended = self.check_and_play(&mut run);
+            let done = run.stored + run.played;
+            let is_finished = ended.is_ok() && !stop.is_raised();
+            run.progress.finish(self.store(), done, is_finished);
+            let has_rounds = ended?;
             run.dispatch.finish();
             run.check_files(self, RunPhase::End)?;
             for notice in run.watch.final_notices() {
@@ -155,6 +157,18 @@ impl Tournament<'_> {
             }
             Ok(has_rounds.then_some(run.played))
         })
+    }
+
+    /// Returns whether it got as far as the rounds.
+    fn check_and_play(&mut self, run: &mut TournamentRun) -> Result<bool> {
+        self.check(run)?;
+        if run.stop.is_raised() {
+            return Ok(false);
+        }
+        self.broken()
+            .for_each(|(name, fault)| (run.on_event)(TournamentEvent::Broken(name, fault)));
+        let played = self.play_rounds(run);
+        played.and(run.save(self, Duration::ZERO)).map(|()| true)
     }
 
     fn store(&self) -> &Database {
@@ -173,6 +187,7 @@ impl Tournament<'_> {
         let mut waiting =
             Vec::from_iter(self.unchecked.iter().map(|(&check, twins)| (check, twins[0])));
         while !self.unchecked.is_empty() && !run.stop.is_raised() {
+            run.progress.update(self.store(), 0);
             (run.on_event)(TournamentEvent::Checked(total - self.unchecked.len(), total));
             while run.dispatch.has_room()
                 && let Some((check, player)) = waiting.pop()

@@ -1,6 +1,6 @@
 //! A database's results, without the moves that make up most of it.
 
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 use tetrarch_core::{Outcome, Result, Seed};
 
 use super::reading::ending_in;
@@ -9,14 +9,18 @@ use crate::{EntryStatus, GameHeader, GameIndex, GameKeys};
 
 impl Database {
     /// Adds to its index up to `most` of the games that were stored after those in it.
-    /// Of a tournament, only the games that count are listed, and a new run starts the list afresh.
+    /// Of a tournament, only the games that count are listed. A new run starts the list afresh, and
+    /// so does a database that is not the one that the index was made from.
     pub fn extend_index(&self, game_index: &mut GameIndex, most: u32) -> Result<()> {
         // All is read as of one moment, while a tournament may be writing.
         let _moment =
             self.connection.unchecked_transaction().map_err(|error| explain(&self.path, error))?;
         let tournament = self.tournament()?;
-        if tournament != game_index.tournament {
+        let is_replaced = self.attempt(|it| last_mark(it, game_index))? != game_index.last_mark;
+        if is_replaced || tournament != game_index.tournament || game_index.games.is_empty() {
+            let replacements = game_index.replacements + u32::from(is_replaced);
             *game_index = GameIndex::default();
+            game_index.replacements = replacements;
             game_index.tournament = tournament;
             if game_index.tournament.is_some() {
                 self.attempt(|connection| add_entries(connection, game_index))?;
@@ -47,9 +51,19 @@ impl Database {
                     .insert(heading.id, GameKeys::new(&setup, move_hash.cast_unsigned()));
                 game_index.games.push(heading);
             }
+            game_index.last_mark = last_mark(connection, game_index)?;
             Ok(())
         })
     }
+}
+
+/// What the database has under the number of the index's last game. With the times in it, only a
+/// copy of the same database has the same.
+fn last_mark(connection: &Connection, game_index: &GameIndex) -> rusqlite::Result<Option<String>> {
+    let Some(last) = game_index.games.last() else { return Ok(None) };
+    let select = "SELECT concat_ws(' ', hex(identity), course, ended, first_cpu, second_cpu)
+        FROM games WHERE id = ?";
+    connection.query_one(select, [last.id], |row| row.get(0)).optional()
 }
 
 fn add_entries(connection: &Connection, game_index: &mut GameIndex) -> rusqlite::Result<()> {

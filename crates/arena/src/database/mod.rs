@@ -3,6 +3,7 @@
 mod files;
 mod journal;
 mod listing;
+mod progress;
 mod reading;
 mod register;
 mod store;
@@ -11,6 +12,7 @@ mod writing;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use progress::{Progress, ProgressWriter, RunState};
 pub use reading::Selection;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 pub(crate) use store::MatchStore;

@@ -4,7 +4,7 @@ use tetrarch_core::{GameRecord, GameResult, Result, Rulebook, StopSignal};
 use tetrarch_protocol::{FileHistory, FileWatch, RunningPlayer, identify};
 
 use super::writing::add_player;
-use super::{Database, StoredPlayer, UnsavedGame, identify_game};
+use super::{Database, ProgressWriter, StoredPlayer, UnsavedGame, identify_game};
 use crate::Match;
 use crate::schedule::ScheduledGame;
 
@@ -14,6 +14,7 @@ pub(crate) struct MatchStore<'a> {
     /// A, then B.
     players: [StoredPlayer; 2],
     unsaved: Vec<UnsavedGame>,
+    progress: ProgressWriter,
 }
 
 impl<'a> MatchStore<'a> {
@@ -43,7 +44,9 @@ impl<'a> MatchStore<'a> {
             Result::<_>::Ok(StoredPlayer { row, identity, limit })
         };
         let players = [enrolled(0)?, enrolled(1)?];
-        Ok(Self { database, rulebook: matchup.rulebook, players, unsaved: Vec::new() })
+        let may_end_sooner = matchup.sprt.is_some() || matchup.duration.is_some();
+        let progress = ProgressWriter::new(matchup.games, may_end_sooner);
+        Ok(Self { database, rulebook: matchup.rulebook, players, unsaved: Vec::new(), progress })
     }
 
     /// The result of the game, if an earlier run has stored it.
@@ -76,6 +79,14 @@ impl<'a> MatchStore<'a> {
 
     pub fn save_file_history(&self, history: &FileHistory) -> Result<()> {
         self.database.save_file_history(history)
+    }
+
+    pub fn report_progress(&mut self, done: u64) {
+        self.progress.update(&self.database, done);
+    }
+
+    pub fn report_end(&self, done: u64, is_finished: bool) {
+        self.progress.finish(&self.database, done, is_finished);
     }
 
     /// Stores the games that were added, all or none.
