@@ -27,6 +27,11 @@ struct StoredHeaderJson<'a> {
     id: u64,
     map: &'a str,
     seed: u64,
+}
+
+/// What follows that, and is kept when the trace is read again.
+#[derive(Serialize)]
+struct PlayersHeaderJson<'a> {
     players: OrderedMap<StoredPlayerJson<'a>>,
     #[serde(flatten)]
     result: StoredResultJson<'a>,
@@ -40,29 +45,37 @@ fn verdict(game: &GameEntry, record: &GameRecord) -> String {
     record.result.text(game.profile().sides).unwrap_or("unfinished".to_owned())
 }
 
+fn add_fields(header: &mut Value, fields: &impl Serialize) {
+    for (key, value) in to_json(fields).as_object().into_iter().flatten() {
+        header[key] = value.clone();
+    }
+}
+
 fn header(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<Value> {
-    if !is_stored {
+    let is_contests = record.may_end_illegally;
+    let has_names = record.details.players.iter().any(|name| !name.is_empty());
+    let has_players = !is_contests && (has_names || record.result.forfeit.is_some());
+    if !is_stored && !has_players {
         return Ok(game.start_of(record)?.trace_header());
     }
     let sides = game.profile().sides;
     let mut header = game.trace_header(record)?;
-    let added = to_json(&StoredHeaderJson {
-        id: record.id,
-        map: map_name(record),
-        seed: record.seed.0,
-        players: stored::players_json(record, sides),
-        result: stored::result_json(record, sides),
-    });
-    for (key, value) in added.as_object().into_iter().flatten() {
-        header[key] = value.clone();
+    if is_stored {
+        let stored = StoredHeaderJson { id: record.id, map: map_name(record), seed: record.seed.0 };
+        add_fields(&mut header, &stored);
     }
+    let players = stored::players_json(record, sides);
+    add_fields(
+        &mut header,
+        &PlayersHeaderJson { players, result: stored::result_json(record, sides) },
+    );
     Ok(header)
 }
 
 fn trace(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<String> {
     // A trace has no place for the illegal action that ended a contest's game.
-    if let (false, Some(fault), Some(last)) =
-        (is_stored, record.result.fault(), record.moves.last())
+    if let (true, Some(fault), Some(last)) =
+        (record.may_end_illegally, record.result.fault(), record.moves.last())
     {
         console::notify(&format!(
             "note: {} {}",
