@@ -12,12 +12,17 @@ use tetrarch_core::Parameter;
 
 use crate::sanitize;
 
-const WIDTH: u32 = 780;
+/// A plot that fills the page is drawn in both widths, since scaling it to a phone would make its
+/// text too small. The style sheet shows the one that fits.
+const WIDE: u32 = 780;
+const NARROW: u32 = 340;
+// The style sheet finds these colours by their values, to change them in the dark.
 const INK: RGBColor = RGBColor(31, 41, 51);
 const GRID: RGBColor = RGBColor(228, 231, 235);
 const ABOVE: RGBColor = RGBColor(67, 147, 195);
 const BELOW: RGBColor = RGBColor(230, 130, 70);
-const MAX_LABEL: usize = 34;
+/// The most pixels for a label beside its bar.
+const MAX_LABEL: u32 = 260;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
@@ -26,9 +31,10 @@ type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 /// A chart, as SVG.
 pub struct Plot {
     svg: String,
+    /// The same for a phone. A plot that is small anyway has none, and has a caption.
+    narrow_svg: Option<String>,
     /// What it shows, which is all that a screen reader gets.
     label: String,
-    has_caption: bool,
 }
 
 /// One bar of a chart.
@@ -45,8 +51,13 @@ impl Render for Plot {
     fn render(&self) -> Markup {
         html! {
             figure {
-                @if self.has_caption { figcaption { (self.label) } }
-                div role="img" aria-label=(self.label) { (PreEscaped(&self.svg)) }
+                @if self.narrow_svg.is_none() { figcaption { (self.label) } }
+                .plot role="img" aria-label=(self.label) {
+                    @if let Some(narrow_svg) = &self.narrow_svg {
+                        .for-desk { (PreEscaped(&self.svg)) }
+                        .for-phone { (PreEscaped(narrow_svg)) }
+                    } @else { (PreEscaped(&self.svg)) }
+                }
             }
         }
     }
@@ -54,6 +65,54 @@ impl Render for Plot {
 
 fn font(across: HPos) -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&INK).pos(Pos::new(across, VPos::Center))
+}
+
+/// A generous guess, since the reader's font is not known.
+fn letter_width(letter: char) -> u32 {
+    match letter {
+        'm' | 'w' | 'M' | 'W' | '@' | '%' => 12,
+        'A'..='Z' => 9,
+        _ if letter.is_ascii() => 7,
+        _ => 13,
+    }
+}
+
+fn text_width(text: &str) -> u32 {
+    text.chars().map(letter_width).sum()
+}
+
+/// Cuts the middle out of a text that is wider than `room`, since names often differ at the end.
+fn fitted(text: &str, room: u32) -> String {
+    if text_width(text) <= room {
+        return text.to_owned();
+    }
+    let half = |letters: &mut dyn Iterator<Item = char>| {
+        let mut width = 0;
+        Vec::from_iter(letters.take_while(|&letter| {
+            width += letter_width(letter);
+            2 * width + letter_width('…') <= room
+        }))
+    };
+    let start = half(&mut text.chars());
+    let end = half(&mut text.chars().rev());
+    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+/// How many labels the x axis has room for.
+fn x_ticks(area: &Area) -> usize {
+    if is_narrow(area) { 5 } else { 10 }
+}
+
+fn is_narrow(area: &Area) -> bool {
+    area.dim_in_pixel().0 < WIDE
+}
+
+fn svg_of(size: (u32, u32), paint: impl FnOnce(&Area) -> Drawn) -> String {
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    paint(&area).and_then(|()| Ok(area.present()?)).expect("drawing into a string cannot fail");
+    drop(area);
+    svg
 }
 
 /// A range that holds the finite values, with some room.
@@ -96,30 +155,41 @@ fn axes<'a, 'b>(
 }
 
 impl Plot {
-    fn draw(label: &str, size: (u32, u32), paint: impl FnOnce(&Area) -> Drawn) -> Self {
-        let mut svg = String::new();
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        paint(&area).and_then(|()| Ok(area.present()?)).expect("drawing into a string cannot fail");
-        drop(area);
-        Self { svg, label: sanitize(label), has_caption: size.0 < WIDTH }
+    fn small(label: &str, size: (u32, u32), paint: impl FnOnce(&Area) -> Drawn) -> Self {
+        Self { svg: svg_of(size, paint), narrow_svg: None, label: sanitize(label) }
+    }
+
+    /// `heights` are those of the wide drawing and the narrow one.
+    fn full_width(label: &str, heights: [u32; 2], paint: impl Fn(&Area) -> Drawn) -> Self {
+        Self {
+            svg: svg_of((WIDE, heights[0]), &paint),
+            narrow_svg: Some(svg_of((NARROW, heights[1]), &paint)),
+            label: sanitize(label),
+        }
     }
 
     /// Horizontal bars, from the top.
     pub fn bars(axis: &str, bars: &[Bar]) -> Self {
         let ends = |bar: &Bar| bar.interval.unwrap_or([bar.value; 2]);
         let x = around(bars.iter().flat_map(ends).chain([0.0]));
-        let label = |bar: &Bar| sanitize(&bar.label).chars().take(MAX_LABEL).collect::<String>();
-        let left =
-            16 + 7 * bars.iter().map(|bar| label(bar).chars().count()).max().unwrap_or(0) as u32;
-        Self::draw(&format!("Bars of {axis}"), (WIDTH, 56 + 28 * bars.len() as u32), |area| {
+        let widest = bars.iter().map(|bar| text_width(&bar.label)).max().unwrap_or(0);
+        // On a phone, long labels stand above their bars.
+        let is_crowded = widest > NARROW / 3;
+        let row_heights = [28, if is_crowded { 40 } else { 28 }];
+        let heights = row_heights.map(|height| 56 + height * bars.len() as u32);
+        Self::full_width(&format!("Bars of {axis}"), heights, |area| {
+            let is_stacked = is_crowded && is_narrow(area);
+            let left = if is_stacked { 8 } else { 8 + widest.min(MAX_LABEL) };
+            let (middle, reach) = if is_stacked { (0.7, 0.2) } else { (0.5, 0.33) };
             let rows = bars.len() as f64;
-            let mut chart = axes(area, [x.clone(), 0.0..rows], [axis, ""], [10, 0], left)?;
+            let ticks = [x_ticks(area), 0];
+            let mut chart = axes(area, [x.clone(), 0.0..rows], [axis, ""], ticks, left)?;
             for (row, bar) in bars.iter().enumerate() {
-                let y = rows - row as f64 - 0.5;
+                let y = rows - row as f64 - middle;
                 let value = bar.value.clamp(x.start, x.end);
                 let colour = if value < 0.0 { BELOW } else { ABOVE };
                 chart.draw_series([Rectangle::new(
-                    [(0.0, y + 0.33), (value, y - 0.33)],
+                    [(0.0, y + reach), (value, y - reach)],
                     colour.filled(),
                 )])?;
                 let [low, high] = ends(bar);
@@ -132,9 +202,18 @@ impl Plot {
                     area.draw_text("unbounded", &font(HPos::Center), middle)?;
                 }
                 let (edge, height) = chart.backend_coord(&(x.start, y));
-                area.draw_text(&label(bar), &font(HPos::Right), (edge - 8, height))?;
+                let label = sanitize(&bar.label);
+                if is_stacked {
+                    let label = fitted(&label, NARROW - 32);
+                    area.draw_text(&label, &font(HPos::Left), (edge, height - 17))?;
+                } else {
+                    let label = fitted(&label, MAX_LABEL);
+                    area.draw_text(&label, &font(HPos::Right), (edge - 8, height))?;
+                }
+                // The line of zero must not strike through a label.
+                let span = if is_stacked { 0.25 } else { 0.5 };
+                chart.draw_series(LineSeries::new([(0.0, y - span), (0.0, y + span)], INK))?;
             }
-            chart.draw_series(LineSeries::new([(0.0, 0.0), (0.0, rows)], INK))?;
             Ok(())
         })
     }
@@ -142,7 +221,7 @@ impl Plot {
     /// A small plot of a value against the games played. There is at least one point.
     pub fn course(name: &str, points: &[(f64, f64)]) -> Self {
         let games = points.iter().fold(1.0, |most, point| point.0.max(most));
-        Self::draw(name, (256, 160), |area| {
+        Self::small(name, (256, 160), |area| {
             let ranges = [0.0..games, around(points.iter().map(|point| point.1))];
             let line = LineSeries::new(points.iter().copied(), ABOVE.stroke_width(2));
             axes(area, ranges, ["games", ""], [4, 5], 44)?.draw_series(line)?;
@@ -153,9 +232,9 @@ impl Plot {
     /// An estimate and its interval against the games played.
     pub fn band(axis: &str, points: &[(f64, f64, [f64; 2])]) -> Self {
         let games = points.iter().fold(1.0, |most, point| point.0.max(most));
-        Self::draw(&format!("{axis} against games"), (WIDTH, 300), |area| {
+        Self::full_width(&format!("{axis} against games"), [300, 260], |area| {
             let y = around(points.iter().flat_map(|point| point.2).chain([0.0]));
-            let mut chart = axes(area, [0.0..games, y], ["games", axis], [10, 8], 56)?;
+            let mut chart = axes(area, [0.0..games, y], ["games", axis], [x_ticks(area), 8], 56)?;
             let edge = |side: usize| points.iter().map(move |point| (point.0, point.2[side]));
             let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
             chart.draw_series([Polygon::new(outline, ABOVE.mix(0.2))])?;
@@ -170,9 +249,10 @@ impl Plot {
     pub fn scores(axis: &str, scores: &[f64], marked: &[usize]) -> Self {
         let points = || (0..).map(f64::from).zip(scores.iter().copied());
         let last = (scores.len() as f64 - 1.0).max(1.0);
-        Self::draw(&format!("{axis} after each move"), (WIDTH, 300), |area| {
+        Self::full_width(&format!("{axis} after each move"), [300, 260], |area| {
             let ranges = [0.0..last, around(scores.iter().copied().chain([0.0]))];
-            let mut chart = axes(area, ranges, ["move", axis], [scores.len().clamp(2, 12), 8], 56)?;
+            let mut chart =
+                axes(area, ranges, ["move", axis], [scores.len().clamp(2, x_ticks(area)), 8], 56)?;
             let outline: Vec<_> =
                 [(0.0, 0.0)].into_iter().chain(points()).chain([(last, 0.0)]).collect();
             chart.draw_series([Polygon::new(outline, ABOVE.mix(0.2))])?;
@@ -201,7 +281,7 @@ impl Plot {
             [0, 1].map(|axis| cells.iter().map(|cell| cell.0[axis] + 1).max().unwrap_or(1));
         let greatest = cells.iter().fold(f64::MIN_POSITIVE, |most, cell| cell.1.abs().max(most));
         let decimals = (1.0 - greatest.log10().floor()).clamp(0.0, 3.0) as usize;
-        Self::draw(caption, (SIDE * columns, SIDE * rows), |area| {
+        Self::small(caption, (SIDE * columns, SIDE * rows), |area| {
             let squares = area.split_evenly((rows as usize, columns as usize));
             for ([column, row], value) in cells {
                 let square = squares[(row * columns + column) as usize].margin(0, 1, 0, 1);
@@ -223,6 +303,13 @@ impl Plot {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_label_keeps_both_its_ends() {
+        assert_eq!(fitted("short", 100), "short");
+        let label = fitted(&format!("first{}last", "W".repeat(80)), 200);
+        assert!(label.starts_with("first") && label.ends_with("last") && text_width(&label) <= 200);
+    }
 
     #[test]
     fn odd_values_and_labels_are_drawn_as_text() {

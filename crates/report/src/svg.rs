@@ -9,6 +9,7 @@ const TILE: usize = 20;
 const LINE: usize = 17;
 /// The width of a letter in a caption.
 const LETTER: usize = 8;
+// The style sheet of pages finds these two colours by their values, to change them in the dark.
 const PAPER: &str = "#f6f4ee";
 const TEXT: &str = "#24262b";
 const DISCS: [&str; 2] = ["#17181c", "#fbfaf6"];

@@ -7,6 +7,9 @@ use maud::{Markup, Render, html};
 
 use crate::sanitize;
 
+/// On a page, a cell with more characters may be broken anywhere, to leave room for the numbers.
+const MAX_UNBROKEN: usize = 16;
+
 /// Labelled lines.
 pub struct Facts(pub Vec<(&'static str, String)>);
 
@@ -121,7 +124,7 @@ impl Render for Table {
                 tbody {
                     @for (row, cells) in self.rows.iter().enumerate() {
                         tr { @for (column, cell) in cells.iter().enumerate() {
-                            td.number[numeric[column]] {
+                            td.number[numeric[column]].long[cell.chars().count() > MAX_UNBROKEN] {
                                 @if let Some(link) = self.links.get(&[row, column]) { a href=(link) { (cell) } } @else { (cell) }
                             }
                         } }
