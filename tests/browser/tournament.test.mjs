@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, flow, folder, look, see, serve, tetrarch, unfold } from "./harness.mjs";
+import { PHONE, flow, folder, look, see, serve, tetrarch, unfold, until } from "./harness.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const TEAM = `
@@ -72,6 +72,10 @@ for (const [device, options] of Object.entries({ desk: {}, phone: { ...PHONE, co
       await see(page, "Blue crashed");
       assert.equal(await page.getByText("AssertionError").count(), 0);
       await look(page, `site-replay-${device}`);
+      await page.getByLabel("Move", { exact: true }).fill("16");
+      await until(() => page.url().endsWith("?move=16"));
+      await page.reload();
+      assert.equal(await page.getByLabel("Move", { exact: true }).inputValue(), "16");
     },
     options,
   );

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -109,8 +109,16 @@ flow("a database shows the match's own results, and filters its games", async (p
   await see(page, "Its players left no notes.");
   await press(page, "Ask best");
   await page.locator(".graph").waitFor();
-  await scrub(page, 20);
-  await see(page, "as best sees it");
+  await scrub(page, 2);
+  // The board has best's line only where that begins with the move that was played.
+  const stepTo = (words) =>
+    until(async () => {
+      await page.keyboard.press("ArrowRight");
+      return (await page.locator(".by-best").textContent()).includes(words);
+    });
+  await stepTo("best would play");
+  assert.equal(await page.locator(".expected").count(), 0);
+  await stepTo("best would also play");
   assert.ok((await page.locator(".expected").count()) > 0);
   await look(page, "replay-othello");
   const board = () => page.locator(".piece").evaluateAll((pieces) => pieces.map((piece) => piece.className));
@@ -241,4 +249,101 @@ flow("a game that the page has never heard of can be watched", async (page) => {
   await scrub(page, 2);
   await until(async () => (await coins())[0] <= before - 2);
   await look(page, "replay-new-game");
+});
+
+flow("faults and losses are the chosen player's own", async (page) => {
+  const results = () =>
+    page.getByRole("region", { name: "Games" }).locator("td:last-child").allTextContents();
+  await page.goto(`${url}#/capture/games?shelf=db1`);
+  await see(page, "4 games · page 1");
+  await choose(page, "Show", "faults");
+  await see(page, "2 games · page 1");
+  assert.deepEqual(await results(), ["Red wins: Blue crashed", "Red wins: Blue crashed"]);
+  await choose(page, "Player", "attacker");
+  await see(page, "There are no such games.");
+
+  await page.goto(`${url}#/othello/games?shelf=db2&name=greedy&show=losses`);
+  await see(page, `${summary.wins} games · page 1`);
+  const winners = await page.getByRole("region", { name: "Games" }).locator("td strong").allTextContents();
+  assert.deepEqual([...new Set(winners)], ["net-flips"]);
+});
+
+flow("the address holds the filter, the game and the move", async (page) => {
+  const move = () => page.getByLabel("Move", { exact: true }).inputValue();
+  await page.goto(`${url}#/othello/games?shelf=db2`);
+  await choose(page, "Player", "greedy");
+  await choose(page, "Show", "losses");
+  await see(page, `${summary.wins} games · page 1`);
+  const list = page.url();
+  await games(page).nth(2).click();
+  await page.locator(".transport").waitFor();
+  for (let count = 0; count < 7; count++) await page.keyboard.press("ArrowRight");
+  await until(() => page.url().endsWith("move=7"));
+  await page.reload();
+  assert.equal(await move(), "7");
+
+  await page.keyboard.press("ArrowRight");
+  await page.getByRole("link", { name: "All its games" }).click();
+  await see(page, `${summary.wins} games · page 1`);
+  assert.equal(page.url(), list);
+  await page.goBack();
+  assert.equal(await move(), "8");
+});
+
+flow("a dropped trace keeps its names, its result and its log", async (page) => {
+  writeFileSync(
+    join(folder, "mybot.js"),
+    'function make_move() { trace("thinking"); throw new Error("oops"); }',
+  );
+  tetrarch("match", "fruit", "mybot.js", "nearest", "--games", "1", "--db", "thrown.db");
+  for (const [game, database, names, log] of [
+    ["capture", "capture.db", ["attacker", "myTeam.py"], MARKUP],
+    ["fruit", "thrown.db", ["mybot.js", "nearest"], "thinking"],
+  ]) {
+    const listed = tetrarch("replay", game, database, "--faults", "--json").split("\n");
+    const { id, players, result, reason, detail } = JSON.parse(listed[0]);
+    const trace = tetrarch("replay", game, database, "--id", String(id), "--json");
+    await page.goto(`${url}#/${game}/watch`);
+    await see(page, "Open a file");
+    await drop(page, "game.jsonl", trace);
+    await page.locator(".transport").waitFor();
+    assert.deepEqual(await page.locator(".who .soft").allTextContents(), names);
+    assert.ok((await page.locator(".status").textContent()).includes(detail));
+    assert.ok((await page.locator(".log").textContent()).includes(log));
+
+    writeFileSync(join(folder, "game.jsonl"), trace);
+    const again = JSON.parse(tetrarch("replay", game, "game.jsonl", "--json").split("\n")[0]);
+    assert.deepEqual(
+      [again.players, again.result, again.reason, again.detail],
+      [players, result, reason, detail],
+    );
+  }
+});
+
+flow("best's move and notes stand apart from the player's", async (page) => {
+  // After these moves, c5 takes every disc.
+  const game = `[Black "ann"]\n[White "bob"]\n\n${WIPE_OUT.slice(0, -2).match(/../g).join(" ")} g4 {my own idea}\n`;
+  await page.goto(`${url}#/othello/watch`);
+  await see(page, "Open a file");
+  await drop(page, "game.pgn", game);
+  await press(page, "Last move");
+  await press(page, "Ask best");
+  await see(page, "best would play c5");
+  const own = await page.locator(".said:not(.by-best)").textContent();
+  assert.match(own, /g4.*my own idea/);
+  assert.doesNotMatch(own, /score|best/);
+  assert.doesNotMatch(await page.locator(".by-best").textContent(), /my own idea/);
+  await look(page, "replay-best");
+  await page.getByLabel("Draw best's notes").click();
+  await page.locator(".graph").waitFor({ state: "hidden" });
+});
+
+flow("WTHOR's games open together with their files of names", async (page) => {
+  mkdirSync(join(folder, "wthor"));
+  tetrarch("convert", "othello", "othello.db", "--output", "wthor/games.wtb");
+  const files = readdirSync(join(folder, "wthor")).map((name) => join(folder, "wthor", name));
+  assert.equal(files.length, 3);
+  await page.goto(`${url}#/othello/watch`);
+  await page.locator("input[type=file]").setInputFiles(files);
+  await see(page, "120 games · page 1");
 });

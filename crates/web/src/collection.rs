@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use serde::Deserialize;
 use tempfile::TempDir;
 use tetrarch_app::{GameEntry, ReadOptions, find_game};
-use tetrarch_arena::{Database, Exhaustion, GameHeader, GameIndex, GameKeys};
+use tetrarch_arena::{Database, Exhaustion, GameHeader, GameIndex, GameKeys, Progress};
 use tetrarch_core::{Error, GameRecord, Result, Side, StopSignal};
 use tetrarch_records::ReadItem;
 
@@ -44,11 +44,21 @@ impl PageMatch {
 }
 
 enum Store {
-    Database(Mutex<Database>),
-    File(Arc<[u8]>),
+    /// It is opened for each use, so that a file that takes its place is seen. One thread uses it at
+    /// a time, since closing a file drops all of a process's locks on it.
+    Database(Mutex<PathBuf>),
+    File(Arc<Upload>),
+}
+
+/// A file from the page.
+pub(crate) struct Upload {
+    pub bytes: Vec<u8>,
+    /// The files that came with it, each with its name.
+    pub beside: Vec<(String, Vec<u8>)>,
 }
 
 pub(crate) struct GameCollection {
+    /// When it was opened. See [`current_game`](Self::current_game).
     pub game: GameEntry,
     pub title: String,
     /// What was wrong with parts of a file.
@@ -62,9 +72,10 @@ pub(crate) struct GameCollection {
 /// The games of a file, and what its user should know of the rest.
 fn read<'a>(
     game: &GameEntry,
-    bytes: &'a [u8],
+    upload: &'a Upload,
 ) -> Result<impl Iterator<Item = Result<GameRecord, String>> + 'a> {
-    Ok(game.read(Box::new(bytes), ReadOptions::default())?.map(|item| match item {
+    let options = ReadOptions { beside: &upload.beside, ..ReadOptions::default() };
+    Ok(game.read(Box::new(&upload.bytes[..]), options)?.map(|item| match item {
         ReadItem::Game(record) => Ok(record),
         ReadItem::Damaged(_, error) | ReadItem::Unsupported(_, error) => Err(error.to_string()),
         ReadItem::Note(note) => Err(note),
@@ -98,8 +109,8 @@ fn add_to_index(
 }
 
 impl GameCollection {
-    fn stored(game: &GameEntry, title: String, database: Database) -> Self {
-        let store = Store::Database(Mutex::new(database));
+    fn stored(game: &GameEntry, title: String, path: PathBuf) -> Self {
+        let store = Store::Database(Mutex::new(path));
         Self {
             game: game.clone(),
             title,
@@ -113,26 +124,27 @@ impl GameCollection {
     pub fn of_database(path: &Path, games: &[GameEntry]) -> Result<Self> {
         let database = Database::open_any(path)?;
         let game = find_game(games, &database.game()?).map_err(|error| error.at(path.display()))?;
-        Ok(Self::stored(game, path.display().to_string(), database))
+        Ok(Self::stored(game, path.display().to_string(), path.to_owned()))
     }
 
     pub fn of_match(game: &GameEntry, page_match: PageMatch) -> Result<Self> {
-        let database = Database::open_or_create(&page_match.path(), game.name())?;
+        let path = page_match.path();
+        Database::open_or_create(&path, game.name())?;
         let title = page_match.plan.players.join(" against ");
-        Ok(Self { page_match: Some(page_match), ..Self::stored(game, title, database) })
+        Ok(Self { page_match: Some(page_match), ..Self::stored(game, title, path) })
     }
 
     /// A game's number is its place among those that could be read.
     pub fn of_file(
         game: &GameEntry,
         name: &str,
-        bytes: &Arc<[u8]>,
+        upload: &Arc<Upload>,
         stop: &StopSignal,
     ) -> Result<Self> {
         let mut game_index = GameIndex::default();
         let mut notes = Vec::new();
         let mut id = 0;
-        for found in read(game, bytes)?.take_while(|_| !stop.is_raised()) {
+        for found in read(game, upload)?.take_while(|_| !stop.is_raised()) {
             if game_index.games.len() == MAX_FILE_GAMES {
                 notes.insert(0, format!("only the first {MAX_FILE_GAMES} games are listed"));
                 break;
@@ -156,7 +168,7 @@ impl GameCollection {
             title: name.to_owned(),
             notes,
             game_index: Mutex::new(game_index),
-            store: Store::File(Arc::clone(bytes)),
+            store: Store::File(Arc::clone(upload)),
             page_match: None,
         })
     }
@@ -186,24 +198,45 @@ impl GameCollection {
         it.map(|it| it.plan.games)
     }
 
+    /// What `read` finds in its database, if it has one.
+    fn in_database<T>(&self, read: impl FnOnce(&Database) -> Result<T>) -> Result<Option<T>> {
+        let Store::Database(path) = &self.store else { return Ok(None) };
+        let path = lock(path);
+        let database = Database::open_any(&path)?;
+        read(&database).map(Some)
+    }
+
+    /// Its game, which changes if a database is replaced by another game's.
+    pub fn current_game<'a>(&'a self, games: &'a [GameEntry]) -> Result<&'a GameEntry> {
+        match self.in_database(Database::game)? {
+            Some(name) => find_game(games, &name).map_err(|error| error.at(&self.title)),
+            None => Ok(&self.game),
+        }
+    }
+
+    /// How far the run that writes its database has got.
+    pub fn progress(&self) -> Result<Option<Progress>> {
+        Ok(self.in_database(Database::progress)?.flatten())
+    }
+
     /// The index, with up to `most` further games, and whether there may be more yet.
     pub fn game_index(&self, most: u32) -> Result<(MutexGuard<'_, GameIndex>, bool)> {
         let mut game_index = lock(&self.game_index);
         let known = game_index.games.len();
-        if let Store::Database(database) = &self.store {
-            lock(database).extend_index(&mut game_index, most)?;
-        }
-        let is_cut_short = game_index.games.len() - known == most as usize;
+        self.in_database(|database| database.extend_index(&mut game_index, most))?;
+        // An index that has started afresh may be shorter than it was.
+        let added = game_index.games.len().checked_sub(known);
+        let is_cut_short = added == Some(most as usize);
         Ok((game_index, is_cut_short))
     }
 
     pub fn record(&self, id: i64) -> Result<GameRecord> {
         let record = match &self.store {
-            Store::File(bytes) => {
-                let mut numbered = (1..).zip(read(&self.game, bytes)?.flatten());
+            Store::File(upload) => {
+                let mut numbered = (1..).zip(read(&self.game, upload)?.flatten());
                 numbered.find(|(number, _)| *number == id).map(|(_, record)| record)
             }
-            Store::Database(database) => lock(database).game_numbered(id)?,
+            Store::Database(_) => self.in_database(|it| it.game_numbered(id))?.flatten(),
         };
         record.ok_or_else(|| Error::input(format!("there is no game {id}")).at(&self.title))
     }

@@ -74,15 +74,16 @@ pub(crate) fn ending(game: &GameEntry, result: &GameResult) -> Option<String> {
 
 fn facts(record: &GameRecord) -> Vec<(&'static str, String)> {
     let details = &record.details;
+    let [first, second] = &record.limits.0;
+    let [shown, other] = [first, second].map(|it| if it.is_empty() { "the usual" } else { it });
+    let limits = if first == second { first.clone() } else { format!("{shown} and {other}") };
+    let mut facts = vec![("Limit", limits)];
     let is_stored = record.start.is_none();
-    let mut facts = if is_stored {
-        let [first, second] = &record.limits.0;
-        let [shown, other] = [first, second].map(|it| if it.is_empty() { "the usual" } else { it });
-        let limits = if first == second { first.clone() } else { format!("{shown} and {other}") };
-        vec![("Limit", limits), ("Seed", record.seed.0.to_string())]
+    if is_stored {
+        facts.push(("Seed", record.seed.0.to_string()));
     } else {
-        vec![("Event", details.event.clone()), ("Site", details.site.clone())]
-    };
+        facts.extend([("Event", details.event.clone()), ("Site", details.site.clone())]);
+    }
     facts.push(("Date", details.date.clone()));
     facts.retain(|(_, value)| !value.is_empty());
     facts

@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { themeButton } from "../theme.js";
+import { ownPlace } from "./place.js";
 import { showPlayer } from "./player.js";
 
 /**
@@ -16,5 +17,6 @@ export function showAlone(replay, actions) {
     el("header", {}, el("h1", { class: "brand grow" }, `Tetrarch · ${title}`), themeButton()),
     root,
   );
-  showPlayer(replay, root, { actions });
+  const { move, onMove } = ownPlace();
+  showPlayer(replay, root, { actions, move, onMove });
 }

@@ -1,4 +1,4 @@
-// What the players said of one turn.
+// What the players said of one turn, and what best would have played.
 
 import { el } from "../dom.js";
 import { sideMark } from "../scoreboard.js";
@@ -29,34 +29,42 @@ function noteText(key, value, game) {
 }
 
 /**
- * @param {ReplayedMove} move
+ * @param {Notes | null} notes
  * @param {Profile} game
  */
-export function describeMove({ seat, name, notes, is_commentary: isCommentary }, game) {
+function notesList(notes, game) {
   const hidden = notes?.score != null && notes.certainty ? [...DRAWN, ...CLAIMS] : DRAWN;
   const said = Object.entries(notes ?? {}).filter(
     ([key, value]) => value != null && value !== false && !hidden.includes(key),
   );
   const certainty = `, ${certaintyText(notes ?? {})}`;
-  const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
   return el(
-    "div",
-    { class: "said" },
-    el(
-      "p",
-      {},
-      sideMark(seat % 2),
-      ` ${mover}: `,
-      el("strong", {}, name),
-      isCommentary && el("span", { class: "soft" }, " · as best sees it"),
-    ),
-    el(
-      "dl",
-      {},
-      said.flatMap(([key, value]) => [
-        el("dt", {}, key),
-        el("dd", {}, noteText(key, value, game).slice(0, MAX_LENGTH), key === "score" && certainty),
-      ]),
-    ),
+    "dl",
+    {},
+    said.flatMap(([key, value]) => [
+      el("dt", {}, key),
+      el("dd", {}, noteText(key, value, game).slice(0, MAX_LENGTH), key === "score" && certainty),
+    ]),
   );
+}
+
+/** @param {ReplayedMove} move */
+export function isBestsToo({ name, best }) {
+  return best?.name.toLowerCase() === name.toLowerCase();
+}
+
+/**
+ * The player's move and notes, and apart from them best's.
+ * @param {ReplayedMove} move
+ * @param {Profile} game
+ */
+export function describeMove(move, game) {
+  const { seat, name, notes, best } = move;
+  const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
+  const played = el("p", {}, sideMark(seat % 2), ` ${mover}: `, el("strong", {}, name));
+  const own = el("div", { class: "said" }, played, notesList(notes, game));
+  if (!best) return [own];
+  const verb = isBestsToo(move) ? "would also play" : "would play";
+  const advised = el("p", {}, `best ${verb} `, el("strong", {}, best.name));
+  return [own, el("div", { class: "said by-best" }, advised, notesList(best.notes, game))];
 }

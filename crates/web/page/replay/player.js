@@ -7,21 +7,36 @@ import { createScoreboard } from "../scoreboard.js";
 import { choices } from "../storage.js";
 import { aside, card, fold, layOut, rulesCard, toggle } from "../widgets.js";
 import { capital } from "../words.js";
-import { describeMove } from "./notes.js";
+import { describeMove, isBestsToo } from "./notes.js";
+import { throttled } from "./place.js";
 import { createTransport } from "./transport.js";
 
 /** No game has more seats, so no seat's latest notes are older. */
 const MAX_SEATS = 4;
 
+/** @typedef {(move: ReplayedMove) => Notes | null} NotesOf */
+
+/** @type {NotesOf} */
+const playersNotes = (move) => move.notes;
+
+/** @type {NotesOf} */
+function bestsNotes(move) {
+  if (!move.best?.notes) return null;
+  // The board stands after the played move, where a line that begins with another does not fit.
+  return isBestsToo(move) ? move.best.notes : { ...move.best.notes, line: null };
+}
+
 /**
  * The first side's lead: as each player scored it, or on a map as it stood.
  * @param {Replay} replay
  * @param {Frame[]} frames
+ * @param {NotesOf} notesOf
  */
-function course({ profile, turns }, frames) {
+function course({ profile, turns }, frames, notesOf) {
   if (!profile.study) return [frames.map(({ counts }) => counts && counts[0] - counts[1])];
-  const leads = turns.map(({ moves: [{ seat, notes }] }) => {
-    return { seat, lead: typeof notes?.score === "number" ? notes.score * (seat ? -1 : 1) : undefined };
+  const leads = turns.map(({ moves: [move] }) => {
+    const score = notesOf(move)?.score;
+    return { seat: move.seat, lead: typeof score === "number" ? score * (move.seat ? -1 : 1) : undefined };
   });
   return [0, 1].map((side) => [
     undefined,
@@ -32,9 +47,9 @@ function course({ profile, turns }, frames) {
 /**
  * @param {Replay} replay
  * @param {HTMLElement} root
- * @param {{actions?: Child[], signal?: AbortSignal}} options
+ * @param {{actions?: Child[], move: number, onMove: (move: number) => void, signal?: AbortSignal}} options
  */
-export function showPlayer(replay, root, { actions = [], signal } = {}) {
+export function showPlayer(replay, root, { actions = [], move: firstShown, onMove, signal }) {
   const { profile: game, turns } = replay;
   const renderer = rendererOf(game);
   const frames = [replay.frame];
@@ -44,7 +59,11 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
   const key = `overlays.${game.name}`;
   /** @type {Set<string>} */
   const overlays = new Set(choices.get(key) ?? renderer.overlays.filter((it) => it[2]).map((it) => it[0]));
-  const [said, legend] = [el("div", { class: "stack sayings" }), aside()];
+  const said = el("div", { class: "stack sayings" });
+  const legend = aside();
+  const keepPlace = throttled(onMove, signal);
+  let notesOf = playersNotes;
+  const source = toggle("Draw best's notes, and not the players'", true, () => refresh());
 
   /**
    * @param {number} turn
@@ -57,11 +76,12 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
       .flatMap((it) => it.moves);
     /** @type {Showing["notes"]} */
     const notes = [];
-    recent.forEach((move) => (notes[move.seat] = move.notes));
+    recent.forEach((move) => (notes[move.seat] = notesOf(move)));
     board.show({ frame: frames[turn], animate, notes, lastSeat: recent.at(-1)?.seat, overlays });
     scoreboard.show(frames[turn]);
     graph.point(turn);
-    const moves = turns[noted - 1]?.moves.map((move) => describeMove(move, game));
+    keepPlace(turn);
+    const moves = turns[noted - 1]?.moves.flatMap((move) => describeMove(move, game));
     fill(said, moves ?? aside(turn === 0 ? "The game is about to start." : "There are no more moves."));
   }
 
@@ -71,13 +91,16 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
 
   /** Takes in notes that have changed. */
   function refresh() {
-    graph.plot(course(replay, frames), {
+    source.hidden = !turns.some((turn) => turn.moves.some((move) => move.best));
+    const isBests = !source.hidden && source.querySelector("input")?.checked;
+    notesOf = isBests ? bestsNotes : playersNotes;
+    graph.plot(course(replay, frames, notesOf), {
       greatest: game.study?.greatest,
       unit: game.study ? "" : renderer.counted,
     });
     const isScored = game.study && !graph.element.hidden;
     legend.textContent = isScored
-      ? `The scores noted on ${game.sides[0]}'s moves (solid) and on ${game.sides[1]}'s (dashed).`
+      ? `${isBests ? "best's" : "The players'"} scores on ${game.sides[0]}'s moves (solid) and on ${game.sides[1]}'s (dashed).`
       : "";
     redraw();
   }
@@ -109,12 +132,12 @@ export function showPlayer(replay, root, { actions = [], signal } = {}) {
         actions,
       ),
       switches.length > 0 && card("Overlays", el("div", { class: "switches" }, switches)),
-      card(renderer.looksAhead ? "The coming turn" : "The last move", said),
+      card(renderer.looksAhead ? "The coming turn" : "The last move", source, said),
       ...logs,
       rulesCard(game),
     ],
   );
+  transport.go(firstShown);
   refresh();
-  transport.go(0);
   return { refresh, turn: transport.turn };
 }

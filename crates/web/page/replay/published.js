@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { showAlone } from "./alone.js";
+import { ownPlace } from "./place.js";
 
 const back = el("a", { href: "index.html" }, "← The standings");
 
@@ -20,7 +21,7 @@ function showMissing() {
 
 Object.assign(globalThis, { showReplay });
 addEventListener("hashchange", () => location.reload());
-const name = location.hash.slice(1);
+const { name } = ownPlace();
 if (/^[\w-]+$/.test(name))
   document.head.append(el("script", { src: `games/${name}.js`, onerror: showMissing }));
 else showMissing();

@@ -2,4 +2,5 @@
 
 import { showAlone } from "./alone.js";
 
+addEventListener("hashchange", () => location.reload());
 showAlone(JSON.parse(document.getElementById("replay")?.textContent ?? ""));

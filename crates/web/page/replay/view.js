@@ -2,7 +2,8 @@
 
 import { Refusal, call } from "../connection.js";
 import { el } from "../dom.js";
-import { route, studyRoute } from "../routes.js";
+import { remember, route, studyRoute } from "../routes.js";
+import { filterParameters, readFilter, wholeNumber } from "../watch/filter.js";
 import { aside, button, download, row } from "../widgets.js";
 import { showPlayer } from "./player.js";
 
@@ -24,9 +25,8 @@ export async function showReplay({ game, root, params, signal }) {
     played: params.get("played"),
     number: Number(params.get("number") ?? 1) || 0,
   };
-  const back = source.collection
-    ? route(game.name, "games", { shelf: source.collection })
-    : route(game.name, "play");
+  const list = { shelf: source.collection, ...filterParameters(readFilter(params)) };
+  const back = source.collection ? route(game.name, "games", list) : route(game.name, "play");
   const backLink = el("a", { href: back }, source.collection ? "← All its games" : "← Back to play");
   root.append(backLink);
   /** @type {Replay<string>} */
@@ -36,15 +36,28 @@ export async function showReplay({ game, root, params, signal }) {
   const moves = replay.turns.flatMap((turn) => turn.moves);
   const progress = el("progress", { hidden: true, "aria-label": "best's notes" });
 
+  /** @param {boolean} isAsking */
+  function setAsking(isAsking) {
+    progress.hidden = !isAsking;
+    ask.disabled = isAsking;
+  }
+
+  /** @param {number} move */
+  function onMove(move) {
+    remember(route(game.name, "replay", { ...Object.fromEntries(params), move: move || null }));
+  }
+
   async function comment() {
-    [progress.hidden, ask.disabled] = [false, true];
+    setAsking(true);
     const asked = call("watch.comment", source, { signal, onUpdate: (share) => (progress.value = share) });
-    /** @type {(Notes | null)[]} */
-    const notes = await asked.finally(() => ([progress.hidden, ask.disabled] = [true, false]));
-    moves.forEach((move, index) =>
-      Object.assign(move, { notes: { ...move.notes, ...notes[index] }, is_commentary: true }),
-    );
-    ask.hidden = unnoted.hidden = true;
+    /** @type {{played: string, best: BestMove | null}[]} */
+    const comments = await asked.finally(() => setAsking(false));
+    if (moves.some((move, index) => move.name !== comments[index]?.played))
+      throw new Refusal("the database has another game under this number now; reload the page");
+    moves.forEach((move, index) => (move.best = comments[index].best));
+    // It stays, so that no other button slides under the pointer.
+    ask.disabled = true;
+    unnoted.hidden = true;
     player.refresh();
   }
 
@@ -55,7 +68,9 @@ export async function showReplay({ game, root, params, signal }) {
         ply: line.moves.length - replay.turns.length + player.turn(),
       });
     });
-  const ask = button("Ask best", comment, { title: "Show what best would have thought on each move" });
+  const ask = button("Ask best", comment, {
+    title: "Show what best would have played, and why, on each move",
+  });
   const unnoted = aside("Its players left no notes. Ask best for its own.");
   unnoted.hidden = moves.some((move) => move.notes);
   const buttons = row(
@@ -63,5 +78,10 @@ export async function showReplay({ game, root, params, signal }) {
     ask,
     replay.line && study(replay.line),
   );
-  const player = showPlayer(replay, root, { actions: [unnoted, buttons, progress, backLink], signal });
+  const player = showPlayer(replay, root, {
+    actions: [unnoted, buttons, progress, backLink],
+    move: wholeNumber(params, "move") ?? 0,
+    onMove,
+    signal,
+  });
 }

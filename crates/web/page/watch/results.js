@@ -3,6 +3,7 @@
 import { el, svg } from "../dom.js";
 import { aside, table } from "../widgets.js";
 import { signed } from "../words.js";
+import { nameCell } from "./names.js";
 
 const WIDTH = 160;
 
@@ -52,7 +53,7 @@ export function resultsTable(listing) {
   const ends = meetings.flatMap(({ comparison }) => comparison.elo_interval ?? [comparison.elo ?? 0]);
   const reach = Math.max(50, ...ends.map(Math.abs));
   const rows = meetings.map(({ player, results: [lost, drawn, won], faults, comparison }) => [
-    players[player],
+    nameCell(players[player]),
     won,
     drawn,
     lost,

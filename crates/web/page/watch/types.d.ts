@@ -6,6 +6,25 @@ interface CollectionSummary {
   title: string;
   kind: string;
   is_single?: boolean;
+  progress: RunProgress | null;
+}
+
+/** How far a match or a tournament has got. Only the page's own match can be paused. */
+interface RunProgress {
+  done: number;
+  planned: number | null;
+  /** Whether a test or a time limit may end it sooner. */
+  is_at_most: boolean;
+  state: "running" | "paused" | "stopped" | "finished";
+}
+
+interface Filter {
+  /** Whose games. */
+  name: string | null;
+  /** The same as a place among the players, which an address may give instead. */
+  player: number | null;
+  show: string;
+  page: number;
 }
 
 /** How A compares with B, as `match --json` gives it. */
@@ -33,6 +52,8 @@ interface Standing {
   wins: number;
   draws: number;
   losses: number;
+  /** The games that it was given for sitting out. */
+  byes: number;
   faults: number;
   rating: number | null;
   rating_error: number | null;
@@ -51,6 +72,15 @@ interface ListedGame {
 }
 
 interface Listing {
+  game: string;
+  /** Changes whenever the rest does, under one filter. */
+  version: string;
+  /** How often its database has been replaced. */
+  replacements: number;
+  progress: RunProgress | null;
+  /** Whether its games are those of two players, and no tournament's. */
+  is_duel: boolean;
+  is_tournament: boolean;
   title: string;
   notes: string[];
   total: number;
@@ -66,12 +96,17 @@ interface Listing {
   games: ListedGame[];
 }
 
+interface BestMove {
+  name: string;
+  notes: Notes | null;
+}
+
 interface ReplayedMove {
   seat: number;
   name: string;
   notes: Notes | null;
-  /** Whether the notes are best's, and not the player's own. */
-  is_commentary?: boolean;
+  /** What best would have played, once it has been asked. */
+  best?: BestMove | null;
 }
 
 interface Turn {

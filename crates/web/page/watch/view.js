@@ -4,9 +4,12 @@ import { call } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { newSeed, route } from "../routes.js";
 import { choices } from "../storage.js";
-import { encode, filePicker } from "../uploads.js";
+import { encode, encodeBeside, filePicker } from "../uploads.js";
 import { aside, button, card, field, row, select } from "../widgets.js";
 import { playerOptions } from "../words.js";
+import { patch } from "./patch.js";
+import { betweenClicks, poll } from "./polling.js";
+import { progressText } from "./progress.js";
 
 /** @type {Pair<string>[]} */
 const THINKING = [
@@ -62,11 +65,14 @@ function matchCard({ game, signal }) {
 
 /** @param {Context} context */
 function fileCard({ game, signal }) {
-  /** @param {File} file */
-  async function open(file) {
-    const bytes = await encode(file);
+  /**
+   * @param {File} file
+   * @param {File[]} others
+   */
+  async function open(file, others) {
+    const sent = { name: file.name, bytes: await encode(file), beside: await encodeBeside(others) };
     /** @type {CollectionSummary} */
-    const collection = await call("watch.open", { game: game.name, name: file.name, bytes }, { signal });
+    const collection = await call("watch.open", { game: game.name, ...sent }, { signal });
     location.hash = route(collection.game, collection.is_single ? "replay" : "games", {
       shelf: collection.id,
     });
@@ -79,25 +85,29 @@ function fileCard({ game, signal }) {
   );
 }
 
+/** @param {CollectionSummary} collection */
+function collectionItem({ id, game, title, kind, progress }) {
+  const facts = [game, kind, progress && progressText(progress)].filter(Boolean).join(" · ");
+  const href = route(game, "games", { shelf: id });
+  return el("li", {}, el("a", { href }, el("strong", {}, title), el("span", { class: "soft" }, facts)));
+}
+
 /** @param {Context} context */
-export async function showWatch(context) {
-  /** @type {CollectionSummary[]} */
-  const collections = await call("watch.collections", {}, { signal: context.signal });
-  const items = collections.map(({ id, game, title, kind }) => {
-    return el(
-      "li",
-      {},
-      el(
-        "a",
-        { href: route(game, "games", { shelf: id }) },
-        el("strong", {}, title),
-        el("span", { class: "soft" }, `${game} · ${kind}`),
-      ),
-    );
-  });
+export function showWatch(context) {
+  const { signal } = context;
+  const list = el("ul", { class: "collections", hidden: true });
+  const whenIdle = betweenClicks(signal);
+  poll(async () => {
+    /** @type {CollectionSummary[]} */
+    const collections = await call("watch.collections", {}, { signal });
+    whenIdle(() => {
+      list.hidden = collections.length === 0;
+      patch(list, collections.map(collectionItem));
+    });
+  }, signal);
   const held = card(
     "Games on this server",
-    items.length > 0 && el("ul", { class: "collections" }, items),
+    list,
     aside("To add a match or a tournament: ", el("code", {}, "tetrarch serve --db FILE")),
   );
   fill(

@@ -1,7 +1,8 @@
-//! What `best` would have noted in each seat of a recorded game.
+//! What `best` would have played and noted in each seat of a recorded game.
 
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use tetrarch_app::{GameEntry, players};
 use tetrarch_core::{BySide, GameRecord, GameState, Limit, Notes, Result, Seed, Side};
 
@@ -12,13 +13,26 @@ use crate::call::Call;
 const TIME: Duration = Duration::from_secs(4);
 const REPORTING_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Returns the notes for each action in order, and meanwhile sends the share that is done.
-pub(super) fn comment(
+#[derive(Serialize)]
+pub(super) struct BestMove {
+    name: String,
+    notes: Option<Notes>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Comment<'a> {
+    /// The recorded action, by which the page knows that this is still the game that it shows.
+    played: &'a str,
+    best: Option<BestMove>,
+}
+
+/// Returns a comment for each action in order, and meanwhile sends the share that is done.
+pub(super) fn comment<'a>(
     app: &AppState,
     game: &GameEntry,
-    record: &GameRecord,
+    record: &'a GameRecord,
     call: &Call,
-) -> Result<Vec<Option<Notes>>> {
+) -> Result<Vec<Comment<'a>>> {
     let _place = app.searches.take()?;
     let stop = &call.stop;
     call.step_back();
@@ -35,21 +49,22 @@ pub(super) fn comment(
     }
     let count = record.moves.len();
     let limit = Limit::Time(TIME / count.max(20) as u32);
-    let mut all_notes = Vec::new();
+    let mut answers = Vec::new();
     let mut reported = Instant::now();
     let mut consider = |state: &mut dyn GameState| {
         for &seat in state.seats_to_act() {
             let answer =
                 players::ask(&mut *agents[seat.side()], seat, state.observe(seat), limit, stop);
-            all_notes.push(answer.ok().and_then(|(_, played)| played.notes));
+            answers.push(answer.ok().map(|(_, it)| BestMove { name: it.name, notes: it.notes }));
         }
         if reported.elapsed() >= REPORTING_INTERVAL {
-            call.update(&(all_notes.len() as f64 / count as f64));
+            call.update(&(answers.len() as f64 / count as f64));
             reported = Instant::now();
         }
         !stop.is_raised()
     };
     consider(&mut *start);
     game.replay(record, &mut |state, _| Ok(consider(state)))?;
-    Ok(all_notes)
+    let comments = record.moves.iter().zip(answers);
+    Ok(comments.map(|(played, best)| Comment { played: &played.name, best }).collect())
 }

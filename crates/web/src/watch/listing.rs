@@ -1,14 +1,16 @@
 //! A collection's results, and one page of its games.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tetrarch_arena::{
-    Comparison, GameHeader, GameIndex, HeadToHead, Standing, StandingRow, Standings,
+    Comparison, GameHeader, GameIndex, HeadToHead, Progress, Standing, StandingRow, Standings,
 };
 use tetrarch_core::{Reason, Result, Side, to_json};
 
+use crate::app::AppState;
 use crate::call::Call;
 use crate::collection::GameCollection;
 
@@ -32,10 +34,24 @@ enum GameFilterKind {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Filter {
-    /// Whose games, as a place in the list of players.
+    /// Whose games.
+    name: Option<String>,
+    /// The same as a place in the list of players, which a late entry shifts.
     player: Option<usize>,
     show: GameFilterKind,
     page: usize,
+    /// The version that the page shows. There is no listing unless it has changed.
+    shown: Option<String>,
+}
+
+/// What a listing says besides what the index holds.
+#[derive(Serialize, Hash)]
+struct Status {
+    game: &'static str,
+    notes: Vec<String>,
+    /// The games of a match that the page has asked for.
+    planned: Option<u64>,
+    progress: Option<Progress>,
 }
 
 #[derive(Serialize)]
@@ -68,10 +84,14 @@ struct ListedGame {
 #[derive(Serialize)]
 struct CollectionPage<'a> {
     title: &'a str,
-    notes: Vec<String>,
+    #[serde(flatten)]
+    status: &'a Status,
+    version: String,
+    replacements: u32,
     total: usize,
-    planned: Option<u64>,
     players: &'a [String],
+    is_duel: bool,
+    is_tournament: bool,
     subject: Option<usize>,
     meetings: Vec<MeetingJson>,
     standings: Option<Vec<StandingJson<'a>>>,
@@ -81,22 +101,33 @@ struct CollectionPage<'a> {
     games: Vec<ListedGame>,
 }
 
+/// Whether its games are one match's, which are always seen from one player's side.
+fn is_duel(game_index: &GameIndex) -> bool {
+    (1..=2).contains(&game_index.players.len()) && game_index.title().is_none()
+}
+
 impl Filter {
     /// Between two players, results are the first's unless the other is chosen.
     fn subject(&self, game_index: &GameIndex) -> Option<usize> {
+        if let Some(name) = &self.name {
+            return game_index.player_named(name);
+        }
         let count = game_index.players.len();
-        let is_duel = (1..=2).contains(&count) && game_index.title().is_none();
-        self.player.filter(|&player| player < count).or(is_duel.then_some(0))
+        self.player.filter(|&player| player < count).or(is_duel(game_index).then_some(0))
     }
 
     fn admits(&self, game: &GameHeader, subject: Option<usize>) -> bool {
+        // Nobody has that name, so no game is theirs.
+        if self.name.is_some() && subject.is_none() {
+            return false;
+        }
         let is_subjects = |side: &Side| subject.is_none_or(|it| game.players[side.index()] == it);
         Side::BOTH.into_iter().filter(is_subjects).any(|side| match self.show {
             GameFilterKind::All => true,
             GameFilterKind::Losses => game.half_points(side) == Some(0),
             GameFilterKind::Draws => game.half_points(side) == Some(1),
             GameFilterKind::Wins => game.half_points(side) == Some(2),
-            GameFilterKind::Faults => game.has_fault(),
+            GameFilterKind::Faults => game.has_fault() && game.half_points(side) == Some(0),
         })
     }
 }
@@ -141,7 +172,20 @@ fn row(game: &GameHeader) -> ListedGame {
     }
 }
 
-fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter) -> Value {
+/// Changes whenever a listing does.
+fn version(game_index: &GameIndex, status: &Status) -> String {
+    let mut hasher = DefaultHasher::new();
+    let GameIndex { replacements, players, games, .. } = game_index;
+    (status, replacements, players, games.len(), game_index.revision()).hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}
+
+fn listing(
+    collection: &GameCollection,
+    game_index: &GameIndex,
+    status: &Status,
+    filter: &Filter,
+) -> Value {
     let subject = filter.subject(game_index);
     let games = Vec::from_iter(game_index.games.iter().filter(|game| filter.admits(game, subject)));
     let pages = games.len().div_ceil(PAGE).max(1);
@@ -150,10 +194,13 @@ fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter)
     let standings = is_overview.then(|| Standings::of(game_index).0);
     to_json(&CollectionPage {
         title: game_index.title().unwrap_or(&collection.title),
-        notes: collection.notes(),
+        status,
+        version: version(game_index, status),
+        replacements: game_index.replacements,
         total: game_index.games.len(),
-        planned: collection.planned(),
         players: &game_index.players,
+        is_duel: is_duel(game_index),
+        is_tournament: game_index.title().is_some(),
         subject,
         meetings: if is_overview { Vec::new() } else { results(game_index, subject) },
         standings: standings
@@ -166,9 +213,28 @@ fn listing(collection: &GameCollection, game_index: &GameIndex, filter: &Filter)
     })
 }
 
-pub(super) fn list(collection: &GameCollection, filter: &Filter, call: &Call) -> Result<Value> {
-    if let (game_index, true) = collection.game_index(FIRST_GAMES)? {
-        call.update(&listing(collection, &game_index, filter));
+/// Null if the page shows it already.
+pub(super) fn list(
+    app: &AppState,
+    collection: &GameCollection,
+    filter: &Filter,
+    call: &Call,
+) -> Result<Value> {
+    // Before the games, so that a run that is said to have ended has all of them listed.
+    let status = Status {
+        game: collection.current_game(&app.games)?.name(),
+        notes: collection.notes(),
+        planned: collection.planned(),
+        progress: collection.progress()?,
+    };
+    if filter.shown.is_none()
+        && let (game_index, true) = collection.game_index(FIRST_GAMES)?
+    {
+        call.update(&listing(collection, &game_index, &status, filter));
     }
-    Ok(listing(collection, &collection.game_index(u32::MAX)?.0, filter))
+    let (game_index, _) = collection.game_index(u32::MAX)?;
+    if filter.shown == Some(version(&game_index, &status)) {
+        return Ok(Value::Null);
+    }
+    Ok(listing(collection, &game_index, &status, filter))
 }

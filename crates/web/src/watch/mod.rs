@@ -9,11 +9,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tetrarch_app::GameEntry;
+use tetrarch_arena::Progress;
 use tetrarch_core::{Error, GameRecord, Result, to_json};
 
 use crate::app::AppState;
-use crate::call::{Call, parse, unknown, upload};
-use crate::collection::{GameCollection, PageMatch};
+use crate::call::{BesideFile, Call, parse, unknown, upload, upload_beside};
+use crate::collection::{GameCollection, PageMatch, Upload};
 use crate::play;
 use crate::replay::ReplayJson;
 
@@ -22,6 +23,8 @@ struct DroppedFile {
     game: String,
     name: String,
     bytes: String,
+    #[serde(default)]
+    beside: Vec<BesideFile>,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +40,7 @@ struct CollectionSummary {
     kind: &'static str,
     /// Whether it is a file of one game, which can be shown at once.
     is_single: bool,
+    progress: Option<Progress>,
 }
 
 /// One game: a collection's by its number, or else one that was played here.
@@ -53,7 +57,8 @@ impl PlayedGameName {
             return play::record(app, id);
         }
         let collection = find(app, self.collection.as_deref().unwrap_or_default())?;
-        Ok((collection.game.clone(), collection.record(self.number.unwrap_or(1))?))
+        let game = collection.current_game(&app.games)?.clone();
+        Ok((game, collection.record(self.number.unwrap_or(1))?))
     }
 }
 
@@ -71,13 +76,15 @@ fn find(app: &AppState, id: &str) -> Result<Arc<GameCollection>> {
         .ok_or_else(|| Error::input("these games are no longer open"))
 }
 
-fn summary(id: String, collection: &GameCollection) -> CollectionSummary {
+/// A database that cannot be read is still listed, and its own view says why.
+fn summary(app: &AppState, id: String, collection: &GameCollection) -> CollectionSummary {
     CollectionSummary {
         id,
-        game: collection.game.name(),
+        game: collection.current_game(&app.games).unwrap_or(&collection.game).name(),
         title: collection.title.clone(),
         kind: collection.kind(),
         is_single: false,
+        progress: collection.progress().unwrap_or_default(),
     }
 }
 
@@ -85,13 +92,14 @@ fn summary(id: String, collection: &GameCollection) -> CollectionSummary {
 fn open(app: &AppState, file: &DroppedFile, call: &Call) -> Result<CollectionSummary> {
     let _place = app.searches.take()?;
     let name: String = file.name.chars().take(200).collect();
-    let bytes: Arc<[u8]> = upload(&file.bytes).map_err(|error| error.at(&name))?.into();
-    let read = |game: &GameEntry| GameCollection::of_file(game, &name, &bytes, &call.stop);
+    let bytes = upload(&file.bytes).map_err(|error| error.at(&name))?;
+    let upload = Arc::new(Upload { bytes, beside: upload_beside(&file.beside)? });
+    let read = |game: &GameEntry| GameCollection::of_file(game, &name, &upload, &call.stop);
     let collection = read(app.game(&file.game)?).or_else(|error| {
         let mut others = app.games.iter().filter(|game| game.name() != file.game);
         others.find_map(|game| read(game).ok()).ok_or(error.at(&name))
     })?;
-    let mut summary = summary(String::new(), &collection);
+    let mut summary = summary(app, String::new(), &collection);
     summary.is_single = collection.is_single();
     summary.id = app.collections.add(collection);
     Ok(summary)
@@ -102,7 +110,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
     match verb {
         "collections" => {
             let all = databases(app).chain(app.collections.all());
-            Ok(to_json(&Vec::from_iter(all.map(|(id, collection)| summary(id, &collection)))))
+            Ok(to_json(&Vec::from_iter(all.map(|(id, collection)| summary(app, id, &collection)))))
         }
         "open" => Ok(to_json(&open(app, &parse(arguments)?, call)?)),
         "plan" => {
@@ -116,7 +124,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
             page_match.ok_or_else(|| Error::input("that is no match"))?.run(app, call)?;
             Ok(Value::Null)
         }
-        "list" => listing::list(&*collection()?, &parse(arguments)?, call),
+        "list" => listing::list(app, &*collection()?, &parse(arguments)?, call),
         "replay" => {
             let (game, record) = parse::<PlayedGameName>(arguments)?.record(app)?;
             Ok(to_json(&ReplayJson::new(&game, &record)?))
