@@ -125,6 +125,8 @@ def test_solvers(command):
     ],
 )
 def test_other_threads_run_and_ctrl_c_ends_the_work(endless):
+    # A run in a shell's background begins with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is Python's, and so could not fire under the interpreter's lock.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
