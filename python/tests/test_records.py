@@ -6,7 +6,15 @@ from pathlib import Path
 
 import pytest
 import tetrarch
-from tetrarch import InputError, Position, Record, read_records, write_records
+from tetrarch import (
+    Annotation,
+    InputError,
+    Position,
+    Record,
+    Variation,
+    read_records,
+    write_records,
+)
 
 WIPE_OUT = "e6f4e3f6g5d6e7f5c5"
 
@@ -36,6 +44,29 @@ def test_comments_survive_and_losses_are_told():
         text in Path("b.sgf").read_text() for text in ("a fine move", "cup", "other")
     )
     assert "comments" in write_records("b.txt", [record])
+
+
+def test_a_tree_is_read_and_survives_a_pickle_and_an_edit():
+    Path("a.pgn").write_text(
+        '[BlackElo "1810"]\n[Board "3"]\n\n1. f5! d6 (1... f6 {or this} 2. e6 (2. c4)) *\n'
+    )
+    (record,) = read_records("othello", "a.pgn")
+    deeper = Annotation(variations=(Variation(("c4",)),))
+    line = Variation(("f6", "e6"), {1: Annotation("or this"), 2: deeper})
+    tree = {1: Annotation(marks=(1,)), 2: Annotation(variations=(line,))}
+    assert (record.annotations, record.ratings) == (tree, ("1810", ""))
+    for name in ["b.pgn", "b.sgf"]:
+        assert write_records(name, [pickle.loads(pickle.dumps(record))]) == {}
+        (again,) = read_records("othello", name)
+        assert (again.annotations, again.ratings) == (tree, record.ratings)
+        assert "Board" in Path(name).read_text()
+
+    other = dataclasses.replace(record, position=Position("othello", moves="f5f4"))
+    write_records("c.pgn", [other])
+    assert "1. f5! f4 *" in Path("c.pgn").read_text()
+    illegal = {1: Annotation(variations=(Variation(("a1",)),))}
+    with pytest.raises(InputError, match="game 1.*'a1' is illegal"):
+        write_records("c.pgn", [dataclasses.replace(record, annotations=illegal)])
 
 
 def test_a_damaged_game_loses_no_other_and_a_failed_write_no_file():

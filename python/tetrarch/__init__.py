@@ -15,10 +15,11 @@ from ._contests import (
 )
 from ._native import Error, InputError
 from ._position import Choice, Evaluation, Feature, Position, View
-from ._records import Record, read_records, write_records
+from ._records import Annotation, Record, Variation, read_records, write_records
 
 __all__ = [
     "GAMES",
+    "Annotation",
     "Choice",
     "Error",
     "Evaluation",
@@ -30,6 +31,7 @@ __all__ = [
     "Record",
     "Standing",
     "TournamentResult",
+    "Variation",
     "View",
     "match",
     "read_records",

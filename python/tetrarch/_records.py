@@ -15,6 +15,47 @@ _SHOWN_ERRORS = 10
 
 
 @dataclass(frozen=True)
+class Annotation:
+    """What is said of one move, and what else could have been played."""
+
+    comment: str = ""
+    #: PGN's glyphs: 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`.
+    marks: tuple[int, ...] = ()
+    #: The move's value for its player.
+    score: float | None = None
+    seconds: float | None = None
+    #: Its other properties in SGF.
+    properties: tuple[tuple[str, str], ...] = ()
+    #: Lines to play in its place.
+    variations: tuple[Variation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Variation:
+    """A line beside another. Its moves are numbered from 1."""
+
+    moves: tuple[str, ...]
+    annotations: dict[int, Annotation] = field(default_factory=dict)
+
+
+def _annotations(tree: dict[int, dict[str, Any]]) -> dict[int, Annotation]:
+    return {
+        number: Annotation(
+            fields["comment"],
+            tuple(fields["marks"]),
+            fields["score"],
+            fields["seconds"],
+            tuple(fields["properties"]),
+            tuple(
+                Variation(tuple(line["moves"]), _annotations(line["annotations"]))
+                for line in fields["variations"]
+            ),
+        )
+        for number, fields in tree.items()
+    }
+
+
+@dataclass(frozen=True)
 class Record:
     """A game, which may stop early, and what is known of it."""
 
@@ -30,6 +71,13 @@ class Record:
     reason: str | None = None
     #: Its number in its file.
     id: int = 1
+    ratings: tuple[str, str] = field(default=("", ""), compare=False)
+    #: Its other tags, under the names that its file has for them.
+    tags: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    #: By the number of the move, from 1. The one at 0 comes before the first move.
+    annotations: dict[int, Annotation] = field(
+        default_factory=dict, repr=False, compare=False
+    )
     _original: _native.Original | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -38,8 +86,12 @@ class Record:
             object.__setattr__(self, "reason", "finished")
 
     def __getstate__(self) -> dict[str, object]:
-        """A pickle or a copy has the fields above, and not its file's comments and tags."""
+        """A pickle or a copy has only the public fields."""
         return {**vars(self), "_original": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A pickle of version 1 has no tags and no annotations."""
+        vars(self).update({"tags": {}, "annotations": {}, **state})
 
 
 def read_records(
@@ -71,6 +123,8 @@ def _good_records(found: Iterator[Any], name: str) -> Iterator[Record]:
         if len(item) == 3:
             state, facts, original = item
             facts["players"] = tuple(facts["players"])
+            facts["ratings"] = tuple(facts["ratings"])
+            facts["annotations"] = _annotations(facts["annotations"])
             games += 1
             yield Record(Position._of(state), **facts, _original=original)
         elif item[0]:

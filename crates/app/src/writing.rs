@@ -74,6 +74,11 @@ impl GameWriter {
             ("dates", !details.date.is_empty()),
             ("events", !details.event.is_empty()),
             ("forfeits", record.result.forfeit.is_some()),
+            (
+                "logs",
+                record.logs.iter().any(|log| !log.errors.is_empty() || !log.stdout.is_empty()),
+            ),
+            ("times of moves", record.moves.iter().any(|played| played.time.is_some())),
         ];
         for (what, _) in parts.into_iter().filter(|(_, is_there)| *is_there) {
             *lost.entry(what).or_default() += 1;

@@ -47,6 +47,7 @@ mod solver;
 mod spec;
 mod state;
 pub mod text;
+pub mod trace_header;
 pub mod weights_file;
 
 pub use agent::{Agent, Briefing, Forfeit, PlayerLog, RandomAgent, Reason, Turn};

@@ -21,6 +21,7 @@ mod inputs;
 mod lock;
 mod named_input;
 mod own_command;
+mod path_list;
 mod reading;
 mod replacement;
 
@@ -31,5 +32,6 @@ pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs}
 pub use lock::{Lock, release_locks};
 pub use named_input::{MAX_INPUT_MEGABYTES, input_name, open_input, parse_input};
 pub use own_command::OwnCommand;
+pub use path_list::split_paths;
 pub use reading::{open, parse_player, read, read_line, read_stream, read_text, unpacked};
 pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, unwritable};

@@ -4,6 +4,7 @@
 //! of what they call. Results cross as JSON. `python/src/lib.rs` is a whole module that uses it, and
 //! runs in Python's tests.
 
+mod annotations;
 mod batch;
 mod errors;
 mod function;

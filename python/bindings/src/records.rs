@@ -8,8 +8,9 @@ use pyo3::prelude::*;
 use tetrarch_app::{GameEntry, GameFile, GameWriter, RecordFile};
 use tetrarch_core::{BySide, Error, GameRecord, GameResult, Reason, Result, Side, quoted};
 use tetrarch_files::Claim;
-use tetrarch_records::ReadItem;
+use tetrarch_records::{Format, ReadItem};
 
+use crate::annotations::{self, AnnotationTree};
 use crate::errors::Raise;
 use crate::game::PyGame;
 use crate::state::PyState;
@@ -23,10 +24,16 @@ pub(crate) struct RecordFields {
     event: String,
     result: Option<String>,
     reason: Option<String>,
+    ratings: [String; 2],
+    tags: BTreeMap<String, String>,
+    annotations: AnnotationTree,
 }
 
 impl RecordFields {
-    fn of(game: &GameEntry, GameRecord { id, details, result, .. }: &GameRecord) -> Self {
+    fn of(
+        game: &GameEntry,
+        GameRecord { id, details, result, annotations, .. }: &GameRecord,
+    ) -> Self {
         Self {
             id: *id,
             players: details.players.0.clone(),
@@ -34,6 +41,9 @@ impl RecordFields {
             event: details.event.clone(),
             result: result.is_finished().then(|| result.word(game.profile().sides)),
             reason: result.is_finished().then(|| result.reason().to_owned()),
+            ratings: details.ratings.0.clone(),
+            tags: details.tags.iter().cloned().collect(),
+            annotations: annotations::to_python(annotations),
         }
     }
 
@@ -57,7 +67,7 @@ impl RecordFields {
     }
 }
 
-/// A record as it was read, with its comments and tags.
+/// A record as it was read, with all that has no field in Python.
 #[pyclass(frozen, from_py_object, module = "tetrarch._native")]
 #[derive(Clone)]
 pub(crate) struct Original(Arc<GameRecord>);
@@ -110,18 +120,28 @@ impl PyRecords {
 fn record(state: &PyState, fields: RecordFields, original: Option<Original>) -> Result<GameRecord> {
     let mut record = state.record();
     record.result = fields.stated_result(state.game.profile().sides)?;
+    record.annotations = annotations::from_python(&fields.annotations);
+    record.details.format = Some(Format::Pgn.name());
     if let Some(Original(read)) = original {
         record.details = read.details.clone();
-        if read.move_names() == record.move_names() {
+        let (now, then) = (record.move_names(), read.move_names());
+        let shared = now.iter().zip(&then).take_while(|(now, then)| now == then).count();
+        if now == then {
             record.moves = read.moves.clone();
             record.logs = read.logs.clone();
-            record.annotations = read.annotations.clone();
             let read_fields = RecordFields::of(&state.game, &read);
             if read_fields.result == fields.result && read_fields.reason == fields.reason {
                 record.result = read.result.clone();
             }
+        } else if record.annotations == read.annotations {
+            record.annotations.retain(|&number, _| number <= shared);
         }
     }
+    // A file's own tags have an order, and may repeat.
+    if fields.tags != record.details.tags.iter().cloned().collect() {
+        record.details.tags = fields.tags.into_iter().collect();
+    }
+    record.details.ratings = BySide(fields.ratings);
     record.details.players = BySide(fields.players);
     record.details.date = fields.date;
     record.details.event = fields.event;

@@ -1,13 +1,10 @@
 //! Reading a trace. What follows from its set-up and its actions is not taken from it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::Value;
-use tetrarch_core::{
-    BySide, Error, Fault, GameRecord, GameResult, Notes, PlayedMove, Reason, Result, Seat, Seed,
-    Side,
-};
+use tetrarch_core::trace_header::read_stored_fields;
+use tetrarch_core::{BySide, Error, GameRecord, Notes, PlayedMove, Result, Seat, Seed};
 
 use crate::json::{field, number, optional, read_maze, text};
 use crate::referee::CaptureReferee;
@@ -38,40 +35,6 @@ fn read_move(line: &str) -> Result<TraceLine> {
     let name = field(&object, "action", |value| text(value).map(str::to_owned))?;
     let notes = object["notes"].as_object_mut().map(std::mem::take);
     Ok(TraceLine { seat: seat.map(|seat| Seat(seat as u8)), name, notes })
-}
-
-/// Takes in what a stored game's trace says besides its moves: its players, their logs, and a
-/// forfeit. Any other result follows from the moves.
-fn read_stored_fields(header: &Value, sides: BySide<&str>, record: &mut GameRecord) -> Result<()> {
-    let words = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let keys = BySide::from_fn(|side| sides[side].to_lowercase());
-    for side in Side::BOTH {
-        let player = &header["players"][&keys[side]];
-        record.details.players[side] = words(&player["name"]);
-        record.limits[side] = words(&player["limit"]);
-        record.logs[side].errors = words(&player["stderr"]);
-        record.logs[side].stdout = words(&player["stdout"]);
-    }
-    if let Some(reason) = Reason::ALL.into_iter().find(|it| header["reason"] == it.name()) {
-        let winner = Side::BOTH.into_iter().find(|&side| header["result"] == keys[side]);
-        if winner.is_none() && header["result"] != "neither" {
-            let [first, second] = &keys.0;
-            let cause = format!("after a forfeit, expected {first}, {second} or neither");
-            return Err(Error::input(cause).at("result"));
-        }
-        let fault = Fault {
-            forfeit: reason.because(words(&header["detail"])),
-            position: String::new(),
-            errors: winner.map(|side| record.logs[side.other()].errors.clone()).unwrap_or_default(),
-        };
-        record.result =
-            GameResult { winner, forfeit: Some(Box::new(fault)), ..GameResult::default() };
-    }
-    record.result.cpu = BySide::from_fn(|side| {
-        let seconds = header["players"][&keys[side]]["cpu_seconds"].as_f64();
-        seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()).unwrap_or_default()
-    });
-    Ok(())
 }
 
 /// The record before its moves, and the agent that starts.

@@ -36,7 +36,10 @@ pub(super) fn find(name: &str) -> Result<Option<(ScriptLanguage, Vec<PathBuf>)>>
     } else if path.exists() {
         vec![path.to_owned()]
     } else {
-        name.split([',', '+']).map(|file| file.trim().into()).collect()
+        files::split_paths(name, |file| Path::new(file).is_file())
+            .into_iter()
+            .map(PathBuf::from)
+            .collect()
     };
     let Some(kind) = scripts.last().and_then(|last| language(last)) else {
         return match path.metadata() {

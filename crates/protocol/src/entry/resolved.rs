@@ -89,7 +89,11 @@ impl ResolvedEntry {
                 let scripts = match resolved.site.find(&bot.path) {
                     whole if whole.exists() => vec![whole],
                     _ => {
-                        bot.path.split([',', '+']).map(|it| resolved.site.find(it.trim())).collect()
+                        let find = |path: &str| resolved.site.find(path);
+                        tetrarch_files::split_paths(&bot.path, |path| find(path).is_file())
+                            .into_iter()
+                            .map(find)
+                            .collect()
                     }
                 };
                 bot.path = Vec::from_iter(scripts.iter().map(|script| text(script))).join(",");

@@ -58,6 +58,9 @@ fn named_by(word: &str, folder: &Path) -> Vec<PathBuf> {
         return vec![path];
     }
     // As in `--weights=FILE`, and a class path.
+    if let Some(path) = word.match_indices('=').find_map(|(at, _)| existing(&word[at + 1..])) {
+        return vec![path];
+    }
     let value = word.rsplit('=').next().unwrap_or(word);
     let listed = Vec::from_iter(value.split([':', ';', ',']).filter_map(existing));
     if !listed.is_empty() {

@@ -74,11 +74,14 @@ impl SgfReader<'_> {
                 Some(first) => {
                     let is_root = at == 0;
                     at += usize::from(matches!(first, TreeItem::Node));
-                    let mut node: Vec<_> = self.items[at..].iter().map_while(|item| match item {
-TreeItem::Property(key, value) => Some((key.as_str(), value.as_str())),
-_ => None,
-}).collect();
-at += node.len();
+                    let mut node: Vec<_> = self.items[at..]
+                        .iter()
+                        .map_while(|item| match item {
+                            TreeItem::Property(key, value) => Some((key.as_str(), value.as_str())),
+                            _ => None,
+                        })
+                        .collect();
+                    at += node.len();
                     // What a node says is of its move, even if it comes first.
                     if let Some(index) = node
                         .iter()

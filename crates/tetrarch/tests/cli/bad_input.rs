@@ -46,7 +46,7 @@ fn limits() {
     refused("perft othello --depth 0", &[], &["from 1 to 20"]);
     refused("perft othello --depth 99", &[], &["from 1 to 20"]);
     refused("match othello best best --games 0", &[], &["--games"]);
-    refused("match othello best best --clock 0s+1s", &[], &["--clock"]);
+    refused("match othello best best --clock 0s+0s", &[], &["--clock"]);
 }
 
 #[test]

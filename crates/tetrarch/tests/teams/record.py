@@ -18,6 +18,21 @@ class Trap:
         return os.mkdir, ("sprung",)
 
 
+def dtype(name):
+    """A stand-in for NumPy's function of that name, like `scalar`."""
+
+
+def scalar(kind, data):
+    pass
+
+
+class NumpyString(str):
+    """It is pickled as `numpy.str_` is, which `numpy.random.choice` returns."""
+
+    def __reduce_ex__(self, protocol):
+        return scalar, (dtype, self.encode("utf-32-le"))
+
+
 with gzip.open(sys.argv[1]) as lines:
     header, *moves = map(json.loads, lines)
 is_camel = sys.argv[3] == "camel"
@@ -27,7 +42,10 @@ layout.walls, layout.share = [[True, False]] * 3, 0.5
 replay = {
     "layout": layout,
     "agents": [Trap()] * 4,
-    "actions": [(move["agent"], move["action"]) for move in moves],
+    "actions": [
+        (move["agent"], (NumpyString if move["agent"] == 1 else str)(move["action"]))
+        for move in moves
+    ],
     "length": header["move_limit"],
     "redTeamName" if is_camel else "red_team_name": "Rouge é",
     "blueTeamName" if is_camel else "blue_team_name": "Bleu",

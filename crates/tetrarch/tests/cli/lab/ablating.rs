@@ -33,7 +33,7 @@ fn features_and_variations_are_ranked_in_every_report() {
     let csv = desk.read("worth.csv");
     let names: Vec<_> = csv.lines().skip(1).map(|line| line.split(',').next().unwrap()).collect();
     assert_eq!(column(&result, "parameter"), names);
-    assert_eq!(desk.read("worth.html").matches("<svg").count(), 3);
+    assert_eq!(desk.read("worth.html").matches("<svg").count(), 4);
     desk.refused("ablate loa --player classic --output worth.html", &[], &["worth.csv", "--force"]);
 }
 

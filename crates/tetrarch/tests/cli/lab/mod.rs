@@ -15,7 +15,7 @@ fn a_match_writes_a_page_that_needs_nothing_else_and_keeps_names_as_text() {
     let line = "match othello net-flips:weights=<img>.toml greedy --games 200 --html match.html";
     desk.text(line, &[]);
     let page = desk.read("match.html");
-    assert_eq!(page.matches("<svg").count(), 2);
+    assert_eq!(page.matches("<svg").count(), 4);
     assert!(page.contains("&lt;img&gt;.toml"));
     assert!(["<img", "<script", "<link", "src=", "href="].iter().all(|mark| !page.contains(mark)));
     desk.refused(line, &[], &["match.html", "--force"]);

@@ -9,14 +9,16 @@ fn names_dates_and_results_go_through_every_format_that_holds_them() {
         "0.pgn",
         format!("[Black \"Zoë\"][White \"Bo\"][Date \"1999\"][BlackElo \"1500\"]\n{WIPE_OUT}\n"),
     );
-    assert!(
-        errors(&desk.run("convert othello 0.pgn -o 1.sgf"))
-            .contains("cannot hold: the tag BlackElo (1 game)")
-    );
-    for line in ["1.sgf -o 2.ggf", "2.ggf -o 3.wtb", "3.wtb -o 4 --to sgf-squares", "4 -o 5.PGN"] {
+    for (line, lost) in [
+        ("0.pgn -o 1.sgf", None),
+        ("1.sgf -o 2.ggf", None),
+        ("2.ggf -o 3.wtb", Some("ratings")),
+        ("3.wtb -o 4 --to sgf-squares", None),
+        ("4 -o 5.PGN", None),
+    ] {
         assert_eq!(
             desk.json(&format!("convert othello {line}"), &[])["lost"],
-            serde_json::json!({})
+            Value::from_iter(lost.map(|what| (what, 1)))
         );
     }
     let game = desk.json("replay othello 5.PGN", &[]);
@@ -27,9 +29,29 @@ fn names_dates_and_results_go_through_every_format_that_holds_them() {
     assert_eq!(success(output).trim(), WIPE_OUT);
     desk.refused("convert othello 4 -o 5.PGN", &[], &["already exists"]);
 
-    std::fs::remove_file(desk.0.path().join("3.jou")).unwrap();
+    let file = |name| desk.0.path().join(name);
+    std::fs::rename(file("3.jou"), file("WTHOR.JOU")).unwrap();
+    assert_eq!(name(&desk.json("replay othello 3.wtb", &[]), "black"), "Zoë");
+    std::fs::remove_file(file("WTHOR.JOU")).unwrap();
     let output = desk.run("replay othello 3.wtb");
-    assert!(errors(&output).contains("no WTH.JOU") && success(output).contains("#1  v  #2"));
+    assert!(errors(&output).contains("no WTHOR.JOU") && success(output).contains("#1  v  #2"));
+}
+
+#[test]
+fn a_databases_scores_and_times_are_written_or_reported() {
+    let desk = Desk::new();
+    desk.text("match othello best best --games 2 --depth 1 --openings none --db a.db", &[]);
+    let lost = |output| desk.json("convert othello a.db --id 1 -o", &[output])["lost"].clone();
+    assert!(lost("a.ggf")["scores and times of moves"].is_null());
+    assert_eq!(lost("a.txt")["scores and times of moves"], 1);
+
+    let stored = desk.json("replay othello a.db --id 1", &[]);
+    let ggf = desk.read("a.ggf");
+    let first_move = ggf.split_once("]B[").and_then(|(_, rest)| rest.split_once(']')).unwrap().0;
+    let numbers: Vec<f64> = first_move.split('/').skip(1).map(|it| it.parse().unwrap()).collect();
+    assert_eq!(numbers.len(), 2, "{first_move}");
+    assert!((numbers[0] - stored["notes"][0]["score"].as_f64().unwrap()).abs() < 0.01);
+    assert!((numbers[1] - stored["seconds"][0].as_f64().unwrap()).abs() < 0.01);
 }
 
 #[test]

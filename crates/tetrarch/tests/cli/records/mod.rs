@@ -7,6 +7,7 @@ mod dialects;
 #[cfg(unix)]
 mod outputs;
 mod round_trips;
+mod samples;
 
 use serde_json::Value;
 

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{
-    Alternating, BySide, Game, GameRecord, GameResult, GameState, History, Random, Reason, Seed,
-    Side,
+    Alternating, Annotation, Annotations, BySide, Game, GameRecord, GameResult, GameState, History,
+    Random, Reason, Seed, Side, Variation,
 };
 use tetrarch_loa::LinesOfAction;
 use tetrarch_othello::Othello;
@@ -31,6 +31,39 @@ fn record_of<G: Game>(game: &History<G>, rules: &str) -> GameRecord {
         record.result = GameResult::by_rules(outcome, String::new());
     }
     record
+}
+
+/// Comments, marks, scores and times for a line, and variations that nest up to `depth` deep.
+fn random_tree<G: Game>(line: &History<G>, depth: u32, random: &mut Random) -> Annotations {
+    let mut tree = Annotations::new();
+    let mut position = line.start().clone();
+    for (number, &step) in (1..).zip(line.moves()) {
+        let before = position.clone();
+        position = G::play(&before, step);
+        if Some(step) == G::PASS || !random.random_bool(0.15) {
+            continue;
+        }
+        let mut annotation = Annotation {
+            comment: NAMES[1..5].choose(random).unwrap().to_string(),
+            marks: Vec::from_iter(random.random_bool(0.5).then(|| random.random_range(1..20))),
+            score: random.random_bool(0.3).then(|| f64::from(random.random_range(-40..40)) / 4.0),
+            seconds: random.random_bool(0.3).then(|| f64::from(random.random_range(0..400)) / 4.0),
+            ..Annotation::default()
+        };
+        // The variations of a line's first move would be that line's siblings.
+        let count = if depth == 0 || number == 1 { 0 } else { random.random_range(0..3) };
+        for _ in 0..count {
+            let other = played_on::<G>(before.clone(), random.random_range(1..12), random);
+            if other.moves().first().is_some_and(|&first| first != step) {
+                annotation.variations.push(Variation {
+                    moves: other.moves().iter().map(ToString::to_string).collect(),
+                    annotations: random_tree(&other, depth - 1, random),
+                });
+            }
+        }
+        tree.insert(number, annotation);
+    }
+    tree
 }
 
 /// A game with all that the format should hold.
@@ -73,33 +106,18 @@ fn random_record<G: Recorded>(format: Format, random: &mut Random) -> GameRecord
     }
     if is_rich {
         record.details.event = NAMES.choose(random).unwrap().to_string();
-        for (number, &step) in (1..).zip(game.moves()).step_by(7) {
-            let position = History::<G>::new(game.start().clone(), &game.moves()[..number - 1])
-                .position()
-                .clone();
-            if Some(step) != G::PASS {
-                let annotation = record.annotations.entry(number).or_default();
-                annotation.comment = NAMES[1..5].choose(random).unwrap().to_string();
-                let line = played_on::<G>(position, 3, random)
-                    .moves()
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect();
-                annotation.variations.push(tetrarch_core::Variation::new(line));
-            }
-        }
+        record.details.ratings = BySide(["1810".into(), String::new()]);
+        record.annotations = random_tree::<G>(&game, 3, random);
     }
     record
 }
 
 fn contents(record: &GameRecord) -> String {
-    let comments: Vec<_> =
-        record.annotations.iter().map(|(number, it)| (number, &it.comment)).collect();
     let details = &record.details;
-    let known = (&details.players, &details.date, &details.event, &record.rules);
+    let known = (&details.players, &details.ratings, &details.date, &details.event, &record.rules);
     let result = (record.result.winner, record.result.reason(), record.result.lead());
     let start = record.start.as_ref().unwrap().position();
-    format!("{start} {:?} {known:?} {result:?} {comments:?}", record.move_names())
+    format!("{start} {:?} {known:?} {result:?} {:#?}", record.move_names(), record.annotations)
 }
 
 fn written<G: Recorded>(format: Format, records: &[GameRecord]) -> (Vec<u8>, Writer) {
