@@ -56,6 +56,20 @@ def compare_with_arena(tetrarch: Path, sample: Path) -> None:
         print(f"{name}: {games / min(seconds):,.0f} a second")
 
 
+def compare_with_baseline(tetrarch: Path, baseline: Path, sample: Path) -> None:
+    games = 50_000
+    command = ["replay", "othello", str(repeated(sample, games))]
+    times = [
+        [run(program, *command)[0] for program in (tetrarch, baseline)]
+        for _ in range(REPEATS)
+    ]
+    ours, theirs = (games / min(seconds) for seconds in zip(*times))
+    print(
+        f"{sample.suffix}: {ours:,.0f} a second, "
+        f"{ours / theirs:.1f} times the baseline's {theirs:,.0f}"
+    )
+
+
 def measure_growth(tetrarch: Path, sample: Path) -> None:
     for games in [100_000, 1_000_000]:
         archive = repeated(sample, games)
@@ -71,7 +85,11 @@ def main() -> None:
     parser.add_argument(
         "--tetrarch", type=Path, default=Path("target/release/tetrarch")
     )
-    tetrarch = parser.parse_args().tetrarch.resolve()
+    parser.add_argument(
+        "--baseline", type=Path, help="only compare with this other build"
+    )
+    arguments = parser.parse_args()
+    tetrarch = arguments.tetrarch.resolve()
     with tempfile.TemporaryDirectory() as folder:
         database = f"{folder}/games.db"
         match = ["random", "random", f"--games={DIFFERENT_GAMES}", f"--db={database}"]
@@ -79,6 +97,10 @@ def main() -> None:
         samples = [Path(folder, f"sample.{it}") for it in ["wtb", "txt", "pgn", "ggf"]]
         for sample in samples:
             run(tetrarch, "convert", "othello", database, f"--output={sample}")
+        if arguments.baseline:
+            for sample in samples:
+                compare_with_baseline(tetrarch, arguments.baseline.resolve(), sample)
+            return
         compare_with_arena(tetrarch, samples[0])
         for sample in samples:
             measure_growth(tetrarch, sample)
