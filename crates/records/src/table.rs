@@ -101,7 +101,8 @@ impl<'a> TableRows<'a> {
                 self.row.iter().map(|cell| decode(cell).trim().to_owned()).collect();
             // Files that were joined have a header each.
             let is_header = cells.iter().eq(self.header.columns.iter().map(|(name, _)| name));
-            if !is_header && cells.iter().any(|cell| !cell.is_empty()) {
+            // The backticks are what is left of a fence around a table from a chat.
+            if !is_header && cells.iter().any(|cell| !cell.trim_matches('`').is_empty()) {
                 let line = self.offset + self.row.position().map_or(0, csv::Position::line);
                 return Some((line, self.header.draft::<G>(&cells)));
             }

@@ -26,6 +26,23 @@ pub enum TournamentFormat {
     Swiss,
 }
 
+/// TOML is UTF-8, but Notepad long saved it otherwise. A word that is then read as three accented
+/// letters in a row is of another script, and too short to tell which.
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = files::read(path, MAX_MEGABYTES)?;
+    let text = tetrarch_core::text::decode(&bytes);
+    let is_garbled = |line: &str| {
+        line.split(|letter| !('\u{80}'..='\u{ff}').contains(&letter))
+            .any(|run| run.chars().count() >= 3)
+    };
+    match text.lines().position(is_garbled).filter(|_| str::from_utf8(&bytes).is_err()) {
+        Some(index) => Err(Error::input("its encoding is uncertain; save the file as UTF-8")
+            .at(format_args!("line {}", index + 1))
+            .at(path.display())),
+        None => Ok(text),
+    }
+}
+
 impl TournamentFormat {
     /// Its name in prose.
     pub fn name(self) -> &'static str {
@@ -165,7 +182,7 @@ impl Listed {
 impl TournamentConfig {
     /// Reads a file. Errors name it, and the line.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, MAX_MEGABYTES)?;
+        let text = read_text(path)?;
         let config = Self::parse(&text, path).map_err(|error| error.at(path.display()))?;
         if config.rounds.is_some() && config.format != TournamentFormat::Swiss {
             return Err(config.blame("rounds", Error::input("only format = \"swiss\" has rounds")));

@@ -40,7 +40,7 @@ fn names_dates_and_results_go_through_every_format_that_holds_them() {
 #[test]
 fn a_databases_scores_and_times_are_written_or_reported() {
     let desk = Desk::new();
-    desk.text("match othello best best --games 2 --depth 1 --openings none --db a.db", &[]);
+    desk.text("match othello best best --games 2 --depth 1 --openings none --notes --db a.db", &[]);
     let lost = |output| desk.json("convert othello a.db --id 1 -o", &[output])["lost"].clone();
     assert!(lost("a.ggf")["scores and times of moves"].is_null());
     assert_eq!(lost("a.txt")["scores and times of moves"], 1);

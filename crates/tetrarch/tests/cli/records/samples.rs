@@ -137,6 +137,10 @@ fn tournament_files_from_windows_play_or_say_what_to_do() {
     for file in ["cup-windows-1251.toml", "windows-path.toml"] {
         desk.write(file, std::fs::read(sample(file)).unwrap());
     }
-    assert!(desk.text("tournament cup-windows-1251.toml", &[]).contains("Иван"));
+    desk.refused("tournament cup-windows-1251.toml", &[], &["line 3", "save the file as UTF-8"]);
+    let latin_1 =
+        b"game = 'othello'\nplayers = [{name = 'Zo\xeb', spec = 'random'}, {spec = 'greedy'}]";
+    desk.write("latin-1.toml", latin_1);
+    assert!(desk.text("tournament latin-1.toml", &[]).contains("Zoë"));
     desk.refused("tournament windows-path.toml", &[], &["line 2", "Windows path in single quotes"]);
 }
