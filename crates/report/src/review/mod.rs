@@ -1,6 +1,6 @@
 //! A review as text, as JSON, and as notes on its record.
 
-use tetrarch_core::Variation;
+mod annotations;
 mod page;
 mod verdict;
 
@@ -243,14 +243,13 @@ impl ReviewReport<'_> {
     }
 
     /// The record with each move's score in its comment, and a better line for each marked move.
+    /// They replace those of an earlier review.
     /// With `has_scores`, the scores are also given as numbers, which only GGF can hold.
     pub fn annotated(&self, has_scores: bool) -> GameRecord {
         let mut record = self.record.clone();
-        let append = |comment: &mut String, text: String| {
-            *comment = format!("{comment} {text}").trim_start().to_owned()
-        };
+        annotations::remove_review(&mut record.annotations);
         let preamble = format!("{} {}", self.legend(), self.verdict());
-        append(&mut record.annotations.entry(0).or_default().comment, preamble);
+        annotations::add_comment(record.annotations.entry(0).or_default(), &preamble);
         for (number, step) in self.numbered() {
             let mut comment = format!("{} {}", self.score_text(step, step.score), step.certainty);
             if let Some(better) = step.better.first().filter(|_| step.loss > 0.0) {
@@ -260,12 +259,12 @@ impl ReviewReport<'_> {
                     &format!("; {}{} loses {loss} against {better}{turn}", step.name, step.mark);
             }
             let annotation = record.annotations.entry(number).or_default();
-            append(&mut annotation.comment, comment);
+            annotations::add_comment(annotation, &comment);
             if has_scores {
                 annotation.score = Some(self.scale.measure(step.score));
             }
             if !step.mark.is_empty() {
-                annotation.variations.push(Variation::new(step.better.clone()));
+                annotations::add_line(annotation, &step.better);
             }
         }
         record
