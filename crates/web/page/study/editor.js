@@ -4,6 +4,7 @@ import { rendererOf } from "../boards/index.js";
 import { el } from "../dom.js";
 import { dismissNotices } from "../notices.js";
 import { button, field, row, select } from "../widgets.js";
+import { Study } from "./study.js";
 import { Tree } from "./tree.js";
 
 /** @param {import("./session.js").Session} session */
@@ -16,7 +17,8 @@ export function createEditor(session) {
     ["0", game.sides[0]],
     ["1", game.sides[1]],
   ];
-  const [brush, mover] = [select([...sides, [".", "Nothing"]], "0"), select(sides, "0", () => redraw())];
+  const brush = select([...sides, [".", "Nothing"]], "0");
+  const mover = select(sides, "0", () => redraw());
   /** @type {string[]} */
   let rows = [];
 
@@ -53,7 +55,9 @@ export function createEditor(session) {
   };
   const finish = async () => {
     const line = { rules: session.tree.data.rules, start: notate(rows, Number(mover.value)), moves: [] };
-    session.replace(await Tree.load(game.name, line, signal));
+    const study = await Study.of(game.name, await Tree.ofLine(game.name, line, signal), signal);
+    study.keep();
+    session.open(study);
     dismissNotices();
   };
   const element = el(
@@ -64,11 +68,12 @@ export function createEditor(session) {
     row(
       button("Use this position", finish, { class: "primary" }),
       button("Clear", clear),
-      button("Cancel", () => session.replace(session.tree)),
+      button("Cancel", () => session.show()),
     ),
   );
-  session.listen(
-    () => ([element.hidden, opener.hidden] = [!session.layers.onSquare, Boolean(session.layers.onSquare)]),
-  );
+  session.listen(() => {
+    element.hidden = !session.isSettingUp;
+    opener.hidden = session.isSettingUp;
+  });
   return { element, opener };
 }

@@ -9,10 +9,8 @@ const SHOWN_PLIES = 10;
 
 /** @param {import("./session.js").Session} session */
 export function enginePanel(session) {
-  const [summary, lines] = [
-    el("p", { class: "soft grow" }),
-    el("div", { class: "lines", role: "group", "aria-label": "Scores" }),
-  ];
+  const summary = el("p", { class: "soft grow" });
+  const lines = el("div", { class: "lines", role: "group", "aria-label": "Scores" });
   let isOn = choices.get("engine") ?? true;
 
   /** @param {Ranked[]} ranking */

@@ -4,64 +4,59 @@ import { Lane } from "../connection.js";
 import { el } from "../dom.js";
 import { notify } from "../notices.js";
 import { aside, button, download, field, fold, row, select } from "../widgets.js";
-import { certaintyText, counted, scoreText } from "../words.js";
-import { bestCertainty } from "./certainty.js";
+import { fullComment } from "./comments.js";
+
+const TREE_FORMATS = ["pgn", "sgf", "sgf-squares"];
 
 /**
- * The main line's comments, and its first variation at each move, which is all that a record holds.
+ * Its record, with the review as comments.
  * @param {import("./tree.js").Tree} tree
  */
-function annotations(tree) {
-  /** @type {{comments: Record<number, string>, variations: Record<number, string[]>}} */
-  const { comments, variations } = { comments: {}, variations: {} };
-  let kept = 0;
-  for (const index of tree.mainLine()) {
-    const { ply, parent, comment, review, move } = tree.nodes[index];
-    const verdict =
-      review?.mark &&
-      `${move}${review.mark} scores ${scoreText(review.score)} (${certaintyText(review)}); ` +
-        `${review.better[0]} scores ${scoreText(review.best_score)} (${bestCertainty(review)})`;
-    comments[ply] = [comment, verdict].filter(Boolean).join(" ");
-    const other = tree.nodes[parent]?.children[1];
-    if (other === undefined) continue;
-    variations[ply] = tree.lineTo(tree.endOf(other)).moves.slice(ply - 1);
-    kept += 1;
-  }
-  /** @type {(index: number) => number} */
-  const ends = (index) => tree.nodes[index].children.reduce((sum, child) => sum + ends(child), 0) || 1;
-  return { comments, variations, leftOut: ends(0) - 1 - kept };
+function annotated(tree) {
+  const record = tree.record();
+  const nodes = record.nodes.map((node) => ({ ...node, comment: fullComment(node), review: undefined }));
+  return { ...record, nodes };
 }
 
 /** @param {import("./session.js").Session} session */
 export function exportPanel(session) {
   const { game, scale } = session;
   const lane = new Lane(session.signal);
-  const [link, position] = [el("input", { readonly: true }), el("input", { readonly: true })];
-  const [text, lost] = [el("textarea", { rows: 5, readonly: true, "aria-label": "The record" }), aside()];
+  const link = el("input", { readonly: true });
+  const position = el("input", { readonly: true });
+  const text = el("textarea", { rows: 5, readonly: true, "aria-label": "The record" });
+  const lost = aside();
+  /** @type {import("./study.js").Study | undefined} */
+  let shown;
   const format = select(
     scale.formats.map(([name]) => name),
     "pgn",
-    update,
+    write,
   );
 
-  async function update() {
-    if (!panel.open) return;
-    const { tree } = session;
+  function showPlace() {
     link.value = String(new URL(session.link(), location.href));
-    position.value = tree.node.frame.position;
-    const { leftOut, ...notes } = annotations(tree);
-    const record = {
-      game: game.name,
-      line: tree.lineTo(tree.endOf(0)),
-      format: format.value,
-      about: tree.data.about,
-      ...notes,
-    };
+    position.value = session.tree.node.frame.position;
+  }
+
+  async function write() {
+    if (!panel.open) return;
     text.value = "";
-    const written = await lane.call("study.write", record);
+    lost.textContent = "";
+    saver.disabled = true;
+    const record = annotated(session.tree);
+    const written = await lane.call("study.write", { game: game.name, record, format: format.value });
     text.value = written.text;
-    const losses = [...written.lost, leftOut > 0 && counted(leftOut, "further variation")].filter(Boolean);
-    lost.textContent = losses.length > 0 ? `This leaves out: ${losses.join(", ")}.` : "";
+    saver.disabled = false;
+    lost.textContent = written.lost.length > 0 ? `This leaves out: ${written.lost.join(", ")}.` : "";
+  }
+
+  function onEdit() {
+    // A record's own format keeps all its tags.
+    const own = session.tree.data.about.format ?? "";
+    if (shown !== session.study && TREE_FORMATS.includes(own)) format.value = own;
+    shown = session.study;
+    return write();
   }
 
   /**
@@ -81,6 +76,7 @@ export function exportPanel(session) {
       { "aria-label": `Copy the ${what}` },
     );
   const save = () => download(`${game.name}.${scale.formats[format.selectedIndex][1]}`, text.value);
+  const saver = button("Download", save);
 
   const panel = fold(
     "Share and export",
@@ -90,9 +86,10 @@ export function exportPanel(session) {
     field("Format", format),
     text,
     lost,
-    row(button("Download", save), copier("record", text)),
+    row(saver, copier("record", text)),
   );
-  panel.addEventListener("toggle", update);
-  session.listen(update);
+  panel.addEventListener("toggle", write);
+  session.listenToEdits(onEdit);
+  session.listen(showPlace);
   return panel;
 }

@@ -12,8 +12,10 @@ const STEPS = 10;
 /** @param {import("./session.js").Session} session */
 export function featuresPanel(session) {
   const { game, scale } = session;
-  const [lane, overlays] = [new Lane(session.signal), new Set(FIRST_SHOWN)];
-  const [list, total] = [el("div", { class: "features" }), el("p", { class: "total" })];
+  const lane = new Lane(session.signal);
+  const overlays = new Set(FIRST_SHOWN);
+  const list = el("div", { class: "features" });
+  const total = el("p", { class: "total" });
   /** @type {Record<string, number>} */
   const weights = {};
   /** @type {Map<string, ReturnType<typeof createRow>>} */
@@ -41,7 +43,9 @@ export function featuresPanel(session) {
       value: usual,
       "aria-label": `Weight of ${name}`,
     });
-    const [weight, values, share] = [el("output"), el("span", { class: "soft" }), el("strong")];
+    const weight = el("output");
+    const values = el("span", { class: "soft" });
+    const share = el("strong");
     slider.addEventListener("input", () => {
       weights[name] = slider.valueAsNumber;
       return reweigh();
@@ -67,7 +71,7 @@ export function featuresPanel(session) {
     }
     const sum = features.reduce((sum, feature) => sum + sign * feature.share, 0);
     total.textContent = `${scale.textbook} gives ${game.sides[0]} ${signed(sum, 1)}`;
-    session.draw({ sketch: session.layers.onSquare ? undefined : sketch, overlays });
+    session.draw({ sketch: session.isSettingUp ? undefined : sketch, overlays });
   }
 
   const reset = button("Reset weights", () => {

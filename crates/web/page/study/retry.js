@@ -4,6 +4,7 @@ import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { button, row } from "../widgets.js";
 import { lossCertainty } from "./certainty.js";
+import { mistakesAmong, reviewedMoves } from "./findings.js";
 
 /** @param {import("./session.js").Session} session */
 export function createRetry(session) {
@@ -11,7 +12,8 @@ export function createRetry(session) {
   const element = el("div", { class: "callout stack", role: "status", hidden: true });
 
   function end() {
-    [session.isQuiet, session.onPlay] = [false, undefined];
+    session.isQuiet = false;
+    session.onPlay = undefined;
     lane.cancel();
     session.changed();
   }
@@ -20,11 +22,10 @@ export function createRetry(session) {
   function begin(mistake) {
     const { tree, game } = session;
     const { move, parent, ply, review } = tree.nodes[mistake];
-    const [line, better] = [tree.mainLine(), review?.better[0]];
+    const better = review?.better[0];
     const side = tree.nodes[parent].frame.mover;
-    const next = line.slice(ply + 1).find((index) => {
-      return tree.nodes[index].review?.mark && tree.nodes[tree.nodes[index].parent].frame.mover === side;
-    });
+    const own = mistakesAmong(reviewedMoves(tree).filter((step) => step.side === side));
+    const next = own[own.findIndex((step) => step.index === mistake) + 1]?.index;
     /**
      * @param {string} text
      * @param {Child[]} buttons

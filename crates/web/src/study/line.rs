@@ -7,21 +7,21 @@ use tetrarch_core::{Error, GameRecord, GameResult, GameState, Result};
 
 use crate::replay::ending;
 
-const MAX_PLIES: usize = 2000;
+pub(super) const MAX_PLIES: usize = 2000;
 
 #[derive(Deserialize)]
 pub(super) struct StudyLine {
-    rules: Option<String>,
+    pub rules: Option<String>,
     /// A position, or a variant's name.
-    start: Option<String>,
-    moves: Vec<String>,
+    pub start: Option<String>,
+    pub moves: Vec<String>,
     /// The moves before this one are of no interest.
     #[serde(default)]
     pub from: usize,
 }
 
 #[derive(Serialize)]
-struct StudyPlace {
+pub(super) struct StudyPlace {
     r#move: Option<String>,
     frame: Value,
     ending: Option<String>,
@@ -30,15 +30,31 @@ struct StudyPlace {
 /// The frame before the moves of interest, and after each.
 #[derive(Serialize)]
 pub(super) struct Walk {
-    layout: Value,
-    places: Vec<StudyPlace>,
+    pub layout: Value,
+    pub places: Vec<StudyPlace>,
+}
+
+pub(super) fn too_long() -> Error {
+    Error::input(format!("the page studies games of up to {MAX_PLIES} moves"))
+}
+
+impl StudyPlace {
+    pub fn of(game: &GameEntry, state: &dyn GameState, name: Option<String>) -> Self {
+        let result =
+            state.outcome().map(|outcome| GameResult::by_rules(outcome, state.manner_of_ending()));
+        Self {
+            r#move: name,
+            frame: state.frame(None),
+            ending: result.and_then(|result| ending(game, &result)),
+        }
+    }
 }
 
 impl StudyLine {
     /// It has the passes that the line may leave out.
     pub fn record(&self, game: &GameEntry) -> Result<GameRecord> {
         if self.moves.len() > MAX_PLIES {
-            return Err(Error::input(format!("the page studies games of up to {MAX_PLIES} moves")));
+            return Err(too_long());
         }
         let game = game.with_rules(self.rules.as_deref())?;
         let mut start = match game.with_variant(self.start.as_deref()) {
@@ -59,22 +75,12 @@ impl StudyLine {
     pub fn walk(&self, game: &GameEntry) -> Result<Walk> {
         let record = self.record(game)?;
         let from = self.from.min(record.moves.len());
-        let place = |state: &dyn GameState, name: Option<String>| {
-            let result = state
-                .outcome()
-                .map(|outcome| GameResult::by_rules(outcome, state.manner_of_ending()));
-            StudyPlace {
-                r#move: name,
-                frame: state.frame(None),
-                ending: result.and_then(|result| ending(game, &result)),
-            }
-        };
         let mut state = game.start_of(&record)?;
         state.play_text(&record.move_names()[..from].join(" "))?;
-        let mut places = vec![place(&*state, None)];
+        let mut places = vec![StudyPlace::of(game, &*state, None)];
         for played in &record.moves[from..] {
             state.play_text(&played.name)?;
-            places.push(place(&*state, Some(played.name.clone())));
+            places.push(StudyPlace::of(game, &*state, Some(played.name.clone())));
         }
         Ok(Walk { layout: state.layout(), places })
     }

@@ -1,14 +1,17 @@
 //! The calls by which a game is studied. The page holds the game, and sends a line with each.
 
+mod about;
 mod exchange;
 mod line;
 mod searching;
+mod tree;
 
 use serde::Deserialize;
 use serde_json::Value;
 use tetrarch_core::{Error, Result, to_json};
 
 use self::line::StudyLine;
+use self::tree::StudyTree;
 use crate::app::AppState;
 use crate::call::{Call, parse, unknown};
 
@@ -24,6 +27,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
         game.analysis().ok_or_else(|| Error::input(format!("{title} cannot be studied")))?;
     Ok(match verb {
         "walk" => to_json(&parse::<StudyLine>(arguments)?.walk(game)?),
+        "tree" => to_json(&parse::<StudyTree>(arguments)?.walk(game)?),
         "analyse" => to_json(&searching::analyse(app, game, analysis, &parse(arguments)?, call)?),
         "review" => to_json(&searching::review(app, game, analysis, &parse(arguments)?, call)?),
         "features" => to_json(&searching::features(game, analysis, &parse(arguments)?)?),
