@@ -99,7 +99,7 @@ export function createList(session) {
     [...list.querySelectorAll("button")].find((it) => it.dataset.key === focused)?.focus();
   }
 
-  const panel = fold("Studies", true, list, aside("This browser keeps each study as you change it."));
+  const panel = fold("Studies", true, list, aside("This browser saves every change."));
   panel.addEventListener("toggle", update);
   session.listenToEdits(update);
   watchStudies(game, update, signal);
