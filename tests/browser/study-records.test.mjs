@@ -15,6 +15,7 @@ import {
   press,
   see,
   serve,
+  swipe,
   tetrarch,
   unfold,
   until,
@@ -60,17 +61,14 @@ for (const format of ["pgn", "sgf"]) {
     const text = await exported(page, format);
     for (const part of ["Before", "Usual", "Diagonal", "Deep", "1850", "Club night"])
       assert.ok(text.includes(part), part);
-    if (format === "pgn") assert.match(text, /\[Annotator "Cy"\]/);
-    else await see(page, /This leaves out: .*Annotator/);
+    assert.match(text, format === "pgn" ? /\[Annotator "Cy"\]/ : /TAG\[Annotator:Cy\]/);
     const tree = (await moves(page)).join(", ");
 
-    await unfold(page, "Open or set up");
     await page.getByRole("button", { name: "Delete Ann – Bob" }).click();
     await shows(page, "");
     await dropText(page, `again.${format}`, text);
     await current(page, "c3");
-    const withoutRareMarks = (moves) => (format === "sgf" ? moves.replace(" $14", "") : moves);
-    assert.equal(withoutRareMarks((await moves(page)).join(", ")), withoutRareMarks(tree));
+    assert.equal((await moves(page)).join(", "), tree);
     assert.equal((await mainLine(page)).length, 3);
     await see(page, "Black wins by resignation");
     await see(page, "Ann (1850)");
@@ -186,6 +184,24 @@ for (const [name, options] of [
     options,
   );
 }
+
+flow(
+  "a swipe over the graph scrolls, and a tap goes to a move",
+  async (page) => {
+    await visit(page, url, `?moves=${WIPE_OUT}&review=1`);
+    const graph = page.locator(".graph");
+    await graph.scrollIntoViewIfNeeded();
+    const { x, y, width } = await graph.boundingBox();
+    const scrolled = () => page.evaluate(() => scrollY);
+    const before = await scrolled();
+    await swipe(page, { x: x + width / 3, y: y + 20 }, 0, -90);
+    await until(async () => (await scrolled()) > before);
+    assert.equal(await page.locator(".moves [aria-current]").textContent(), "9 c5");
+    await graph.tap({ position: { x: width / 3, y: 20 } });
+    await current(page, "e3");
+  },
+  PHONE,
+);
 
 flow("a game that version 2 stored keeps its players and its result", async (page) => {
   const { address, data } = JSON.parse(

@@ -56,8 +56,8 @@ export async function pick(page, label, key) {
 }
 
 export async function exported(page, format) {
-  const panel = page.locator("details:not([open]) > summary", { hasText: "Share and export" });
-  if (await panel.count()) await panel.click();
+  const panel = page.locator("details", { hasText: "Share and export" });
+  if ((await panel.getAttribute("open")) === null) await panel.locator("summary").click();
   if (format) await choose(page, "Format", format);
   const text = page.getByLabel("The record", { exact: true });
   await until(() => text.inputValue());

@@ -1,30 +1,49 @@
 // The course of a game. A press goes to that move.
 
-import { el, fill, set, svg } from "./dom.js";
+import { el, fill, onPress, set, svg } from "./dom.js";
 import { signed } from "./words.js";
 
-const [WIDTH, HEIGHT] = [1000, 100];
+const WIDTH = 1000;
+const HEIGHT = 100;
+/** A finger that has gone so far sideways is dragging the cursor, and not scrolling the page. */
+const DRAG_PIXELS = 16;
 
 /**
  * @param {Pair<string>} sides
  * @param {(ply: number) => unknown} onPick
  */
 export function createGraph(sides, onPick) {
-  const [curves, cursor] = [svg("g"), svg("line", { class: "cursor", y2: HEIGHT })];
+  const curves = svg("g");
+  const cursor = svg("line", { class: "cursor", y2: HEIGHT });
   const axis = svg("line", { class: "axis", x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 });
   const viewport = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img" };
-  const [plot, marks] = [svg("svg", viewport, axis, curves, cursor), el("div", { "aria-hidden": "true" })];
+  const plot = svg("svg", viewport, axis, curves, cursor);
+  const marks = el("div", { "aria-hidden": "true" });
   const labels = ["high", "low"].map((place) => el("span", { class: `label ${place}` }));
   const element = el("div", { class: "graph", hidden: true }, plot, marks, labels);
   let plies = 1;
 
-  /** @param {PointerEvent} event */
-  const pick = (event) => {
+  /** @type {number | undefined} Where a finger came down, until it begins to drag. */
+  let touchedAt;
+
+  /** @param {MouseEvent} event */
+  function pick(event) {
     const { left, width } = element.getBoundingClientRect();
     const share = Math.min(1, Math.max(0, (event.clientX - left) / width));
-    if (event.buttons & 1) onPick(Math.round(share * plies));
-  };
-  set(element, { onpointerdown: pick, onpointermove: pick });
+    onPick(Math.round(share * plies));
+  }
+
+  /** @param {PointerEvent} event */
+  function drag(event) {
+    if (touchedAt !== undefined && Math.abs(event.clientX - touchedAt) >= DRAG_PIXELS) touchedAt = undefined;
+    if (event.buttons & 1 && touchedAt === undefined) pick(event);
+  }
+
+  onPress(element, pick);
+  set(element, {
+    onpointerdown: (event) => (touchedAt = event.pointerType === "mouse" ? undefined : event.clientX),
+    onpointermove: drag,
+  });
 
   return {
     element,

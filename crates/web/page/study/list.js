@@ -25,7 +25,7 @@ function nameOf({ about, nodes }) {
 function summaryOf({ record, changed }) {
   const ends = record.nodes.length - new Set(record.nodes.slice(1).map((node) => node.parent)).size;
   const variations = ends - 1 + Number(record.nodes.slice(1).some((node) => node.parent === record.end));
-  const time = new Date(changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const time = new Date(changed).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
   const parts = [
     counted(record.nodes.length - 1, "move"),
     variations > 0 && counted(variations, "variation"),
