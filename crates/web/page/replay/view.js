@@ -66,6 +66,7 @@ export async function showReplay({ game, root, params, signal }) {
     button("Study this game", () => {
       location.hash = studyRoute(replay.profile.name, line, {
         ply: line.moves.length - replay.turns.length + player.turn(),
+        ended: replay.ending && 1,
       });
     });
   const ask = button("Ask best", comment, {
