@@ -65,7 +65,7 @@ def compare_with_baseline(tetrarch: Path, baseline: Path, sample: Path) -> None:
     ]
     ours, theirs = (games / min(seconds) for seconds in zip(*times))
     print(
-        f"{sample.suffix}: {ours:,.0f} a second, "
+        f"{sample.name}: {ours:,.0f} a second, "
         f"{ours / theirs:.1f} times the baseline's {theirs:,.0f}"
     )
 
@@ -95,8 +95,12 @@ def main() -> None:
         match = ["random", "random", f"--games={DIFFERENT_GAMES}", f"--db={database}"]
         run(tetrarch, "match", "othello", *match)
         samples = [Path(folder, f"sample.{it}") for it in ["wtb", "txt", "pgn", "ggf"]]
-        for sample in samples:
-            run(tetrarch, "convert", "othello", database, f"--output={sample}")
+        # WTHOR holds no times of moves, and neither do most archives.
+        for source, sample in zip([database, *[str(samples[0])] * 3], samples):
+            run(tetrarch, "convert", "othello", source, f"--output={sample}")
+        for suffix in ["pgn", "ggf"] if arguments.baseline else []:
+            samples.append(Path(folder, f"timed.{suffix}"))
+            run(tetrarch, "convert", "othello", database, f"--output={samples[-1]}")
         if arguments.baseline:
             for sample in samples:
                 compare_with_baseline(tetrarch, arguments.baseline.resolve(), sample)

@@ -1,6 +1,7 @@
 //! A game as its file has it, before the rules have seen it.
 
-use compact_str::CompactString;
+use std::borrow::Cow;
+
 use tetrarch_core::{Details, Error, Side};
 
 use crate::{FileResult, Format, Recorded, date};
@@ -9,7 +10,7 @@ use crate::{FileResult, Format, Recorded, date};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Token {
     /// With who is said to have played it.
-    Move(CompactString, Option<Side>),
+    Move(Cow<'static, str>, Option<Side>),
     Comment(String),
     /// A numeric annotation glyph.
     Mark(u8),
@@ -27,9 +28,20 @@ pub(crate) enum Token {
     End,
 }
 
+/// Nearly all moves are one of these, and so need no copy.
+const SQUARES: &str = "a1b1c1d1e1f1g1h1a2b2c2d2e2f2g2h2a3b3c3d3e3f3g3h3a4b4c4d4e4f4g4h4\
+    a5b5c5d5e5f5g5h5a6b6c6d6e6f6g6h6a7b7c7d7e7f7g7h7a8b8c8d8e8f8g8h8";
+
 impl Token {
+    #[inline]
     pub fn new_move(text: &str, side: Option<Side>) -> Self {
-        Self::Move(text.trim().into(), side)
+        match *text.as_bytes() {
+            [file @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8'] => {
+                let at = 2 * usize::from(8 * (row - b'1') + (file.to_ascii_lowercase() - b'a'));
+                Self::Move(SQUARES[at..at + 2].into(), side)
+            }
+            _ => Self::Move(text.trim().to_owned().into(), side),
+        }
     }
 }
 

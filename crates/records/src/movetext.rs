@@ -24,6 +24,10 @@ pub(crate) struct Movetext {
     depth: usize,
 }
 
+fn is_square(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'])
+}
+
 /// How often a letter has one digit after it. In a lone word, even a square off the board counts.
 pub(crate) fn count_squares(text: &str) -> usize {
     let is_lone = !text.contains(char::is_whitespace);
@@ -90,7 +94,8 @@ pub(crate) fn unwrapped(comment: &str) -> String {
 
 /// Seconds, with minutes and hours before them if there are any.
 pub(crate) fn seconds(text: &str) -> Option<f64> {
-    text.split(':')
+    let text = text.strip_prefix("0:00:").unwrap_or(text);
+    text.split([':'])
         .try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))
         .filter(|it| it.is_finite())
 }
@@ -104,7 +109,9 @@ impl Movetext {
     pub fn parse<G: Recorded>(text: &str, is_pgn: bool) -> Result<Self> {
         let mut parsed = Self { tokens: Vec::with_capacity(64), ..Self::default() };
         let mut rest = text;
-        while let Some(mark) = rest.chars().next() {
+        loop {
+            rest = parsed.add_usual_words(rest);
+            let Some(mark) = rest.chars().next() else { break };
             let length = match mark {
                 _ if is_space(mark) || mark == ';' && !is_pgn => mark.len_utf8(),
                 '{' => {
@@ -147,6 +154,29 @@ impl Movetext {
         }
     }
 
+    /// Takes the squares and move numbers with which a text begins, and returns the rest. Nearly all
+    /// of an archive is these.
+    fn add_usual_words<'t>(&mut self, text: &'t str) -> &'t str {
+        let bytes = text.as_bytes();
+        let mut at = 0;
+        while self.moves > 0 && self.depth == 0 && !self.resigns {
+            at += match bytes[at..] {
+                [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8', b' ' | b'\n', ..] => {
+                    self.tokens.push(Token::new_move(&text[at..at + 2], None));
+                    self.moves += 1;
+                    3
+                }
+                [b'0'..=b'9', b'.', b' ', ..] => 3,
+                [b'0'..=b'9', b'0'..=b'9', b'.', b' ', ..] => 4,
+                [b'0'..=b'9', b'.', b'.', b'.', b' ', ..] => 5,
+                [b'0'..=b'9', b'0'..=b'9', b'.', b'.', b'.', b' ', ..] => 6,
+                [b' ' | b'\n', ..] => 1,
+                _ => break,
+            };
+        }
+        &text[at..]
+    }
+
     fn closed_before(mut self, rest: &str) -> Result<Self> {
         let (words, comment) = rest.split_once('{').unwrap_or((rest, ""));
         if !words.trim().is_empty() && resembles_moves(words) {
@@ -158,6 +188,10 @@ impl Movetext {
 
     /// Takes out the commands for a move's score and time.
     fn add_comment(&mut self, comment: &str) {
+        let time = comment.strip_prefix("[%emt ").and_then(|rest| seconds(rest.strip_suffix(']')?));
+        if let Some(time) = time {
+            return self.tokens.push(Token::Seconds(time));
+        }
         let mut text = String::new();
         let mut rest = comment;
         while let Some((before, after)) = rest.split_once("[%")
@@ -178,23 +212,23 @@ impl Movetext {
         }
     }
 
+    #[inline]
     fn add_move(&mut self, text: &str) -> Result<()> {
         if self.depth == 0 && self.resigns {
             return Err(Error::input("moves follow a resignation"));
         }
         self.moves += usize::from(self.depth == 0);
-        self.tokens.push(Token::Move(text.into(), None));
+        self.tokens.push(Token::new_move(text, None));
         Ok(())
     }
 
     fn add_word<G: Recorded>(&mut self, word: &str) -> Result<()> {
-        // Nearly all words are a square or a move's number.
-        match word.as_bytes() {
-            [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8'] => return self.add_move(word),
-            [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'] if self.moves > 0 => {
-                return Ok(());
-            }
-            _ => {}
+        // A whole game in one word, which needs none of the care below.
+        if word.len() > 8
+            && word.as_bytes().chunks(2).all(is_square)
+            && G::parse_move(&word[..2]).is_some()
+        {
+            return (0..word.len()).step_by(2).try_for_each(|at| self.add_move(&word[at..at + 2]));
         }
         let word = pasted::plain(word);
         if is_result(&word) {

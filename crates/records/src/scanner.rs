@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use compact_str::CompactString;
 use serde_json::Value;
 use tetrarch_core::Result;
 use tetrarch_core::text::decode;
@@ -17,7 +16,7 @@ const LOOK_AHEAD: usize = 64;
 
 /// A game in PGN.
 pub(crate) struct Tagged {
-    pub tags: Vec<(CompactString, String)>,
+    pub tags: Vec<(String, String)>,
     pub movetext: String,
     /// Whether no other game's tags come straight after it.
     pub is_last: bool,
@@ -108,7 +107,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The name of the tag that comes next, even one that the end of the file cuts short.
-    fn tag_name(&mut self) -> Option<CompactString> {
+    fn tag_name(&mut self) -> Option<String> {
         let ahead = self.source.ahead(LOOK_AHEAD);
         let rest = ahead.strip_prefix(b"[")?.trim_ascii_start();
         let length =
@@ -117,7 +116,7 @@ impl<'a> Scanner<'a> {
             [] => ahead.len() < LOOK_AHEAD,
             after => length > 0 && after[0] == b'"',
         };
-        is_tag.then(|| CompactString::from_utf8_lossy(&rest[..length]))
+        is_tag.then(|| String::from_utf8_lossy(&rest[..length]).into())
     }
 
     /// Sites do not all escape quotes, so a value ends only at one that a bracket follows.
@@ -140,7 +139,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn tagged(&mut self) -> Result<Tagged> {
-        let mut tags = Vec::<(CompactString, String)>::with_capacity(8);
+        let mut tags = Vec::<(String, String)>::with_capacity(8);
         let mut unclosed = None;
         let is_event = |name: &str| name.eq_ignore_ascii_case("event");
         let mut has_event = false;
@@ -166,8 +165,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether another game's tags or tree come next. Within a comment, only its first tag counts.
     fn is_at_next_game(&mut self, is_in_comment: bool) -> bool {
-        let is_first_tag =
-            |name: CompactString| !is_in_comment || name.eq_ignore_ascii_case("event");
+        let is_first_tag = |name: String| !is_in_comment || name.eq_ignore_ascii_case("event");
         self.tag_name().is_some_and(is_first_tag) || tree::begins(&mut self.source)
     }
 
@@ -188,8 +186,8 @@ impl<'a> Scanner<'a> {
                 break;
             }
             let mut ends_in_comment = false;
-            for byte in line.bytes().filter(|byte| matches!(byte, b'{' | b'}' | b'(' | b')' | b';'))
-            {
+            let is_bracket = |byte: &u8| matches!(byte, b'{' | b'}' | b'(' | b')' | b';');
+            for byte in line.bytes().filter(is_bracket) {
                 match byte {
                     b'}' => is_in_comment = false,
                     _ if is_in_comment => {}

@@ -77,6 +77,7 @@ impl<'a> TextSource<'a> {
     /// Passes over bytes that [`ahead`](Self::ahead) has shown.
     pub fn skip(&mut self, count: usize) {
         self.at += count;
+        self.taken += count as u64;
     }
 
     /// The next byte of text, with `\n` for any line end.

@@ -1,6 +1,7 @@
 //! The syntax that SGF and GGF share: properties within parentheses.
 
-use compact_str::CompactString;
+use std::ops::Range;
+
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use tetrarch_core::text::decode;
 use tetrarch_core::{Error, Result, quoted};
@@ -28,8 +29,8 @@ const LOOK_AHEAD: usize = 256;
 
 /// A part of a tree, in the order of its text.
 pub(crate) enum TreeItem {
-    /// One value, with its property's short name.
-    Property(CompactString, CompactString),
+    /// Where a property's short name and one of its values lie in the tree's text.
+    Property(Range<usize>, Range<usize>),
     /// Begins a node.
     Node,
     /// Begins a subtree, which the item at this index closes.
@@ -40,20 +41,34 @@ pub(crate) enum TreeItem {
 /// What lies within a game's parentheses.
 pub(crate) struct PropertyTree {
     pub items: Vec<TreeItem>,
+    /// One piece, since a copy of each name and value would take longer than playing the game.
+    text: String,
 }
 
 impl PropertyTree {
     /// Each value of the main line, with its property's name.
     pub fn main_line(&self) -> impl Iterator<Item = (&str, &str)> {
         let items = self.items.iter().take_while(|item| !matches!(item, TreeItem::Close));
-        items.filter_map(|item| match item {
-            TreeItem::Property(key, value) => Some((key.as_str(), value.as_str())),
-            _ => None,
-        })
+        items.filter_map(|item| self.property(item))
+    }
+
+    /// An item's name and value, if it is a property.
+    #[inline]
+    pub fn property(&self, item: &TreeItem) -> Option<(&str, &str)> {
+        let TreeItem::Property(key, value) = item else { return None };
+        Some((&self.text[key.clone()], &self.text[value.clone()]))
+    }
+
+    fn add_text(&mut self, text: &str) -> Range<usize> {
+        self.text += text;
+        self.text.len() - text.len()..self.text.len()
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.main_line().find(|(name, _)| *name == key).map(|(_, value)| value.trim())
+        let items = self.items.iter().take_while(|item| !matches!(item, TreeItem::Close));
+        let is_like = |item: &&TreeItem| matches!(item, TreeItem::Property(name, _) if name.len() == key.len());
+        let mut properties = items.filter(is_like).filter_map(|item| self.property(item));
+        properties.find(|(name, _)| *name == key).map(|(_, value)| value.trim())
     }
 }
 
@@ -82,10 +97,7 @@ fn begins_game(source: &mut TextSource) -> bool {
 }
 
 /// Old files write `GaMe` for `GM`, and some write `gm`.
-fn short_name(name: &[u8]) -> CompactString {
-    if name.len() <= 2 && name.iter().all(u8::is_ascii_uppercase) {
-        return CompactString::from_utf8_lossy(name);
-    }
+fn short_name(name: &[u8]) -> String {
     if let Some((_, short)) =
         LONG_NAMES.iter().find(|it| it.0.as_bytes().eq_ignore_ascii_case(name))
     {
@@ -110,6 +122,21 @@ fn declared_encoding(source: &mut TextSource) -> Option<&'static Encoding> {
         .then_some(encoding)
 }
 
+/// The lengths of the name and the value that these bytes begin with, if the name is short and the
+/// value is ASCII with no escape, line end or parenthesis.
+#[inline]
+fn plain_property(bytes: &[u8]) -> Option<(usize, usize)> {
+    let name = match bytes {
+        [b'A'..=b'Z', b'[', ..] => 1,
+        [b'A'..=b'Z', b'A'..=b'Z', b'[', ..] => 2,
+        _ => return None,
+    };
+    let rest = &bytes[name + 1..];
+    let value =
+        rest.iter().position(|byte| matches!(byte, ..b' ' | b'(' | b'\\' | b']' | 0x80..))?;
+    (rest[value] == b']').then_some((name, value))
+}
+
 struct TreeReader<'s, 'a> {
     source: &'s mut TextSource<'a>,
     encoding: Option<&'static Encoding>,
@@ -126,7 +153,7 @@ impl TreeReader<'_, '_> {
     }
 
     /// Reads what follows `[`, or nothing if the game breaks off within it.
-    fn value(&mut self, is_comment: bool) -> Option<CompactString> {
+    fn value(&mut self, is_comment: bool) -> Option<String> {
         if let Some(encoding) = self.encoding {
             return self.declared_value(encoding);
         }
@@ -137,8 +164,7 @@ impl TreeReader<'_, '_> {
                 return None;
             }
             match self.source.take()? {
-                b']' if self.bytes.is_ascii() => return Some(CompactString::from_utf8_lossy(&self.bytes)),
-                b']' => return Some(decode(&self.bytes).into()),
+b']' => return Some(decode(&self.bytes)),
                 b'\\' if self.may_end_character() => self.complain("a character may end in the byte of \\; name the encoding with CA, or save the file as UTF-8"),
                 b'\\' => self.bytes.extend(Some(self.source.take()?).filter(|&byte| byte != b'\n')),
                 byte => self.bytes.push(byte),
@@ -155,9 +181,9 @@ impl TreeReader<'_, '_> {
     }
 
     /// The same where brackets and backslashes can be told only after decoding.
-    fn declared_value(&mut self, encoding: &'static Encoding) -> Option<CompactString> {
+    fn declared_value(&mut self, encoding: &'static Encoding) -> Option<String> {
         let mut decoder = encoding.new_decoder_without_bom_handling();
-        let mut text = CompactString::default();
+        let mut text = String::default();
         let mut decoded = String::with_capacity(16);
         let mut is_escaped = false;
         loop {
@@ -174,14 +200,39 @@ impl TreeReader<'_, '_> {
         }
     }
 
+    /// Takes the coming properties that need no care, as nearly all do, and returns the last one's name.
+    fn take_plain_properties(&mut self, tree: &mut PropertyTree) -> Option<Range<usize>> {
+        const RUN_BYTES: usize = 2048;
+        let ahead = self.source.ahead(RUN_BYTES);
+        let base = tree.text.len();
+        let mut length = 0;
+        let mut last = None;
+        while let Some((name, value)) = plain_property(&ahead[length..]) {
+            let start = base + length;
+            last = Some(start..start + name);
+            tree.items.push(TreeItem::Property(
+                start..start + name,
+                start + name + 1..start + name + 1 + value,
+            ));
+            length += name + value + 2;
+        }
+        tree.text += str::from_utf8(&ahead[..length]).expect("they are ASCII");
+        self.source.skip(length);
+        last
+    }
+
     fn read(&mut self) -> Result<PropertyTree> {
-        let mut items = Vec::with_capacity(96);
+        let mut tree =
+            PropertyTree { items: Vec::with_capacity(96), text: String::with_capacity(1024) };
         let mut open = Vec::new();
         let mut letters = Vec::new();
-        let mut key = CompactString::default();
+        let mut key = 0..0;
         let truncated = || Error::input("is truncated: it has no closing parenthesis");
         self.source.take();
         loop {
+            if letters.is_empty() {
+                key = self.take_plain_properties(&mut tree).unwrap_or(key);
+            }
             self.source.skip_space();
             if begins_game(self.source) {
                 return Err(truncated());
@@ -194,21 +245,24 @@ impl TreeReader<'_, '_> {
                 }
                 b'[' => {
                     if !letters.is_empty() {
-                        key = short_name(&letters);
+                        key = tree.add_text(&short_name(&letters));
                         letters.clear();
                     } else if key.is_empty() {
                         self.complain("a value has no property's name");
                     }
-                    let value =
-                        self.value(matches!(key.as_str(), "C" | "GC")).ok_or_else(truncated)?;
-                    items.push(TreeItem::Property(key.clone(), value));
+                    let value = self
+                        .value(matches!(&tree.text[key.clone()], "C" | "GC"))
+                        .ok_or_else(truncated)?;
+                    let value = tree.add_text(&value);
+                    tree.items.push(TreeItem::Property(key.clone(), value));
                 }
                 mark @ (b'(' | b')' | b';') => {
                     if !letters.is_empty() {
                         self.complain(&format!("{} has no value", quoted(&decode(&letters))));
                         letters.clear();
                     }
-                    key.clear();
+                    key = 0..0;
+                    let items = &mut tree.items;
                     if mark == b';' {
                         items.push(TreeItem::Node);
                     } else if mark == b'(' {
@@ -219,7 +273,7 @@ impl TreeReader<'_, '_> {
                         items[opening] = TreeItem::Open(items.len());
                         items.push(TreeItem::Close);
                     } else {
-                        return self.fault.take().map_or(Ok(PropertyTree { items }), Err);
+                        return self.fault.take().map_or(Ok(tree), Err);
                     }
                 }
                 byte => {

@@ -56,7 +56,7 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
     for (key, value) in tree.main_line() {
         match key {
             "B" | "W" => {
-                let mut fields = value.split('/');
+                let mut fields = value.split(['/']);
                 let side = if key == "B" { Side::First } else { Side::Second };
                 draft.tokens.push(Token::new_move(fields.next().unwrap_or_default(), Some(side)));
                 draft.tokens.extend(

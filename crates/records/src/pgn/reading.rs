@@ -17,10 +17,9 @@ pub(crate) fn read<G: Recorded>(game: Tagged) -> Result<Draft, ReadError> {
     let variant = variant_named::<G>(&known(get("Variant")))
         .ok_or_else(|| ReadError::variant(get("Variant")))?;
     let mut draft = Draft::new(Format::Pgn);
-    draft.start = match get("FEN") {
-        "" => (variant.variant() != &G::VARIANTS[0]).then(|| variant.variant().start.to_owned()),
-        fen => Some(fen.to_owned()),
-    };
+    let is_standard = variant.variant().name == G::VARIANTS[0].name;
+    let start = Some(get("FEN")).filter(|fen| !fen.is_empty());
+    draft.start = start.or((!is_standard).then_some(variant.variant().start)).map(String::from);
     let is_known = |rules: &&str| !rules.is_empty() && variant.under_rules(rules).is_ok();
     draft.rules = Some(Some(get("Rules")).filter(is_known).unwrap_or(G::PGN_RULES).to_owned());
 

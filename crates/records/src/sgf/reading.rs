@@ -26,7 +26,7 @@ fn read_result<G: Recorded>(text: &str) -> Option<FileResult> {
 }
 
 struct SgfReader<'t> {
-    items: &'t [TreeItem],
+    tree: &'t PropertyTree,
     draft: Draft,
     /// Whether a move has been read.
     has_begun: bool,
@@ -39,7 +39,7 @@ pub(crate) fn read<G: Recorded>(tree: PropertyTree) -> Result<Draft, ReadError> 
         return Err(Error::input(cause).into());
     }
     let draft = Draft { start: setup::read::<G>(&tree)?, ..Draft::new(Format::Sgf) };
-    let mut reader = SgfReader { items: &tree.items, draft, has_begun: false };
+    let mut reader = SgfReader { tree: &tree, draft, has_begun: false };
     reader.read_line::<G>(0, 0)?;
     Ok(reader.draft)
 }
@@ -52,18 +52,19 @@ impl SgfReader<'_> {
         }
         let mut others = Vec::new();
         loop {
-            match self.items.get(at) {
+            match self.tree.items.get(at) {
                 None | Some(TreeItem::Close) if depth == 0 || others.is_empty() => {
                     return self.read_variations::<G>(&mut others, Token::Continuation, depth);
                 }
                 None | Some(TreeItem::Close) => at = others.remove(0),
                 Some(&TreeItem::Open(mut close)) => {
-                    while let Some(&TreeItem::Open(next)) = self.items.get(close + 1) {
+                    while let Some(&TreeItem::Open(next)) = self.tree.items.get(close + 1) {
                         others.push(close + 2);
                         close = next;
                     }
-                    let after =
-                        self.items[close + 1..].iter().find(|item| !matches!(item, TreeItem::Node));
+                    let after = self.tree.items[close + 1..]
+                        .iter()
+                        .find(|item| !matches!(item, TreeItem::Node));
                     if !matches!(after, None | Some(TreeItem::Close)) {
                         return Err(Error::input(
                             "a node follows variations; it belongs within the first of them",
@@ -74,12 +75,10 @@ impl SgfReader<'_> {
                 Some(first) => {
                     let is_root = at == 0;
                     at += usize::from(matches!(first, TreeItem::Node));
-                    let mut node: Vec<_> = self.items[at..]
+                    let tree = self.tree;
+                    let mut node: Vec<_> = self.tree.items[at..]
                         .iter()
-                        .map_while(|item| match item {
-                            TreeItem::Property(key, value) => Some((key.as_str(), value.as_str())),
-                            _ => None,
-                        })
+                        .map_while(|item| tree.property(item))
                         .collect();
                     at += node.len();
                     // What a node says is of its move, even if it comes first.
