@@ -62,8 +62,10 @@ fn from_seconds(text: &str) -> Option<String> {
 fn parse(text: &str) -> Option<String> {
     // PGN has question marks for a month or a day that is not known.
     let text = text.trim_end_matches(".??").trim_end_matches(".00");
-    let time = FORMATS.iter().find_map(|format| strtime::parse(format, text).ok())?;
-    let year = time.year().filter(|&year| year >= 1000)?;
+    let mut times = FORMATS.iter().filter_map(|format| strtime::parse(format, text).ok());
+    // `Sep 2020` can also be read as a day of the year 20.
+    let (year, time) =
+        times.find_map(|time| Some((time.year().filter(|&year| year >= 1000)?, time)))?;
     Some(match (time.month(), time.day()) {
         (Some(month), Some(day)) => jiff::civil::Date::new(year, month, day).ok()?.to_string(),
         (Some(month), None) => format!("{year}-{month:02}"),

@@ -71,6 +71,7 @@ impl Progress {
 pub struct ProgressWriter {
     run: i64,
     progress: Progress,
+    started: Instant,
     last_report: Option<Instant>,
 }
 
@@ -81,6 +82,7 @@ impl ProgressWriter {
         Self {
             run: RandomState::new().hash_one(std::process::id()).cast_signed(),
             progress: Progress { done: 0, planned, is_at_most, state: RunState::Running },
+            started: Instant::now(),
             last_report: None,
         }
     }
@@ -89,7 +91,9 @@ impl ProgressWriter {
     pub fn update(&mut self, database: &Database, done: u64) {
         let done = done.cast_signed();
         let interval = if done == self.progress.done { HEARTBEAT } else { INTERVAL };
-        if self.last_report.is_none_or(|last| last.elapsed() >= interval) {
+        // A database that is about to be refused as damaged must be left as it is.
+        let has_begun = done > 0 || self.started.elapsed() >= HEARTBEAT;
+        if has_begun && self.last_report.is_none_or(|last| last.elapsed() >= interval) {
             let progress = Progress { done, ..self.progress };
             if self.write(&database.connection, progress, Duration::ZERO).is_ok() {
                 self.progress = progress;
@@ -100,6 +104,9 @@ impl ProgressWriter {
 
     /// Reports the end of the run.
     pub fn finish(&self, database: &Database, done: u64, is_finished: bool) {
+        if self.last_report.is_none() && done == 0 {
+            return;
+        }
         let state = if is_finished { RunState::Finished } else { RunState::Stopped };
         let progress = Progress { done: done.cast_signed(), state, ..self.progress };
         self.write(&database.connection, progress, LAST_PATIENCE).ok();
