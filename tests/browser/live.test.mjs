@@ -83,7 +83,7 @@ flow("another process's match updates by itself, and keeps clicks, focus and scr
     await page.setViewportSize({ width: 1280, height: 400 });
     await page.goto(url);
     await page.getByRole("link", { name: /Running: \d+ of 5,000 games/ }).click();
-    await status(page).waitFor();
+    await games(page).first().waitFor();
     await page.getByLabel("Show").focus();
     await page.keyboard.press("Tab");
     await until(async () => (await page.locator(":focus").textContent()) === "Game 1");

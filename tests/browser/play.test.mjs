@@ -269,15 +269,18 @@ function flowWithRestart(name, body) {
 for (const game of ["othello", "capture"]) {
   flowWithRestart(`a restart of the server keeps a resignation in ${game}`, async (page, url, restart) => {
     await startGame(page, url, game);
+    // Which team starts is drawn.
+    const first = Number(await page.locator("main").getAttribute("data-turn"));
+    const last = first + (game === "othello" ? 2 : 4);
     await (game === "othello" ? square(page, "f5").click() : page.keyboard.press(" "));
-    await turn(page, game === "othello" ? 2 : 4);
+    await turn(page, last);
     await press(page, "Resign");
     await see(page, "resigned");
     const result = await status(page);
     await restart();
     assert.equal(await status(page), result);
     await page.getByRole("link", { name: "Replay" }).click();
-    await see(page, game === "othello" ? "0 / 2" : "0 / 4");
+    await see(page, `0 / ${last}`);
   });
 }
 

@@ -151,6 +151,7 @@ flow(
     await page.getByRole("button", { name: "Delete d3 c3" }).dblclick();
     assert.deepEqual(await studies(page), []);
     await page.getByRole("button", { name: "Restore f5 d6" }).tap();
+    await page.getByRole("button", { name: "Delete f5 d6" }).waitFor();
     await page.reload();
     await page.locator(".studies .opener").tap();
     await shows(page, "1 f5, 2 d6");
