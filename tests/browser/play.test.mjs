@@ -270,6 +270,7 @@ for (const game of ["othello", "capture"]) {
   flowWithRestart(`a restart of the server keeps a resignation in ${game}`, async (page, url, restart) => {
     await startGame(page, url, game);
     // Which team starts is drawn.
+    await see(page, "Your move");
     const first = Number(await page.locator("main").getAttribute("data-turn"));
     const last = first + (game === "othello" ? 2 : 4);
     await (game === "othello" ? square(page, "f5").click() : page.keyboard.press(" "));
