@@ -269,14 +269,13 @@ function flowWithRestart(name, body) {
 for (const game of ["othello", "capture"]) {
   flowWithRestart(`a restart of the server keeps a resignation in ${game}`, async (page, url, restart) => {
     await startGame(page, url, game);
-    // Which team starts is drawn.
-    await see(page, "Your move");
-    const first = Number(await page.locator("main").getAttribute("data-turn"));
-    const last = first + (game === "othello" ? 2 : 4);
+    const turns = async () => Number(await page.locator("main").getAttribute("data-turn"));
     await (game === "othello" ? square(page, "f5").click() : page.keyboard.press(" "));
-    await turn(page, last);
+    await until(async () => (await turns()) >= (game === "othello" ? 2 : 4));
     await press(page, "Resign");
     await see(page, "resigned");
+    // Which team starts is drawn, and so the number of moves is not known before.
+    const last = await turns();
     const result = await status(page);
     await restart();
     assert.equal(await status(page), result);
