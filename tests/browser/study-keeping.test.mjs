@@ -150,6 +150,8 @@ flow(
     await look(page, "study-deleted-phone");
     await page.getByRole("button", { name: "Delete d3 c3" }).dblclick();
     assert.deepEqual(await studies(page), []);
+    // Any sooner, it would be the second half of a double tap.
+    await page.waitForTimeout(1000);
     await page.getByRole("button", { name: "Restore f5 d6" }).tap();
     await page.getByRole("button", { name: "Delete f5 d6" }).waitFor();
     await page.reload();
