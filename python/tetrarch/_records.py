@@ -1,5 +1,7 @@
 """Recorded games."""
 
+from __future__ import annotations
+
 import os
 import threading
 import warnings
