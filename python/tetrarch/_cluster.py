@@ -1,8 +1,8 @@
-"""A tournament's link to Dask. The tournament starts it, and trades lines of JSON with it.
+"""The command's link to Dask. The command starts it, and trades lines of JSON with it.
 
-In come `{"number", "task", "bundles"}`, where bundles are the files of a task's players. Out go
-`{"played": [number, games]}`, `{"workers": workers' threads}`, and at most one `{"refusal"}` or
-`{"failure"}`. It never sees the database, and it ends when its input does.
+In come `{"number", "function", "task", "bundles"}`, where bundles are the files that the task needs.
+Out go `{"played": [number, result]}`, `{"workers": workers' threads}`, and at most one `{"refusal"}`
+or `{"failure"}`. It never sees a database or a data set, and it ends when its input does.
 """
 
 import json
@@ -41,8 +41,10 @@ LOCAL_SETTINGS = {
 }
 
 
-def play(task: str, *bundles: bytes) -> str:
+def play(function: str, task: str, *bundles: bytes) -> str:
     """Runs on a worker."""
+    if function == "play_shard":
+        return _native.play_shard(task, bundles[0])
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
         return _native.work(task, bundles, scratch)
 
@@ -50,6 +52,7 @@ def play(task: str, *bundles: bytes) -> str:
 @dataclass
 class Task:
     number: int
+    function: str
     task: str
     bundles: list[str]
     attempts: int = 0
@@ -115,7 +118,7 @@ class Link:
         task.attempts += 1
         bundles = map(self.bundle, task.bundles)
         future = self.client.submit(
-            play, task.task, *bundles, pure=False, priority=-task.number
+            play, task.function, task.task, *bundles, pure=False, priority=-task.number
         )
         self.running[future] = task
         future.add_done_callback(self.events.put)
@@ -169,13 +172,13 @@ def read_tasks(events: "queue.Queue[Any]") -> None:
             for line in lines:
                 events.put(Task(**json.loads(line)))
     except ValueError:
-        pass  # The tournament was killed within a line.
+        pass  # The command was killed within a line.
     finally:
         events.put(None)
 
 
 def main(address: str, jobs: int) -> None:
-    # Whatever else prints, here or in a worker, must not reach the tournament.
+    # Whatever else prints, here or in a worker, must not reach the command.
     output = open(os.dup(1), "w", buffering=1, encoding="utf-8")  # noqa: SIM115
     os.dup2(2, 1)
     warnings.filterwarnings("ignore", "Sending large graph")

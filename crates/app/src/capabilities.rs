@@ -1,23 +1,6 @@
-//! The capabilities that are plain functions: a trainer, an opening book and an encoding.
+//! The capabilities that are plain functions: an opening book and an encoding.
 
 use tetrarch_core::{Action, BookMaker, Booked, Encoding, Observation, Resources, Result};
-use tetrarch_lab::{Training, TrainingRun};
-use tetrarch_nn::{Trainable, TrainingPlan};
-
-/// A game's [`Trainable`].
-#[derive(Clone, Copy)]
-pub struct TrainerCapability {
-    /// The plan that is followed where a user says nothing.
-    pub default_plan: TrainingPlan,
-    /// Starts or resumes a run, for the game of that name.
-    pub open: fn(&str, &Training) -> Result<TrainingRun>,
-}
-
-impl TrainerCapability {
-    pub(crate) fn of<G: Trainable>() -> Self {
-        Self { default_plan: G::DEFAULT_PLAN, open: TrainingRun::open::<G> }
-    }
-}
 
 type OpenBook = fn(Option<&[u8]>, Option<u8>, &Resources) -> Result<Box<dyn BookMaker>>;
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use tetrarch_core::{
     BenchPart, Booked, Encoding, Error, MapGame, Result, Simultaneous, Solvable, quoted, suggestion,
 };
-use tetrarch_nn::Trainable;
+use tetrarch_nn::{Trainable, Trainer};
 use tetrarch_records::Recorded;
 
 use crate::adapter::alternating::AlternatingAdapter;
 use crate::adapter::maps::MapAdapter;
 use crate::adapter::{BenchSettings, GameAdapter};
-use crate::capabilities::{BookCapability, Encoder, TrainerCapability};
+use crate::capabilities::{BookCapability, Encoder};
 use crate::solver::{SolverCapability, SolverOf};
 
 /// A game as every front end sees it. It is a [`GameAdapter`], and each further capability is
@@ -29,7 +29,7 @@ use crate::solver::{SolverCapability, SolverOf};
 pub struct GameEntry {
     adapter: Arc<dyn GameAdapter>,
     solver: Option<SolverCapability>,
-    trainer: Option<TrainerCapability>,
+    trainer: Option<Trainer>,
     book: Option<BookCapability>,
     encoder: Option<Encoder>,
 }
@@ -73,7 +73,7 @@ impl GameEntry {
     /// Adds `train`.
     #[must_use]
     pub fn with_trainer<G: Trainable>(self) -> Self {
-        Self { trainer: Some(TrainerCapability::of::<G>()), ..self }
+        Self { trainer: Some(Trainer::of::<G>()), ..self }
     }
 
     /// Adds `book`.
@@ -124,7 +124,7 @@ impl GameEntry {
     }
 
     /// Its trainer, or an error that says it has none.
-    pub fn trainer(&self) -> Result<TrainerCapability> {
+    pub fn trainer(&self) -> Result<Trainer> {
         self.trainer.ok_or_else(|| self.lacks("network to train"))
     }
 

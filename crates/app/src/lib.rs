@@ -34,7 +34,7 @@ mod writing;
 
 pub use adapter::{BenchSettings, GameAdapter, ReadItems, ReadOptions};
 pub use analysis::{Analysis, Searcher};
-pub use capabilities::{BookCapability, Encoder, TrainerCapability};
+pub use capabilities::{BookCapability, Encoder};
 pub use entry::{GameEntry, find_game};
 pub use game_file::{GameFile, Notify, ReadReport};
 pub use profile::{GameProfile, MapProfile};

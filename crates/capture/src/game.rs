@@ -5,22 +5,19 @@ use std::time::Duration;
 
 use rand::RngExt;
 use serde_json::Value;
-use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, MapCommand, MapGame, Observation,
     Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
     Roster, Rulebook, Seed, Setup, Setups, Side, StopSignal,
 };
-use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::attacker::{Attacker, AttackerSettings};
-use crate::best::{PuctTeam, network};
+use crate::best::PuctTeam;
 use crate::maze::Maze;
 use crate::maze::catalogue::{self, NamedMaze};
 use crate::maze::random::Flavour;
 use crate::referee::CaptureReferee;
 use crate::rules::{CaptureRules, MAX_MOVE_LIMIT, STANDARD_MOVE_LIMIT};
-use crate::training::PpoTrainer;
 use crate::{bench, host, observation, picture, record, team};
 
 /// Stands in a set-up's text for the name of a maze from a file.
@@ -235,19 +232,5 @@ impl MapGame for Capture {
         stop: &'a StopSignal,
     ) -> Result<Vec<BenchPart<'a>>> {
         bench::parts(player, resources, stop)
-    }
-}
-
-impl Trainable for Capture {
-    const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 100, games: 3840, depth: 1, rate: 1.0, seed: Seed(1) };
-    const BUILT_IN: &'static [u8] = network::BUILT_IN;
-
-    fn learner(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        kernel: InstructionSet,
-    ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(PpoTrainer::new(plan, weights, kernel)?))
     }
 }

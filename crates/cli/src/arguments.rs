@@ -54,6 +54,10 @@ pub(crate) enum Command {
     Ablate(Box<ablate::AblateArguments>),
     /// Learn evaluation weights by self-play
     Train(train::TrainArguments),
+    /// Play games to learn from, and write them as a data set
+    Selfplay(train::selfplay::SelfplayArguments),
+    /// Fit evaluation weights to a data set
+    Fit(train::FitArguments),
     /// Print a player's weights, as a file to edit and load
     Weights(weights::WeightsArguments),
     /// Count the leaves of the move tree

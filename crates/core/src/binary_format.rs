@@ -2,22 +2,27 @@
 
 use crate::{Error, Result};
 
-/// Whether these bytes begin as a file of some [`BinaryFormat`] does.
+/// Whether these bytes begin as a file of some [`BinaryFormat`] does, or as safetensors.
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"tetrarch ")
+    bytes.starts_with(b"tetrarch ") || is_safetensors(bytes)
+}
+
+/// Whether these bytes begin with the length of a header in eight bytes, and then with JSON.
+pub fn is_safetensors(bytes: &[u8]) -> bool {
+    bytes.get(4..9) == Some(b"\0\0\0\0{")
 }
 
 /// A binary format: the line `tetrarch KIND`, a version, the payload, and a CRC-32 of all that.
 /// Both numbers take four bytes, least significant first.
 #[derive(Debug, Clone, Copy)]
-pub struct BinaryFormat {
+pub struct BinaryFormat<'a> {
     /// What the file holds, such as `othello weights`.
-    pub kind: &'static str,
+    pub kind: &'a str,
     /// The version that this build writes and reads.
     pub version: u32,
 }
 
-impl BinaryFormat {
+impl BinaryFormat<'_> {
     fn magic(self) -> String {
         format!("tetrarch {}\n", self.kind)
     }

@@ -52,7 +52,7 @@ pub mod weights_file;
 
 pub use agent::{Agent, Briefing, Forfeit, PlayerLog, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
-pub use binary_format::BinaryFormat;
+pub use binary_format::{BinaryFormat, is_safetensors};
 pub use bitboard::{Bitboard, BitboardIter};
 pub use book::{BookMaker, Booked};
 pub use certainty::Certainty;

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use serde_json::Value;
-use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, Limit, MapGame, Observation,
     Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
     Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, StopSignal, quoted,
 };
 use tetrarch_files as files;
-use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
-use crate::best::{RacePlayer, TOP_LEVEL, network};
+use crate::best::{RacePlayer, TOP_LEVEL};
 use crate::generator::{self, KIT_BOARDS};
 use crate::nearest::Nearest;
 use crate::notation::{self, SIDE_NAMES};
@@ -23,7 +21,6 @@ use crate::position::FruitPosition;
 use crate::referee::FruitReferee;
 use crate::rules::FruitRules;
 use crate::start::{self, GameStart};
-use crate::training::RaceTrainer;
 use crate::view::PlayerView;
 use crate::{bench, host, picture, solver, trace};
 
@@ -263,19 +260,5 @@ impl Simultaneous for Fruitbots {
         stop: &StopSignal,
     ) -> Solution {
         solver::report(&PlayerView::of(observation).position, limit, resources, stop)
-    }
-}
-
-impl Trainable for Fruitbots {
-    const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 24, games: 25_000, depth: 3, rate: 1.0, seed: Seed(1) };
-    const BUILT_IN: &'static [u8] = network::BUILT_IN;
-
-    fn learner(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        kernel: InstructionSet,
-    ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(RaceTrainer::new(plan, weights, kernel)?))
     }
 }

@@ -1,6 +1,6 @@
 //! Improving any game's players, and finding out what their ideas are worth.
 //!
-//! A [`TrainingRun`] trains a network. A [`Tuner`] improves the parameters of a [`TunedPlayer`], and an
+//! A [`TrainingRun`] trains a network by a [`Recipe`]. A [`Tuner`] improves the parameters of a [`TunedPlayer`], and an
 //! [`Ablation`] measures them. Both take their game, set-ups and limits from a
 //! [`Match`](tetrarch_arena::Match).
 //!
@@ -33,7 +33,10 @@ pub use ablation::{Ablation, AblationKind, AblationResult, OptionChange};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use subject::TunedPlayer;
 use tetrarch_core::{Error, Result};
-pub use training::{InitialWeights, Training, TrainingRun};
+pub use training::{
+    DataSetPlan, FitSection, Recipe, RoundReport, SelfPlaySection, ShardReport, Teacher, Training,
+    TrainingRun, TrainingSource, play_cluster_shard,
+};
 pub use tuner::{Method, Tuner, Tuning};
 
 /// What an experiment may cost.

@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use tetrarch_arena::{Match, Tally};
 use tetrarch_core::{Error, Limit, Parameter, Result, Seed, Setups, StopSignal, quoted};
 use tetrarch_files::Claim;
-use tetrarch_nn::SelfPlay;
+use tetrarch_nn::play_in_jobs;
 use tetrarch_protocol::{FileWatch, RunPhase};
 
 use crate::Budget;
@@ -249,7 +249,7 @@ impl<'a> Tuner<'a> {
         self.save(RunPhase::Start)?;
         while self.progress() < 1.0 && !stop.is_raised() {
             let started = Instant::now();
-            let games = match self.round(SelfPlay { stop, on_game: &|| () }) {
+            let games = match self.round(stop) {
                 Ok(Some(games)) => games,
                 Err(error) if !stop.is_raised() => return self.give_up(error),
                 _ => break,
@@ -300,22 +300,23 @@ impl<'a> Tuner<'a> {
     }
 
     /// Returns the games played, or `None` if it was stopped.
-    fn round(&mut self, play: SelfPlay) -> Result<Option<u64>> {
+    fn round(&mut self, stop: &StopSignal) -> Result<Option<u64>> {
         let first = self.state.games;
         let seed = self.template.seed.child(1);
         let games = self.round_length(if self.method() == Method::Fit { 128 } else { 32 });
         let seed = |number: u32| seed.child(first + u64::from(number));
         match self.state.optimizer.clone() {
             Optimizer::Fit(mut fit) => {
-                let Some(played) = self.self_play(&fit, games as u32, seed, play) else {
+                let Some(played) = self.self_play(&fit, games as u32, seed, stop) else {
                     return Ok(None);
                 };
                 fit.learn(&self.parameters, &played?);
                 self.state.optimizer = Optimizer::Fit(fit);
             }
             Optimizer::Spsa(mut spsa) => {
-                let pair = |(): &mut (), pair| self.try_out(&spsa, seed(2 * pair), play.stop);
-                let played = self.pool.install(|| play.games(games as u32 / 2, 1, |_| (), pair));
+                let pair = |(): &mut (), pair| self.try_out(&spsa, seed(2 * pair), stop);
+                let played =
+                    self.pool.install(|| play_in_jobs(games as u32 / 2, 1, stop, |_| (), pair));
                 let Some(played) = played else { return Ok(None) };
                 let played: Vec<_> = played.into_iter().collect::<Result<_>>()?;
                 let faults: u64 = played.iter().flat_map(|(_, tally)| tally.fault_counts()).sum();
@@ -343,16 +344,18 @@ impl<'a> Tuner<'a> {
         fit: &Fit,
         games: u32,
         seed: impl Fn(u32) -> Seed + Sync,
-        play: SelfPlay,
+        stop: &StopSignal,
     ) -> Option<Result<Vec<Vec<Sample>>>> {
         let sampler =
             |_| Sampler::new(&self.template, &self.tuning.subject, &self.parameters, &fit.values);
         let game = |sampler: &mut Result<Sampler>, game| {
             let setup = draw(&self.template.setups, seed(game).child(3));
-            sampler.as_mut().map_err(|error| error.clone())?.game(&*setup, seed(game), play.stop)
+            sampler.as_mut().map_err(|error| error.clone())?.game(&*setup, seed(game), stop)
         };
         let per_job = games.div_ceil(8 * self.template.jobs as u32);
-        self.pool.install(|| play.games(games, per_job, sampler, game)).map(Result::from_iter)
+        self.pool
+            .install(|| play_in_jobs(games, per_job, stop, sampler, game))
+            .map(Result::from_iter)
     }
 
     fn try_out(&self, spsa: &Spsa, seed: Seed, stop: &StopSignal) -> Result<(Trial, Tally)> {

@@ -2,17 +2,15 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Resources, Result, Seed, Side,
+    Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Resources, Result, Side,
     SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
 };
-use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::best::LoaEngine;
 use crate::classic::{self, Classic};
 use crate::rules::LoaRules;
 use crate::solver::LoaSolver;
-use crate::training::LoaTrainer;
-use crate::{LoaMove, LoaPosition, nnue, notation, perft};
+use crate::{LoaMove, LoaPosition, notation, perft};
 
 /// The game of Lines of Action, on the 8x8 or the 6x6 board.
 #[derive(Debug, Clone, Copy)]
@@ -146,19 +144,5 @@ impl Solvable for LinesOfAction {
 
     fn parse_problem(line: &str) -> Result<Problem<Self>> {
         notation::parse_problem(line)
-    }
-}
-
-impl Trainable for LinesOfAction {
-    const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 24, games: 25_000, depth: 4, rate: 1.0, seed: Seed(1) };
-    const BUILT_IN: &'static [u8] = nnue::BUILT_IN;
-
-    fn learner(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        kernel: InstructionSet,
-    ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(LoaTrainer::new(plan, weights, kernel)?))
     }
 }

@@ -12,12 +12,18 @@ pub trait FloatKernel: Cpu {
     /// The product is rounded before it is added.
     fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats;
 
-    /// The same in place, for any multiple of 16.
+    /// The same as [`dot`].
+    fn dot(self, left: &Floats, right: &Floats) -> f32;
+
+    /// [`plus_scaled`](Self::plus_scaled) in place, for any length.
     #[inline(always)]
     fn add_scaled<const N: usize>(self, sums: &mut [f32; N], row: &[f32; N], scale: f32) {
-        const { assert!(N.is_multiple_of(16)) };
-        for (sums, row) in sums.as_chunks_mut().0.iter_mut().zip(row.as_chunks().0) {
+        let ((sums, last_sums), (row, last_terms)) = (sums.as_chunks_mut(), row.as_chunks());
+        for (sums, row) in sums.iter_mut().zip(row) {
             *sums = self.plus_scaled(*sums, row, scale);
+        }
+        for (sum, term) in last_sums.iter_mut().zip(last_terms) {
+            *sum += term * scale;
         }
     }
 }
@@ -26,6 +32,11 @@ impl FloatKernel for Portable {
     #[inline(always)]
     fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats {
         std::array::from_fn(|lane| sums[lane] + row[lane] * scale)
+    }
+
+    #[inline(always)]
+    fn dot(self, left: &Floats, right: &Floats) -> f32 {
+        dot(left, right)
     }
 }
 
@@ -44,6 +55,21 @@ macro_rules! x86_kernel {
                 }
                 bytemuck::cast(sums)
             }
+
+            #[inline(always)]
+            fn dot(self, left: &Floats, right: &Floats) -> f32 {
+                use std::arch::x86_64::*;
+                let [left, right]: [[__m256; 2]; 2] = bytemuck::cast([*left, *right]);
+                // SAFETY: either token proves that the CPU has AVX2. Only registers are touched.
+                unsafe {
+                    let low = _mm256_mul_ps(left[0], right[0]);
+                    let halves = _mm256_add_ps(low, _mm256_mul_ps(left[1], right[1]));
+                    let high = _mm256_extractf128_ps::<1>(halves);
+                    let quarters = _mm_add_ps(_mm256_castps256_ps128(halves), high);
+                    let pair = _mm_add_ps(quarters, _mm_movehl_ps(quarters, quarters));
+                    _mm_cvtss_f32(_mm_add_ss(pair, _mm_movehdup_ps(pair)))
+                }
+            }
         }
     };
 }
@@ -60,6 +86,15 @@ pub fn relu<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
     sums
 }
 
+/// The backward pass of [`relu`]: the gradients of the units that were active.
+#[inline(always)]
+pub fn relu_backward<const N: usize>(mut gradients: [f32; N], activations: &[f32; N]) -> [f32; N] {
+    for (gradient, &activation) in gradients.iter_mut().zip(activations) {
+        *gradient = if activation > 0.0 { *gradient } else { 0.0 };
+    }
+    gradients
+}
+
 /// The sum of the products, in a fixed order.
 #[inline(always)]
 pub fn dot(left: &Floats, right: &Floats) -> f32 {
@@ -68,42 +103,6 @@ pub fn dot(left: &Floats, right: &Floats) -> f32 {
         (product(at) + product(at + 8)) + (product(at + 4) + product(at + 12))
     });
     (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
-}
-
-/// Takes one of Adam's steps, and clears the gradients.
-#[inline(always)]
-pub fn adam_step(
-    [weights, gradients, velocities, variances]: [&mut [f32]; 4],
-    rate: f32,
-    decay: f32,
-) {
-    const MOMENTUM: f32 = 0.9;
-    const SMOOTHING: f32 = 0.999;
-    let moments = velocities.iter_mut().zip(variances);
-    for ((weight, gradient), (velocity, variance)) in weights.iter_mut().zip(gradients).zip(moments)
-    {
-        // The tiny terms keep idle moments from becoming subnormal, which is slow.
-        let gradient = std::mem::take(gradient) + 1e-15;
-        *velocity += (1.0 - MOMENTUM) * (gradient - *velocity);
-        *variance += (1.0 - SMOOTHING) * (gradient * gradient + 1e-8 - *variance);
-        *weight -= rate * (*velocity / variance.sqrt() + decay * *weight);
-    }
-}
-
-/// The numbers as a weights file holds them.
-pub fn to_bytes<'a>(numbers: impl IntoIterator<Item = &'a f32>) -> Vec<u8> {
-    numbers.into_iter().flat_map(|number| number.to_le_bytes()).collect()
-}
-
-/// Reads what [`to_bytes`] wrote, which must be as many sane weights as `numbers` holds.
-pub fn read_into(numbers: &mut [f32], bytes: &[u8]) -> tetrarch_core::Result<()> {
-    for (number, bytes) in numbers.iter_mut().zip(bytes.as_chunks().0) {
-        *number = f32::from_le_bytes(*bytes);
-    }
-    let is_sound = bytes.len() == size_of_val(numbers) && numbers.iter().all(|it| it.abs() < 1e3);
-    is_sound
-        .then_some(())
-        .ok_or_else(|| tetrarch_core::Error::input("the weights do not fit the networks"))
 }
 
 #[test]
@@ -115,6 +114,8 @@ fn every_kernel_equals_the_portable_one() {
             let found =
                 tetrarch_core::with_cpu!(set, kernel => kernel.plus_scaled(sums, &row, scale));
             assert_eq!(found, Portable.plus_scaled(sums, &row, scale), "{set}");
+            let found = tetrarch_core::with_cpu!(set, kernel => kernel.dot(&sums, &row));
+            assert_eq!(found, Portable.dot(&sums, &row), "{set}");
         }
     }
 }

@@ -3,14 +3,11 @@
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     BookMaker, Booked, Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Protocol,
-    Resources, Result, Scale, Seed, Side, SideName, Solvable, Solver, StopSignal, Variant,
-    with_cpu,
+    Resources, Result, Scale, Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
 };
-use tetrarch_nn::{Learner, Trainable, TrainingPlan};
 
 use crate::players::{GreedyPlayer, OthelloEngine};
-use crate::training::OthelloTrainer;
-use crate::{OthelloMove, OthelloPosition, OthelloSquare, book, network, notation, obf, perft};
+use crate::{OthelloMove, OthelloPosition, OthelloSquare, book, notation, obf, perft};
 
 /// The game of Othello on the 8x8 board.
 #[derive(Debug, Clone, Copy)]
@@ -151,19 +148,5 @@ impl Booked for Othello {
         resources: &Resources,
     ) -> Result<Box<dyn BookMaker>> {
         Ok(Box::new(book::BookBuilder::new(file, depth, resources)?))
-    }
-}
-
-impl Trainable for Othello {
-    const DEFAULT_PLAN: TrainingPlan =
-        TrainingPlan { rounds: 130, games: 15_000, depth: 4, rate: 1.0, seed: Seed(1) };
-    const BUILT_IN: &'static [u8] = network::BUILT_IN;
-
-    fn learner(
-        plan: TrainingPlan,
-        weights: Option<&[u8]>,
-        kernel: InstructionSet,
-    ) -> Result<Box<dyn Learner>> {
-        Ok(Box::new(OthelloTrainer::new(plan, weights, kernel)?))
     }
 }

@@ -1,18 +1,13 @@
 //! Tasks on a Dask cluster, by way of a Python process that trades lines of JSON with us. It ends,
 //! and takes down any cluster that it has started, when its input does.
 
-use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{ChildStdout, Command, Stdio};
-use std::sync::mpsc::Receiver;
 use std::thread;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tetrarch_arena::JobReporter;
 use tetrarch_core::{Error, Result, to_json};
-
-use crate::task::{Task, TaskEvent};
-use crate::wire;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// The first line keeps a student's file in this folder from standing in for a module.
@@ -26,30 +21,45 @@ except ImportError as error:
 else:
     main(sys.argv[1], int(sys.argv[2]))"#;
 
-#[derive(Serialize)]
-struct TaskLine<'a> {
-    number: u64,
-    task: String,
-    bundles: Vec<Cow<'a, str>>,
+/// What a worker is to do.
+#[derive(Debug, Serialize)]
+pub struct ClusterTask {
+    /// Its result comes back with this number. Lower ones go first.
+    pub number: u64,
+    /// The function of the Python package's native module that does it.
+    pub function: &'static str,
+    /// That function's first argument.
+    pub task: String,
+    /// The files whose contents are its second. Each is sent only once.
+    pub bundles: Vec<String>,
+}
+
+/// What a cluster reports.
+#[derive(Debug)]
+pub enum ClusterEvent<R> {
+    /// The number of a task, and its result.
+    Done(u64, R),
+    /// How many tasks can run at once.
+    Workers(usize),
+    /// Why nothing more will come. It is the last event, also after a run that went well.
+    Ended(Error),
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Message {
-    Played(u64, Vec<wire::GameMessage>),
+enum Message<R> {
+    Played(u64, R),
     Workers(usize),
     Refusal(String),
     Failure(String),
 }
 
-fn listen(output: ChildStdout, reporter: &JobReporter<TaskEvent>) -> Error {
+fn listen<R: DeserializeOwned>(output: ChildStdout, report: &impl Fn(ClusterEvent<R>)) -> Error {
     for line in BufReader::new(output).lines().map_while(Result::ok) {
         // Once nobody listens, the rest is still read, so that the bridge can end.
         match serde_json::from_str(&line) {
-            Ok(Message::Played(number, games)) => (0..).zip(games).for_each(|(place, game)| {
-                reporter.report(TaskEvent::Played(number, place, Box::new(game.into())));
-            }),
-            Ok(Message::Workers(workers)) => reporter.report(TaskEvent::Workers(workers)),
+            Ok(Message::Played(number, result)) => report(ClusterEvent::Done(number, result)),
+            Ok(Message::Workers(workers)) => report(ClusterEvent::Workers(workers)),
             Ok(Message::Refusal(cause)) => return Error::Input(cause),
             Ok(Message::Failure(cause)) => return Error::Failure(cause),
             Err(error) => {
@@ -60,14 +70,15 @@ fn listen(output: ChildStdout, reporter: &JobReporter<TaskEvent>) -> Error {
     Error::Failure("the link to the cluster has ended; the same command resumes".into())
 }
 
-/// Passes on tasks until there are no more. With none at all, no cluster is started.
-pub(crate) fn relay(
+/// Passes on tasks until there are no more, and then leaves the cluster without waiting for their
+/// results. `jobs` is the size of a `local` one. With no task at all, no cluster is started.
+pub fn relay_to_cluster<R: DeserializeOwned>(
     address: &str,
     jobs: usize,
-    tasks: &Receiver<(u64, Task)>,
-    reporter: &JobReporter<TaskEvent>,
+    mut tasks: impl Iterator<Item = Result<ClusterTask>>,
+    report: impl Fn(ClusterEvent<R>) + Sync,
 ) -> Result<()> {
-    let Ok(first) = tasks.recv() else { return Ok(()) };
+    let Some(first) = tasks.next() else { return Ok(()) };
     let python = std::env::var_os("TETRARCH_PYTHON").unwrap_or(PYTHON.into());
     let mut command = Command::new(&python);
     command
@@ -86,10 +97,9 @@ pub(crate) fn relay(
     let (mut input, output) =
         bridge.stdin.take().zip(bridge.stdout.take()).expect("both are piped");
     let relayed = thread::scope(|scope| {
-        scope.spawn(|| reporter.fail(listen(output, reporter)));
-        let relayed = std::iter::once(first).chain(tasks).try_for_each(|(number, task)| {
-            let bundles = Vec::from_iter(task.bundles().map(|bundle| bundle.to_string_lossy()));
-            let line = to_json(&TaskLine { number, task: wire::write_task(&task)?, bundles });
+        scope.spawn(|| report(ClusterEvent::Ended(listen(output, &report))));
+        let relayed = std::iter::once(first).chain(tasks).try_for_each(|task| {
+            let line = to_json(&task?);
             // If the bridge has gone, the listener has the reason.
             input.write_all(format!("{line}\n").as_bytes()).ok();
             Ok(())

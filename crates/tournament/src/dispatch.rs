@@ -12,13 +12,32 @@ use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, CoreShare};
 
 use crate::task::{MAX_BUNDLE_MEGABYTES, Task, TaskEvent, WorkerContext};
-use crate::{RunOptions, cluster};
+use crate::{ClusterEvent, ClusterTask, RunOptions, relay_to_cluster, wire};
 
 const MAX_GAMES_A_TASK: usize = 32;
 /// A cluster's task should be worth sending, but no great loss.
 const REMOTE_TASK_TIME: Duration = Duration::from_secs(1);
 
 type Job<'a> = Box<dyn FnOnce(&JobReporter<TaskEvent>) -> Result<()> + Send + 'a>;
+
+fn relay(
+    address: &str,
+    jobs: usize,
+    tasks: &mpsc::Receiver<(u64, Task)>,
+    reporter: &JobReporter<TaskEvent>,
+) -> Result<()> {
+    let tasks = tasks.iter().map(|(number, task)| {
+        let bundles = task.bundles().map(|bundle| bundle.to_string_lossy().into()).collect();
+        Ok(ClusterTask { number, function: "work", task: wire::write_task(&task)?, bundles })
+    });
+    relay_to_cluster::<Vec<wire::GameMessage>>(address, jobs, tasks, |event| match event {
+        ClusterEvent::Done(number, games) => (0..).zip(games).for_each(|(place, game)| {
+            reporter.report(TaskEvent::Played(number, place, Box::new(game.into())));
+        }),
+        ClusterEvent::Workers(workers) => reporter.report(TaskEvent::Workers(workers)),
+        ClusterEvent::Ended(error) => reporter.fail(error),
+    })
+}
 
 /// `K` says what a result is for.
 pub(crate) struct Dispatcher<K> {
@@ -59,9 +78,7 @@ impl<K> Dispatcher<K> {
         let (tasks, queue) = mpsc::channel();
         let mut jobs = Vec::<Job>::new();
         if let Some(address) = &runner.cluster {
-            jobs.push(Box::new(move |reporter| {
-                cluster::relay(address, runner.jobs, &queue, reporter)
-            }));
+            jobs.push(Box::new(move |reporter| relay(address, runner.jobs, &queue, reporter)));
         } else {
             let queue = Arc::new(Mutex::new(queue));
             for (job, queue) in std::iter::repeat_n(queue, runner.jobs).enumerate() {

@@ -36,6 +36,7 @@ mod workspace;
 
 use std::collections::BTreeMap;
 
+pub use cluster::{ClusterEvent, ClusterTask, relay_to_cluster};
 pub use config::{TournamentConfig, TournamentFormat};
 pub use forecast::Forecast;
 use participants::{EntryLoader, LoadedEntries, Participant};

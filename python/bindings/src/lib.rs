@@ -47,6 +47,7 @@ pub fn fill_module(module: &Bound<PyModule>, list: Vec<GameEntry>) -> PyResult<(
     module.add_function(wrap_pyfunction!(declare_command, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(work, module)?)?;
+    module.add_function(wrap_pyfunction!(play_shard, module)?)?;
     errors::make_panics_ordinary(module)
 }
 
@@ -59,6 +60,13 @@ fn declare_command(words: Vec<String>, package: PathBuf) {
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| tetrarch_cli::run_with(games(), arguments))
+}
+
+/// Plays a shard of a data set on a cluster's worker.
+#[pyfunction]
+fn play_shard(py: Python, task: &str, teacher: &[u8]) -> PyResult<String> {
+    let trainer_of = |game: &str| find_game(games(), game)?.trainer();
+    py.detach(|| tetrarch_lab::play_cluster_shard(task, teacher, trainer_of)).or_raise()
 }
 
 /// Does a tournament's task on a cluster's worker.

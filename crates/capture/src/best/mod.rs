@@ -7,6 +7,7 @@ pub(crate) mod network;
 mod parameters;
 mod puct;
 pub(crate) mod tables;
+pub(crate) mod tensors;
 #[cfg(test)]
 mod tests;
 pub(crate) mod visit_history;

@@ -9,24 +9,22 @@
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use tetrarch_core::{BinaryFormat, Result};
-use tetrarch_nn::floats::{self, dot, relu};
+use tetrarch_core::Result;
+use tetrarch_nn::floats::{dot, relu};
+use tetrarch_nn::{NetworkFile, affine};
 
 use super::features::{FeatureVector, INPUTS, ONE};
+pub(crate) use super::tensors::NetworkRole;
+use super::tensors::{L1, L2, NETWORK};
 use crate::kernel::{ByteKernel, ByteVector, LANES};
 use crate::rules::CaptureState;
 use crate::team::team_of;
 
-pub(crate) const L1: usize = 128;
-pub(crate) const L2: usize = 16;
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.weights");
 
-/// The payload is the [`Mlp`] of each [`NetworkRole`], in 32-bit floats.
-const FORMAT: BinaryFormat = BinaryFormat { kind: "capture weights", version: 1 };
 /// First-layer weights are quantised to multiples of one over this. Their sums are then exact,
 /// so the accumulator does not drift.
 const QUANTISATION_SCALE: f32 = 8192.0;
-const MAX_WEIGHT: f32 = 4.0;
 /// Turns the policy network's output into a logit.
 pub(crate) const LOGIT_SCALE: f32 = 200.0;
 /// What a win is worth, besides its score.
@@ -47,12 +45,12 @@ pub(crate) fn terminal_bonus(state: &CaptureState) -> f32 {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Mlp {
+struct Mlp {
     /// The last input is constant, and serves as the bias.
-    pub first: [[f32; L1]; INPUTS],
-    pub second: [[f32; L2]; L1],
-    pub second_bias: [f32; L2],
-    pub output: [f32; L2],
+    first: [[f32; L1]; INPUTS],
+    second: [[f32; L2]; L1],
+    second_bias: [f32; L2],
+    output: [f32; L2],
 }
 
 /// Calls `visit` with each index at which the inputs differ.
@@ -78,54 +76,6 @@ pub(crate) fn for_each_change(
     }
 }
 
-impl Mlp {
-    pub fn as_slice(&self) -> &[f32] {
-        bytemuck::cast_slice(std::slice::from_ref(self))
-    }
-
-    pub fn as_mut_slice(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
-    }
-
-    /// The second layer's activations.
-    #[inline(always)]
-    pub fn second_layer(&self, kernel: impl ByteKernel, activations: &[f32; L1]) -> [f32; L2] {
-        // Four independent sums hide the latency of the additions.
-        let mut sums = [self.second_bias, [0.0; L2], [0.0; L2], [0.0; L2]];
-        for (rows, activations) in
-            self.second.as_chunks::<4>().0.iter().zip(activations.as_chunks::<4>().0)
-        {
-            for part in 0..4 {
-                kernel.add_scaled(&mut sums[part], &rows[part], activations[part]);
-            }
-        }
-        let low = kernel.plus_scaled(sums[0], &sums[1], 1.0);
-        let high = kernel.plus_scaled(sums[2], &sums[3], 1.0);
-        relu(kernel.plus_scaled(low, &high, 1.0))
-    }
-}
-
-/// The two networks, which have one shape and the same inputs.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum NetworkRole {
-    /// What the mover's team can expect to gain.
-    Value,
-    /// Which of the states that a move can lead to is to be chosen.
-    Policy,
-}
-
-/// Reads the weights of each [`NetworkRole`].
-pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Box<[Mlp; 2]>> {
-    let payload = FORMAT.decode(bytes)?;
-    let mut weights = bytemuck::zeroed_box::<[Mlp; 2]>();
-    floats::read_into(bytemuck::cast_slice_mut(&mut weights[..]), payload)?;
-    Ok(weights)
-}
-
-pub(crate) fn to_bytes(weights: [&Mlp; 2]) -> Vec<u8> {
-    FORMAT.encode(&floats::to_bytes(weights.into_iter().flat_map(Mlp::as_slice)))
-}
-
 /// The weights of each [`NetworkRole`], quantised for play.
 pub(crate) struct PolicyValueNetworks(Box<[Mlp; 2]>);
 
@@ -138,21 +88,20 @@ pub(crate) struct MlpAccumulator {
 }
 
 impl PolicyValueNetworks {
-    pub fn new(given: [&Mlp; 2]) -> Self {
+    pub fn read(bytes: &[u8]) -> Result<Arc<Self>> {
+        let file = NetworkFile::read(&NETWORK, bytes)?;
         let mut both = bytemuck::zeroed_box::<[Mlp; 2]>();
-        for (weights, given) in both.iter_mut().zip(given) {
-            *weights = *given;
-            for weight in weights.first.as_flattened_mut() {
-                *weight = (weight.clamp(-MAX_WEIGHT, MAX_WEIGHT) * QUANTISATION_SCALE).round()
-                    / QUANTISATION_SCALE
-                    / f32::from(ONE);
+        for (mlp, layers) in both.iter_mut().zip(NetworkRole::BOTH.map(NetworkRole::layers)) {
+            file.copy_to(layers.first.0, &mut mlp.first);
+            file.copy_to(layers.second.0, &mut mlp.second);
+            file.copy_to(layers.bias.0, &mut mlp.second_bias);
+            file.copy_to(layers.output.0, &mut mlp.output);
+            for weight in mlp.first.as_flattened_mut() {
+                *weight =
+                    (*weight * QUANTISATION_SCALE).round() / QUANTISATION_SCALE / f32::from(ONE);
             }
         }
-        Self(both)
-    }
-
-    pub fn read(bytes: &[u8]) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self::new(from_bytes(bytes)?.each_ref())))
+        Ok(Arc::new(Self(both)))
     }
 
     pub fn built_in() -> Arc<Self> {
@@ -163,9 +112,7 @@ impl PolicyValueNetworks {
     }
 
     pub fn checksum(&self) -> u32 {
-        // The whole file's checksum would be a constant, since it ends with its own.
-        let file = to_bytes(self.0.each_ref());
-        crc32fast::hash(&file[..file.len() - size_of::<u32>()])
+        crc32fast::hash(bytemuck::bytes_of(&*self.0))
     }
 
     #[inline(always)]
@@ -189,6 +136,9 @@ impl PolicyValueNetworks {
             },
         );
         *accumulator = MlpAccumulator { sums, inputs: *inputs };
-        dot(&weights.output, &weights.second_layer(kernel, &relu(sums)))
+        dot(
+            &weights.output,
+            &relu(affine(kernel, weights.second_bias, &weights.second, &relu(sums))),
+        )
     }
 }

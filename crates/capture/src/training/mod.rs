@@ -1,152 +1,110 @@
-//! Actor-critic training by PPO, in self-play and against scripted teams.
+//! What the training pipeline needs of Capture the Flag, whose training is actor-critic.
 
-mod fit;
+mod loss;
 mod mazes;
-mod model;
 mod openings;
 mod rollout;
+mod sample;
 
 use std::sync::Arc;
 
-use bytemuck::{bytes_of, bytes_of_mut};
-use model::TrainableMlp;
-use rollout::{RolloutActors, RolloutBuffer};
-use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Result, Seed, with_cpu};
-use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
+use rollout::RolloutActors;
+use sample::{CaptureSample, MAX_CHOICES, kind};
+use tetrarch_core::cpu::{Cpu, InstructionSet, Portable};
+use tetrarch_core::{Result, Seed, with_cpu};
+use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights};
 
+use crate::Capture;
+use crate::best::features::INPUTS;
 use crate::best::network::{self, PolicyValueNetworks};
 use crate::best::tables::MazeTables;
-use crate::kernel::ByteKernel;
+use crate::best::tensors::{NETWORK, NetworkRole};
 
-/// A maze's tables cost about as much as a game.
-const GAMES_PER_MAZE: u32 = 6;
-/// The games in one rollout buffer. After each, the teams take up the new weights.
-const GAMES_PER_ITERATION: u32 = 16 * GAMES_PER_MAZE;
-/// The probability that a team is a scripted one.
-const SCRIPTED_SHARE: f64 = 0.15;
-/// Random networks never leave their start. So over this many games the share of scripted teams
-/// falls from 1, and the policy network is only a copy of the value network.
-const WARM_UP_GAMES: u64 = 8000;
+impl Trainable for Capture {
+    type Sample = CaptureSample;
 
-/// The value network's error on the samples, before it was fitted to them.
-#[derive(Default)]
-struct ValueLoss {
-    samples: u64,
-    squared_error: f64,
-}
+    const COLUMNS: &'static [Column] = &[
+        Column::new("label", Number::F32, &[]),
+        Column::new("probability", Number::F32, &[]),
+        Column::new("logit_offsets", Number::F32, &[MAX_CHOICES]),
+        Column::new("inputs", Number::U8, &[MAX_CHOICES, INPUTS]),
+        Column::new("kind", Number::U8, &[]),
+        Column::new("count", Number::U8, &[]),
+        Column::new("chosen", Number::U8, &[]),
+    ];
+    const NETWORK: &'static Network = &NETWORK;
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
+    const RECIPE: &'static str = include_str!("../../recipes/default.toml");
+    const PARTS: &'static [&'static str] = &["gain"];
+    /// A maze's tables cost about as much as a game.
+    const GAMES_PER_GROUP: u32 = 6;
+    const MAX_DEPTH: u8 = 1;
 
-pub(crate) struct PpoTrainer {
-    plan: TrainingPlan,
-    /// The value network, and the policy network.
-    models: Box<[TrainableMlp; 2]>,
-    is_from_scratch: bool,
-    kernel: InstructionSet,
-}
-
-impl PpoTrainer {
-    pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
-        if plan.depth != 1 {
-            return Err(Error::input("--depth: the teams that train do not search"));
-        }
-        let mut models = bytemuck::zeroed_box::<[TrainableMlp; 2]>();
-        let weights = weights.map(network::from_bytes).transpose()?;
-        for (role, model) in models.iter_mut().enumerate() {
-            match &weights {
-                Some(weights) => model.start_from(&weights[role]),
-                None => model.randomise(&mut plan.seed.random()),
-            }
-        }
-        Ok(Self { plan, models, is_from_scratch: weights.is_none(), kernel })
-    }
-}
-
-fn collect_rollouts(
-    kernel: impl ByteKernel,
-    actors: &RolloutActors,
-    games: u32,
-    seed: Seed,
-    play: SelfPlay,
-) -> Option<Vec<RolloutBuffer>> {
-    let draw_maze = |maze: u32| {
-        let mut random = seed.child(maze.into()).random();
-        (Arc::new(MazeTables::new(Arc::new(mazes::draw(&mut random)))), random)
-    };
-    play.games(games, GAMES_PER_MAZE, draw_maze, |(tables, random), _| {
-        let mut buffer = RolloutBuffer::default();
-        actors.play(kernel, tables, random, &mut buffer);
-        buffer
-    })
-}
-
-impl PpoTrainer {
-    /// One iteration of PPO: fills a rollout buffer with the games from number `played` on, and
-    /// fits both networks to it.
-    fn iterate(
-        &self,
-        kernel: impl ByteKernel,
-        models: &mut [TrainableMlp; 2],
-        played: u64,
-        games: u32,
-        play: SelfPlay,
-    ) -> Option<ValueLoss> {
-        let plan = &self.plan;
-        let [value, policy] = models;
-        let warm_up_left =
-            if self.is_from_scratch { 1.0 - played as f64 / WARM_UP_GAMES as f64 } else { 0.0 };
-        let is_warming_up = warm_up_left > 0.0;
-        let networks = &Arc::new(PolicyValueNetworks::new([&value.ema, &policy.weights]));
-        let actors = RolloutActors { networks, scripted_share: warm_up_left.max(SCRIPTED_SHARE) };
-        let seed = plan.seed.child(played);
-        let buffers = collect_rollouts(kernel, &actors, games, seed, play)?;
-
-        let value_samples: Vec<_> =
-            buffers.iter().flat_map(|buffer| &buffer.value_samples).collect();
-        let policy_samples = if is_warming_up {
-            Vec::new()
-        } else {
-            buffers.iter().flat_map(|buffer| &buffer.policy_samples).collect()
+    fn self_play(teacher: &[u8], play: SelfPlay) -> Result<Option<Vec<Vec<CaptureSample>>>> {
+        let actors = RolloutActors {
+            networks: &PolicyValueNetworks::read(teacher)?,
+            warm_up: play.plan.warm_up,
         };
-        // The learning rates decay linearly to zero.
-        let progress = played as f32 / (plan.rounds as f32 * plan.games as f32);
-        let learning_rate_scale = plan.rate * (1.0 - progress);
-        let samples = value_samples.len() as u64;
-        let (squared_error, ()) = rayon::join(
-            || fit::value_epoch(kernel, value, value_samples, learning_rate_scale, seed),
-            || fit::ppo_epoch(kernel, policy, policy_samples, learning_rate_scale, seed),
-        );
-        if is_warming_up {
-            policy.start_from(&value.ema);
-        }
-        Some(ValueLoss { samples, squared_error })
+        let draw_maze =
+            |seed: Seed| Arc::new(MazeTables::new(Arc::new(mazes::draw(&mut seed.random()))));
+        Ok(play.games(Self::GAMES_PER_GROUP, draw_maze, |tables, seed| {
+            with_cpu!(play.kernel, kernel => actors.play(kernel, tables, &mut seed.random()))
+        }))
+    }
+
+    fn is_valid(sample: &CaptureSample) -> bool {
+        sample.is_valid()
+    }
+
+    fn backpropagate(
+        kernel: InstructionSet,
+        weights: &Weights,
+        samples: &[Self::Sample],
+        gradients: &mut Gradients,
+    ) -> f64 {
+        with_cpu!(kernel, kernel => kernel.run(
+            #[inline(always)]
+            || {
+                let mut sum = 0.0;
+                for sample in samples {
+                    sum += f64::from(loss::backpropagate(kernel, weights, gradients, sample));
+                }
+                sum
+            },
+        ))
+    }
+
+    /// The value network's, in hundredths.
+    fn error(weights: &Weights, sample: &CaptureSample) -> Option<(usize, f32)> {
+        let value =
+            || loss::forward(Portable, weights, NetworkRole::Value.layers(), &sample.inputs[0]);
+        (sample.kind != kind::POLICY).then(|| (0, 100.0 * (value().output - sample.label)))
     }
 }
 
-impl Learner for PpoTrainer {
-    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
-        // A round that is interrupted must leave the models as they were.
-        let mut models = bytemuck::zeroed_box::<[TrainableMlp; 2]>();
-        bytes_of_mut(&mut *models).copy_from_slice(bytes_of(&*self.models));
-        let mut total = ValueLoss::default();
-        for first in (0..self.plan.games).step_by(GAMES_PER_ITERATION as usize) {
-            let played = u64::from(round) * u64::from(self.plan.games) + u64::from(first);
-            let games = (self.plan.games - first).min(GAMES_PER_ITERATION);
-            let loss = with_cpu!(self.kernel, kernel => {
-                self.iterate(kernel, &mut models, played, games, play)
-            })?;
-            total.samples += loss.samples;
-            total.squared_error += loss.squared_error;
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+    use rand::RngExt;
+
+    use super::*;
+    use crate::best::features::ONE;
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        tetrarch_nn::check_gradients::<Capture>();
+    }
+
+    #[test]
+    fn the_player_computes_what_training_does() {
+        let weights = Weights::read(&NETWORK, network::BUILT_IN).unwrap();
+        let mut random = Seed(1).random();
+        for role in NetworkRole::BOTH.repeat(20) {
+            let inputs = std::array::from_fn(|_| random.random_range(0..ONE / 2));
+            let expected = loss::forward(Portable, &weights, role.layers(), &inputs).output;
+            let networks = PolicyValueNetworks::built_in();
+            let found = networks.output(Portable, role, &mut Zeroable::zeroed(), &inputs);
+            assert!((found - expected).abs() < 0.002, "{found} {expected}");
         }
-        self.models = models;
-        let error = 100.0 * (total.squared_error / total.samples.max(1) as f64).sqrt();
-        Some(RoundReport { positions: total.samples, held_out_errors: vec![("gain", error)] })
-    }
-
-    fn state(&mut self) -> &mut [u8] {
-        bytes_of_mut(&mut *self.models)
-    }
-
-    fn weights(&self) -> Vec<u8> {
-        network::to_bytes(self.models.each_ref().map(|model| &model.ema))
     }
 }

@@ -8,10 +8,11 @@ use rand::seq::IndexedRandom;
 use tetrarch_core::{Random, Seed};
 
 use super::openings;
+use super::sample::{CaptureSample, kind};
 use crate::attacker::{Attacker, AttackerSettings};
 use crate::belief::Belief;
 use crate::best::evaluator::{PolicyValueEvaluator, softmax};
-use crate::best::features::{FeatureVector, ONE};
+use crate::best::features::ONE;
 use crate::best::item_index::{ItemIndex, SearchWorld};
 use crate::best::network::{LOGIT_SCALE, PolicyValueNetworks, score_value};
 use crate::best::tables::MazeTables;
@@ -31,6 +32,8 @@ const LAMBDA: f32 = 0.975;
 const SAMPLED_SHARE: f64 = 0.25;
 /// As in the player. It keeps the teams exploring, with little need for entropy.
 const REVISIT_PENALTY: f32 = 0.5;
+/// The probability that a team is a scripted one, after the warm-up.
+const SCRIPTED_SHARE: f64 = 0.15;
 /// The probability that a scripted agent moves at random.
 const SCRIPTED_EPSILON: f64 = 0.02;
 /// Less likely moves have next to no gradient, and are left out of a sample.
@@ -51,41 +54,13 @@ const OPPONENT_POOL: [&str; 11] = [
     "safe_food=off,dead_ends=off,load=8,patrol=off",
 ];
 
-pub(super) struct ValueSample {
-    pub inputs: FeatureVector,
-    /// For the mover's team.
-    pub lambda_return: f32,
-}
-
-/// The state after a move, in the team's determinisation.
-pub(super) struct Afterstate {
-    pub inputs: FeatureVector,
-    /// The part of the move's logit that is not the network's.
-    pub logit_offset: f32,
-}
-
-/// A choice among likely moves, and how it turned out.
-pub(super) struct PolicySample {
-    pub afterstates: ArrayVec<Afterstate, 5>,
-    pub chosen: usize,
-    /// Of the chosen move, under the policy that played it.
-    pub old_probability: f32,
-    pub advantage: f32,
-}
-
-#[derive(Default)]
-pub(super) struct RolloutBuffer {
-    pub value_samples: Vec<ValueSample>,
-    pub policy_samples: Vec<PolicySample>,
-}
-
 /// One state of a game, for the mover's team.
 struct Timestep {
     /// What the score is worth. A move's reward is the change in it.
     score_value: f32,
     /// The value network's estimate of the rewards to come.
     baseline: f32,
-    /// Its indices in the rollout buffer.
+    /// Its indices among the samples.
     value_sample: Option<usize>,
     policy_sample: Option<usize>,
 }
@@ -104,8 +79,8 @@ enum RolloutTeam {
 
 pub(super) struct RolloutActors<'a> {
     pub networks: &'a Arc<PolicyValueNetworks>,
-    /// The probability that a team is a scripted one.
-    pub scripted_share: f64,
+    /// While it is above zero, at least this share of teams are scripted, and no policy is learnt.
+    pub warm_up: f64,
 }
 
 impl RolloutTeam {
@@ -142,7 +117,7 @@ impl PolicyTeam {
         true_world: &SearchWorld,
         view: &AgentView,
         random: &mut Random,
-    ) -> (Direction, Option<PolicySample>) {
+    ) -> (Direction, Option<CaptureSample>) {
         self.belief.update(view);
         self.visit_history.extend(view);
         let (median, _) = self.belief.determinisations(view, 1)[0];
@@ -155,7 +130,7 @@ impl PolicyTeam {
             let penalty = REVISIT_PENALTY * self.visit_history.recent_visits(view, action);
             logits.push(evaluator.logit(kernel, &after) - penalty);
             let logit_offset = -LOGIT_SCALE * score_value(&after.state) - penalty;
-            afterstates.push(Afterstate { inputs: evaluator.inputs, logit_offset });
+            afterstates.push((evaluator.inputs, logit_offset));
             may_end |= after.state.is_over;
         }
         let policy = softmax(&logits);
@@ -163,34 +138,37 @@ impl PolicyTeam {
         let action = view.legal()[chosen];
         self.belief.chosen = Some(action);
 
-        let is_likely = |at: usize| at == chosen || policy[at] > MIN_PROBABILITY;
-        let likely = afterstates.into_iter().enumerate().filter(|(at, _)| is_likely(*at));
-        let sample = PolicySample {
-            afterstates: likely.map(|(_, afterstate)| afterstate).collect(),
-            chosen: (0..chosen).filter(|&at| is_likely(at)).count(),
-            old_probability: policy[chosen].max(1e-6),
-            advantage: 0.0,
-        };
-        let is_useful = sample.afterstates.len() > 1 && !may_end;
+        let mut sample = CaptureSample::new(kind::POLICY);
+        sample.probability = policy[chosen].max(1e-6);
+        for (at, (inputs, logit_offset)) in afterstates.iter().enumerate() {
+            if at == chosen {
+                sample.chosen = sample.count;
+            }
+            if at == chosen || policy[at] > MIN_PROBABILITY {
+                sample.push(inputs, *logit_offset);
+            }
+        }
+        let is_useful = sample.count > 1 && !may_end;
         (action, is_useful.then_some(sample))
     }
 }
 
 impl RolloutActors<'_> {
-    /// Plays a game, and adds its samples to the buffer.
+    /// Plays a game, and returns its samples.
     pub fn play(
         &self,
         kernel: impl ByteKernel,
         tables: &Arc<MazeTables>,
         random: &mut Random,
-        buffer: &mut RolloutBuffer,
-    ) {
+    ) -> Vec<CaptureSample> {
+        let (mut samples, is_warming_up) = (Vec::new(), self.warm_up > 0.0);
         let rules = CaptureRules::default();
         let (state, items) = openings::draw(&tables.maze, random);
         let maze = Arc::clone(&tables.maze);
         let mut referee =
             CaptureReferee::from_state(maze, rules, state, items, Seed(random.random()));
-        let scripted: [bool; 2] = std::array::from_fn(|_| random.random_bool(self.scripted_share));
+        let scripted: [bool; 2] =
+            std::array::from_fn(|_| random.random_bool(self.warm_up.max(SCRIPTED_SHARE)));
         let mut teams = scripted.map(|is_scripted| RolloutTeam::new(is_scripted, random));
         for (side, team) in teams.iter_mut().enumerate() {
             if let RolloutTeam::Policy(team) = team {
@@ -209,22 +187,23 @@ impl RolloutActors<'_> {
             let mut timestep =
                 Timestep { score_value, baseline, value_sample: None, policy_sample: None };
             if true_state.is_over {
-                buffer.compute_returns_and_advantages(&trajectory, &timestep);
-                return;
+                compute_returns_and_advantages(&mut samples, &trajectory, &timestep);
+                return samples;
             }
             if random.random_bool(SAMPLED_SHARE) {
-                timestep.value_sample = Some(buffer.value_samples.len());
-                buffer
-                    .value_samples
-                    .push(ValueSample { inputs: evaluator.inputs, lambda_return: 0.0 });
+                timestep.value_sample = Some(samples.len());
+                let mut sample =
+                    CaptureSample::new(if is_warming_up { kind::WARM_UP } else { kind::VALUE });
+                sample.push(&evaluator.inputs, 0.0);
+                samples.push(sample);
             }
             let view = referee.observe_mover();
             let action = match &mut teams[view.side().index()] {
                 RolloutTeam::Policy(team) => {
                     let (action, sample) = team.act(kernel, &mut evaluator, &world, view, random);
-                    if let Some(sample) = sample {
-                        timestep.policy_sample = Some(buffer.policy_samples.len());
-                        buffer.policy_samples.push(sample);
+                    if let Some(sample) = sample.filter(|_| !is_warming_up) {
+                        timestep.policy_sample = Some(samples.len());
+                        samples.push(sample);
                     }
                     action
                 }
@@ -239,23 +218,25 @@ impl RolloutActors<'_> {
     }
 }
 
-impl RolloutBuffer {
-    /// Fills in the TD(λ) returns and the GAE advantages, backwards from the terminal state. The
-    /// side to move changes at every step, so all that comes from the next one is negated.
-    fn compute_returns_and_advantages(&mut self, trajectory: &[Timestep], terminal: &Timestep) {
-        let mut next_score_value = terminal.score_value;
-        let mut next_return = terminal.baseline;
-        for timestep in trajectory.iter().rev() {
-            let reward = -next_score_value - timestep.score_value;
-            let lambda_return = reward - GAMMA * next_return;
-            if let Some(at) = timestep.value_sample {
-                self.value_samples[at].lambda_return = lambda_return;
-            }
-            if let Some(at) = timestep.policy_sample {
-                self.policy_samples[at].advantage = lambda_return - timestep.baseline;
-            }
-            next_score_value = timestep.score_value;
-            next_return = LAMBDA * lambda_return + (1.0 - LAMBDA) * timestep.baseline;
+/// Fills in the TD(λ) returns and the GAE advantages, backwards from the terminal state. The
+/// side to move changes at every step, so all that comes from the next one is negated.
+fn compute_returns_and_advantages(
+    samples: &mut [CaptureSample],
+    trajectory: &[Timestep],
+    terminal: &Timestep,
+) {
+    let mut next_score_value = terminal.score_value;
+    let mut next_return = terminal.baseline;
+    for timestep in trajectory.iter().rev() {
+        let reward = -next_score_value - timestep.score_value;
+        let lambda_return = reward - GAMMA * next_return;
+        if let Some(at) = timestep.value_sample {
+            samples[at].label = lambda_return;
         }
+        if let Some(at) = timestep.policy_sample {
+            samples[at].label = lambda_return - timestep.baseline;
+        }
+        next_score_value = timestep.score_value;
+        next_return = LAMBDA * lambda_return + (1.0 - LAMBDA) * timestep.baseline;
     }
 }

@@ -14,7 +14,7 @@ use crate::parameters::parse_switch;
 use crate::{Error, Limit, Parameter, Result, quoted, suggestion, weights_file};
 
 const WEIGHTS: &str = "weights";
-const MAX_NETWORK_MEGABYTES: u64 = 64;
+const MAX_NETWORK_MEGABYTES: u64 = 128;
 
 /// Given an option's key and the path that it holds, where that file really is.
 pub type Locator<'a> = &'a dyn Fn(&str, &str) -> Option<PathBuf>;

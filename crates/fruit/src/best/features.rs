@@ -13,14 +13,14 @@ const COUNT_BUCKETS: usize = 16;
 const STANDINGS: usize = COUNT_BUCKETS * (2 * MAX_OF_KIND + 1);
 /// The radii within which a fruit's neighbours are counted.
 const RADII: [u8; 2] = [2, 5];
-const TABLE_SIZES: [usize; 7] =
+pub(crate) const TABLE_SIZES: [usize; 7] =
     [STANDINGS, TIMES, TIMES, TIMES, MAX_OF_KIND * MAX_OF_KIND, 6 * 12, 4 * 6];
 
 pub(crate) const FRUIT_ROWS: usize = table_start(TABLE_SIZES.len());
 pub(crate) const KIND_ROWS: usize = STANDINGS;
 pub(crate) const GLOBAL_ROWS: usize = (2 * MAX_KINDS + 1) * (MAX_KINDS + 1);
 
-const fn table_start(table: usize) -> usize {
+pub(crate) const fn table_start(table: usize) -> usize {
     if table == 0 { 0 } else { table_start(table - 1) + TABLE_SIZES[table - 1] }
 }
 

@@ -8,6 +8,7 @@ pub(crate) mod parameters;
 mod payoffs;
 pub(crate) mod race;
 pub(crate) mod search;
+pub(crate) mod tensors;
 #[cfg(test)]
 mod tests;
 mod tt_entry;

@@ -7,6 +7,7 @@ use tetrarch_core::{Limit, Random, StopSignal};
 use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::{NodeCounter, SearchBudget, TranspositionTable};
 
+use super::sample::RaceSample;
 use crate::best::features::FeatureExtractor;
 use crate::best::move_ordering::TargetHistory;
 use crate::best::network::RaceNetwork;
@@ -24,17 +25,6 @@ const EPSILON: f64 = 0.08;
 const OPENING_CHOICES: usize = 2;
 /// The share of off-policy positions whose mover is put a few steps away.
 const JITTERED_SHARE: f64 = 0.2;
-
-pub(super) struct Episode {
-    pub extractor: FeatureExtractor,
-    pub samples: Vec<RaceSample>,
-}
-
-pub(super) struct RaceSample {
-    pub race: Race,
-    /// The value for the mover.
-    pub label: f32,
-}
 
 /// A position on the line of play.
 struct RaceStep {
@@ -61,14 +51,19 @@ fn jitter(board: &FruitBoard, square: Coord, random: &mut Random) -> Coord {
 
 /// Labels each step with its λ-return, backwards from the result. The trace is cut where a random
 /// target was played, as in Watkins's Q(λ).
-fn label_by_td_lambda(trajectory: Vec<RaceStep>, result: f32, samples: &mut Vec<RaceSample>) {
+fn label_by_td_lambda(
+    extractor: &FeatureExtractor,
+    trajectory: Vec<RaceStep>,
+    result: f32,
+    samples: &mut Vec<RaceSample>,
+) {
     let mut label = result;
     for RaceStep { race, value, sign } in trajectory.into_iter().rev() {
         label = match sign {
             Some(sign) => value + LAMBDA * (sign * label - value),
             None => value,
         };
-        samples.push(RaceSample { race: race.uncommitted(), label });
+        samples.push(RaceSample::new(extractor, &race.uncommitted(), label));
     }
 }
 
@@ -78,7 +73,7 @@ pub(super) fn play(
     table: &mut TranspositionTable,
     depth: u8,
     random: &mut Random,
-) -> Episode {
+) -> Vec<RaceSample> {
     let position = super::boards::draw(random);
     let extractor = FeatureExtractor::new(&position.board);
     let board = &*position.board;
@@ -115,10 +110,8 @@ pub(super) fn play(
             off_policy.own = jitter(board, off_policy.own, random);
         }
         if other != target && off_policy.material.result().is_none() {
-            samples.push(RaceSample {
-                race: off_policy,
-                label: search(&off_policy, (depth - 1).max(1)),
-            });
+            let label = search(&off_policy, (depth - 1).max(1));
+            samples.push(RaceSample::new(&extractor, &off_policy, label));
         }
         let transition = context.transition(&race, target);
         let sign = (Some(target) == best).then_some(if transition.is_swapped { -1.0 } else { 1.0 });
@@ -126,7 +119,6 @@ pub(super) fn play(
         race = transition.race;
     }
     let result = race.material.result().map_or(0.0, f32::from);
-    label_by_td_lambda(trajectory, result, &mut samples);
-    drop(searcher);
-    Episode { extractor, samples }
+    label_by_td_lambda(&extractor, trajectory, result, &mut samples);
+    samples
 }

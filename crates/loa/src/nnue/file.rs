@@ -1,17 +1,14 @@
-//! The weights file: the network for 8x8 and then that for 6x6, as they lie in memory.
+//! Loading the network for 8x8 and that for 6x6 from a weights file.
 
 use std::sync::{Arc, LazyLock};
 
-use bytemuck::{bytes_of, bytes_of_mut};
-use tetrarch_core::{BinaryFormat, Error, Result};
+use bytemuck::bytes_of;
+use tetrarch_core::Result;
+use tetrarch_nn::NetworkFile;
 
-use super::Nnue;
+use super::tensors::{NETWORK, NnueLayers};
+use super::{HIDDEN, Nnue};
 use crate::square::BoardSize;
-
-#[cfg(target_endian = "big")]
-compile_error!("weights files are little-endian, and are read without conversion");
-
-const FORMAT: BinaryFormat = BinaryFormat { kind: "loa weights", version: 1 };
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.weights");
 
@@ -26,12 +23,18 @@ impl NnueSet {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let payload = FORMAT.decode(bytes)?;
+        let file = NetworkFile::read(&NETWORK, bytes)?;
         let mut networks = Self(bytemuck::zeroed_box());
-        if payload.len() != size_of_val(&*networks.0) {
-            return Err(Error::input("damaged loa weights file: it has the wrong length"));
+        for (network, layers) in networks.0.iter_mut().zip(BoardSize::BOTH.map(NnueLayers::of)) {
+            file.copy_to(layers.transformer.0, &mut network.feature_weights);
+            let rows = file.to_vec::<[[i16; HIDDEN]; 2]>(layers.hidden.0);
+            for (pairs, [even, odd]) in network.hidden.iter_mut().zip(rows) {
+                pairs.0 = std::array::from_fn(|unit| [even[unit], odd[unit]]);
+            }
+            file.copy_to(layers.bias.0, &mut network.biases);
+            file.copy_to(layers.output.0, &mut network.outputs);
+            file.copy_to(layers.policy.0, &mut network.policy_weights);
         }
-        bytes_of_mut(&mut *networks.0).copy_from_slice(payload);
         Ok(networks)
     }
 
@@ -41,9 +44,5 @@ impl NnueSet {
 
     pub fn checksum(&self) -> u32 {
         crc32fast::hash(bytes_of(&*self.0))
-    }
-
-    pub fn file_contents(&self) -> Vec<u8> {
-        FORMAT.encode(bytes_of(&*self.0))
     }
 }

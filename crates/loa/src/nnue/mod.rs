@@ -7,6 +7,7 @@
 mod features;
 mod file;
 pub(crate) mod policy;
+pub(crate) mod tensors;
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use features::{PLANES, SideFeatures, planes};

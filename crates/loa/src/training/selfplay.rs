@@ -2,16 +2,16 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use tetrarch_core::{Bitboard, Game, Random, Score};
+use tetrarch_core::{Game, Random, Score};
 use tetrarch_search::{IterativeDeepening, SearchBudget, Selectivity, TranspositionTable};
 
+use super::sample::LoaSample;
 use crate::best::NnueTree;
 use crate::draws::DrawDetector;
 use crate::kernel::LoaKernel;
 use crate::nnue::NnueSet;
 use crate::root::root_moves;
-use crate::square::BoardSize;
-use crate::{LinesOfAction, LoaMove, LoaPosition};
+use crate::{LinesOfAction, LoaPosition};
 
 /// For each of ten games, its place among the variants.
 const VARIANTS: [usize; 10] = [0, 0, 0, 0, 0, 0, 1, 1, 2, 2];
@@ -22,16 +22,6 @@ const BLUNDER_CHANCE: f64 = 0.04;
 const MAX_PLIES: u16 = 160;
 /// The λ of TD(λ): the share of a label that comes from the next position's.
 const TD_LAMBDA: f32 = 0.7;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct LoaSample {
-    pub own: Bitboard,
-    pub other: Bitboard,
-    pub size: BoardSize,
-    pub best: LoaMove,
-    /// The mover's expected score, from 0 to 1.
-    pub label: f32,
-}
 
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-logit))
@@ -80,7 +70,7 @@ impl<K: LoaKernel> SelfPlayer<'_, K> {
                 if !random.random_bool(BLUNDER_CHANCE) {
                     mv = best;
                 }
-                let sample = LoaSample { own: board.own, other: board.other, size, best, label };
+                let sample = LoaSample::new(kernel, board, best, label);
                 turns.push(TracedSample { sample, is_on_policy: mv == best });
             }
             position = position.play(mv);

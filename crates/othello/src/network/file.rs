@@ -1,16 +1,13 @@
-//! The weights file: the feature transformer and then the layer stacks,  as they lie in memory.
+//! Loading the network from a weights file.
 
 use std::sync::{Arc, LazyLock};
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use tetrarch_core::{BinaryFormat, Error, Result};
+use bytemuck::cast_slice;
+use tetrarch_core::Result;
+use tetrarch_nn::NetworkFile;
 
-use super::{FEATURES, LAYER_STACKS, LayerStack, PatternNetwork, WIDTH};
-
-#[cfg(target_endian = "big")]
-compile_error!("weights files are little-endian, and are read without conversion");
-
-const FORMAT: BinaryFormat = BinaryFormat { kind: "othello weights", version: 1 };
+use super::tensors::{BIAS, HIDDEN, NETWORK, OUTPUT, TRANSFORMER};
+use super::{FEATURES, PatternNetwork, WIDTH};
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
 
@@ -25,31 +22,25 @@ impl PatternNetwork {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>> {
-        let payload = FORMAT.decode(bytes)?;
-        if payload.len() != FEATURES * WIDTH + LAYER_STACKS * size_of::<LayerStack>() {
-            return Err(Error::input("damaged othello weights file: it has the wrong length"));
-        }
-        let (rows, layer_stacks) = payload.split_at(FEATURES * WIDTH);
+        let file = NetworkFile::read(&NETWORK, bytes)?;
         // Not in huge pages: getting those can take tens of milliseconds of start-up.
         let mut network: Box<Self> = bytemuck::zeroed_box();
-        cast_slice_mut(&mut network.feature_weights[..FEATURES]).copy_from_slice(rows);
-        cast_slice_mut(&mut network.layer_stacks).copy_from_slice(layer_stacks);
+        file.copy_to(TRANSFORMER.0, &mut network.feature_weights[..FEATURES]);
+        let hidden = file.to_vec::<[[i16; WIDTH]; WIDTH]>(HIDDEN.0);
+        let [biases, outputs] = [BIAS.0, OUTPUT.0].map(|tensor| file.to_vec(tensor));
+        for (index, stack) in network.layer_stacks.iter_mut().enumerate() {
+            for (pairs, [even, odd]) in stack.weights.iter_mut().zip(hidden[index].as_chunks().0) {
+                *pairs = std::array::from_fn(|unit| [even[unit], odd[unit]]);
+            }
+            (stack.biases, stack.outputs) = (biases[index], outputs[index]);
+        }
         Ok(network)
     }
 
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        for part in self.parts() {
-            hasher.update(part);
-        }
+        hasher.update(cast_slice(&self.feature_weights[..FEATURES]));
+        hasher.update(cast_slice(&self.layer_stacks));
         hasher.finalize()
-    }
-
-    pub fn file_contents(&self) -> Vec<u8> {
-        FORMAT.encode(&self.parts().concat())
-    }
-
-    fn parts(&self) -> [&[u8]; 2] {
-        [cast_slice(&self.feature_weights[..FEATURES]), cast_slice(&self.layer_stacks)]
     }
 }

@@ -10,6 +10,7 @@ mod cache;
 mod file;
 pub(crate) mod patterns;
 mod simd;
+pub(crate) mod tensors;
 
 use std::hint::black_box;
 

@@ -1,139 +1,116 @@
-//! Training: each round plays self-play games with the present network, then fits it to them.
+//! What the training pipeline needs of Othello.
 
-mod fit;
-mod model;
+mod loss;
 mod selfplay;
 
-use bytemuck::bytes_of_mut;
-use model::PatternModel;
-use rand::seq::SliceRandom;
-use selfplay::{OthelloSample, SOLVED_EMPTIES};
-use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Limit, Result, Seed, with_cpu};
-use tetrarch_nn::{Learner, RoundReport, SelfPlay, TrainingPlan};
-use tetrarch_search::{HugeBox, IterativeDeepening, SearchBudget, TranspositionTable};
+use selfplay::{ALWAYS_SOLVED, OthelloSample};
+use tetrarch_core::cpu::{Cpu, InstructionSet, Portable};
+use tetrarch_core::{Limit, Result, with_cpu};
+use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights};
+use tetrarch_search::{IterativeDeepening, SearchBudget, TranspositionTable};
 
+use crate::Othello;
 use crate::endgame::{EndgameConfig, EndgameParameters};
 use crate::kernel::OthelloKernel;
 use crate::midgame::{MidgameConfig, MidgameParameters, MidgameTree};
-use crate::network::{EvalCache, PatternNetwork};
+use crate::network::tensors::{DISCS_PER_UNIT, NETWORK};
+use crate::network::{self, EvalCache, PatternNetwork};
 
-/// Playing a position costs some twenty times as much as fitting to it, so each is used again.
-const EPOCHS: usize = 3;
-/// The learning rate is lowered after this many.
-const SAMPLES_PER_STEP: usize = 1 << 18;
 /// Games that a thread plays with one allocation of the TT.
-const GAMES_PER_JOB: u32 = 128;
+const GAMES_PER_JOB: u32 = 16;
 
-pub(crate) struct OthelloTrainer {
-    plan: TrainingPlan,
-    model: HugeBox<PatternModel>,
-    kernel: InstructionSet,
+fn play_games(
+    kernel: impl OthelloKernel,
+    network: &PatternNetwork,
+    play: SelfPlay,
+) -> Option<Vec<Vec<OthelloSample>>> {
+    let midgame_config = &MidgameConfig::new(&MidgameParameters::default());
+    let endgame_config = &EndgameConfig::new(&EndgameParameters::default());
+    let prepare = |_| (TranspositionTable::small(), EvalCache::new());
+    play.games(GAMES_PER_JOB, prepare, |(tt, cache), seed| {
+        tt.clear();
+        let tree = MidgameTree { kernel, network, cache, config: midgame_config };
+        let budget = &SearchBudget::new(Limit::None, 0, play.stop);
+        let search = IterativeDeepening { tree, tt, budget, threads: 1 };
+        let samples = kernel.run(
+            #[inline(always)]
+            || selfplay::play(search, endgame_config, play.plan.depth, &mut seed.random()),
+        );
+        samples.unwrap_or_default()
+    })
 }
 
-impl OthelloTrainer {
-    pub fn new(plan: TrainingPlan, weights: Option<&[u8]>, kernel: InstructionSet) -> Result<Self> {
-        let model = match weights {
-            Some(bytes) => PatternModel::from_network(&*PatternNetwork::from_bytes(bytes)?),
-            None => PatternModel::randomly_initialised(&mut plan.seed.random()),
-        };
-        Ok(Self { plan, model, kernel })
+impl Trainable for Othello {
+    type Sample = OthelloSample;
+
+    const COLUMNS: &'static [Column] = &[
+        Column::new("bitboards", Number::U64, &[4]),
+        Column::new("label", Number::F32, &[]),
+        Column::new("score", Number::F32, &[]),
+    ];
+    const NETWORK: &'static Network = &NETWORK;
+    const BUILT_IN: &'static [u8] = network::BUILT_IN;
+    const RECIPE: &'static str = include_str!("../../recipes/default.toml");
+    const PARTS: &'static [&'static str] = &["opening", "middle", "solved"];
+
+    fn self_play(teacher: &[u8], play: SelfPlay) -> Result<Option<Vec<Vec<OthelloSample>>>> {
+        let network = PatternNetwork::from_bytes(teacher)?;
+        Ok(with_cpu!(play.kernel, kernel => play_games(kernel, &network, play)))
     }
 
-    fn play_games(
-        &self,
-        kernel: impl OthelloKernel,
-        seed: Seed,
-        play: SelfPlay,
-    ) -> Option<Vec<Vec<OthelloSample>>> {
-        let network = &self.model.quantised();
-        let midgame_config = &MidgameConfig::new(&MidgameParameters::default());
-        let endgame_config = &EndgameConfig::new(&EndgameParameters::default());
-        let TrainingPlan { games, depth, .. } = self.plan;
-        let prepare = |_| (TranspositionTable::small(), EvalCache::new());
-        play.games(games, GAMES_PER_JOB, prepare, |(tt, cache), game| {
-            tt.clear();
-            let tree = MidgameTree { kernel, network, cache, config: midgame_config };
-            let budget = &SearchBudget::new(Limit::None, 0, play.stop);
-            let search = IterativeDeepening { tree, tt, budget, threads: 1 };
-            let samples = kernel.run(
-                #[inline(always)]
-                || {
-                    selfplay::play(
-                        search,
-                        endgame_config,
-                        depth,
-                        &mut seed.child(game.into()).random(),
-                    )
-                },
-            );
-            samples.unwrap_or_default()
-        })
+    fn is_valid(sample: &OthelloSample) -> bool {
+        let [mover, opponent, moves, replies] = sample.bitboards;
+        (mover & opponent | (mover | opponent) & (moves | replies)).is_empty()
+            && sample.label.abs() <= 64.0
     }
 
-    fn fit_to(
-        &mut self,
-        kernel: impl OthelloKernel,
-        samples: &mut [OthelloSample],
-        round: u32,
-        seed: Seed,
-    ) {
-        let mut random = seed.random();
-        let TrainingPlan { rounds, rate, .. } = self.plan;
-        let steps = EPOCHS * samples.len().div_ceil(SAMPLES_PER_STEP);
-        let mut steps_done = (0..steps).map(|step| step as f32 / steps as f32);
-        for _ in 0..EPOCHS {
-            samples.shuffle(&mut random);
-            for (samples, done) in samples.chunks(SAMPLES_PER_STEP).zip(&mut steps_done) {
-                // The learning rate decays linearly to zero over the run.
-                let rate_scale = rate * (1.0 - (round as f32 + done) / rounds as f32);
-                kernel.run(
-                    #[inline(always)]
-                    || fit::train(&mut self.model, samples, rate_scale),
-                );
-            }
+    fn backpropagate(
+        kernel: InstructionSet,
+        weights: &Weights,
+        samples: &[Self::Sample],
+        gradients: &mut Gradients,
+    ) -> f64 {
+        with_cpu!(kernel, kernel => kernel.run(
+            #[inline(always)]
+            || {
+                let mut sum = 0.0;
+                for sample in samples {
+                    sum += f64::from(loss::backpropagate(kernel, weights, gradients, sample));
+                }
+                sum
+            },
+        ))
+    }
+
+    fn error(weights: &Weights, sample: &OthelloSample) -> Option<(usize, f32)> {
+        let empties = sample.inputs().board.empty_count();
+        let part = usize::from(empties < 40) + usize::from(empties <= ALWAYS_SOLVED);
+        let output = loss::forward(Portable, weights, sample.inputs()).output;
+        Some((part, DISCS_PER_UNIT * output - sample.label))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tetrarch_core::Seed;
+
+    use super::*;
+    use crate::kernel::reference;
+    use crate::network::PatternInputs;
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        tetrarch_nn::check_gradients::<Othello>();
+    }
+
+    #[test]
+    fn the_player_computes_what_training_does() {
+        let weights = Weights::read(&NETWORK, network::BUILT_IN).unwrap();
+        let (network, mut random) = (PatternNetwork::built_in(), Seed(1).random());
+        for empties in 0..=60 {
+            let inputs = PatternInputs::new(Portable, reference::any_board(empties, &mut random));
+            let expected = DISCS_PER_UNIT * loss::forward(Portable, &weights, inputs).output;
+            assert!((network.forward(inputs) as f32 / 100.0 - expected).abs() < 0.25, "{empties}");
         }
-    }
-
-    /// The root-mean-square error of the quantised network in each part of the game.
-    fn errors(&self, samples: &[OthelloSample]) -> Vec<(&'static str, f64)> {
-        let network = self.model.quantised();
-        let parts = [
-            ("opening", 40..=60),
-            ("middle", SOLVED_EMPTIES + 1..=39),
-            ("solved", 0..=SOLVED_EMPTIES),
-        ];
-        let error = |(name, empties): (_, std::ops::RangeInclusive<u32>)| {
-            let squares: Vec<_> = (samples.iter())
-                .filter(|sample| empties.contains(&sample.inputs.board.empty_count()))
-                .map(|sample| {
-                    f64::from(network.forward(sample.inputs)) / 100.0 - f64::from(sample.label)
-                })
-                .map(|error| error * error)
-                .collect();
-            (name, (squares.iter().sum::<f64>() / squares.len().max(1) as f64).sqrt())
-        };
-        parts.into_iter().map(error).collect()
-    }
-}
-
-impl Learner for OthelloTrainer {
-    fn round(&mut self, round: u32, play: SelfPlay) -> Option<RoundReport> {
-        let seed = self.plan.seed.child(round.into());
-        let games = with_cpu!(self.kernel, kernel => self.play_games(kernel, seed, play))?;
-        let [mut fitted, held_out] = SelfPlay::hold_out(games).map(|games| games.concat());
-        with_cpu!(self.kernel, kernel => self.fit_to(kernel, &mut fitted, round, seed));
-        Some(RoundReport {
-            positions: fitted.len() as u64,
-            held_out_errors: self.errors(&held_out),
-        })
-    }
-
-    fn state(&mut self) -> &mut [u8] {
-        bytes_of_mut(&mut *self.model)
-    }
-
-    fn weights(&self) -> Vec<u8> {
-        self.model.quantised().file_contents()
     }
 }

@@ -1,9 +1,10 @@
 //! Self-play games, in which every position is labelled by TD(λ) or by the solver.
 
+use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
-use tetrarch_core::{Random, Score};
+use tetrarch_core::{Bitboard, Random, Score};
 use tetrarch_search::{GameTree, Halted, IterativeDeepening, MoveList, RootMove};
 
 use crate::board::OthelloBoard;
@@ -13,8 +14,11 @@ use crate::midgame::MidgameTree;
 use crate::network::PatternInputs;
 use crate::square::OthelloMove;
 
-/// From here on, positions are solved exactly.
-pub(super) const SOLVED_EMPTIES: u32 = 12;
+/// Positions with so few empties are solved exactly, whatever the depth.
+pub(super) const ALWAYS_SOLVED: u32 = 12;
+/// A solve costs about as much as a search that is this many plies shallower.
+const SOLVED_BEYOND_DEPTH: u32 = 6;
+const MAX_SOLVED: u32 = 20;
 /// Nearer the end than this, a search never needs the network.
 const LAST_EMPTIES: u32 = 2;
 /// The λ of TD(λ): the share of a label that comes from the next position's, and not from the
@@ -23,17 +27,30 @@ const TD_LAMBDA: f32 = 0.7;
 /// Most positions in a search tree follow a blunder, so the games need some too. Each game has
 /// one rate for the side that is behind and one for the side ahead. Mostly the leader errs, which
 /// keeps games close, where accuracy matters.
-const BLUNDER_RATES: [[f64; 2]; 5] =
-    [[0.0, 0.05], [0.02, 0.2], [0.03, 0.4], [0.1, 0.5], [0.12, 0.12]];
+const BLUNDER_RATES: [[f64; 2]; 7] =
+    [[0.0, 0.0], [0.0, 0.02], [0.0, 0.05], [0.02, 0.2], [0.03, 0.4], [0.1, 0.5], [0.12, 0.12]];
 /// The share of games in which one side plays greedily. They show the network wipe-outs.
 const GREEDY_GAMES: f64 = 0.06;
 const MAX_RANDOM_OPENING: u32 = 14;
 
-/// A position in which the mover has a move, and its score in discs.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct OthelloSample {
-    pub inputs: PatternInputs,
-    pub label: f32,
+/// A position in which the mover has a move.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct OthelloSample {
+    /// The [`PatternInputs::sets`].
+    pub(super) bitboards: [Bitboard; 4],
+    /// In discs, for the mover.
+    pub(super) label: f32,
+    /// That of the position's own search.
+    score: f32,
+}
+
+impl OthelloSample {
+    #[inline(always)]
+    pub(super) fn inputs(&self) -> PatternInputs {
+        let [mover, opponent, moves, replies] = self.bitboards;
+        PatternInputs { board: OthelloBoard { mover, opponent }, moves, replies }
+    }
 }
 
 fn most_flips(board: OthelloBoard, moves: &[OthelloMove]) -> Option<OthelloMove> {
@@ -75,6 +92,7 @@ pub(super) fn play<K: OthelloKernel>(
     let blunder_rates = BLUNDER_RATES[random.random_range(0..BLUNDER_RATES.len())];
     let greedy_side =
         random.random_bool(GREEDY_GAMES).then(|| if random.random() { 1.0 } else { -1.0 });
+    let solved_empties = (u32::from(depth) + SOLVED_BEYOND_DEPTH).clamp(ALWAYS_SOLVED, MAX_SOLVED);
     let mut turns = Vec::new();
     let mut board = OthelloBoard::START;
     let mut side = 1.0;
@@ -84,7 +102,7 @@ pub(super) fn play<K: OthelloKernel>(
         tree.moves(&board, &mut moves);
         let Some(&(mut next)) = moves.choose(random) else { break };
         if next != OthelloMove::Pass && 60 - board.empty_count() >= opening {
-            let is_solved = board.empty_count() <= SOLVED_EMPTIES;
+            let is_solved = board.empty_count() <= solved_empties;
             let (score, best) = if is_solved {
                 let mut result = RootResult::near(guess, None);
                 solver.mtdf(SolveMode::Exact, board, &mut result)?;
@@ -100,10 +118,9 @@ pub(super) fn play<K: OthelloKernel>(
             } else if !blunders {
                 next = best.unwrap_or(next);
             }
-            let sample = OthelloSample {
-                inputs: PatternInputs::new(tree.kernel, board),
-                label: score.units() as f32,
-            };
+            let label = score.units() as f32;
+            let bitboards = PatternInputs::new(tree.kernel, board).sets();
+            let sample = OthelloSample { bitboards, label, score: label };
             turns.push(PlayedSample {
                 sample,
                 side,

@@ -1,0 +1,17 @@
+//! The training pipeline: self-play writes data sets, and fitting reads them.
+
+mod cluster;
+mod data_set;
+mod output;
+mod recipe;
+mod run;
+mod selfplay;
+mod shard;
+
+pub use cluster::play_cluster_shard;
+pub use recipe::{FitSection, Recipe, SelfPlaySection, Teacher};
+pub use run::{RoundReport, Training, TrainingRun, TrainingSource};
+pub use selfplay::{DataSetPlan, ShardReport};
+
+/// The largest weights file or checkpoint.
+const MAX_MEGABYTES: u64 = 512;

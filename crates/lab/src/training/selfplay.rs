@@ -1,0 +1,140 @@
+//! Making a data set: a folder of shards, each of which is played only once.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::{Error, Result, StopSignal};
+use tetrarch_files::{Checksum, Claim};
+use tetrarch_nn::{SelfPlay, Shard, ShardPlan, Trainer};
+
+use super::recipe::Recipe;
+use super::shard::{self, MAX_SHARD_MEGABYTES, ShardFile, ShardOrigin};
+
+/// A teacher, and the folder that its shards go to.
+pub(super) struct ShardStore<'a> {
+    pub trainer: &'a Trainer,
+    pub teacher: &'a [u8],
+    checksum: String,
+    folder: &'a Path,
+}
+
+impl<'a> ShardStore<'a> {
+    pub fn new(trainer: &'a Trainer, teacher: &'a [u8], folder: &'a Path) -> Result<Self> {
+        let refusal = |error| Error::input(format!("cannot be made a folder: {error}"));
+        fs::create_dir_all(folder).map_err(|error| refusal(error).at(folder.display()))?;
+        Ok(Self { trainer, teacher, checksum: Checksum::of(teacher).to_string(), folder })
+    }
+
+    pub fn origin(&self, plan: ShardPlan) -> ShardOrigin {
+        ShardOrigin::new(self.trainer, self.checksum.clone(), plan)
+    }
+
+    pub fn path(&self, plan: ShardPlan) -> PathBuf {
+        self.folder.join(self.origin(plan).file_name())
+    }
+
+    /// The right to write a shard, and what its file holds if it has all those games already. A
+    /// file with only the first of them may be replaced. Any other is refused.
+    fn claim(&self, plan: ShardPlan) -> Result<(Claim, Option<Vec<u8>>)> {
+        let mut claim = Claim::new(&self.path(plan))?;
+        let Some(bytes) = claim.read(MAX_SHARD_MEGABYTES)? else { return Ok((claim, None)) };
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Error::input(format!("{cause}; remove it, or choose another folder or seed"))
+                .at(self.path(plan).display())
+        };
+        let found = ShardFile::open(self.trainer, &bytes).map_err(|error| refuse(&error))?.origin;
+        let games = found.as_ref().map_or(0, |found| found.plan.games);
+        if found != Some(self.origin(ShardPlan { games, ..plan })) {
+            return Err(refuse(&"was played by another teacher, or at another depth"));
+        }
+        claim.allow(Checksum::of(&bytes));
+        Ok((claim, (games >= plan.games).then_some(bytes)))
+    }
+
+    pub fn has(&self, plan: ShardPlan) -> Result<bool> {
+        Ok(self.claim(plan)?.1.is_some())
+    }
+
+    /// Stores the file of a shard that was played elsewhere.
+    pub fn store(&self, plan: ShardPlan, bytes: &[u8]) -> Result<()> {
+        let (claim, stored) = self.claim(plan)?;
+        if stored.is_some() { Ok(()) } else { claim.write(bytes) }
+    }
+
+    /// Reads a shard, or plays and stores it. `None` if it was stopped.
+    pub fn get(&self, play: SelfPlay) -> Result<Option<Shard>> {
+        let (claim, stored) = self.claim(play.plan)?;
+        if let Some(bytes) = stored {
+            let shard = ShardFile::open(self.trainer, &bytes).and_then(|it| it.read(self.trainer));
+            let mut shard = shard.map_err(|error| error.at(claim.path().display()))?;
+            shard.truncate(play.plan.games);
+            (0..play.plan.games).for_each(|_| (play.on_game)());
+            return Ok(Some(shard));
+        }
+        let Some(shard) = (self.trainer.self_play)(self.teacher, play)? else { return Ok(None) };
+        claim.write(&shard::encode(self.trainer, &self.origin(play.plan), &shard)?)?;
+        Ok(Some(shard))
+    }
+}
+
+/// A shard that is in its folder.
+#[derive(Debug, Clone)]
+pub struct ShardReport {
+    /// Its file.
+    pub path: PathBuf,
+    /// How many games it was asked to have.
+    pub games: u32,
+    /// Whether it was played now, and not found there.
+    pub is_new: bool,
+}
+
+/// A data set to make: the games of the first round of a recipe, all played by its teacher.
+pub struct DataSetPlan<'a> {
+    /// Names the teacher, the seed, the depth and the number of games.
+    pub recipe: &'a Recipe,
+    /// Where the shards go.
+    pub folder: &'a Path,
+    /// Threads here, or the workers of a local cluster.
+    pub threads: usize,
+    /// The address of a Dask scheduler, or `local`.
+    pub cluster: Option<&'a str>,
+    /// The instruction set to compute with.
+    pub kernel: InstructionSet,
+}
+
+impl DataSetPlan<'_> {
+    /// Plays the shards that are missing, until all are there or `stop` is raised.
+    pub fn make(
+        &self,
+        trainer: &Trainer,
+        stop: &StopSignal,
+        on_shard: &mut dyn FnMut(ShardReport) -> Result<()>,
+    ) -> Result<()> {
+        let Self { recipe, folder, threads, cluster, kernel } = *self;
+        let teacher = recipe.teacher_weights(trainer)?.export();
+        let store = ShardStore::new(trainer, &teacher, folder)?;
+        let mut report = |plan: ShardPlan, is_new| {
+            on_shard(ShardReport { path: store.path(plan), games: plan.games, is_new })
+        };
+        let mut missing = Vec::new();
+        for plan in recipe.shards(0..recipe.self_play.games.into()) {
+            if store.has(plan)? { report(plan, false)? } else { missing.push(plan) }
+        }
+        if let Some(address) = cluster {
+            let on_stored = &mut |plan| report(plan, true);
+            return super::cluster::play_shards(
+                address, threads, &store, &missing, stop, on_stored,
+            );
+        }
+        let pool = crate::pool(threads)?;
+        for plan in missing {
+            let play = SelfPlay { plan, kernel, stop, on_game: &|| {} };
+            if pool.install(|| store.get(play))?.is_none() {
+                break;
+            }
+            report(plan, true)?;
+        }
+        Ok(())
+    }
+}
