@@ -75,10 +75,13 @@ impl AgentView {
         self.legal().iter().position(|&legal| legal == direction).map(|at| Action(at as u16))
     }
 
+    pub fn opponents(&self) -> impl Iterator<Item = &AgentState> {
+        members(self.side().other()).into_iter().map(|agent| &self.state.agents[agent])
+    }
+
     /// The opponents that can be seen.
     pub fn sighted(&self) -> impl Iterator<Item = &AgentState> {
-        let opponents = members(self.side().other()).map(|agent| &self.state.agents[agent]);
-        opponents.into_iter().filter(|agent_state| agent_state.cell != CellId::NOWHERE)
+        self.opponents().filter(|agent_state| agent_state.cell != CellId::NOWHERE)
     }
 
     /// The dots that `side` is after.

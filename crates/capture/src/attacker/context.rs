@@ -35,6 +35,8 @@ pub(super) struct DecisionContext<'a> {
     pub settings: &'a AttackerSettings,
     /// What the agent was heading for on its last move.
     pub last_target: Option<CellId>,
+    /// Where an invader last ate.
+    pub trail: Option<CellId>,
     pub random: &'a mut Random,
 }
 

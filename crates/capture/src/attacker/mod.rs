@@ -27,26 +27,47 @@ pub(crate) struct Attacker {
     analysis: Option<MazeAnalysis>,
     /// By agent.
     targets: [Option<CellId>; 4],
+    /// Where an invader last ate, while one is on the team's half.
+    trail: Option<CellId>,
     random: Random,
 }
 
 impl Attacker {
     pub fn new(settings: AttackerSettings, seed: Seed) -> Self {
-        Self { settings, analysis: None, targets: [None; 4], random: seed.random() }
+        Self { settings, analysis: None, targets: [None; 4], trail: None, random: seed.random() }
     }
 
     pub fn plan(&mut self, view: &AgentView) -> PathPlan {
         if self.analysis.as_ref().is_some_and(|known| !Arc::ptr_eq(&known.maze, &view.maze)) {
             self.analysis = None;
             self.targets = [None; 4];
+            self.trail = None;
         }
+        let changes = &view.items.changes;
+        let eaten = changes.dot_eaten.or(changes.capsule_eaten);
+        let trail = eaten.filter(|&cell| view.maze.owner(cell) == view.side()).or(self.trail);
+        self.trail = trail.filter(|&cell| {
+            cell != view.me().cell && view.opponents().any(|opponent| opponent.is_pacman)
+        });
         let analysis = self.analysis.get_or_insert_with(|| MazeAnalysis::new(&view.maze));
         let settings = &self.settings;
         let last_target = self.targets[view.agent];
-        let mut context =
-            DecisionContext { view, analysis, settings, last_target, random: &mut self.random };
-        let plan =
-            if view.agent / 2 < settings.attackers { context.attack() } else { context.defend() };
+        let mut context = DecisionContext {
+            view,
+            analysis,
+            settings,
+            last_target,
+            trail: self.trail,
+            random: &mut self.random,
+        };
+        let holds = settings.style.hold.is_some_and(|lead| {
+            view.state.lead(view.side()) >= lead.into() && !view.me().is_pacman
+        });
+        let plan = if view.agent / 2 < settings.attackers && !holds {
+            context.attack()
+        } else {
+            context.defend()
+        };
         self.targets[view.agent] = plan.target;
         plan
     }

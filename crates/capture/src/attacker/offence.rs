@@ -27,9 +27,16 @@ impl DecisionContext<'_> {
     fn normal(&mut self) -> PathPlan {
         let food = self.food_in_order(|_| true);
         let homes = self.homes();
+        let is_on_run = self.is_on_capsule_run();
+        let capsules =
+            self.by_distance(self.view.capsules_for(self.view.side()).filter(|_| is_on_run));
         let is_banking = self.should_bank(self.settings.thresholds.load, &homes);
         let plan = |goal, targets: &[CellId]| self.first_plan(NORMAL, goal, targets, |_, _| true);
-        let eating = if is_banking { None } else { plan("food", &food) };
+        let eating = if is_banking {
+            None
+        } else {
+            plan("capsule", &capsules).or_else(|| plan("food", &food))
+        };
         let homing = || plan("home", &homes).filter(|_| self.view.me().is_pacman);
         eating.or_else(homing).unwrap_or(PathPlan::wait(NORMAL))
     }
@@ -63,8 +70,19 @@ impl DecisionContext<'_> {
             let is_first = |&ghost| plan.path.len() < view.maze.distance(ghost, capsule).into();
             (self.depth(capsule) == 0 || ghosts.iter().all(is_first)).then_some(plan)
         };
-        let plan = eat().or_else(go_home).or_else(|| capsules.iter().find_map(fetch_capsule));
+        let fetch = || capsules.iter().find_map(fetch_capsule);
+        let run = self.is_on_capsule_run().then(fetch).flatten();
+        let plan = run.or_else(eat).or_else(go_home).or_else(fetch);
         plan.unwrap_or_else(|| self.flee(ghosts))
+    }
+
+    /// The moves for which both opponents stay scared.
+    fn safe_moves(&self) -> u16 {
+        self.view.opponents().map(|opponent| opponent.scared.into()).min().unwrap_or(0)
+    }
+
+    fn is_on_capsule_run(&self) -> bool {
+        self.settings.style.capsule_run && self.safe_moves() == 0
     }
 
     fn depth(&self, cell: CellId) -> u16 {
@@ -86,6 +104,10 @@ impl DecisionContext<'_> {
             // Coming nearer makes another dot the farthest, so it keeps to its choice.
             food.sort_by_key(|&dot| Some(dot) != self.last_target);
         }
+        if self.settings.style.split {
+            let is_upper = |dot| usize::from(view.maze.place(dot)[1]) >= view.maze.height / 2;
+            food.sort_by_key(|&dot| is_upper(dot) == (view.agent < 2));
+        }
         food
     }
 
@@ -100,8 +122,9 @@ impl DecisionContext<'_> {
         let way_home = homes.first().map_or(0, |&home| view.maze.distance(self.here(), home));
         let moves_to_spare = view.state.moves_of(view.agent) as f32 - f32::from(way_home);
         let wins = view.state.returned(view.side()) + carrying >= view.rules.threshold(&view.maze);
-        let is_due =
-            f32::from(carrying) >= load || moves_to_spare <= self.settings.thresholds.reserve;
+        let can_stay = self.settings.style.capsule_run && self.safe_moves() > way_home;
+        let is_due = f32::from(carrying) >= load && !can_stay
+            || moves_to_spare <= self.settings.thresholds.reserve;
         carrying > 0 && (wins || is_due && self.settings.bank)
     }
 

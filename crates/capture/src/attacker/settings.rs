@@ -13,6 +13,36 @@ parameters! {
     }
 }
 
+/// Other ways to play, for practice opponents. Each is off by default.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct AttackerStyle {
+    pub capsule_run: bool,
+    pub split: bool,
+    pub camp: bool,
+    pub track: bool,
+    /// The load that an invader must carry before the defender leaves its hiding place.
+    pub ambush: Option<u16>,
+    /// The lead with which attackers turn to defence.
+    pub hold: Option<u16>,
+}
+
+impl AttackerStyle {
+    fn from_options(options: &mut Options) -> Result<Self> {
+        let mut read = |parameter: Parameter| options.parameter(parameter.fixed());
+        let switch = |name| Parameter::switch(name, false, ["off", "on"]);
+        let dots = |name| Parameter::new(name, 0.0, 0.0..=100.0).whole();
+        let unless_zero = |dots: f64| (dots > 0.0).then_some(dots as u16);
+        Ok(Self {
+            capsule_run: read(switch("capsule_run"))? > 0.0,
+            split: read(switch("split"))? > 0.0,
+            camp: read(switch("camp"))? > 0.0,
+            track: read(switch("track"))? > 0.0,
+            ambush: unless_zero(read(dots("ambush"))?),
+            hold: unless_zero(read(dots("hold"))?),
+        })
+    }
+}
+
 /// Each switch is on by default. `docs/attacker.md` says what it does.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct AttackerSettings {
@@ -31,6 +61,7 @@ pub(crate) struct AttackerSettings {
     /// How many of the two agents attack.
     pub attackers: usize,
     pub thresholds: AttackerThresholds,
+    pub style: AttackerStyle,
 }
 
 impl AttackerSettings {
@@ -59,6 +90,7 @@ impl AttackerSettings {
                 .parameter(Parameter::new("attackers", 1.0, 0.0..=2.0).whole().fixed())?
                 as usize,
             thresholds: AttackerThresholds::from_options(options)?,
+            style: AttackerStyle::from_options(options)?,
         })
     }
 }

@@ -150,3 +150,68 @@ fn notes_hold_the_mode_the_target_and_the_path() {
     let expected = r#"{"mode":"normal","goal":"food","target":[16,5],"path":[[15,5],[16,5]]}"#;
     assert_eq!(serde_json::Value::from(notes).to_string(), expected);
 }
+
+#[test]
+fn a_capsule_run_takes_the_capsule_first_and_stays_while_ghosts_are_scared() {
+    let mut position = ring([" . a     o ", CLOSED, CLOSED, CLOSED, STARTS]);
+    assert_eq!(decide(&position, ""), ("normal", "food", West));
+    assert_eq!(decide(&position, "capsule_run=on"), ("normal", "capsule", East));
+    position.state.agents[0].carrying = 5;
+    for ghost in [1, 3] {
+        position.state.agents[ghost].scared = 30;
+    }
+    assert_eq!(decide(&position, "").1, "home");
+    assert_eq!(decide(&position, "capsule_run=on").1, "food");
+}
+
+#[test]
+fn split_attackers_keep_to_their_own_rows() {
+    let position = ring(["   a.      ", CLOSED, CLOSED, CLOSED, ".        24"]);
+    assert_eq!(decide(&position, "attackers=2").2, East);
+    assert_eq!(decide(&position, "attackers=2,split=on").2, West);
+}
+
+/// Red's agent 2 is to move, and Blue's agent 1 has invaded.
+fn invaded() -> TestPosition {
+    let mut position = TestPosition::new(
+        "%%%%%%%%%%%%%%%%%%%%%%%%
+         %1o ..  c  b   ......24%
+         %3%%%%%%%%%%%%%%%%%%%%%%
+         %%%%%%%%%%%%%%%%%%%%%%%%",
+    );
+    position.state.mover = 2;
+    position
+}
+
+#[test]
+fn a_camper_keeps_to_its_capsule() {
+    assert_eq!(decide(&invaded(), ""), ("defence", "chase", East));
+    assert_eq!(decide(&invaded(), "camp=on"), ("defence", "camp", West));
+}
+
+#[test]
+fn an_ambush_waits_for_a_load() {
+    let mut position = invaded();
+    assert_eq!(decide(&position, "ambush=2"), ("defence", "ambush", West));
+    position.state.agents[1].carrying = 2;
+    assert_eq!(decide(&position, "ambush=2"), ("defence", "chase", East));
+}
+
+#[test]
+fn a_tracker_heads_for_the_dot_that_was_eaten() {
+    let mut position = invaded();
+    let cell = position.maze.cell_at(11, 2).unwrap();
+    position.put(2, position.maze.starts[2]);
+    position.items.changes.dot_eaten = Some(cell);
+    assert_eq!(decide(&position, "").1, "patrol");
+    assert_eq!(decide(&position, "track=on").1, "track");
+}
+
+#[test]
+fn an_attacker_holds_a_lead() {
+    let mut position = invaded();
+    position.state.mover = 0;
+    position.state.agents[0].returned = 1;
+    assert_eq!(decide(&position, "hold=2").0, "normal");
+    assert_eq!(decide(&position, "hold=1").0, "defence");
+}
