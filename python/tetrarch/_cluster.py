@@ -44,7 +44,7 @@ LOCAL_SETTINGS = {
 def play(function: str, task: str, *bundles: bytes) -> str:
     """Runs on a worker."""
     if function == "play_shard":
-        return _native.play_shard(task, bundles[0])
+        return _native.play_shard(task, bundles)
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
         return _native.work(task, bundles, scratch)
 

@@ -47,7 +47,7 @@ impl GameEntry {
         Self { adapter: Arc::new(adapter), solver: None, trainer: None, book: None, encoder: None }
     }
 
-    /// A game with alternating turns. It has every command but `solve`, `train` and `book`.
+    /// A game with alternating turns. It has every command but `solve`, `book` and training's.
     pub fn new<G: Recorded>() -> Self {
         Self::of(AlternatingAdapter::<G>::new())
     }
@@ -70,7 +70,7 @@ impl GameEntry {
         Self { solver: Some(SolverCapability::Equilibrium(G::solve)), ..self }
     }
 
-    /// Adds `train`.
+    /// Adds `train`, `selfplay` and `fit`.
     #[must_use]
     pub fn with_trainer<G: Trainable>(self) -> Self {
         Self { trainer: Some(Trainer::of::<G>()), ..self }

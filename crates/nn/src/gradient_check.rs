@@ -23,8 +23,9 @@ const TOLERANCE: f64 = 0.03;
 /// If it does not.
 pub fn check_gradients<G: Trainable>() {
     let (random, kernel) = (&mut Seed(1).random(), InstructionSet::fastest());
-    let plan = ShardPlan { seed: 1, games: GAMES, depth: 1, warm_up: 0.0 };
-    let play = SelfPlay { plan, kernel, stop: &StopSignal::default(), on_game: &|| {} };
+    let plan = ShardPlan { seed: 1, games: GAMES, depth: 1, warm_up: 0.0, league_share: 0.0 };
+    let play =
+        SelfPlay { plan, league: &[], kernel, stop: &StopSignal::default(), on_game: &|| {} };
     let all = G::self_play(G::BUILT_IN, play).ok().flatten().expect("it plays").concat();
     assert!(all.iter().all(G::is_valid));
     let declared: usize = G::COLUMNS.iter().map(Column::bytes).sum();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Seed, StopSignal};
 
-/// With the teacher, all that the samples of a shard depend on.
+/// With the teacher and its league, all that the samples of a shard depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ShardPlan {
     /// The origin of every random choice.
@@ -16,6 +16,9 @@ pub struct ShardPlan {
     pub depth: u8,
     /// How much help the teacher needs, from 1 for random weights down to 0.
     pub warm_up: f64,
+    /// The share of games in which one side is a member of the league.
+    #[serde(default)]
+    pub league_share: f64,
 }
 
 /// What a game needs in order to play a shard.
@@ -23,6 +26,8 @@ pub struct ShardPlan {
 pub struct SelfPlay<'a> {
     /// What to play.
     pub plan: ShardPlan,
+    /// The weights files of other opponents, which do not learn.
+    pub league: &'a [Vec<u8>],
     /// The instruction set, on which no result depends.
     pub kernel: InstructionSet,
     /// Ends the shard early.

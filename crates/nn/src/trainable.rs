@@ -31,6 +31,8 @@ pub trait Trainable {
     const GAMES_PER_GROUP: u32 = 1;
     /// The greatest depth that self-play can search.
     const MAX_DEPTH: u8 = 20;
+    /// Whether self-play takes opponents from a [league](SelfPlay::league).
+    const HAS_LEAGUE: bool = false;
 
     /// The samples of each game that `teacher`, a weights file, plays. `None` if it was stopped.
     fn self_play(teacher: &[u8], play: SelfPlay) -> Result<Option<Vec<Vec<Self::Sample>>>>;
@@ -66,6 +68,8 @@ pub struct Trainer {
     pub recipe: &'static str,
     /// [`Trainable::MAX_DEPTH`].
     pub max_depth: u8,
+    /// [`Trainable::HAS_LEAGUE`].
+    pub has_league: bool,
     /// Plays a shard with a weights file. `None` if it was stopped.
     pub self_play: fn(&[u8], SelfPlay) -> Result<Option<Shard>>,
     /// The index of the first sample that cannot be fitted to.
@@ -98,6 +102,7 @@ impl Trainer {
             built_in: G::BUILT_IN,
             recipe: G::RECIPE,
             max_depth: G::MAX_DEPTH,
+            has_league: G::HAS_LEAGUE,
             self_play: play_shard::<G>,
             first_invalid: |samples| samples.typed().iter().position(|it| !G::is_valid(it)),
             parts: G::PARTS,

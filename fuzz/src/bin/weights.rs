@@ -18,17 +18,16 @@ fn load(rulebook: &dyn Rulebook, player: &str, file: &[u8]) {
     name.parse().and_then(|spec| rulebook.agent(&spec, &RESOURCES())).ok();
 }
 
-/// Chance would never find a checksum, nor a network's length. So `bytes` are sealed, as they are or
-/// over the start of a real network.
-fn load_network(rulebook: &dyn Rulebook, kind: &'static str, built_in: &[u8], bytes: &[u8]) {
-    let format = BinaryFormat { kind, version: 1 };
-    let real = format.decode(built_in).expect("the built-in network is whole");
-    let rest = if bytes.len().is_multiple_of(2) {
-        real.get(bytes.len()..).unwrap_or_default()
-    } else {
-        &[]
+/// Chance would never find a network's length. So `bytes` go over the start or the end of a real
+/// file, or are sealed as one of version 1.
+fn load_network(rulebook: &dyn Rulebook, kind: &str, built_in: &[u8], bytes: &[u8]) {
+    let kept = built_in.len().saturating_sub(bytes.len());
+    let file = match bytes.len() % 3 {
+        0 => [bytes, &built_in[built_in.len() - kept..]].concat(),
+        1 => [&built_in[..kept], bytes].concat(),
+        _ => BinaryFormat { kind, version: 1 }.encode(bytes),
     };
-    load(rulebook, "best:weights", &format.encode(&[bytes, rest].concat()));
+    load(rulebook, "best:weights", &file);
 }
 
 fn check(bytes: &[u8]) {

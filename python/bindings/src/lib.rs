@@ -64,9 +64,9 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 
 /// Plays a shard of a data set on a cluster's worker.
 #[pyfunction]
-fn play_shard(py: Python, task: &str, teacher: &[u8]) -> PyResult<String> {
+fn play_shard(py: Python, task: &str, weights: Vec<Vec<u8>>) -> PyResult<String> {
     let trainer_of = |game: &str| find_game(games(), game)?.trainer();
-    py.detach(|| tetrarch_lab::play_cluster_shard(task, teacher, trainer_of)).or_raise()
+    py.detach(|| tetrarch_lab::play_cluster_shard(task, &weights, trainer_of)).or_raise()
 }
 
 /// Does a tournament's task on a cluster's worker.

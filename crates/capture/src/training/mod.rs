@@ -39,9 +39,14 @@ impl Trainable for Capture {
     /// A maze's tables cost about as much as a game.
     const GAMES_PER_GROUP: u32 = 6;
     const MAX_DEPTH: u8 = 1;
+    const HAS_LEAGUE: bool = true;
 
     fn self_play(teacher: &[u8], play: SelfPlay) -> Result<Option<Vec<Vec<CaptureSample>>>> {
+        let league: Result<Vec<_>> =
+            play.league.iter().map(|it| PolicyValueNetworks::read(it)).collect();
         let actors = RolloutActors {
+            league: &league?,
+            league_share: play.plan.league_share,
             networks: &PolicyValueNetworks::read(teacher)?,
             warm_up: play.plan.warm_up,
         };

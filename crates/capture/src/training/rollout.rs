@@ -33,14 +33,14 @@ const SAMPLED_SHARE: f64 = 0.25;
 /// As in the player. It keeps the teams exploring, with little need for entropy.
 const REVISIT_PENALTY: f32 = 0.5;
 /// The probability that a team is a scripted one, after the warm-up.
-const SCRIPTED_SHARE: f64 = 0.15;
+const SCRIPTED_SHARE: f64 = 0.2;
 /// The probability that a scripted agent moves at random.
 const SCRIPTED_EPSILON: f64 = 0.02;
 /// Less likely moves have next to no gradient, and are left out of a sample.
 const MIN_PROBABILITY: f32 = 0.002;
 
 /// The scripted opponents.
-const OPPONENT_POOL: [&str; 11] = [
+const OPPONENT_POOL: [&str; 18] = [
     "",
     "load=10,alert_load=1",
     "load=2,alert_load=1,patrol=off",
@@ -52,6 +52,13 @@ const OPPONENT_POOL: [&str; 11] = [
     "load=30,alert_load=30,order=farthest",
     "attackers=0",
     "safe_food=off,dead_ends=off,load=8,patrol=off",
+    "order=farthest,load=30,alert_load=15,track=on",
+    "capsule_run=on,load=12,track=on",
+    "capsule_run=on,load=30,alert_load=30,track=on",
+    "attackers=2,split=on,capsule_run=on,load=15,alert_load=6",
+    "attackers=2,split=on,capsule_run=on,hold=4,track=on",
+    "camp=on,hold=1,load=3",
+    "ambush=3,hold=5,capsule_run=on",
 ];
 
 /// One state of a game, for the mover's team.
@@ -74,11 +81,16 @@ struct PolicyTeam {
 
 enum RolloutTeam {
     Policy(Box<PolicyTeam>),
+    /// A member of the league. It has networks of its own, and nothing is learnt of its choices.
+    League(Box<(PolicyTeam, PolicyValueEvaluator)>),
     Scripted(Attacker),
 }
 
 pub(super) struct RolloutActors<'a> {
     pub networks: &'a Arc<PolicyValueNetworks>,
+    pub league: &'a [Arc<PolicyValueNetworks>],
+    /// The probability that one team is a member of the league.
+    pub league_share: f64,
     /// While it is above zero, at least this share of teams are scripted, and no policy is learnt.
     pub warm_up: f64,
 }
@@ -167,16 +179,31 @@ impl RolloutActors<'_> {
         let maze = Arc::clone(&tables.maze);
         let mut referee =
             CaptureReferee::from_state(maze, rules, state, items, Seed(random.random()));
-        let scripted: [bool; 2] =
+        let mut scripted: [bool; 2] =
             std::array::from_fn(|_| random.random_bool(self.warm_up.max(SCRIPTED_SHARE)));
+        let evaluator_of = |networks| {
+            PolicyValueEvaluator::new(
+                ItemIndex::new(Arc::clone(tables), rules),
+                Arc::clone(networks),
+            )
+        };
+        let member = self.league.choose(random).filter(|_| random.random_bool(self.league_share));
+        if member.is_some() {
+            scripted = [false; 2];
+        }
         let mut teams = scripted.map(|is_scripted| RolloutTeam::new(is_scripted, random));
+        if let Some(networks) = member {
+            let team = (PolicyTeam::default(), evaluator_of(networks));
+            teams[random.random_range(0..2)] = RolloutTeam::League(Box::new(team));
+        }
         for (side, team) in teams.iter_mut().enumerate() {
-            if let RolloutTeam::Policy(team) = team {
-                team.belief.update(referee.reveal(side));
+            match team {
+                RolloutTeam::Policy(team) => team.belief.update(referee.reveal(side)),
+                RolloutTeam::League(member) => member.0.belief.update(referee.reveal(side)),
+                RolloutTeam::Scripted(_) => {}
             }
         }
-        let item_index = ItemIndex::new(Arc::clone(tables), rules);
-        let mut evaluator = PolicyValueEvaluator::new(item_index, Arc::clone(self.networks));
+        let mut evaluator = evaluator_of(self.networks);
         evaluator.scriptedness = scripted.map(|is_scripted| ONE * u8::from(is_scripted));
         let mut trajectory = Vec::new();
         loop {
@@ -197,6 +224,11 @@ impl RolloutActors<'_> {
                 sample.push(&evaluator.inputs, 0.0);
                 samples.push(sample);
             }
+            let mut member_world = None;
+            if let RolloutTeam::League(member) = &mut teams[true_state.mover() % 2] {
+                member_world = Some(member.1.item_index.world(referee.reveal(0), true_state));
+            }
+            let world = member_world.unwrap_or(world);
             let view = referee.observe_mover();
             let action = match &mut teams[view.side().index()] {
                 RolloutTeam::Policy(team) => {
@@ -206,6 +238,9 @@ impl RolloutActors<'_> {
                         samples.push(sample);
                     }
                     action
+                }
+                RolloutTeam::League(member) => {
+                    member.0.act(kernel, &mut member.1, &world, view, random).0
                 }
                 RolloutTeam::Scripted(_) if random.random_bool(SCRIPTED_EPSILON) => {
                     view.legal()[random.random_range(0..view.legal().len())]

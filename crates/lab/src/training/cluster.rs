@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use tempfile::NamedTempFile;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result, StopSignal, to_json};
 use tetrarch_nn::{SelfPlay, ShardPlan, Trainer};
@@ -15,17 +16,24 @@ use super::shard::{self, ShardOrigin};
 
 const STOP_CHECK: Duration = Duration::from_millis(100);
 
-/// Plays the shard that `task` describes, on one thread. Returns its file in Base64, as JSON.
+/// Plays the shard that `task` describes, on one thread, with the `weights` of the teacher and then
+/// of its league. Returns its file in Base64, as JSON.
 #[doc(hidden)]
 pub fn play_cluster_shard(
     task: &str,
-    teacher: &[u8],
+    weights: &[Vec<u8>],
     trainer_of: impl FnOnce(&str) -> Result<Trainer>,
 ) -> Result<String> {
     let origin: ShardOrigin = serde_json::from_str(task).map_err(Error::input)?;
+    let (teacher, league) = weights.split_first().ok_or_else(|| Error::input("no teacher"))?;
     let (trainer, kernel) = (&trainer_of(&origin.game)?, InstructionSet::fastest());
-    let play =
-        SelfPlay { plan: origin.plan, kernel, stop: &StopSignal::default(), on_game: &|| {} };
+    let play = SelfPlay {
+        plan: origin.plan,
+        league,
+        kernel,
+        stop: &StopSignal::default(),
+        on_game: &|| {},
+    };
     let shard = crate::pool(1)?.install(|| (trainer.self_play)(teacher, play))?;
     let bytes = shard::encode(trainer, &origin, &shard.expect("nothing stops it"))?;
     Ok(to_json(&BASE64_STANDARD.encode(bytes)).to_string())
@@ -39,14 +47,15 @@ pub(super) fn play_shards(
     stop: &StopSignal,
     on_stored: &mut dyn FnMut(ShardPlan) -> Result<()>,
 ) -> Result<()> {
-    let unwritable = |error| tetrarch_files::unwritable(&std::env::temp_dir(), error);
-    let mut teacher = tempfile::NamedTempFile::new().map_err(unwritable)?;
-    teacher.write_all(store.teacher).map_err(unwritable)?;
+    let to_file = |bytes: &[u8]| {
+        let file = NamedTempFile::new().and_then(|mut file| file.write_all(bytes).map(|()| file));
+        file.map_err(|error| tetrarch_files::unwritable(&std::env::temp_dir(), error))
+    };
+    let weights = [store.teacher].into_iter().chain(store.league.iter().map(Vec::as_slice));
+    let files = weights.map(to_file).collect::<Result<Vec<_>>>()?;
     let tasks = (0..).zip(plans).map(|(number, &plan)| {
-        let (task, bundles) = (
-            to_json(&store.origin(plan)).to_string(),
-            vec![teacher.path().to_string_lossy().into()],
-        );
+        let task = to_json(&store.origin(plan)).to_string();
+        let bundles = files.iter().map(|file| file.path().to_string_lossy().into()).collect();
         Ok(ClusterTask { number, function: "play_shard", task, bundles })
     });
     let (events, received) = mpsc::channel::<ClusterEvent<String>>();

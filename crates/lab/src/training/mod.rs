@@ -15,3 +15,7 @@ pub use selfplay::{DataSetPlan, ShardReport};
 
 /// The largest weights file or checkpoint.
 const MAX_MEGABYTES: u64 = 512;
+
+fn checksums(files: &[Vec<u8>]) -> Vec<String> {
+    files.iter().map(|bytes| tetrarch_files::Checksum::of(bytes).to_string()).collect()
+}

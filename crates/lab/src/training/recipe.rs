@@ -50,6 +50,8 @@ pub struct SelfPlaySection {
     /// The players take up the new weights after this many games, and after each round.
     pub(super) games_per_fit: u32,
     warm_up_games: u32,
+    #[serde(default)]
+    league_share: f64,
 }
 
 /// The descent of a run.
@@ -75,6 +77,8 @@ pub struct Recipe {
     game: String,
     pub(super) teacher: Teacher,
     teacher_checksum: Option<String>,
+    #[serde(default)]
+    league: Vec<Teacher>,
     /// The origin of every random choice.
     pub seed: u64,
     /// Its table `self_play`.
@@ -101,8 +105,10 @@ impl Recipe {
         let Some(path) = path else { return Self::parse(trainer, "") };
         let mut recipe = Self::parse(trainer, &files::read_text(path, 1)?)
             .map_err(|error| error.at(path.display()))?;
-        if let (Teacher::File(file), Some(folder)) = (&mut recipe.teacher, path.parent()) {
-            *file = folder.join(&*file);
+        for named in recipe.league.iter_mut().chain([&mut recipe.teacher]) {
+            if let (Teacher::File(file), Some(folder)) = (named, path.parent()) {
+                *file = folder.join(&*file);
+            }
         }
         Ok(recipe)
     }
@@ -134,6 +140,10 @@ impl Recipe {
         if trainer.max_depth == 1 && self_play.depth > 1 {
             return Err(Error::input("depth: the teams that train do not search"));
         }
+        if !trainer.has_league && !self.league.is_empty() {
+            return Err(Error::input(format!("league: in {game}, the teacher plays only itself")));
+        }
+        within("self_play.league_share", self_play.league_share, 0.0..=1.0)?;
         within("self_play.rounds", self_play.rounds, 1..=100_000)?;
         within("self_play.games", self_play.games, 2..=100_000_000)?;
         within("self_play.depth", self_play.depth, 1..=trainer.max_depth)?;
@@ -160,7 +170,21 @@ impl Recipe {
 
     /// The teacher's weights, as a player would take them.
     pub(super) fn teacher_weights(&self, trainer: &Trainer) -> Result<Weights> {
-        let path = match &self.teacher {
+        self.weights(trainer, &self.teacher, self.teacher_checksum.as_deref())
+    }
+
+    /// The weights files of the league.
+    pub(super) fn league(&self, trainer: &Trainer) -> Result<Vec<Vec<u8>>> {
+        self.league.iter().map(|member| Ok(self.weights(trainer, member, None)?.export())).collect()
+    }
+
+    fn weights(
+        &self,
+        trainer: &Trainer,
+        named: &Teacher,
+        checksum: Option<&str>,
+    ) -> Result<Weights> {
+        let path = match named {
             Teacher::Random => {
                 return Ok(Weights::random(trainer.network, &mut Seed(self.seed).random()));
             }
@@ -169,7 +193,7 @@ impl Recipe {
         };
         let bytes = files::read(path, super::MAX_MEGABYTES)?;
         let found = Checksum::of(&bytes).to_string();
-        let weights = match self.teacher_checksum.as_ref().filter(|named| **named != found) {
+        let weights = match checksum.filter(|named| **named != found) {
             Some(named) => Err(Error::input(format!(
                 "its checksum is {found}, but the recipe's teacher has {}",
                 quoted(named)
@@ -181,7 +205,8 @@ impl Recipe {
 
     /// The shards that hold the run's games with these numbers.
     pub(super) fn shards(&self, games: Range<u64>) -> impl Iterator<Item = ShardPlan> + use<> {
-        let SelfPlaySection { depth, games_per_shard, warm_up_games, .. } = self.self_play;
+        let SelfPlaySection { depth, games_per_shard, warm_up_games, league_share, .. } =
+            self.self_play;
         let warm_up_games =
             if self.teacher == Teacher::Random { warm_up_games.into() } else { 0u64 };
         let warm_up =
@@ -189,7 +214,7 @@ impl Recipe {
         let (seed, end) = (Seed(self.seed), games.end);
         games.step_by(games_per_shard as usize).map(move |first| {
             let games = (end - first).min(games_per_shard.into()) as u32;
-            ShardPlan { seed: seed.child(first).0, games, depth, warm_up }
+            ShardPlan { seed: seed.child(first).0, games, depth, warm_up, league_share }
         })
     }
 

@@ -50,7 +50,7 @@ pub struct RoundReport {
 }
 
 enum OpenSource {
-    SelfPlay(Option<PathBuf>),
+    SelfPlay { folder: Option<PathBuf>, league: Vec<Vec<u8>> },
     DataSet(DataSet),
 }
 
@@ -89,13 +89,11 @@ impl TrainingRun {
         let (source, rounds, work, settings) = match source {
             TrainingSource::SelfPlay(folder) => {
                 let work = format!("{rounds} rounds of {games} games at depth {depth}");
-                let is_warmed_up = recipe.teacher == Teacher::Random;
-                (
-                    OpenSource::SelfPlay(folder),
-                    rounds,
-                    work,
-                    to_json(&(recipe.self_play, fit, is_warmed_up)),
-                )
+                let (warms_up, league) =
+                    (recipe.teacher == Teacher::Random, recipe.league(&trainer)?);
+                let settings =
+                    to_json(&(recipe.self_play, fit, warms_up, super::checksums(&league)));
+                (OpenSource::SelfPlay { folder, league }, rounds, work, settings)
             }
             TrainingSource::DataSet(paths) => {
                 let set = DataSet::open(&trainer, &paths)?;
@@ -158,7 +156,9 @@ impl TrainingRun {
         let number = output.rounds_done.into();
         let mut round = Round { trainer, recipe, descent, model: &mut output.model, number, stop };
         let report = pool.install(|| match source {
-            OpenSource::SelfPlay(folder) => round.play_and_fit(folder.as_ref(), on_game),
+            OpenSource::SelfPlay { folder, league } => {
+                round.play_and_fit(folder.as_ref(), league, on_game)
+            }
             OpenSource::DataSet(set) => round.fit_epoch(set),
         })?;
         if stop.is_raised() {
@@ -202,6 +202,7 @@ impl Round<'_> {
     fn play_and_fit(
         &mut self,
         folder: Option<&PathBuf>,
+        league: &[Vec<u8>],
         on_game: &(dyn Fn() + Sync),
     ) -> Result<RoundReport> {
         let Self { trainer, recipe, descent, number, stop, .. } = *self;
@@ -215,10 +216,11 @@ impl Round<'_> {
             let mut plans = Vec::from_iter(recipe.shards(numbers.clone()));
             // As they would be read from a folder.
             plans.sort_by_key(|plan| plan.seed);
-            let store =
-                folder.map(|folder| ShardStore::new(trainer, &teacher, folder)).transpose()?;
+            let store = folder
+                .map(|folder| ShardStore::new(trainer, &teacher, league, folder))
+                .transpose()?;
             for plan in plans {
-                let play = SelfPlay { plan, kernel: descent.kernel, stop, on_game };
+                let play = SelfPlay { plan, league, kernel: descent.kernel, stop, on_game };
                 let shard = match &store {
                     Some(store) => store.get(play),
                     None => (trainer.self_play)(&teacher, play),

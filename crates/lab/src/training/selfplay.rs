@@ -15,41 +15,50 @@ use super::shard::{self, MAX_SHARD_MEGABYTES, ShardFile, ShardOrigin};
 pub(super) struct ShardStore<'a> {
     pub trainer: &'a Trainer,
     pub teacher: &'a [u8],
+    pub league: &'a [Vec<u8>],
     checksum: String,
     folder: &'a Path,
 }
 
 impl<'a> ShardStore<'a> {
-    pub fn new(trainer: &'a Trainer, teacher: &'a [u8], folder: &'a Path) -> Result<Self> {
+    pub fn new(
+        trainer: &'a Trainer,
+        teacher: &'a [u8],
+        league: &'a [Vec<u8>],
+        folder: &'a Path,
+    ) -> Result<Self> {
         let refusal = |error| Error::input(format!("cannot be made a folder: {error}"));
         fs::create_dir_all(folder).map_err(|error| refusal(error).at(folder.display()))?;
-        Ok(Self { trainer, teacher, checksum: Checksum::of(teacher).to_string(), folder })
+        Ok(Self { trainer, teacher, league, checksum: Checksum::of(teacher).to_string(), folder })
     }
 
     pub fn origin(&self, plan: ShardPlan) -> ShardOrigin {
-        ShardOrigin::new(self.trainer, self.checksum.clone(), plan)
+        ShardOrigin::new(self.trainer, self.checksum.clone(), super::checksums(self.league), plan)
     }
 
     pub fn path(&self, plan: ShardPlan) -> PathBuf {
         self.folder.join(self.origin(plan).file_name())
     }
 
-    /// The right to write a shard, and what its file holds if it has all those games already. A
+    /// The right to write a shard, and the shard if its file has all those games already. A
     /// file with only the first of them may be replaced. Any other is refused.
-    fn claim(&self, plan: ShardPlan) -> Result<(Claim, Option<Vec<u8>>)> {
+    fn claim(&self, plan: ShardPlan) -> Result<(Claim, Option<Shard>)> {
         let mut claim = Claim::new(&self.path(plan))?;
         let Some(bytes) = claim.read(MAX_SHARD_MEGABYTES)? else { return Ok((claim, None)) };
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::input(format!("{cause}; remove it, or choose another folder or seed"))
                 .at(self.path(plan).display())
         };
-        let found = ShardFile::open(self.trainer, &bytes).map_err(|error| refuse(&error))?.origin;
+        let file = ShardFile::open(self.trainer, &bytes).map_err(|error| refuse(&error))?;
+        let found = file.origin.clone();
         let games = found.as_ref().map_or(0, |found| found.plan.games);
         if found != Some(self.origin(ShardPlan { games, ..plan })) {
-            return Err(refuse(&"was played by another teacher, or at another depth"));
+            return Err(refuse(&"was played by other weights, or at another depth"));
         }
         claim.allow(Checksum::of(&bytes));
-        Ok((claim, (games >= plan.games).then_some(bytes)))
+        let mut shard = file.read(self.trainer).map_err(|error| refuse(&error))?;
+        shard.truncate(plan.games);
+        Ok((claim, (games >= plan.games).then_some(shard)))
     }
 
     pub fn has(&self, plan: ShardPlan) -> Result<bool> {
@@ -65,10 +74,7 @@ impl<'a> ShardStore<'a> {
     /// Reads a shard, or plays and stores it. `None` if it was stopped.
     pub fn get(&self, play: SelfPlay) -> Result<Option<Shard>> {
         let (claim, stored) = self.claim(play.plan)?;
-        if let Some(bytes) = stored {
-            let shard = ShardFile::open(self.trainer, &bytes).and_then(|it| it.read(self.trainer));
-            let mut shard = shard.map_err(|error| error.at(claim.path().display()))?;
-            shard.truncate(play.plan.games);
+        if let Some(shard) = stored {
             (0..play.plan.games).for_each(|_| (play.on_game)());
             return Ok(Some(shard));
         }
@@ -113,7 +119,8 @@ impl DataSetPlan<'_> {
     ) -> Result<()> {
         let Self { recipe, folder, threads, cluster, kernel } = *self;
         let teacher = recipe.teacher_weights(trainer)?.export();
-        let store = ShardStore::new(trainer, &teacher, folder)?;
+        let league = &recipe.league(trainer)?;
+        let store = ShardStore::new(trainer, &teacher, league, folder)?;
         let mut report = |plan: ShardPlan, is_new| {
             on_shard(ShardReport { path: store.path(plan), games: plan.games, is_new })
         };
@@ -129,7 +136,7 @@ impl DataSetPlan<'_> {
         }
         let pool = crate::pool(threads)?;
         for plan in missing {
-            let play = SelfPlay { plan, kernel, stop, on_game: &|| {} };
+            let play = SelfPlay { plan, league, kernel, stop, on_game: &|| {} };
             if pool.install(|| store.get(play))?.is_none() {
                 break;
             }

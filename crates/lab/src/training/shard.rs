@@ -21,14 +21,17 @@ pub(super) struct ShardOrigin {
     version: u32,
     pub game: String,
     /// The checksum of its weights file.
-    pub teacher: String,
+    teacher: String,
+    /// Those of its league.
+    #[serde(default)]
+    league: Vec<String>,
     #[serde(flatten)]
     pub plan: ShardPlan,
 }
 
 impl ShardOrigin {
-    pub fn new(trainer: &Trainer, teacher: String, plan: ShardPlan) -> Self {
-        Self { version: VERSION, game: trainer.network.game.into(), teacher, plan }
+    pub fn new(trainer: &Trainer, teacher: String, league: Vec<String>, plan: ShardPlan) -> Self {
+        Self { version: VERSION, game: trainer.network.game.into(), teacher, league, plan }
     }
 
     pub fn file_name(&self) -> String {

@@ -1,4 +1,8 @@
-//! `train`.
+//! `train`, `selfplay` and `fit`.
+
+mod data_sets;
+mod recipes;
+mod version_1;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -6,7 +10,6 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use tetrarch_core::BinaryFormat;
 
 use crate::harness::*;
 
@@ -130,21 +133,4 @@ fn a_resume_knows_its_start_and_its_output_by_their_contents() {
     assert_eq!(desk.read("out"), "precious");
     desk.write("out", first);
     assert_eq!(desk.json_lines(&line)[0]["round"], 2);
-}
-
-#[test]
-fn a_checkpoint_of_version_1_resumes() {
-    let desk = Desk::new();
-    desk.text(SMALL, &["--output=start"]);
-    desk.text(SMALL, &["--from=start", "--output=whole"]);
-    let line = format!("{SMALL} --from start --output out");
-    stop_after_a_round(&desk, &line);
-
-    let format = |version| BinaryFormat { kind: "training checkpoint", version };
-    let saved = bytes(&desk, "out.checkpoint");
-    let state = format(2).decode(&saved).unwrap().splitn(3, |&byte| byte == b'\n').last().unwrap();
-    let name = b"fruit, 2 rounds of 2 games at depth 1, rate 0.2, seed 1, from start\n";
-    desk.write("out.checkpoint", format(1).encode(&[name, state].concat()));
-    assert_eq!(desk.json_lines(&line)[0]["round"], 2);
-    assert!(bytes(&desk, "out") == bytes(&desk, "whole"));
 }
