@@ -53,7 +53,9 @@ def test_a_network_that_is_changed_in_numpy_plays_here(command):
         planes = planes_of(bitboards)
         board = "".join("-XO"[it] for it in (planes[0] + 2 * planes[1]).flat)
         player = "best:weights=mine.safetensors"
-        (found,) = command("eval", "othello", f"--position={board} X", "--player", player)
+        (found,) = command(
+            "eval", "othello", f"--position={board} X", "--player", player
+        )
         assert found["score"] == pytest.approx(othello_score(weights, planes), abs=0.25)
 
 

@@ -1,5 +1,5 @@
-//! The AVX2 and AVX-512 kernels. They differ in the width of the network's vectors, and in that
-//! AVX-512 can list a bitboard without a loop.
+//! The AVX2 and AVX-512 kernels. They differ in the width of the network's vectors, and in how
+//! they list a bitboard.
 
 #![allow(unsafe_code)]
 
@@ -133,6 +133,27 @@ impl LoaKernel for Avx2 {
     shared_methods! {
         __m256i, _mm256_add_epi16, _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16,
         _mm256_slli_epi16, _mm256_mulhi_epi16, _mm256_set1_epi32, _mm256_madd_epi16, _mm256_add_epi32
+    }
+
+    /// Few sets have more than four squares, so writing four at a time spares most branches.
+    #[inline(always)]
+    fn append_squares<const ROOM: usize>(
+        self,
+        list: &mut IndexList<ROOM>,
+        squares: Bitboard,
+        base: u16,
+    ) {
+        let mut rest = squares.0;
+        for four in list.items[list.length..][..64].as_chunks_mut::<4>().0 {
+            for item in four {
+                *item = base + rest.trailing_zeros() as u16;
+                rest &= rest.wrapping_sub(1);
+            }
+            if rest == 0 {
+                break;
+            }
+        }
+        list.length += squares.count() as usize;
     }
 }
 
