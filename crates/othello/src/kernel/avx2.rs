@@ -1,5 +1,4 @@
-//! The AVX2 kernel: a lane for each axis. Flips are the portable ones, since PEXT is very slow
-//! before Zen 3.
+//! The AVX2 kernel: a lane for each axis. It does without PEXT, which is very slow before Zen 3.
 
 #![allow(unsafe_code)]
 
@@ -9,10 +8,11 @@ use bytemuck::cast;
 use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Avx2;
 
-use super::OthelloKernel;
+use super::flip_tables::RAYS;
+use super::{LANES, MoveBatch, OrderingWeights, OthelloKernel, avx2_batch, avx2_network};
 use crate::board::OthelloBoard;
-use crate::network::{HIDDEN_SHIFT, I16x32, OUTPUT_SHIFT, PatternInputs, PatternNetwork, WIDTH};
-use crate::square::AXES;
+use crate::network::{PatternInputs, PatternNetwork};
+use crate::square::{AXES, OthelloSquare};
 
 const STEPS: [u64; 4] = [AXES[0].0 as u64, AXES[1].0 as u64, AXES[2].0 as u64, AXES[3].0 as u64];
 const ENDS: [Bitboard; 4] = [AXES[0].1, AXES[1].1, AXES[2].1, AXES[3].1];
@@ -46,82 +46,75 @@ impl OthelloKernel for Avx2 {
     }
 
     #[inline(always)]
+    fn flips(self, board: OthelloBoard, square: OthelloSquare) -> Bitboard {
+        union(flips_by_axis(self, board, square))
+    }
+
+    #[inline(always)]
+    fn make_moves(
+        self,
+        board: OthelloBoard,
+        moves: Bitboard,
+        odd: Bitboard,
+        ordering: &OrderingWeights,
+    ) -> MoveBatch {
+        avx2_batch::make_moves(self, board, moves, odd, ordering)
+    }
+
+    #[inline(always)]
+    fn min_key_from(self, keys: [u16; LANES], floor: u16) -> u16 {
+        // SAFETY: the token proves that the CPU has SSE4.1. Only registers are touched.
+        let least = unsafe {
+            let raised = _mm_sub_epi16(cast(keys), _mm_set1_epi16(floor as i16));
+            _mm_cvtsi128_si32(_mm_minpos_epu16(raised))
+        };
+        (least as u16).wrapping_add(floor)
+    }
+
+    #[inline(always)]
     fn forward(self, network: &PatternNetwork, inputs: PatternInputs) -> i32 {
-        let pooled: [i32; WIDTH / 2] =
-            cast(network.transform_features(Avx2I16x32(self, cast([0u8; 64])), inputs));
-        let layer_stack = network.layer_stack(inputs);
-        // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
-        unsafe {
-            let mut sums: [__m256i; WIDTH / 8] = cast(layer_stack.biases);
-            for (&pair, &weights) in std::hint::black_box(&pooled).iter().zip(&layer_stack.weights)
-            {
-                let weights: [__m256i; WIDTH / 8] = cast(weights);
-                for (sum, weights) in sums.iter_mut().zip(weights) {
-                    *sum =
-                        _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
-                }
-            }
-            let outputs: [__m256i; WIDTH / 8] = cast(layer_stack.outputs);
-            let mut total = _mm256_setzero_si256();
-            for (sum, weights) in sums.into_iter().zip(outputs) {
-                let active = _mm256_max_epi32(sum, _mm256_setzero_si256());
-                let scaled = _mm256_srai_epi32::<HIDDEN_SHIFT>(active);
-                total = _mm256_add_epi32(total, _mm256_mullo_epi32(scaled, weights));
-            }
-            cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add) >> OUTPUT_SHIFT
-        }
+        avx2_network::forward(self, network, inputs)
     }
 }
 
-/// [`I16x32`] in two vectors, with the token that they need.
-#[derive(Clone, Copy)]
-struct Avx2I16x32(Avx2, [__m256i; 2]);
+/// The discs that a move on `square` flips along each axis.
+#[inline(always)]
+pub(super) fn flips_by_axis(_: Avx2, board: OthelloBoard, square: OthelloSquare) -> __m256i {
+    let [upwards, downwards]: [__m256i; 2] = cast(RAYS.0[square.index()]);
+    let (mover, opponent) = (splat(board.mover.0), splat(board.opponent.0));
+    // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+    unsafe {
+        // Upwards, a borrow runs to the first square that is not the opponent's.
+        let stops = _mm256_andnot_si256(opponent, upwards);
+        let below = _mm256_add_epi64(stops, splat(u64::MAX));
+        let reach = _mm256_and_si256(_mm256_xor_si256(stops, below), upwards);
+        let run = _mm256_andnot_si256(mover, reach);
+        let up = _mm256_andnot_si256(_mm256_cmpeq_epi64(run, reach), run);
 
-impl I16x32 for Avx2I16x32 {
-    #[inline(always)]
-    fn add(&mut self, words: &[u16; WIDTH]) {
-        for (sum, half) in self.1.iter_mut().zip(cast::<_, [__m256i; 2]>(*words)) {
-            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
-            *sum = unsafe { _mm256_add_epi16(*sum, half) };
+        // Downwards, the mover outflanks if its highest disc lies above every empty square.
+        let mut beyond = _mm256_and_si256(mover, downwards);
+        let gaps = _mm256_xor_si256(_mm256_andnot_si256(opponent, downwards), beyond);
+        let outflanked = _mm256_and_si256(_mm256_cmpgt_epi64(beyond, gaps), downwards);
+        let mut by: __m256i = cast(STEPS);
+        for _ in 0..3 {
+            beyond = _mm256_or_si256(beyond, _mm256_srlv_epi64(beyond, by));
+            by = _mm256_add_epi64(by, by);
         }
-    }
-
-    #[inline(always)]
-    fn add_product(&mut self, words: Self, factors: &[u16; WIDTH]) {
-        for (half, factors) in cast::<_, [__m256i; 2]>(*factors).into_iter().enumerate() {
-            // SAFETY: as above.
-            self.1[half] = unsafe {
-                _mm256_add_epi16(self.1[half], _mm256_mullo_epi16(words.1[half], factors))
-            };
-        }
-    }
-
-    #[inline(always)]
-    fn to_array(self) -> [u16; WIDTH] {
-        cast(self.1)
-    }
-
-    #[inline(always)]
-    fn add_row(&mut self, row: &[i8; WIDTH]) {
-        for (sum, half) in self.1.iter_mut().zip(cast::<_, [__m128i; 2]>(*row)) {
-            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
-            *sum = unsafe { _mm256_add_epi16(*sum, _mm256_cvtepi8_epi16(half)) };
-        }
-    }
-
-    #[inline(always)]
-    fn add_relu(&mut self, mut first: Self, second: Self) {
-        first.add(&second.to_array());
-        for (sum, half) in self.1.iter_mut().zip(first.1) {
-            // SAFETY: as above.
-            *sum =
-                unsafe { _mm256_add_epi16(*sum, _mm256_max_epi16(half, _mm256_setzero_si256())) };
-        }
+        _mm256_or_si256(up, _mm256_andnot_si256(beyond, outflanked))
     }
 }
 
 #[inline(always)]
+pub(super) fn splat(word: u64) -> __m256i {
+    cast([word; 4])
+}
+
+#[inline(always)]
 fn union(sets: __m256i) -> Bitboard {
-    let [a, b, c, d]: [Bitboard; 4] = cast(sets);
-    (a | c) | (b | d)
+    let [low, high]: [__m128i; 2] = cast(sets);
+    // SAFETY: SSE2 is part of x86-64. Only registers are touched.
+    unsafe {
+        let pair = _mm_or_si128(low, high);
+        Bitboard(_mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64)
+    }
 }

@@ -6,7 +6,10 @@ use tetrarch_core::Bitboard;
 use crate::square::{AXES, ray};
 
 /// For each square, its rays along [`AXES`]: first towards the high bits, then the low ones.
-const RAYS: [[[Bitboard; 4]; 2]; 64] = {
+#[repr(align(64))]
+pub(super) struct Rays(pub [[[Bitboard; 4]; 2]; 64]);
+
+pub(super) static RAYS: Rays = {
     let mut rays = [[[Bitboard::EMPTY; 4]; 2]; 64];
     let mut at = 0;
     while at < 64 {
@@ -16,7 +19,7 @@ const RAYS: [[[Bitboard; 4]; 2]; 64] = {
         ];
         at += 1;
     }
-    rays
+    Rays(rays)
 };
 
 /// One of the four lines through a square.
@@ -40,6 +43,13 @@ impl MultipliedLine {
     #[inline(always)]
     pub fn pack(&self, discs: Bitboard) -> usize {
         usize::from(((discs.0 & self.line.squares).wrapping_mul(self.gather) >> self.shift) as u8)
+    }
+
+    /// The same for a line that is not a column, with one load less.
+    #[inline(always)]
+    pub fn pack_by_file(&self, discs: Bitboard) -> usize {
+        let files = (discs.0 & self.line.squares).wrapping_mul(Bitboard::FILE_A.0);
+        usize::from((files >> self.shift) as u8)
     }
 
     /// `flips` must not hold an end of the line.
@@ -87,7 +97,7 @@ pub(super) static LINES: [[FlipLine; 4]; 64] = {
     let mut index = 0;
     while index < 64 * 4 {
         let (square, axis) = (index / 4, index % 4);
-        let (up, down) = (RAYS[square][0][axis].0, RAYS[square][1][axis].0);
+        let (up, down) = (RAYS.0[square][0][axis].0, RAYS.0[square][1][axis].0);
         let tables = &TABLES[(up | down).count_ones() as usize][down.count_ones() as usize];
         lines[square][axis] = FlipLine { squares: up | down | 1 << square, tables };
         index += 1;
@@ -102,7 +112,7 @@ pub(super) static MULTIPLIED_LINES: [[MultipliedLine; 4]; 64] = {
     let mut index = 0;
     while index < 64 * 4 {
         let (square, axis) = (index / 4, index % 4);
-        let (up, down) = (RAYS[square][0][axis].0, RAYS[square][1][axis].0);
+        let (up, down) = (RAYS.0[square][0][axis].0, RAYS.0[square][1][axis].0);
         let file = square as u32 % 8;
         let squares = up | down | 1 << square;
         let place = if AXES[axis].0 == 7 { up } else { down }.count_ones();

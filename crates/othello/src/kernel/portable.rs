@@ -40,9 +40,12 @@ pub(super) fn flips(board: OthelloBoard, square: OthelloSquare) -> Bitboard {
 
 #[inline(always)]
 pub(super) fn last_flip_counts(board: OthelloBoard, square: OthelloSquare) -> [u32; 2] {
-    let mut counts = 0;
-    for multiplied in &MULTIPLIED_LINES[square.index()] {
-        counts += u32::from(multiplied.line.tables.last_counts[multiplied.pack(board.mover)]);
+    let [row, column, diagonals @ ..] = &MULTIPLIED_LINES[square.index()];
+    let in_row = (board.mover.0 >> (square.index() & 56)) as u8;
+    let mut counts = u32::from(row.line.tables.last_counts[usize::from(in_row)]);
+    counts += u32::from(column.line.tables.last_counts[column.pack(board.mover)]);
+    for diagonal in diagonals {
+        counts += u32::from(diagonal.line.tables.last_counts[diagonal.pack_by_file(board.mover)]);
     }
     [counts & 0xff, counts >> 8]
 }
