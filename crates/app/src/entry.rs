@@ -14,7 +14,7 @@ use crate::adapter::alternating::AlternatingAdapter;
 use crate::adapter::maps::MapAdapter;
 use crate::adapter::{BenchSettings, GameAdapter};
 use crate::capabilities::{BookCapability, Encoder, TrainerCapability};
-use crate::solver::{SolverCapability, SolverOf};
+use crate::solver::{ScoreSolver, SolverCapability, SolverOf};
 
 /// A game as every front end sees it. It is a [`GameAdapter`], and each further capability is
 /// added by itself:
@@ -47,7 +47,8 @@ impl GameEntry {
         Self { adapter: Arc::new(adapter), solver: None, trainer: None, book: None, encoder: None }
     }
 
-    /// A game with alternating turns. It has every command but `solve`, `train` and `book`.
+    /// A game with alternating turns. It has every command but `solve`, `score`, `train` and
+    /// `book`.
     pub fn new<G: Recorded>() -> Self {
         Self::of(AlternatingAdapter::<G>::new())
     }
@@ -121,6 +122,14 @@ impl GameEntry {
     /// Its solver, or an error that says it has none.
     pub fn solver(&self) -> Result<&SolverCapability> {
         self.solver.as_ref().ok_or_else(|| self.lacks("solver"))
+    }
+
+    /// Its solver if that finds the margin of a win, by which a player's answers can be scored.
+    pub fn margin_solver(&self) -> Result<&dyn ScoreSolver> {
+        match &self.solver {
+            Some(SolverCapability::Score(solver)) if solver.has_margins() => Ok(&**solver),
+            _ => Err(self.lacks("problems with scored moves")),
+        }
     }
 
     /// Its trainer, or an error that says it has none.

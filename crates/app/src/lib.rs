@@ -27,6 +27,7 @@ pub mod players;
 mod profile;
 mod replay;
 mod review;
+mod scoring;
 mod session;
 mod solver;
 mod trace;
@@ -40,6 +41,7 @@ pub use game_file::{GameFile, Notify, ReadReport};
 pub use profile::{GameProfile, MapProfile};
 pub use replay::Replay;
 pub use review::{Review, ReviewSettings, ReviewedMove};
+pub use scoring::{ScoreSummary, ScoredAnswer, parse_scored_problems};
 pub use session::{Clocks, Session, SessionSettings, Waiting};
 pub use solver::{
     ScoreSolver, SolveEquilibrium, SolvedPosition, SolverCapability, SolverProblem, SolverRequest,

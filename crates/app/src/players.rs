@@ -19,12 +19,18 @@ pub fn start(
     conditions: &Conditions,
     stop: &StopSignal,
 ) -> Result<RunningPlayer> {
+    check_start(game, entry, state)?;
+    entry.start(game.rulebook(), limit, conditions, stop)
+}
+
+/// Fails if the player's protocol cannot express where the game began.
+pub fn check_start(game: &GameEntry, entry: &Entry, state: &dyn GameState) -> Result<()> {
     if let Some((start, _)) = state.history()
         && let Ok(setup) = game.rulebook().parse_setup(&start.position())
     {
         entry.check_setup(&*setup)?;
     }
-    entry.start(game.rulebook(), limit, conditions, stop)
+    Ok(())
 }
 
 /// Gets a player ready for `side`, in the game that begins at `start`.

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
-    replay, serve, solve, tournament, train, tune, weights,
+    replay, score, serve, solve, tournament, train, tune, weights,
 };
 use crate::console::GlobalFlags;
 use crate::flags::GameName;
@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Best(best::BestArguments),
     /// Find the result of perfect play, for one position or a file of them
     Solve(solve::SolveArguments),
+    /// Measure how well a player answers a file of problems
+    Score(score::ScoreArguments),
     /// Show a player's static evaluation of a position
     Eval(eval::EvalArguments),
     /// Play two players against each other, and estimate the difference in strength

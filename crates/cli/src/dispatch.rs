@@ -6,7 +6,7 @@ use tetrarch_core::{Error, Result};
 use crate::arguments::Command;
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, lab, matches, new_bot, perft, play,
-    replay, solve, train, tune, weights,
+    replay, score, solve, train, tune, weights,
 };
 use crate::console::Console;
 
@@ -18,6 +18,7 @@ pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
         ("best", unless(profile.has_positions, "positions to set up")),
         ("eval", unless(profile.has_positions, "positions to set up")),
         ("solve", game.solver().err()),
+        ("score", game.margin_solver().err()),
         ("convert", unless(!profile.has_traces(), "other formats")),
         ("analyze", unless(game.analysis().is_some(), "review")),
         ("book", game.book().err()),
@@ -43,6 +44,7 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Play(arguments) => play::run(game, arguments, console),
         Command::Best(arguments) => best::run(game, arguments, console),
         Command::Solve(arguments) => solve::run(game, arguments, console),
+        Command::Score(arguments) => score::run(game, arguments, console),
         Command::Eval(arguments) => eval::run(game, arguments, console),
         Command::Match(arguments) => matches::run(&arguments.flags.game(game)?, arguments, console),
         Command::Replay(arguments) => replay::run(game, arguments, console),

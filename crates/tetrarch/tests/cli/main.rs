@@ -25,6 +25,7 @@ mod matches;
 mod play;
 mod records;
 mod review;
+mod scoring;
 mod searching;
 #[cfg(unix)]
 mod signals;
