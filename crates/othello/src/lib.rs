@@ -27,6 +27,7 @@ mod obf;
 mod perft;
 mod players;
 mod position;
+mod probcut;
 mod records;
 mod square;
 mod training;

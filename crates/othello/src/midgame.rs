@@ -1,11 +1,14 @@
 //! The midgame: Othello's game tree, and the margins of its Multi-ProbCut.
 
 use tetrarch_core::Score;
-use tetrarch_search::{GameTree, Key, MoveList, ProbCut, ProbCutStyle, ProbCutTree};
+use tetrarch_search::{
+    GameTree, Key, MoveList, ProbCut, ProbCutMargins, ProbCutStyle, ProbCutTree,
+};
 
 use crate::board::OthelloBoard;
 use crate::kernel::OthelloKernel;
 use crate::network::{EvalCache, PatternNetwork};
+use crate::probcut::{PredictionError, depth_bias, midgame_error};
 use crate::square::{OthelloMove, squares_of};
 
 const KEY_DOMAIN: u64 = 0x6d69_6467_616d_6521;
@@ -14,22 +17,47 @@ const PROBCUT_DEPTHS: usize = 32;
 tetrarch_core::parameters! {
     /// How the midgame search orders and prunes. Scores are in discs.
     pub(crate) struct MidgameParameters {
-        /// Multi-ProbCut's margin, in standard deviations of its error. 0 switches it off.
-        probcut = 0.85, 0.0..=5.0, off(0.0);
+        /// Multi-ProbCut's margin, in standard deviations of its error. 0 switches it off, and late
+        /// move reductions with it.
+        probcut = 1.2, 0.0..=5.0, off(0.0);
         /// How much the margin for pruning by the static evaluation alone widens with each ply.
-        static_slope = 0.4, 0.0..=10.0;
+        static_slope = 0.7, 0.0..=10.0;
         /// How much later a move is tried for each reply that it allows.
         reply_penalty = 0.4, 0.0..=5.0, off(0.0);
+        /// How much ProbCut's margin widens with the square root of the depth, from four plies.
+        probcut_growth = 0.2, 0.0..=0.5;
+        /// How many times wider it is below the window, and narrower above: one good move is all
+        /// that the mover needs.
+        probcut_skew = 1.25, 0.5..=2.0;
+        /// How far below the window a late move must seem to be for a shallower search.
+        reduction_margin = 1.0, -10.0..=128.0, step(0.7), off(128.0);
     }
 }
 
-/// The standard deviation, in discs, of the difference between searches of two depths,
-/// fitted to positions from self-play.
-fn prediction_error(empties: u32, shallow: u8, deep: u8) -> f32 {
-    let phase = 8.2 - 0.1 * empties.max(18) as f32;
-    // One ply changes the side that moves last, which unsettles a score as much as two plies.
-    let gap = f32::from((deep - shallow).max(2));
-    phase * (gap / (gap + 3.0 + 2.8 * f32::from(shallow))).sqrt()
+impl MidgameParameters {
+    fn probcut_for(&self, empties: u32, deep: u8) -> ProbCut {
+        let depth = (deep / 5 * 2 + deep % 2).min(deep.saturating_sub(2));
+        ProbCut {
+            depth,
+            search: self.margins(empties, depth, deep),
+            static_eval: self.margins(empties, 0, deep),
+            move_margin: self.margins(empties.saturating_sub(1), 0, deep - 1).low,
+            reduction_margin: Score::from_fraction(self.reduction_margin),
+        }
+    }
+
+    /// The margins by which a search of `shallow` plies stands in for one of `deep`.
+    fn margins(&self, empties: u32, shallow: u8, deep: u8) -> ProbCutMargins {
+        let PredictionError { mean, sigma } = midgame_error(empties, shallow, deep);
+        let growth = 1.0 + self.probcut_growth * (f32::from(deep).sqrt() - 2.0);
+        let mut margin = self.probcut * growth * sigma;
+        if shallow == 0 {
+            margin += margin.min(self.static_slope * f32::from(deep.saturating_sub(2)));
+        }
+        let [high, low] = [margin / self.probcut_skew - mean, margin * self.probcut_skew + mean]
+            .map(|margin| Score::from_fraction(margin.max(0.0)));
+        ProbCutMargins { high, low }
+    }
 }
 
 /// Whether one side has so few discs that it might lose them all. Having few is usually good, so
@@ -49,19 +77,8 @@ pub(crate) struct MidgameConfig {
 
 impl MidgameConfig {
     pub fn new(parameters: &MidgameParameters) -> Self {
-        let probcut = |empties: u32, deep: u8| {
-            let depth = (deep / 4 * 2 + deep % 2).min(deep.saturating_sub(2));
-            let margin = |shallow| {
-                Score::from_fraction(parameters.probcut * prediction_error(empties, shallow, deep))
-            };
-            (parameters.probcut > 0.0 && deep > 0).then(|| ProbCut {
-                depth,
-                margin: margin(depth),
-                static_margin: margin(0)
-                    + margin(0).min(Score::from_fraction(
-                        parameters.static_slope * f32::from(deep.saturating_sub(2)),
-                    )),
-            })
+        let probcut = |empties, deep| {
+            (parameters.probcut > 0.0 && deep > 0).then(|| parameters.probcut_for(empties, deep))
         };
         Self {
             probcuts: (0..=64)
@@ -100,6 +117,11 @@ impl<K: OthelloKernel> GameTree for MidgameTree<'_, K> {
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
         self.kernel.run(body)
+    }
+
+    fn expected_rise(self, board: &OthelloBoard, depth: u8) -> Score {
+        let empties = board.empty_count();
+        Score::from_fraction(depth_bias(empties, depth) - depth_bias(empties, depth - 1))
     }
 
     #[inline(always)]
@@ -147,6 +169,11 @@ impl<K: OthelloKernel> ProbCutTree for MidgameTree<'_, K> {
     fn mobility_penalty(self, child: &OthelloBoard) -> Score {
         let replies = self.kernel.moves(*child).count() as i32;
         Score::from_hundredths(replies * self.config.reply_penalty)
+    }
+
+    #[inline(always)]
+    fn prefetch_evaluation(self, key: Key) {
+        self.cache.prefetch(key);
     }
 
     #[inline(always)]

@@ -193,7 +193,8 @@ impl<T: GameTree> RootState<T> {
     fn aspiration_search(&mut self, thread: &mut SearchThread<T>) -> Result<(), Halted> {
         let depth = self.depth + 1;
         let mut margin = if depth < ASPIRATION_DEPTH { Score::INFINITY } else { T::ASPIRATION };
-        let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
+        let expected = self.score + thread.tree.expected_rise(&self.node, depth);
+        let (mut alpha, mut beta) = (expected - margin, expected + margin);
         loop {
             alpha = alpha.max(-Score::INFINITY);
             beta = beta.min(Score::INFINITY);

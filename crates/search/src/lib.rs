@@ -88,7 +88,7 @@ pub use iterative_deepening::{IterativeDeepening, RootMove, gumbel_noise};
 pub use lmr::{LmrStyle, LmrTree};
 pub use matrix::{MAX_CHOICES, Matrix, Minimax};
 pub use multipv::rank_moves;
-pub use probcut::{ProbCut, ProbCutStyle, ProbCutTree};
+pub use probcut::{ProbCut, ProbCutMargins, ProbCutStyle, ProbCutTree};
 pub use selectivity::{Selectivity, SelectivityParameters};
 pub use state::SearchState;
 pub use thread::SearchThread;

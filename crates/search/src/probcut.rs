@@ -1,5 +1,5 @@
 //! The style of search for few moves and a steady evaluation: Multi-ProbCut, with moves ordered by
-//! their static evaluations or by shallow searches.
+//! their static evaluations and by what the TT knows of them.
 
 use arrayvec::ArrayVec;
 use tetrarch_core::Score;
@@ -8,10 +8,15 @@ use crate::move_picker::{MovePicker, ScoredMove};
 use crate::thread::SearchStyle;
 use crate::tt_entry::TtEntry;
 use crate::window::Window;
-use crate::{GameTree, Halted, MAX_MOVES, MoveList, SearchThread};
+use crate::{GameTree, Halted, Key, MAX_MOVES, MoveList, SearchThread};
 
-/// From this depth, moves are ordered by shallow searches instead of static evaluations.
-const ORDERING_SEARCH_DEPTH: u8 = 10;
+/// From this depth, a node looks its children up in the TT before it searches them.
+const ETC_DEPTH: u8 = 5;
+/// Late move reductions begin at this depth, and after this many moves.
+const REDUCTION_DEPTH: u8 = 4;
+const REDUCTION_MOVES: usize = 2;
+/// Two plies, so that the same side moves last.
+const REDUCTION: u8 = 2;
 
 /// A shallow search whose result predicts that of a deep one: Buro's ProbCut.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,9 +24,22 @@ pub struct ProbCut {
     /// The depth of the shallow search.
     pub depth: u8,
     /// How far outside the window its result must fall for the deep search to be skipped.
-    pub margin: Score,
+    pub search: ProbCutMargins,
     /// The same for the static evaluation, which is tried first.
-    pub static_margin: Score,
+    pub static_eval: ProbCutMargins,
+    /// How far above beta a move's static evaluation must be to cut without a search.
+    pub move_margin: Score,
+    /// How far below alpha it must be for a late move to be reduced.
+    pub reduction_margin: Score,
+}
+
+/// The two sides differ where a prediction is biased.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ProbCutMargins {
+    /// Above beta.
+    pub high: Score,
+    /// Below alpha.
+    pub low: Score,
 }
 
 /// What Multi-ProbCut needs of a game. By default nothing is pruned.
@@ -37,6 +55,9 @@ pub trait ProbCutTree: GameTree<Style = ProbCutStyle> {
     fn mobility_penalty(self, _child: &Self::Node) -> Score {
         Score::ZERO
     }
+
+    /// Starts to load what evaluating the position of `key` will need.
+    fn prefetch_evaluation(self, _key: Key) {}
 
     /// The shallow search that may stand in for one of `depth` plies.
     fn probcut(self, _node: &Self::Node, _depth: u8) -> Option<ProbCut> {
@@ -125,13 +146,12 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         }
         self.counter.count(1);
         let mut picker = MovePicker::new();
-        for &mv in &moves {
-            let priority = self.history.score(T::move_index(mv), window.ply);
-            picker.push(ScoredMove::new(mv, priority));
-        }
+        self.order_by_history(&moves, window.ply, &mut picker);
         let mut best = -Score::INFINITY;
-        while let Some(ScoredMove { mv, .. }) = picker.take_best() {
-            let score = -self.evaluate(&self.tree.play(node, mv));
+        let mut next = self.prepare_child(node, &mut picker);
+        while let Some((mv, child, _)) = next {
+            next = self.prepare_child(node, &mut picker);
+            let score = -self.evaluate(&child);
             self.history.update_average(T::move_index(mv), window.ply, score - window.beta);
             best = best.max(score);
             if best >= window.beta {
@@ -164,7 +184,7 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
             {
                 return Ok(entry.score);
             }
-            if let Some(bound) = self.multi_probcut(node, window)? {
+            if let Some(bound) = self.multi_probcut(node, window, entry)? {
                 return Ok(bound);
             }
             // A shallow search that did not cut may still have found a good move.
@@ -187,11 +207,11 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
     #[inline(always)]
     fn static_probcut(&self, node: &T::Node, window: Window) -> Option<Score> {
         let static_eval = window.static_eval?;
-        let margin = self.tree.probcut(node, window.depth)?.static_margin;
-        if static_eval >= window.beta + margin {
-            Some(window.beta)
-        } else if static_eval <= window.alpha - margin {
-            Some(window.alpha)
+        let ProbCutMargins { high, low } = self.tree.probcut(node, window.depth)?.static_eval;
+        if static_eval - high >= window.beta {
+            Some(static_eval - high)
+        } else if static_eval + low <= window.alpha {
+            Some(static_eval + low)
         } else {
             None
         }
@@ -203,6 +223,7 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         &mut self,
         node: &T::Node,
         mut window: Window,
+        entry: Option<TtEntry>,
     ) -> Result<Option<Score>, Halted> {
         let Some(probcut) = self.tree.probcut(node, window.depth) else { return Ok(None) };
         let static_eval = match window.static_eval {
@@ -213,17 +234,13 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         if bound.is_some() || probcut.depth == 0 {
             return Ok(bound);
         }
-        // Only the side of the window that the static evaluation points to is worth a search.
-        let expects_fail_high = static_eval >= window.beta;
-        let threshold = if expects_fail_high {
-            window.alpha + probcut.margin
-        } else {
-            window.alpha - probcut.margin
-        };
-        let shallow = Window { depth: probcut.depth, ..window }.null_above(threshold);
-        let fails_high = self.search::<false>(node, shallow)? > threshold;
-        let bound = if expects_fail_high { window.beta } else { window.alpha };
-        Ok((fails_high == expects_fail_high).then_some(bound))
+        // Only the side of the window that the best guess points to is worth a search.
+        let guess = entry.map_or(static_eval, |entry| entry.refine(static_eval));
+        let expects_fail_high = guess >= window.beta;
+        let shift = if expects_fail_high { probcut.search.high } else { -probcut.search.low };
+        let shallow = Window { depth: probcut.depth, ..window }.null_above(window.alpha + shift);
+        let bound = self.search::<false>(node, shallow)? - shift;
+        Ok(((bound >= window.beta) == expects_fail_high).then_some(bound))
     }
 
     /// Searches the TT move, and only if that does not cut, orders and searches the others.
@@ -236,7 +253,6 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         others: &[T::Move],
     ) -> Result<(Score, Option<T::Move>), Halted> {
         let mut picker = MovePicker::new();
-        let mut unordered = others;
         if let Some(mv) = tt_move {
             picker.push(ScoredMove::new(mv, Score::ZERO));
         }
@@ -244,8 +260,10 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         let mut best_score = -Score::INFINITY;
         let mut best_move = None;
         for attempt in 0.. {
-            if attempt == usize::from(tt_move.is_some()) {
-                self.score_moves(node, window, std::mem::take(&mut unordered), &mut picker)?;
+            if attempt == usize::from(tt_move.is_some())
+                && let Some((score, mv)) = self.score_moves::<PV>(node, window, others, &mut picker)
+            {
+                return Ok((score, Some(mv)));
             }
             let fresh = picker.take_best().map(|scored_move| (scored_move, attempt));
             let Some((scored_move, move_count)) = fresh.or_else(|| deferred.pop_at(0)) else {
@@ -256,7 +274,8 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
                 deferred.push((scored_move, move_count));
                 continue;
             }
-            let score = self.pvs::<PV>(&child, scored_move, window, move_count, 0)?;
+            let reduction = self.reduction(node, window, scored_move, move_count);
+            let score = self.pvs::<PV>(&child, scored_move, window, move_count, reduction)?;
             if score > best_score {
                 best_score = score;
                 best_move = Some(scored_move.mv);
@@ -269,30 +288,87 @@ impl<T: ProbCutTree> SearchThread<'_, T> {
         Ok((best_score, best_move))
     }
 
-    /// Scores each move by its static evaluation, or far from the leaves by a shallow search.
+    /// Late move reductions (LMR): the plies that a move loses for seeming poor.
     #[inline(always)]
-    fn score_moves(
+    fn reduction(
+        &self,
+        node: &T::Node,
+        window: Window,
+        scored_move: ScoredMove<T::Move>,
+        move_count: usize,
+    ) -> u8 {
+        if move_count >= REDUCTION_MOVES
+            && window.depth >= REDUCTION_DEPTH
+            && let Some(static_eval) = scored_move.static_eval
+            && let Some(probcut) = self.tree.probcut(node, window.depth)
+            && -static_eval < window.alpha - probcut.reduction_margin
+        {
+            REDUCTION
+        } else {
+            0
+        }
+    }
+
+    /// Scores each move for the `picker`, unless one is found on the way that cuts without a search.
+    #[inline(always)]
+    fn score_moves<const PV: bool>(
         &mut self,
         node: &T::Node,
         window: Window,
         moves: &[T::Move],
         picker: &mut MovePicker<T::Move>,
-    ) -> Result<(), Halted> {
-        for &mv in moves {
-            let child = self.tree.play(node, mv);
+    ) -> Option<(Score, T::Move)> {
+        let probcut = if PV { None } else { self.tree.probcut(node, window.depth) };
+        let mut by_history = MovePicker::new();
+        self.order_by_history(moves, window.ply, &mut by_history);
+        let mut next = self.prepare_child(node, &mut by_history);
+        while let Some((mv, child, key)) = next {
+            next = self.prepare_child(node, &mut by_history);
             if window.depth > 2 {
-                self.tt.prefetch(self.tree.key(&child));
+                self.tt.prefetch(key);
             }
             let static_eval = self.evaluate(&child);
-            let value = match window.depth.checked_sub(ORDERING_SEARCH_DEPTH) {
-                Some(beyond) => {
-                    self.value(&child, beyond / 3 + 1, -Score::INFINITY, Score::INFINITY)?
+            if let Some(probcut) = probcut
+                && -static_eval - probcut.move_margin >= window.beta
+            {
+                return Some((-static_eval - probcut.move_margin, mv));
+            }
+            let mut value = static_eval;
+            if window.depth >= ETC_DEPTH
+                && let Some(entry) = TtEntry::load(self.tt, key)
+            {
+                // An enhanced transposition cutoff (ETC).
+                let child_window =
+                    window.for_child(<ProbCutStyle as SearchStyle<T>>::depth_cost(mv), None);
+                if !PV && entry.is_cutoff(child_window) && -entry.score >= window.beta {
+                    return Some((-entry.score, mv));
                 }
-                None => static_eval,
-            };
+                value = entry.refine(value);
+            }
             let priority = -value - self.tree.mobility_penalty(&child);
             picker.push(ScoredMove { mv, static_eval: Some(static_eval), priority });
         }
-        Ok(())
+        None
+    }
+
+    /// Plays the next move. It is done a move ahead, so that memory loads during an evaluation.
+    #[inline(always)]
+    fn prepare_child(
+        &self,
+        node: &T::Node,
+        picker: &mut MovePicker<T::Move>,
+    ) -> Option<(T::Move, T::Node, Key)> {
+        let mv = picker.take_best()?.mv;
+        let child = self.tree.play(node, mv);
+        let key = self.tree.key(&child);
+        self.tree.prefetch_evaluation(key);
+        Some((mv, child, key))
+    }
+
+    #[inline(always)]
+    fn order_by_history(&self, moves: &[T::Move], ply: u8, picker: &mut MovePicker<T::Move>) {
+        for &mv in moves {
+            picker.push(ScoredMove::new(mv, self.history.score(T::move_index(mv), ply)));
+        }
     }
 }

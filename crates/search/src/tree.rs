@@ -40,6 +40,12 @@ pub trait GameTree: Copy + Send + Sync {
         body()
     }
 
+    /// How much higher a search of `depth` plies is likely to score than one of a ply less. The
+    /// aspiration window moves by this.
+    fn expected_rise(self, _node: &Self::Node, _depth: u8) -> Score {
+        Score::ZERO
+    }
+
     /// Adds the legal moves to an empty list. There are none only when the game is over.
     fn moves(self, node: &Self::Node, list: &mut MoveList<Self::Move>);
 

@@ -58,6 +58,13 @@ impl TtEntry {
         tt.put(key, bits, self.depth);
     }
 
+    /// The score nearest to `guess` that its bounds allow.
+    #[inline(always)]
+    pub fn refine(self, guess: Score) -> Score {
+        let guess = if self.is_lower_bound { guess.max(self.score) } else { guess };
+        if self.is_upper_bound { guess.min(self.score) } else { guess }
+    }
+
     /// TT cutoff: whether this answers a search with `window`.
     #[inline(always)]
     pub fn is_cutoff(self, window: Window) -> bool {

@@ -3,7 +3,7 @@
 use tetrarch_core::{Bitboard, Score};
 use tetrarch_search::Halted;
 
-use super::ordering::{Child, Children, pick_best};
+use super::ordering::{Child, Children};
 use super::parameters::ProbCutModel;
 use super::selectivity::SelectivityLevel;
 use super::tt_entry::EndgameEntry;
@@ -19,16 +19,17 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
     /// Searches the position after a move, for the side that made it.
     #[inline(always)]
     pub(super) fn try_child(&mut self, child: &Child, pivot: i32) -> Result<i32, Halted> {
-        Ok(-self.search(child.board, child.replies, -pivot)?)
+        Ok(-self.search(child.board, child.replies, -pivot, child.estimate)?)
     }
 
-    /// Searches any board whose `moves` are known.
+    /// Searches any board whose `moves` are known. `estimate` is its likely score.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
         board: OthelloBoard,
         moves: Bitboard,
         pivot: i32,
+        estimate: i32,
     ) -> Result<i32, Halted> {
         let nearly_spent = self.thread.counter.is_nearly_spent();
         let least = if nearly_spent { INTERRUPTIBLE_EMPTIES } else { self.config.deep_empties };
@@ -37,12 +38,18 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         }
         self.kernel.run(
             #[inline(always)]
-            || self.deep(board, moves, pivot),
+            || self.deep(board, moves, pivot, estimate),
         )
     }
 
     #[inline(always)]
-    fn deep(&mut self, board: OthelloBoard, moves: Bitboard, pivot: i32) -> Result<i32, Halted> {
+    fn deep(
+        &mut self,
+        board: OthelloBoard,
+        moves: Bitboard,
+        pivot: i32,
+        estimate: i32,
+    ) -> Result<i32, Halted> {
         let tt = self.tt;
         let key = EndgameEntry::key(board);
         tt.prefetch(key);
@@ -57,7 +64,7 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
             if replies.is_empty() {
                 return Ok(board.final_score());
             }
-            return Ok(-self.search(board.passed(), replies, -pivot)?);
+            return Ok(-self.search(board.passed(), replies, -pivot, -estimate)?);
         }
         let entry = EndgameEntry::load(tt, key);
         if let Some(bound) = entry.and_then(|entry| entry.cutoff(pivot, self.selectivity)) {
@@ -66,7 +73,8 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         if let Some(bound) = self.probcut(board, pivot)? {
             return Ok(bound);
         }
-        let best = self.best_move(board, moves, pivot, entry.map(|entry| entry.best_move))?;
+        let best =
+            self.best_move(board, moves, pivot, estimate, entry.map(|entry| entry.best_move))?;
         let empties = board.empty_count();
         let prunes = empties > self.config.probcut_empties;
         let selectivity = if prunes { self.selectivity } else { SelectivityLevel::EXACT };
@@ -82,18 +90,13 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         let Some(deviations) = deviations.filter(|_| empties >= self.config.probcut_empties) else {
             return Ok(None);
         };
-        let centre = Score::from_units(pivot);
-        let static_eval = self.midgame.static_eval(&board);
-        let ProbCutModel { depth, sigma } = self.config.probcuts[empties as usize];
-        let margin = Score::from_fraction(deviations * sigma);
-        let expects_fail_high = static_eval > centre;
-        let threshold = if expects_fail_high { centre + margin } else { centre - margin };
-        let value = match depth {
-            0 => static_eval,
-            _ => self.thread.value(&board, depth, threshold, threshold + Score::STEP)?,
-        };
-        let bound = if expects_fail_high { pivot + 1 } else { pivot - 1 };
-        Ok(((value > threshold) == expects_fail_high).then_some(bound))
+        let ProbCutModel { depth, error } = self.config.probcuts[empties as usize];
+        let expects_fail_high = self.midgame.static_eval(&board) > Score::from_units(pivot);
+        let side = if expects_fail_high { 1 } else { -1 };
+        let margin = side as f32 * deviations * error.sigma - error.mean;
+        let threshold = Score::from_units(pivot) + Score::from_fraction(margin);
+        let value = self.thread.value(&board, depth, threshold, threshold + Score::STEP)?;
+        Ok(((value > threshold) == expects_fail_high).then_some(pivot + side))
     }
 
     /// Searches the moves, which are not none, starting with `tt_move` if that is one of them.
@@ -103,6 +106,7 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         board: OthelloBoard,
         mut moves: Bitboard,
         pivot: i32,
+        estimate: i32,
         tt_move: Option<OthelloSquare>,
     ) -> Result<BestMove, Halted> {
         let empties = board.empty_count();
@@ -111,21 +115,21 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         let tt_move = tt_move.filter(|tt_move| moves.intersects(tt_move.bit()));
         let mut children = Children::new();
         if let Some(square) = tt_move {
-            let score = self.try_child(&Child::new(self.kernel, board, square), pivot)?;
+            let score =
+                self.try_child(&Child::new(self.kernel, board, square, -estimate), pivot)?;
             best = BestMove { score, square };
             moves ^= square.bit();
             if best.score > pivot {
                 return Ok(best);
             }
         }
-        self.make_children(board, moves, &mut children);
+        self.make_children(board, moves, -estimate, &mut children);
         if empties >= config.lookahead_empties {
             self.enhanced_transposition_cutoff(&mut children, pivot, &mut best);
             if best.score > pivot {
                 return Ok(best);
             }
         }
-        self.score_children(&mut children, empties, pivot)?;
 
         let mut eldest_brother_searched = tt_move.is_some();
         while best.score < pivot {
@@ -134,9 +138,12 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
                 && empties >= config.split_empties
                 && self.handle.is_some()
             {
+                for child in &mut children {
+                    self.evaluate_child(child, pivot)?;
+                }
                 return self.split(&children, empties, pivot, best);
             }
-            let Some(child) = pick_best(&mut children) else { break };
+            let Some(child) = self.next_child(&mut children, pivot)? else { break };
             let score = self.try_child(&child, pivot)?;
             if score > best.score {
                 best = BestMove { score, square: child.square };

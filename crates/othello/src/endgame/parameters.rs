@@ -7,31 +7,36 @@ use tetrarch_search::SearchBudget;
 
 use super::selectivity::SelectivityLevel;
 use crate::kernel::OrderingWeights;
+use crate::probcut::{PredictionError, endgame_error};
 use crate::square::{C_SQUARES, CORNERS, X_SQUARES};
 
 tetrarch_core::parameters! {
     /// Counts of empties, and costs that decide which move is tried first.
     pub(crate) struct EndgameParameters {
         /// From this many empties, results go in the shared TT, and the network orders moves.
-        deep_empties = 12.0, 8.0..=16.0, whole(), fixed();
+        deep_empties = 11.0, 8.0..=16.0, whole(), fixed();
+        /// The network orders no moves where the mover seems to lose by more than this many discs.
+        hopeless_margin = 3.0, 0.0..=128.0, whole(), fixed();
+        /// A move is evaluated if it would go first by seeming this much better than its position.
+        hoped_gain = 4.0, -16.0..=128.0, whole(), fixed();
         /// From this many, enhanced transposition cutoffs are tried.
-        lookahead_empties = 13.0, 8.0..=64.0, whole(), fixed();
+        lookahead_empties = 12.0, 8.0..=64.0, whole(), fixed();
         /// From this many, moves are ordered by shallow searches.
-        search_empties = 19.0, 12.0..=64.0, whole(), fixed();
+        search_empties = 18.0, 12.0..=64.0, whole(), fixed();
         /// The plies that those searches gain with each further empty square.
         search_slope = 0.4, 0.0..=1.0, fixed();
         /// From this many, selective passes use ProbCut.
-        probcut_empties = 12.0, 8.0..=64.0, whole(), fixed();
+        probcut_empties = 11.0, 8.0..=64.0, whole(), fixed();
         /// The plies that ProbCut's searches gain with each further empty square.
-        probcut_slope = 0.4, 0.0..=1.0, fixed();
+        probcut_slope = 0.5, 0.0..=1.0, fixed();
         /// From this many, a solve begins with the boldest selective pass.
-        pass_empties = 18.0, 8.0..=64.0, whole();
+        pass_empties = 19.0, 8.0..=64.0, whole();
         /// Each surer pass needs this many more.
         pass_spacing = 1.0, 0.0..=16.0, fixed();
         /// The midgame search hands over this far from the end.
         handover_empties = 12.0, 0.0..=30.0, whole();
         /// The same when the limit may not last for the exact pass.
-        hurried_handover_empties = 4.0, 0.0..=30.0, whole();
+        hurried_handover_empties = 2.0, 0.0..=30.0, whole();
         /// From this many, a node can become a split point.
         split_empties = 15.0, 10.0..=64.0, whole(), fixed();
         /// A stability cutoff is tried when the pivot exceeds twice the empties plus this.
@@ -59,7 +64,7 @@ tetrarch_core::parameters! {
         /// The cost of playing on any other square but a corner.
         plain_square_cost = 16.0, 0.0..=100.0, whole(), fixed();
         /// Where the network orders moves, the cost of each disc that it thinks a move loses.
-        disc_cost = 11.0, 0.0..=100.0, whole(), fixed();
+        disc_cost = 15.0, 0.0..=100.0, whole(), fixed();
     }
 }
 
@@ -67,13 +72,14 @@ tetrarch_core::parameters! {
 #[derive(Clone, Copy)]
 pub(super) struct ProbCutModel {
     pub depth: u8,
-    /// The standard deviation of its error, in discs.
-    pub sigma: f32,
+    pub error: PredictionError,
 }
 
 /// The parameters in the form that the solver reads at every node.
 pub(crate) struct EndgameConfig {
     pub deep_empties: u32,
+    pub hopeless_margin: i32,
+    pub hoped_gain: i32,
     pub lookahead_empties: u32,
     pub probcut_empties: u32,
     pub split_empties: u32,
@@ -133,12 +139,14 @@ impl EndgameConfig {
         let probcut = |empties: usize| {
             let depth =
                 ((empties as f32 - parameters.probcut_empties) * parameters.probcut_slope) as u8;
-            ProbCutModel { depth, sigma: (8.2 / (1.0 + 0.12 * f32::from(depth))).max(3.0) }
+            ProbCutModel { depth, error: endgame_error(empties as u32, depth) }
         };
         Self {
             probcuts: std::array::from_fn(probcut),
             parameters: *parameters,
             deep_empties: parameters.deep_empties as u32,
+            hopeless_margin: parameters.hopeless_margin as i32,
+            hoped_gain: parameters.hoped_gain as i32,
             lookahead_empties: parameters.lookahead_empties as u32,
             probcut_empties: parameters.probcut_empties as u32,
             split_empties: parameters.split_empties as u32,

@@ -130,7 +130,7 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         while lower < upper {
             let pivot = if guess == lower { guess + 1 } else { guess - 1 };
             let (score, square) = if moves.is_empty() {
-                (self.search(board, moves, pivot)?, None)
+                (self.search(board, moves, pivot, pivot)?, None)
             } else {
                 let best = self.best_root_move(board, moves, pivot, result.square)?;
                 (best.score, Some(best.square))
@@ -181,7 +181,7 @@ impl<K: OthelloKernel> EndgameThread<'_, K> {
         self.thread.counter.poll()?;
         self.kernel.run(
             #[inline(always)]
-            || self.best_move(board, moves, pivot, tt_move),
+            || self.best_move(board, moves, pivot, pivot, tt_move),
         )
     }
 }

@@ -8,9 +8,9 @@ pub(super) struct SelectivityLevel(pub u8);
 
 impl SelectivityLevel {
     /// ProbCut's margin in each selective pass, in standard deviations.
-    const MARGINS: [f32; 4] = [0.6, 1.1, 1.7, 2.4];
+    const MARGINS: [f32; 3] = [1.1, 1.7, 2.4];
     /// The share of a normal distribution within each of those margins, in percent.
-    const PERCENTS: [u8; Self::MARGINS.len()] = [45, 73, 91, 98];
+    const PERCENTS: [u8; Self::MARGINS.len()] = [73, 91, 98];
     pub const EXACT: Self = Self(Self::MARGINS.len() as u8);
 
     /// Every pass, from the boldest to the exact one.

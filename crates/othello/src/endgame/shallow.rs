@@ -1,4 +1,4 @@
-//! From five empties to about a dozen: always exact, never interrupted, and ordered without the
+//! From five empties to about ten: always exact, never interrupted, and ordered without the
 //! network.
 
 use tetrarch_core::{Bitboard, call_on};

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tetrarch_core::Score;
+use tetrarch_core::cpu::prefetch;
 use tetrarch_search::Key;
 
 use super::PatternNetwork;
@@ -21,6 +22,11 @@ pub(crate) struct EvalCache(Box<[AtomicU64; ENTRIES]>);
 impl EvalCache {
     pub fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; ENTRIES]))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(&self.0[key.check() as usize % ENTRIES]);
     }
 
     #[inline(always)]

@@ -195,9 +195,9 @@ fn every_protocol_tells_a_selective_score_from_an_exact_one() {
     };
     let ugi = ask("ugi", format!("position fen {position}\ngo\n"));
     assert!(ugi.contains(" certainty heuristic time "), "{ugi}");
-    assert!(ugi.contains(" certainty selective confidence 45 time "), "{ugi}");
+    assert!(ugi.contains(" certainty selective confidence 73 time "), "{ugi}");
     let nboard = ask("nboard", format!("{}\nhint 1\n", ggf(position, "")));
-    assert!(nboard.contains("@45%\n") && !nboard.contains("100%"), "{nboard}");
+    assert!(nboard.contains("@73%\n") && !nboard.contains("100%"), "{nboard}");
     let turn = json!({ "type": "turn", "id": 1, "observation": { "position": position } });
     let notes = &parse_lines(&ask("json", turn.to_string())).pop().unwrap()["notes"];
     assert_eq!((&notes["exact"], &notes["certainty"]), (&json!(false), &json!("selective")));
