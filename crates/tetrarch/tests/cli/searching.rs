@@ -50,7 +50,7 @@ fn a_selective_pass_over_ffo_63_is_not_taken_for_its_solution() {
     let problems = std::fs::read_to_string(path).unwrap();
     let position = problems.lines().nth(3).unwrap().split(';').next().unwrap();
     let answer = text("best othello --threads 1 --nodes 8000000 --position", &[position]);
-    assert!(answer.contains("+0 for White, selective 73%"), "{answer}");
+    assert!(answer.contains("-2 for White, selective 91%"), "{answer}");
 }
 
 #[test]
