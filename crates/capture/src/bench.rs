@@ -13,7 +13,7 @@ use crate::rules::{CaptureRules, STANDARD_MOVE_LIMIT};
 
 const RANDOM_GAMES: u32 = 10_000;
 const SEARCHED_GAMES: u32 = 2;
-const DEPTH: u8 = 8;
+const DEPTH: u8 = 2;
 
 fn referee(number: u32) -> CaptureReferee {
     let maze = Arc::new(Flavour::Rmit.maze(&[number]));

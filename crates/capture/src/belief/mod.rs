@@ -2,7 +2,8 @@
 //!
 //! Between two views of a team lie one move of its own and one of an opponent. Every such pair is
 //! played by the rules from every cell that was possible, and kept if it leads to the new view.
-//! So the support is exact. The probabilities within it rest on a rough transition model.
+//! So the support is exact. The probabilities within it rest on a transition model, which
+//! is a rough one unless the team brings a policy.
 
 use std::sync::Arc;
 
@@ -19,12 +20,18 @@ use crate::view::{AgentView, SONAR_NOISE, is_seen_by};
 pub(crate) type CellDistribution = Vec<(CellId, f32)>;
 /// States with the hidden opponents put somewhere, each with its weight.
 pub(crate) type Determinisations = Vec<(CaptureState, f32)>;
+/// Gives the probability of each legal move, in a state that hides nothing.
+pub(crate) type OpponentModel<'a> = &'a mut dyn FnMut(CaptureState) -> ArrayVec<f32, 5>;
 
 /// The transition model: a move's weight, where an ordinary step has 1.
 const STOP_WEIGHT: f32 = 0.4;
 const LEAVING_HOME_WEIGHT: f32 = 3.0;
 /// Nearer to the border than this, a ghost has no obvious way to go.
 const FRONT_DEPTH: u16 = 6;
+/// The share of the transition model that a policy makes up. The rest allows for other styles.
+const POLICY_SHARE: f32 = 0.8;
+/// Less likely cells are not worth a call of the policy.
+const MIN_MODELLED_PROBABILITY: f32 = 0.005;
 /// No possible cell's probability falls below this.
 const MIN_PROBABILITY: f32 = 1e-6;
 
@@ -118,6 +125,12 @@ impl Belief {
         &self.distributions[agent]
     }
 
+    /// An opponent's likeliest cell.
+    fn mode(&self, agent: usize) -> Option<CellId> {
+        let likeliest = self.distributions[agent].iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        likeliest.map(|&(cell, _)| cell)
+    }
+
     /// Cells that stand for equal shares of an opponent's distribution, from the nearest to the
     /// farthest.
     fn quantiles(&self, view: &AgentView, agent: usize, count: usize) -> Vec<CellId> {
@@ -155,6 +168,11 @@ impl Belief {
 
     /// Filters a briefing, or the team's next view. One that does not follow on is taken alone.
     pub fn update(&mut self, view: &AgentView) {
+        self.update_with(view, None);
+    }
+
+    /// The same, with a model of how a hidden opponent moves.
+    pub fn update_with(&mut self, view: &AgentView, model: Option<OpponentModel>) {
         let is_alike =
             |last: &AgentView| Arc::ptr_eq(&last.maze, &view.maze) && last.side() == view.side();
         let mut last = self.last.take().filter(is_alike);
@@ -167,7 +185,7 @@ impl Belief {
         match (&last, gap) {
             (Some(last), Some(1)) => {
                 let state = CaptureState { mover: just_moved as u8, ..last.state };
-                self.predict(&[state], view);
+                self.predict(&[state], view, model);
             }
             (Some(last), Some(2)) => {
                 let actions = own_actions(last, view, self.chosen.take());
@@ -180,7 +198,7 @@ impl Belief {
                     state.play(&view.maze, view.rules, &mut probe(&last.items), action);
                     state
                 };
-                self.predict(&actions.iter().map(play).collect::<ArrayVec<_, 5>>(), view);
+                self.predict(&actions.iter().map(play).collect::<ArrayVec<_, 5>>(), view, model);
             }
             (Some(_), Some(0)) => {}
             _ => self.distributions.iter_mut().for_each(Vec::clear),
@@ -251,13 +269,15 @@ impl Belief {
     }
 
     /// The prediction step: applies the opponent's move, from any of the states `before` it.
-    fn predict(&mut self, before: &[CaptureState], view: &AgentView) {
+    fn predict(&mut self, before: &[CaptureState], view: &AgentView, model: Option<OpponentModel>) {
         let maze = &*view.maze;
         let mover = (view.agent + 3) % 4;
         let idle = (view.agent + 1) % 4;
         let changes = &view.items.changes;
         let mut items = probe_before_last_move(&view.items);
         let mut idle_places = Vec::new();
+        let mut model = model.filter(|_| view.state.agents[mover].cell == CellId::NOWHERE);
+        let idle_mode = model.as_ref().and_then(|_| self.mode(idle)).unwrap_or(maze.starts[idle]);
         for before in before {
             let known = before.agents[mover].cell.somewhere().map(|cell| [(cell, 1.0)]);
             for &(from, probability) in
@@ -266,7 +286,15 @@ impl Belief {
                 let agent_state = &before.agents[mover];
                 let total: f32 =
                     maze.reach(from).map(|to| self.transition_weight(agent_state, from, to)).sum();
-                for &action in maze.legal(from) {
+                let is_likely = probability > MIN_MODELLED_PROBABILITY;
+                let policy = model.as_mut().filter(|_| is_likely).map(|model| {
+                    let mut state = *before;
+                    state.agents[mover].cell = from;
+                    state.agents[idle].cell =
+                        before.agents[idle].cell.somewhere().unwrap_or(idle_mode);
+                    model(state)
+                });
+                for (at, &action) in maze.legal(from).iter().enumerate() {
                     let mut state = *before;
                     state.agents[mover].cell = from;
                     items.dot_eaten = None;
@@ -282,8 +310,10 @@ impl Belief {
                     if self.weights[cell.index()] == 0.0 {
                         self.touched.push(cell);
                     }
-                    let share =
+                    let rough =
                         self.transition_weight(agent_state, from, maze.step(from, action)) / total;
+                    let share =
+                        policy.as_ref().map_or(rough, |it| rough + POLICY_SHARE * (it[at] - rough));
                     self.weights[cell.index()] += probability * share;
                     if let Some(cell) = state.agents[idle].cell.somewhere()
                         && !idle_places.contains(&(cell, 1.0))

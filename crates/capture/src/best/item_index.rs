@@ -8,9 +8,9 @@ use tetrarch_core::Side;
 use super::tables::{FAR, MazeTables};
 use crate::direction::Direction;
 use crate::kernel::{ByteLanes, LANES};
-use crate::maze::CellId;
-use crate::rules::{CaptureRules, CaptureState, Items};
-use crate::team::members;
+use crate::maze::{CellId, Maze};
+use crate::rules::{AgentState, CaptureRules, CaptureState, Items};
+use crate::team::{members, team_of};
 use crate::view::AgentView;
 
 /// For each side.
@@ -19,7 +19,7 @@ pub(super) const CAPSULE_LANES: usize = 4;
 const RESELECTION_PERIOD: u32 = 24;
 const NO_LANE: u8 = u8::MAX;
 
-/// A determinised state within a search. Dropped dots are not put back on its board.
+/// A determinised state within a search.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct SearchWorld {
     pub state: CaptureState,
@@ -57,6 +57,8 @@ pub(super) struct TargetItems {
     is_cached: Vec<bool>,
     /// The moves that were left when the dots were chosen.
     assigned_at: u32,
+    /// Rises whenever the lanes change their dots.
+    pub generation: u64,
 }
 
 pub(crate) struct ItemIndex {
@@ -73,6 +75,7 @@ struct LaneItems<'a> {
     item_index: &'a ItemIndex,
     gone: &'a mut [ByteLanes; 2],
     capsules: &'a mut [u8; 2],
+    drops_dots: bool,
 }
 
 impl LaneItems<'_> {
@@ -101,6 +104,26 @@ impl Items for LaneItems<'_> {
         let was_there = self.capsules[side] & bit != 0;
         self.capsules[side] &= !bit;
         was_there
+    }
+
+    /// Only a cell with a lane can hold a dot, so the load falls on the nearest that were eaten.
+    #[cold]
+    fn scatter(&mut self, maze: &Maze, agents: &[AgentState; 4], dying: usize) {
+        let AgentState { cell, carrying, .. } = agents[dying];
+        if !self.drops_dots || carrying == 0 {
+            return;
+        }
+        let side = team_of(dying).index();
+        let gone = &mut self.gone[side];
+        let lanes = self.item_index.targets[side].dots.iter().enumerate();
+        let mut free: ArrayVec<_, LANES> = lanes
+            .filter(|&(lane, &dot)| gone[lane] != 0 && agents.iter().all(|it| it.cell != dot))
+            .map(|(lane, &dot)| (maze.manhattan(cell, dot), lane))
+            .collect();
+        free.sort_unstable();
+        for &(_, lane) in free.iter().take(carrying.into()) {
+            gone[lane] = 0;
+        }
     }
 }
 
@@ -167,18 +190,31 @@ impl ItemIndex {
             self.lanes[capsule.index()] = lane;
         }
         targets.is_cached.fill(false);
+        targets.generation += 1;
         targets.assigned_at = state.moves_left;
         let listed = targets.dots.len() + targets.capsules.len();
         self.unlisted[side.index()] = (dots.len() + capsules.len() - listed) as u16;
     }
 
+    /// The afterstate that the policy network scores. It was trained without dropped dots.
     #[inline(always)]
     pub fn after(&self, world: &SearchWorld, action: Direction) -> SearchWorld {
         let mut next = *world;
-        let mut board =
-            LaneItems { item_index: self, gone: &mut next.gone, capsules: &mut next.capsules };
-        next.state.play(&self.tables.maze, self.rules, &mut board, action);
+        self.apply(&mut next, action, false);
         next
+    }
+
+    /// Plays a move, and puts any dropped dots back.
+    #[inline(always)]
+    pub fn play(&self, world: &mut SearchWorld, action: Direction) {
+        self.apply(world, action, true);
+    }
+
+    #[inline(always)]
+    fn apply(&self, world: &mut SearchWorld, action: Direction, drops_dots: bool) {
+        let SearchWorld { state, gone, capsules } = world;
+        let mut board = LaneItems { item_index: self, gone, capsules, drops_dots };
+        state.play(&self.tables.maze, self.rules, &mut board, action);
     }
 
     /// Caches the rows of every agent's cell.

@@ -1,11 +1,15 @@
 //! Our strongest team: a belief over each hidden opponent, and PUCT in several determinisations.
 
+mod commitment;
 pub(crate) mod evaluator;
 pub(crate) mod features;
 pub(crate) mod item_index;
 pub(crate) mod network;
 mod parameters;
+mod prior_cache;
 mod puct;
+mod rollout_policy;
+mod root_action;
 pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
@@ -16,11 +20,13 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use evaluator::PolicyValueEvaluator;
 use features::ONE;
-use item_index::ItemIndex;
+use item_index::{ItemIndex, SearchWorld};
 use network::PolicyValueNetworks;
 use parameters::PuctParameters;
-use puct::{PuctRoot, PuctTree};
+use puct::PuctTree;
 use rand::RngExt;
+use rollout_policy::move_probabilities;
+use root_action::{RootAction, successive_elimination};
 use serde::Serialize;
 use tables::MazeTables;
 use tetrarch_core::cpu::InstructionSet;
@@ -36,37 +42,12 @@ use crate::direction::Direction;
 use crate::json;
 use crate::kernel::ByteKernel;
 use crate::maze::CellId;
-use crate::view::AgentView;
+use crate::view::{AgentView, SIGHT};
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 928_921;
-
-/// One of the team's legal actions, and what the search has made of it.
-struct RootAction {
-    action: Direction,
-    logit: f32,
-    /// The weighted mean over the determinisations.
-    value: f32,
-    /// One for each determinisation.
-    roots: Vec<PuctRoot>,
-}
-
-impl RootAction {
-    #[inline(always)]
-    fn score(&self, parameters: &PuctParameters) -> f32 {
-        self.value + self.logit * parameters.logit_weight
-    }
-}
-
-/// Successive elimination: drops the actions that trail by more than a margin, which shrinks as
-/// the rounds go by.
-#[inline(always)]
-fn successive_elimination(actions: &mut Vec<RootAction>, rounds: u32, parameters: &PuctParameters) {
-    let scores = actions.iter().map(|action| action.score(parameters));
-    let highest = scores.fold(f32::NEG_INFINITY, f32::max);
-    let margin = parameters.elimination_margin / (rounds as f32).sqrt().sqrt();
-    actions.retain(|action| action.score(parameters) >= highest - margin);
-}
+const BENCH_NODES: u64 = 1_037_875;
+/// The policy is flattened as a model of hidden opponents, who may play otherwise.
+const OPPONENT_INVERSE_TEMPERATURE: f32 = 0.7;
 
 /// A sample of the standard Gumbel distribution.
 fn gumbel_noise(random: &mut Random) -> f32 {
@@ -98,6 +79,8 @@ pub(crate) struct PuctTeam {
     kernel: InstructionSet,
     evaluator: Option<PolicyValueEvaluator>,
     belief: Belief,
+    /// The last search's board, on which the opponent then moved.
+    last_world: Option<SearchWorld>,
     tree: PuctTree,
     visit_history: VisitHistory,
     random: Random,
@@ -115,6 +98,7 @@ impl PuctTeam {
             kernel,
             evaluator: None,
             belief: Belief::default(),
+            last_world: None,
             tree: PuctTree::default(),
             visit_history: VisitHistory::default(),
             random: Seed::default().random(),
@@ -129,13 +113,24 @@ impl PuctTeam {
         if !self.evaluator.as_ref().is_some_and(is_current) {
             // The old tables go first, since they can be large.
             self.evaluator = None;
+            self.last_world = None;
+            self.tree = PuctTree::default();
             self.visit_history = VisitHistory::default();
             let tables = Arc::new(MazeTables::new(Arc::clone(&view.maze)));
             let item_index = ItemIndex::new(tables, view.rules);
             self.evaluator =
                 Some(PolicyValueEvaluator::new(item_index, Arc::clone(&self.networks)));
         }
-        self.belief.update(view);
+        let (Some(world), Some(evaluator)) = (self.last_world.take(), &mut self.evaluator) else {
+            return self.belief.update(view);
+        };
+        let mut model = |state| {
+            let world = world.with(state);
+            with_cpu!(self.kernel, kernel => {
+                move_probabilities(kernel, evaluator, &world, OPPONENT_INVERSE_TEMPERATURE)
+            })
+        };
+        self.belief.update_with(view, Some(&mut model));
     }
 
     /// Depth 1 is the policy network alone. Each further one is a round: a simulation from every
@@ -159,6 +154,14 @@ impl PuctTeam {
     /// What is added to a root action's logit, so that no stand-off repeats for ever.
     fn root_noise(&mut self, view: &AgentView, action: Direction) -> f32 {
         let noise = self.parameters.gumbel_scale * gumbel_noise(&mut self.random);
+        // A ghost that shuts a loaded invader in must stay where it is.
+        let is_guarding = view.me().is_dangerous()
+            && view
+                .sighted()
+                .any(|it| it.carrying > 0 && view.maze.manhattan(it.cell, view.me().cell) <= SIGHT);
+        if is_guarding {
+            return noise;
+        }
         noise - self.parameters.revisit_penalty * self.visit_history.recent_visits(view, action)
     }
 
@@ -176,17 +179,27 @@ impl PuctTeam {
             (self.parameters.contempt * f32::from(ONE)) as u8;
         let (first_state, _) = determinisations[0];
         let world = evaluator.item_index.world(view, first_state);
+        self.last_world = Some(world);
         self.tree.clear();
+        self.tree.policy.restart_count((noises.len() * determinisations.len()) as u64);
         let mut actions = Vec::with_capacity(noises.len());
         for (&action, noise) in view.legal().iter().zip(noises) {
-            let mut logit = noise;
+            let mut logit = 0.0;
             let mut roots = Vec::with_capacity(determinisations.len());
             for &(state, weight) in determinisations {
-                let after = evaluator.item_index.after(&world.with(state), action);
+                let mut world = world.with(state);
+                let after = evaluator.item_index.after(&world, action);
                 logit += weight * evaluator.logit(kernel, &after);
-                roots.push(self.tree.add_root(after));
+                evaluator.item_index.play(&mut world, action);
+                roots.push(self.tree.add_root(world));
             }
-            actions.push(RootAction { action, logit, value: 0.0, roots });
+            actions.push(RootAction { action, logit, noise, value: 0.0, roots });
+        }
+        let highest = actions.iter().map(|action| action.logit).fold(f32::NEG_INFINITY, f32::max);
+        for action in actions.iter_mut().filter(|action| action.logit < highest) {
+            for root in &mut action.roots {
+                root.commit(view.me().cell, self.parameters.commitment_steps as u32);
+            }
         }
         actions
     }
@@ -206,7 +219,7 @@ impl PuctTeam {
         let mut rounds = 0;
         'rounds: while rounds < max_rounds && actions.len() > 1 && budget.allows_iteration() {
             for root in actions.iter().flat_map(|action| &action.roots) {
-                counter.count(tree.evaluations - counter.total());
+                counter.count(tree.policy.nodes() - counter.total());
                 if counter.poll().is_err() || tree.is_full() {
                     break 'rounds;
                 }
@@ -219,15 +232,16 @@ impl PuctTeam {
             }
             successive_elimination(&mut actions, rounds, parameters);
         }
+        let score = |action: &RootAction| action.score(rounds, parameters);
         let best = actions
             .iter()
-            .max_by(|left, right| left.score(parameters).total_cmp(&right.score(parameters)))
+            .max_by(|left, right| score(left).total_cmp(&score(right)))
             .expect("stopping is always legal");
         PuctResult {
             action: best.action,
             value: (rounds > 0).then_some(best.value),
             depth: tree.selective_depth,
-            nodes: tree.evaluations,
+            nodes: tree.policy.nodes(),
         }
     }
 

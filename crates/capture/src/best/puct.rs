@@ -1,15 +1,18 @@
 //! Monte Carlo tree search over the moves of all four agents, with PUCT selection.
 //!
 //! Each root is one of the team's actions in one determinisation. The policy network gives the
-//! priors, and the value network scores the leaves.
+//! priors, and a rollout scores each leaf.
 
 use arrayvec::ArrayVec;
 
-use super::evaluator::{PolicyValueEvaluator, softmax};
+use super::commitment::Commitment;
+use super::evaluator::PolicyValueEvaluator;
 use super::item_index::SearchWorld;
 use super::parameters::PuctParameters;
+use super::rollout_policy::RolloutPolicy;
 use crate::direction::Direction;
 use crate::kernel::ByteKernel;
+use crate::maze::CellId;
 
 /// With the vector's room to grow, this keeps the tree under 100 MB.
 const MAX_NODES: usize = 1 << 22;
@@ -51,20 +54,27 @@ impl PuctNode {
 pub(super) struct PuctRoot {
     world: SearchWorld,
     node: usize,
+    commitment: Option<Commitment>,
+}
+
+impl PuctRoot {
+    /// Keeps the agent on its way from `origin`, for at most `steps`.
+    pub fn commit(&mut self, origin: CellId, steps: u32) {
+        self.commitment = Some(Commitment::new(origin, &self.world.state, steps));
+    }
 }
 
 #[derive(Default)]
 pub(super) struct PuctTree {
     nodes: Vec<PuctNode>,
-    /// The states that have been scored, by either network.
-    pub evaluations: u64,
+    /// Its cache lasts from move to move.
+    pub policy: RolloutPolicy,
     pub selective_depth: u8,
 }
 
 impl PuctTree {
     pub fn clear(&mut self) {
         self.nodes.clear();
-        self.evaluations = 0;
         self.selective_depth = 1;
     }
 
@@ -74,8 +84,7 @@ impl PuctTree {
 
     pub fn add_root(&mut self, world: SearchWorld) -> PuctRoot {
         self.nodes.push(PuctNode::new(Direction::Stop, 1.0));
-        self.evaluations += 1;
-        PuctRoot { world, node: self.nodes.len() - 1 }
+        PuctRoot { world, node: self.nodes.len() - 1, commitment: None }
     }
 
     /// The mean value of a root that has been visited, for the team that acted.
@@ -83,7 +92,7 @@ impl PuctTree {
         self.nodes[root.node].mean_value()
     }
 
-    /// One simulation: selection, expansion by several plies, evaluation and backup.
+    /// One simulation: selection, expansion by several plies, a rollout and backup.
     pub fn simulate(
         &mut self,
         kernel: impl ByteKernel,
@@ -93,6 +102,7 @@ impl PuctTree {
     ) {
         let mut world = root.world;
         let mut node = root.node;
+        let commitment = root.commitment.as_ref();
         let mut expansions_left = parameters.expansion_plies as u8;
         let mut path = ArrayVec::<usize, MAX_PLIES>::new();
         loop {
@@ -102,17 +112,20 @@ impl PuctTree {
                 break;
             }
             if is_leaf {
-                self.expand(kernel, evaluator, parameters, &world, node);
+                let priors = self.policy.priors(kernel, evaluator, parameters, &world, commitment);
+                let cell = world.state.agents[world.state.mover()].cell;
+                self.expand(node, evaluator.item_index.tables.maze.legal(cell), &priors);
                 expansions_left -= 1;
             }
             let is_ours = path.len().is_multiple_of(2);
             let c_puct = if is_ours { parameters.c_puct } else { parameters.opponent_c_puct };
             node = self.select_by_puct(node, c_puct, parameters.fpu_reduction);
-            world = evaluator.item_index.after(&world, self.nodes[node].action);
+            evaluator.item_index.play(&mut world, self.nodes[node].action);
         }
-        self.evaluations += 1;
         self.selective_depth = self.selective_depth.max(path.len() as u8);
-        self.backup(&path, evaluator.value(kernel, &world));
+        let round = self.nodes[root.node].visits as u64;
+        let value = self.policy.rollout(kernel, evaluator, parameters, world, commitment, round);
+        self.backup(&path, value);
     }
 
     /// The child with the highest Q + c_puct * P * sqrt(N + 1) / (n + 1).
@@ -131,28 +144,12 @@ impl PuctTree {
         child
     }
 
-    /// Adds a child for each legal move, with its prior from the policy network.
-    fn expand(
-        &mut self,
-        kernel: impl ByteKernel,
-        evaluator: &mut PolicyValueEvaluator,
-        parameters: &PuctParameters,
-        world: &SearchWorld,
-        node: usize,
-    ) {
-        let cell = world.state.agents[world.state.mover()].cell;
-        let legal: ArrayVec<_, 5> =
-            evaluator.item_index.tables.maze.legal(cell).iter().copied().collect();
-        let logit = |&action| {
-            let after = evaluator.item_index.after(world, action);
-            parameters.inverse_temperature * evaluator.logit(kernel, &after)
-        };
-        let priors = softmax(&legal.iter().map(logit).collect::<ArrayVec<_, 5>>());
+    /// Adds a child for each legal move.
+    fn expand(&mut self, node: usize, legal: &[Direction], priors: &[f32]) {
         self.nodes[node].first_child = self.nodes.len() as u32;
         self.nodes[node].child_count = legal.len() as u8;
         self.nodes
-            .extend(legal.iter().zip(priors).map(|(&action, prior)| PuctNode::new(action, prior)));
-        self.evaluations += legal.len() as u64;
+            .extend(legal.iter().zip(priors).map(|(&action, &prior)| PuctNode::new(action, prior)));
     }
 
     /// Negamax backup of a value for the team to move at the end of the path.
