@@ -30,6 +30,7 @@ MATCHES = {
     "fruit": [("50ms", 1000)],
 }
 SCORE_NODES = 590_000
+SOLVED = [("FFO 40-49", "fforum-40-59.obf", 10), ("hard-20", "hard-20.obf", None)]
 
 
 @dataclass
@@ -96,10 +97,11 @@ def problems(options: argparse.Namespace, game: str) -> None:
     figure += "; mean loss {mean_loss:.2f}, mean error {mean_error:.2f}".format(**total)
     show(f"othello: hard-30 at {SCORE_NODES:,} nodes", figure)
     with tempfile.TemporaryDirectory() as folder:
-        ffo = Path(folder) / "FFO 40-49"
-        lines = (options.problems / "fforum-40-59.obf").read_text().splitlines()
-        ffo.write_text("\n".join(lines[:10]))
-        for file in (ffo, options.problems / "hard-20.obf"):
+        for name, source, count in SOLVED:
+            lines = (options.problems / source).read_text().splitlines()[:count]
+            # Without their scores, some of which an older build cannot read.
+            file = Path(folder) / name
+            file.write_text("".join(f"{line.partition(';')[0]}\n" for line in lines))
             words = ["solve", game, file, "--threads=1"]
             ours = run(options.tetrarch, *words)
             nodes = sum(line["nodes"] for line in ours.lines) / 1e6
@@ -111,16 +113,15 @@ def problems(options: argparse.Namespace, game: str) -> None:
 
 
 def resources(options: argparse.Namespace, game: str) -> None:
-    players = ["best", "random", "--depth=1", "--games=2", "--jobs=1"]
-    quick = ["match", game, *players] if game == "capture" else None
-    words = quick or ["best", game, "--depth=1", "--threads=1"]
-    start = statistics.median(run(options.tetrarch, *words).wall for _ in range(11))
-    work = "two games" if quick else "a move"
+    work, words, longer = "a move", ["best", game, "--threads=1"], "--time=1s"
+    if game == "capture":
+        words = ["match", game, "best", "random", "--games=2", "--jobs=1"]
+        work, longer = "two games", "--nodes=3000"
+    runs = [run(options.tetrarch, *words, "--depth=1") for _ in range(11)]
+    start = statistics.median(it.wall for it in runs)
     show(f"{game}: start-up and {work} at depth 1", f"{1000 * start:.0f} ms")
-    show(
-        f"{game}: memory in `bench`",
-        f"{run(options.tetrarch, 'bench', game).megabytes:.0f} MB",
-    )
+    memory = run(options.tetrarch, *words, longer).megabytes
+    show(f"{game}: memory for {work} with `{longer}`", f"{memory:.0f} MB")
 
 
 def peers(options: argparse.Namespace, game: str) -> None:

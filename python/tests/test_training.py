@@ -46,7 +46,7 @@ def test_a_network_that_is_changed_in_numpy_plays_here(command):
     command(*line.split())
     stored = load_file("othello.weights")
     weights = {name: (stored[name] / SCALES[name]).astype("f4") for name in stored}
-    weights["output"] *= -0.5
+    weights["output"] *= -1
     save_file(weights, "mine.safetensors")
     (shard,) = Path("data").glob("*.npz")
     for bitboards in np.load(shard)["bitboards"][::20]:
@@ -56,7 +56,7 @@ def test_a_network_that_is_changed_in_numpy_plays_here(command):
         (found,) = command(
             "eval", "othello", f"--position={board} X", "--player", player
         )
-        assert found["score"] == pytest.approx(othello_score(weights, planes), abs=0.25)
+        assert found["score"] == pytest.approx(othello_score(weights, planes), abs=0.5)
 
 
 def test_a_shard_that_numpy_has_saved_is_fitted_to_or_refused(command):

@@ -157,7 +157,7 @@ impl Rulebook for Capture {
     }
 
     fn few_nodes(&self) -> u64 {
-        300
+        1500
     }
 
     fn adjustable_player(&self) -> &'static str {

@@ -13,7 +13,7 @@ const GAMES: u32 = 12;
 const SAMPLES: usize = 48;
 const WEIGHTS_PER_TENSOR: usize = 40;
 /// A large step crosses the kink of a ReLU, and a small one drowns in rounding.
-const STEPS: [f32; 4] = [1e-2, 2e-3, 4e-4, 5e-5];
+const STEPS: [f32; 7] = [1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5];
 const TOLERANCE: f64 = 0.03;
 
 /// Plays a few games with the built-in weights, and checks on their samples that every kernel gives

@@ -107,6 +107,7 @@ impl Items for LaneItems<'_> {
     }
 
     /// Only a cell with a lane can hold a dot, so the load falls on the nearest that were eaten.
+    /// One with an agent on it comes last, but is better than a lost dot.
     #[cold]
     fn scatter(&mut self, maze: &Maze, agents: &[AgentState; 4], dying: usize) {
         let AgentState { cell, carrying, .. } = agents[dying];
@@ -117,11 +118,13 @@ impl Items for LaneItems<'_> {
         let gone = &mut self.gone[side];
         let lanes = self.item_index.targets[side].dots.iter().enumerate();
         let mut free: ArrayVec<_, LANES> = lanes
-            .filter(|&(lane, &dot)| gone[lane] != 0 && agents.iter().all(|it| it.cell != dot))
-            .map(|(lane, &dot)| (maze.manhattan(cell, dot), lane))
+            .filter(|&(lane, _)| gone[lane] != 0)
+            .map(|(lane, &dot)| {
+                (agents.iter().any(|it| it.cell == dot), maze.manhattan(cell, dot), lane)
+            })
             .collect();
         free.sort_unstable();
-        for &(_, lane) in free.iter().take(carrying.into()) {
+        for &(.., lane) in free.iter().take(carrying.into()) {
             gone[lane] = 0;
         }
     }

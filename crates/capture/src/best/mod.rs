@@ -46,7 +46,7 @@ use crate::maze::CellId;
 use crate::view::{AgentView, SIGHT};
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 1_037_875;
+const BENCH_NODES: u64 = 530_088;
 /// The policy is flattened as a model of hidden opponents, who may play otherwise.
 const OPPONENT_INVERSE_TEMPERATURE: f32 = 0.7;
 

@@ -20,7 +20,7 @@ use crate::kernel::{ByteKernel, ByteVector, LANES};
 use crate::rules::CaptureState;
 use crate::team::team_of;
 
-pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.weights");
+pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.safetensors");
 
 /// First-layer weights are quantised to multiples of one over this. Their sums are then exact,
 /// so the accumulator does not drift.

@@ -41,7 +41,7 @@ use crate::view::PlayerView;
 use crate::{json, nearest};
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 3_268_978;
+const BENCH_NODES: u64 = 3_244_601;
 pub(crate) const TOP_LEVEL: u8 = 10;
 /// For the lowest levels, the probability of a random step. The others only search less deep.
 const BLUNDER_RATES: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];

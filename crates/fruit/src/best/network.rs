@@ -15,7 +15,7 @@ use crate::board::set_bits;
 
 pub(crate) const EMBEDDING_WIDTH: usize = 32;
 pub(crate) type Embedding = [f32; EMBEDDING_WIDTH];
-pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/fruit.weights");
+pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/fruit.safetensors");
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]

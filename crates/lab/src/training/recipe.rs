@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tetrarch_core::cpu::InstructionSet;
-use tetrarch_core::{Error, Result, Seed, quoted, weights_file};
+use tetrarch_core::{Error, Result, Seed, quoted, text, weights_file};
 use tetrarch_files::{self as files, Checksum};
 use tetrarch_nn::{AdamSettings, Descent, Schedule, ShardPlan, Trainer, Weights};
 use toml::{Table, Value};
@@ -103,8 +103,12 @@ impl Recipe {
     /// The game's own, or the file at `path` over that.
     pub fn read(trainer: &Trainer, path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Self::parse(trainer, "") };
-        let mut recipe = Self::parse(trainer, &files::read_text(path, 1)?)
-            .map_err(|error| error.at(path.display()))?;
+        let text = files::read_text(path, 1)?;
+        let recipe = match text::content_lines(&text).next() {
+            Some(_) => Self::parse(trainer, &text),
+            None => Err(Error::input("it is empty")),
+        };
+        let mut recipe = recipe.map_err(|error| error.at(path.display()))?;
         for named in recipe.league.iter_mut().chain([&mut recipe.teacher]) {
             if let (Teacher::File(file), Some(folder)) = (named, path.parent()) {
                 *file = folder.join(&*file);
@@ -113,8 +117,7 @@ impl Recipe {
         Ok(recipe)
     }
 
-    /// The same for the text of a file.
-    pub fn parse(trainer: &Trainer, text: &str) -> Result<Self> {
+    fn parse(trainer: &Trainer, text: &str) -> Result<Self> {
         let mut merged = table(trainer.recipe)?;
         for (key, value) in table(text)? {
             match (merged.get_mut(&key), value) {
@@ -131,7 +134,7 @@ impl Recipe {
     /// Refuses values that are out of range, or for another game.
     pub fn check(&self, trainer: &Trainer) -> Result<()> {
         let (Self { self_play, fit, .. }, game) = (self, trainer.network.game);
-        if self.game != game {
+        if !self.game.eq_ignore_ascii_case(game) {
             return Err(Error::input(format!(
                 "game: it is for {}, and not {game}",
                 quoted(&self.game)

@@ -11,6 +11,12 @@ use tetrarch_nn::{SelfPlay, Shard, ShardPlan, Trainer};
 use super::recipe::Recipe;
 use super::shard::{self, MAX_SHARD_MEGABYTES, ShardFile, ShardOrigin};
 
+enum Stored {
+    Whole(Shard),
+    /// The checksum of a file with too few games, if there is one.
+    Replaceable(Option<Checksum>),
+}
+
 /// A teacher, and the folder that its shards go to.
 pub(super) struct ShardStore<'a> {
     pub trainer: &'a Trainer,
@@ -40,11 +46,13 @@ impl<'a> ShardStore<'a> {
         self.folder.join(self.origin(plan).file_name())
     }
 
-    /// The right to write a shard, and the shard if its file has all those games already. A
-    /// file with only the first of them may be replaced. Any other is refused.
-    fn claim(&self, plan: ShardPlan) -> Result<(Claim, Option<Shard>)> {
-        let mut claim = Claim::new(&self.path(plan))?;
-        let Some(bytes) = claim.read(MAX_SHARD_MEGABYTES)? else { return Ok((claim, None)) };
+    /// What a shard's file holds. One with only the first of those games may be replaced, and any
+    /// other is refused. It takes no lock, so that many runs can read one data set.
+    fn find(&self, plan: ShardPlan) -> Result<Stored> {
+        if !self.path(plan).exists() {
+            return Ok(Stored::Replaceable(None));
+        }
+        let bytes = tetrarch_files::read(&self.path(plan), MAX_SHARD_MEGABYTES)?;
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::input(format!("{cause}; remove it, or choose another folder or seed"))
                 .at(self.path(plan).display())
@@ -55,29 +63,41 @@ impl<'a> ShardStore<'a> {
         if found != Some(self.origin(ShardPlan { games, ..plan })) {
             return Err(refuse(&"was played by other weights, or at another depth"));
         }
-        claim.allow(Checksum::of(&bytes));
+        if games < plan.games {
+            return Ok(Stored::Replaceable(Some(Checksum::of(&bytes))));
+        }
         let mut shard = file.read(self.trainer).map_err(|error| refuse(&error))?;
         shard.truncate(plan.games);
-        Ok((claim, (games >= plan.games).then_some(shard)))
+        Ok(Stored::Whole(shard))
+    }
+
+    fn claim(&self, plan: ShardPlan, replaced: Option<Checksum>) -> Result<Claim> {
+        let mut claim = Claim::in_place(&self.path(plan))?;
+        replaced.into_iter().for_each(|checksum| claim.allow(checksum));
+        Ok(claim)
     }
 
     pub fn has(&self, plan: ShardPlan) -> Result<bool> {
-        Ok(self.claim(plan)?.1.is_some())
+        Ok(matches!(self.find(plan)?, Stored::Whole(_)))
     }
 
     /// Stores the file of a shard that was played elsewhere.
     pub fn store(&self, plan: ShardPlan, bytes: &[u8]) -> Result<()> {
-        let (claim, stored) = self.claim(plan)?;
-        if stored.is_some() { Ok(()) } else { claim.write(bytes) }
+        match self.find(plan)? {
+            Stored::Whole(_) => Ok(()),
+            Stored::Replaceable(replaced) => self.claim(plan, replaced)?.write(bytes),
+        }
     }
 
     /// Reads a shard, or plays and stores it. `None` if it was stopped.
     pub fn get(&self, play: SelfPlay) -> Result<Option<Shard>> {
-        let (claim, stored) = self.claim(play.plan)?;
-        if let Some(shard) = stored {
-            (0..play.plan.games).for_each(|_| (play.on_game)());
-            return Ok(Some(shard));
-        }
+        let claim = match self.find(play.plan)? {
+            Stored::Whole(shard) => {
+                (0..play.plan.games).for_each(|_| (play.on_game)());
+                return Ok(Some(shard));
+            }
+            Stored::Replaceable(replaced) => self.claim(play.plan, replaced)?,
+        };
         let Some(shard) = (self.trainer.self_play)(self.teacher, play)? else { return Ok(None) };
         claim.write(&shard::encode(self.trainer, &self.origin(play.plan), &shard)?)?;
         Ok(Some(shard))

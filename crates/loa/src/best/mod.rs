@@ -22,7 +22,7 @@ use crate::{LinesOfAction, LoaMove, LoaPosition, root};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 72_534_396;
+const BENCH_NODES: u64 = 67_942_851;
 
 pub(crate) struct LoaEngine {
     networks: Arc<NnueSet>,

@@ -10,7 +10,7 @@ use super::tensors::{NETWORK, NnueLayers};
 use super::{HIDDEN, Nnue};
 use crate::square::BoardSize;
 
-pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.weights");
+pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/loa.safetensors");
 
 pub(crate) struct NnueSet(pub Box<[Nnue; 2]>);
 

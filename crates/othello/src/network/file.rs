@@ -9,7 +9,7 @@ use tetrarch_nn::NetworkFile;
 use super::tensors::{BIAS, HIDDEN, NETWORK, OUTPUT, TRANSFORMER};
 use super::{FEATURES, PatternNetwork, WIDTH};
 
-pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.weights");
+pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/othello.safetensors");
 
 pub(crate) type SharedNetwork = Arc<Box<PatternNetwork>>;
 

@@ -20,7 +20,7 @@ use crate::{Othello, OthelloMove, OthelloPosition};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 57_926_234;
+const BENCH_NODES: u64 = 57_707_590;
 
 pub(crate) struct OthelloEngine {
     network: SharedNetwork,

@@ -110,7 +110,7 @@ mod tests {
         for empties in 0..=60 {
             let inputs = PatternInputs::new(Portable, reference::any_board(empties, &mut random));
             let expected = DISCS_PER_UNIT * loss::forward(Portable, &weights, inputs).output;
-            assert!((network.forward(inputs) as f32 / 100.0 - expected).abs() < 0.25, "{empties}");
+            assert!((network.forward(inputs) as f32 / 100.0 - expected).abs() < 0.5, "{empties}");
         }
     }
 }

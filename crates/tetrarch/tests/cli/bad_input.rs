@@ -72,8 +72,9 @@ fn names_and_options() {
 
 #[test]
 fn weights_files() {
-    let good = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../othello/weights/othello.weights"))
-        .unwrap();
+    let good =
+        fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../othello/weights/othello.safetensors"))
+            .unwrap();
     let mut changed = good.clone();
     changed[100_000] ^= 1;
     let folder = tempfile::tempdir().unwrap();

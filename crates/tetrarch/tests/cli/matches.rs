@@ -117,7 +117,8 @@ fn players_that_never_vary_stop_early_with_the_result_of_one_round() {
     let desk = Desk::new();
     let openings = include_str!("../../../othello/openings.txt").lines().skip(1).take(20);
     desk.write("twenty.txt", Vec::from_iter(openings).join("\n"));
-    let line = "match othello best:depth=2 best:depth=1 --openings twenty.txt";
+    // These two meet no equal moves, between which the seed would choose.
+    let line = "match othello best:depth=3 best:depth=2 --openings twenty.txt";
     let once = desk.json(line, &["--games=40"]);
     assert_eq!((&once["stopped"], &once["effective_games"]), (&json!(null), &json!(40)));
 

@@ -46,7 +46,8 @@ fn a_data_set_resumes_and_grows_whatever_the_threads() {
     assert_eq!(are_new(&desk.json_lines(&format!("{PLAY} --games 20"))), [false; 3]);
     assert!(shards.iter().all(|it| bytes(&desk, file(it)) == bytes(&whole, file(it))));
 
-    // A run takes only its own games from shards that hold more.
+    // A run takes only its own games from shards that hold more, and needs no lock to read them.
+    let _lock = tetrarch_files::Claim::new(&desk.0.path().join(file(&shards[0]))).unwrap();
     let train = "train fruit --recipe small.toml --from built-in --rounds 1 --games 20 --output";
     desk.text(train, &["kept", "--data=data"]);
     desk.text(train, &["fresh"]);
@@ -106,4 +107,15 @@ fn what_is_no_shard_of_this_game_is_named() {
     desk.write(name, good);
     fs::write(desk.0.path().join("data/._litter.npz"), "x").unwrap();
     desk.text("fit fruit data", &[]);
+}
+
+#[test]
+fn a_stored_recipe_shard_and_weights_file_open() {
+    let stored = |name| format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"));
+    let flags =
+        [stored("fruit-shard-1.npz"), format!("--recipe={}", stored("fruit-recipe-1.toml"))];
+    let round = Desk::new().json("fit fruit", &[&flags[0], &flags[1]]);
+    assert_eq!((&round["round"], &round["positions"]), (&Value::from(3), &Value::from(61)));
+    let error = round["held_out_error"]["end"].as_f64().unwrap();
+    assert!((error - 16.614).abs() < 1e-3, "{round}");
 }

@@ -80,6 +80,7 @@ fn a_fault_in_a_recipe_is_named() {
         ("[self_play]\ngames = 'many'", ["r.toml", "self_play.games"]),
         ("seed = 1\n[fit", ["r.toml", "line 2"]),
         ("game = 'loa'", ["r.toml", "for 'loa'"]),
+        ("# Nothing.", ["r.toml", "is empty"]),
         ("version = 2", ["r.toml", "version"]),
         ("league = ['built-in']", ["r.toml", "plays only itself"]),
         ("teacher = 'missing'", ["missing", "cannot be read"]),
