@@ -42,6 +42,6 @@ pub use network::{Network, Storage, Tensor};
 pub use samples::{Column, Number, Samples, Shard};
 pub use schedule::Schedule;
 pub use selfplay::{SelfPlay, ShardPlan, play_in_jobs};
-pub use trainable::{Trainable, Trainer};
+pub use trainable::{Trainable, Trainer, total_loss};
 pub use version_1::{CheckpointHead, RawNumbers};
 pub use weights::{Gradients, Weights};

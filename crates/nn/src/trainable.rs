@@ -1,7 +1,7 @@
 //! What a game gives to the training pipeline.
 
 use bytemuck::Pod;
-use tetrarch_core::cpu::InstructionSet;
+use tetrarch_core::cpu::{Cpu, InstructionSet};
 use tetrarch_core::{Random, Result};
 
 use crate::network::Network;
@@ -53,6 +53,22 @@ pub trait Trainable {
 
     /// The index of a sample's part of the game, and the network's error there, if it has a label.
     fn error(weights: &Weights, sample: &Self::Sample) -> Option<(usize, f32)>;
+}
+
+/// The sum of `loss` over the samples and their places, compiled for the instructions of `cpu`.
+/// Mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub fn total_loss<S>(cpu: impl Cpu, samples: &[S], mut loss: impl FnMut(usize, &S) -> f32) -> f64 {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut sum = 0.0;
+            for (place, sample) in samples.iter().enumerate() {
+                sum += f64::from(loss(place, sample));
+            }
+            sum
+        },
+    )
 }
 
 /// A [`Trainable`] with its types erased.

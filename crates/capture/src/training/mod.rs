@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use rollout::RolloutActors;
 use sample::{CaptureSample, MAX_CHOICES, kind};
-use tetrarch_core::cpu::{Cpu, InstructionSet, Portable};
+use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{Result, Seed, with_cpu};
-use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights};
+use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights, total_loss};
 
 use crate::Capture;
 use crate::best::features::INPUTS;
@@ -67,15 +67,11 @@ impl Trainable for Capture {
         samples: &[Self::Sample],
         gradients: &mut Gradients,
     ) -> f64 {
-        with_cpu!(kernel, kernel => kernel.run(
+        with_cpu!(kernel, kernel => total_loss(
+            kernel,
+            samples,
             #[inline(always)]
-            || {
-                let mut sum = 0.0;
-                for sample in samples {
-                    sum += f64::from(loss::backpropagate(kernel, weights, gradients, sample));
-                }
-                sum
-            },
+            |_, sample| loss::backpropagate(kernel, weights, gradients, sample),
         ))
     }
 

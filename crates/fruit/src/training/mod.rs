@@ -6,9 +6,9 @@ mod sample;
 mod selfplay;
 
 use sample::{OWN_TABLES, RaceSample};
-use tetrarch_core::cpu::{Cpu, InstructionSet, Portable};
+use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{Result, with_cpu};
-use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights};
+use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights, total_loss};
 use tetrarch_search::TranspositionTable;
 
 use crate::Fruitbots;
@@ -54,15 +54,11 @@ impl Trainable for Fruitbots {
         samples: &[Self::Sample],
         gradients: &mut Gradients,
     ) -> f64 {
-        with_cpu!(kernel, kernel => kernel.run(
+        with_cpu!(kernel, kernel => total_loss(
+            kernel,
+            samples,
             #[inline(always)]
-            || {
-                let mut sum = 0.0;
-                for sample in samples {
-                    sum += f64::from(loss::backpropagate(kernel, weights, gradients, sample));
-                }
-                sum
-            },
+            |_, sample| loss::backpropagate(kernel, weights, gradients, sample),
         ))
     }
 

@@ -7,9 +7,9 @@ mod selfplay;
 use rand::RngExt;
 use sample::LoaSample;
 use selfplay::{SelfPlayer, sigmoid};
-use tetrarch_core::cpu::{Cpu, InstructionSet, Portable};
+use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{Limit, Random, Result, with_cpu};
-use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights};
+use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights, total_loss};
 use tetrarch_search::{SearchBudget, Selectivity, SelectivityParameters, TranspositionTable};
 
 use crate::LinesOfAction;
@@ -60,15 +60,11 @@ impl Trainable for LinesOfAction {
         samples: &[Self::Sample],
         gradients: &mut Gradients,
     ) -> f64 {
-        with_cpu!(kernel, kernel => kernel.run(
+        with_cpu!(kernel, kernel => total_loss(
+            kernel,
+            samples,
             #[inline(always)]
-            || {
-                let mut sum = 0.0;
-                for (place, sample) in samples.iter().enumerate() {
-                    sum += f64::from(loss::backpropagate(kernel, weights, gradients, sample, place));
-                }
-                sum
-            },
+            |place, sample| loss::backpropagate(kernel, weights, gradients, sample, place),
         ))
     }
 
