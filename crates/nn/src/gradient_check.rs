@@ -14,7 +14,14 @@ const SAMPLES: usize = 48;
 const WEIGHTS_PER_TENSOR: usize = 40;
 /// A large step crosses the kink of a ReLU, and a small one drowns in rounding.
 const STEPS: [f32; 7] = [1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5];
-const TOLERANCE: f64 = 0.03;
+const TOLERANCE: f32 = 0.03;
+/// A gradient below this share of the network's steepest is mostly rounding, as is that of a bias
+/// which shifts every logit of a softmax alike.
+const NEGLIGIBLE: f32 = 0.003;
+
+fn steepest(gradients: &[f32]) -> f32 {
+    gradients.iter().fold(0.0, |most, gradient| most.max(gradient.abs()))
+}
 
 /// Plays a few games with the built-in weights, and checks on their samples that every kernel gives
 /// the same gradient, and that it matches central differences of the loss in every tensor.
@@ -42,12 +49,14 @@ pub fn check_gradients<G: Trainable>() {
         assert!((0..G::NETWORK.tensors.len()).all(is_same), "{other} differs");
     }
 
+    let by_tensor = (0..G::NETWORK.tensors.len()).map(|at| steepest(gradients.sums.tensor(at)));
+    let negligible = NEGLIGIBLE * by_tensor.fold(0.0, f32::max);
     for (index, tensor) in G::NETWORK.tensors.iter().enumerate() {
         let (name, sums) = (tensor.name, gradients.sums.tensor(index));
         let is_marked = |at: usize| gradients.touched[index][at / tensor.width()] == 1;
         assert!((0..sums.len()).all(|at| sums[at] == 0.0 || is_marked(at)), "{name}");
-        let steepest = sums.iter().fold(0.0f32, |most, sum| most.max(sum.abs()));
-        let steep: Vec<_> = (0..sums.len()).filter(|&at| sums[at].abs() > steepest / 8.0).collect();
+        let least = steepest(sums) / 8.0;
+        let steep: Vec<_> = (0..sums.len()).filter(|&at| sums[at].abs() > least).collect();
         let chosen: Vec<_> = steep.sample(random, WEIGHTS_PER_TENSOR).copied().collect();
         let agrees = |&&at: &&usize| {
             let original = weights.tensor(index)[at];
@@ -57,7 +66,8 @@ pub fn check_gradients<G: Trainable>() {
                     G::backpropagate(kernel, &weights, &samples, &mut scratch)
                 });
                 weights.tensor_mut(index)[at] = original;
-                ((above - below) / f64::from(2.0 * step * sums[at]) - 1.0).abs() < TOLERANCE
+                let slope = (above - below) as f32 / (2.0 * step);
+                (slope - sums[at]).abs() < TOLERANCE * sums[at].abs().max(negligible)
             })
         };
         let (agreed, checked) = (chosen.iter().filter(agrees).count(), chosen.len());
