@@ -83,7 +83,6 @@ mod window;
 
 pub use alpha_beta::{AlphaBeta, Searchable};
 pub use budget::{Halted, NodeCounter, SearchBudget, nodes_in};
-pub use huge_pages::HugeBox;
 pub use iterative_deepening::{IterativeDeepening, RootMove, gumbel_noise};
 pub use lmr::{LmrStyle, LmrTree};
 pub use matrix::{MAX_CHOICES, Matrix, Minimax};

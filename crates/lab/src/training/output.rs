@@ -32,7 +32,7 @@ pub(super) struct RunOutput {
     pub model: Model,
     pub rounds: u32,
     pub rounds_done: u32,
-    identity: RunIdentity,
+    pub identity: RunIdentity,
     weights: Claim,
     /// The checksum of the weights that were written last.
     written: Option<Checksum>,

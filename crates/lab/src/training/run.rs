@@ -62,7 +62,6 @@ pub struct TrainingRun {
     source: OpenSource,
     output: RunOutput,
     pool: ThreadPool,
-    summary: String,
 }
 
 /// The part `from..to` of `whole` equal parts of a range.
@@ -111,16 +110,16 @@ impl TrainingRun {
         let name_1 =
             format!("{}, {summary}, from {}", trainer.network.game, teacher_name.escape_debug());
         let teacher = Checksum::of(&model.export()).to_string();
-        let identity = RunIdentity { summary: summary.clone(), teacher, settings };
+        let identity = RunIdentity { summary, teacher, settings };
         let mut output = RunOutput::new(model, rounds, identity, &output)?;
         output.start(&trainer, &name_1, overwrite)?;
         let (descent, pool) = (recipe.descent(kernel), crate::pool(threads)?);
-        Ok(Self { trainer, recipe, descent, source, output, pool, summary })
+        Ok(Self { trainer, recipe, descent, source, output, pool })
     }
 
     /// Its size, rate and seed, in words.
     pub fn summary(&self) -> &str {
-        &self.summary
+        &self.output.identity.summary
     }
 
     /// How many rounds it has.
@@ -152,7 +151,7 @@ impl TrainingRun {
         if self.rounds_done() >= self.rounds() {
             return Ok(None);
         }
-        let Self { trainer, recipe, descent, source, output, pool, .. } = self;
+        let Self { trainer, recipe, descent, source, output, pool } = self;
         let number = output.rounds_done.into();
         let mut round = Round { trainer, recipe, descent, model: &mut output.model, number, stop };
         let report = pool.install(|| match source {

@@ -22,7 +22,8 @@ pub(super) struct ShardStore<'a> {
     pub trainer: &'a Trainer,
     pub teacher: &'a [u8],
     pub league: &'a [Vec<u8>],
-    checksum: String,
+    teacher_checksum: String,
+    league_checksums: Vec<String>,
     folder: &'a Path,
 }
 
@@ -35,11 +36,18 @@ impl<'a> ShardStore<'a> {
     ) -> Result<Self> {
         let refusal = |error| Error::input(format!("cannot be made a folder: {error}"));
         fs::create_dir_all(folder).map_err(|error| refusal(error).at(folder.display()))?;
-        Ok(Self { trainer, teacher, league, checksum: Checksum::of(teacher).to_string(), folder })
+        let teacher_checksum = Checksum::of(teacher).to_string();
+        let league_checksums = super::checksums(league);
+        Ok(Self { trainer, teacher, league, teacher_checksum, league_checksums, folder })
     }
 
     pub fn origin(&self, plan: ShardPlan) -> ShardOrigin {
-        ShardOrigin::new(self.trainer, self.checksum.clone(), super::checksums(self.league), plan)
+        ShardOrigin::new(
+            self.trainer,
+            self.teacher_checksum.clone(),
+            self.league_checksums.clone(),
+            plan,
+        )
     }
 
     pub fn path(&self, plan: ShardPlan) -> PathBuf {

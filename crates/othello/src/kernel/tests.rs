@@ -3,7 +3,6 @@
 use rand::{Rng, RngExt};
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{Bitboard, Seed, with_cpu};
-use tetrarch_search::HugeBox;
 
 use super::{LANES, OrderingWeights, OthelloKernel, reference};
 use crate::board::OthelloBoard;
@@ -87,7 +86,7 @@ fn a_batch_equals_making_each_move() {
 
 #[test]
 fn the_network_gives_one_answer_even_with_overflowing_weights() {
-    let mut noise = HugeBox::<PatternNetwork>::zeroed();
+    let mut noise = bytemuck::zeroed_box::<PatternNetwork>();
     Seed(3).random().fill_bytes(bytemuck::bytes_of_mut(&mut *noise));
     for network in [&*noise, &**PatternNetwork::built_in()] {
         for board in boards() {
