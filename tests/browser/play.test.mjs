@@ -187,6 +187,8 @@ flow(
     await until(async () => Number(await page.locator("main").getAttribute("data-turn")) >= 4);
     await look(page, "phone-capture");
     await start(page, "fruit");
+    // The bots may start where the button was, and a tap there at once would be a double tap.
+    await page.waitForTimeout(400);
     await page.locator(".reach").tap({ force: true });
     await see(page, "A take");
     await look(page, "phone-fruit");
