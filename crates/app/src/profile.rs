@@ -57,6 +57,10 @@ pub struct MapProfile {
     pub names: &'static [&'static str],
     /// What names a map, as words for help.
     pub help: &'static str,
+    /// How their files end, if they have an extension of their own.
+    pub extension: Option<&'static str>,
+    /// The options that may follow the name of the rules, as words for help.
+    pub rule_options: Option<&'static str>,
     /// The command that draws them, if there is one.
     pub command: Option<MapCommand>,
     /// The actions for the keys up, down, right, left and space, and then any others.

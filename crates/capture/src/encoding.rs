@@ -5,7 +5,7 @@ use tetrarch_core::{Action, Encoding, Observation};
 use crate::Capture;
 use crate::direction::Direction;
 use crate::maze::CellId;
-use crate::rules::{SCARED_MOVES, STANDARD_MOVE_LIMIT};
+use crate::rules::STANDARD_MOVE_LIMIT;
 use crate::view::{AgentView, SONAR_NOISE};
 
 const WALL: usize = 0;
@@ -54,7 +54,8 @@ impl Encoding for Capture {
         for (agent, first) in agents {
             let agent_state = &state.agents[agent];
             everywhere[first + 2] = agent_state.is_pacman.into();
-            everywhere[first + 3] = f32::from(agent_state.scared) / f32::from(SCARED_MOVES);
+            everywhere[first + 3] =
+                f32::from(agent_state.scared) / f32::from(view.rules.scared_moves.max(1));
             everywhere[first + 4] = share(agent_state.carrying.into());
         }
         everywhere[WALL] = 1.0;

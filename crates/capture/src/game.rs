@@ -17,7 +17,7 @@ use crate::maze::Maze;
 use crate::maze::catalogue::{self, NamedMaze};
 use crate::maze::random::Flavour;
 use crate::referee::CaptureReferee;
-use crate::rules::{CaptureRules, MAX_MOVE_LIMIT, STANDARD_MOVE_LIMIT};
+use crate::rules::{CaptureRules, MAX_MOVE_LIMIT, RULE_OPTIONS, STANDARD_MOVE_LIMIT};
 use crate::{bench, host, observation, picture, record, team};
 
 /// Stands in a set-up's text for the name of a maze from a file.
@@ -37,15 +37,16 @@ const PLAYERS: Roster<dyn Agent> = Roster {
 };
 
 /// Pac-Man Capture the Flag, under one set of rules and one move limit.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Capture {
     rules: CaptureRules,
+    rules_name: Arc<str>,
     move_limit: u32,
 }
 
 impl Default for Capture {
     fn default() -> Self {
-        Self { rules: CaptureRules::default(), move_limit: STANDARD_MOVE_LIMIT }
+        Self::new(CaptureRules::default(), STANDARD_MOVE_LIMIT)
     }
 }
 
@@ -73,18 +74,22 @@ impl Setup for MazeSetup {
 }
 
 impl Capture {
-    fn setup(self, (name, maze): NamedMaze) -> MazeSetup {
+    fn new(rules: CaptureRules, move_limit: u32) -> Self {
+        Self { rules, rules_name: rules.to_string().into(), move_limit }
+    }
+
+    fn setup(&self, (name, maze): NamedMaze) -> MazeSetup {
         let mut text = format!("{} {} ", name.as_deref().unwrap_or(UNNAMED), self.move_limit);
         for row in &maze.rows {
             // Like any unknown mark, a slash is floor.
             text.extend(row.chars().map(|mark| if mark == '/' { ' ' } else { mark }).chain(['/']));
         }
         text.pop();
-        MazeSetup { text, maze, game: self }
+        MazeSetup { text, maze, game: self.clone() }
     }
 
     /// Reads a set-up's text, or the name of a maze.
-    fn parse_maze_setup(self, text: &str) -> Result<MazeSetup> {
+    fn parse_maze_setup(&self, text: &str) -> Result<MazeSetup> {
         let words: Vec<_> = text.trim().splitn(3, ' ').collect();
         Ok(match words[..] {
             [""] => self.setup(catalogue::find(catalogue::STANDARD)?),
@@ -96,11 +101,11 @@ impl Capture {
         })
     }
 
-    fn with_move_limit(self, move_limit: u32) -> Result<Self> {
+    fn with_move_limit(&self, move_limit: u32) -> Result<Self> {
         if !(1..=MAX_MOVE_LIMIT).contains(&move_limit) {
             return Err(Error::input(format!("a move limit runs from 1 to {MAX_MOVE_LIMIT}")));
         }
-        Ok(Self { move_limit, ..self })
+        Ok(Self { move_limit, ..self.clone() })
     }
 }
 
@@ -114,11 +119,11 @@ impl Rulebook for Capture {
     }
 
     fn rules(&self) -> &str {
-        self.rules.name()
+        &self.rules_name
     }
 
     fn with_rules(&self, name: &str) -> Result<Box<dyn Rulebook>> {
-        Ok(Box::new(Self { rules: CaptureRules::named(name)?, ..*self }))
+        Ok(Box::new(Self::new(CaptureRules::named(name)?, self.move_limit)))
     }
 
     fn side_name(&self, side: Side) -> &'static str {
@@ -130,7 +135,7 @@ impl Rulebook for Capture {
     }
 
     fn default_setups(&self) -> Result<Setups> {
-        let game = *self;
+        let game = self.clone();
         Ok(Setups::Generated(Arc::new(move |seed| {
             let number = seed.random().random_range(1..=u32::MAX);
             Arc::new(game.setup(catalogue::random(number.into(), Flavour::Rmit)))
@@ -176,9 +181,11 @@ impl Rulebook for Capture {
 impl MapGame for Capture {
     const NAME: &'static str = "capture";
     const RULES: &'static [&'static str] = &["maintained", "berkeley"];
+    const RULE_OPTIONS: Option<&'static str> = Some(RULE_OPTIONS);
     const MOVE_LIMIT: Option<u32> = Some(STANDARD_MOVE_LIMIT);
     const HAS_BENCHMARK: bool = true;
     const MAP_HELP: &'static str = "a .lay file, RANDOM<seed>, harbour, cloister, orchard or yard";
+    const MAP_EXTENSION: Option<&'static str> = Some("lay");
     const MAP_COMMAND: Option<MapCommand> = Some(MapCommand {
         name: "maze",
         about: "Draw a maze of Capture the Flag, with its dead ends",
@@ -207,7 +214,7 @@ impl MapGame for Capture {
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {
         let rules = rules.map(CaptureRules::named).transpose()?;
-        let game = Self { rules: rules.unwrap_or_default(), ..Self::default() };
+        let game = Self::new(rules.unwrap_or_default(), STANDARD_MOVE_LIMIT);
         game.with_move_limit(move_limit.unwrap_or(STANDARD_MOVE_LIMIT))
     }
 

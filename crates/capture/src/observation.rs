@@ -11,9 +11,11 @@ use crate::json::{
     read_cell, read_maze, text,
 };
 use crate::maze::{CellId, CellSet, Maze};
-use crate::rules::{AgentState, CaptureRules, CaptureState, MAX_MOVE_LIMIT, SCARED_MOVES};
+use crate::rules::{AgentState, CaptureRules, CaptureState, MAX_MOVE_LIMIT};
 use crate::team::team_of;
 use crate::view::AgentView;
+
+const MAX_SCORE: i64 = 1 << 30;
 
 #[derive(Serialize)]
 struct AgentViewJson<'a> {
@@ -67,11 +69,16 @@ impl Observation for AgentView {
     }
 }
 
-fn read_agents(object: &Value, maze: &Maze, viewer: Side) -> Result<[AgentState; 4]> {
+fn read_agents(
+    object: &Value,
+    maze: &Maze,
+    rules: CaptureRules,
+    viewer: Side,
+) -> Result<[AgentState; 4]> {
     let cells = four(object, "pos", |value| optional(value, |it| read_cell(maze, it)))?;
     let facings = four(object, "facing", |value| optional(value, |it| text(it)?.parse()))?;
     let roles = four(object, "pacman", |it| it.as_bool().ok_or_else(|| expected("true or false")))?;
-    let timers = four(object, "scared", |value| number(value, 0..=SCARED_MOVES.into()))?;
+    let timers = four(object, "scared", |value| number(value, 0..=rules.scared_moves.into()))?;
     let dots = |key| four(object, key, |value| number(value, 0..=maze.dot_count.into()));
     let carrying = dots("carrying")?;
     let returned = dots("returned")?;
@@ -118,12 +125,19 @@ pub(crate) fn from_json(object: &Value, rules: CaptureRules) -> Result<AgentView
     let maze = field(object, "layout", read_maze)?;
     let agent = field(object, "agent", |value| number(value, 0..=3))? as usize;
     let moves_left = field(object, "moves_left", |value| number(value, 0..=MAX_MOVE_LIMIT.into()))?;
-    let state = CaptureState {
-        agents: read_agents(object, &maze, team_of(agent))?,
+    let mut state = CaptureState {
+        agents: read_agents(object, &maze, rules, team_of(agent))?,
+        kill_points: [0; 2],
         moves_left: moves_left as u32,
         mover: agent as u8,
         is_over: moves_left == 0 || object["over"] == true,
     };
+    if rules.kill_points > 0 {
+        // Only the difference is told, and only that decides anything.
+        let score = field(object, "score", |value| number(value, -MAX_SCORE..=MAX_SCORE))?;
+        let by_kills = score as i32 - state.lead(Side::First);
+        state.kill_points = [by_kills, -by_kills].map(|points| points.max(0) as u32);
+    }
     let reading = |value: &Value| number(value, -1000..=1000).map(|reading| reading as i16);
     let sonar = optional(&object["sonar"], |_| four(object, "sonar", reading))?;
     let items = read_items(object, &maze)?;

@@ -17,7 +17,7 @@ use crate::maze::{DeadEnds, Maze};
 use crate::picture;
 use crate::rules::{CaptureRules, CaptureState};
 use crate::team::team_of;
-use crate::view::{AgentView, SIGHT, SONAR_NOISE, is_seen_by, masked};
+use crate::view::{AgentView, SONAR_NOISE, is_seen_by, masked};
 
 #[derive(Clone)]
 pub(crate) struct CaptureReferee {
@@ -81,7 +81,7 @@ impl CaptureReferee {
             let distance = maze.manhattan(true_state.agents[agent].cell, agent_state.cell) as i16;
             *reading = distance + (product >> 64) as i16 - SONAR_NOISE;
         }
-        self.view.state = masked(maze, true_state, team_of(agent));
+        self.view.state = masked(maze, self.view.rules.sight, true_state, team_of(agent));
         self.view.agent = agent;
         self.view.sonar = Some(sonar);
         &self.view
@@ -96,7 +96,9 @@ impl CaptureReferee {
     }
 
     fn seen_by(&self, viewer: Option<Side>) -> CaptureState {
-        viewer.map_or(self.true_state, |side| masked(&self.view.maze, &self.true_state, side))
+        viewer.map_or(self.true_state, |side| {
+            masked(&self.view.maze, self.view.rules.sight, &self.true_state, side)
+        })
     }
 
     /// Plays a legal action.
@@ -162,7 +164,7 @@ struct MazeLayoutJson {
 struct MazeFrameJson {
     food: Vec<Place>,
     capsules: Vec<Place>,
-    counts: [u16; 2],
+    counts: [u32; 2],
     moves_left: u32,
     #[serde(flatten)]
     agents: AgentsJson,
@@ -174,7 +176,7 @@ impl GameState for CaptureReferee {
         json::to_value(&MazeLayoutJson {
             dead_ends: DeadEnds::new(maze).depth_grid(maze),
             border: maze.width / 2,
-            sight: SIGHT,
+            sight: self.view.rules.sight,
             goal: self.view.rules.threshold(maze),
         })
     }
@@ -185,7 +187,7 @@ impl GameState for CaptureReferee {
         json::to_value(&MazeFrameJson {
             food: json::places(maze, items.dots.iter()),
             capsules: json::places(maze, items.capsules.iter()),
-            counts: Side::BOTH.map(|side| state.returned(side)),
+            counts: Side::BOTH.map(|side| state.points(side)),
             moves_left: state.moves_left,
             agents: AgentsJson::new(maze, &state.agents),
         })
@@ -197,7 +199,7 @@ impl GameState for CaptureReferee {
 
     fn trace_header(&self) -> Value {
         json::to_value(&MazeTraceHeader {
-            rules: self.view.rules.name(),
+            rules: self.view.rules.to_string(),
             layout: &self.view.maze.rows,
             starter: self.opening.mover,
             move_limit: self.opening.moves_left,
@@ -208,7 +210,13 @@ impl GameState for CaptureReferee {
         let maze = &*self.view.maze;
         let state = &self.true_state;
         let is_visible = |agent| {
-            is_seen_by(maze, &state.agents, team_of(agent).other(), state.agents[agent].cell)
+            is_seen_by(
+                maze,
+                self.view.rules.sight,
+                &state.agents,
+                team_of(agent).other(),
+                state.agents[agent].cell,
+            )
         };
         json::to_value(&MazeTraceMove {
             agent: state.last_mover(),
@@ -230,7 +238,7 @@ impl GameState for CaptureReferee {
 /// The first line of a trace.
 #[derive(Serialize)]
 struct MazeTraceHeader<'a> {
-    rules: &'static str,
+    rules: String,
     layout: &'a [String],
     starter: u8,
     move_limit: u32,

@@ -23,7 +23,7 @@ impl TestPosition {
         let maze = Arc::new(Maze::parse(text).unwrap());
         let state = CaptureState::new(&maze, 0, 1200);
         let items = ItemState::new(&maze);
-        let mut position = Self { maze, rules: CaptureRules::Maintained, state, items };
+        let mut position = Self { maze, rules: CaptureRules::MAINTAINED, state, items };
         for (agent, mark) in ('a'..='d').enumerate() {
             if let Some(cell) = position.marked(mark) {
                 position.put(agent, cell);

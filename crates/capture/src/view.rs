@@ -11,8 +11,6 @@ use crate::maze::{CellId, Maze};
 use crate::rules::{AgentState, CaptureRules, CaptureState};
 use crate::team::{members, team_of};
 
-/// The Manhattan distance within which an opponent is seen.
-pub(crate) const SIGHT: u16 = 5;
 /// The most by which a sonar reading is off.
 pub(crate) const SONAR_NOISE: i16 = 6;
 
@@ -32,17 +30,28 @@ pub(crate) struct AgentView {
 
 /// Whether either member of `side` sees the cell.
 #[inline(always)]
-pub(crate) fn is_seen_by(maze: &Maze, agents: &[AgentState; 4], side: Side, cell: CellId) -> bool {
+pub(crate) fn is_seen_by(
+    maze: &Maze,
+    sight: u16,
+    agents: &[AgentState; 4],
+    side: Side,
+    cell: CellId,
+) -> bool {
     let [first, second] = members(side);
-    maze.manhattan(agents[first].cell, cell).min(maze.manhattan(agents[second].cell, cell)) <= SIGHT
+    maze.manhattan(agents[first].cell, cell).min(maze.manhattan(agents[second].cell, cell)) <= sight
 }
 
 /// The state as `side` sees them.
 #[inline(always)]
-pub(crate) fn masked(maze: &Maze, true_state: &CaptureState, side: Side) -> CaptureState {
+pub(crate) fn masked(
+    maze: &Maze,
+    sight: u16,
+    true_state: &CaptureState,
+    side: Side,
+) -> CaptureState {
     let mut state = *true_state;
     for agent in members(side.other()) {
-        if !is_seen_by(maze, &true_state.agents, side, true_state.agents[agent].cell) {
+        if !is_seen_by(maze, sight, &true_state.agents, side, true_state.agents[agent].cell) {
             state.agents[agent].cell = CellId::NOWHERE;
             state.agents[agent].facing = Direction::Stop;
         }

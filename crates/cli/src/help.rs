@@ -72,7 +72,10 @@ fn applies(command: &str, flag: &str, game: &GameEntry) -> bool {
 fn choices(command: &str, flag: &str, game: &GameEntry) -> Option<String> {
     let profile = game.profile();
     Some(match (command, flag) {
-        (_, "rules") => profile.rules.join(", "),
+        (_, "rules") => match profile.maps.and_then(|maps| maps.rule_options) {
+            Some(options) => format!("{}; then any of {options}", profile.rules.join(", ")),
+            None => profile.rules.join(", "),
+        },
         (_, "variant") => profile.variants.join(", "),
         (_, "map") => profile.maps?.help.to_owned(),
         (_, "move-limit") => format!("{} by default", profile.move_limit?),

@@ -44,6 +44,8 @@ pub trait MapGame: Rulebook + Default + 'static {
     const NAME: &'static str;
     /// The names of its sets of rules, the default first.
     const RULES: &'static [&'static str] = &["standard"];
+    /// The options that may follow such a name, as words for help.
+    const RULE_OPTIONS: Option<&'static str> = None;
     /// The moves after which a game ends by default, if users can choose that.
     const MOVE_LIMIT: Option<u32> = None;
     /// Whether a side has more than one seat.
@@ -56,6 +58,8 @@ pub trait MapGame: Rulebook + Default + 'static {
     const MAPS: &'static [&'static str] = &[];
     /// What names a map, as words for help.
     const MAP_HELP: &'static str = "a map's name";
+    /// How the files of its maps end, so that others in a folder of them are passed over.
+    const MAP_EXTENSION: Option<&'static str> = None;
     /// The command that draws its maps, if it has one.
     const MAP_COMMAND: Option<MapCommand> = None;
     /// What `new-bot` writes for its contest, if it has one.

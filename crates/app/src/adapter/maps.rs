@@ -27,6 +27,8 @@ impl<G: MapGame> MapAdapter<G> {
         let maps = MapProfile {
             names: G::MAPS,
             help: G::MAP_HELP,
+            extension: G::MAP_EXTENSION,
+            rule_options: G::RULE_OPTIONS,
             command: G::MAP_COMMAND,
             steering: G::STEERING,
             legend: G::LEGEND,

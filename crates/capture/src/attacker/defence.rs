@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use super::context::DecisionContext;
 use super::plan::PathPlan;
 use crate::maze::{CellId, UNREACHABLE};
-use crate::view::SIGHT;
+use crate::rules::STANDARD_SIGHT;
 
 /// While it is scared, it follows an invader at this distance.
 const SHADOWING_DISTANCE: u16 = 2;
@@ -57,8 +57,9 @@ impl DecisionContext<'_> {
     fn hiding_place(&self) -> Option<CellId> {
         let maze = &*self.view.maze;
         let crossings = &self.analysis.crossings[self.view.side().index()];
+        let sight = self.view.rules.sight.min(STANDARD_SIGHT);
         let is_hidden =
-            |&cell: &CellId| crossings.iter().all(|&it| maze.manhattan(it, cell) > SIGHT);
+            |&cell: &CellId| crossings.iter().all(|&it| maze.manhattan(it, cell) > sight);
         let total_distance = |&cell: &CellId| {
             crossings.iter().map(|&it| u32::from(maze.distance(it, cell))).sum::<u32>()
         };

@@ -7,10 +7,11 @@ use rand::seq::SliceRandom;
 use super::context::DecisionContext;
 use super::plan::PathPlan;
 use crate::maze::CellId;
-use crate::view::SIGHT;
 
 const NORMAL: &str = "normal";
 const ALERT: &str = "alert";
+/// A ghost that is farther is no threat yet, even where it can be seen.
+const ALERT_DISTANCE: u16 = 5;
 
 impl DecisionContext<'_> {
     pub(super) fn attack(&mut self) -> PathPlan {
@@ -20,7 +21,8 @@ impl DecisionContext<'_> {
             .sighted()
             .filter(|agent_state| agent_state.is_dangerous())
             .map(|agent_state| agent_state.cell);
-        let ghosts: Vec<_> = ghosts.filter(|&it| view.maze.manhattan(here, it) <= SIGHT).collect();
+        let ghosts: Vec<_> =
+            ghosts.filter(|&it| view.maze.manhattan(here, it) <= ALERT_DISTANCE).collect();
         if ghosts.is_empty() || !self.settings.alert { self.normal() } else { self.alert(&ghosts) }
     }
 

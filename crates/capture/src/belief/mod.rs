@@ -106,7 +106,7 @@ fn is_consistent(view: &AgentView, agent: usize, cell: CellId) -> bool {
     let distance = maze.manhattan(view.me().cell, cell) as i16;
     view.sonar.is_none_or(|sonar| (sonar[agent] - distance).abs() <= SONAR_NOISE)
         && agent_state.is_pacman == (maze.owner(cell) != team_of(agent))
-        && !is_seen_by(maze, &view.state.agents, view.side(), cell)
+        && !is_seen_by(maze, view.rules.sight, &view.state.agents, view.side(), cell)
 }
 
 fn agree_in_public(view: &AgentView, state: &CaptureState) -> bool {

@@ -44,7 +44,8 @@ impl InformationSet {
                 }
                 state
             };
-            without_facings(masked(&view.maze, state, Side::First)) == without_facings(view.state)
+            without_facings(masked(&view.maze, view.rules.sight, state, Side::First))
+                == without_facings(view.state)
                 && *items == view.items
                 && (0..4).all(|agent| noise(agent).abs() <= SONAR_NOISE)
                 && seen.insert(state.agents.map(|agent_state| agent_state.cell))
@@ -59,7 +60,8 @@ fn the_cells_are_those_of_the_worlds_that_fit_every_view() {
     for seed in 0..100 {
         let maze = catalogue::find("yard").unwrap().1;
         let mut random = Seed(seed).random();
-        let rules = if seed % 2 == 0 { CaptureRules::Maintained } else { CaptureRules::Berkeley };
+        let names = ["maintained", "berkeley", "sight=3,drop=off,scared=9"];
+        let rules = CaptureRules::named(names[seed as usize % names.len()]).unwrap();
         let mut referee = CaptureReferee::new(Arc::clone(&maze), rules, 600, Seed(seed));
         let options = "attackers=2,alert=off".parse().unwrap();
         let mut reckless =

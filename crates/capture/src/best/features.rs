@@ -8,7 +8,7 @@ use tetrarch_core::Side;
 use super::item_index::{ItemIndex, SearchWorld};
 use super::tables::FAR;
 use crate::kernel::{ByteKernel, ByteLanes, ByteVector};
-use crate::rules::AgentState;
+use crate::rules::{AgentState, STANDARD_SIGHT};
 use crate::team::team_of;
 use crate::view::is_seen_by;
 
@@ -208,7 +208,14 @@ impl ItemIndex {
             },
             if wins { has_load } else { 0 },
             has_load.min(within(saturating_u8(spare_moves), 16)),
-            flag(is_seen_by(&tables.maze, &state.agents, side.other(), agent_state.cell)),
+            // As the networks were trained, whatever the rules say.
+            flag(is_seen_by(
+                &tables.maze,
+                STANDARD_SIGHT,
+                &state.agents,
+                side.other(),
+                agent_state.cell,
+            )),
         ]
     }
 

@@ -1,5 +1,6 @@
 //! Our strongest team: a belief over each hidden opponent, and PUCT in several determinisations.
 
+use crate::rules::STANDARD_SIGHT;
 mod commitment;
 pub(crate) mod evaluator;
 pub(crate) mod features;
@@ -43,7 +44,7 @@ use crate::direction::Direction;
 use crate::json;
 use crate::kernel::ByteKernel;
 use crate::maze::CellId;
-use crate::view::{AgentView, SIGHT};
+use crate::view::AgentView;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 530_088;
@@ -157,9 +158,9 @@ impl PuctTeam {
         let noise = self.parameters.gumbel_scale * gumbel_noise(&mut self.random);
         // A ghost that shuts a loaded invader in must stay where it is.
         let is_guarding = view.me().is_dangerous()
-            && view
-                .sighted()
-                .any(|it| it.carrying > 0 && view.maze.manhattan(it.cell, view.me().cell) <= SIGHT);
+            && view.sighted().any(|it| {
+                it.carrying > 0 && view.maze.manhattan(it.cell, view.me().cell) <= STANDARD_SIGHT
+            });
         if is_guarding {
             return noise;
         }

@@ -75,7 +75,8 @@ pub(super) fn abstract_key(index: &ItemIndex, world: &SearchWorld, radius: u8) -
     let clock = if moves < ENDGAME_MOVES { moves / 4 } else { ENDGAME_MOVES / 4 + moves / ERA };
     let turn = (4 * clock) as u16 + state.mover() as u16;
     let capsules = u16::from_le_bytes(world.capsules);
-    let common = pack([turn, capsules, state.returned(side), state.returned(side.other())]);
+    let [own, other] = [side, side.other()].map(|side| state.points(side) as u16);
+    let common = pack([turn, capsules, own, other]);
     let mut key = mix(index.targets[side.index()].generation, 0);
     for word in world.gone[side.index()].as_chunks().0 {
         key = mix(key, u64::from_le_bytes(*word));

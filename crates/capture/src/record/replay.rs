@@ -72,13 +72,13 @@ pub(super) fn read(bytes: &[u8], rules: Option<CaptureRules>) -> Result<GameReco
     let starter = moves.first().map_or(0, |first| first.seat.0 % 2);
     let is_from_python_2 = bytes[0] != 0x80 && bytes.windows(9).any(|part| part == b"S'layout'");
     let rules = rules.unwrap_or(if is_from_python_2 {
-        CaptureRules::Berkeley
+        CaptureRules::BERKELEY
     } else {
-        CaptureRules::Maintained
+        CaptureRules::MAINTAINED
     });
     let game =
         Arc::new(CaptureReferee::with_starter(maze, rules, starter, move_limit, Seed::default()));
-    let mut record = GameRecord::new(game, rules.name(), moves);
+    let mut record = GameRecord::new(game, &rules.to_string(), moves);
     record.details.players = BySide(players.map(Into::into).unwrap_or_default());
     record.may_end_illegally = true;
     Ok(record)

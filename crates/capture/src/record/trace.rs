@@ -58,7 +58,7 @@ fn read_header(
         move_limit.map_or(STANDARD_MOVE_LIMIT, |limit| limit as u32),
         Seed::default(),
     );
-    let mut record = GameRecord::new(Arc::new(game), rules.name(), Vec::new());
+    let mut record = GameRecord::new(Arc::new(game), &rules.to_string(), Vec::new());
     read_stored_fields(header, BySide::from_fn(side_name), &mut record)?;
     Ok((record, starter))
 }

@@ -1,6 +1,9 @@
 //! What one move does. The referee, beliefs and searches all play by this code.
 
-use tetrarch_core::{Error, Result, Side, quoted};
+mod options;
+
+pub(crate) use options::{CaptureRules, RULE_OPTIONS, STANDARD_SCARED_MOVES, STANDARD_SIGHT};
+use tetrarch_core::Side;
 
 use crate::direction::Direction;
 use crate::maze::{CellId, Maze};
@@ -8,47 +11,6 @@ use crate::team::{members, team_of};
 
 pub(crate) const STANDARD_MOVE_LIMIT: u32 = 1200;
 pub(crate) const MAX_MOVE_LIMIT: u32 = 100_000;
-/// The moves of each opponent that a capsule covers.
-pub(crate) const SCARED_MOVES: u8 = 40;
-/// The dots that a winning team may leave.
-const SPARED_DOTS: u16 = 2;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum CaptureRules {
-    #[default]
-    Maintained,
-    Berkeley,
-}
-
-impl CaptureRules {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Maintained => "maintained",
-            Self::Berkeley => "berkeley",
-        }
-    }
-
-    pub fn named(name: &str) -> Result<Self> {
-        let is_named = |rules: &Self| rules.name().eq_ignore_ascii_case(name.trim());
-        [Self::Maintained, Self::Berkeley].into_iter().find(is_named).ok_or_else(|| {
-            Error::input(format!("unknown rules {}; use maintained or berkeley", quoted(name)))
-        })
-    }
-
-    /// The dots that a team must return to end the game.
-    #[inline(always)]
-    pub fn threshold(self, maze: &Maze) -> u16 {
-        ((maze.dot_count + u16::from(self == Self::Maintained)) / 2).saturating_sub(SPARED_DOTS)
-    }
-
-    /// The side that defends a capsule on that cell.
-    #[inline(always)]
-    pub fn capsule_owner(self, maze: &Maze, cell: CellId) -> Side {
-        let is_disputed =
-            self == Self::Berkeley && usize::from(maze.place(cell)[0]) == maze.width / 2;
-        if is_disputed { Side::First } else { maze.owner(cell) }
-    }
-}
 
 /// The dots and capsules, as a move meets them.
 pub(crate) trait Items {
@@ -90,6 +52,8 @@ impl AgentState {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct CaptureState {
     pub agents: [AgentState; 4],
+    /// What each side has been given for its kills.
+    pub kill_points: [u32; 2],
     pub moves_left: u32,
     pub mover: u8,
     pub is_over: bool,
@@ -107,6 +71,7 @@ impl CaptureState {
         };
         Self {
             agents: maze.starts.map(agent_state),
+            kill_points: [0; 2],
             moves_left: move_limit,
             mover: starter,
             is_over: false,
@@ -127,10 +92,15 @@ impl CaptureState {
         members(side).iter().map(|&agent| self.agents[agent].returned).sum()
     }
 
+    #[inline(always)]
+    pub fn points(&self, side: Side) -> u32 {
+        u32::from(self.returned(side)) + self.kill_points[side.index()]
+    }
+
     /// The score from that side.
     #[inline(always)]
     pub fn lead(&self, side: Side) -> i32 {
-        i32::from(self.returned(side)) - i32::from(self.returned(side.other()))
+        self.points(side) as i32 - self.points(side.other()) as i32
     }
 
     /// The moves that an agent has left.
@@ -161,12 +131,12 @@ impl CaptureState {
             agent_state.returned += std::mem::take(&mut agent_state.carrying);
             self.is_over = self.returned(side) >= rules.threshold(maze);
             // The original looks at the last agent here, by mistake, and not at the mover.
-            eats = rules == CaptureRules::Berkeley && self.agents[3].is_pacman;
+            eats = rules.is_berkeley && self.agents[3].is_pacman;
         }
         if eats {
             self.eat(maze, rules, items);
         }
-        self.collide(maze, items);
+        self.collide(maze, rules, items);
         self.agents[mover].scared = self.agents[mover].scared.saturating_sub(1);
         self.moves_left = self.moves_left.saturating_sub(1);
         self.is_over |= self.moves_left == 0;
@@ -184,13 +154,13 @@ impl CaptureState {
         }
         if rules.capsule_owner(maze, cell) != side && items.take_capsule(cell) {
             for &agent in members(side.other()).iter() {
-                self.agents[agent].scared = SCARED_MOVES;
+                self.agents[agent].scared = rules.scared_moves;
             }
         }
     }
 
     #[inline(always)]
-    fn collide(&mut self, maze: &Maze, items: &mut impl Items) {
+    fn collide(&mut self, maze: &Maze, rules: CaptureRules, items: &mut impl Items) {
         let mover = self.mover();
         let is_pacman = self.agents[mover].is_pacman;
         for other in members(team_of(mover).other()) {
@@ -200,7 +170,8 @@ impl CaptureState {
             }
             let (pacman, ghost) = if is_pacman { (mover, other) } else { (other, mover) };
             let loser = if self.agents[ghost].scared == 0 { pacman } else { ghost };
-            if loser == pacman {
+            self.kill_points[team_of(loser).other().index()] += u32::from(rules.kill_points);
+            if loser == pacman && rules.drops_dots {
                 items.scatter(maze, &self.agents, pacman);
                 self.agents[pacman].carrying = 0;
             }

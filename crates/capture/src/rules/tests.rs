@@ -140,9 +140,9 @@ fn dots_without_room_leave_the_game() {
 #[test]
 fn under_berkeley_rules_a_deposit_eats_at_home_while_agent_3_is_a_pacman() {
     for (rules, invader, carrying) in [
-        (CaptureRules::Berkeley, 3, 1),
-        (CaptureRules::Berkeley, 1, 0),
-        (CaptureRules::Maintained, 3, 0),
+        (CaptureRules::BERKELEY, 3, 1),
+        (CaptureRules::BERKELEY, 1, 0),
+        (CaptureRules::MAINTAINED, 3, 0),
     ] {
         let mut position = position("x   .a    ");
         position.put(invader, position.marked('x').unwrap());
@@ -156,7 +156,7 @@ fn under_berkeley_rules_a_deposit_eats_at_home_while_agent_3_is_a_pacman() {
 #[test]
 fn under_berkeley_rules_a_capsule_on_blues_first_column_is_reds_and_the_threshold_rounds_down() {
     for (rules, timer, threshold) in
-        [(CaptureRules::Maintained, 40, 4), (CaptureRules::Berkeley, 0, 3)]
+        [(CaptureRules::MAINTAINED, 40, 4), (CaptureRules::BERKELEY, 0, 3)]
     {
         let mut position = position("    ao    ");
         position.rules = rules;
@@ -165,4 +165,35 @@ fn under_berkeley_rules_a_capsule_on_blues_first_column_is_reds_and_the_threshol
             (timer, threshold)
         );
     }
+}
+
+#[test]
+fn a_courses_rules_have_one_name_however_they_are_written() {
+    for (written, name) in [
+        (" Berkeley ", "berkeley"),
+        ("sight=5, drop=on", "maintained"),
+        ("scared=20,SIGHT=Full", "maintained,sight=full,scared=20"),
+        ("berkeley:drop=off, kill=3,sight=3", "berkeley,sight=3,kill=3,drop=off"),
+    ] {
+        let rules = CaptureRules::named(written).unwrap();
+        assert_eq!((rules.to_string().as_str(), CaptureRules::named(name)), (name, Ok(rules)));
+    }
+    for (written, cause) in [("sight=far", "'far'"), ("kil=3", "kill"), ("rmit", "berkeley")] {
+        let error = CaptureRules::named(written).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_kill_scores_for_the_killer_and_a_load_that_is_not_dropped_is_banked_from_the_start() {
+    let mut position = position("     ao   ");
+    position.rules = CaptureRules::named("kill=3,drop=off,scared=7").unwrap();
+    position.put(1, position.marked('o').unwrap());
+    assert_eq!((position.play(0, East)[3].scared, position.state.lead(Side::First)), (7, 3));
+
+    position.state.agents[0].carrying = 2;
+    position.join(1, 0);
+    assert_eq!((position.play(1, Stop)[0].carrying, position.state.lead(Side::First)), (2, 0));
+    assert!(position.at_start()[0] && position.dropped().is_empty());
+    assert_eq!((position.play(0, Stop)[0].returned, position.state.lead(Side::First)), (2, 2));
 }

@@ -7,7 +7,7 @@ use tetrarch_core::{Random, Side};
 
 use crate::items::ItemState;
 use crate::maze::Maze;
-use crate::rules::{CaptureRules, CaptureState, SCARED_MOVES, STANDARD_MOVE_LIMIT};
+use crate::rules::{CaptureRules, CaptureState, STANDARD_MOVE_LIMIT, STANDARD_SCARED_MOVES};
 use crate::team::{members, team_of};
 
 pub(super) fn draw(maze: &Maze, random: &mut Random) -> (CaptureState, ItemState) {
@@ -28,7 +28,7 @@ pub(super) fn draw(maze: &Maze, random: &mut Random) -> (CaptureState, ItemState
         take_easy_dots(maze, &mut items, side, taken, random);
         state.agents[side.index()].returned = taken;
         if random.random_bool(0.05) {
-            let timer = random.random_range(1..=SCARED_MOVES);
+            let timer = random.random_range(1..=STANDARD_SCARED_MOVES);
             for agent in members(side) {
                 state.agents[agent].scared = timer;
             }
