@@ -127,3 +127,32 @@ def test_a_scheduler_that_is_not_there_is_named():
             with pytest.raises(tetrarch.InputError, match=address):
                 tetrarch.tournament("t.toml", cluster=address)
     assert stored() == 0
+
+
+def test_a_match_on_a_cluster_is_the_same_match(client, command):
+    command("new-bot", "capture", "--language", "contest", "--output", "team")
+    words = ["match", "capture", "team/myTeam.py", "attacker", "--games=6"]
+    words += ["--move-limit=200", "--rules=kill=2", "--margin=20s"]
+    cluster = f"--cluster={client.scheduler.address}"
+    [here] = command(*words, "--db=here.db")
+    [there] = command(*words, "--db=there.db", cluster)
+    assert there["faults"] == {"a": 0, "b": 0}
+    assert here["played_now"] == there["played_now"] == 6
+
+    def games(name):
+        with contextlib.closing(sqlite3.connect(name)) as database:
+            return set(database.execute("SELECT identity, moves FROM games"))
+
+    assert games("here.db") == games("there.db")
+
+
+def test_tuning_and_ablation_on_a_cluster_find_what_they_do_here(client, command):
+    cluster = f"--cluster={client.scheduler.address}"
+    ablate = ["ablate", "capture", "--player=attacker", "--parameters=chase,bank"]
+    tune = ["tune", "loa", "--player=classic", "--method=spsa", "--nodes=100"]
+    for words in (ablate, [*tune, "--check-games=4"]):
+        command(*words, "--games=16", "--jobs=2", "--output=here")
+        command(*words, "--games=16", "--jobs=2", "--output=there", cluster)
+        assert Path("here.csv").read_text() == Path("there.csv").read_text()
+        for file in [*Path().glob("here*"), *Path().glob("there*")]:
+            file.unlink()

@@ -83,6 +83,8 @@ class TournamentResult:
     games: int
     played_now: int
     standings: list[Standing]
+    #: The winner of the knockout, if there is one.
+    champion: str | None = None
 
 
 def _seated(player: Player) -> tuple[str, object]:
@@ -198,4 +200,6 @@ def tournament(
         warnings.warn(line.removeprefix("note: "), stacklevel=2)
     result = json.loads(output.splitlines()[-1])
     lines = [Standing(**line) for line in result["standings"]]
-    return TournamentResult(result["games"], result["played_now"], lines)
+    return TournamentResult(
+        result["games"], result["played_now"], lines, result["champion"]
+    )

@@ -22,6 +22,7 @@ mod analysis;
 mod capabilities;
 mod entry;
 mod game_file;
+mod map_lists;
 mod openings;
 pub mod players;
 mod profile;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::{Deserialize, Serialize};
 use tetrarch_core::{Outcome, Reason, Seed, Side};
 
 use crate::schedule::opening_key;
 use crate::statistics::{Clusters, ScoredGame};
-use crate::{Comparison, Evidence};
+use crate::{Comparison, Evidence, Scoring};
 
 /// What a list shows of a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,6 +79,8 @@ pub struct HeadToHead {
     pub faults: u64,
     /// Those that it won by the opponent's fault.
     pub opponent_faults: u64,
+    /// The sum of its margins in those that were played out, in hundredths.
+    pub margin: i64,
     /// What they show.
     pub evidence: Evidence,
 }
@@ -88,6 +91,18 @@ impl HeadToHead {
         self.results[1] + 2 * self.results[2]
     }
 
+    /// Counts a finished game, but not as evidence.
+    pub fn count(&mut self, outcome: Outcome, forfeit: Option<Reason>, side: Side) {
+        let points = half_points(outcome.winner, forfeit.is_some(), side);
+        let has_fault = forfeit.is_some_and(|reason| reason != Reason::Resigned);
+        self.results[points] += 1;
+        self.faults += u64::from(has_fault && points == 0);
+        self.opponent_faults += u64::from(has_fault && points == 2);
+        if forfeit.is_none() && !outcome.score.is_decisive() {
+            self.margin += (100.0 * outcome.score_for(side).units()).round() as i64;
+        }
+    }
+
     /// Counts another meeting's games too.
     pub fn include(&mut self, other: &Self) {
         for (sum, more) in self.results.iter_mut().zip(other.results) {
@@ -95,6 +110,7 @@ impl HeadToHead {
         }
         self.faults += other.faults;
         self.opponent_faults += other.opponent_faults;
+        self.margin += other.margin;
         self.evidence.include(&other.evidence);
     }
 
@@ -102,6 +118,21 @@ impl HeadToHead {
     pub fn comparison(&self) -> Comparison {
         Comparison::new(&self.evidence, self.faults + self.opponent_faults)
     }
+}
+
+/// A decided meeting of a tournament's knockout. `P` is what its players are known by.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KnockoutTie<P> {
+    /// The places in its round: 2 in the final, 4 in the semi-finals, and so on.
+    pub round_of: u32,
+    /// The higher seed, and the lower.
+    pub players: [P; 2],
+    /// What each took from its games.
+    pub points: [f64; 2],
+    /// Which of the two goes on.
+    pub winner: usize,
+    /// The number of each game, and which of the two had the first side.
+    pub games: Vec<(i64, usize)>,
 }
 
 /// Games, and the names of their players.
@@ -116,6 +147,10 @@ pub struct GameIndex {
     pub origins: HashMap<i64, GameKeys>,
     /// One for each player, if the games are a tournament's.
     pub entrants: Vec<EntryStatus>,
+    /// How its table is made.
+    pub scoring: Scoring,
+    /// Its knockout so far, round by round. Those games are not among the others.
+    pub knockout: Vec<KnockoutTie<usize>>,
     /// How often its database was found to be another one, so that it started afresh.
     pub replacements: u32,
     /// What tells the last of its games from any in another database.
@@ -186,9 +221,7 @@ impl GameIndex {
         let mut waiting = BTreeMap::<_, Vec<ScoredGame>>::new();
         for &(game, side) in games {
             let points = game.half_points(side).unwrap_or_default();
-            meeting.results[points] += 1;
-            meeting.faults += u64::from(game.has_fault() && points == 0);
-            meeting.opponent_faults += u64::from(game.has_fault() && points == 2);
+            meeting.count(game.outcome.unwrap_or(Outcome::DRAW), game.forfeit, side);
 
             let alone = GameKeys { opening: game.id as u64, move_hash: game.id as u64 };
             let GameKeys { opening, move_hash } =

@@ -102,11 +102,6 @@ impl<'a> GameRunner<'a> {
         }
     }
 
-    /// Whether it has been told to stop.
-    pub fn is_halted(&self) -> bool {
-        self.stop.is_raised()
-    }
-
     /// Plays the games that a learning bot wants before any counts. A fault ends them, and will
     /// show in the games that follow.
     pub fn train(&mut self, schedule: &Schedule) {

@@ -18,22 +18,28 @@ mod game_runner;
 mod jobs;
 mod ordered_tally;
 mod player_files;
+mod remote;
 mod runner;
 mod schedule;
+mod scoring;
 mod standings;
 mod statistics;
 mod summary;
 mod trial;
 
 pub use database::{
-    Database, Progress, ProgressWriter, RunState, Selection, StoredPlayer, UnsavedGame,
-    identify_game,
+    Database, KeptRun, KeptStanding, Progress, ProgressWriter, RunState, Selection, StoredPlayer,
+    UnsavedGame, identify_game,
 };
-pub use game_index::{EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, half_points};
+pub use game_index::{
+    EntryStatus, GameHeader, GameIndex, GameKeys, HeadToHead, KnockoutTie, half_points,
+};
 pub use game_runner::{Detail, Forfeits, GameRunner, forfeited_game};
 pub use jobs::{JobPoll, JobPool, JobReporter, TICK};
+pub use remote::RemoteRunner;
 pub use runner::{Match, StartedMatch};
 pub use schedule::{Schedule, ScheduledGame, allows_books, parse_setups};
+pub use scoring::{Scoring, TieBreak};
 pub use standings::{Standing, StandingRow, Standings};
 pub use statistics::{
     Comparison, Decision, EloModel, Estimate, Evidence, Exhaustion, MatchPlayer, Pairs, Sprt, Tally,

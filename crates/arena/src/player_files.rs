@@ -40,7 +40,7 @@ impl Match<'_> {
 
     fn try_out(&self, player: &Entry, stop: &StopSignal) {
         // One that cannot start writes nothing more.
-        if let Ok(running) = player.start(self.rulebook, self.limit, &self.conditions, stop) {
+        if let Ok(running) = self.start_player(player, &self.conditions, stop) {
             let scheduled = Schedule::new(&self.setups, self.seed).scheduled(0);
             trial(running, &scheduled, self.conditions.margin, Duration::ZERO, stop);
         }

@@ -1,19 +1,21 @@
 //! Running a match: starting its players, sharing its games between jobs, and storing them.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Setups, StopSignal};
-use tetrarch_protocol::{Conditions, CoreShare, Entry, FileWatch, RunPhase, RunningPlayer};
+use tetrarch_core::{Error, GameRecord, Limit, Result, Rulebook, Seed, Setups, StopSignal};
+use tetrarch_protocol::{
+    Conditions, CoreShare, Entry, Exclusions, FileWatch, RunPhase, RunningPlayer, Sandbox,
+};
 
 use crate::database::MatchStore;
 use crate::game_runner::{Detail, GameRunner};
 use crate::jobs::{JobPoll, JobPool, JobReporter};
 use crate::ordered_tally::{FinishedGame, OrderedTally};
 use crate::schedule::{Schedule, allows_books, opening_key};
-use crate::{Database, Sprt, Tally};
+use crate::{Database, RemoteRunner, ScheduledGame, Sprt, Tally};
 
 /// Games between A and B, in pairs that share an opening and swap sides.
 #[derive(Clone)]
@@ -47,6 +49,10 @@ pub struct Match<'a> {
     pub own_files: Vec<PathBuf>,
     /// Off if the caller [watches](Self::watch_files) the guests' files itself.
     pub watches_files: bool,
+    /// Where guests run, if not with the user's own rights.
+    pub sandbox: Option<Sandbox>,
+    /// Where the games are played, if not here. The players are still started here once.
+    pub cluster: Option<Arc<dyn RemoteRunner>>,
 }
 
 /// A match whose players have all started.
@@ -87,6 +93,8 @@ impl<'a> Match<'a> {
             database: None,
             own_files: Vec::new(),
             watches_files: true,
+            sandbox: None,
+            cluster: None,
         }
     }
 
@@ -122,13 +130,38 @@ impl<'a> Match<'a> {
         Ok(StartedMatch { matchup: self, players_by_job, store, files })
     }
 
+    /// Its own files, which no copy of a guest holds.
+    pub fn private_files(&self) -> Exclusions {
+        let mut private = Exclusions::default();
+        private.extend(&self.own_files);
+        private.extend(self.database.iter().flat_map(|path| Database::files_at(path)));
+        private
+    }
+
+    pub(crate) fn start_player(
+        &self,
+        player: &Entry,
+        conditions: &Conditions,
+        stop: &StopSignal,
+    ) -> Result<RunningPlayer> {
+        let Some(sandbox) = &self.sandbox else {
+            return player.start(self.rulebook, self.limit, conditions, stop);
+        };
+        let private = self.private_files();
+        player.start_in_sandbox(self.rulebook, self.limit, conditions, (sandbox, &private), stop)
+    }
+
+    fn busy_jobs(&self) -> usize {
+        (self.jobs as u64).min(self.games).max(1) as usize
+    }
+
     fn start_players(&self, stop: &StopSignal) -> Result<Vec<[RunningPlayer; 2]>> {
-        let jobs = (self.jobs as u64).min(self.games).max(1) as usize;
+        let jobs = if self.cluster.is_some() { 1 } else { self.busy_jobs() };
         let start_both = |job: usize| {
             let mut conditions = self.conditions;
             conditions.resources.book &= allows_books(&self.setups);
             conditions.share = Some(CoreShare::of_job(job, jobs));
-            let start = |entry: &Entry| entry.start(self.rulebook, self.limit, &conditions, stop);
+            let start = |entry: &Entry| self.start_player(entry, &conditions, stop);
             Ok([start(&self.players[0])?, start(&self.players[1])?])
         };
         let start_both = &start_both;
@@ -204,12 +237,23 @@ impl StartedMatch<'_> {
         };
 
         let started = Instant::now();
-        let job = |players| {
+        let players_by_job = match matchup.cluster {
+            Some(_) => {
+                drop(players_by_job);
+                Vec::from_iter((0..matchup.busy_jobs()).map(|_| None))
+            }
+            None => Vec::from_iter(players_by_job.into_iter().map(Some)),
+        };
+        let job = |players: Option<_>| {
             |_: &JobReporter<()>| {
-                let mut game_runner =
-                    GameRunner::new(players, matchup.conditions.margin, detail, &halt);
-                game_runner.train(&training);
-                work(game_runner, &schedule, &shared, stop)
+                let margin = matchup.conditions.margin;
+                let mut here = players.map(|it| GameRunner::new(it, margin, detail, &halt));
+                here.iter_mut().for_each(|game_runner| game_runner.train(&training));
+                let play = |scheduled: &ScheduledGame| match &matchup.cluster {
+                    Some(cluster) => cluster.play(matchup, scheduled, detail, &halt),
+                    None => Ok(here.as_mut().and_then(|game_runner| game_runner.play(scheduled))),
+                };
+                work(play, &schedule, &shared, [stop, &halt])
             }
         };
         let worked = thread::scope(|scope| {
@@ -242,14 +286,14 @@ impl StartedMatch<'_> {
 
 /// One job: claims games and plays them, until none is left.
 fn work(
-    mut game_runner: GameRunner,
+    mut play: impl FnMut(&ScheduledGame) -> Result<Option<GameRecord>>,
     schedule: &Schedule,
     shared: &Mutex<SharedState>,
-    stop: &StopSignal,
+    [stop, halt]: [&StopSignal; 2],
 ) -> Result<()> {
     let mut open = lock(shared);
     while !stop.is_raised()
-        && !game_runner.is_halted()
+        && !halt.is_raised()
         && let Some(game) = open.ordered_tally.claim()
     {
         let scheduled = schedule.scheduled(game);
@@ -264,7 +308,7 @@ fn work(
             continue;
         }
         drop(open);
-        let Some(played) = game_runner.play(&scheduled) else { break };
+        let Some(played) = play(&scheduled)? else { break };
         open = lock(shared);
         // A game that does not count would make the database tell another story than the match.
         if open.ordered_tally.has_concluded() {

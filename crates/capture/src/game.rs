@@ -6,9 +6,9 @@ use std::time::Duration;
 use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, MapCommand, MapGame, Observation,
-    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
-    Roster, Rulebook, Seed, Setup, Setups, Side, StopSignal,
+    Agent, BenchPart, ContestBots, ContestTemplate, Error, GameState, Hosting, MapCommand, MapGame,
+    Observation, Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee,
+    Resources, Result, Roster, Rulebook, Seed, Setup, Setups, Side, StopSignal,
 };
 
 use crate::attacker::{Attacker, AttackerSettings};
@@ -169,8 +169,9 @@ impl Rulebook for Capture {
         "attacker"
     }
 
-    fn contest_files(&self) -> &'static [&'static str] {
-        &host::TEAM_FILES
+    fn contest_bots(&self) -> ContestBots {
+        let hooks = &["createTeam", "create_team"];
+        ContestBots { files: &host::TEAM_FILES, hooks, ..ContestBots::default() }
     }
 
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {

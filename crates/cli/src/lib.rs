@@ -45,7 +45,9 @@ pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsStrin
     files::track_inputs();
     parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
         // A path may hold anything, but the message stays one plain line.
-        console::note(format!("error: {error}").replace(char::is_control, " "));
+        let message = format!("error: {error}");
+        let parts = message.split(char::is_control).map(str::trim_start);
+        console::note(Vec::from_iter(parts).join(" "));
         if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
     })
 }

@@ -36,3 +36,16 @@ pub struct ContestClocks {
     /// For a whole game.
     pub total: Duration,
 }
+
+/// How the bots of a game's contest are recognised. The default is for a game with none.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ContestBots {
+    /// The names that the contest gives a bot's file, the usual one first.
+    pub files: &'static [&'static str],
+    /// The functions of which such a file defines one.
+    pub hooks: &'static [&'static str],
+    /// The extension of scripts that the host loads with all the others in their folder.
+    pub shared_scope: Option<&'static str>,
+    /// The file that lists those scripts, if a folder has it.
+    pub index: Option<&'static str>,
+}

@@ -62,7 +62,7 @@ pub use error::{Error, Result, quoted, suggestion};
 pub use evaluation::{Evaluation, Feature};
 pub use game::{Game, SideName, Variant};
 pub use history::History;
-pub use hosting::{ContestClocks, Hosting};
+pub use hosting::{ContestBots, ContestClocks, Hosting};
 pub use limit::{Clock, Limit, StopSignal};
 pub use maps::{BenchPart, ContestTemplate, MapCommand, MapGame, Records};
 pub use notes::Notes;

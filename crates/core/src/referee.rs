@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Agent, Error, Hosting, Options, Outcome, Parameter, PlayerSpec, Protocol, Resources, Result,
-    Seed, Side, quoted,
+    Agent, ContestBots, Error, Hosting, Options, Outcome, Parameter, PlayerSpec, Protocol,
+    Resources, Result, Seed, Side, quoted,
 };
 
 /// A place from which one agent acts. The even seats are the first side's.
@@ -189,9 +189,9 @@ pub trait Rulebook: Send + Sync {
         "best"
     }
 
-    /// The names that the game's contest gives a bot's file, the usual one first.
-    fn contest_files(&self) -> &'static [&'static str] {
-        &[]
+    /// How the bots of its contest are recognised.
+    fn contest_bots(&self) -> ContestBots {
+        ContestBots::default()
     }
 
     /// How to run `name` with those options, if it is a bot of the game's contest.

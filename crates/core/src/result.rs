@@ -25,7 +25,8 @@ impl Fault {
         let lines = self.errors.lines().rev().map(str::trim);
         let mut lines = lines.filter(|line| !line.is_empty());
         let line = lines.clone().take(12).find(|line| line.contains("Error")).or(lines.next());
-        match line.filter(|line| self.forfeit.reason == Reason::Crash && !detail.contains(line)) {
+        let has_crashed = matches!(self.forfeit.reason, Reason::Crash | Reason::Start);
+        match line.filter(|line| has_crashed && !detail.contains(line)) {
             Some(line) => {
                 format!("{detail}: {}", String::from_iter(line.chars().take(SHOWN_CHARS)))
             }

@@ -14,8 +14,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 mod checksum;
 mod claim;
+mod folder;
 mod identity;
 mod inputs;
 mod lock;
@@ -25,8 +27,10 @@ mod path_list;
 mod reading;
 mod replacement;
 
+pub use archive::{archive_stem, is_archive, unpack, unpack_file};
 pub use checksum::Checksum;
 pub use claim::Claim;
+pub use folder::{LeftOut, MAX_FOLDER_FILES, files_in, is_litter, too_large, too_many_files};
 pub use identity::{is_same, is_standard_output};
 pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs};
 pub use lock::{Lock, release_locks};
@@ -34,4 +38,4 @@ pub use named_input::{MAX_INPUT_MEGABYTES, input_name, open_input, parse_input};
 pub use own_command::OwnCommand;
 pub use path_list::split_paths;
 pub use reading::{open, parse_player, read, read_line, read_stream, read_text, unpacked};
-pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, unwritable};
+pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, scratch, unwritable};

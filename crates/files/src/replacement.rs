@@ -23,6 +23,14 @@ pub fn unwritable(path: &Path, error: io::Error) -> Error {
     Error::Failure(format!("{}: cannot be written: {error}", path.display()))
 }
 
+/// A new folder within `folder`, which lasts as long as the value.
+pub fn scratch(folder: &Path) -> Result<tempfile::TempDir> {
+    tempfile::TempDir::with_prefix_in(OWN_PREFIX, folder).map_err(|error| {
+        let folder = folder.display();
+        Error::Failure(format!("{folder}: cannot be written: {error}; is the disk full?"))
+    })
+}
+
 /// `.tetrarch-NAME.`, with which the names of a file's lock and temporary files begin.
 pub(crate) fn own_prefix(target: &Path) -> String {
     let name = target.file_name().unwrap_or_default();

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rand::RngExt;
 use serde_json::Value;
 use tetrarch_core::{
-    Agent, BenchPart, ContestTemplate, Error, GameState, Hosting, Limit, MapGame, Observation,
-    Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee, Resources, Result,
-    Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution, StopSignal, quoted,
+    Agent, BenchPart, ContestBots, ContestTemplate, Error, GameState, Hosting, Limit, MapGame,
+    Observation, Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee,
+    Resources, Result, Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution,
+    StopSignal, quoted,
 };
 use tetrarch_files as files;
 
@@ -162,8 +163,13 @@ impl Rulebook for Fruitbots {
         "paranoid"
     }
 
-    fn contest_files(&self) -> &'static [&'static str] {
-        &["mybot.js", "mybot.py"]
+    fn contest_bots(&self) -> ContestBots {
+        ContestBots {
+            files: &["mybot.js", "mybot.py"],
+            hooks: &["make_move"],
+            shared_scope: Some("js"),
+            index: Some("game.html"),
+        }
     }
 
     fn host(&self, name: &str, options: Options) -> Result<Option<Hosting>> {

@@ -171,14 +171,20 @@ impl<'a> Tuner<'a> {
         checkpoint.allow_any();
         let held_out;
         [template.setups, held_out] = split(template.rulebook, &template.setups)?;
-        let pool = crate::pool(template.jobs)?;
+        let mut notices = checked.notices;
+        let mut threads = template.jobs;
+        if method == Method::Fit && template.cluster.is_some() {
+            threads = threads.min(std::thread::available_parallelism().map_or(1, usize::from));
+            notices.push("fitting plays its games here, and only its check on the cluster".into());
+        }
+        let pool = crate::pool(threads)?;
         let saved_at = Instant::now();
         Ok(Self {
             tuning,
             template,
             held_out,
             parameters,
-            notices: checked.notices,
+            notices,
             limit: checked.limit,
             state,
             files,
@@ -371,6 +377,9 @@ impl<'a> Tuner<'a> {
         pair.limit = self.template.limit;
         pair.conditions = self.template.conditions;
         pair.watches_files = false;
+        pair.own_files.clone_from(&self.template.own_files);
+        pair.sandbox.clone_from(&self.template.sandbox);
+        pair.cluster.clone_from(&self.template.cluster);
         let tally = pair.seat(stop)?.play(stop, |_| ())?;
         Ok((trial, tally))
     }

@@ -23,11 +23,14 @@ mod json_messages;
 mod timing;
 
 pub use conditions::{Conditions, CoreShare};
-pub use entry::{Entry, PathResolver, ResolvedEntry, RunningPlayer};
+pub use entry::{
+    BotFiles, BotFinder, BotKind, Entry, FoundBot, MAX_BOT_MEGABYTES, PathResolver, ResolvedEntry,
+    RunningPlayer,
+};
 pub use fingerprint::{
     BotManifest, BotSources, BotVersion, Content, Exclusions, FileHistory, FileWatch, OutputState,
-    RunPhase, WatchedBot, is_litter,
+    RunPhase, WatchedBot,
 };
-pub use guest::{CANNOT_START, RETRIES_AFTER_KILL, Sandbox, is_timeout};
+pub use guest::{CANNOT_START, ERRORS_FOLLOW, RETRIES_AFTER_KILL, Sandbox, is_timeout};
 pub use identity::{Identity, identify, number};
 pub use timing::{GameClock, Lap, Stopwatch};

@@ -232,13 +232,19 @@ impl Plot {
     /// An estimate and its interval against the games played.
     pub fn band(axis: &str, points: &[(f64, f64, [f64; 2])]) -> Self {
         let games = points.iter().fold(1.0, |most, point| point.0.max(most));
-        Self::full_width(&format!("{axis} against games"), [300, 260], |area| {
+        Self::band_over(["games", axis], 0.0..games, points)
+    }
+
+    /// The same against any count. `names` are those of the x axis and the y axis.
+    pub fn band_over(names: [&str; 2], x: Range<f64>, points: &[(f64, f64, [f64; 2])]) -> Self {
+        Self::full_width(&format!("{} against {}", names[1], names[0]), [300, 260], |area| {
             let y = around(points.iter().flat_map(|point| point.2).chain([0.0]));
-            let mut chart = axes(area, [0.0..games, y], ["games", axis], [x_ticks(area), 8], 56)?;
+            let ticks = x_ticks(area).min((x.end - x.start) as usize + 1);
+            let mut chart = axes(area, [x.clone(), y], names, [ticks, 8], 56)?;
             let edge = |side: usize| points.iter().map(move |point| (point.0, point.2[side]));
             let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
             chart.draw_series([Polygon::new(outline, ABOVE.mix(0.2))])?;
-            chart.draw_series(LineSeries::new([(0.0, 0.0), (games, 0.0)], INK))?;
+            chart.draw_series(LineSeries::new([(x.start, 0.0), (x.end, 0.0)], INK))?;
             let estimates = points.iter().map(|point| (point.0, point.1));
             chart.draw_series(LineSeries::new(estimates, ABOVE.stroke_width(2)))?;
             Ok(())

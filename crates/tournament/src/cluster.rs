@@ -79,6 +79,16 @@ pub fn relay_to_cluster<R: DeserializeOwned>(
     report: impl Fn(ClusterEvent<R>) + Sync,
 ) -> Result<()> {
     let Some(first) = tasks.next() else { return Ok(()) };
+    run_bridge(address, jobs, std::iter::once(first).chain(tasks), report)
+}
+
+/// The same, but it connects at once.
+pub(crate) fn run_bridge<R: DeserializeOwned>(
+    address: &str,
+    jobs: usize,
+    mut tasks: impl Iterator<Item = Result<ClusterTask>>,
+    report: impl Fn(ClusterEvent<R>) + Sync,
+) -> Result<()> {
     let python = std::env::var_os("TETRARCH_PYTHON").unwrap_or(PYTHON.into());
     let mut command = Command::new(&python);
     command
@@ -98,7 +108,7 @@ pub fn relay_to_cluster<R: DeserializeOwned>(
         bridge.stdin.take().zip(bridge.stdout.take()).expect("both are piped");
     let relayed = thread::scope(|scope| {
         scope.spawn(|| report(ClusterEvent::Ended(listen(output, &report))));
-        let relayed = std::iter::once(first).chain(tasks).try_for_each(|task| {
+        let relayed = tasks.try_for_each(|task| {
             let line = to_json(&task?);
             // If the bridge has gone, the listener has the reason.
             input.write_all(format!("{line}\n").as_bytes()).ok();

@@ -2,17 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use tetrarch_arena::Database;
+use serde::{Deserialize, Serialize};
+use tetrarch_arena::{Database, Scoring};
 use tetrarch_core::{Error, Limit, Resources, Result, Seed, quoted};
 use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, Sandbox};
 
+use crate::grading::{self, Threshold};
 use crate::keys::Keys;
-use crate::submission;
+use crate::repository::Repository;
+use crate::roster::RosterFile;
+use crate::submission::Source;
 
 const MAX_MEGABYTES: u64 = 4;
 const MAX_GAMES_PER_PAIR: u64 = 100_000;
-const USUAL_PROCESSES: u64 = 128;
+const MAX_RANDOM_MAPS: u64 = 10_000;
+const MAX_KNOCKOUT: u64 = 1024;
 
 /// Who meets whom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,11 +76,22 @@ pub(crate) enum Sandboxed {
     Everybody,
 }
 
+/// Whose notes on their moves are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum KeptNotes {
+    Nobody,
+    /// For their authors' eyes alone.
+    Guests,
+    Everybody,
+}
+
 /// One of `[[players]]`.
 #[derive(Debug, Clone)]
 pub(crate) struct Listed {
     pub name: String,
+    /// Or the address of its repository.
     pub spec: String,
+    repository: Option<Repository>,
     pub is_staff: bool,
     pub files: Vec<PathBuf>,
     pub line: usize,
@@ -105,6 +121,14 @@ pub struct TournamentConfig {
     pub variant: Option<String>,
     /// The names or files of its maps.
     pub maps: Vec<String>,
+    /// How many fresh maps are added to those, from the seed.
+    pub random_maps: u32,
+    /// What results are worth.
+    pub scoring: Scoring,
+    /// How many of the best go on to a knockout, if there is one.
+    pub knockout: Option<usize>,
+    /// What earns a mark.
+    pub thresholds: Vec<Threshold>,
     /// The moves after which a game on a map ends.
     pub move_limit: Option<u32>,
     /// A file of openings, or `none`.
@@ -117,7 +141,8 @@ pub struct TournamentConfig {
     pub(crate) home: PathBuf,
     pub(crate) seed: Option<Seed>,
     pub(crate) rounds: Option<u32>,
-    pub(crate) keeps_notes: bool,
+    pub(crate) notes: KeptNotes,
+    pub(crate) roster: Option<RosterFile>,
     pub(crate) sandbox: Sandbox,
     pub(crate) sandboxed: Sandboxed,
     pub(crate) submissions: Option<PathBuf>,
@@ -151,18 +176,27 @@ fn conditions(keys: &mut Keys) -> Result<Conditions> {
     })
 }
 
-fn listed(mut keys: Keys, outer: &[&str], home: &Path) -> Result<Listed> {
+fn listed(mut keys: Keys, outer: &[&str], home: &Path, tag: Option<&String>) -> Result<Listed> {
     let name = keys.text("name")?;
     let spec = keys.text("spec")?;
     let is_staff = keys.switch("staff")?;
     let files = keys.list("files")?.iter().map(|file| home.join(file)).collect();
-    keys.finish(outer)?;
+    let address = keys.text("repository")?;
+    let own_tag = keys.text("tag")?;
+    keys.finish(outer, "players")?;
     let line = keys.line;
-    let spec = spec.ok_or_else(|| {
-        Error::input(format!("line {line}: a player needs a spec, such as spec = \"best\""))
-    })?;
+    let refuse = |cause| Err(Error::input(format!("line {line}: {cause}")));
+    let (spec, repository) = match (spec, address) {
+        (Some(_), None) if own_tag.is_some() => return refuse("only a repository has a tag"),
+        (Some(spec), None) => (spec, None),
+        (None, Some(address)) => {
+            (address.clone(), Some(Repository::new(address, own_tag.or(tag.cloned()), home)))
+        }
+        (None, None) => return refuse("a player needs a spec, such as spec = \"best\""),
+        (Some(_), Some(_)) => return refuse("give a spec or a repository, and not both"),
+    };
     let name = name.unwrap_or_else(|| spec.clone());
-    Ok(Listed { name, spec, is_staff: is_staff.unwrap_or(false), files, line })
+    Ok(Listed { name, spec, repository, is_staff: is_staff.unwrap_or(false), files, line })
 }
 
 impl Listed {
@@ -171,11 +205,13 @@ impl Listed {
         error.at(format!("{}: line {}: {}", config.path.display(), self.line, quoted(&self.name)))
     }
 
-    /// Its folder or archive, if it is listed as one and so is taken in as a submission is.
-    pub fn as_submission(&self, home: &Path) -> Option<PathBuf> {
+    /// Its repository, folder or archive, if it is listed as one and so is taken in as a
+    /// submission is.
+    pub fn source(&self, home: &Path) -> Option<Source> {
         let path = home.join(&self.spec);
         let is_folder = path.is_dir() && self.spec.contains(['/', '\\', '.']);
-        (is_folder || path.is_file() && submission::is_archive(&path)).then_some(path)
+        let path = (is_folder || files::is_archive(&path)).then_some(Source::Path(path));
+        self.repository.clone().map(Source::Repository).or(path)
     }
 }
 
@@ -189,7 +225,7 @@ impl TournamentConfig {
         } else if config.games_per_pair.is_some_and(|games| games % 2 == 1) {
             let cause = Error::input("must be even, since half are played with each side");
             return Err(config.blame("games_per_pair", cause));
-        } else if config.openings.is_some() && !config.maps.is_empty() {
+        } else if config.openings.is_some() && config.has_maps() {
             return Err(
                 config.blame("openings", Error::input("give maps or openings, and not both"))
             );
@@ -211,7 +247,7 @@ impl TournamentConfig {
         let game = keys.text("game")?;
         let limits = limit(&mut keys)?;
         let map = |name: String| {
-            let is_file = name.contains(['.', '/', '\\']) || folder.join(&name).is_file();
+            let is_file = name.contains(['.', '/', '\\']) || folder.join(&name).exists();
             if is_file { folder.join(name).to_string_lossy().into_owned() } else { name }
         };
         let openings = |name: String| {
@@ -221,7 +257,9 @@ impl TournamentConfig {
         let database = folder.join(keys.text("database")?.unwrap_or_else(|| format!("{stem}.db")));
         let hidden = [Some(home.as_path()), submissions.as_deref(), database.parent()];
         let sandbox = Sandbox {
-            processes: keys.number("processes", 4..=10_000)?.unwrap_or(USUAL_PROCESSES),
+            processes: keys
+                .number("processes", 4..=10_000)?
+                .unwrap_or(Sandbox::default().processes),
             readable: keys.list("readable")?.iter().map(|path| home.join(path)).collect(),
             hidden: hidden
                 .into_iter()
@@ -229,6 +267,7 @@ impl TournamentConfig {
                 .filter_map(|folder| folder.canonicalize().ok())
                 .collect(),
         };
+        let tag = keys.text("tag")?;
         let mut config = Self {
             path: path.to_owned(),
             game: game.clone().unwrap_or_default(),
@@ -244,13 +283,22 @@ impl TournamentConfig {
             rules: keys.text("rules")?,
             variant: keys.text("variant")?,
             maps: keys.list("maps")?.into_iter().map(map).collect(),
+            random_maps: keys.number("random_maps", 0..=MAX_RANDOM_MAPS)?.unwrap_or(0) as u32,
+            scoring: grading::scoring(&mut keys)?,
+            knockout: keys.number("knockout", 2..=MAX_KNOCKOUT)?.map(|it| it as usize),
+            thresholds: Vec::new(),
+            roster: RosterFile::from_keys(&mut keys, folder, tag.clone())?,
             move_limit: keys.number("move_limit", 1..=u32::MAX.into())?.map(|it| it as u32),
             openings: keys.text("openings")?.map(openings),
             opening_plies: keys.number("opening_plies", 0..=10_000)?.map(|it| it as usize),
             conditions: conditions(&mut keys)?,
             seed: keys.number("seed", 0..=u64::MAX)?.map(Seed),
             rounds: keys.number("rounds", 1..=1000)?.map(|it| it as u32),
-            keeps_notes: keys.switch("notes")?.unwrap_or(false),
+            notes: match keys.switch("notes")? {
+                Some(true) => KeptNotes::Everybody,
+                Some(false) => KeptNotes::Nobody,
+                None => KeptNotes::Guests,
+            },
             sandbox,
             sandboxed: match keys.switch("sandbox")? {
                 Some(true) => Sandboxed::Everybody,
@@ -264,10 +312,15 @@ impl TournamentConfig {
             lines,
         };
         let players = keys.tables("players")?;
-        keys.finish(&[])?;
+        let marks = keys.tables("marks")?;
+        keys.finish(&[], "")?;
         config.listed = players
             .into_iter()
-            .map(|it| listed(it, &keys.known, &config.home))
+            .map(|it| listed(it, &keys.known, &config.home, tag.as_ref()))
+            .collect::<Result<_>>()?;
+        config.thresholds = marks
+            .into_iter()
+            .map(|it| grading::threshold(it, &keys.known, &config.listed, config.format))
             .collect::<Result<_>>()?;
         if game.is_none() {
             return Err(Error::input("names no game; add a line such as game = \"othello\""));
@@ -283,31 +336,42 @@ impl TournamentConfig {
         Ok(config)
     }
 
-    /// The specs that stand for the names of listed players, each with its number in the list.
-    pub fn unnamed_players(&self) -> impl Iterator<Item = (usize, &str)> {
-        let unnamed = (1..).zip(&self.listed).filter(|(_, listed)| listed.name == listed.spec);
-        unnamed.map(|(number, listed)| (number, listed.spec.as_str()))
+    /// Whether it names its maps, or asks for a number of them.
+    pub fn has_maps(&self) -> bool {
+        !self.maps.is_empty() || self.random_maps > 0
+    }
+
+    /// Whether it asks for the players' notes, so that a site may show those that are drawn.
+    pub fn shows_notes(&self) -> bool {
+        self.notes == KeptNotes::Everybody
     }
 
     pub(crate) fn needs_sandbox(&self) -> bool {
-        let is_submission = |listed: &Listed| listed.as_submission(&self.home).is_some();
+        let is_submission = |listed: &Listed| listed.source(&self.home).is_some();
         match self.sandboxed {
             Sandboxed::Nobody => false,
             Sandboxed::Submissions => {
-                self.submissions.is_some() || self.listed.iter().any(is_submission)
+                self.submissions.is_some()
+                    || self.roster.is_some()
+                    || self.listed.iter().any(is_submission)
             }
             Sandboxed::Everybody => true,
         }
     }
 
     /// The files and folders that are the tournament's, and no listed player's.
-    pub(crate) fn own_files(&self) -> Vec<PathBuf> {
+    pub fn own_files(&self) -> Vec<PathBuf> {
         let mut files = Database::files_at(&self.database);
         files.push(self.path.clone());
         files.extend(self.submissions.clone());
         files.extend(self.openings.clone());
         files.extend(self.maps.iter().map(PathBuf::from));
-        files.extend(self.listed.iter().filter_map(|listed| listed.as_submission(&self.home)));
+        files.extend(self.roster.iter().map(|roster| roster.path.clone()));
+        for listed in &self.listed {
+            if let Some(Source::Path(path)) = listed.source(&self.home) {
+                files.push(path);
+            }
+        }
         files
     }
 

@@ -11,8 +11,9 @@ use tetrarch_core::{Error, GameRecord, Result};
 use tetrarch_files as files;
 use tetrarch_protocol::{Conditions, CoreShare};
 
-use crate::task::{MAX_BUNDLE_MEGABYTES, Task, TaskEvent, WorkerContext};
-use crate::{ClusterEvent, ClusterTask, RunOptions, relay_to_cluster, wire};
+use crate::bundle::MAX_BUNDLE_MEGABYTES;
+use crate::task::{Task, TaskEvent, WorkerContext};
+use crate::{ClusterEvent, RunOptions, relay_to_cluster, wire};
 
 const MAX_GAMES_A_TASK: usize = 32;
 /// A cluster's task should be worth sending, but no great loss.
@@ -26,10 +27,7 @@ fn relay(
     tasks: &mpsc::Receiver<(u64, Task)>,
     reporter: &JobReporter<TaskEvent>,
 ) -> Result<()> {
-    let tasks = tasks.iter().map(|(number, task)| {
-        let bundles = task.bundles().map(|bundle| bundle.to_string_lossy().into()).collect();
-        Ok(ClusterTask { number, function: "work", task: wire::write_task(&task)?, bundles })
-    });
+    let tasks = tasks.iter().map(|(number, task)| wire::cluster_task(number, &task));
     relay_to_cluster::<Vec<wire::GameMessage>>(address, jobs, tasks, |event| match event {
         ClusterEvent::Done(number, games) => (0..).zip(games).for_each(|(place, game)| {
             reporter.report(TaskEvent::Played(number, place, Box::new(game.into())));

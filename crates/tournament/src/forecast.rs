@@ -58,6 +58,10 @@ impl Tournament<'_> {
                 .flatten()
                 .for_each(|it| games_of[it] += 1);
         }
+        // Who meets whom in the knockout is not known before that.
+        let knockout = if forecast.games > 0 { self.games() - self.league_games } else { 0 };
+        let growth = 1.0 + knockout as f64 / forecast.games.max(1) as f64;
+        forecast.games += knockout;
         forecast.checks = self.unchecked.len();
         if games_of.iter().all(|&games| games == 0) {
             return Ok(forecast);
@@ -84,7 +88,7 @@ impl Tournament<'_> {
             let seconds = seconds.unwrap_or_else(|| self.allowance(participant.limit, moves));
             let start =
                 if launch.is_guest && self.conditions.restart { START_SECONDS } else { 0.0 };
-            forecast.time += Duration::from_secs_f64((seconds + start) * f64::from(games));
+            forecast.time += Duration::from_secs_f64((seconds + start) * f64::from(games) * growth);
         }
         Ok(forecast)
     }

@@ -45,6 +45,13 @@ fn scalar(value: &DeValue) -> Result<String> {
     }
 }
 
+fn values(value: &DeValue) -> Result<Vec<String>> {
+    match value {
+        DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
+        one => Ok(vec![scalar(one)?]),
+    }
+}
+
 impl<'a> Keys<'a> {
     pub fn parse(text: &'a str, ends: &'a [usize]) -> Result<Self> {
         let table = DeTable::parse(text).map_err(|error| {
@@ -122,11 +129,16 @@ impl<'a> Keys<'a> {
 
     /// A list of values, or just one.
     pub fn list(&mut self, key: &'static str) -> Result<Vec<String>> {
-        let read = |value| match value {
-            DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
-            one => Ok(vec![scalar(&one)?]),
-        };
-        Ok(self.take(key, read)?.unwrap_or_default())
+        Ok(self.take(key, |value| values(&value))?.unwrap_or_default())
+    }
+
+    /// The same, with each value parsed.
+    pub fn parsed_list<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl FnOnce(&[String]) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.take(key, |value| parse(&values(&value)?))
     }
 
     pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>> {
@@ -145,11 +157,11 @@ impl<'a> Keys<'a> {
         items.into_iter().flatten().map(table).collect()
     }
 
-    /// Fails if a key is left. `outer` are the keys of the table around this one.
-    pub fn finish(&self, outer: &[&str]) -> Result<()> {
+    /// Fails if a key is left. `outer` are the keys of the file, where this is one of its `table`.
+    pub fn finish(&self, outer: &[&str], table: &str) -> Result<()> {
         let Some((key, line, _)) = self.unread.first() else { return Ok(()) };
         let help = if outer.contains(&key.as_str()) {
-            "it belongs above the first [[players]]".to_owned()
+            format!("it belongs above the first [[{table}]]")
         } else {
             suggestion(key, &self.known)
                 .unwrap_or_else(|| format!("the keys are {}", self.known.join(", ")))

@@ -22,11 +22,19 @@ mod cluster;
 mod config;
 mod coverage;
 mod dispatch;
+mod download_names;
 mod forecast;
+mod grading;
+mod hand_ins;
 mod keys;
+mod knockout;
 mod listed;
+mod match_cluster;
 mod pairing;
 mod participants;
+mod public_names;
+mod repository;
+mod roster;
 mod rounds;
 mod running;
 mod submission;
@@ -38,9 +46,15 @@ use std::collections::BTreeMap;
 
 pub use cluster::{ClusterEvent, ClusterTask, relay_to_cluster};
 pub use config::{TournamentConfig, TournamentFormat};
+use coverage::Coverage;
+pub use coverage::Starts;
 pub use forecast::Forecast;
+pub use grading::{Amount, Goal, Threshold};
+pub use match_cluster::MatchCluster;
 use participants::{EntryLoader, LoadedEntries, Participant};
+pub use roster::Student;
 pub use running::TournamentEvent;
+pub use submission::NOTHING_HANDED_IN;
 use task::Launch;
 use tetrarch_arena::{Database, allows_books};
 use tetrarch_core::{Result, Rulebook, Seed, Setups};
@@ -51,6 +65,7 @@ use workspace::Workspace;
 
 /// A seed of this size fits in the numbers of both TOML and JavaScript.
 const SEED_BITS: u32 = 53;
+const SANDBOX_OPT_OUT: &str = "put the line sandbox = false at the top of the file";
 
 /// How a tournament is run. None of it changes a result.
 #[derive(Debug, Clone)]
@@ -89,7 +104,9 @@ pub struct Tournament<'a> {
     /// What the database keeps for a file that names no seed.
     secret_seed: Seed,
     games_per_pair: u32,
-    games: u64,
+    /// Without those of the knockout.
+    league_games: u64,
+    students: Vec<Student>,
     /// The guests of which nothing is known. Twins share one check.
     unchecked: BTreeMap<Identity, Vec<usize>>,
     /// A dry run makes none.
@@ -104,20 +121,21 @@ impl<'a> Tournament<'a> {
         config: &'a TournamentConfig,
         runner: &'a RunOptions,
         rulebook: &'a dyn Rulebook,
-        setups: Setups,
+        starts: Starts,
     ) -> Result<Self> {
         // On another cluster, it is the workers that need it.
         if config.needs_sandbox() && runner.cluster.as_deref().is_none_or(|it| it == "local") {
-            config.sandbox.probe().map_err(|error| config.blame("sandbox", error))?;
+            config
+                .sandbox
+                .probe(SANDBOX_OPT_OUT)
+                .map_err(|error| config.blame("sandbox", error))?;
         }
-        let mut conditions = config.conditions;
-        conditions.resources.book = allows_books(&setups);
         let workspace = (!runner.is_dry).then(|| Workspace::claim(&config.database)).transpose()?;
         let spare;
         let folder = match &workspace {
             Some(workspace) => &workspace.folder,
             None => {
-                spare = workspace::scratch(&std::env::temp_dir())?;
+                spare = tetrarch_files::scratch(&std::env::temp_dir())?;
                 spare.path()
             }
         };
@@ -128,6 +146,16 @@ impl<'a> Tournament<'a> {
             }
             None => None,
         };
+        let kept_seed = database.as_ref().map(Database::secret_seed).transpose()?.flatten();
+        let secret_seed =
+            kept_seed.unwrap_or_else(|| Seed(rand::random::<u64>() >> (u64::BITS - SEED_BITS)));
+        let settled_seed =
+            config.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
+        let coverage = Coverage::new(config, rulebook, starts, config.seed.unwrap_or(secret_seed))?;
+        let games_per_pair = coverage.games_per_pair(config);
+        let setups = coverage.setups.clone();
+        let mut conditions = config.conditions;
+        conditions.resources.book = allows_books(&setups);
         let loader = EntryLoader {
             config,
             rulebook,
@@ -137,18 +165,12 @@ impl<'a> Tournament<'a> {
             is_remote: runner.cluster.is_some(),
             database: database.as_ref(),
         };
-        let LoadedEntries { mut participants, mut notes, watch, watched, submitted } =
+        let LoadedEntries { mut participants, mut notes, watch, watched, submitted, students } =
             loader.load()?;
-        let games_per_pair = coverage::games_per_pair(config, &setups);
-        let games = rounds::game_count(config, games_per_pair, &participants)?;
+        let league_games = rounds::game_count(config, games_per_pair, &participants)?;
         participants::tell_twins_apart(&mut participants, database.as_ref())?;
 
-        let kept_seed = database.as_ref().map(Database::secret_seed).transpose()?.flatten();
-        let secret_seed =
-            kept_seed.unwrap_or_else(|| Seed(rand::random::<u64>() >> (u64::BITS - SEED_BITS)));
-        let settled_seed =
-            config.seed.or(if runner.is_dry { kept_seed } else { Some(secret_seed) });
-        notes.extend(coverage::notice(config, &setups, games_per_pair, settled_seed));
+        notes.extend(coverage.notice(games_per_pair, settled_seed));
         if database.is_none() && !runner.is_dry {
             database = Some(Database::open_or_create(&config.database, rulebook.game())?);
         }
@@ -165,7 +187,8 @@ impl<'a> Tournament<'a> {
             submitted,
             secret_seed,
             games_per_pair,
-            games,
+            league_games,
+            students,
             unchecked: BTreeMap::new(),
             database,
             workspace,
@@ -215,7 +238,19 @@ impl<'a> Tournament<'a> {
 
     /// All its games, stored or not.
     pub fn games(&self) -> u64 {
-        self.games
+        let ties = self.knockout_places().saturating_sub(1) as u64;
+        self.league_games + ties * u64::from(self.games_per_pair)
+    }
+
+    /// The students of its roster, if it has one.
+    pub fn students(&self) -> &[Student] {
+        &self.students
+    }
+
+    /// The submission that counts for the entry of that name, as its file or its repository.
+    pub fn submission_of(&self, name: &str) -> String {
+        let place = self.participants.binary_search_by(|it| it.name.as_str().cmp(name));
+        place.map(|place| self.participants[place].source.to_string()).unwrap_or_default()
     }
 
     /// What its organiser should know.

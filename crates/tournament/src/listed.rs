@@ -1,6 +1,6 @@
 //! The players that a tournament's file lists by a spec, and their files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tetrarch_arena::Database;
 use tetrarch_core::{Error, Limit, Result, Setups};
@@ -9,10 +9,10 @@ use tetrarch_protocol::{
     WatchedBot, identify,
 };
 
-use crate::bundle::{self, BundleContents};
+use crate::bundle;
 use crate::config::{Listed, Sandboxed};
 use crate::participants::EntryLoader;
-use crate::task::{Launch, MAX_BUNDLE_MEGABYTES};
+use crate::task::Launch;
 
 pub(crate) struct ListedPlayer<'a> {
     pub listed: &'a Listed,
@@ -58,30 +58,6 @@ impl<'a> FoundPlayer<'a> {
     fn own_paths(&self) -> &[PathBuf] {
         self.sources.as_ref().map_or(&[], |sources| &sources.own)
     }
-
-    /// Packs the files that its copy needs, which are none of the `private` ones.
-    fn pack(&self, bundle: &Path, home: &Path, private: &Exclusions) -> Result<()> {
-        let mut paths = vec![home.to_owned()];
-        paths.extend_from_slice(&self.resolved.files);
-        paths.extend(self.resolved.folder.clone().filter(|folder| folder.is_dir()));
-        if let Some(sources) = &self.sources {
-            let listing = sources.list_own(private);
-            if let Some(folder) = listing.too_large {
-                let cause = "is too large to copy; move the bot to a folder of its own";
-                return Err(Error::input(cause).at(folder.display()));
-            }
-            // A hidden file is likelier a secret of the organiser's than a part of the bot.
-            let is_hidden = |path: &PathBuf| {
-                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-                    && !sources.own.contains(path)
-            };
-            let files = listing.files.into_values().map(|file| file.path);
-            paths.extend(files.filter(|path| !is_hidden(path)));
-        }
-        let contents: BundleContents =
-            paths.into_iter().map(|path| (PathResolver::mirrored(&path), path)).collect();
-        bundle::pack(&contents, bundle, MAX_BUNDLE_MEGABYTES)
-    }
 }
 
 /// The files and folders that other players name, and this one does not.
@@ -96,7 +72,7 @@ fn paths_of_others<'a>(
 impl<'a> ListedPlayers<'a> {
     pub fn read(loader: &EntryLoader<'a>, history: &FileHistory) -> Result<Self> {
         let config = loader.config;
-        let by_spec = config.listed.iter().filter(|it| it.as_submission(&config.home).is_none());
+        let by_spec = config.listed.iter().filter(|it| it.source(&config.home).is_none());
         let find = |listed| FoundPlayer::new(listed, loader).map_err(|it| listed.blame(config, it));
         let all: Vec<_> = by_spec.map(find).collect::<Result<_>>()?;
 
@@ -115,9 +91,8 @@ impl<'a> ListedPlayers<'a> {
                 let name = found.listed.name.clone();
                 bots.push(WatchedBot { name, sources, others, runs_in_place: bundle.is_none() });
             }
-            let spec = found.listed.spec.clone();
             let home = config.home.clone();
-            launches.push(Launch { spec, home, bundle, is_guest, is_sandboxed });
+            launches.push(Launch::new(&found.listed.spec, home, bundle, is_guest, is_sandboxed));
         }
         let watch = FileWatch::new(
             bots,
@@ -147,7 +122,8 @@ impl<'a> ListedPlayers<'a> {
                 if launch.is_sandboxed {
                     private.extend(paths_of_others(found, &all));
                 }
-                found.pack(bundle, &config.home, &private).map_err(blame)?;
+                let paths = resolved.paths_to_copy(found.sources.as_ref(), &private);
+                paths.and_then(|paths| bundle::pack_mirrored(paths, bundle)).map_err(blame)?;
             }
             let content = identify(&[resolved.canonical.as_bytes(), &fingerprint]);
             players.push(ListedPlayer { listed, content, limit: resolved.entry.limit(), launch });

@@ -5,18 +5,22 @@ use std::path::{Path, PathBuf};
 
 use tetrarch_arena::{Database, EntryStatus};
 use tetrarch_core::{Error, Limit, Result, Rulebook, Setups, quoted};
+use tetrarch_files as files;
 use tetrarch_protocol::{
     BotVersion, Conditions, Entry, FileHistory, FileWatch, Identity, identify,
 };
 
 use crate::config::Sandboxed;
+use crate::hand_ins::{self, HandIn, MAX_NAME_CHARS};
 use crate::listed::{ListedPlayer, ListedPlayers};
-use crate::submission::{self, SubmissionReader};
+use crate::roster::Student;
+use crate::submission::{self, Source, Submission, SubmissionReader};
 use crate::task::Launch;
 use crate::{TournamentConfig, TournamentFormat};
 
 const MAX_ENTRIES: usize = 10_000;
-const MAX_NAME_CHARS: usize = 200;
+/// Fetching a repository is mostly waiting.
+const INTAKE_THREADS: usize = 8;
 
 pub(crate) struct Participant {
     pub name: String,
@@ -27,6 +31,8 @@ pub(crate) struct Participant {
     pub limit: Option<Limit>,
     pub entrant: EntryStatus,
     pub launch: Launch,
+    /// The submission that counts, if it is one.
+    pub source: Source,
 }
 
 /// What is known of the entries before play.
@@ -40,6 +46,8 @@ pub(crate) struct LoadedEntries {
     pub watched: Vec<Launch>,
     /// The state of each submission.
     pub submitted: Vec<BotVersion>,
+    /// Those of the roster.
+    pub students: Vec<Student>,
 }
 
 /// Gathers the entries, and packs the files of those that are to run as copies.
@@ -59,12 +67,9 @@ impl EntryLoader<'_> {
         let config = self.config;
         let mut notes = Vec::new();
         let reader = SubmissionReader::new(self.rulebook, config.submission_spec.as_deref());
-        let submitted =
-            self.submitted(&reader, &mut notes).map_err(|it| config.blame("submissions", it))?;
+        let (hand_ins, students) = self.hand_ins(&reader, &mut notes)?;
         let listed = config.listed.iter().map(|it| (it.name.as_str(), format!("line {}", it.line)));
-        let names = listed.chain(
-            submitted.iter().map(|(name, path)| (name.as_str(), path.display().to_string())),
-        );
+        let names = listed.chain(hand_ins.iter().map(|it| (it.name.as_str(), it.place.clone())));
         let names: Vec<_> = names.collect();
         self.check_names(&names).map_err(|error| error.at(config.path.display()))?;
         let names = Vec::from_iter(names.iter().map(|(name, _)| *name));
@@ -79,6 +84,7 @@ impl EntryLoader<'_> {
             watch,
             watched,
             submitted: Vec::new(),
+            students,
         };
         for ListedPlayer { listed, content, limit, launch } in players {
             let mut participant = self.participant(&listed.name, content, limit, launch);
@@ -87,49 +93,67 @@ impl EntryLoader<'_> {
         }
         let plain_reader = SubmissionReader::new(self.rulebook, None);
         for listed in &config.listed {
-            let Some(path) = listed.as_submission(&config.home) else { continue };
-            let taken =
-                self.submission(&plain_reader, &listed.name, &path, &history, &mut loaded, true);
-            let mut participant = taken.map_err(|error| listed.blame(config, error))?;
+            let Some(source) = listed.source(&config.home) else { continue };
+            let bundle = self.bundle(loaded.participants.len());
+            let scratch = files::scratch(self.folder)?;
+            // The organiser's own is to be mended, and not to forfeit.
+            let opened = plain_reader.open(&source, scratch.path());
+            let opened = opened.map_err(|error| listed.blame(config, error.at(&listed.spec)))?;
+            let taken = plain_reader.take_in(&opened, &bundle);
+            let hand_in = HandIn { name: listed.name.clone(), place: listed.spec.clone(), source };
+            let participant = self.submission(hand_in, taken, &history, &mut loaded);
+            let mut participant = participant.map_err(|error| listed.blame(config, error))?;
             participant.entrant.is_staff = listed.is_staff;
             loaded.participants.push(participant);
         }
-        for (name, path) in &submitted {
-            let participant = self.submission(&reader, name, path, &history, &mut loaded, false)?;
+        let taken = self.take_in(reader, &hand_ins, loaded.participants.len());
+        for (hand_in, taken) in hand_ins.into_iter().zip(taken) {
+            let participant = self.submission(hand_in, taken, &history, &mut loaded)?;
             loaded.participants.push(participant);
         }
         loaded.participants.sort_by(|left, right| left.name.cmp(&right.name));
         Ok(loaded)
     }
 
-    fn submitted(
+    fn hand_ins(
         &self,
         reader: &SubmissionReader,
         notes: &mut Vec<String>,
-    ) -> Result<Vec<(String, PathBuf)>> {
-        let Some(folder) = &self.config.submissions else { return Ok(Vec::new()) };
-        let unreadable =
-            |error| Error::input(format!("cannot be read: {error}")).at(folder.display());
-        let entries = folder.read_dir().map_err(unreadable)?.map(|entry| entry.map(|it| it.path()));
-        let mut paths = entries.collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
-        paths.sort();
-        let mut found = Vec::new();
-        for path in paths {
-            let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-            let name = name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-            let name: String = name.trim().chars().take(MAX_NAME_CHARS).collect();
-            if name.starts_with('.') || name.starts_with("__") {
-                continue;
-            } else if (path.is_file() || path.is_dir()) && reader.admits(&path) {
-                found.push((name, path));
-            } else {
-                notes.push(format!(
-                    "{} is no bot, folder or zip archive, and is left out",
-                    path.display()
-                ));
+    ) -> Result<(Vec<HandIn>, Vec<Student>)> {
+        let config = self.config;
+        let folder = config.submissions.as_deref();
+        let (hand_ins, students) = match (&config.roster, folder) {
+            (Some(file), _) => {
+                let roster = file.read(&config.home).map_err(|it| config.blame("roster", it))?;
+                (hand_ins::by_roster(folder, (&roster, &file.path), reader, notes), roster.students)
             }
-        }
-        Ok(found)
+            (None, Some(folder)) => (hand_ins::by_name(folder, reader, notes), Vec::new()),
+            (None, None) => (Ok(Vec::new()), Vec::new()),
+        };
+        Ok((hand_ins.map_err(|error| config.blame("submissions", error))?, students))
+    }
+
+    /// Packs each as a bundle. They are numbered from `first`.
+    fn take_in(
+        &self,
+        reader: SubmissionReader,
+        hand_ins: &[HandIn],
+        first: usize,
+    ) -> Vec<Result<Submission>> {
+        let folder = self.folder;
+        let take_in = move |(source, bundle): &(&Source, PathBuf)| {
+            let scratch = files::scratch(folder)?;
+            reader.take_in(&reader.open(source, scratch.path())?, bundle)
+        };
+        let work = (first..).zip(hand_ins).map(|(number, it)| (&it.source, self.bundle(number)));
+        let work = Vec::from_iter(work);
+        std::thread::scope(|scope| {
+            let shares = work.chunks(work.len().div_ceil(INTAKE_THREADS).max(1));
+            let start =
+                |share| scope.spawn(move || Vec::from_iter(<[_]>::iter(share).map(take_in)));
+            let threads = Vec::from_iter(shares.map(start));
+            threads.into_iter().flat_map(|it| it.join().expect("a job does not panic")).collect()
+        })
     }
 
     fn check_names(&self, names: &[(&str, String)]) -> Result<()> {
@@ -195,49 +219,45 @@ impl EntryLoader<'_> {
             limit,
             entrant: EntryStatus::default(),
             launch,
+            source: Source::Nothing,
         }
     }
 
-    /// One that cannot be taken in is broken, unless it is an archive that the organiser has listed.
+    /// One that could not be taken in is broken.
     fn submission(
         &self,
-        reader: &SubmissionReader,
-        name: &str,
-        path: &Path,
+        HandIn { name, place, source }: HandIn,
+        taken: Result<Submission>,
         history: &FileHistory,
         loaded: &mut LoadedEntries,
-        is_listed: bool,
     ) -> Result<Participant> {
-        let scratch = crate::workspace::scratch(self.folder)?;
+        let name = &name;
         let bundle = self.bundle(loaded.participants.len());
-        let taken = match SubmissionReader::open(path, scratch.path()) {
-            Err(error) if is_listed => return Err(error.at(path.display())),
-            opened => opened.and_then(|path| reader.take_in(&path, &bundle)),
-        };
         let (spec, own, fault) = match taken {
             Ok(submission) => {
                 let own = submission.manifest.fingerprint(submission.spec.as_bytes());
                 let (version, changes) = history.compare(name, own, submission.shown_manifest());
                 loaded.notes.extend(changes.map(|changes| version.notice(&changes)));
                 loaded.submitted.push(version);
+                loaded.notes.extend(submission.left_out.map(|it| format!("{name}: left out {it}")));
                 (submission.spec, own, None)
             }
             Err(Error::Input(fault)) => {
+                if matches!(source, Source::Repository(_)) {
+                    loaded.notes.push(format!("{place}: {name} {fault}"));
+                }
                 ("./".to_owned(), identify(&[fault.as_bytes()]), Some(fault))
             }
             Err(error) => return Err(error),
         };
         let entry: Entry =
             spec.parse().map_err(|error| self.config.blame("submission_spec", error))?;
-        let launch = Launch {
-            spec,
-            home: Path::new("/").join(submission::HOME),
-            bundle: Some(bundle),
-            is_guest: true,
-            is_sandboxed: self.config.sandboxed != Sandboxed::Nobody,
-        };
+        let home = Path::new("/").join(submission::HOME);
+        let is_sandboxed = self.config.sandboxed != Sandboxed::Nobody;
+        let launch = Launch::new(&spec, home, Some(bundle), true, is_sandboxed);
         let mut participant = self.participant(name, own, entry.limit(), launch);
         participant.entrant.fault = fault;
+        participant.source = source;
         if self.config.sandboxed == Sandboxed::Submissions {
             self.keep_unsandboxed_games(&mut participant, own)?;
         }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use tetrarch_arena::{Database, Schedule, StoredPlayer, identify_game};
-use tetrarch_core::{Error, Limit, Result, Rulebook, Seed, Side};
+use tetrarch_arena::{Database, HeadToHead, Schedule, StoredPlayer, identify_game};
+use tetrarch_core::{Error, Limit, Outcome, Reason, Result, Rulebook, Seed, Side};
 use tetrarch_protocol::number;
 
 use crate::participants::{Participant, broken_identity};
@@ -43,12 +43,13 @@ pub(crate) struct Rounds<'a> {
     /// Every pair plays the same ones, so that results compare.
     pub starts: Vec<TaskGame>,
     pub rounds_left: u32,
-    half_points: Vec<u64>,
+    /// By player, the games so far.
+    results: Vec<HeadToHead>,
     byes: Vec<u32>,
     meetings: HashMap<[usize; 2], usize>,
 }
 
-fn rounds(config: &TournamentConfig, entries: usize) -> u32 {
+pub(crate) fn rounds(config: &TournamentConfig, entries: usize) -> u32 {
     let enough = (entries.next_power_of_two().ilog2() + 2).min(entries as u32 / 2);
     if config.format == TournamentFormat::Swiss { config.rounds.unwrap_or(enough) } else { 1 }
 }
@@ -94,7 +95,7 @@ impl<'a> Rounds<'a> {
             schedule: Schedule::new(&tournament.setups, tournament.seed()),
             starts: Vec::new(),
             rounds_left: rounds(config, participants.len()),
-            half_points: vec![0; participants.len()],
+            results: vec![HeadToHead::default(); participants.len()],
             byes: vec![0; participants.len()],
             meetings: HashMap::new(),
         }
@@ -107,11 +108,10 @@ impl<'a> Rounds<'a> {
     }
 
     /// Credits the first side and the second.
-    pub fn score(&mut self, paired_game: PairedGame, half_points: [u64; 2]) {
-        Side::BOTH.map(Side::index).into_iter().for_each(|side| {
-            let player = self.sides(paired_game)[side];
-            self.half_points[player] += half_points[side];
-        });
+    pub fn score(&mut self, paired_game: PairedGame, outcome: Outcome, forfeit: Option<Reason>) {
+        for (player, side) in self.sides(paired_game).into_iter().zip(Side::BOTH) {
+            self.results[player].count(outcome, forfeit, side);
+        }
     }
 
     /// By content, so that neither names nor the order of the file decide who has which side.
@@ -123,7 +123,11 @@ impl<'a> Rounds<'a> {
     fn swiss_pairs(&mut self, bye: &mut Option<usize>) -> Vec<[usize; 2]> {
         let mut order = Vec::from_iter(0..self.participants.len());
         let lot = |player: usize| self.seed.child(number(self.participants[player].identity)).0;
-        order.sort_by_cached_key(|&player| (Reverse(self.half_points[player]), lot(player)));
+        let points = |player: usize| {
+            let byes = u64::from(self.byes[player] * self.games_per_pair);
+            self.config.scoring.hundredths(&self.results[player], byes)
+        };
+        order.sort_by_cached_key(|&player| (Reverse(points(player)), lot(player)));
         if order.len() % 2 == 1 {
             let places = (0..order.len()).rev();
             let is_broken =
@@ -134,7 +138,6 @@ impl<'a> Rounds<'a> {
             } else if let Some(place) = places.min_by_key(|&place| self.byes[order[place]]) {
                 let player = order.remove(place);
                 self.byes[player] += 1;
-                self.half_points[player] += 2 * u64::from(self.games_per_pair);
                 *bye = Some(player);
             }
         }
@@ -160,30 +163,44 @@ impl<'a> Rounds<'a> {
             }
             TournamentFormat::Swiss => self.swiss_pairs(&mut round.bye),
         };
-        let games = self.games_per_pair as usize;
         for pair in pairs {
-            let pair = self.ordered(pair);
-            let mut first = 0;
+            let mut meeting = 0;
             if self.config.format == TournamentFormat::Swiss {
-                let meetings = self.meetings.entry(pair).or_default();
-                first = *meetings * games;
-                *meetings += 1;
+                let meetings = self.meetings.entry(self.ordered(pair)).or_default();
+                meeting = std::mem::replace(meetings, *meetings + 1);
             }
-            let unmade = self.starts.len() as u64..(first + games) as u64;
-            self.starts.extend(unmade.map(|game| TaskGame::of(&self.schedule.scheduled(game))));
-            for paired_game in (first..first + games).map(|start| PairedGame { pair, start }) {
-                let start = &self.starts[paired_game.start];
-                let players = self.sides(paired_game).map(|it| &self.players[it]);
-                let identity = identify_game(self.rulebook, &start.setup, start.seed(), players);
-                match database.map(|database| database.find(identity)).transpose()?.flatten() {
-                    Some((id, half_points)) => {
+            for paired_game in self.games_of(pair, meeting) {
+                match self.find(paired_game, database)? {
+                    Some((id, outcome, forfeit)) => {
                         round.stored.push(id);
-                        self.score(paired_game, half_points);
+                        self.score(paired_game, outcome, forfeit);
                     }
                     None => round.pending.push(paired_game),
                 }
             }
         }
         Ok(round)
+    }
+
+    /// The games of a pair. A meeting with another number, from 0, has other starts or seeds.
+    pub fn games_of(&mut self, pair: [usize; 2], meeting: usize) -> Vec<PairedGame> {
+        let pair = self.ordered(pair);
+        let games = self.games_per_pair as usize;
+        let starts = meeting * games..(meeting + 1) * games;
+        let unmade = self.starts.len() as u64..starts.end as u64;
+        self.starts.extend(unmade.map(|game| TaskGame::of(&self.schedule.scheduled(game))));
+        starts.map(|start| PairedGame { pair, start }).collect()
+    }
+
+    /// A game's number and how it ended, if it is stored.
+    pub fn find(
+        &self,
+        paired_game: PairedGame,
+        database: Option<&Database>,
+    ) -> Result<Option<(i64, Outcome, Option<Reason>)>> {
+        let start = &self.starts[paired_game.start];
+        let players = self.sides(paired_game).map(|it| &self.players[it]);
+        let identity = identify_game(self.rulebook, &start.setup, start.seed(), players);
+        Ok(database.map(|database| database.find(identity)).transpose()?.flatten())
     }
 }

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use tetrarch_arena::{
-    Database, ProgressWriter, Schedule, TICK, UnsavedGame, bounded, forfeited_game, half_points,
+    Database, GameIndex, KeptStanding, ProgressWriter, Schedule, Standings, TICK, UnsavedGame,
+    bounded, forfeited_game,
 };
-use tetrarch_core::{Error, Fault, GameRecord, Reason, Result, Side, StopSignal};
+use tetrarch_core::{Error, Fault, GameRecord, Outcome, Reason, Result, StopSignal};
 use tetrarch_protocol::{FileHistory, FileWatch, Identity, RunPhase, is_timeout};
 
 use crate::Tournament;
@@ -21,8 +22,8 @@ pub enum TournamentEvent<'a> {
     Checked(usize, usize),
     /// An entry of this name is broken, with this fault.
     Broken(&'a str, &'a str),
-    /// So many games have results.
-    Played(u64),
+    /// So many games have results, of so many.
+    Played(u64, u64),
     /// Something else that the organiser should know.
     Notice(&'a str),
 }
@@ -32,16 +33,18 @@ enum JobKey {
     Game(PairedGame),
 }
 
-struct TournamentRun<'a> {
+pub(crate) struct TournamentRun<'a> {
     dispatch: Dispatcher<JobKey>,
     settings: TaskSettings,
     watch: FileWatch,
     context: &'a WorkerContext<'a>,
-    stop: &'a StopSignal,
+    pub stop: &'a StopSignal,
+    /// Whether the games that are played now count for the standings.
+    pub counts: bool,
     on_event: &'a mut dyn FnMut(TournamentEvent),
     unsaved: Vec<UnsavedGame>,
     last_save: Instant,
-    stored: u64,
+    pub stored: u64,
     played: u64,
     progress: ProgressWriter,
 }
@@ -54,12 +57,8 @@ impl TournamentRun<'_> {
         paired_game: PairedGame,
         played: GameRecord,
     ) {
-        let winner = played.result.winner;
-        let is_forfeit = played.result.forfeit.is_some();
-        rounds.score(
-            paired_game,
-            Side::BOTH.map(|side| half_points(winner, is_forfeit, side) as u64),
-        );
+        let outcome = played.result.outcome().unwrap_or(Outcome::DRAW);
+        rounds.score(paired_game, outcome, played.result.forfeit_reason());
         let start = &rounds.starts[paired_game.start];
         let players = rounds.sides(paired_game).map(|it| &rounds.players[it]);
         self.unsaved.push(UnsavedGame::new(
@@ -96,12 +95,17 @@ impl TournamentRun<'_> {
             self.check_files(tournament, RunPhase::Play)?;
             let games = std::mem::take(&mut self.unsaved);
             if !games.is_empty() {
-                tournament.store().save_counted(&games, &self.settings.rules, self.stop)?;
+                tournament.store().save_games(
+                    &games,
+                    &self.settings.rules,
+                    self.counts,
+                    self.stop,
+                )?;
             }
             self.played += games.len() as u64;
             self.last_save = Instant::now();
             self.progress.update(tournament.store(), self.stored + self.played);
-            (self.on_event)(TournamentEvent::Played(self.stored + self.played));
+            (self.on_event)(TournamentEvent::Played(self.stored + self.played, tournament.games()));
         }
         Ok(())
     }
@@ -134,16 +138,17 @@ impl Tournament<'_> {
         std::thread::scope(|scope| {
             let mut run = TournamentRun {
                 dispatch: Dispatcher::start(scope, self.runner, &context)?,
-                settings: TaskSettings::new(self.config, self.rulebook, &self.conditions),
+                settings: TaskSettings::of_tournament(self.config, self.rulebook, &self.conditions),
                 watch,
                 context: &context,
                 stop,
+                counts: true,
                 on_event,
                 unsaved: Vec::new(),
                 last_save: Instant::now(),
                 stored: 0,
                 played: 0,
-                progress: ProgressWriter::new(self.games, false),
+                progress: ProgressWriter::new(self.games(), self.config.knockout.is_some()),
             };
             let ended = self.check_and_play(&mut run);
             let done = run.stored + run.played;
@@ -171,7 +176,7 @@ impl Tournament<'_> {
         played.and(run.save(self, Duration::ZERO)).map(|()| true)
     }
 
-    fn store(&self) -> &Database {
+    pub(crate) fn store(&self) -> &Database {
         self.database.as_ref().expect("only a dry run has none")
     }
 
@@ -218,6 +223,7 @@ impl Tournament<'_> {
         let entries = rounds.players.iter().zip(&self.participants);
         let rows = database.enter(
             &self.config.title,
+            &self.config.scoring,
             entries.map(|(player, it)| (player.identity, &*it.name, &it.entrant)),
         )?;
         rounds.players.iter_mut().zip(&rows).for_each(|(player, &row)| player.row = row);
@@ -226,27 +232,45 @@ impl Tournament<'_> {
             database
                 .open_round(&round.stored, round.bye.map(|it| (rows[it], self.games_per_pair)))?;
             run.stored += round.stored.len() as u64;
-            let mut pending = &round.pending[..];
-            while !(pending.is_empty() && run.dispatch.is_idle() || run.stop.is_raised()) {
-                if !pending.is_empty() && run.dispatch.has_room() {
-                    let size = run.dispatch.task_size(pending.len());
-                    let size = pending
-                        .iter()
-                        .take(size)
-                        .take_while(|paired_game| paired_game.pair == pending[0].pair)
-                        .count();
-                    self.submit_games(
-                        run,
-                        &mut rounds,
-                        pending.split_off(..size).unwrap_or_default(),
-                    );
-                } else if let Some((JobKey::Game(paired_game), played)) = run.dispatch.receive()? {
-                    run.record(self, &mut rounds, paired_game, played);
-                }
-                run.save(self, TICK)?;
-            }
+            self.play_games(run, &mut rounds, &round.pending)?;
         }
-        Ok(())
+        if run.stop.is_raised() {
+            return Ok(());
+        }
+        let mut game_index = GameIndex::default();
+        database.extend_index(&mut game_index, u32::MAX)?;
+        let Standings(standings) = Standings::of(&game_index);
+        self.play_knockout(run, &mut rounds, &standings)?;
+        if run.stop.is_raised() {
+            return Ok(());
+        }
+        let names = self.config.public_names(&game_index.players);
+        let kept = standings.iter().map(|line| KeptStanding::new(line, names[line.player].clone()));
+        database.keep_run(&Vec::from_iter(kept))
+    }
+
+    /// Plays and stores games, of which those of one pair are together.
+    pub(crate) fn play_games(
+        &self,
+        run: &mut TournamentRun,
+        rounds: &mut Rounds,
+        mut pending: &[PairedGame],
+    ) -> Result<()> {
+        while !(pending.is_empty() && run.dispatch.is_idle() || run.stop.is_raised()) {
+            if !pending.is_empty() && run.dispatch.has_room() {
+                let size = run.dispatch.task_size(pending.len());
+                let size = pending
+                    .iter()
+                    .take(size)
+                    .take_while(|paired_game| paired_game.pair == pending[0].pair)
+                    .count();
+                self.submit_games(run, rounds, pending.split_off(..size).unwrap_or_default());
+            } else if let Some((JobKey::Game(paired_game), played)) = run.dispatch.receive()? {
+                run.record(self, rounds, paired_game, played);
+            }
+            run.save(self, TICK)?;
+        }
+        run.save(self, Duration::ZERO)
     }
 
     /// Sends games of one pair to be played, or records them as forfeits.

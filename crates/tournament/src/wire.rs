@@ -10,6 +10,7 @@ use tetrarch_core::{
 };
 use tetrarch_protocol::{Conditions, CoreShare};
 
+use crate::ClusterTask;
 use crate::task::{Task, WorkerContext};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -40,9 +41,11 @@ struct TaskMessage<T> {
     task: T,
 }
 
-pub(crate) fn write_task(task: &Task) -> Result<String> {
-    serde_json::to_string(&TaskMessage { version: VERSION.to_owned(), task })
-        .map_err(|error| Error::input(format!("a task cannot be sent: {error}")))
+pub(crate) fn cluster_task(number: u64, task: &Task) -> Result<ClusterTask> {
+    let bundles = task.bundles().map(|bundle| bundle.to_string_lossy().into()).collect();
+    let task = serde_json::to_string(&TaskMessage { version: VERSION.to_owned(), task })
+        .map_err(|error| Error::input(format!("a task cannot be sent: {error}")))?;
+    Ok(ClusterTask { number, function: "work", task, bundles })
 }
 
 /// Does a task that a tournament has sent to a cluster, and returns its games as JSON. Copies of its
@@ -60,12 +63,12 @@ pub fn work(
     if sent.version != VERSION {
         let other = quoted(&sent.version);
         return Err(Error::input(format!(
-            "a worker has version {VERSION} of tetrarch, and the tournament {other}"
+            "a worker has version {VERSION} of tetrarch, and the command {other}"
         )));
     }
     let task: Task = serde_json::from_value(sent.task).map_err(damaged)?;
     if task.players.iter().any(|launch| launch.is_sandboxed) {
-        task.settings.sandbox.probe()?;
+        task.settings.sandbox.probe("do without it, or mend this worker")?;
     }
     let rulebook = &*rulebook_of(&task.settings.game, &task.settings.rules)?;
     let mut games = Vec::new();

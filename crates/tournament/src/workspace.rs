@@ -5,23 +5,13 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use tetrarch_core::{Error, Result};
-use tetrarch_files::{Lock, OWN_PREFIX};
+use tetrarch_files::Lock;
 
 pub(crate) struct Workspace {
     pub folder: PathBuf,
     _temporary: TempDir,
     /// After the folder, which it guards.
     _lock: Lock,
-}
-
-/// A new folder within `folder`, which lasts as long as the value.
-pub(crate) fn scratch(folder: &Path) -> Result<TempDir> {
-    TempDir::with_prefix_in(OWN_PREFIX, folder).map_err(|error| {
-        Error::Failure(format!(
-            "{}: cannot be written: {error}; is the disk full?",
-            folder.display()
-        ))
-    })
 }
 
 fn refusal(error: io::Error) -> Error {

@@ -38,7 +38,7 @@ impl PyGame {
                 .parse_setup(text)
                 .map_err(|error| error.at(format!("opening {number}")))
         };
-        let maps = maps.iter().map(|name| self.entry.map(name));
+        let maps = self.entry.maps(maps)?.into_iter().map(|(_, map)| Ok(map));
         let all: Vec<_> = maps.chain((1..).zip(openings).map(opening)).collect::<Result<_>>()?;
         Ok((!all.is_empty()).then_some(Setups::Listed(all)))
     }

@@ -1,18 +1,11 @@
 //! What a database knows of its guests' files. `files.sql` describes the tables.
 
-use rusqlite::types::FromSqlError;
-use rusqlite::{Row, params};
-use serde::de::DeserializeOwned;
+use rusqlite::params;
 use serde_json::Value;
 use tetrarch_core::{Result, to_json};
 use tetrarch_protocol::{BotVersion, FileHistory};
 
-use super::Database;
-
-fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    let text = row.get_ref(column)?.as_str()?;
-    serde_json::from_str(text).map_err(|error| FromSqlError::Other(error.into()).into())
-}
+use super::{Database, parsed};
 
 impl Database {
     /// All that bears on the bots with these names.

@@ -1,11 +1,11 @@
 //! A database's results, without the moves that make up most of it.
 
 use rusqlite::{Connection, OptionalExtension, Row};
-use tetrarch_core::{Outcome, Result, Seed};
+use tetrarch_core::{Result, Seed};
 
-use super::reading::ending_in;
-use super::{Database, explain};
-use crate::{EntryStatus, GameHeader, GameIndex, GameKeys};
+use super::reading::outcome_in;
+use super::{Database, explain, parsed};
+use crate::{EntryStatus, GameHeader, GameIndex, GameKeys, KnockoutTie};
 
 impl Database {
     /// Adds to its index up to `most` of the games that were stored after those in it.
@@ -24,6 +24,7 @@ impl Database {
             game_index.tournament = tournament;
             if game_index.tournament.is_some() {
                 self.attempt(|connection| add_entries(connection, game_index))?;
+                self.attempt(|connection| add_scoring_and_knockout(connection, game_index))?;
             }
         }
         let filter = if game_index.tournament.is_some() { "AND id IN counted" } else { "" };
@@ -35,13 +36,12 @@ impl Database {
             ))?;
             let mut rows = select.query((game_index.games.last().map_or(0, |it| it.id), most))?;
             while let Some(row) = rows.next()? {
-                let (winner, score, forfeit) = ending_in(row)?;
-                let outcome = score.map(|score| Outcome { winner, score });
+                let (outcome, forfeit) = outcome_in(row)?;
                 let heading = GameHeader {
                     id: row.get(3)?,
                     players: players_in(connection, row, game_index)?,
                     seed: Some(Seed(row.get::<_, i64>(4)?.cast_unsigned())),
-                    outcome: outcome.or(Some(winner.map_or(Outcome::DRAW, Outcome::won_by))),
+                    outcome: Some(outcome),
                     forfeit,
                 };
                 let setup: String = row.get(10)?;
@@ -76,6 +76,28 @@ fn add_entries(connection: &Connection, game_index: &mut GameIndex) -> rusqlite:
         let place = game_index.add_player(&name);
         game_index.entered.insert(row, place);
         game_index.entrants.push(EntryStatus { is_staff, byes: byes.into(), fault, errors });
+    }
+    Ok(())
+}
+
+fn add_scoring_and_knockout(
+    connection: &Connection,
+    game_index: &mut GameIndex,
+) -> rusqlite::Result<()> {
+    if !connection.table_exists(None, "scoring")? {
+        return Ok(());
+    }
+    let scoring = connection.query_one("SELECT scoring FROM scoring", [], |row| parsed(row, 0));
+    game_index.scoring = scoring.optional()?.unwrap_or_default();
+    let mut select = connection.prepare("SELECT tie FROM knockout ORDER BY rowid")?;
+    for tie in select.query_map([], |row| parsed::<KnockoutTie<i64>>(row, 0))? {
+        let KnockoutTie { round_of, players, points, winner, games } = tie?;
+        if let [Some(&higher), Some(&lower)] = players.map(|row| game_index.entered.get(&row))
+            && games.iter().map(|(_, first)| *first).chain([winner]).all(|it| it < 2)
+        {
+            let players = [higher, lower];
+            game_index.knockout.push(KnockoutTie { round_of, players, points, winner, games });
+        }
     }
     Ok(())
 }

@@ -1,6 +1,10 @@
 //! Games in an SQLite file. `schema.sql` describes its tables.
 
+use rusqlite::Row;
+use rusqlite::types::FromSqlError;
+use serde::de::DeserializeOwned;
 mod files;
+mod history;
 mod journal;
 mod listing;
 mod progress;
@@ -12,6 +16,7 @@ mod writing;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use history::{KeptRun, KeptStanding};
 pub use progress::{Progress, ProgressWriter, RunState};
 pub use reading::Selection;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
@@ -177,6 +182,12 @@ impl Database {
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         work(&self.connection).map_err(|error| explain(&self.path, error))
     }
+}
+
+/// A column that holds JSON.
+fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    let text = row.get_ref(column)?.as_str()?;
+    serde_json::from_str(text).map_err(|error| FromSqlError::Other(error.into()).into())
 }
 
 fn transact<T>(

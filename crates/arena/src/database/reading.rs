@@ -6,8 +6,8 @@ use rusqlite::types::FromSqlError;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
 use tetrarch_core::{
-    BySide, Details, Error, Fault, GameRecord, GameResult, PlayedMove, PlayerLog, Reason, Result,
-    Score, Seat, Seed, Side,
+    BySide, Details, Error, Fault, GameRecord, GameResult, Outcome, PlayedMove, PlayerLog, Reason,
+    Result, Score, Seat, Seed, Side,
 };
 use tetrarch_protocol::Identity;
 
@@ -133,9 +133,7 @@ fn invalid(column: &str) -> rusqlite::Error {
 }
 
 /// The winner, the score and the kind of forfeit, from the first three columns.
-pub(super) fn ending_in(
-    row: &Row,
-) -> rusqlite::Result<(Option<Side>, Option<Score>, Option<Reason>)> {
+fn ending_in(row: &Row) -> rusqlite::Result<(Option<Side>, Option<Score>, Option<Reason>)> {
     let result = row.get_ref(0)?.as_str()?;
     let reason = row.get_ref(2)?.as_str()?;
     let winner = WINNERS.iter().find(|(_, word)| *word == result).map(|&(winner, _)| winner);
@@ -147,6 +145,13 @@ pub(super) fn ending_in(
     };
 
     Ok((winner, row.get::<_, Option<f64>>(1)?.map(Score::rounded), forfeit))
+}
+
+/// The same as an outcome, in which a forfeit has no margin.
+pub(super) fn outcome_in(row: &Row) -> rusqlite::Result<(Outcome, Option<Reason>)> {
+    let (winner, score, forfeit) = ending_in(row)?;
+    let unscored = winner.map_or(Outcome::DRAW, Outcome::won_by);
+    Ok((score.map_or(unscored, |score| Outcome { winner, score }), forfeit))
 }
 
 fn result_in(row: &Row) -> rusqlite::Result<GameResult> {

@@ -1,13 +1,13 @@
 //! A tournament's use of a database. `tournament.sql` describes its tables.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use tetrarch_core::{Result, Seed, Side, StopSignal};
+use tetrarch_core::{Outcome, Reason, Result, Seed, StopSignal, to_json};
 use tetrarch_protocol::Identity;
 
-use super::reading::ending_in;
+use super::reading::outcome_in;
 use super::writing::add_player;
 use super::{Database, UnsavedGame};
-use crate::EntryStatus;
+use crate::{EntryStatus, KnockoutTie, Scoring};
 
 /// What a check has found: the fault of a broken guest, and the end of its standard error.
 type CheckResult = (Option<String>, String);
@@ -84,13 +84,16 @@ impl Database {
     pub fn enter<'a>(
         &self,
         title: &str,
+        scoring: &Scoring,
         players: impl Iterator<Item = (Identity, &'a str, &'a EntryStatus)>,
     ) -> Result<Vec<i64>> {
         let revision = self.tournament()?.map_or(0, |(_, revision)| revision) + 1;
         self.change(|change| {
             change.execute_batch(
-                "DELETE FROM tournament; DELETE FROM entries; DELETE FROM counted",
+                "DELETE FROM tournament; DELETE FROM entries; DELETE FROM counted;
+                DELETE FROM scoring; DELETE FROM knockout",
             )?;
+            change.execute("INSERT INTO scoring VALUES (?)", [to_json(scoring).to_string()])?;
             change.execute("INSERT INTO tournament VALUES (?, ?)", params![title, revision])?;
             let mut rename = change.prepare("UPDATE players SET spec = ? WHERE id = ?")?;
             let mut insert = change.prepare("INSERT INTO entries VALUES (?, ?, 0, ?, ?)")?;
@@ -104,16 +107,13 @@ impl Database {
         })
     }
 
-    /// A stored game's number, and the half points that each side took from it.
-    pub fn find(&self, game: Identity) -> Result<Option<(i64, [u64; 2])>> {
+    /// A stored game's number, and how it ended.
+    pub fn find(&self, game: Identity) -> Result<Option<(i64, Outcome, Option<Reason>)>> {
         self.attempt(|connection| {
             let select = "SELECT result, score, reason, id FROM games WHERE identity = ?";
             let read = |row: &rusqlite::Row| {
-                let (winner, _, forfeit) = ending_in(row)?;
-                let points = Side::BOTH.map(|side| {
-                    crate::game_index::half_points(winner, forfeit.is_some(), side) as u64
-                });
-                Ok((row.get(3)?, points))
+                let (outcome, forfeit) = outcome_in(row)?;
+                Ok((row.get(3)?, outcome, forfeit))
             };
             connection.prepare_cached(select)?.query_one([game], read).optional()
         })
@@ -142,17 +142,27 @@ impl Database {
         })
     }
 
-    /// Stores and counts games, all or none.
-    pub fn save_counted(
+    /// Stores games, all or none. With `counts`, they count for the standings.
+    pub fn save_games(
         &self,
         games: &[UnsavedGame],
         rules: &str,
+        counts: bool,
         stop: &StopSignal,
     ) -> Result<()> {
         self.change_patiently(stop, |change| {
             games.iter().try_for_each(|game| {
-                game.insert(change, rules)?.map_or(Ok(()), |id| count(change, id))
+                let stored = game.insert(change, rules)?;
+                stored.filter(|_| counts).map_or(Ok(()), |id| count(change, id))
             })
+        })
+    }
+
+    /// Adds a meeting of the knockout, whose players are known by their rows.
+    pub fn save_tie(&self, tie: &KnockoutTie<i64>) -> Result<()> {
+        self.change(|change| {
+            change.execute("INSERT INTO knockout VALUES (?)", [to_json(tie).to_string()])?;
+            revise(change)
         })
     }
 }

@@ -25,7 +25,8 @@ impl<'a> MatchStore<'a> {
         files: &FileWatch,
     ) -> Result<Self> {
         let mut identities = [0, 1].map(|player| {
-            let settings = matchup.players[player].settings(&matchup.conditions);
+            let mut settings = matchup.players[player].settings(&matchup.conditions);
+            settings.extend(matchup.sandbox.as_ref().map(|_| " sandbox"));
             let mut fingerprint = running_players[player].agent.fingerprint().into_bytes();
             if files.has_files(player) {
                 fingerprint.extend(files.fingerprint(player));

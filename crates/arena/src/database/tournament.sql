@@ -24,3 +24,16 @@ CREATE TABLE IF NOT EXISTS entries (
 
 -- The games of that run. Those of players that have changed or left stay stored, but do not count.
 CREATE TABLE IF NOT EXISTS counted (game INTEGER PRIMARY KEY REFERENCES games) STRICT;
+
+-- One row: that run's points and tie-breaks, as JSON. Without it, a win is 1 and a draw a half.
+CREATE TABLE IF NOT EXISTS scoring (scoring TEXT NOT NULL) STRICT;
+
+-- Each decided meeting of that run's knockout, in order, as JSON. Its games are not `counted`.
+CREATE TABLE IF NOT EXISTS knockout (tie TEXT NOT NULL) STRICT;
+
+-- Each run that came to its end.
+CREATE TABLE IF NOT EXISTS runs (
+    id        INTEGER PRIMARY KEY,
+    ended     INTEGER NOT NULL DEFAULT (unixepoch()),
+    standings TEXT NOT NULL -- a JSON list, with the names that a site may show
+) STRICT;

@@ -1,16 +1,18 @@
 //! The flags that say how games are played, for `match`, `tune` and `ablate`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tetrarch_app::GameEntry;
 use tetrarch_arena::Match;
-use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Clock, Limit, Resources, Result, Seed, Setups};
 use tetrarch_files as files;
-use tetrarch_protocol::Entry;
+use tetrarch_protocol::{Entry, Sandbox};
+use tetrarch_tournament::MatchCluster;
 
 use super::with_move_limit;
 use crate::console;
+use crate::console::Console;
 use crate::flags::{
     GuestFlags, LimitFlags, MapFlags, RulesFlags, hash_size, or_all_cores, refuse_flags,
     thread_count,
@@ -43,9 +45,13 @@ pub(crate) struct MatchFlags {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// Games to play at once [default: all cores]
+    /// Games to play at once [default: all cores, or a cluster's workers]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     jobs: Option<usize>,
+
+    /// Play on a Dask cluster: its scheduler's address or file, or local to start one here
+    #[arg(long, value_name = "ADDRESS")]
+    cluster: Option<String>,
 
     /// The size of each built-in player's hash table, in MB
     #[arg(long, value_name = "MB", default_value_t = 16, value_parser = hash_size())]
@@ -57,6 +63,10 @@ pub(crate) struct MatchFlags {
     /// Start each guest afresh for every game
     #[arg(long, help_heading = "Guests")]
     restart: bool,
+
+    /// Run each guest as a tournament runs a submission: afresh for every game, in a sandbox (Linux)
+    #[arg(long, help_heading = "Guests")]
+    sandbox: bool,
 
     /// Suspend each guest while it is not to move, so that it cannot think then (Unix)
     #[arg(long, help_heading = "Guests")]
@@ -111,9 +121,10 @@ impl MatchFlags {
         let setups = match &self.openings {
             Some(path) => game.read_setups(path, self.opening_plies, &console::notify)?,
             None if self.maps.names.is_empty() => game.rulebook().default_setups()?,
-            None => Setups::Listed(
-                self.maps.names.iter().map(|name| game.map(name)).collect::<Result<_>>()?,
-            ),
+            None => {
+                let maps = game.maps(&self.maps.names)?;
+                Setups::Listed(maps.into_iter().map(|(_, map)| map).collect())
+            }
         };
         Ok(MatchGame { game, setups })
     }
@@ -122,7 +133,7 @@ impl MatchFlags {
         &self,
         match_game: &'a MatchGame,
         players: [Entry; 2],
-        kernel: InstructionSet,
+        console: &Console,
     ) -> Result<Match<'a>> {
         players.iter().try_for_each(add_inputs_of)?;
         let rulebook = match_game.game.rulebook();
@@ -135,11 +146,20 @@ impl MatchFlags {
         matchup.conditions = self.guests.conditions(Resources {
             threads: 1,
             hash_megabytes: self.hash,
-            kernel,
+            kernel: console.kernel,
             book: true,
         });
-        matchup.conditions.restart = self.restart;
+        matchup.conditions.restart = self.restart || self.sandbox;
         matchup.conditions.suspend = self.suspend;
+        if self.sandbox {
+            let sandbox = matchup.sandbox.insert(Sandbox::default());
+            sandbox.probe("leave out --sandbox").map_err(|error| error.at("--sandbox"))?;
+        }
+        if let Some(address) = &self.cluster {
+            let cluster = MatchCluster::connect(address, matchup.jobs, console.stop())?;
+            matchup.jobs = self.jobs.unwrap_or(cluster.workers());
+            matchup.cluster = Some(Arc::new(cluster));
+        }
         Ok(matchup)
     }
 }

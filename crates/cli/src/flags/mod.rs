@@ -68,7 +68,7 @@ pub(crate) fn refuse_flags(game: &str, flags: &[(&str, bool)]) -> Result<()> {
 
 #[derive(Debug, Args)]
 pub(crate) struct MapFlags {
-    /// The map; may be repeated
+    /// The map, or a folder or an archive of maps; may be repeated
     #[arg(long = "map", value_name = "MAP", help_heading = "Games on maps")]
     pub names: Vec<String>,
 

@@ -1,6 +1,9 @@
 //! A player as the user names it: one of ours, or another program.
 
+mod bot_file;
+mod finder;
 mod resolved;
+mod sandboxed;
 
 use std::cell::Cell;
 use std::fmt;
@@ -8,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use bot_file::{BotFile, is_toml, looks_like_a_file};
+pub use finder::{BotFiles, BotFinder, BotKind, FoundBot, MAX_BOT_MEGABYTES};
 pub use resolved::{PathResolver, ResolvedEntry};
 use tetrarch_core::{
     Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,
@@ -22,7 +27,11 @@ use crate::guest::{Guest, GuestSpec};
 /// `NAME[:OPTIONS]` for a built-in player, `FILE[:OPTIONS]` for a contest's bot, or
 /// `PROTOCOL[,OPTIONS]:COMMAND` for a guest.
 #[derive(Debug, Clone)]
-pub struct Entry(EntryKind);
+pub struct Entry {
+    kind: EntryKind,
+    /// The options that were set after it was named.
+    overrides: Vec<(String, String)>,
+}
 
 #[derive(Debug, Clone)]
 enum EntryKind {
@@ -45,49 +54,12 @@ impl fmt::Debug for OwnAgent {
     }
 }
 
-/// A file that the game may know how to host.
-#[derive(Debug, Clone)]
-struct BotFile {
-    text: String,
-    path: String,
-    limit: Option<Limit>,
-    options: Options,
-}
-
-impl BotFile {
-    fn parse(text: &str, locate: Locator) -> Result<Self> {
-        let text = text.trim();
-        // The colon of a drive letter, or of a name that exists, starts no options.
-        let colon = text
-            .match_indices(':')
-            .map(|(at, _)| at)
-            .find(|&at| at > 1 && text[at..].contains('='));
-        let (path, options) = match colon.filter(|_| !Path::new(text).exists()) {
-            Some(colon) => (&text[..colon], &text[colon + 1..]),
-            None => (text, ""),
-        };
-        let mut options = Options::parse_with_files(options, locate)?;
-        // Such a bot takes no depth or nodes from us, so those are options of its own.
-        let clock = options.parsed("clock", |text| text.parse().map(Limit::Clock))?;
-        let limit = options.parsed("time", Limit::parse_time)?.or(clock);
-        // Any other file of weights is the bot's own affair.
-        if options.get("weights").is_some_and(|file| is_toml(file.as_ref())) {
-            options.load_weights("", files::read)?;
-        }
-        Ok(Self { text: text.to_owned(), path: path.to_owned(), limit, options })
-    }
-}
-
 /// Returns `None` unless the text starts with the name of a protocol.
 fn parse_guest(text: &str, locate: Locator) -> Result<Option<GuestSpec>> {
     let (head, command) = text.split_once(':').unwrap_or((text, ""));
     let exact = format!("{}:{command}", Options::quote_paths(head, locate));
     let guest = GuestSpec::parse(&exact, locate)?;
     Ok(guest.map(|guest| GuestSpec { text: text.trim().to_owned(), ..guest }))
-}
-
-fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 /// A player that has started.
@@ -115,25 +87,27 @@ impl RunningPlayer {
 impl Entry {
     /// A player of the caller's own. `make` is called once for each job.
     pub fn own(name: &str, make: impl Fn() -> Box<dyn Agent> + Send + Sync + 'static) -> Self {
-        Self(EntryKind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) }))
+        let kind = EntryKind::Own(OwnAgent { name: name.to_owned(), make: Arc::new(make) });
+        Self { kind, overrides: Vec::new() }
     }
 
     fn parse(text: &str, locate: Locator) -> Result<Self> {
-        Ok(Self(match parse_guest(text, locate)? {
+        let kind = match parse_guest(text, locate)? {
             Some(guest) => EntryKind::Guest(guest),
             None if looks_like_a_file(text) => EntryKind::Bot(BotFile::parse(text, locate)?),
             None => EntryKind::BuiltIn(PlayerSpec::parse_with_files(text, locate, files::read)?),
-        }))
+        };
+        Ok(Self { kind, overrides: Vec::new() })
     }
 
     /// The name and options, if this is a built-in player.
     pub fn built_in(&self) -> Option<&PlayerSpec> {
-        if let EntryKind::BuiltIn(spec) = &self.0 { Some(spec) } else { None }
+        if let EntryKind::BuiltIn(spec) = &self.kind { Some(spec) } else { None }
     }
 
     /// The player's own limit, which overrides any other.
     pub fn limit(&self) -> Option<Limit> {
-        match &self.0 {
+        match &self.kind {
             EntryKind::BuiltIn(spec) => spec.limit(),
             EntryKind::Bot(file) => file.limit,
             EntryKind::Guest(spec) => spec.limit,
@@ -143,7 +117,7 @@ impl Entry {
 
     /// The options that go to the player itself, those of its weights file included.
     pub fn options(&self) -> Vec<(String, String)> {
-        match &self.0 {
+        match &self.kind {
             EntryKind::BuiltIn(spec) => spec.options().into_rest(),
             EntryKind::Guest(spec) => spec.options.clone(),
             EntryKind::Own(_) => Vec::new(),
@@ -159,12 +133,18 @@ impl Entry {
 
     /// Adds or replaces one of those. The player still prints as it was named.
     pub fn set_option(&mut self, name: &str, value: &str) {
-        match &mut self.0 {
+        self.overrides.push((name.to_owned(), value.to_owned()));
+        match &mut self.kind {
             EntryKind::BuiltIn(spec) => spec.set_parameter(name, value),
             EntryKind::Bot(file) => file.options.set(name, value),
             EntryKind::Guest(spec) => spec.set_option(name, value),
             EntryKind::Own(_) => {}
         }
+    }
+
+    /// What [`set_option`](Self::set_option) has been given, in order.
+    pub fn overrides(&self) -> &[(String, String)] {
+        &self.overrides
     }
 
     /// The file that its name gives as `weights=FILE`.
@@ -183,13 +163,13 @@ impl Entry {
     /// How to name the player with its [`options`](Self::options) in a weights file.
     pub fn loading(&self, weights: &Path) -> Result<String> {
         let file = weights.to_string_lossy();
-        let is_bot = matches!(self.0, EntryKind::Bot(_));
+        let is_bot = matches!(self.kind, EntryKind::Bot(_));
         if is_bot && !is_toml(weights) {
             return Err(Error::input("a weights file's name must end in .toml").at(file));
         }
         let limit = self.limit().map(|limit| limit.as_option() + ",").unwrap_or_default();
         let options = format!("{limit}weights={}", Options::quote(&file));
-        Ok(match &self.0 {
+        Ok(match &self.kind {
             EntryKind::BuiltIn(spec) => format!("{}:{options}", spec.name()),
             EntryKind::Bot(bot) => format!("{}:{options}", bot.path),
             EntryKind::Guest(spec) => spec.with_only(&options),
@@ -199,7 +179,7 @@ impl Entry {
 
     /// Fails if the player's protocol cannot express where a game starts.
     pub fn check_setup(&self, setup: &dyn Setup) -> Result<()> {
-        if matches!(&self.0, EntryKind::Guest(spec) if spec.protocol == Protocol::Gtp)
+        if matches!(&self.kind, EntryKind::Guest(spec) if spec.protocol == Protocol::Gtp)
             && !setup.is_played_from_start()
         {
             let cause = "GTP cannot express a set position; give moves from the standard start";
@@ -221,38 +201,33 @@ impl Entry {
 
     /// How it is run, unless that is in this process.
     fn guest_spec(&self, rulebook: &dyn Rulebook) -> Result<Option<GuestSpec>> {
-        let host = |name, mut options: Options| {
-            // It is there for our database, and not for the bot.
-            options.parsed("version", |_| Ok(()))?;
-            let hosting = rulebook.host(name, options).map_err(|error| error.at(self))?;
-            Ok(hosting.map(|hosting| GuestSpec::hosted(self.to_string(), hosting)))
-        };
-        match &self.0 {
+        let spec = match &self.kind {
             EntryKind::Own(_) => Ok(None),
             EntryKind::Guest(spec) => Ok(Some(spec.clone())),
-            EntryKind::BuiltIn(spec) => host(spec.name(), spec.options()),
-            EntryKind::Bot(file) => {
-                host(&file.path, file.options.clone())?.map(Some).ok_or_else(|| {
-                    let cause = "a program needs its protocol (ugi, nboard, gtp or json), as in \
-                    'ugi:./engine' or 'json:python3 bot.py'";
-                    Error::input(cause).at(self)
-                })
+            EntryKind::BuiltIn(spec) => {
+                GuestSpec::hosted(&self.to_string(), rulebook, spec.name(), spec.options())
             }
-        }
+            EntryKind::Bot(file) => file.guest_spec(rulebook).map(Some),
+        };
+        spec.map_err(|error| error.at(self))
     }
 
     /// Where its files may be, if it runs in another process. That is started in `home`, unless it
     /// has a folder of its own.
     pub fn sources(&self, rulebook: &dyn Rulebook, home: &Path) -> Result<Option<BotSources>> {
         let Some(mut spec) = self.guest_spec(rulebook)? else { return Ok(None) };
+        if let (Some(_), EntryKind::Bot(file)) = (&spec.unpacked, &self.kind) {
+            return Ok(Some(BotSources::of_archive(file.path.as_ref())));
+        }
         spec.folder.get_or_insert_with(|| home.to_owned());
+        let is_named_by_file = !matches!(self.kind, EntryKind::Guest(_));
         let mut values = Vec::new();
         let mut logs = Vec::new();
         for (key, value) in self.options() {
             match key.to_lowercase().as_str() {
                 "log" if spec.hosting.is_some() => logs.push(value.into()),
-                "python" | "node" | "version" if spec.hosting.is_some() => {}
-                "cwd" if spec.hosting.is_some() => values.push(".".to_owned()),
+                "python" | "python2" | "python3" | "node" | "version" if is_named_by_file => {}
+                "cwd" if is_named_by_file => values.push(".".to_owned()),
                 _ => values.push(value),
             }
         }
@@ -270,7 +245,7 @@ impl Entry {
     ) -> Result<RunningPlayer> {
         let limit = self.limit().or(limit);
         let Some(mut spec) = self.guest_spec(rulebook)? else {
-            let agent = match &self.0 {
+            let agent = match &self.kind {
                 EntryKind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
                 EntryKind::Own(own) => (own.make)(),
                 EntryKind::Bot(_) | EntryKind::Guest(_) => {
@@ -292,7 +267,7 @@ impl Entry {
         let as_guest = |own: &str| {
             format!("{own} {} {memory_megabytes} {restart} {suspend}", timeout.as_micros())
         };
-        let own = match &self.0 {
+        let own = match &self.kind {
             EntryKind::BuiltIn(spec) => {
                 format!(
                     "{}:{} {}",
@@ -309,15 +284,6 @@ impl Entry {
     }
 }
 
-fn looks_like_a_file(text: &str) -> bool {
-    let before_any_value = text.split('=').next().unwrap_or_default();
-    // A path may hold `=` too. The dot of a mistyped `best,time=0.5s` starts no extension.
-    let name = text.split(':').next().unwrap_or_default().trim();
-    let has_extension =
-        name.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphabetic));
-    before_any_value.contains(['/', '\\', '.']) || name.contains(['/', '\\']) || has_extension
-}
-
 impl FromStr for Entry {
     type Err = Error;
 
@@ -328,7 +294,7 @@ impl FromStr for Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.kind {
             EntryKind::BuiltIn(spec) => spec.fmt(f),
             EntryKind::Bot(file) => f.pad(&file.text),
             EntryKind::Guest(spec) => f.pad(&spec.text),

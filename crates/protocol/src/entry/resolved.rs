@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use tetrarch_core::{Limit, Result, Rulebook, StopSignal};
+use tempfile::TempDir;
+use tetrarch_core::{Error, Limit, Result, Rulebook, StopSignal};
 
 use super::{Entry, EntryKind};
-use crate::fingerprint::BotSources;
+use crate::fingerprint::{BotSources, Exclusions};
 use crate::guest::{GuestSpec, Sandbox};
 use crate::{Conditions, RunningPlayer};
 
@@ -16,7 +18,7 @@ pub struct PathResolver {
     /// Relative paths start from this absolute one.
     pub home: PathBuf,
     /// A folder that stands for the root, and holds copies which take the place of the originals.
-    pub copy: Option<PathBuf>,
+    pub copy: Option<Arc<TempDir>>,
 }
 
 impl PathResolver {
@@ -34,7 +36,7 @@ impl PathResolver {
     }
 
     fn copied(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
-        let copy = self.copy.as_ref()?.join(Self::mirrored(&self.home.join(path)));
+        let copy = self.copy.as_ref()?.path().join(Self::mirrored(&self.home.join(path)));
         copy.exists().then_some(copy)
     }
 
@@ -82,7 +84,7 @@ impl ResolvedEntry {
         files.retain(|file| seen.insert(file.clone()));
         let folder = folder.into_inner();
         let mut resolved = Self { entry, files, folder, canonical: String::new(), site };
-        resolved.canonical = match resolved.entry.0.clone() {
+        resolved.canonical = match resolved.entry.kind.clone() {
             EntryKind::BuiltIn(spec) => format!("{} {}", spec.name(), resolved.own_options()),
             EntryKind::Own(own) => own.name,
             EntryKind::Bot(mut bot) => {
@@ -98,14 +100,14 @@ impl ResolvedEntry {
                 };
                 bot.path = Vec::from_iter(scripts.iter().map(|script| text(script))).join(",");
                 let names = Vec::from_iter(scripts.iter().filter_map(|script| script.file_name()));
-                resolved.entry.0 = EntryKind::Bot(bot);
+                resolved.entry.kind = EntryKind::Bot(bot);
                 format!("bot {names:?} {}", resolved.own_options())
             }
             EntryKind::Guest(mut guest) => {
                 let words = shell_words::join(&guest.words);
                 resolved.place_words(&mut guest);
                 let head = format!("{} {} {}", guest.protocol, guest.pass, guest.version);
-                resolved.entry.0 = EntryKind::Guest(guest);
+                resolved.entry.kind = EntryKind::Guest(guest);
                 format!("{head} {} {words}", resolved.own_options())
             }
         };
@@ -119,8 +121,8 @@ impl ResolvedEntry {
             let path = Path::new(&value);
             let is_file = path.is_absolute() && path.is_file();
             match key.to_lowercase().trim_start_matches("option.") {
-                "log" | "cwd" if matches!(self.entry.0, EntryKind::Bot(_)) => {}
-                "python" | "node" if is_file => {
+                "log" | "cwd" if matches!(self.entry.kind, EntryKind::Bot(_)) => {}
+                "python" | "python2" | "python3" | "node" if is_file => {
                     options.push(format!("{key}={:?}", path.file_name()))
                 }
                 "weights" | "book" if is_file => {
@@ -171,6 +173,31 @@ impl ResolvedEntry {
         Ok(sources)
     }
 
+    /// The files and folders that a copy of it needs, which are none of the `private` ones.
+    pub fn paths_to_copy(
+        &self,
+        sources: Option<&BotSources>,
+        private: &Exclusions,
+    ) -> Result<Vec<PathBuf>> {
+        let mut paths = vec![self.site.home.clone()];
+        paths.extend_from_slice(&self.files);
+        paths.extend(self.folder.clone().filter(|folder| folder.is_dir()));
+        let Some(sources) = sources else { return Ok(paths) };
+        let listing = sources.list_own(private);
+        if let Some(folder) = listing.too_large {
+            let cause = "is too large to copy; move the bot to a folder of its own";
+            return Err(Error::input(cause).at(folder.display()));
+        }
+        // A hidden file is likelier a secret of the user's than a part of the bot.
+        let is_hidden = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+                && !sources.own.contains(path)
+        };
+        let files = listing.files.into_values().map(|file| file.path);
+        paths.extend(files.filter(|path| !is_hidden(path)));
+        Ok(paths)
+    }
+
     /// Like [`Entry::start`]. In a sandbox, the player may read its copy.
     pub fn start(
         &self,
@@ -187,9 +214,8 @@ impl ResolvedEntry {
             guest.restarts =
                 restarts && guest.hosting.as_ref().is_none_or(|it| it.training_games == 0);
             guest.folder.get_or_insert_with(|| self.site.find(""));
-            guest.sandbox = sandbox.map(|sandbox| {
-                (sandbox.clone(), self.site.copy.clone().expect("a guest in a sandbox is a copy"))
-            });
+            guest.copy.clone_from(&self.site.copy);
+            guest.sandbox = sandbox.cloned();
         })
     }
 }

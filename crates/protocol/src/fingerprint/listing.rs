@@ -6,7 +6,7 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tetrarch_files::OWN_PREFIX;
+use tetrarch_files::{OWN_PREFIX, is_litter};
 use walkdir::{DirEntry, WalkDir};
 
 use super::BotSources;
@@ -14,24 +14,8 @@ use super::BotSources;
 /// For each folder.
 pub(super) const MAX_FILES: usize = 20_000;
 pub(super) const MAX_GIGABYTES: u64 = 2;
-/// What tools leave in a folder.
-const LITTER: [&str; 8] = [
-    "__pycache__",
-    "__MACOSX",
-    ".git",
-    ".DS_Store",
-    "Thumbs.db",
-    ".ipynb_checkpoints",
-    ".venv",
-    ".idea",
-];
 /// In the folder of a tournament's site.
 const SITE_MARK: &str = ".tetrarch-site";
-
-/// Whether a file or folder of this name is left by a tool, and so is no part of a bot.
-pub fn is_litter(name: &OsStr) -> bool {
-    LITTER.iter().any(|litter| name == *litter) || name.as_encoded_bytes().starts_with(b"._")
-}
 
 /// By the Cache Directory Tagging Specification, which Cargo and most Python tools follow.
 pub(super) fn is_cache(folder: &Path) -> bool {

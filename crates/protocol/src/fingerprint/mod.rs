@@ -11,7 +11,7 @@ mod sources;
 mod watch;
 
 pub use history::{BotVersion, FileHistory, OutputState};
-pub use listing::{Exclusions, is_litter};
+pub use listing::Exclusions;
 pub use manifest::{BotManifest, Content};
 pub use scanner::WatchedBot;
 pub use sources::BotSources;

@@ -87,6 +87,14 @@ impl BotSources {
         sources
     }
 
+    /// A bot that runs from a copy of what an archive, or a folder around one, holds.
+    pub(crate) fn of_archive(path: &Path) -> Self {
+        let path = absolute(path);
+        let working_folder = path.parent().unwrap_or(&path).to_owned();
+        let scripts = Vec::from_iter(path.is_file().then(|| path.clone()));
+        Self { working_folder, scripts, own: vec![path], ..Self::default() }
+    }
+
     fn add_hosted(&mut self, paths: &[PathBuf]) {
         self.own.extend(paths.iter().map(|path| absolute(path)));
         self.scripts.extend(self.own.iter().filter(|path| path.is_file()).cloned());

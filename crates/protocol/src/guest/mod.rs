@@ -15,7 +15,7 @@ mod system;
 mod ugi;
 mod watchdog;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -35,8 +35,9 @@ use crate::{Conditions, RunningPlayer};
 
 /// How the refusal of a guest begins.
 pub const CANNOT_START: &str = "cannot start: ";
-/// The end of a guest's standard error that fits in a one-line refusal.
-const SHOWN_ERROR_CHARS: usize = 400;
+/// What comes before the end of its standard error there.
+pub const ERRORS_FOLLOW: &str = "; its standard error ends:\n";
+const SHOWN_ERROR_CHARS: usize = 1500;
 /// How often a guest that is killed is given another try. It may be killing itself.
 pub const RETRIES_AFTER_KILL: u32 = 2;
 const STARTUP_FLAG: &str = "--startup";
@@ -144,8 +145,10 @@ impl Guest {
     fn command(&self) -> Command {
         let sandbox = self.spec.sandbox.as_ref();
         let mut command = match sandbox {
-            Some((sandbox, own)) => {
-                sandbox.command(&self.program, own, self.spec.folder.as_deref().unwrap_or(own))
+            Some(sandbox) => {
+                let own = self.spec.temporary_folder().expect("a guest in a sandbox is a copy");
+                let folder = self.spec.folder.as_deref().filter(|folder| folder.starts_with(own));
+                sandbox.command(&self.program, own, folder.unwrap_or(own))
             }
             None => Command::new(&self.program),
         };
@@ -168,7 +171,7 @@ impl Guest {
         self.was_killed = false;
         let limits = ProcessLimits {
             megabytes: self.conditions.memory_megabytes,
-            threads: self.spec.sandbox.as_ref().map_or(u64::MAX, |(sandbox, _)| sandbox.threads()),
+            threads: self.spec.sandbox.as_ref().map_or(u64::MAX, Sandbox::threads),
             share: self.conditions.share,
             always_suspends: self.conditions.suspend,
         };
@@ -257,17 +260,22 @@ impl Guest {
 }
 
 fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
-    let errors: Vec<_> = errors.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
-    let shown: String = errors[errors.len().saturating_sub(SHOWN_ERROR_CHARS)..].iter().collect();
-    let errors =
-        if shown.is_empty() { shown } else { format!("; its standard error ends: {shown}") };
+    let errors = errors.trim();
+    let start = errors.char_indices().rev().take(SHOWN_ERROR_CHARS).last();
+    let errors = start.map(|(at, _)| format!("{ERRORS_FOLLOW}{}", &errors[at..]));
+    let errors = errors.unwrap_or_default();
     Error::input(format!("{CANNOT_START}it {}{errors}", forfeit.detail))
 }
 
 impl Agent for Guest {
     /// Its files are known by a [`FileWatch`](crate::FileWatch), which reads them before it starts.
     fn fingerprint(&self) -> String {
-        self.spec.hosting.as_ref().map(|hosting| hosting.preamble.clone()).unwrap_or_default()
+        let preamble = self.spec.hosting.as_ref().map_or("", |hosting| &hosting.preamble);
+        // Where a copy lies differs from run to run.
+        match self.spec.temporary_folder().and_then(Path::file_name) {
+            Some(name) => preamble.replace(&*name.to_string_lossy(), ""),
+            None => preamble.to_owned(),
+        }
     }
 
     fn new_game(&mut self, side: Side, seed: Seed, stop: &StopSignal) -> Result<(), Forfeit> {

@@ -15,7 +15,12 @@ const SCRATCH_BYTES: u64 = 64 << 20;
 const PAGE_BYTES: u64 = 4096;
 /// Where a guest's own folder is seen, read-only, to be copied.
 const ORIGINAL: &str = "/run/original";
+/// Libraries such as PyTorch ask who runs them, and the system's list of users is not shown.
+const USER: &str = "player";
+const USER_ID: &str = "1000";
+const USER_LIST: &str = "/dev/shm/.passwd";
 const COPY_AND_RUN: &str = r#"/bin/cp -R "$0/." "$1" && cd "$2" && shift 2 && exec "$@""#;
+const USUAL_PROCESSES: u64 = 128;
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache \
     /etc/localtime /etc/ssl/openssl.cnf";
 /// What an interpreter needs of the folder that it is installed in. The rest may be private.
@@ -27,8 +32,7 @@ const OWN_PROCESSES: u64 = 2;
 const MAX_LINKS: usize = 16;
 
 const APPARMOR_SWITCH: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
-const USE_LINUX: &str =
-    "On macOS or Windows, run the tournament in a Linux virtual machine or WSL 2";
+const USE_LINUX: &str = "On macOS or Windows, use a Linux virtual machine or WSL 2";
 const INSTALL: &str = "Install bubblewrap 0.8 or later, as with sudo apt install bubblewrap";
 const UPGRADE: &str = "This bubblewrap is older than 0.8, as Ubuntu 22.04's is; get a later one, as \
     with conda install -c conda-forge bubblewrap";
@@ -36,7 +40,7 @@ const ALLOW_IN_APPARMOR: &str = "AppArmor denies it user namespaces, as on Ubunt
     with sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0, or give bwrap an AppArmor \
     profile with the rule userns";
 const ALLOW_NAMESPACES: &str = "It needs user namespaces; allow them with sudo sysctl \
-    user.max_user_namespaces=10000, or run the tournament outside this container";
+    user.max_user_namespaces=10000, or run outside this container";
 
 /// The terms of a tournament's sandboxes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -75,6 +79,12 @@ fn show(command: &mut Command, paths: impl IntoIterator<Item: AsRef<OsStr>>) {
     }
 }
 
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self { processes: USUAL_PROCESSES, readable: Vec::new(), hidden: Vec::new() }
+    }
+}
+
 impl Sandbox {
     /// The most threads that a guest's processes may have together.
     pub fn threads(&self) -> u64 {
@@ -88,7 +98,8 @@ impl Sandbox {
         command.env_clear();
         command
             .envs(KEPT_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var_os(name)?))));
-        command.envs([("HOME", SCRATCH), ("TMPDIR", SCRATCH)]);
+        command.envs([("HOME", SCRATCH), ("TMPDIR", SCRATCH), ("USER", USER), ("LOGNAME", USER)]);
+        command.args(["--uid", USER_ID, "--gid", USER_ID, "--symlink", USER_LIST, "/etc/passwd"]);
         command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
         command.args(["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]);
         for scratch in [SCRATCH, "/dev/shm"] {
@@ -114,13 +125,15 @@ impl Sandbox {
         command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]);
         // The kernel does not hold root to this limit, so we count too. It is one over, to be seen.
         let limit = format!("--nproc={}", self.threads() + 1);
-        command.args(["--", "prlimit", &limit, "--core=0", "--", "/bin/sh", "-c", COPY_AND_RUN]);
+        let user = format!("{USER}:x:{USER_ID}:{USER_ID}::{SCRATCH}:/bin/sh");
+        let script = format!("echo {user} >{USER_LIST} && {COPY_AND_RUN}");
+        command.args(["--", "prlimit", &limit, "--core=0", "--", "/bin/sh", "-c", &script]);
         command.arg(ORIGINAL).arg(own).arg(folder).arg(program);
         command
     }
 
-    /// Fails unless a program can be run in it.
-    pub fn probe(&self) -> Result<()> {
+    /// Fails unless a program can be run in it. `opt_out` tells how to do without.
+    pub fn probe(&self, opt_out: &str) -> Result<()> {
         let own = tempfile::tempdir()
             .map_err(|error| Error::Failure(format!("no temporary folder: {error}")))?;
         let mut command = self.command("/bin/sh".as_ref(), own.path(), own.path());
@@ -140,7 +153,7 @@ impl Sandbox {
         };
         Err(Error::input(format!(
             "the sandbox cannot work here, so no game is played: {cause}. {remedy}. To run the \
-            entries with your own rights instead, put the line sandbox = false at the top of the file"
+            bots with your own rights instead, {opt_out}"
         )))
     }
 }

@@ -1,8 +1,10 @@
 //! How a guest is named, and the program behind the name.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, quoted};
+use tempfile::TempDir;
+use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, Rulebook, quoted};
 use tetrarch_files as files;
 
 use super::Sandbox;
@@ -26,28 +28,55 @@ pub(crate) struct GuestSpec {
     pub hosting: Option<Box<Hosting>>,
     /// Tells one state of a guest from another, and does nothing else.
     pub version: String,
-    /// Its sandbox, and the folder that it may read there.
-    pub sandbox: Option<(Sandbox, PathBuf)>,
+    /// What holds the copy of its files, if it runs from one.
+    pub copy: Option<Arc<TempDir>>,
+    /// The same for what its archive holds.
+    pub unpacked: Option<Arc<TempDir>>,
+    /// It is shown only its copy there.
+    pub sandbox: Option<Sandbox>,
     /// Whether it gets a fresh process for each game, whatever the conditions say.
     pub restarts: bool,
 }
 
 impl GuestSpec {
-    pub fn hosted(text: String, hosting: Hosting) -> Self {
+    /// A command that speaks the JSON protocol.
+    pub fn json(text: &str, words: Vec<String>, folder: Option<PathBuf>) -> Self {
         Self {
-            canonical: text.clone(),
-            text,
+            text: text.to_owned(),
+            canonical: text.to_owned(),
             protocol: Protocol::Json,
             limit: None,
-            folder: hosting.folder.clone(),
+            folder,
             options: Vec::new(),
             pass: String::new(),
-            words: hosting.words.clone(),
-            hosting: Some(Box::new(hosting)),
+            words,
+            hosting: None,
             version: String::new(),
+            copy: None,
+            unpacked: None,
             sandbox: None,
             restarts: false,
         }
+    }
+
+    /// The host of `name`, if that is a bot of the game's contest.
+    pub fn hosted(
+        text: &str,
+        rulebook: &dyn Rulebook,
+        name: &str,
+        mut options: Options,
+    ) -> Result<Option<Self>> {
+        // It is there for our database, and not for the bot.
+        options.parsed("version", |_| Ok(()))?;
+        Ok(rulebook.host(name, options)?.map(|hosting| {
+            let spec = Self::json(text, hosting.words.clone(), hosting.folder.clone());
+            Self { hosting: Some(Box::new(hosting)), ..spec }
+        }))
+    }
+
+    /// The temporary folder that it runs from, if it does.
+    pub fn temporary_folder(&self) -> Option<&Path> {
+        self.unpacked.as_ref().or(self.copy.as_ref()).map(|folder| folder.path())
     }
 
     /// Returns `None` unless the text starts with the name of a protocol.
@@ -78,19 +107,15 @@ impl GuestSpec {
         let pass = pass.unwrap_or_else(|| "pass".to_owned());
         let engine_options = options.family("option.NAME");
         options.finish()?;
+        let spec = Self::json(&text, words, folder);
         Ok(Some(Self {
-            text,
             canonical,
             protocol,
             limit,
-            folder,
             options: engine_options,
             pass,
-            words,
-            hosting: None,
             version,
-            sandbox: None,
-            restarts: false,
+            ..spec
         }))
     }
 

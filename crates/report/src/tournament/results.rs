@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tetrarch_arena::{Database, GameIndex, HeadToHead, Standing, Standings};
+use serde::Serialize;
+use tetrarch_arena::{Database, GameHeader, GameIndex, HeadToHead, Scoring, Standing, Standings};
 use tetrarch_core::text::counted;
 use tetrarch_core::{Reason, Result, Rulebook, Side};
 use tetrarch_tournament::TournamentConfig;
@@ -50,6 +51,16 @@ pub(super) struct Faults {
     pub example: String,
 }
 
+/// A meeting of a knockout.
+#[derive(Debug, Serialize)]
+pub struct KnockoutRow<'a> {
+    round_of: u32,
+    winner: &'a str,
+    loser: &'a str,
+    /// The winner's, and the loser's.
+    points: [f64; 2],
+}
+
 /// A tournament's games and standings.
 pub struct Results {
     /// Its games.
@@ -59,10 +70,8 @@ pub struct Results {
     /// The place in the standings of each of the index's players.
     pub(super) places: Vec<usize>,
     pub(super) faults: Vec<Faults>,
-}
-
-pub(super) fn points(meeting: &HeadToHead) -> String {
-    (meeting.half_points() as f64 / 2.0).to_string()
+    /// Those of its knockout, which are not in the index.
+    pub(super) knockout_games: Vec<GameHeader>,
 }
 
 /// Its wins, draws, losses and faults.
@@ -107,7 +116,71 @@ impl Results {
             }
             faults.push(Faults { line, kind, count, game, example });
         }
-        Ok(Self { game_index, lines, places, faults })
+        let mut knockout_games = Vec::new();
+        for tie in &game_index.knockout {
+            for &(id, first) in &tie.games {
+                knockout_games.extend(database.game_numbered(id)?.map(|game| GameHeader {
+                    id,
+                    players: [tie.players[first], tie.players[1 - first]],
+                    seed: Some(game.seed),
+                    outcome: game.result.outcome(),
+                    forfeit: game.result.forfeit_reason(),
+                }));
+            }
+        }
+        Ok(Self { game_index, lines, places, faults, knockout_games })
+    }
+
+    /// Those of its rounds, and then those of its knockout.
+    pub fn games(&self) -> impl Iterator<Item = &GameHeader> {
+        self.game_index.games.iter().chain(&self.knockout_games)
+    }
+
+    /// The same for each of the index's players.
+    pub(super) fn games_by_player(&self) -> Vec<Vec<&GameHeader>> {
+        let mut games = vec![Vec::new(); self.lines.len()];
+        for game in self.games() {
+            game.players.iter().for_each(|&player| games[player].push(game));
+        }
+        games
+    }
+
+    pub(super) fn points(&self, meeting: &HeadToHead) -> String {
+        self.game_index.scoring.points(meeting, 0).to_string()
+    }
+
+    /// The winner of its knockout, once the final has been played.
+    pub fn champion(&self) -> Option<&str> {
+        let last = self.game_index.knockout.last().filter(|tie| tie.round_of == 2)?;
+        Some(&self.game_index.players[last.players[last.winner]])
+    }
+
+    /// The meetings of its knockout, round by round.
+    pub fn knockout(&self) -> impl Iterator<Item = KnockoutRow<'_>> {
+        self.game_index.knockout.iter().map(|tie| {
+            let order = [tie.winner, 1 - tie.winner];
+            let [winner, loser] = order.map(|it| &*self.game_index.players[tie.players[it]]);
+            KnockoutRow {
+                round_of: tie.round_of,
+                winner,
+                loser,
+                points: order.map(|it| tie.points[it]),
+            }
+        })
+    }
+
+    /// The same as a table.
+    pub fn knockout_table(&self) -> Table {
+        let row = |KnockoutRow { round_of, winner, loser, points: [won, lost] }| {
+            let round = match round_of {
+                2 => "final".to_owned(),
+                4 => "semi-final".to_owned(),
+                8 => "quarter-final".to_owned(),
+                places => format!("last {places}"),
+            };
+            [round, winner.to_owned(), loser.to_owned(), format!("{won} to {lost}")]
+        };
+        Table::new(["round", "winner", "loser", "points"], self.knockout().map(row))
     }
 
     /// What was played.
@@ -118,7 +191,7 @@ impl Results {
         games_per_pair: u32,
     ) -> Facts {
         let entries = self.lines.len();
-        let games = counted(self.game_index.games.len() as u64, "game");
+        let games = counted(self.games().count() as u64, "game");
         let mut facts = vec![
             ("game", format!("{}, {} rules", rulebook.title(), rulebook.rules())),
             (
@@ -132,6 +205,9 @@ impl Results {
             ("played", games),
         ];
         facts.extend(config.limit.map(|limit| ("limit", limit.to_string())));
+        if self.game_index.scoring != Scoring::default() {
+            facts.extend(["points", "ties"].into_iter().zip(self.game_index.scoring.in_words()));
+        }
         Facts(facts)
     }
 
@@ -142,7 +218,7 @@ impl Results {
             let rating = line
                 .rating
                 .map(|it| [format!("{:+}", it.value.round() + 0.0), format!("{:.0}", it.error)]);
-            let cells = [rank(line), line.name.clone(), line.points().to_string()]
+            let cells = [rank(line), line.name.clone(), line.points.to_string()]
                 .into_iter()
                 .chain(counts(&line.total));
             cells
@@ -169,7 +245,7 @@ impl Results {
             cells[2 + place] = "·".to_owned();
             line.meetings
                 .iter()
-                .for_each(|(opponent, it)| cells[2 + self.places[*opponent]] = points(it));
+                .for_each(|(opponent, it)| cells[2 + self.places[*opponent]] = self.points(it));
             cells
         };
         Table::with_columns(&headings, self.lines.iter().enumerate().map(row))
@@ -229,7 +305,7 @@ impl Results {
                 let names = [
                     line.name.clone(),
                     self.game_index.players[*opponent].clone(),
-                    points(meeting),
+                    self.points(meeting),
                 ];
                 names.into_iter().chain(counts(meeting)).collect()
             })

@@ -47,7 +47,7 @@ fn a_player_that_cannot_start_refuses_the_match() {
             &["cannot start", "exit status: 1", "missing weights"],
         );
     }
-    for player in ["bots/mine.py", "uci:./engine"] {
+    for player in ["bots/mine", "uci:./engine"] {
         refused("match othello best", &[player], &["needs its protocol"]);
     }
     refused("match othello best ugi:no-such-engine", &[], &["no-such-engine was not found"]);

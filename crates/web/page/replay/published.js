@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 import { showAlone } from "./alone.js";
 import { ownPlace } from "./place.js";
 
-const back = el("a", { href: "index.html" }, "← The standings");
+const back = el("a", { href: "index.html" }, "← The results");
 
 /** @param {string} packed base64 of gzip of JSON */
 async function showReplay(packed) {

@@ -136,7 +136,7 @@ export function showCollection({ game, root, params, signal }) {
     if (filter.name !== null && listing.subject === null)
       return [aside(`No player here is named ${filter.name}.`)];
     const link = (/** @type {Standing} */ { name }) => route(game.name, "games", { shelf: collection, name });
-    return listing.standings ? standingsTable(listing.standings, link) : resultsTable(listing);
+    return listing.standings ? standingsTable(listing.standings, listing, link) : resultsTable(listing);
   }
 
   /** @param {Listing} listing */

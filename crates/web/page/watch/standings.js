@@ -1,4 +1,4 @@
-// A tournament's standings, its cross-table, and its broken entries.
+// A tournament's standings, its knockout, its cross-table, and its broken entries.
 
 import { el } from "../dom.js";
 import { aside, fold, table } from "../widgets.js";
@@ -25,11 +25,23 @@ function crossTable(lines) {
   return grid;
 }
 
+/** @param {Listing} listing */
+function knockoutTable({ knockout, players }) {
+  const rows = knockout.map((tie) => [
+    tie.round_of === 2 ? "Final" : `Last ${tie.round_of}`,
+    nameCell(players[tie.players[tie.winner]]),
+    nameCell(players[tie.players[1 - tie.winner]]),
+    `${tie.points[tie.winner]} to ${tie.points[1 - tie.winner]}`,
+  ]);
+  return table(["Round", "Winner", "Loser", "Points"], rows);
+}
+
 /**
  * @param {Standing[]} lines
+ * @param {Listing} listing
  * @param {(line: Standing) => string} link to its own games
  */
-export function standingsTable(lines, link) {
+export function standingsTable(lines, listing, link) {
   const reach = Math.max(50, ...lines.flatMap((line) => estimate(line).interval ?? []).map(Math.abs));
   const hasByes = lines.some((line) => line.byes > 0);
   const rows = lines.map((line) => [
@@ -50,11 +62,12 @@ export function standingsTable(lines, link) {
   const counts = ["Won", "Drawn", "Lost", ...(hasByes ? ["Byes"] : []), "Faults"];
   return [
     aside(
-      "A win is one point, and a draw a half. ",
-      hasByes && "Byes are the games that a player was given for sitting out a round, at one point each. ",
+      `${listing.scoring} `,
+      hasByes && "Byes are the games that a player was given for sitting out a round, each as a win. ",
       "Ratings are in Elo, with their 95% intervals.",
     ),
     table(["Rank", "Name", "Points", ...counts, "Rating", "Error bar"], rows),
+    listing.knockout.length > 0 && fold("Knockout", true, knockoutTable(listing)),
     lines.some((line) => line.against.length > 0) &&
       fold("Cross-table", false, aside("The points that each row took from each column."), crossTable(lines)),
     broken.length > 0 && fold("Broken entries", true, table(["Name", "What it did"], broken)),

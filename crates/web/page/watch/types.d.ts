@@ -90,6 +90,8 @@ interface Listing {
   meetings: MeetingResult[];
   /** In place of the meetings, for a whole tournament. */
   standings: Standing[] | null;
+  scoring: string;
+  knockout: { round_of: number; players: Pair<number>; points: Pair<number>; winner: number }[];
   matching: number;
   page: number;
   pages: number;

@@ -6,7 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tetrarch_arena::{
-    Comparison, GameHeader, GameIndex, HeadToHead, Progress, Standing, StandingRow, Standings,
+    Comparison, GameHeader, GameIndex, HeadToHead, KnockoutTie, Progress, Standing, StandingRow,
+    Standings,
 };
 use tetrarch_core::{Reason, Result, Side, to_json};
 
@@ -95,6 +96,9 @@ struct CollectionPage<'a> {
     subject: Option<usize>,
     meetings: Vec<MeetingJson>,
     standings: Option<Vec<StandingJson<'a>>>,
+    /// The points and tie-breaks, as a sentence.
+    scoring: String,
+    knockout: &'a [KnockoutTie<usize>],
     matching: usize,
     page: usize,
     pages: usize,
@@ -156,7 +160,7 @@ fn results(game_index: &GameIndex, subject: Option<usize>) -> Vec<MeetingJson> {
 /// A line of a tournament's table, with what it took from the others if there are few enough for a grid.
 fn standing<'a>(game_index: &GameIndex, line: &'a Standing) -> StandingJson<'a> {
     let meetings = line.meetings.iter().filter(|_| game_index.players.len() <= MAX_GRID);
-    let against = meetings.map(|(other, it)| (*other, it.half_points() as f64 / 2.0)).collect();
+    let against = meetings.map(|(other, it)| (*other, game_index.scoring.points(it, 0))).collect();
     StandingJson { row: line.row(), player: line.player, against }
 }
 
@@ -206,6 +210,8 @@ fn listing(
         standings: standings
             .as_ref()
             .map(|lines| lines.iter().map(|line| standing(game_index, line)).collect()),
+        scoring: game_index.scoring.to_string(),
+        knockout: &game_index.knockout,
         matching: games.len(),
         page,
         pages,

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use tetrarch_arena::{EloModel, Match, Sprt};
-use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{Error, Result};
 use tetrarch_protocol::Entry;
 
+use crate::console::Console;
 use crate::flags::matches::{MatchFlags, MatchGame};
 use crate::flags::{GameName, MAX_GAMES, game_count};
 
@@ -14,7 +14,8 @@ const EXAMPLES: &str = "\
 A player is built in, as best or best:level=3, or is any program, as in
   'ugi:./engine --flag'   'json:python3 bot.py'   'gtp,time=1s:gtp-rhino'
   'nboard,depth=14,cwd=FOLDER,option.NAME=VALUE:./ntest x'
-or is a contest's bot, as in path/myTeam.py or path/mybot.js:runtime=node.
+or is a bot's file, folder or archive, as in bot.py, team.zip, path/myTeam.py
+or path/mybot.js:runtime=node.
 With no limit, players take 100ms a move, and a contest's bots get its clocks.
 Built-in players use one thread.";
 
@@ -93,7 +94,7 @@ impl MatchArguments {
     pub(super) fn to_match<'a>(
         &self,
         match_game: &'a MatchGame,
-        kernel: InstructionSet,
+        console: &Console,
     ) -> Result<Match<'a>> {
         let model = match self.sprt_model {
             Model::Logistic => EloModel::Logistic,
@@ -102,7 +103,7 @@ impl MatchArguments {
         let sprt = self.sprt.map(|bounds| Sprt::new(model, bounds, self.alpha, self.beta));
 
         let mut matchup =
-            self.flags.to_match(match_game, [self.a.clone(), self.b.clone()], kernel)?;
+            self.flags.to_match(match_game, [self.a.clone(), self.b.clone()], console)?;
         matchup.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         matchup.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(matchup.games);
         matchup.keeps_notes =

@@ -21,7 +21,7 @@ pub(crate) fn run(
     arguments: &MatchArguments,
     console: &Console,
 ) -> Result<()> {
-    let mut matchup = arguments.to_match(match_game, console.kernel)?;
+    let mut matchup = arguments.to_match(match_game, console)?;
     matchup.database.clone_from(&arguments.db);
     let html =
         arguments.html.clone().map(|path| Output::claim(path, arguments.force)).transpose()?;

@@ -1,24 +1,21 @@
 //! `tournament`: a contest between many players, and its results.
 
-use std::path::Path;
-
-use indicatif::ProgressBar;
-use serde::Serialize;
-use tetrarch_app::{GameEntry, find_game};
-use tetrarch_arena::StandingRow;
-use tetrarch_core::Setups;
-use tetrarch_core::text::counted;
-use tetrarch_report::tournament::{Results, SiteSources};
 mod exports;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use exports::{ExportFlags, Exports};
-use indicatif::HumanDuration;
-use tetrarch_arena::Standing;
+use indicatif::{HumanDuration, ProgressBar};
+use serde::Serialize;
+use tetrarch_app::{GameEntry, find_game};
+use tetrarch_arena::{Standing, StandingRow};
+use tetrarch_core::text::counted;
 use tetrarch_core::{Error, Result};
 use tetrarch_report::Facts;
-use tetrarch_tournament::{RunOptions, Tournament, TournamentConfig, TournamentEvent};
+use tetrarch_report::tournament::{KnockoutRow, Results, SiteSources};
+use tetrarch_tournament::{
+    NOTHING_HANDED_IN, RunOptions, Starts, Tournament, TournamentConfig, TournamentEvent,
+};
 
 use crate::console::{self, Console};
 use crate::flags::{or_all_cores, thread_count};
@@ -81,15 +78,18 @@ struct TournamentJson<'a> {
     played_now: u64,
     seed: u64,
     standings: Vec<StandingRow<'a>>,
+    knockout: Vec<KnockoutRow<'a>>,
+    champion: Option<&'a str>,
 }
 
 /// The game under the rules, and on the openings or maps, that the file names.
-fn configured_game(games: &[GameEntry], config: &TournamentConfig) -> Result<(GameEntry, Setups)> {
+fn configured_game(games: &[GameEntry], config: &TournamentConfig) -> Result<(GameEntry, Starts)> {
     let blame = |key| move |error| config.blame(key, error);
     let game = find_game(games, &config.game).map_err(blame("game"))?;
     let has_maps = game.profile().maps.is_some();
     let keys = [
         ("maps", !config.maps.is_empty() && !has_maps),
+        ("random_maps", config.random_maps > 0 && !has_maps),
         ("opening_plies", config.opening_plies.is_some() && has_maps),
     ];
     if let Some((key, _)) = keys.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
@@ -98,20 +98,17 @@ fn configured_game(games: &[GameEntry], config: &TournamentConfig) -> Result<(Ga
     let game = game.with_rules(config.rules.as_deref()).map_err(blame("rules"))?;
     let game = game.with_variant(config.variant.as_deref()).map_err(blame("variant"))?;
     let game = game.with_move_limit(config.move_limit).map_err(blame("move_limit"))?;
-    let setups = match &config.openings {
+    let starts = match &config.openings {
         Some(path) => {
             // Here `-` is a file like any other.
             let path = if path == "-" { Path::new("./-") } else { path };
-            game.read_setups(path, config.opening_plies, &console::notify)
-                .map_err(blame("openings"))?
+            let setups = game.read_setups(path, config.opening_plies, &console::notify);
+            Starts::Other(setups.map_err(blame("openings"))?)
         }
-        None if config.maps.is_empty() => game.rulebook().default_setups()?,
-        None => {
-            let maps = config.maps.iter().map(|name| game.map(name)).collect::<Result<_>>();
-            Setups::Listed(maps.map_err(blame("maps"))?)
-        }
+        None if config.has_maps() => Starts::Maps(game.maps(&config.maps).map_err(blame("maps"))?),
+        None => Starts::Other(game.rulebook().default_setups()?),
     };
-    Ok((game, setups))
+    Ok((game, starts))
 }
 
 pub(crate) fn run(
@@ -121,7 +118,7 @@ pub(crate) fn run(
 ) -> Result<()> {
     let mut config = TournamentConfig::read(&arguments.file)?;
     config.conditions.resources.kernel = console.kernel;
-    let (game, setups) = configured_game(games, &config)?;
+    let (game, starts) = configured_game(games, &config)?;
     let rulebook = game.rulebook();
     let exports = (!arguments.dry_run).then(|| Exports::claim(&arguments.exports, &config));
     let exports = exports.transpose()?;
@@ -131,7 +128,7 @@ pub(crate) fn run(
     runner.cluster = arguments.cluster.clone();
     runner.rechecks = arguments.recheck;
     runner.is_dry = arguments.dry_run;
-    let mut tournament = Tournament::new(&config, &runner, rulebook, setups)?;
+    let mut tournament = Tournament::new(&config, &runner, rulebook, starts)?;
     announce(tournament.notes());
     let Some(exports) = exports else {
         return forecast(&tournament, runner.jobs, console);
@@ -147,7 +144,7 @@ pub(crate) fn run(
     if console.was_interrupted() {
         return console.say("\nThe tournament was interrupted; the same command resumes it.");
     }
-    let replays = results.game_index.games.len() as u64;
+    let replays = results.games().count() as u64;
     let bar = if exports.has_site() {
         console::progress(Some(replays)).with_message("replays")
     } else {
@@ -171,15 +168,17 @@ pub(crate) fn run(
         games_per_pair: tournament.games_per_pair(),
         jobs: runner.jobs,
     };
-    exports.write(&sources, console)
+    exports.write(&sources, &tournament, console)
 }
 
 fn announce_broken(name: &str, fault: &str) {
-    announce([format!("{name} is broken, and forfeits its games: it {fault}")]);
+    announce([match fault {
+        NOTHING_HANDED_IN => format!("{name} has {fault}, and forfeits its games"),
+        _ => format!("{name} is broken, and forfeits its games: it {fault}"),
+    }]);
 }
 
 fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
-    let games = tournament.games();
     let bar = console::progress(Some(0));
     let show = |what: &'static str, done: u64, total: u64| {
         bar.set_length(total);
@@ -189,7 +188,7 @@ fn play(tournament: &mut Tournament, console: &Console) -> Result<Option<u64>> {
     tournament.play(console.stop(), &mut |news| match news {
         TournamentEvent::Checked(done, total) => show("checks", done as u64, total as u64),
         TournamentEvent::Broken(name, fault) => bar.suspend(|| announce_broken(name, fault)),
-        TournamentEvent::Played(done) => show("games", done, games),
+        TournamentEvent::Played(done, games) => show("games", done, games),
         TournamentEvent::Notice(notice) => bar.suspend(|| _ = announce([notice])),
         _ => {}
     })
@@ -238,7 +237,7 @@ fn report(
     tournament: &Tournament,
     console: &Console,
 ) -> Result<()> {
-    let games = results.game_index.games.len() as u64;
+    let games = results.games().count() as u64;
     if console.json {
         let standings = results.lines.iter().map(Standing::row).collect();
         let json = TournamentJson {
@@ -247,6 +246,8 @@ fn report(
             played_now: played,
             seed: tournament.seed().0,
             standings,
+            knockout: results.knockout().collect(),
+            champion: results.champion(),
         };
         return console.report(&json, "");
     }
@@ -257,6 +258,10 @@ fn report(
             results.grid()
         ))?,
         _ => console.say("For the cross-table of so many, use --csv or --site.\n")?,
+    }
+    if let Some(champion) = results.champion() {
+        let champion = tetrarch_report::sanitize(champion);
+        console.say(format_args!("{}{champion} wins the knockout.\n", results.knockout_table()))?;
     }
     if !results.fault_table().is_empty() {
         console.say(results.fault_table())?;

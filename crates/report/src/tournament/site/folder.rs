@@ -15,7 +15,7 @@ use crate::ChecksumList;
 
 /// It also marks the folder as a site's.
 const MANIFEST: &str = ".tetrarch-site";
-const FOLDERS: [&str; 3] = ["games", "entries", "logs"];
+const FOLDERS: [&str; 4] = ["games", "entries", "logs", "runs"];
 /// The files that every site has.
 const TOP_FILES: [&str; 5] =
     ["index.html", "replay.html", "standings.csv", "cross.csv", "faults.csv"];

@@ -1,21 +1,21 @@
 //! A tournament as a folder of files that any web server, or none, can show.
 
-use tetrarch_core::{BySide, GameRecord, StopSignal};
+use super::updated_files::is_within;
 mod folder;
-mod redaction;
 mod upgrade;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
 use folder::SiteFolder;
 use tetrarch_arena::{Database, GameHeader, Selection};
-use tetrarch_core::{Error, Result, Rulebook};
+use tetrarch_core::{BySide, Error, GameRecord, Result, Rulebook, StopSignal};
 use tetrarch_tournament::TournamentConfig;
 
 use super::pages::{Pages, slug};
 use super::results::{Results, SHEETS};
+use super::{history, redaction};
 
 /// The folder of a site, which is claimed for one run.
 pub struct Site {
@@ -23,7 +23,7 @@ pub struct Site {
     publishes_logs: bool,
 }
 
-/// What a site is made from.
+/// What a site is made from, and the feedback too.
 pub struct SiteSources<'a> {
     /// The tournament's file.
     pub config: &'a TournamentConfig,
@@ -100,6 +100,15 @@ impl Site {
         self.folder.path()
     }
 
+    /// Fails if a file or a folder that is private would be published with it.
+    pub fn check_is_outside(&self, private: &Path) -> Result<()> {
+        if is_within(private, self.path()) {
+            let cause = "is private, and lies within the site; name a place outside it";
+            return Err(Error::input(cause).at(private.display()));
+        }
+        Ok(())
+    }
+
     /// The results as the site shows them.
     pub fn results(&self, sources: &SiteSources) -> Result<Results> {
         let mut results = Results::read(sources.database)?;
@@ -127,10 +136,13 @@ impl Site {
             replays => replays?,
         };
 
-        let pages = Pages { results, rulebook, replays: &replays };
-        let mut games = vec![Vec::new(); results.lines.len()];
-        for game in &results.game_index.games {
-            game.players.iter().for_each(|&player| games[player].push(game));
+        let runs = &database.runs()?;
+        let pages = Pages { results, rulebook, replays: &replays, runs };
+        let games = results.games_by_player();
+        let names = HashSet::<_>::from_iter(results.lines.iter().map(|line| line.name.as_str()));
+        for run in runs {
+            let page = history::run_page(&config.title, run, |name| names.contains(name));
+            self.folder.write(&history::path_of(run), &page)?;
         }
         for line in &results.lines {
             let games = &games[line.player];
@@ -162,8 +174,7 @@ impl Site {
         sources: &SiteSources,
     ) -> Result<HashMap<i64, String>> {
         let game_index = &results.game_index;
-        let players: HashMap<_, _> =
-            game_index.games.iter().map(|it| (it.id, it.players)).collect();
+        let players: HashMap<_, _> = results.games().map(|it| (it.id, it.players)).collect();
 
         let mut replays = HashMap::new();
         let (missing, queue) = mpsc::sync_channel::<(String, GameRecord)>(sources.jobs);
@@ -179,13 +190,13 @@ impl Site {
                 })
             };
             let jobs = Vec::from_iter(std::iter::repeat_n(queue, sources.jobs).map(job));
-            let walked = sources.database.for_each_game(Selection::Counted, |id, mut game| {
+            let mut visit = |id, mut game: GameRecord| {
                 let Some(players) = players.get(&id) else { return Ok(()) };
                 (sources.on_replay)();
                 game.details.players =
                     BySide(players.map(|player| game_index.players[player].clone()));
                 if !self.publishes_logs {
-                    redaction::redact_game(&mut game);
+                    redaction::redact_game(&mut game, sources.config.shows_notes());
                 }
                 let name = replay_name(id, &game);
                 let file = format!("games/{name}.js");
@@ -193,7 +204,11 @@ impl Site {
                 let goes_on = !sources.stop.is_raised()
                     && (self.folder.keep(&file) || missing.send((file, game)).is_ok());
                 goes_on.then_some(()).ok_or_else(|| Error::Failure("the site is unfinished".into()))
-            });
+            };
+            let knockout = results.knockout_games.iter().map(|game| Selection::One(game.id));
+            let walked = std::iter::once(Selection::Counted)
+                .chain(knockout)
+                .try_for_each(|selection| sources.database.for_each_game(selection, &mut visit));
             drop(missing);
             jobs.into_iter()
                 .try_for_each(|job| job.join().expect("a job does not panic"))

@@ -138,3 +138,13 @@ fn what_belongs_to_other_games_is_refused() {
     refused("play capture --moves f5", &[], &["--moves does not apply to capture"]);
     refused("new-bot loa --language contest", &[], &["no contest"]);
 }
+
+#[test]
+fn under_a_courses_rules_each_team_still_beats_the_one_below_it() {
+    for rules in ["sight=full,scared=15", "berkeley,sight=2,kill=3,drop=off"] {
+        for players in ["best:nodes=300 attacker", "attacker random"] {
+            let result = json(&format!("match capture {players} --games 10 --rules {rules}"), &[]);
+            assert!(result["score"].as_f64().unwrap() >= 0.8, "{rules}: {result}");
+        }
+    }
+}

@@ -1,8 +1,12 @@
 //! `tournament`.
 
 mod bad_input;
+mod class;
+mod finding;
 mod formats;
 mod identity;
+mod knockout;
+mod repositories;
 mod results;
 mod sandbox;
 mod submissions;
@@ -36,7 +40,36 @@ fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+/// A `.tar.gz`. A file whose contents start with `->` is a link to the rest.
+fn tarball(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut builder = tar::Builder::new(packer);
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        // The library's own setter refuses a name that escapes.
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        let link = bytes.strip_prefix(b"->");
+        if let Some(target) = link {
+            header.set_entry_type(tar::EntryType::Symlink);
+            header.set_link_name_literal(target).unwrap();
+        }
+        let contents = if link.is_some() { &[][..] } else { bytes };
+        header.set_size(contents.len() as u64);
+        header.set_mode(0o644);
+        header.set_cksum();
+        builder.append(&header, contents).unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
+}
+
 impl Desk {
+    /// Runs `t.toml`, and returns its result and its notes.
+    fn hold_with(&self, flags: &str) -> (Value, String) {
+        let output = self.run(&format!("tournament t.toml --json {flags}"));
+        let notes = String::from_utf8_lossy(&output.stderr).into_owned();
+        (parse_lines(&success(output)).pop().unwrap(), notes)
+    }
+
     /// Writes `t.toml`, and runs it. With a seed, tests play the same games every time.
     fn hold(&self, keys: &str, entries: &[&str]) -> Value {
         let seed = if keys.contains("seed") { "" } else { "seed = 0\n" };

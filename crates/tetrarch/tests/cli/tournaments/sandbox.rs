@@ -180,3 +180,36 @@ fn a_kill_from_outside_in_the_sandbox_loses_no_game() {
     let result = parse_lines(&success(run.wait_with_output().unwrap())).pop().unwrap();
     assert_eq!((counts(&result), &line(&result, "a")["faults"]), ([2, 2], &0.into()), "{result}");
 }
+
+#[test]
+fn a_match_can_try_the_same_conditions() {
+    if !can_sandbox() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("secret", "");
+    let secret = desk.0.path().join("secret");
+    let checks = format!(
+        "import getpass, os, pwd\nopen('log', 'x')\nassert not os.path.exists({secret:?})\n\
+        assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name == 'player'\n"
+    );
+    desk.write("mine/bot.py", checks.clone() + &bot(0, "pass"));
+    desk.write(
+        "team/myTeam.py",
+        format!("from baselineTeam import createTeam\n{checks}").replace("'x'", "'a'"),
+    );
+    desk.write("mine.zip", archive(&[("bot.py", desk.read("mine/bot.py").as_bytes())]));
+    for (game, spec) in [
+        ("othello", "mine/bot.py"),
+        ("othello", "json,cwd=mine:python3 bot.py"),
+        ("othello", "mine.zip"),
+        ("capture --move-limit 40", "./team"),
+    ] {
+        let name = game.split(' ').next().unwrap();
+        let words = format!("match {game} --sandbox --games 4 --margin 20s --db {name}.db");
+        assert_eq!(desk.json(&words, &[spec, "random"])["faults"]["a"], 0, "{spec}");
+        assert_eq!(desk.json(&words, &[spec, "random"])["played_now"], 0, "{spec}");
+    }
+    assert!(!desk.0.path().join("mine/log").exists());
+    desk.refused("match othello mine/bot.py random --jobs 1", &[], &["AssertionError"]);
+}

@@ -96,19 +96,20 @@ fn an_archive_that_escapes_or_is_too_large_is_broken_and_harms_nobody() {
         archive(&[("bot.py", good.as_bytes()), ("x", &vec![0; 65 << 20])]),
     );
     desk.write("entries/cut.zip", &archive(&[("bot.py", good.as_bytes())])[..40]);
-    desk.write("entries/link/bot.py", &good);
-    std::os::unix::fs::symlink("../../t.toml", desk.0.path().join("entries/link/x")).unwrap();
+    desk.write("entries/tar.tgz", tarball(&[("bot.py", good.as_bytes()), ("../escaped", b"")]));
+    desk.write("entries/swollen/inner.tar.gz", tarball(&[("bot.py", &vec![b' '; 65 << 20])]));
     let result = desk.hold(CLASS, &["greedy"]);
     for (name, cause) in [
         ("up", "escape"),
         ("root", "escape"),
         ("large", "64 MB"),
         ("cut", "no zip"),
-        ("link", "link"),
+        ("tar", "escape"),
+        ("swollen", "inner.tar.gz, which unpacks to more than 64 MB"),
     ] {
         assert!(why_broken(&result, name).contains(cause), "{result}");
     }
-    assert_eq!((outside.exists(), &line(&result, "greedy")["wins"]), (false, &10.into()));
+    assert_eq!((outside.exists(), &line(&result, "greedy")["wins"]), (false, &12.into()));
     desk.write("t.toml", OTHELLO.to_owned() + &players(&["greedy", "up=entries/up.zip"]));
     desk.refused("tournament t.toml", &[], &["up.zip", "escape"]);
 }
@@ -131,4 +132,40 @@ fn the_contests_bots_play_as_they_are_handed_in() {
             "{result}"
         );
     }
+}
+
+#[test]
+fn links_environments_and_litter_are_left_out_with_a_note_and_change_no_identity() {
+    let desk = Desk::new();
+    let source = bot(0, "assert sorted(os.listdir('.')) == ['bot.py', 'data']");
+    let clean = [("bot.py", source.as_bytes()), ("data", b"x")];
+    desk.write("entries/a.zip", archive(&clean));
+    assert_eq!(line(&desk.hold(CLASS, &["greedy"]), "a")["faults"], 0);
+    std::fs::remove_file(desk.0.path().join("entries/a.zip")).unwrap();
+
+    let library = vec![0; 65 << 20];
+    let extras: [(&str, &[u8]); 5] = [
+        ("env/lib/large.so", &library),
+        ("env/bin/python", b"->/usr/bin/python3"),
+        ("env/pyvenv.cfg", b""),
+        ("secret", b"->../../t.toml"),
+        ("__pycache__/bot.pyc", b""),
+    ];
+    desk.write("entries/a.tar.gz", tarball(&[&clean[..], &extras].concat()));
+    let (packed, notes) = desk.hold_with("");
+    let note = "a: left out 1 virtual environment (env), 1 link (secret), 1 cache (__pycache__)";
+    assert!(counts(&packed) == [2, 0] && notes.contains(note), "{packed} {notes}");
+
+    std::fs::remove_file(desk.0.path().join("entries/a.tar.gz")).unwrap();
+    for (name, bytes) in clean.into_iter().chain(extras) {
+        let name = format!("entries/a/{name}");
+        desk.write(&name, bytes);
+        if let Some(target) = bytes.strip_prefix(b"->") {
+            let path = desk.0.path().join(name);
+            std::fs::remove_file(&path).unwrap();
+            std::os::unix::fs::symlink(str::from_utf8(target).unwrap(), path).unwrap();
+        }
+    }
+    let (loose, notes) = desk.hold_with("");
+    assert!(counts(&loose) == [2, 0] && notes.contains(note), "{loose} {notes}");
 }

@@ -1,4 +1,4 @@
-//! What a site may show.
+//! What a site may show, and what a team's feedback may show of other teams.
 //!
 //! Any text that a bot or a spec has had a hand in may hold source code, a secret or a path. No
 //! filter could tell, so such text is replaced by words of our own.
@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use tetrarch_core::{GameRecord, Reason};
-use tetrarch_tournament::TournamentConfig;
+use tetrarch_core::{GameRecord, Reason, Side};
+use tetrarch_tournament::{NOTHING_HANDED_IN, TournamentConfig};
 
 use crate::tournament::results::Results;
 
@@ -27,7 +27,6 @@ const NUMERIC_NOTES: [&str; 11] = [
     "target",
 ];
 const CERTAINTIES: [&str; 4] = ["heuristic", "selective", "proved", "exact"];
-const FILE_OPTIONS: [&str; 6] = ["weights", "book", "cwd", "log", "python", "node"];
 
 /// What a player did, as words that can follow its name.
 fn deed(reason: Reason) -> &'static str {
@@ -42,37 +41,11 @@ fn deed(reason: Reason) -> &'static str {
     }
 }
 
-/// Whether a spec is a built-in player whose options are all numbers, times and switches.
-fn is_plain(spec: &str) -> bool {
-    let is_word =
-        |text: &str| text.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
-    let is_plain_option = |option: &str| {
-        let option = option.to_lowercase();
-        let Some((key, value)) = option.split_once('=') else { return false };
-        let key = key.trim();
-        let value = value.trim();
-        let is_switch = ["on", "off", "true", "false"].contains(&value);
-        let is_number = ["time", "nodes", "clock"].contains(&key) || value.parse::<f64>().is_ok();
-        is_word(key) && (is_switch || is_number && !FILE_OPTIONS.contains(&key))
-    };
-    match spec.split_once(':') {
-        Some((name, options)) => is_word(name.trim()) && options.split(',').all(is_plain_option),
-        None => is_word(spec.trim()),
-    }
-}
-
-/// A listed player with no name goes by its spec. One that may name a file or a command becomes
-/// `player N`, by its place in the list.
+/// Gives each entry its [public name](TournamentConfig::public_names).
 pub(super) fn hide_specs(results: &mut Results, config: &TournamentConfig) {
-    let names = &mut results.game_index.players;
-    for (number, spec) in config.unnamed_players().filter(|(_, spec)| !is_plain(spec)) {
-        let Some(player) = names.iter().position(|name| name == spec) else { continue };
-        let mut name = format!("player {number}");
-        while names.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
-            name.push('*');
-        }
-        results.lines[results.places[player]].name = name.clone();
-        names[player] = name;
+    results.game_index.players = config.public_names(&results.game_index.players);
+    for line in &mut results.lines {
+        line.name.clone_from(&results.game_index.players[line.player]);
     }
 }
 
@@ -80,17 +53,36 @@ pub(super) fn redact_results(results: &mut Results) {
     let of_lines = results.lines.iter_mut().map(|line| &mut line.entrant);
     for entrant in of_lines.chain(&mut results.game_index.entrants) {
         entrant.errors.clear();
-        if let Some(fault) = &mut entrant.fault {
+        if let Some(fault) = entrant.fault.as_mut().filter(|it| *it != NOTHING_HANDED_IN) {
             *fault = BROKEN.to_owned();
         }
     }
     for faults in &mut results.faults {
         let reason = Reason::ALL.into_iter().find(|reason| reason.name() == faults.kind);
-        faults.example = reason.map_or(BROKEN, deed).to_owned();
+        if faults.example != NOTHING_HANDED_IN {
+            faults.example = reason.map_or(BROKEN, deed).to_owned();
+        }
     }
 }
 
-pub(super) fn redact_game(game: &mut GameRecord) {
+/// Leaves nothing of the other side's but its moves.
+pub(super) fn redact_opponent(game: &mut GameRecord, own: Side) {
+    game.logs[own.other()] = Default::default();
+    for step in game.moves.iter_mut().filter(|step| step.seat.side() != own) {
+        (step.notes, step.time) = (None, None);
+    }
+    let winner = game.result.winner;
+    if let Some(fault) = game.result.forfeit.as_mut().filter(|_| winner != Some(own.other())) {
+        fault.errors.clear();
+        // Where both sides failed, the detail tells of both.
+        fault.forfeit.detail = match winner {
+            Some(_) => deed(fault.forfeit.reason).to_owned(),
+            None => "failed; the other failed too".to_owned(),
+        };
+    }
+}
+
+pub(super) fn redact_game(game: &mut GameRecord, shows_notes: bool) {
     game.logs = Default::default();
     let is_void = game.result.is_void();
     if let Some(fault) = &mut game.result.forfeit {
@@ -103,7 +95,7 @@ pub(super) fn redact_game(game: &mut GameRecord) {
     let played: HashSet<_> = game.moves.iter().map(|step| step.name.clone()).collect();
     for step in &mut game.moves {
         if let Some(notes) = &mut step.notes {
-            notes.retain(|key, value| is_public_note(key, value, &played));
+            notes.retain(|key, value| shows_notes && is_public_note(key, value, &played));
         }
         step.notes.take_if(|notes| notes.is_empty());
     }
@@ -135,20 +127,5 @@ fn is_public_note(key: &str, value: &Value, played: &HashSet<String>) -> bool {
         }
         ("certainty", Value::String(word)) => CERTAINTIES.contains(&word.as_str()),
         _ => NUMERIC_NOTES.contains(&key) && is_numeric(value),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_spec_that_can_name_no_file_is_plain() {
-        for spec in ["best", "net-flips", "best:level=3, time=50ms,book=off", "classic:area=-0.5"] {
-            assert!(is_plain(spec), "{spec}");
-        }
-        for spec in ["a/b", "a.py", "json:bot", "best:weights=2026", "baseline:x=y", "ugi:a=1 b"] {
-            assert!(!is_plain(spec), "{spec}");
-        }
     }
 }
