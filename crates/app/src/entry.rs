@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tetrarch_arena::RatingScale;
 use tetrarch_core::{
     BenchPart, Booked, Encoding, Error, MapGame, Result, Simultaneous, Solvable, quoted, suggestion,
 };
@@ -32,6 +33,7 @@ pub struct GameEntry {
     trainer: Option<Trainer>,
     book: Option<BookCapability>,
     encoder: Option<Encoder>,
+    rating_scale: Option<RatingScale>,
 }
 
 impl Deref for GameEntry {
@@ -44,10 +46,17 @@ impl Deref for GameEntry {
 
 impl GameEntry {
     fn of(adapter: impl GameAdapter + 'static) -> Self {
-        Self { adapter: Arc::new(adapter), solver: None, trainer: None, book: None, encoder: None }
+        Self {
+            adapter: Arc::new(adapter),
+            solver: None,
+            trainer: None,
+            book: None,
+            encoder: None,
+            rating_scale: None,
+        }
     }
 
-    /// A game with alternating turns. It has every command but `solve`, `score`, `book` and those
+    /// A game with alternating turns. It has every command but `solve`, `score`, `rate`, `book` and those
     /// of training.
     pub fn new<G: Recorded>() -> Self {
         Self::of(AlternatingAdapter::<G>::new())
@@ -87,6 +96,12 @@ impl GameEntry {
     #[must_use]
     pub fn with_encoding<G: Encoding>(self) -> Self {
         Self { encoder: Some(Encoder::of::<G>()), ..self }
+    }
+
+    /// Adds `rate`.
+    #[must_use]
+    pub fn with_rating_scale(self, scale: RatingScale) -> Self {
+        Self { rating_scale: Some(scale), ..self }
     }
 
     /// Its name on the command line.
@@ -140,6 +155,11 @@ impl GameEntry {
     /// Its opening book, or an error that says it has none.
     pub fn book(&self) -> Result<BookCapability> {
         self.book.ok_or_else(|| self.lacks("opening book"))
+    }
+
+    /// The ratings of its levels, or an error that says it has none.
+    pub fn rating_scale(&self) -> Result<RatingScale> {
+        self.rating_scale.ok_or_else(|| self.lacks("rated levels"))
     }
 
     /// Its encoding, or an error that says it has none.

@@ -90,6 +90,10 @@ fn checked(game: &GameEntry, mut record: GameRecord) -> ReadItem {
     let completed = game.start_of(&record).and_then(|mut start| {
         if let Some((beginning, opening)) = start.history() {
             start = beginning;
+            let marks = record.logs.0.iter_mut().flat_map(|log| &mut log.marks);
+            marks
+                .filter_map(|mark| mark.on_move.as_mut())
+                .for_each(|index| *index += opening.len());
             record.moves.splice(..0, opening);
         }
         record.start = Some(start.into());

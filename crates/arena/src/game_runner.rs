@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use tetrarch_core::{
-    Action, Briefing, BySide, Fault, Forfeit, GameRecord, GameResult, Limit, Notes, PlayedMove,
-    PlayerLog, Reason, Referee, Seat, Setups, Side, StopSignal, Turn,
+    Action, Briefing, BySide, FailedMove, Fault, Forfeit, GameRecord, GameResult, Limit, Notes,
+    PlayedMove, PlayerLog, Reason, Referee, Seat, Setups, Side, StopSignal, Turn,
 };
 use tetrarch_protocol::{GameClock, RETRIES_AFTER_KILL, RunningPlayer, Stopwatch};
 
@@ -38,7 +38,7 @@ pub fn forfeited_game(forfeits: Forfeits, position: String, logs: [PlayerLog; 2]
         [None, second] => (Some(Side::First), second.expect("one side has failed")),
     };
     let logs = BySide(logs);
-    let errors = logs[winner.map_or(Side::First, Side::other)].errors.clone();
+    let errors = logs[winner.map_or(Side::First, Side::other)].last_errors().to_owned();
     let forfeit = Some(Box::new(Fault { forfeit, position, errors }));
     let result = GameResult { winner, forfeit, ..GameResult::default() };
     GameRecord { result, logs, ..GameRecord::default() }
@@ -66,6 +66,9 @@ struct GameInProgress {
     move_hash: u64,
     moves: Vec<PlayedMove>,
     forfeits: Forfeits,
+    /// For each time that a side was asked to act, the index of that move.
+    asked: BySide<Vec<usize>>,
+    failed_moves: BySide<Option<FailedMove>>,
 }
 
 impl GameInProgress {
@@ -170,6 +173,8 @@ impl<'a> GameRunner<'a> {
             move_hash: scheduled.setup.text().bytes().map(u64::from).fold(1, mix),
             moves: Vec::new(),
             forfeits: Forfeits::default(),
+            asked: BySide::default(),
+            failed_moves: BySide::default(),
         };
         let is_finished = self.conduct(scheduled, &mut game).is_some();
         if self.stop.is_raised() {
@@ -180,8 +185,18 @@ impl<'a> GameRunner<'a> {
             Some(outcome) => outcome.winner,
             None => Side::BOTH.into_iter().find(|side| game.forfeits[side.index()].is_none()),
         };
-        let logs =
+        let mut logs =
             scheduled.swap(self.running_players.each_mut().map(|it| it.agent.end_game(winner)));
+        for (side, log) in Side::BOTH.into_iter().zip(&mut logs) {
+            log.failed_move = game.failed_moves[side].take();
+            if self.detail < Detail::Moves {
+                log.marks.clear();
+            }
+            for mark in &mut log.marks {
+                mark.on_move = mark.on_move.map(|action| game.asked[side][action]);
+            }
+        }
+        let timings = BySide::from_fn(|side| logs[side.index()].timings);
         let cpu = BySide::from_fn(|side| logs[side.index()].cpu.unwrap_or(game.cpu[side]));
         let (result, logs) = if is_finished {
             let score = outcome.map(|outcome| outcome.score);
@@ -190,7 +205,7 @@ impl<'a> GameRunner<'a> {
             let played = forfeited_game(game.forfeits, game.referee.position(), logs);
             (played.result, played.logs)
         };
-        let result = GameResult { cpu, move_hash: game.move_hash, ..result };
+        let result = GameResult { cpu, timings, move_hash: game.move_hash, ..result };
         Some(GameRecord { result, moves: game.moves, logs, ..GameRecord::default() })
     }
 
@@ -283,15 +298,23 @@ impl<'a> GameRunner<'a> {
                 on_notes: (self.detail == Detail::Notes).then_some(&keep),
             };
             let agent = &mut self.running_players[player_of(side, game.side_of_a)].agent;
+            if self.detail >= Detail::Moves {
+                game.asked[side].push(game.moves.len());
+            }
             let answer = agent.act(&turn);
             let lap = self.stopwatch.lap();
             game.cpu[side] += lap.cpu;
-            let action = answer?;
             let time = agent.time_charged().unwrap_or(lap.charged);
-            game.clocks[side].charge(time, self.margin).map_err(|lacking| {
+            let overran = |lacking: Duration| {
                 Reason::Time.because(format!("overran its clock by {lacking:.1?}"))
-            })?;
-            (action, time)
+            };
+            let answer = answer.and_then(|action| {
+                game.clocks[side].charge(time, self.margin).map_err(overran).map(|()| action)
+            });
+            if answer.is_err() {
+                game.failed_moves[side] = Some(FailedMove { seat, notes: notes.take() });
+            }
+            (answer?, time)
         };
         if self.detail >= Detail::Moves {
             let name = observation.action_name(action);

@@ -1,7 +1,9 @@
 //! All that is reported of a match, in the shape of `match --json`.
 
+use std::time::Duration;
+
 use serde::Serialize;
-use tetrarch_core::Fault;
+use tetrarch_core::{Fault, Timings};
 
 use crate::{Comparison, Decision, Match, Sprt, Tally};
 
@@ -87,6 +89,17 @@ pub struct MatchSummary {
     pub fault_reasons: ByPlayer<Vec<FaultSummary>>,
     /// CPU time.
     pub cpu_seconds: ByPlayer<f64>,
+    /// The most that a guest's move was charged.
+    pub slowest_move_seconds: ByPlayer<Option<f64>>,
+    /// The longest that a guest's process took to be ready.
+    pub startup_seconds: ByPlayer<Option<f64>>,
+    /// The longest that it took to set itself up for a game.
+    pub setup_seconds: ByPlayer<Option<f64>>,
+    /// The slow moves that its contest's clocks have counted against it.
+    pub warnings: ByPlayer<u64>,
+    /// Those four, for A and B.
+    #[serde(skip)]
+    pub timings: [Option<Timings>; 2],
     /// The games that did not come from the database.
     pub played_now: u64,
     /// The sequential test, if there is one.
@@ -107,6 +120,9 @@ impl MatchSummary {
             accepted: tally.decision,
         };
         let reasons = |kinds: &Vec<_>| kinds.iter().map(FaultSummary::new).collect();
+        let seconds = |pick: fn(Timings) -> Duration| {
+            tally.timings.map(|it| Some(pick(it?).as_secs_f64())).into()
+        };
         Self {
             games: tally.games(),
             wins: tally.wins,
@@ -118,6 +134,11 @@ impl MatchSummary {
             faults: tally.fault_counts().into(),
             fault_reasons: tally.faults.each_ref().map(reasons).into(),
             cpu_seconds: tally.cpu.map(|time| time.as_secs_f64()).into(),
+            slowest_move_seconds: seconds(|it| it.slowest_move),
+            startup_seconds: seconds(|it| it.startup),
+            setup_seconds: seconds(|it| it.setup),
+            warnings: tally.timings.map(|it| it.unwrap_or_default().warnings).into(),
+            timings: tally.timings,
             played_now: tally.games() - tally.stored,
             sprt: matchup.sprt.map(test),
             seed: matchup.seed.0,

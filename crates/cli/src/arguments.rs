@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play,
+    ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play, rate,
     replay, score, serve, solve, tournament, train, tune, weights,
 };
 use crate::console::GlobalFlags;
@@ -36,6 +36,8 @@ pub(crate) enum Command {
     Eval(eval::EvalArguments),
     /// Play two players against each other, and estimate the difference in strength
     Match(Box<matches::MatchArguments>),
+    /// Find how strong a player is, on the scale of the levels
+    Rate(Box<rate::RateArguments>),
     /// Run a contest between many players, as a TOML file describes it
     Tournament(tournament::TournamentArguments),
     /// List the games of a file or of a match's database, or step through one

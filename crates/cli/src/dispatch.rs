@@ -6,7 +6,7 @@ use tetrarch_core::{Error, Result};
 use crate::arguments::Command;
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, lab, matches, new_bot, perft, play,
-    replay, score, solve, train, tune, weights,
+    rate, replay, score, solve, train, tune, weights,
 };
 use crate::console::Console;
 
@@ -21,6 +21,7 @@ pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
         ("score", game.margin_solver().err()),
         ("convert", unless(!profile.has_traces(), "other formats")),
         ("analyze", unless(game.analysis().is_some(), "review")),
+        ("rate", game.rating_scale().err()),
         ("book", game.book().err()),
         ("train", game.trainer().err()),
         ("selfplay", game.trainer().err()),
@@ -48,7 +49,8 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Solve(arguments) => solve::run(game, arguments, console),
         Command::Score(arguments) => score::run(game, arguments, console),
         Command::Eval(arguments) => eval::run(game, arguments, console),
-        Command::Match(arguments) => matches::run(&arguments.flags.game(game)?, arguments, console),
+        Command::Match(arguments) => matches::run(game, arguments, console),
+        Command::Rate(arguments) => rate::run(game, arguments, console),
         Command::Replay(arguments) => replay::run(game, arguments, console),
         Command::Convert(arguments) => convert::run(game, arguments, console),
         Command::Analyze(arguments) => analyze::run(game, arguments, console),

@@ -27,6 +27,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
 pub use tetrarch_app::GameEntry;
+pub use tetrarch_arena::{Anchor, RatingScale};
 use tetrarch_core::{Error, Result};
 use tetrarch_files as files;
 

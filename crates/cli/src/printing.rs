@@ -23,7 +23,12 @@ pub(crate) fn announce(notices: impl IntoIterator<Item: AsRef<str>>) -> Vec<Stri
     notices
 }
 
-/// The end of a guest's log, set off from our own words.
+/// A guest's lines, set off from our own words.
+pub(crate) fn set_off(log: &str) -> impl Iterator<Item = String> {
+    log.lines().map(|line| format!("  | {}", sanitize(line)))
+}
+
+/// The same for the end of a log.
 pub(crate) fn last_lines(log: &str) -> impl Iterator<Item = String> {
     const LINES: usize = 12;
     const WIDTH: usize = 300;

@@ -6,7 +6,8 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Clock, Evaluation, Limit, Notes, Observation, Random, Seat, Seed, Side, StopSignal,
+    Action, Clock, Evaluation, Limit, Notes, Observation, PlayerLog, Random, Seat, Seed, Side,
+    StopSignal,
 };
 
 /// A call to act.
@@ -97,21 +98,6 @@ pub struct Forfeit {
     pub reason: Reason,
     /// What the player did, as words that can follow its name.
     pub detail: String,
-}
-
-/// What a player in another process leaves from a game.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerLog {
-    /// The CPU time of its processes, where the system tells.
-    pub cpu: Option<Duration>,
-    /// The end of its standard error.
-    pub errors: String,
-    /// The end of what else it printed that was no part of its protocol.
-    pub stdout: String,
-    /// Whether its process was ended by a signal that may have come from outside.
-    pub was_killed: bool,
-    /// Whether an alarm interrupted it before it had had its time, because the machine was busy.
-    pub was_hurried: bool,
 }
 
 /// Plays all the seats of one side.

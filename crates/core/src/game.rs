@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use crate::cpu::InstructionSet;
 use crate::{
     Diagram, Error, Maker, Outcome, Parameter, Player, PlayerSpec, Protocol, RandomPlayer,
-    Resources, Result, Roster, Scale, Side, StopSignal, quoted,
+    Resources, Result, Roster, Scale, Side, StopSignal, Uct, quoted,
 };
 
 /// What a game calls a side.
@@ -56,7 +56,7 @@ pub trait Game: Sized + 'static {
     const RULES: &'static [&'static str] = &["standard"];
     /// A game in a match is drawn after this many plies.
     const MOVE_CAP: usize = usize::MAX;
-    /// The built-in players besides `random`. The strongest is called `best`.
+    /// The built-in players besides `mcts` and `random`. The strongest is called `best`.
     const PLAYERS: &'static [(&'static str, Maker<dyn Player<Self>>)];
     /// The player whose weights are printed by default.
     const ADJUSTABLE_PLAYER: &'static str = "best";
@@ -229,6 +229,7 @@ pub(crate) fn make_player<G: Game>(
     resources: &Resources,
 ) -> Result<(Box<dyn Player<G>>, Vec<Parameter>)> {
     let random: Maker<dyn Player<G>> = |_, _| Ok(Box::new(RandomPlayer::default()));
-    let makers = &[G::PLAYERS, &[("random", random)]].concat();
+    let mcts: Maker<dyn Player<G>> = |options, _| Ok(Box::new(Uct::from_options(options)?));
+    let makers = &[G::PLAYERS, &[("mcts", mcts), ("random", random)]].concat();
     Roster { title: G::TITLE, makers, others: &[] }.make(spec, resources)
 }

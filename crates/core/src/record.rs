@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BySide, GameResult, GameState, Notes, PlayerLog, Seat, Seed};
+use crate::{BySide, FailedMove, GameResult, GameState, Notes, PlayerLog, Seat, Seed, Side};
 
 /// One seat's action.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -148,6 +148,23 @@ impl GameRecord {
     /// The names of its moves.
     pub fn move_names(&self) -> Vec<&str> {
         self.moves.iter().map(|played| played.name.as_str()).collect()
+    }
+
+    /// What its player printed on the move with that index, if anything.
+    pub fn printed_on(&self, index: usize) -> Option<String> {
+        self.logs[self.moves.get(index)?.seat.side()].printed_on(Some(index))
+    }
+
+    /// The turn on which a side forfeited, if it did, and what it printed then.
+    pub fn failed_move(&self, side: Side) -> Option<(&FailedMove, Option<String>)> {
+        let log = &self.logs[side];
+        let failed = log.failed_move.as_ref()?;
+        // In a simultaneous turn, the other side's move may be stored after it.
+        let last = log.marks.last().and_then(|mark| mark.on_move);
+        let is_own_move =
+            |index| self.moves.get(index).is_some_and(|it: &PlayedMove| it.seat.side() == side);
+        let last = last.filter(|&index| !is_own_move(index));
+        Some((failed, last.and_then(|index| log.printed_on(Some(index)))))
     }
 
     /// Keeps only the first `count` moves. A game that loses any loses its result too.

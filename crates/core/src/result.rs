@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BySide, Forfeit, Outcome, Reason, Score, Side};
+use crate::{BySide, Forfeit, Outcome, Reason, Score, Side, Timings};
 
 /// A forfeit, and where it happened.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +63,8 @@ pub struct GameResult {
     pub manner: String,
     /// The CPU time of each side's player.
     pub cpu: BySide<Duration>,
+    /// How long each side's player took, if it is a guest.
+    pub timings: BySide<Option<Timings>>,
     /// A hash of the set-up and the actions, by which a repeated game is known.
     pub move_hash: u64,
 }

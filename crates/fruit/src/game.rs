@@ -9,12 +9,13 @@ use tetrarch_core::{
     Agent, BenchPart, ContestBots, ContestTemplate, Error, GameState, Hosting, Limit, MapGame,
     Observation, Options, Parameter, PlayerSpec, Protocol, RandomAgent, Records, Referee,
     Resources, Result, Roster, Rulebook, Seed, Setup, Setups, Side, Simultaneous, Solution,
-    StopSignal, quoted,
+    StopSignal, Uct, quoted,
 };
 use tetrarch_files as files;
 
 use crate::best::{RacePlayer, TOP_LEVEL};
 use crate::generator::{self, KIT_BOARDS};
+use crate::mcts::Mcts;
 use crate::nearest::Nearest;
 use crate::notation::{self, SIDE_NAMES};
 use crate::paranoid::Paranoid;
@@ -32,6 +33,7 @@ const PLAYERS: Roster<dyn Agent> = Roster {
     makers: &[
         ("best", |options, resources| Ok(Box::new(RacePlayer::from_options(options, resources)?))),
         ("paranoid", |options, _| Ok(Box::new(Paranoid::from_options(options)?))),
+        ("mcts", |options, _| Ok(Box::new(Mcts(Uct::from_options(options)?)))),
         ("nearest", |_, _| Ok(Box::new(Nearest))),
         ("random", |_, _| Ok(Box::new(RandomAgent::default()))),
     ],
@@ -196,7 +198,7 @@ impl MapGame for Fruitbots {
         "Whoever holds more of a type wins it, and whoever wins more types wins the game.",
         "The game also ends if nothing is taken for a long time.",
     ];
-    const OPPONENTS: &'static [&'static str] = &["best", "paranoid", "nearest", "random"];
+    const OPPONENTS: &'static [&'static str] = &["best", "paranoid", "mcts", "nearest", "random"];
     const LEVELS: u8 = TOP_LEVEL;
 
     fn configured(rules: Option<&str>, _: Option<u32>) -> Result<Self> {

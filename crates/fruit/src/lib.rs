@@ -33,6 +33,7 @@ mod generator;
 mod host;
 mod json;
 mod material;
+mod mcts;
 mod nearest;
 mod notation;
 mod paranoid;

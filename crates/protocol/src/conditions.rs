@@ -38,6 +38,8 @@ pub struct Conditions {
     pub restart: bool,
     /// Whether a guest is suspended while it is not to move, even if it seems idle then.
     pub suspend: bool,
+    /// Whether a guest has no clocks, its output is shown at once, and its debugger gets our input.
+    pub is_debugged: bool,
     /// What a built-in player may use.
     pub resources: Resources,
     /// A guest's cores, where other players need the rest.
@@ -54,6 +56,7 @@ impl Default for Conditions {
             memory_megabytes: 2048,
             restart: false,
             suspend: false,
+            is_debugged: false,
             resources: Resources::default(),
             share: None,
         }

@@ -1,9 +1,11 @@
 //! A match in words, and as a page.
 
 use std::path::Path;
+use std::time::Duration;
 
 use tetrarch_arena::{Comparison, Evidence, FaultSummary, Match, MatchSummary, Tally};
-use tetrarch_core::Limit;
+use tetrarch_core::text::counted;
+use tetrarch_core::{Limit, Timings};
 
 use crate::{Bar, Facts, Page, Plot, sanitize};
 
@@ -58,10 +60,28 @@ pub(crate) fn elo(comparison: &Comparison) -> String {
     }
 }
 
-fn faults(kinds: &[FaultSummary]) -> String {
+fn faults(kinds: &[FaultSummary], warnings: u64) -> String {
     let kinds: Vec<_> =
         kinds.iter().map(|kind| format!("{} {}", kind.games, kind.reason)).collect();
-    if kinds.is_empty() { "none".to_owned() } else { kinds.join(" and ") }
+    let faults = if kinds.is_empty() { "none".to_owned() } else { kinds.join(" and ") };
+    if warnings == 0 { faults } else { format!("{faults} ({})", counted(warnings, "warning")) }
+}
+
+/// How near a guest has come to its limits.
+pub fn timings_text(timings: Timings) -> String {
+    let time = |time: Duration| format!("{:.3} s", time.as_secs_f64());
+    let mut parts = vec![
+        format!("slowest move {}", time(timings.slowest_move)),
+        format!("start-up {}", time(timings.startup)),
+    ];
+    parts.extend((!timings.setup.is_zero()).then(|| format!("set-up {}", time(timings.setup))));
+    parts.extend((timings.warnings > 0).then(|| {
+        format!(
+            "{} for a slow move, which can forfeit a game",
+            counted(timings.warnings, "warning")
+        )
+    }));
+    parts.join(", ")
 }
 
 /// The rows of its result. `limits` are those of A and B.
@@ -71,7 +91,7 @@ pub fn facts(
     summary: &MatchSummary,
     database: Option<&Path>,
 ) -> Facts {
-    let MatchSummary { games, comparison, cpu_seconds, fault_reasons, .. } = summary;
+    let MatchSummary { games, comparison, cpu_seconds, fault_reasons, warnings, .. } = summary;
     let player =
         |player: usize| sanitize(&format!("{}  ({})", matchup.players[player], limits[player]));
     let pairs = summary.pairs.map(|count| count.to_string()).join(", ");
@@ -87,8 +107,18 @@ pub fn facts(
         ("Elo", elo(comparison)),
         ("LOS", superiority),
         ("CPU", format!("A {:.2} s, B {:.2} s", cpu_seconds.a, cpu_seconds.b)),
-        ("faults", format!("A {}, B {}", faults(&fault_reasons.a), faults(&fault_reasons.b))),
+        (
+            "faults",
+            format!(
+                "A {}, B {}",
+                faults(&fault_reasons.a, warnings.a),
+                faults(&fault_reasons.b, warnings.b)
+            ),
+        ),
     ];
+    for (label, timings) in ["A's time", "B's time"].into_iter().zip(summary.timings) {
+        rows.extend(timings.map(|timings| (label, timings_text(timings))));
+    }
     if let Some((sprt, test)) = matchup.sprt.zip(summary.sprt) {
         let [low, high] = sprt.bounds;
         let units = sprt.model.units();

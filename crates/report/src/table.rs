@@ -11,7 +11,15 @@ use crate::sanitize;
 const MAX_UNBROKEN: usize = 16;
 
 /// Labelled lines.
+#[derive(Default)]
 pub struct Facts(pub Vec<(&'static str, String)>);
+
+impl Facts {
+    /// Adds one below the others.
+    pub fn add(&mut self, label: &'static str, value: String) {
+        self.0.push((label, value));
+    }
+}
 
 impl fmt::Display for Facts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -40,6 +40,12 @@ struct MoveJson<'a> {
     seat: Seat,
     name: &'a str,
     notes: Option<Notes>,
+    /// What its player printed on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<String>,
+    /// Whether its player forfeited in place of moving.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    failed: bool,
 }
 
 #[derive(Serialize)]
@@ -56,6 +62,8 @@ pub(crate) struct ReplayJson {
     facts: Vec<(&'static str, String)>,
     ending: Option<String>,
     logs: BySide<String>,
+    /// The part of each that came before the first move.
+    first_logs: BySide<Option<String>>,
     line: Option<LineJson>,
     layout: Value,
     frame: Value,
@@ -117,7 +125,14 @@ impl ReplayJson {
             for played in played {
                 number += 1;
                 let notes = played.notes.clone().or_else(|| annotation_notes(record, number));
-                moves.push(MoveJson { seat: played.seat, name: &played.name, notes });
+                let log = record.printed_on(number - 1);
+                moves.push(MoveJson {
+                    seat: played.seat,
+                    name: &played.name,
+                    notes,
+                    log,
+                    failed: false,
+                });
             }
             let turn = to_json(&TurnJson { changes, moves }).to_string();
             last = frame;
@@ -130,6 +145,19 @@ impl ReplayJson {
             }
             Ok(true)
         })?;
+        let failures = Vec::from_iter(Side::BOTH.into_iter().filter_map(|side| {
+            let (failed, log) = record.failed_move(side)?;
+            Some(MoveJson {
+                seat: failed.seat,
+                name: "",
+                notes: failed.notes.clone(),
+                log,
+                failed: true,
+            })
+        }));
+        if !failures.is_empty() {
+            turns.push(to_json(&TurnJson { changes: Map::new(), moves: failures }).to_string());
+        }
         let log = |side: Side| {
             let log = &record.logs[side];
             [&*log.stdout, &log.errors].join("\n").trim().to_owned()
@@ -140,6 +168,7 @@ impl ReplayJson {
             facts: facts(record),
             ending: ending(game, &replay.result),
             logs: BySide::from_fn(log),
+            first_logs: BySide::from_fn(|side| record.logs[side].printed_on(None)),
             line: LineJson::of(game, &*replay.state, &record.rules),
             layout: start.layout(),
             frame: first,

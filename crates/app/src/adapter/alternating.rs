@@ -31,7 +31,7 @@ impl<G: Recorded> AlternatingAdapter<G> {
             rules: G::RULES,
             variants: G::VARIANTS.iter().map(|variant| variant.name).collect(),
             move_limit: None,
-            players: G::PLAYERS.iter().map(|(name, _)| *name).chain(["random"]).collect(),
+            players: G::PLAYERS.iter().map(|(name, _)| *name).chain(["mcts", "random"]).collect(),
             opponent: G::OPPONENT,
             levels: G::LEVELS,
             has_teams: false,

@@ -4,6 +4,7 @@ use rusqlite::Row;
 use rusqlite::types::FromSqlError;
 use serde::de::DeserializeOwned;
 mod files;
+mod guests;
 mod history;
 mod journal;
 mod listing;
@@ -55,6 +56,13 @@ impl Database {
             database.use_rollback_journal()?;
         }
         Ok(database)
+    }
+
+    /// The same for one that need not survive a crash, and is then much quicker to write.
+    pub fn open_scratch(path: &Path, game: &str) -> Result<Self> {
+        let database = Self::open_or_create(path, game)?;
+        let settings = "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY";
+        database.attempt(|connection| connection.execute_batch(settings)).map(|()| database)
     }
 
     /// Opens a database of `game` to add to it, unless there is no file or an empty one.

@@ -11,12 +11,12 @@ use tetrarch_core::{
 };
 use tetrarch_protocol::Identity;
 
-use super::{Database, VOID, WINNERS, explain};
+use super::{Database, VOID, WINNERS, explain, guests};
 
 /// The columns that [`result_in`] reads, which come first in a row.
 const RESULT_COLUMNS: &str =
     "result, score, reason, detail, position, first_cpu, second_cpu, course,
-    (SELECT stderr FROM logs WHERE game = games.id AND side = (result = 'first')
+    (SELECT substr(stderr, -16384) FROM logs WHERE game = games.id AND side = (result = 'first')
         AND reason != 'finished')";
 
 /// Nobody can write while games are read, so they are read a few at a time.
@@ -39,8 +39,12 @@ pub enum Selection {
 impl Database {
     pub(super) fn result_of(&self, identity: Identity) -> Result<Option<GameResult>> {
         self.attempt(|connection| {
-            let select = format!("SELECT {RESULT_COLUMNS} FROM games WHERE identity = ?");
-            connection.prepare_cached(&select)?.query_one([identity], result_in).optional()
+            let select = format!("SELECT {RESULT_COLUMNS}, id FROM games WHERE identity = ?");
+            let read = |row: &Row| {
+                let timings = guests::read(connection, row.get("id")?)?.0.map(|it| it.timings);
+                Ok(GameResult { timings: BySide(timings), ..result_in(row)? })
+            };
+            connection.prepare_cached(&select)?.query_one([identity], read).optional()
         })
     }
 
@@ -215,6 +219,12 @@ fn record_in(connection: &Connection, id: i64, row: &Row) -> rusqlite::Result<Ga
         let (is_second, errors, stdout): (bool, _, _) = log?;
         let side = if is_second { Side::Second } else { Side::First };
         record.logs[side] = PlayerLog { errors, stdout, ..PlayerLog::default() };
+    }
+    for (side, details) in Side::BOTH.into_iter().zip(guests::read(connection, id)?.0) {
+        record.result.timings[side] = details.timings;
+        let log = &mut record.logs[side];
+        (log.timings, log.marks, log.failed_move) =
+            (details.timings, details.marks, details.failed_move);
     }
     let mut notes = connection.prepare_cached("SELECT move, notes FROM notes WHERE game = ?")?;
     for note in notes.query_map([id], |row| row.try_into())? {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 use serde_json::Value;
-use tetrarch_core::{GameRecord, Rulebook, Score, Seed, Side};
+use tetrarch_core::{GameRecord, Result, Rulebook, Score, Seed, Side};
 use tetrarch_protocol::{Identity, identify};
 
-use super::{VOID, WINNERS};
+use super::{Database, VOID, WINNERS, guests};
 
 /// A stored player under one limit.
 #[derive(Clone)]
@@ -49,6 +49,32 @@ pub fn identify_game(
         &second.identity,
         second.limit.as_bytes(),
     ])
+}
+
+impl Database {
+    /// Stores a game that is no part of a match or a tournament, whose players are known by their
+    /// names alone. It keeps its number if it has one. Returns its number.
+    pub fn add_game(&self, game: GameRecord) -> Result<i64> {
+        self.change(|change| {
+            let player = |side: Side| {
+                let name = &game.details.players[side];
+                let identity = identify(&[b"named", name.as_bytes()]);
+                let row = add_player(change, identity, name)?;
+                rusqlite::Result::<_>::Ok(StoredPlayer {
+                    row,
+                    identity,
+                    limit: game.limits[side].as_str().into(),
+                })
+            };
+            let players = [player(Side::First)?, player(Side::Second)?];
+            let last = "SELECT coalesce(max(id), 0) FROM games";
+            let last: i64 = change.query_one(last, [], |row| row.get(0))?;
+            let identity = identify(&[b"added after", &last.to_le_bytes(), &game.id.to_le_bytes()]);
+            let (setup, seed, rules) = (game.setup.clone(), game.seed, game.rules.clone());
+            let unsaved = UnsavedGame { identity, setup, seed, players, played: game };
+            unsaved.insert(change, &rules).map(Option::unwrap_or_default)
+        })
+    }
 }
 
 /// A game that waits to be stored.
@@ -94,13 +120,14 @@ impl UnsavedGame {
         } = self;
         let winner = WINNERS.iter().find(|(winner, _)| *winner == result.winner);
         let mut insert = connection.prepare_cached(
-            "INSERT INTO games (identity, rules, setup, seed, first_player, second_player,
+            "INSERT INTO games (id, identity, rules, setup, seed, first_player, second_player,
                 first_limit, second_limit, result, score, reason, detail, position, first_cpu,
                 second_cpu, course, moves, seats, microseconds)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (identity) DO NOTHING",
         )?;
         let inserted = insert.execute(params![
+            self.played.id.cast_signed(),
             self.identity,
             rules,
             self.setup,
@@ -136,6 +163,7 @@ impl UnsavedGame {
                 insert.execute(params![id, side, log.errors, log.stdout])?;
             }
         }
+        guests::insert(connection, id, logs)?;
         for (index, notes) in
             (0..).zip(moves).filter_map(|(at, step)| Some((at, step.notes.clone()?)))
         {

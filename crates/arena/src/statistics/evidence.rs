@@ -156,6 +156,12 @@ impl Evidence {
         Some((score, seen + PRIOR_PAIRS / effective_pairs.powi(2)))
     }
 
+    /// That multiple, or else what it would be if every game were won or lost.
+    pub(crate) fn relative_variance(&self) -> f64 {
+        self.dispersion()
+            .map_or(1.0 / self.effective_games().max(1.0), |(_, dispersion)| dispersion)
+    }
+
     /// Half the width of the 95% interval for A's lead, in Elo. It is Wilson's score interval, with
     /// Student's quantile; in Elo that is symmetric.
     pub fn elo_error(&self) -> Option<f64> {

@@ -21,5 +21,6 @@ pub(crate) use clusters::{Clusters, ScoredGame};
 pub use comparison::{Comparison, MatchPlayer};
 pub use evidence::{Estimate, Evidence, Exhaustion};
 pub(crate) use ratings::{Encounter, ratings};
+pub(crate) use scales::{ELO_SCALE, Z_95};
 pub use sprt::{Decision, EloModel, Sprt};
 pub use tally::{Pairs, Tally};

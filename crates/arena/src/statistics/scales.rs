@@ -1,9 +1,9 @@
 //! The constants that turn scores into Elo and intervals.
 
 /// The normal quantile for a 95% interval.
-pub(super) const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 /// Elo for each unit of log odds.
-pub(super) const ELO_SCALE: f64 = 400.0 / std::f64::consts::LN_10;
+pub(crate) const ELO_SCALE: f64 = 400.0 / std::f64::consts::LN_10;
 /// Normalized Elo for each standard deviation of a game's score.
 pub(super) const NORMALIZED_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
 /// With fewer units of evidence, winning them all is no surprise at the 95% level.

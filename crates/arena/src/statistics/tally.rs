@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tetrarch_core::{Fault, GameResult, Side};
+use tetrarch_core::{Fault, GameResult, Side, Timings};
 
 use super::{Comparison, Decision, Evidence, Exhaustion, Sprt};
 
@@ -39,6 +39,8 @@ pub struct Tally {
     pub faults: [Vec<(Fault, u64)>; 2],
     /// CPU time.
     pub cpu: [Duration; 2],
+    /// How long a guest has taken at worst.
+    pub timings: [Option<Timings>; 2],
     /// Games that were taken from the database and not played.
     pub stored: u64,
     /// What has come to light during play that the user should know.
@@ -60,6 +62,9 @@ impl Tally {
         *count += 1;
         self.cpu[0] += result.cpu[side_of_a];
         self.cpu[1] += result.cpu[side_of_a.other()];
+        for (worst, side) in self.timings.iter_mut().zip([side_of_a, side_of_a.other()]) {
+            result.timings[side].inspect(|&it| worst.get_or_insert_default().include(it));
+        }
         if let Some(fault) = result.fault() {
             let faults = &mut self.faults[usize::from(result.winner == Some(side_of_a))];
             match faults.iter_mut().find(|(first, _)| first.forfeit.reason == fault.forfeit.reason)

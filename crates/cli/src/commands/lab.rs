@@ -55,7 +55,7 @@ impl Experiment {
         let opponent =
             opponent.map(|entry| TunedPlayer::new(rulebook, entry.clone(), None)).transpose()?;
         let mut template =
-            flags.to_match(match_game, [self.player.clone(), self.player.clone()], console)?;
+            flags.run.to_match(match_game, [self.player.clone(), self.player.clone()], console)?;
         // A guest may know no limit but time.
         if subject.is_built_in && opponent.is_none_or(|opponent| opponent.is_built_in) {
             template.conditions.default_limit = Limit::Nodes(rulebook.few_nodes());

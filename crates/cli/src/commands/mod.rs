@@ -14,6 +14,7 @@ pub(crate) mod matches;
 pub(crate) mod new_bot;
 pub(crate) mod perft;
 pub(crate) mod play;
+pub(crate) mod rate;
 pub(crate) mod replay;
 pub(crate) mod score;
 pub(crate) mod serve;

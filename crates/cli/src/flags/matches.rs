@@ -1,4 +1,4 @@
-//! The flags that say how games are played, for `match`, `tune` and `ablate`.
+//! The flags that say how games are played, for `match`, `rate`, `tune` and `ablate`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,13 +21,6 @@ use crate::flags::{
 #[derive(Debug, clap::Args)]
 pub(crate) struct MatchFlags {
     #[command(flatten)]
-    limits: LimitFlags,
-
-    /// Each side's time for the game, and its increment, such as 10s+0.1s
-    #[arg(long, conflicts_with = "LimitFlags")]
-    clock: Option<Clock>,
-
-    #[command(flatten)]
     pub rules: RulesFlags,
 
     #[command(flatten)]
@@ -40,6 +33,20 @@ pub(crate) struct MatchFlags {
     /// Use only this many plies of each game of that file [default: all, or 8 if it has a result]
     #[arg(long, value_name = "N", requires = "openings")]
     opening_plies: Option<usize>,
+
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+/// Those that hold whatever the rules and openings.
+#[derive(Debug, clap::Args)]
+pub(crate) struct RunFlags {
+    #[command(flatten)]
+    limits: LimitFlags,
+
+    /// Each side's time for the game, and its increment, such as 10s+0.1s
+    #[arg(long, conflicts_with = "LimitFlags")]
+    clock: Option<Clock>,
 
     /// Decides the openings and the players' random choices
     #[arg(long, default_value_t = 0)]
@@ -77,6 +84,8 @@ pub(crate) struct MatchFlags {
 pub(crate) struct MatchGame {
     pub game: GameEntry,
     pub setups: Setups,
+    /// The file that they come from.
+    pub openings: Option<PathBuf>,
 }
 
 /// Makes inputs of the files that a guest's name mentions, such as its script, which it opens itself.
@@ -126,7 +135,13 @@ impl MatchFlags {
                 Setups::Listed(maps.into_iter().map(|(_, map)| map).collect())
             }
         };
-        Ok(MatchGame { game, setups })
+        Ok(MatchGame { game, setups, openings: self.openings.clone() })
+    }
+}
+
+impl RunFlags {
+    pub fn seed(&self) -> Seed {
+        Seed(self.seed)
     }
 
     pub fn to_match<'a>(
@@ -140,8 +155,8 @@ impl MatchFlags {
         let setups = match_game.setups.clone();
         let mut matchup = Match::new(rulebook, players, setups);
         matchup.limit = self.limits.given().or(self.clock.map(Limit::Clock));
-        matchup.own_files.extend(self.openings.clone());
-        matchup.seed = Seed(self.seed);
+        matchup.seed = self.seed();
+        matchup.own_files.extend(match_game.openings.clone());
         matchup.jobs = or_all_cores(self.jobs);
         matchup.conditions = self.guests.conditions(Resources {
             threads: 1,

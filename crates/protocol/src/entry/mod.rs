@@ -254,6 +254,12 @@ impl Entry {
             };
             return Ok(RunningPlayer::in_process(agent, limit.unwrap_or(conditions.default_limit)));
         };
+        if conditions.is_debugged && spec.hosting.as_ref().is_some_and(|it| it.clocks.is_some()) {
+            // Its host has alarms of its own.
+            let mut unhurried = self.clone();
+            unhurried.set_option("clocks", "off");
+            spec = unhurried.guest_spec(rulebook)?.unwrap_or(spec);
+        }
         adjust(&mut spec);
         let mut guest =
             Guest::seat(spec, rulebook, limit, conditions, stop).map_err(|it| it.at(self))?;

@@ -7,7 +7,7 @@ use tetrarch_core::{ContestClocks, Forfeit, Limit, Reason, Seat};
 use super::exchange::Allowance;
 
 /// What a wait may last when the clocks are off.
-const ENDLESS: Duration = Duration::from_secs(365 * 24 * 3600);
+pub(super) const ENDLESS: Duration = Duration::from_secs(365 * 24 * 3600);
 const FLAG: &str = "clocks=off";
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -71,6 +71,13 @@ impl ContestTimer {
     pub fn for_move(&self) -> Option<Allowance> {
         let time = if self.clocks.is_some() { 2 * self.alarm()? } else { ENDLESS };
         Some(Allowance { time, flag: FLAG })
+    }
+
+    /// Those of all its seats in this game. Where one forfeits, it is no mere warning.
+    pub fn warnings(&self) -> u64 {
+        let counted =
+            self.accounts.iter().filter(|_| self.clocks.is_some_and(|it| it.warnings > 1));
+        counted.map(|account| u64::from(account.warnings)).sum()
     }
 
     pub fn new_game(&mut self) {

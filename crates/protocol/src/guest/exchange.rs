@@ -128,8 +128,7 @@ impl<'a> Exchange<'a> {
     /// Logs a line that is no part of the protocol, or comes out of turn.
     pub fn ignore(&mut self, line: String) {
         if !line.is_empty() {
-            self.process.stdout.push(line.as_bytes());
-            self.process.stdout.push(b"\n");
+            self.process.log_stray(&line);
             self.last_ignored = Some(line);
         }
     }

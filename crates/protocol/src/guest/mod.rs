@@ -1,11 +1,13 @@
 //! Other programs as players. Nothing that one says or does is trusted.
 
 mod contest;
+mod debugger;
 mod exchange;
 mod gtp;
 mod host;
 mod json;
 mod limiter;
+mod log;
 mod nboard;
 mod process;
 mod sandbox;
@@ -19,15 +21,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use contest::ContestTimer;
+use contest::{ContestTimer, ENDLESS};
+use debugger::DebuggerLink;
 use exchange::{Allowance, Exchange, ExchangeTime};
 use host::HostProtocol;
+use log::GameLog;
 use process::Process;
 pub use sandbox::Sandbox;
 pub(crate) use spec::GuestSpec;
 use tetrarch_core::{
     Action, Agent, Briefing, Error, Forfeit, Limit, PlayerLog, Protocol, Reason, Result, Rulebook,
-    Seat, Seed, Side, StopSignal, Turn,
+    Seat, Seed, Side, StopSignal, Timings, Turn,
 };
 use watchdog::ProcessLimits;
 
@@ -65,6 +69,11 @@ pub(crate) struct Guest {
     is_sound: bool,
     /// The time of its turns in this game, which stands in where its CPU time is unknown.
     thinking: Duration,
+    timings: Timings,
+    log: GameLog,
+    /// How often it has been asked to act in this game, and whether it failed the last time.
+    actions: (usize, bool),
+    debugger: Option<DebuggerLink>,
     last_exchange: ExchangeTime,
     /// See [`Exchange::alarm_scale`].
     alarm_scale: f64,
@@ -110,6 +119,10 @@ impl Guest {
             process: None,
             is_sound: false,
             thinking: Duration::ZERO,
+            timings: Timings::default(),
+            log: GameLog::default(),
+            actions: (0, false),
+            debugger: conditions.is_debugged.then(DebuggerLink::open).transpose()?,
             last_exchange: ExchangeTime::default(),
             alarm_scale: 1.0,
             was_killed: false,
@@ -160,6 +173,7 @@ impl Guest {
             }
         }
         command.envs(self.spec.hosting.iter().flat_map(|hosting| hosting.environment.clone()));
+        self.debugger.iter().for_each(|debugger| debugger.attach(&mut command));
         if let Some(folder) = &self.spec.folder {
             command.current_dir(folder);
         }
@@ -175,7 +189,7 @@ impl Guest {
             share: self.conditions.share,
             always_suspends: self.conditions.suspend,
         };
-        let process = Process::spawn(&mut self.command(), limits)
+        let process = Process::spawn(&mut self.command(), limits, self.conditions.is_debugged)
             .map_err(|error| Reason::Start.because(format!("could not be run: {error}")))?;
         self.process = Some(process);
         let options = self.spec.options.clone();
@@ -184,6 +198,7 @@ impl Guest {
             exchange.send(&preamble.unwrap_or_default())?;
             host.greet(exchange, &options)
         });
+        self.timings.startup = self.last_exchange.charged;
         // Starting is no part of any game.
         self.process.as_mut().and_then(Process::take_cpu);
         notices
@@ -198,8 +213,17 @@ impl Guest {
     ) -> Result<T, Forfeit> {
         let spent = self.last_exchange.charged;
         self.thinking += spent;
+        let longest =
+            if is_move { &mut self.timings.slowest_move } else { &mut self.timings.setup };
+        *longest = spent.max(*longest);
         let charged = self.timer.as_mut().map_or(Ok(()), |it| it.charge(seat, spent, is_move));
         answer.and_then(|answer| charged.map(|()| answer))
+    }
+
+    fn close_log_piece(&mut self, action: Option<usize>) {
+        if let Some(process) = &self.process {
+            self.log.add(action, process.take_printed());
+        }
     }
 
     fn startup(&self) -> Allowance {
@@ -221,6 +245,10 @@ impl Guest {
         stop: &StopSignal,
         talk: impl FnOnce(&mut dyn HostProtocol, &mut Exchange) -> Result<T, Forfeit>,
     ) -> Result<T, Forfeit> {
+        let allowance = match self.conditions.is_debugged {
+            true => Allowance { time: ENDLESS, ..allowance },
+            false => allowance,
+        };
         let process =
             self.process.as_mut().ok_or_else(|| Reason::Start.because("is not running"))?;
         let mut exchange = Exchange::open(process, allowance, stop);
@@ -306,14 +334,20 @@ impl Agent for Guest {
     fn act(&mut self, turn: &Turn) -> Result<Action, Forfeit> {
         let allowance = self.timer.as_ref().and_then(ContestTimer::for_move);
         let allowance = allowance.unwrap_or(self.allowance_for(turn.limit));
+        let (number, _) = self.actions;
+        if number == 0 {
+            self.close_log_piece(None);
+        }
         let action = self.converse(allowance, turn.stop, |host, exchange| {
             host.ask(exchange, turn)?.action(turn)
         });
+        self.close_log_piece(Some(number));
+        self.actions = (number + 1, action.is_err());
         self.charge(turn.seat, true, action)
     }
 
     fn time_charged(&self) -> Option<Duration> {
-        Some(self.last_exchange.charged)
+        Some(if self.conditions.is_debugged { Duration::ZERO } else { self.last_exchange.charged })
     }
 
     fn end_game(&mut self, winner: Option<Side>) -> PlayerLog {
@@ -329,6 +363,11 @@ impl Agent for Guest {
                 .ok();
         }
         let thinking = std::mem::take(&mut self.thinking);
+        let fresh = Timings { startup: self.timings.startup, ..Timings::default() };
+        let mut timings = std::mem::replace(&mut self.timings, fresh);
+        timings.warnings = self.timer.as_ref().map_or(0, ContestTimer::warnings);
+        let log = std::mem::take(&mut self.log);
+        let (actions, has_failed) = std::mem::take(&mut self.actions);
         let Some(process) = &mut self.process else { return PlayerLog::default() };
         let cpu = process.take_cpu();
         let is_kept = self.is_sound && !self.conditions.restart && !self.spec.restarts;
@@ -338,9 +377,10 @@ impl Agent for Guest {
             }
             process.kill();
         }
-        let (errors, stdout) = process.take_logs();
+        let log = log.finish(process.take_printed(), has_failed.then(|| actions - 1));
         self.process.take_if(|_| !is_kept);
-        PlayerLog { cpu: cpu.or(Some(thinking)), errors, stdout, was_killed, was_hurried }
+        let (cpu, timings) = (cpu.or(Some(thinking)), Some(timings));
+        PlayerLog { cpu, timings, was_killed, was_hurried, ..log }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A running guest, and the threads that watch it whoever is to move.
 
-use std::io::{self, Read};
+use std::io::{self, Write};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,13 +9,12 @@ use std::time::{Duration, Instant};
 
 use tetrarch_core::{Forfeit, Reason};
 
-use super::streams::{LineBuffer, Tail};
-use super::system::{self, Pipes, ProcessGroup};
+use super::log::{Excerpt, LogPiece};
+use super::streams::LineBuffer;
+use super::system::{self, ErrorPipe, Pipes, ProcessGroup};
 use super::watchdog::{ProcessLimits, Watchdog};
 use crate::timing::{ClockReading, PauseMeter, SchedulerTimes};
 
-const KEPT_ERROR_BYTES: usize = 16 << 10;
-const KEPT_STDOUT_BYTES: usize = 4 << 10;
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a guest that is ending gets to do so by itself.
 const GRACE: Duration = Duration::from_millis(300);
@@ -23,15 +22,38 @@ const GRACE: Duration = Duration::from_millis(300);
 const SETTLING_TIME: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_micros(500);
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a guest has printed since the last move.
+struct Printed {
+    pipe: ErrorPipe,
+    piece: Mutex<LogPiece>,
+    /// Whether it also goes to our standard error, at once.
+    is_echoed: bool,
+}
+
+impl Printed {
+    fn add(&self, excerpt: &mut Excerpt, bytes: &[u8]) {
+        excerpt.push(bytes);
+        if self.is_echoed {
+            io::stderr().write_all(bytes).ok();
+        }
+    }
+
+    /// Returns false at the pipe's end. It reads under the lock, so that no bytes are on their way
+    /// while a move is closed.
+    fn read_errors(&self) -> bool {
+        let [_, errors] = &mut *lock(&self.piece);
+        self.pipe.read_ready(|bytes| self.add(errors, bytes))
+    }
 }
 
 pub(super) struct Process {
     pub pipes: Pipes,
     pub lines: LineBuffer,
-    pub stdout: Tail,
-    errors: Arc<Mutex<Tail>>,
+    printed: Arc<Printed>,
     watchdog: Arc<Mutex<Watchdog>>,
     pauses: Arc<PauseMeter>,
     drain: JoinHandle<()>,
@@ -41,16 +63,19 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command, limits: ProcessLimits) -> io::Result<Self> {
-        let (process_group, pipes, mut stderr) = ProcessGroup::spawn(command)?;
+    pub fn spawn(
+        command: &mut Command,
+        limits: ProcessLimits,
+        is_echoed: bool,
+    ) -> io::Result<Self> {
+        let (process_group, pipes, pipe) = ProcessGroup::spawn(command)?;
         let watchdog = Arc::new(Mutex::new(Watchdog::new(process_group, limits)));
-        let errors = Arc::new(Mutex::new(Tail::new(KEPT_ERROR_BYTES)));
+        let printed = Arc::new(Printed { pipe, piece: Mutex::default(), is_echoed });
 
-        let tail = Arc::clone(&errors);
+        let drained = Arc::clone(&printed);
         let drain = thread::Builder::new().spawn(move || {
-            let mut chunk = vec![0; 1 << 16];
-            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
-                lock(&tail).push(&chunk[..length]);
+            while drained.read_errors() {
+                drained.pipe.wait();
             }
         })?;
         let (dismissal, dismissed) = mpsc::channel();
@@ -63,8 +88,7 @@ impl Process {
         Ok(Self {
             pipes,
             lines: LineBuffer::default(),
-            stdout: Tail::new(KEPT_STDOUT_BYTES),
-            errors,
+            printed,
             watchdog,
             pauses: PauseMeter::shared(),
             drain,
@@ -164,10 +188,16 @@ impl Process {
         Some(total - std::mem::replace(&mut self.cpu_charged, total))
     }
 
-    /// Its standard error and its stray output since the last call.
-    pub fn take_logs(&mut self) -> (String, String) {
-        self.wait_until(GRACE / 10, || !self.pipes.has_unread_errors());
-        (lock(&self.errors).take(), self.stdout.take())
+    /// Logs a line of its output that is no part of the protocol.
+    pub fn log_stray(&self, line: &str) {
+        let [stdout, _] = &mut *lock(&self.printed.piece);
+        self.printed.add(stdout, format!("{line}\n").as_bytes());
+    }
+
+    /// What it has printed since the last call.
+    pub fn take_printed(&self) -> LogPiece {
+        self.printed.read_errors();
+        std::mem::take(&mut lock(&self.printed.piece))
     }
 
     /// Sends a last line and waits a little, so that the guest can end by itself.

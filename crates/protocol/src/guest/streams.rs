@@ -1,32 +1,7 @@
-//! A guest's output, held within bounds however much of it there is.
+//! A guest's lines, held within bounds however much of it there is.
 
 /// No message of any protocol comes near this. A longer line is cut short, and its rest dropped.
 const MAX_LINE_BYTES: usize = 1 << 20;
-
-/// The last bytes of a stream.
-#[derive(Debug)]
-pub(super) struct Tail {
-    bytes: Vec<u8>,
-    capacity: usize,
-}
-
-impl Tail {
-    pub fn new(capacity: usize) -> Self {
-        Self { bytes: Vec::new(), capacity }
-    }
-
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(&bytes[bytes.len().saturating_sub(self.capacity)..]);
-        if self.bytes.len() > 2 * self.capacity {
-            self.bytes.drain(..self.bytes.len() - self.capacity);
-        }
-    }
-
-    pub fn take(&mut self) -> String {
-        let bytes = std::mem::take(&mut self.bytes);
-        String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(self.capacity)..]).into_owned()
-    }
-}
 
 /// Cuts a stream into lines.
 #[derive(Debug, Default)]
@@ -83,16 +58,13 @@ mod tests {
     #[test]
     fn floods_take_bounded_memory_and_lose_no_later_line() {
         let mut lines = LineBuffer::default();
-        let mut tail = Tail::new(10);
         for _ in 0..1000 {
             lines.push(&[b'x'; 10_000]);
-            tail.push(&[b'x'; 7]);
             assert_eq!(lines.next_line(), None);
         }
-        assert!(lines.bytes.capacity() < 4 * MAX_LINE_BYTES && tail.bytes.capacity() < 100);
+        assert!(lines.bytes.capacity() < 4 * MAX_LINE_BYTES);
         lines.push(b"\nlast\n");
-        tail.push(b"last");
         assert!(lines.next_line().is_some());
-        assert_eq!((lines.next_line().unwrap(), tail.take()), ("last".into(), "xxxxxxlast".into()));
+        assert_eq!(lines.next_line().unwrap(), "last");
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use maud::html;
 use tetrarch_arena::{Database, GameHeader, Standing};
-use tetrarch_core::{BySide, Error, GameRecord, Result, Side};
+use tetrarch_core::{BySide, Error, GameRecord, Result, Side, Timings};
 use tetrarch_files::{self as files, Checksum, Lock, Replacement};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -18,9 +18,12 @@ use super::pages::{GAME_COLUMNS, Pages, side_of, slug};
 use super::results::Results;
 use super::updated_files::edited;
 use super::{SiteSources, history, redaction};
+use crate::matches::timings_text;
 use crate::{ChecksumList, Table};
 
 const MANIFEST: &str = ".tetrarch-feedback";
+/// The team's games, for `analyze` and `match --from`.
+const OWN_DATABASE: &str = "games.db";
 
 /// The folder of the teams' bundles, which is claimed for one run.
 pub struct Feedback {
@@ -38,9 +41,9 @@ pub(super) fn bundle_name(team: &str) -> String {
 struct Bundle(ZipWriter<Cursor<Vec<u8>>>);
 
 impl Bundle {
-    fn add(&mut self, name: &str, text: &str) {
+    fn add(&mut self, name: &str, contents: impl AsRef<[u8]>) {
         self.0.start_file(name, SimpleFileOptions::default()).expect("each name is new");
-        self.0.write_all(text.as_bytes()).expect("memory takes all that is written");
+        self.0.write_all(contents.as_ref()).expect("memory takes all that is written");
     }
 }
 
@@ -51,6 +54,7 @@ struct Conduct {
     moves: u32,
     log: String,
     fault: Option<String>,
+    timings: Option<Timings>,
 }
 
 impl Conduct {
@@ -63,6 +67,7 @@ impl Conduct {
             thinking: times.iter().sum(),
             moves: times.len() as u32,
             log: [&*game.logs[side].stdout, &game.logs[side].errors].concat(),
+            timings: game.result.timings[side],
             fault: fault.map(|fault| fault.forfeit.detail.clone()),
         }
     }
@@ -84,6 +89,9 @@ impl BundleMaker<'_> {
         let mut bundle = Bundle(ZipWriter::new(Cursor::new(Vec::new())));
         let names = &self.pages.results.game_index.players;
         let mut played = Vec::new();
+        let scratch = files::scratch(&std::env::temp_dir())?;
+        let own_file = scratch.path().join(OWN_DATABASE);
+        let own_games = Database::open_scratch(&own_file, self.pages.rulebook.game())?;
         // A broken entry's games have no moves, and say only what its page does.
         for header in games.iter().filter(|_| line.entrant.fault.is_none()) {
             let Some(mut game) = database.game_numbered(header.id)? else { continue };
@@ -93,14 +101,19 @@ impl BundleMaker<'_> {
             let conduct = Conduct::of(&game, side);
             if !conduct.log.is_empty() {
                 // The mark keeps a browser from guessing that the text is anything else.
-                bundle.add(&format!("logs/{}.txt", header.id), &format!("\u{feff}{}", conduct.log));
+                bundle.add(&format!("logs/{}.txt", header.id), format!("\u{feff}{}", conduct.log));
             }
+            own_games.add_game(game.clone())?;
             let script = (self.replay_script)(game)?;
-            bundle.add(&format!("games/{}.js", header.id), &script);
+            bundle.add(&format!("games/{}.js", header.id), script);
             played.push((*header, conduct));
         }
+        drop(own_games);
+        let bytes =
+            std::fs::read(&own_file).map_err(|error| files::unwritable(&own_file, error))?;
+        bundle.add(OWN_DATABASE, bytes);
         bundle.add("replay.html", self.replay_page);
-        bundle.add("index.html", &self.index(line, &played));
+        bundle.add("index.html", self.index(line, &played));
         Ok(bundle.0.finish().expect("memory takes all that is written").into_inner())
     }
 
@@ -108,12 +121,13 @@ impl BundleMaker<'_> {
         let conducts = || played.iter().map(|(_, conduct)| conduct);
         let moves: u32 = conducts().map(|it| it.moves).sum();
         let mean = conducts().map(|it| it.thinking).sum::<Duration>().checked_div(moves);
-        let slowest = conducts().map(|it| it.slowest_move).max().unwrap_or_default();
-        let times = mean.map(|mean| {
-            let [mean, slowest] = [mean, slowest].map(milliseconds);
-            ("a move", format!("{mean} ms on average, and {slowest} ms at most"))
-        });
-        let mut page = self.pages.entry_heading(line, Vec::from_iter(times));
+        let mut worst = None::<Timings>;
+        conducts()
+            .filter_map(|it| it.timings)
+            .for_each(|it| worst.get_or_insert_default().include(it));
+        let mut times = Vec::from_iter(mean.map(|it| ("mean move", milliseconds(it) + " ms")));
+        times.extend(worst.map(|worst| ("at worst", timings_text(worst))));
+        let mut page = self.pages.entry_heading(line, times);
         if !line.entrant.errors.is_empty() {
             page.section(
                 "What it printed in its check",
@@ -155,7 +169,7 @@ impl BundleMaker<'_> {
                 table.links.insert([row, headings.len() - 1], format!("logs/{}.txt", game.id));
             }
         }
-        page.section("Games", "A replay shows what this team drew and printed.", table);
+        page.section("Games", "A replay shows what this team drew and printed. tetrarch analyze, and tetrarch match --from, read the same games in games.db.", table);
         page.finish()
     }
 }

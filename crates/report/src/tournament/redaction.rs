@@ -4,6 +4,7 @@
 //! filter could tell, so such text is replaced by words of our own.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde_json::Value;
 use tetrarch_core::{GameRecord, Reason, Side};
@@ -68,6 +69,8 @@ pub(super) fn redact_results(results: &mut Results) {
 /// Leaves nothing of the other side's but its moves.
 pub(super) fn redact_opponent(game: &mut GameRecord, own: Side) {
     game.logs[own.other()] = Default::default();
+    game.result.timings[own.other()] = None;
+    game.result.cpu[own.other()] = Duration::ZERO;
     for step in game.moves.iter_mut().filter(|step| step.seat.side() != own) {
         (step.notes, step.time) = (None, None);
     }

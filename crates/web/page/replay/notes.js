@@ -48,6 +48,11 @@ function notesList(notes, game) {
   );
 }
 
+/** @param {string} log */
+export function logText(log) {
+  return el("pre", { class: "log", tabindex: 0 }, log.trimEnd());
+}
+
 /** @param {ReplayedMove} move */
 export function isBestsToo({ name, best }) {
   return best?.name.toLowerCase() === name.toLowerCase();
@@ -59,10 +64,10 @@ export function isBestsToo({ name, best }) {
  * @param {Profile} game
  */
 export function describeMove(move, game) {
-  const { seat, name, notes, best } = move;
+  const { seat, name, notes, best, log, failed } = move;
   const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
-  const played = el("p", {}, sideMark(seat % 2), ` ${mover}: `, el("strong", {}, name));
-  const own = el("div", { class: "said" }, played, notesList(notes, game));
+  const played = el("p", {}, sideMark(seat % 2), ` ${mover}: `, el("strong", {}, failed ? "fails here" : name));
+  const own = el("div", { class: "said" }, played, notesList(notes, game), log && logText(log));
   if (!best) return [own];
   const verb = isBestsToo(move) ? "would also play" : "would play";
   const advised = el("p", {}, `best ${verb} `, el("strong", {}, best.name));

@@ -7,7 +7,7 @@ import { createScoreboard } from "../scoreboard.js";
 import { choices } from "../storage.js";
 import { aside, card, fold, layOut, rulesCard, toggle } from "../widgets.js";
 import { capital } from "../words.js";
-import { describeMove, isBestsToo } from "./notes.js";
+import { describeMove, isBestsToo, logText } from "./notes.js";
 import { throttled } from "./place.js";
 import { createTransport } from "./transport.js";
 
@@ -60,6 +60,9 @@ export function showPlayer(replay, root, { actions = [], move: firstShown, onMov
   /** @type {Set<string>} */
   const overlays = new Set(choices.get(key) ?? renderer.overlays.filter((it) => it[2]).map((it) => it[0]));
   const said = el("div", { class: "stack sayings" });
+  const firstLogs = (replay.first_logs ?? []).flatMap((log, side) =>
+    log ? [aside(`${game.sides[side]} printed before its first move:`), logText(log)] : [],
+  );
   const legend = aside();
   const keepPlace = throttled(onMove, signal);
   let notesOf = playersNotes;
@@ -83,6 +86,7 @@ export function showPlayer(replay, root, { actions = [], move: firstShown, onMov
     keepPlace(turn);
     const moves = turns[noted - 1]?.moves.flatMap((move) => describeMove(move, game));
     fill(said, moves ?? aside(turn === 0 ? "The game is about to start." : "There are no more moves."));
+    if (turn === 0) said.append(...firstLogs);
   }
 
   const transport = createTransport(turns.length, game.pace, draw, signal);
@@ -112,9 +116,10 @@ export function showPlayer(replay, root, { actions = [], move: firstShown, onMov
       redraw();
     }),
   );
+  // The whole log is folded away where each move shows its own piece.
+  const isByMove = turns.some((turn) => turn.moves.some((move) => move.log));
   const logs = replay.logs.map(
-    (log, side) =>
-      log !== "" && fold(`${game.sides[side]}'s log`, true, el("pre", { class: "log", tabindex: 0 }, log)),
+    (log, side) => log !== "" && fold(`${game.sides[side]}'s log`, !isByMove, logText(log)),
   );
   const facts = el(
     "dl",

@@ -33,7 +33,8 @@ export async function showReplay({ game, root, params, signal }) {
   const sent = await call("watch.replay", source, { signal });
   /** @type {Replay} */
   const replay = { ...sent, turns: sent.turns.map((turn) => JSON.parse(turn)) };
-  const moves = replay.turns.flatMap((turn) => turn.moves);
+  const played = replay.turns.filter((turn) => !turn.moves[0]?.failed);
+  const moves = played.flatMap((turn) => turn.moves);
   const progress = el("progress", { hidden: true, "aria-label": "best's notes" });
 
   /** @param {boolean} isAsking */
@@ -65,7 +66,7 @@ export async function showReplay({ game, root, params, signal }) {
   const study = (line) =>
     button("Study this game", () => {
       location.hash = studyRoute(replay.profile.name, line, {
-        ply: line.moves.length - replay.turns.length + player.turn(),
+        ply: line.moves.length - played.length + Math.min(player.turn(), played.length),
         ended: replay.ending && 1,
       });
     });

@@ -107,6 +107,10 @@ interface ReplayedMove {
   seat: number;
   name: string;
   notes: Notes | null;
+  /** What its player printed on it. */
+  log?: string;
+  /** Its player forfeited in place of moving. */
+  failed?: boolean;
   /** What best would have played, once it has been asked. */
   best?: BestMove | null;
 }
@@ -122,6 +126,7 @@ interface Replay<T = Turn> {
   facts: Pair<string>[];
   ending: string | null;
   logs: Pair<string>;
+  first_logs?: Pair<string | null>;
   line: Line | null;
   layout: unknown;
   frame: Frame;

@@ -27,15 +27,18 @@ enum Model {
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("one_game").args(["from", "debug"]).multiple(true)
+    .conflicts_with_all(["games", "sprt", "html", "cluster", "no_notes"]))]
 pub(crate) struct MatchArguments {
     #[command(flatten)]
     game: GameName,
 
     /// The player to be judged; the score is told from its side
-    a: Entry,
+    pub(super) a: Entry,
 
-    /// Its opponent
-    b: Entry,
+    /// Its opponent. With --from, recorded or none repeats that side's moves
+    #[arg(required_unless_present = "from")]
+    pub(super) b: Option<Entry>,
 
     /// Games to play, in pairs that swap sides [default: 100, or as many as --sprt needs]
     #[arg(long, value_name = "N", value_parser = game_count())]
@@ -60,6 +63,23 @@ pub(crate) struct MatchArguments {
     /// Replace that page if it exists
     #[arg(long, requires = "html")]
     pub(super) force: bool,
+
+    /// Play a game of this database or file again, and say where it first departs
+    #[arg(long, value_name = "FILE", help_heading = "One game")]
+    #[arg(conflicts_with_all = ["names", "openings", "move_limit", "seed"])]
+    pub(super) from: Option<PathBuf>,
+
+    /// That game's number, as replay lists them
+    #[arg(long, value_name = "N", help_heading = "One game", requires = "from")]
+    pub(super) id: Option<u64>,
+
+    /// Play one game with no clocks, with guests' prints shown, and breakpoint() and pdb working
+    #[arg(long, help_heading = "One game", conflicts_with = "sandbox")]
+    pub(super) debug: bool,
+
+    /// A's side [default: the one that it had, or the first]
+    #[arg(long, value_name = "NAME", help_heading = "One game", requires = "one_game")]
+    pub(super) side: Option<String>,
 
     /// Play until it is clear whether A's lead is nearer ELO0 or ELO1 [default: 0,10]
     #[arg(long, value_name = "ELO0,ELO1", help_heading = "Sequential test")]
@@ -91,6 +111,10 @@ fn parse_bounds(text: &str) -> Result<[f64; 2]> {
 }
 
 impl MatchArguments {
+    pub(super) fn players(&self) -> [Entry; 2] {
+        [self.a.clone(), self.b.clone().expect("only --from needs no opponent")]
+    }
+
     pub(super) fn to_match<'a>(
         &self,
         match_game: &'a MatchGame,
@@ -102,8 +126,7 @@ impl MatchArguments {
         };
         let sprt = self.sprt.map(|bounds| Sprt::new(model, bounds, self.alpha, self.beta));
 
-        let mut matchup =
-            self.flags.to_match(match_game, [self.a.clone(), self.b.clone()], console)?;
+        let mut matchup = self.flags.run.to_match(match_game, self.players(), console)?;
         matchup.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
         matchup.games = self.games.or(self.sprt.and(Some(MAX_GAMES))).unwrap_or(matchup.games);
         matchup.keeps_notes =

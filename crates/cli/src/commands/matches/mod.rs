@@ -1,10 +1,12 @@
 //! `match`: paired games between two players, and what the score shows.
 
+use tetrarch_app::GameEntry;
 use tetrarch_report::matches as report;
 
 use crate::flags::matches::MatchGame;
 mod arguments;
 pub(crate) mod progress;
+mod single_game;
 
 pub(crate) use arguments::MatchArguments;
 use progress::Progress;
@@ -16,11 +18,17 @@ use tetrarch_report::Output;
 use crate::console::Console;
 use crate::printing::announce;
 
-pub(crate) fn run(
-    match_game: &MatchGame,
-    arguments: &MatchArguments,
-    console: &Console,
-) -> Result<()> {
+pub(crate) fn run(game: &GameEntry, arguments: &MatchArguments, console: &Console) -> Result<()> {
+    match &arguments.from {
+        Some(path) => single_game::play_again(game, path, arguments, console),
+        None if arguments.debug => {
+            single_game::play_first(&arguments.flags.game(game)?, arguments, console)
+        }
+        None => play_match(&arguments.flags.game(game)?, arguments, console),
+    }
+}
+
+fn play_match(match_game: &MatchGame, arguments: &MatchArguments, console: &Console) -> Result<()> {
     let mut matchup = arguments.to_match(match_game, console)?;
     matchup.database.clone_from(&arguments.db);
     let html =

@@ -12,6 +12,13 @@ use crate::printing::last_lines;
 
 const LABELS: [&str; 2] = ["A", "B"];
 
+/// What a player did wrong, where, and the end of its log.
+pub(crate) fn show_fault(who: &str, Fault { forfeit, position, errors }: &Fault) {
+    let heading = format!("fault ({}): {who}, {}", forfeit.reason.name(), forfeit.detail);
+    let lines = [sanitize(&heading), format!("  position {}", sanitize(position))];
+    lines.into_iter().chain(last_lines(errors)).for_each(console::note);
+}
+
 /// The bar, and the warnings that should not wait for the end.
 pub(crate) struct Progress<'a> {
     matchup: &'a Match<'a>,
@@ -58,19 +65,9 @@ impl<'a> Progress<'a> {
     /// Shows each player's first fault of each kind.
     fn show_faults(&mut self, tally: &Tally) {
         for (player, faults) in tally.faults.iter().enumerate() {
-            for (Fault { forfeit, position, errors, .. }, _) in &faults[self.faults_shown[player]..]
-            {
-                let label = LABELS[player];
-                let entry = &self.matchup.players[player];
-                let heading = format!(
-                    "fault ({}): {label}, {entry}, {}",
-                    forfeit.reason.name(),
-                    forfeit.detail
-                );
-                let lines = [sanitize(&heading), format!("  position {}", sanitize(position))];
-                self.bar.suspend(|| {
-                    lines.into_iter().chain(last_lines(errors)).for_each(console::note)
-                });
+            for (fault, _) in &faults[self.faults_shown[player]..] {
+                let who = format!("{}, {}", LABELS[player], self.matchup.players[player]);
+                self.bar.suspend(|| show_fault(&who, fault));
             }
             self.faults_shown[player] = faults.len();
         }

@@ -9,7 +9,7 @@ use tetrarch_report::{OrderedMap, sanitize};
 use super::stored::{self, StoredPlayerJson, StoredResultJson, row};
 use crate::board;
 use crate::console::{Console, json_line};
-use crate::printing::notes_text;
+use crate::printing::{notes_text, set_off};
 
 /// The opening's moves have neither times nor notes.
 #[derive(Serialize)]
@@ -27,6 +27,7 @@ struct StoredGameJson<'a> {
     result: StoredResultJson<'a>,
     seconds: Vec<Option<f64>>,
     notes: Vec<Option<&'a Notes>>,
+    logs: Vec<Option<String>>,
 }
 
 fn json(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<String> {
@@ -47,6 +48,7 @@ fn json(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<String
         result: stored::result_json(record, sides),
         seconds: record.moves.iter().map(|played| Some(played.time?.as_secs_f64())).collect(),
         notes: record.moves.iter().map(|played| played.notes.as_ref()).collect(),
+        logs: (0..record.moves.len()).map(|index| record.printed_on(index)).collect(),
     }))
 }
 
@@ -132,6 +134,7 @@ pub(super) fn show(
             if let Some(line) = move_line(game, record, number, is_stored) {
                 lines.extend(has_every_board.then_some(board_before));
                 lines.push(line);
+                lines.extend(record.printed_on(number - 1).iter().flat_map(|log| set_off(log)));
             }
             Ok(true)
         })?
@@ -143,6 +146,6 @@ pub(super) fn show(
         row("position", &end.position())
     });
     lines.push(row("moves", &end.transcript().unwrap_or_default()));
-    lines.extend(stored::log_lines(record, sides));
+    lines.extend(stored::log_lines(game, record, true));
     console.say(lines.join("\n"))
 }

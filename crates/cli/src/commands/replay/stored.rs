@@ -1,8 +1,11 @@
 //! What a database knows of a game besides its moves.
 
 use serde::Serialize;
+use tetrarch_app::GameEntry;
 use tetrarch_core::{BySide, GameRecord, Score, Side};
 use tetrarch_report::{OrderedMap, sanitize};
+
+use crate::printing::set_off;
 
 #[derive(Serialize)]
 pub(super) struct StoredPlayerJson<'a> {
@@ -62,16 +65,40 @@ pub(super) fn player_rows(record: &GameRecord, sides: BySide<&str>) -> [String; 
     })
 }
 
-pub(super) fn log_lines(record: &GameRecord, sides: BySide<&str>) -> Vec<String> {
+/// What the players printed. Where each move has shown its own piece, that is only the rest.
+pub(super) fn log_lines(game: &GameEntry, record: &GameRecord, is_by_move: bool) -> Vec<String> {
+    let profile = game.profile();
     let mut lines = Vec::new();
+    let mut add = |title: String, text: &str| {
+        lines.push(format!("\n{title}:"));
+        lines.extend(set_off(text));
+    };
     for side in Side::BOTH {
-        let log = &record.logs[side];
-        for (title, text) in [("standard error", &log.errors), ("other output", &log.stdout)] {
+        let (name, log) = (profile.sides[side], &record.logs[side]);
+        let failure = record.failed_move(side);
+        let (stdout, errors) =
+            if is_by_move { log.after_last_move() } else { (&*log.stdout, &*log.errors) };
+        if let Some(text) = log.printed_on(None).filter(|_| is_by_move) {
+            add(format!("{name} printed before its first move"), &text);
+        }
+        if let Some((failed, Some(text))) = failure.as_ref().filter(|_| is_by_move) {
+            add(
+                format!("{} printed on the move that failed", profile.seat_name(failed.seat)),
+                text,
+            );
+        }
+        for (title, text) in [("standard error", errors), ("other output", stdout)] {
             if !text.is_empty() {
-                lines.push(format!("\n{}'s {title}:", sides[side]));
-                lines.extend(text.lines().map(|line| format!("  | {}", sanitize(line))));
+                add(format!("{name}'s {title}"), text);
             }
         }
     }
     lines
+}
+
+/// In a game of teams, which agent forfeited.
+pub(super) fn failure_rows(game: &GameEntry, record: &GameRecord) -> Vec<String> {
+    let failures = Side::BOTH.into_iter().filter_map(|side| record.failed_move(side));
+    let seats = failures.map(|(failed, _)| row("failed", &game.profile().seat_name(failed.seat)));
+    seats.filter(|_| game.profile().has_teams).collect()
 }

@@ -10,7 +10,7 @@ use super::stored::{self, StoredPlayerJson, StoredResultJson, row};
 use crate::board;
 use crate::console::{self, Console, json_line};
 use crate::picture::Screen;
-use crate::printing::notes_text;
+use crate::printing::{notes_text, set_off};
 
 /// Which pictures of a game are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,7 +134,8 @@ pub(super) fn show(
     }
     lines.push(row("moves", &replay.turns.to_string()));
     lines.push(row("result", &verdict(game, record)));
-    lines.extend(stored::log_lines(record, sides));
+    lines.extend(stored::failure_rows(game, record));
+    lines.extend(stored::log_lines(game, record, showing == Showing::EveryTurn));
     console.say(lines.join("\n"))
 }
 
@@ -183,6 +184,8 @@ fn draw(
     let mut number = 0;
     let replay = game.replay(record, &mut |state, turn| {
         number += 1;
+        let indices = (number - 1) * turn.len()..number * turn.len();
+        let logs = Vec::from_iter(indices.filter_map(|index| record.printed_on(index)));
         match turn_drawing(game, state, number, turn) {
             Drawing::Map(mut picture) if showing == Showing::Live && screen.is_live() => {
                 picture.captions.extend(legend.lines().map(String::from));
@@ -190,7 +193,12 @@ fn draw(
                 std::thread::sleep(profile.pace);
                 Ok(!console.stop().is_raised())
             }
-            drawing => print(&drawing).map(|()| true),
+            mut drawing => {
+                if let Drawing::Map(picture) = &mut drawing {
+                    picture.captions.extend(logs.iter().flat_map(|log| set_off(log)));
+                }
+                print(&drawing).map(|()| true)
+            }
         }
     })?;
     if showing == Showing::EveryTurn {

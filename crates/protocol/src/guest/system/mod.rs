@@ -17,11 +17,11 @@ use std::time::Duration;
 #[cfg(not(target_os = "linux"))]
 pub(super) use no_tree::ProcessTree;
 #[cfg(not(unix))]
-pub(super) use portable::{Pipes, ProcessGroup, is_kill};
+pub(super) use portable::{ErrorPipe, Pipes, ProcessGroup, is_kill};
 #[cfg(target_os = "linux")]
 pub(super) use tree::ProcessTree;
 #[cfg(unix)]
-pub(super) use unix::{Pipes, ProcessGroup, is_kill};
+pub(super) use unix::{ErrorPipe, Pipes, ProcessGroup, is_kill};
 
 /// What a process and its descendants use.
 #[derive(Debug, Clone, Copy, Default)]

@@ -3,9 +3,12 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::thread;
 use std::time::Duration;
+
+use crate::guest::process::lock;
 
 const QUEUED_CHUNKS: usize = 16;
 
@@ -42,9 +45,27 @@ impl Pipes {
     pub fn is_input_closed(&self) -> bool {
         self.input.is_none()
     }
+}
 
-    pub fn has_unread_errors(&self) -> bool {
-        false
+/// Only the thread that waits can read the pipe, so a line may be put down to the next move.
+pub(in crate::guest) struct ErrorPipe {
+    pipe: Mutex<ChildStderr>,
+    /// Empty at the end.
+    unread: Mutex<Option<Vec<u8>>>,
+}
+
+impl ErrorPipe {
+    pub fn wait(&self) {
+        let mut chunk = vec![0; 1 << 16];
+        let length = lock(&self.pipe).read(&mut chunk).unwrap_or(0);
+        chunk.truncate(length);
+        *lock(&self.unread) = Some(chunk);
+    }
+
+    pub fn read_ready(&self, take: impl FnOnce(&[u8])) -> bool {
+        let mut unread = lock(&self.unread);
+        unread.take_if(|bytes| !bytes.is_empty()).inspect(|bytes| take(bytes));
+        unread.is_none()
     }
 }
 
@@ -55,7 +76,7 @@ pub(in crate::guest) fn is_kill(_: ExitStatus) -> bool {
 pub(in crate::guest) struct ProcessGroup(Child);
 
 impl ProcessGroup {
-    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ErrorPipe)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process_group = Self(command.spawn()?);
         let piped = process_group
@@ -75,6 +96,7 @@ impl ProcessGroup {
                 && read.send(chunk[..length].to_vec()).is_ok()
             {}
         })?;
+        let errors = ErrorPipe { pipe: errors.into(), unread: None.into() };
         Ok((process_group, Pipes { input: Some(input), output, chunk: Vec::new() }, errors))
     }
 

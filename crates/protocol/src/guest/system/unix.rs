@@ -1,6 +1,7 @@
 //! A guest in a process group of its own, with pipes that the calling thread polls.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::mem::MaybeUninit;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
@@ -22,8 +23,6 @@ for file in $(grep -lsF "$mark" [0-9]*/environ); do kill -s KILL "${file%/*}"; d
 pub(in crate::guest) struct Pipes {
     input: Option<ChildStdin>,
     output: ChildStdout,
-    /// A second handle, only to see whether anything is unread.
-    errors: std::os::fd::OwnedFd,
     chunk: Box<[u8]>,
 }
 
@@ -62,9 +61,27 @@ impl Pipes {
         let is_broken = |input| wait_for(input, PollFlags::empty(), Duration::ZERO).is_ok();
         self.input.as_ref().is_none_or(is_broken)
     }
+}
 
-    pub fn has_unread_errors(&self) -> bool {
-        rustix::io::ioctl_fionread(&self.errors).is_ok_and(|unread| unread > 0)
+/// A guest's standard error, which any thread can read without waiting.
+pub(in crate::guest) struct ErrorPipe(ChildStderr);
+
+impl ErrorPipe {
+    /// Waits until there is something to read, or the end.
+    pub fn wait(&self) {
+        poll(&mut [PollFd::new(&self.0, PollFlags::IN)], None).ok();
+    }
+
+    /// Hands over what is there now. Returns false at the end.
+    pub fn read_ready(&self, take: impl FnOnce(&[u8])) -> bool {
+        let mut chunk = [MaybeUninit::uninit(); 1 << 16];
+        match rustix::io::read(&self.0, &mut chunk) {
+            Ok((bytes, _)) => {
+                take(bytes);
+                !bytes.is_empty()
+            }
+            Err(error) => matches!(error, Errno::AGAIN | Errno::INTR),
+        }
     }
 }
 
@@ -86,7 +103,7 @@ pub(in crate::guest) struct ProcessGroup {
 }
 
 impl ProcessGroup {
-    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ChildStderr)> {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ErrorPipe)> {
         let mut reaper = Command::new("/bin/sh");
         reaper.args(["-c", REAPER]).process_group(0).stdin(Stdio::piped());
         // Without a shell, a guest is still ended by us, unless we are killed.
@@ -117,8 +134,8 @@ impl ProcessGroup {
         let ((input, output), errors) = piped.expect("all three are piped");
         rustix::io::ioctl_fionbio(&input, true)?;
         let chunk = vec![0; 1 << 16].into();
-        let errors_too = errors.as_fd().try_clone_to_owned()?;
-        Ok((process_group, Pipes { input: Some(input), output, errors: errors_too, chunk }, errors))
+        rustix::io::ioctl_fionbio(&errors, true)?;
+        Ok((process_group, Pipes { input: Some(input), output, chunk }, ErrorPipe(errors)))
     }
 
     pub fn id(&self) -> u32 {
