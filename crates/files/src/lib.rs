@@ -22,6 +22,7 @@ mod lock;
 mod named_input;
 mod own_command;
 mod path_list;
+pub mod python;
 mod reading;
 mod replacement;
 

@@ -1,13 +1,20 @@
 """A simple team to derive from, and to beat."""
 
-from __future__ import annotations
-
 import random
-from typing import Any
+import sys
+import time
 
+import distance_calculator
+import game
 import util
 from capture_agents import CaptureAgent
+from capture_geometry import nearest_point
 from game import Directions
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
 
 # With so few dots left to eat, it goes home.
 _LAST_DOTS = 2
@@ -16,16 +23,19 @@ _LAST_DOTS = 2
 class ReflexCaptureAgent(CaptureAgent):
     """Takes an action whose features, times their weights, add up to the most."""
 
-    def register_initial_state(self, game_state: Any) -> None:
+    def register_initial_state(self, game_state):
+        # type: (Any) -> None
         self.start = game_state.get_agent_position(self.index)
-        super().register_initial_state(game_state)
+        CaptureAgent.register_initial_state(self, game_state)
 
-    def choose_action(self, game_state: Any) -> str:
-        def way_to_start(action: str) -> Any:
+    def choose_action(self, game_state):
+        # type: (Any) -> str
+        def way_to_start(action):
+            # type: (str) -> Any
             pos = self.get_successor(game_state, action).get_agent_position(self.index)
             return self.get_maze_distance(self.start, pos)
 
-        actions: list[str] = game_state.get_legal_actions(self.index)
+        actions = game_state.get_legal_actions(self.index)  # type: list[str]
         values = {action: self.evaluate(game_state, action) for action in actions}
         if self.get_food(game_state).count() <= _LAST_DOTS:
             return min(actions, key=way_to_start)
@@ -34,23 +44,28 @@ class ReflexCaptureAgent(CaptureAgent):
             [action for action in actions if values[action] == highest]
         )
 
-    def get_successor(self, game_state: Any, action: str) -> Any:
+    def get_successor(self, game_state, action):
+        # type: (Any, str) -> Any
         return game_state.generate_successor(self.index, action)
 
-    def evaluate(self, game_state: Any, action: str) -> Any:
+    def evaluate(self, game_state, action):
+        # type: (Any, str) -> Any
         return self.get_features(game_state, action) * self.get_weights(
             game_state, action
         )
 
-    def get_features(self, game_state: Any, action: str) -> util.Counter:
+    def get_features(self, game_state, action):
+        # type: (Any, str) -> util.Counter
         return util.Counter(
             successor_score=self.get_score(self.get_successor(game_state, action))
         )
 
-    def get_weights(self, game_state: Any, action: str) -> dict[str, float]:
+    def get_weights(self, game_state, action):
+        # type: (Any, str) -> dict[str, float]
         return {"successor_score": 1.0}
 
-    def _nearest(self, state: Any, cells: list[Any]) -> Any:
+    def _nearest(self, state, cells):
+        # type: (Any, list[Any]) -> Any
         here = state.get_agent_position(self.index)
         return min([self.get_maze_distance(here, cell) for cell in cells])
 
@@ -58,7 +73,8 @@ class ReflexCaptureAgent(CaptureAgent):
 class OffensiveReflexAgent(ReflexCaptureAgent):
     """Heads for the nearest dot, whatever is in the way."""
 
-    def get_features(self, game_state: Any, action: str) -> util.Counter:
+    def get_features(self, game_state, action):
+        # type: (Any, str) -> util.Counter
         after = self.get_successor(game_state, action)
         dots = self.get_food(after).as_list()
         features = util.Counter(successor_score=-len(dots))
@@ -66,14 +82,16 @@ class OffensiveReflexAgent(ReflexCaptureAgent):
             features["distance_to_food"] = self._nearest(after, dots)
         return features
 
-    def get_weights(self, game_state: Any, action: str) -> dict[str, float]:
+    def get_weights(self, game_state, action):
+        # type: (Any, str) -> dict[str, float]
         return {"successor_score": 100, "distance_to_food": -1}
 
 
 class DefensiveReflexAgent(ReflexCaptureAgent):
     """Wanders at home, and chases the invaders that it sees."""
 
-    def get_features(self, game_state: Any, action: str) -> util.Counter:
+    def get_features(self, game_state, action):
+        # type: (Any, str) -> util.Counter
         after = self.get_successor(game_state, action)
         opponents = [
             after.get_agent_state(index) for index in self.get_opponents(after)
@@ -96,7 +114,8 @@ class DefensiveReflexAgent(ReflexCaptureAgent):
             features["reverse"] = 1
         return features
 
-    def get_weights(self, game_state: Any, action: str) -> dict[str, float]:
+    def get_weights(self, game_state, action):
+        # type: (Any, str) -> dict[str, float]
         return {
             "num_invaders": -1000,
             "on_defense": 100,
@@ -107,11 +126,12 @@ class DefensiveReflexAgent(ReflexCaptureAgent):
 
 
 def create_team(
-    first_index: int,
-    second_index: int,
-    is_red: bool,
-    first: str = "OffensiveReflexAgent",
-    second: str = "DefensiveReflexAgent",
-    num_training: int = 0,
-) -> list[CaptureAgent]:
+    first_index,
+    second_index,
+    is_red,
+    first="OffensiveReflexAgent",
+    second="DefensiveReflexAgent",
+    num_training=0,
+):
+    # type: (int, int, bool, str, str, int) -> list[CaptureAgent]
     return [globals()[first](first_index), globals()[second](second_index)]

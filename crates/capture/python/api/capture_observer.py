@@ -1,69 +1,83 @@
 """Turning the referee's observations into states."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import capture
-import capture_rules
 from game import AgentState, Configuration, Grid
 from layout import Layout
+
+MYPY = False
+if MYPY:
+    from typing import Any
 
 
 class Observer:
     """Each state shares nothing with another that a team could change."""
 
-    layout: Layout | None = None
-    dots: list[list[int]] | None = None
+    def __init__(self):
+        # type: () -> None
+        self.seen = {}  # type: dict[str, Any]
 
-    def __init__(self, rules: str) -> None:
-        capture_rules.IS_BERKELEY = rules == "berkeley"
-
-    def state(self, seen: dict[str, Any]) -> capture.GameState:
-        if self.layout is None or self.layout.layout_text != seen["layout"]:
-            self.layout = Layout(seen["layout"])
-            self.dots = None
-            self.starts = [
-                Configuration(pos, "Stop") for _, pos in self.layout.agent_positions
-            ]
+    def update(self, changes):
+        # type: (dict[str, Any]) -> None
+        """Takes the fields that differ from those of the game's last observation."""
+        self.seen.update(changes)
+        if "layout" in changes:
+            self.layout = Layout([str(row) for row in changes["layout"]])
             capture.TOTAL_FOOD = self.layout.total_food
-        if self.dots != seen["food"]:
-            self.dots = seen["food"]
+        if "food" in changes:
             self.food = Grid(self.layout.width, self.layout.height)
-            for x, y in seen["food"]:
+            for x, y in changes["food"]:
                 self.food.data[x][y] = True
+        if "capsules" in changes:
+            self.capsules = [
+                pos for pos in self.layout.capsules if list(pos) in changes["capsules"]
+            ]
 
+    def state(self):
+        # type: () -> capture.GameState
+        seen = self.seen
         state = capture.GameState()
         data = state.data
         data.layout = self.layout.deep_copy()
         data.food = self.food.copy()
-        data.capsules = [
-            pos for pos in self.layout.capsules if list(pos) in seen["capsules"]
-        ]
-        data.agent_states = [self.agent(seen, index) for index in range(4)]
+        data.capsules = self.capsules[:]
+        data.agent_states = self.agents()
         data.score = seen["score"]
         data.timeleft = seen["moves_left"]
         data._win = seen["over"]
         data._agent_moved = seen["last_agent"]
-        data._food_eaten = tuple(seen["food_eaten"] or ()) or None
-        data._capsule_eaten = tuple(seen["capsule_eaten"] or ()) or None
-        data._food_added = [(x, y) for x, y in seen["food_dropped"]] or None
+        if seen["food_eaten"]:
+            data._food_eaten = tuple(seen["food_eaten"])
+        if seen["capsule_eaten"]:
+            data._capsule_eaten = tuple(seen["capsule_eaten"])
+        if seen["food_dropped"]:
+            data._food_added = [(x, y) for x, y in seen["food_dropped"]]
         if seen["sonar"]:
-            state.agent_distances = seen["sonar"]
+            state.agent_distances = seen["sonar"][:]
             state._observer = seen["agent"]
         return state
 
-    def agent(self, seen: dict[str, Any], index: int) -> AgentState:
-        start = self.starts[index]
-        pos = seen["pos"][index]
-        facing = seen["facing"][index]
-        agent = AgentState(Configuration(start.pos, "Stop"), seen["pacman"][index])
-        if pos is None:
-            agent.configuration = None
-        elif facing != "Stop":
-            # In the contest, coordinates are floats once an agent has moved.
-            agent.configuration = Configuration((float(pos[0]), float(pos[1])), facing)
-        agent.scared_timer = seen["scared"][index]
-        agent.num_carrying = seen["carrying"][index]
-        agent.num_returned = seen["returned"][index]
-        return agent
+    def agents(self):
+        # type: () -> list[AgentState]
+        seen, agents = self.seen, []
+        for (_, start), pos, facing, is_pacman, scared, carrying, returned in zip(
+            self.layout.agent_positions,
+            seen["pos"],
+            seen["facing"],
+            seen["pacman"],
+            seen["scared"],
+            seen["carrying"],
+            seen["returned"],
+        ):
+            agent = AgentState(Configuration(start, "Stop"), is_pacman)
+            if pos is None:
+                agent.configuration = None
+            elif facing != "Stop":
+                # In the contest, coordinates are floats once an agent has moved.
+                agent.configuration = Configuration(
+                    (pos[0] + 0.0, pos[1] + 0.0), str(facing)
+                )
+            agent.scared_timer = scared
+            agent.num_carrying = carrying
+            agent.num_returned = returned
+            agents.append(agent)
+        return agents

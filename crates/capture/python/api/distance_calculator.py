@@ -1,77 +1,130 @@
 """Lengths of shortest paths through a maze."""
 
-from __future__ import annotations
+import random
+import sys
+import time
 
-import math
-from typing import Any, Iterator, Mapping, Sequence, Tuple
+from tetrarch_distances import table_for
 
-from tetrarch_distances import Table, table_for
+MYPY = False
+if MYPY:
+    from typing import Any, Iterator, Sequence
 
-Cell = Tuple[int, int]
+
+if sys.version_info[0] >= 3:
+    from collections.abc import Mapping
+else:
+    from collections import Mapping
+
+# The latest table, by its walls.
+distance_map = {}  # type: dict[Any, Any]
+_FAR = 100000
 
 
-def manhattan_distance(x: Sequence[Any], y: Sequence[Any]) -> Any:
+def manhattan_distance(x, y):
+    # type: (Sequence[Any], Sequence[Any]) -> Any
     return abs(x[0] - y[0]) + abs(x[1] - y[1])
 
 
-class _ByPair(Mapping[Tuple[Cell, Cell], int]):
+class _ByPair(Mapping):  # type: ignore[type-arg]
     """The table in the shape that teams expect of `_distances`."""
 
-    def __init__(self, table: Table) -> None:
-        self.numbers, self.rows = table
+    def __init__(self, table):
+        # type: (Any) -> None
+        self.numbers = table[0]  # type: dict[Any, int]
+        self.rows = table[1]  # type: dict[Any, list[int]]
 
-    def __getitem__(self, pair: tuple[Cell, Cell]) -> int:
+    def __getitem__(self, pair):
+        # type: (tuple[Any, Any]) -> int
         return self.rows[pair[0]][self.numbers[pair[1]]]
 
-    def __iter__(self) -> Iterator[tuple[Cell, Cell]]:
+    def __iter__(self):
+        # type: () -> Iterator[tuple[Any, Any]]
         return ((first, second) for first in self.rows for second in self.rows)
 
-    def __len__(self) -> int:
+    def __len__(self):
+        # type: () -> int
         return len(self.rows) ** 2
 
 
-def compute_distances(layout: Any) -> _ByPair:
+def compute_distances(layout):
+    # type: (Any) -> _ByPair
     return _ByPair(table_for(tuple(layout.walls.as_list(False))))
 
 
-def _cells_around(pos: Sequence[float]) -> list[Cell]:
-    xs, ys = ({math.floor(part), math.ceil(part)} for part in pos)
-    return [(x, y) for x in xs for y in ys]
+def is_int(pos):
+    # type: (Sequence[float]) -> bool
+    return all(part == int(part) for part in pos)
 
 
-class Distancer:
+def get_grids_1d(x):
+    # type: (float) -> list[tuple[Any, float]]
+    """The whole numbers beside `x`, each with its distance."""
+    return [(near, abs(x - near)) for near in (int(x), int(x) + 1) if abs(x - near) < 1]
+
+
+def get_grids_2d(pos):
+    # type: (Sequence[float]) -> list[tuple[Any, float]]
+    return [
+        ((x, y), dx + dy)
+        for x, dx in get_grids_1d(pos[0])
+        for y, dy in get_grids_1d(pos[1])
+    ]
+
+
+def get_distance_on_grid(distances, pos1, pos2):
+    # type: (Any, Any, Any) -> Any
+    return distances.get((pos1, pos2), _FAR)
+
+
+class DistanceCalculator:
+    def __init__(self, layout, distancer, default=10000):
+        # type: (Any, Any, int) -> None
+        self.layout, self.distancer, self.default = layout, distancer, default
+
+    def run(self):
+        # type: () -> None
+        distances = compute_distances(self.layout)
+        # One maze at a time, or a kept team would fill the memory.
+        distance_map.clear()
+        self.distancer._distances = distance_map[self.layout.walls] = distances
+
+
+class Distancer(object):
     """It gives Manhattan distances until `get_maze_distances` has been called."""
 
-    def __init__(self, layout: Any, default: int = 10000) -> None:
+    def __init__(self, layout, default=10000):
+        # type: (Any, int) -> None
         self.layout, self.default = layout, default
-        self._distances: _ByPair | None = None
-        self._numbers: dict[Cell, int] = {}
-        self._rows: dict[Cell, list[int]] = {}
+        self.dc = DistanceCalculator(layout, self, default)
+        self._distances = None  # type: Any
 
-    def get_maze_distances(self) -> None:
-        self._distances = compute_distances(self.layout)
-        self._numbers, self._rows = self._distances.numbers, self._distances.rows
+    def get_maze_distances(self):
+        # type: () -> None
+        self.dc.run()
 
-    def is_ready_for_maze_distance(self) -> bool:
+    def is_ready_for_maze_distance(self):
+        # type: () -> bool
         return self._distances is not None
 
-    def get_distance(self, pos1: Any, pos2: Any) -> Any:
+    def get_distance(self, pos1, pos2):
+        # type: (Any, Any) -> Any
         try:
-            return self._rows[pos1][self._numbers[pos2]]
-        except KeyError:
+            table = self._distances
+            return table.rows[pos1][table.numbers[pos2]]
+        except (AttributeError, KeyError):
             pass
         if self._distances is None:
             return manhattan_distance(pos1, pos2)
         # A position between cells goes by way of the best cell beside it.
         return min(
-            manhattan_distance(pos1, first)
-            + self.get_distance_on_grid(first, second)
-            + manhattan_distance(second, pos2)
-            for first in _cells_around(pos1)
-            for second in _cells_around(pos2)
+            before + self.get_distance_on_grid(first, second) + after
+            for first, before in get_grids_2d(pos1)
+            for second, after in get_grids_2d(pos2)
         )
 
-    def get_distance_on_grid(self, pos1: Cell, pos2: Cell) -> int:
-        if pos1 not in self._rows or pos2 not in self._rows:
-            raise ValueError(f"Positions not in grid: {(pos1, pos2)}")
-        return self._rows[pos1][self._numbers[pos2]]
+    def get_distance_on_grid(self, pos1, pos2):
+        # type: (Any, Any) -> Any
+        if (pos1, pos2) not in self._distances:
+            raise ValueError("Positions not in grid: {}".format((pos1, pos2)))
+        return self._distances[pos1, pos2]

@@ -1,24 +1,37 @@
 """Directions, grids, and the parts of a state."""
 
-from __future__ import annotations
+import io
+import os
+import sys
+import time
 
-from typing import Any, ClassVar, Sequence
+from tetrarch_lazy import LazyModule
 
 # Teams reach its names through this module too.
 from util import *
 
+MYPY = False
+if MYPY:
+    from typing import Any, Sequence
+
+
+traceback = LazyModule("traceback")
 _new = object.__new__
+# Python 2 has only the slower of the two.
+_copy_list = getattr(list, "copy", list)  # type: Any
 # Teams list the same few grids many times a move, and comparing is far quicker than listing.
-_listings: list[tuple[list[list[Any]], Any, list[tuple[int, int]]]] = []
+_listings = []  # type: list[tuple[list[list[Any]], Any, list[tuple[int, int]]]]
 
 
 class Agent:
     """Anything that can choose an action."""
 
-    def __init__(self, index: int = 0) -> None:
+    def __init__(self, index=0):
+        # type: (int) -> None
         self.index = index
 
-    def get_action(self, state: Any) -> str:
+    def get_action(self, state):
+        # type: (Any) -> str
         raise NotImplementedError("get_action has not been written")
 
 
@@ -28,72 +41,87 @@ class Directions:
     EAST = "East"
     WEST = "West"
     STOP = "Stop"
-    LEFT: ClassVar = {NORTH: WEST, SOUTH: EAST, EAST: NORTH, WEST: SOUTH, STOP: STOP}
-    RIGHT: ClassVar = {WEST: NORTH, EAST: SOUTH, NORTH: EAST, SOUTH: WEST, STOP: STOP}
-    REVERSE: ClassVar = {NORTH: SOUTH, SOUTH: NORTH, EAST: WEST, WEST: EAST, STOP: STOP}
+    LEFT = {NORTH: WEST, SOUTH: EAST, EAST: NORTH, WEST: SOUTH, STOP: STOP}
+    RIGHT = {WEST: NORTH, EAST: SOUTH, NORTH: EAST, SOUTH: WEST, STOP: STOP}
+    REVERSE = {NORTH: SOUTH, SOUTH: NORTH, EAST: WEST, WEST: EAST, STOP: STOP}
 
 
-class Configuration:
+class Configuration(object):
     """A position and a facing."""
 
-    def __init__(self, pos: Any, direction: str) -> None:
+    def __init__(self, pos, direction):
+        # type: (Any, str) -> None
         self.pos = pos
         self.direction = direction
 
-    def get_position(self) -> Any:
+    def get_position(self):
+        # type: () -> Any
         return self.pos
 
-    def get_direction(self) -> str:
+    def get_direction(self):
+        # type: () -> str
         return self.direction
 
-    def is_integer(self) -> bool:
+    def is_integer(self):
+        # type: () -> bool
         return all(part == int(part) for part in self.pos)
 
-    def generate_successor(self, vector: Sequence[float]) -> Configuration:
+    def generate_successor(self, vector):
+        # type: (Sequence[float]) -> Configuration
         direction = Actions.vector_to_direction(vector)
         pos = (self.pos[0] + vector[0], self.pos[1] + vector[1])
         return Configuration(
             pos, self.direction if direction == Directions.STOP else direction
         )
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other):
+        # type: (object) -> bool
         if not isinstance(other, Configuration):
             return False
         return (self.pos, self.direction) == (other.pos, other.direction)
 
-    def __hash__(self) -> int:
+    def __hash__(self):
+        # type: () -> int
         return hash((self.pos, self.direction))
 
-    def __str__(self) -> str:
-        return f"(x,y)={self.pos}, {self.direction}"
+    def __str__(self):
+        # type: () -> str
+        return "(x,y)={}, {}".format(self.pos, self.direction)
 
 
-class AgentState:
+class AgentState(object):
     """One agent. Its `configuration` is None while it is out of sight."""
 
-    def __init__(self, start_configuration: Configuration, is_pacman: bool) -> None:
+    def __init__(self, start_configuration, is_pacman):
+        # type: (Configuration, bool) -> None
         self.start = start_configuration
-        self.configuration: Any = start_configuration
+        self.configuration = start_configuration  # type: Any
         self.is_pacman = is_pacman
         self.scared_timer = 0
         self.num_carrying = 0
         self.num_returned = 0
 
-    def copy(self) -> AgentState:
-        twin = AgentState(self.start, self.is_pacman)
+    def copy(self):
+        # type: () -> AgentState
+        twin = _new(AgentState)
+        twin.start = self.start
         twin.configuration = self.configuration
+        twin.is_pacman = self.is_pacman
         twin.scared_timer = self.scared_timer
         twin.num_carrying = self.num_carrying
         twin.num_returned = self.num_returned
         return twin
 
-    def get_position(self) -> Any:
+    def get_position(self):
+        # type: () -> Any
         return None if self.configuration is None else self.configuration.pos
 
-    def get_direction(self) -> Any:
+    def get_direction(self):
+        # type: () -> Any
         return None if self.configuration is None else self.configuration.direction
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other):
+        # type: (object) -> bool
         if not isinstance(other, AgentState):
             return False
         return (self.configuration, self.scared_timer) == (
@@ -101,45 +129,85 @@ class AgentState:
             other.scared_timer,
         )
 
-    def __hash__(self) -> int:
+    def __hash__(self):
+        # type: () -> int
         return hash((self.configuration, self.scared_timer))
 
-    def __str__(self) -> str:
-        return f"{'Pacman' if self.is_pacman else 'Ghost'}: {self.configuration}"
+    def __str__(self):
+        # type: () -> str
+        return "{}: {}".format(
+            "Pacman" if self.is_pacman else "Ghost", self.configuration
+        )
 
 
-class Grid:
+class Grid(object):
     """A value for each cell, as `grid[x][y]`."""
 
-    def __init__(self, width: int, height: int, initial_value: Any = False) -> None:
+    CELLS_PER_INT = 30
+
+    def __init__(self, width, height, initial_value=False, bit_representation=None):
+        # type: (int, int, Any, Any) -> None
         self.width = width
         self.height = height
-        self.data: list[list[Any]] = [[initial_value] * height for _ in range(width)]
+        self.data = [[initial_value] * height for _ in range(width)]  # type: list[list[Any]]
+        if bit_representation:
+            for x, y, number, bit in self._bits():
+                self.data[x][y] = bool(bit_representation[number] & bit)
 
-    def __getitem__(self, i: int) -> list[Any]:
+    def _bits(self):
+        # type: () -> list[tuple[int, int, int, int]]
+        """For each cell, x and y, and the number and the bit that hold it when packed."""
+        size = self.CELLS_PER_INT
+        return [
+            (
+                at // self.height,
+                at % self.height,
+                at // size,
+                1 << (size - 1 - at % size),
+            )
+            for at in range(self.width * self.height)
+        ]
+
+    def pack_bits(self):
+        # type: () -> tuple[int, ...]
+        """The width, the height, and the cells as bits."""
+        numbers = [0] * (self.width * self.height // self.CELLS_PER_INT + 1)
+        for x, y, number, bit in self._bits():
+            numbers[number] |= bit if self.data[x][y] else 0
+        return (self.width, self.height) + tuple(numbers)
+
+    def __getitem__(self, i):
+        # type: (int) -> list[Any]
         return self.data[i]
 
-    def __setitem__(self, key: int, item: list[Any]) -> None:
+    def __setitem__(self, key, item):
+        # type: (int, list[Any]) -> None
         self.data[key] = item
 
-    def _holding(self, data: list[list[Any]]) -> Grid:
+    def _holding(self, data):
+        # type: (list[list[Any]]) -> Grid
         twin = _new(Grid)
         twin.width, twin.height, twin.data = self.width, self.height, data
         return twin
 
-    def copy(self) -> Grid:
-        return self._holding(list(map(list.copy, self.data)))
+    def copy(self):
+        # type: () -> Grid
+        return self._holding(list(map(_copy_list, self.data)))
 
-    def deep_copy(self) -> Grid:
+    def deep_copy(self):
+        # type: () -> Grid
         return self.copy()
 
-    def shallow_copy(self) -> Grid:
+    def shallow_copy(self):
+        # type: () -> Grid
         return self._holding(self.data)
 
-    def count(self, item: Any = True) -> int:
+    def count(self, item=True):
+        # type: (Any) -> int
         return sum([column.count(item) for column in self.data])
 
-    def as_list(self, key: Any = True) -> list[tuple[int, int]]:
+    def as_list(self, key=True):
+        # type: (Any) -> list[tuple[int, int]]
         """The cells that hold `key`, by x and then by y."""
         for data, known, cells in _listings:
             if known is key and data == self.data:
@@ -148,39 +216,53 @@ class Grid:
         cells = [
             (x, y) for x, column in columns for y, it in enumerate(column) if it == key
         ]
-        _listings[:] = [(self.copy().data, key, cells[:]), *_listings[:3]]
+        _listings[:] = [(self.copy().data, key, cells[:])] + _listings[:3]
         return cells
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other):
+        # type: (object) -> bool
         return isinstance(other, Grid) and self.data == other.data
 
-    def __hash__(self) -> int:
+    def __hash__(self):
+        # type: () -> int
         return hash(tuple(map(tuple, self.data)))
 
-    def __str__(self) -> str:
+    def __str__(self):
+        # type: () -> str
         rows = ["".join(str(value)[0] for value in row) for row in zip(*self.data)]
         return "\n".join(reversed(rows))
+
+
+def reconstitute_grid(bit_rep):
+    # type: (Any) -> Any
+    """Undoes `pack_bits`, and returns anything else as it is."""
+    if not isinstance(bit_rep, tuple):
+        return bit_rep
+    return Grid(bit_rep[0], bit_rep[1], False, bit_rep[2:])
 
 
 class Actions:
     """Actions as steps on the board."""
 
-    _directions: ClassVar = {
+    # Python 2 lists these in an order of its own, which its teams' ties depend on.
+    _directions = {
         Directions.NORTH: (0, 1),
         Directions.SOUTH: (0, -1),
         Directions.EAST: (1, 0),
         Directions.WEST: (-1, 0),
         Directions.STOP: (0, 0),
     }
-    _directions_as_list: ClassVar = list(_directions.items())
+    _directions_as_list = list(_directions.items())
     TOLERANCE = 0.001
 
     @staticmethod
-    def reverse_direction(action: str) -> str:
+    def reverse_direction(action):
+        # type: (str) -> str
         return Directions.REVERSE.get(action, action)
 
     @staticmethod
-    def vector_to_direction(vector: Sequence[float]) -> str:
+    def vector_to_direction(vector):
+        # type: (Sequence[float]) -> str
         dx, dy = vector
         if dy:
             return Directions.NORTH if dy > 0 else Directions.SOUTH
@@ -189,12 +271,14 @@ class Actions:
         return Directions.STOP
 
     @staticmethod
-    def direction_to_vector(direction: str, speed: float = 1.0) -> tuple[float, float]:
+    def direction_to_vector(direction, speed=1.0):
+        # type: (str, float) -> tuple[float, float]
         dx, dy = Actions._directions[direction]
         return dx * speed, dy * speed
 
     @staticmethod
-    def get_possible_actions(config: Configuration, walls: Grid) -> list[str]:
+    def get_possible_actions(config, walls):
+        # type: (Configuration, Grid) -> list[str]
         exact_x, exact_y = config.pos
         x, y = int(exact_x + 0.5), int(exact_y + 0.5)
         if abs(exact_x - x) + abs(exact_y - y) > Actions.TOLERANCE:
@@ -204,86 +288,89 @@ class Actions:
         return [action for action, (dx, dy) in steps if not columns[x + dx][y + dy]]
 
     @staticmethod
-    def get_legal_neighbors(
-        position: Sequence[float], walls: Grid
-    ) -> list[tuple[int, int]]:
-        """The cell itself is among them, last."""
+    def get_legal_neighbors(position, walls):
+        # type: (Sequence[float], Grid) -> list[tuple[int, int]]
+        """The cell itself is among them."""
         x, y = int(position[0] + 0.5), int(position[1] + 0.5)
-        cells = [(x + dx, y + dy) for dx, dy in Actions._directions.values()]
+        cells = [(x + dx, y + dy) for _, (dx, dy) in Actions._directions_as_list]
         on_board = [
             (x, y) for x, y in cells if 0 <= x < walls.width and 0 <= y < walls.height
         ]
         return [(x, y) for x, y in on_board if not walls[x][y]]
 
     @staticmethod
-    def get_successor(position: Sequence[float], action: str) -> tuple[float, float]:
+    def get_successor(position, action):
+        # type: (Sequence[float], str) -> tuple[float, float]
         dx, dy = Actions.direction_to_vector(action)
         return position[0] + dx, position[1] + dy
 
 
-class GameStateData:
+class GameStateData(object):
     """The fields of a state. Those with a leading underscore tell of the last move."""
 
-    food: Grid
-    capsules: list[tuple[int, int]]
-    agent_states: list[AgentState]
-    layout: Any
-    score: int
-    timeleft: int
-    score_change = 0
-    _agent_moved: int | None = None
-    _food_eaten: tuple[int, int] | None = None
-    _food_added: list[tuple[int, int]] | None = None
-    _capsule_eaten: tuple[int, int] | None = None
+    timeleft = score_change = 0
+    _agent_moved = None  # type: int | None
+    _food_eaten = None  # type: tuple[int, int] | None
+    _food_added = None  # type: list[tuple[int, int]] | None
+    _capsule_eaten = None  # type: tuple[int, int] | None
     _win = False
     _lose = False
 
-    def __init__(self, prev_state: GameStateData | None = None) -> None:
+    def __init__(self, prev_state=None):
+        # type: (GameStateData | None) -> None
         if prev_state is not None:
-            self.food = prev_state.food.shallow_copy()
-            self.capsules = prev_state.capsules[:]
-            self.agent_states = self.copy_agent_states(prev_state.agent_states)
-            self.layout = prev_state.layout
-            self.score = prev_state.score
+            self.food = prev_state.food.shallow_copy()  # type: Grid
+            self.capsules = prev_state.capsules[:]  # type: list[tuple[int, int]]
+            self.agent_states = self.copy_agent_states(prev_state.agent_states)  # type: list[AgentState]
+            self.layout = prev_state.layout  # type: Any
+            self.score = prev_state.score  # type: int
             self.timeleft = prev_state.timeleft
 
-    def copy_agent_states(self, agent_states: list[AgentState]) -> list[AgentState]:
+    def copy_agent_states(self, agent_states):
+        # type: (list[AgentState]) -> list[AgentState]
         return [agent.copy() for agent in agent_states]
 
-    def deep_copy(self) -> GameStateData:
+    def deep_copy(self):
+        # type: () -> GameStateData
         twin = GameStateData(self)
         twin.food, twin.layout = self.food.copy(), self.layout.deep_copy()
         twin._agent_moved, twin._food_added = self._agent_moved, self._food_added
         twin._food_eaten, twin._capsule_eaten = self._food_eaten, self._capsule_eaten
         return twin
 
-    def initialize(self, layout: Any, num_ghost_agents: int) -> None:
+    def initialize(self, layout, num_ghost_agents):
+        # type: (Any, int) -> None
         self.layout, self.food, self.capsules = (
             layout,
             layout.food.copy(),
             layout.capsules[:],
         )
-        starts = [
-            Configuration(pos, Directions.STOP) for _, pos in layout.agent_positions
-        ]
-        self.agent_states = [
-            AgentState(start, False) for start in starts[:num_ghost_agents]
-        ]
+        self.agent_states = []
+        for is_pacman, pos in layout.agent_positions:
+            num_ghost_agents -= not is_pacman
+            if is_pacman or num_ghost_agents >= 0:
+                self.agent_states.append(
+                    AgentState(Configuration(pos, Directions.STOP), is_pacman)
+                )
         self.score = self.timeleft = 0
 
-    def _essentials(self) -> tuple[Any, ...]:
+    def _essentials(self):
+        # type: () -> tuple[Any, ...]
         return self.score, tuple(self.agent_states), tuple(self.capsules), self.food
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other):
+        # type: (object) -> bool
         return (
             isinstance(other, GameStateData)
             and self._essentials() == other._essentials()
         )
 
-    def __hash__(self) -> int:
+    def __hash__(self):
+        # type: () -> int
         return hash(self._essentials())
 
-    def __str__(self) -> str:
+    def __str__(self):
+        # type: () -> str
         marks = Grid(self.layout.width, self.layout.height, " ")
         walls, dots = self.layout.walls.as_list(), self.food.as_list()
         for mark, cells in (("%", walls), (".", dots), ("o", self.capsules)):
@@ -293,8 +380,96 @@ class GameStateData:
             if agent.configuration is not None:
                 x, y = map(int, agent.configuration.pos)
                 marks[x][y] = "<" if agent.is_pacman else "G"
-        return f"{marks}\nScore: {self.score}\n"
+        return "{}\nScore: {}\n".format(marks, self.score)
 
 
 class Game:
-    """Only a name, for teams that import it. The referee runs the game, in another process."""
+    """A game that a team plays by itself, as for training. It has no clocks."""
+
+    def __init__(
+        self,
+        agents,
+        display,
+        rules,
+        starting_index=0,
+        mute_agents=False,
+        catch_exceptions=False,
+    ):
+        # type: (Sequence[Any], Any, Any, int, bool, bool) -> None
+        self.agents, self.display, self.rules = agents, display, rules
+        self.starting_index = starting_index
+        self.mute_agents, self.catch_exceptions = mute_agents, catch_exceptions
+        self.state = None  # type: Any
+        self.length = self.num_moves = 0
+        self.game_over = self.agent_crashed = self.agent_timeout = False
+        self.move_history = []  # type: list[tuple[int, str]]
+        self.total_agent_times = [0.0] * len(agents)
+        self.total_agent_time_warnings = [0] * len(agents)
+        self.agent_output = [
+            io.StringIO() if sys.version_info[0] >= 3 else io.BytesIO() for _ in agents
+        ]
+
+    OLD_STDOUT = None  # type: Any
+    OLD_STDERR = None  # type: Any
+
+    def get_progress(self):
+        # type: () -> Any
+        return 1.0 if self.game_over else self.rules.get_progress(self)
+
+    def mute(self, agent_index):
+        # type: (int) -> None
+        if self.mute_agents:
+            self.OLD_STDOUT, self.OLD_STDERR = sys.stdout, sys.stderr
+            sys.stdout = sys.stderr = self.agent_output[agent_index]
+
+    def unmute(self):
+        # type: () -> None
+        if self.mute_agents:
+            sys.stdout, sys.stderr = self.OLD_STDOUT, self.OLD_STDERR
+
+    def _as_agent(self, index, step, *args):
+        # type: (int, Any, *Any) -> None
+        started = time.time()
+        self.mute(index)
+        try:
+            step(index, *args)
+        except Exception:
+            if not self.catch_exceptions:
+                raise
+            traceback.print_exc()
+            self.game_over = self.agent_crashed = True
+            self.rules.agent_crash(self, index)
+        finally:
+            self.unmute()
+            self.total_agent_times[index] += time.time() - started
+
+    def _brief(self, index, hook):
+        # type: (int, str) -> None
+        if hasattr(self.agents[index], hook) and not self.agent_crashed:
+            getattr(self.agents[index], hook)(self.state.deep_copy())
+
+    def _move(self, index):
+        # type: (int) -> None
+        agent, seen = self.agents[index], self.state.deep_copy()
+        if hasattr(agent, "observation_function"):
+            seen = agent.observation_function(seen)
+        action = agent.get_action(seen)
+        self.move_history.append((index, action))
+        self.state = self.state.generate_successor(index, action)
+        self.display.update(self.state.data)
+        self.rules.process(self.state, self)
+
+    def run(self, delay=0):
+        # type: (float) -> None
+        """`delay` is for spectators, and there are none."""
+        self.display.initialize(self.state.data)
+        seats = range(len(self.agents))
+        for index in seats:
+            self._as_agent(index, self._brief, "register_initial_state")
+        while not self.game_over:
+            self._as_agent(
+                (self.starting_index + len(self.move_history)) % len(seats), self._move
+            )
+        for index in seats:
+            self._as_agent(index, self._brief, "final")
+        self.display.finish()

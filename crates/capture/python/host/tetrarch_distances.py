@@ -1,18 +1,26 @@
 """All distances in a maze. The last table outlives its game, since a pair of games shares one."""
 
-from __future__ import annotations
-
-import functools
 import sys
-from typing import Dict, List, Tuple
 
-Cell = Tuple[int, int]
-# Each cell's number, and its distances to the cells by number.
-Table = Tuple[Dict[Cell, int], Dict[Cell, List[int]]]
+MYPY = False
+if MYPY:
+    from typing import Any
 
 
-@functools.lru_cache(maxsize=1)
-def table_for(cells: tuple[Cell, ...]) -> Table:
+_latest = {}  # type: dict[Any, Any]
+
+
+def table_for(cells):
+    # type: (tuple[Any, ...]) -> Any
+    """Each cell's number, and its distances to the cells by number."""
+    if cells not in _latest:
+        _latest.clear()
+        _latest[cells] = _work_out(cells)
+    return _latest[cells]
+
+
+def _work_out(cells):
+    # type: (tuple[Any, ...]) -> Any
     numbers = {cell: number for number, cell in enumerate(cells)}
     around = [[(x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)] for x, y in cells]
     neighbours = [

@@ -1,145 +1,169 @@
 """What a team imports: the contest's modules in its own spelling, and the files beside it."""
 
-from __future__ import annotations
-
-import importlib
-import linecache
 import os
-import re
 import sys
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import CodeType, ModuleType
-from typing import Any, Sequence
+
+from tetrarch_lazy import imported
+from tetrarch_spelling import add_camel_names, camel, camel_name
+
+MYPY = False
+if MYPY:
+    from typing import Any, Sequence
+
 
 # The team's own copy of one of these is used, if it has one. Ours win among the others.
-REPLACEABLE = ("util", "baseline_team")
-# One spelling has these in camel case, and everything else in snake case.
-BOTH_SPELLINGS = ("util", "distance_calculator")
-IRREGULAR = {
-    "compute_noisy_distance": "noisyDistance",
-    "make_half_grid": "halfGrid",
-    **{name: name for name in ("f_code", "co_name", "tetrarch_distances", "table_for")},
-}
-# Not the keys of an observation, which are the referee's.
-SNAKE_CASE = re.compile(r"(?<!seen\[\")\b_?[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b")
+REPLACEABLE = (
+    "util",
+    "baseline_team",
+    "pacman",
+    "pacman_agents",
+    "ghost_agents",
+    "text_display",
+    "maze_generator",
+)
+# No contest mixes the spellings in these modules' classes, whose methods teams override.
+ONE_SPELLING = ("game", "capture", "capture_agents", "baseline_team")
+OUR_FOLDER = "tetrarch/"
 
 
-def camel(text: str) -> str:
-    """Respells every name in a text. Our modules are written once, in snake case."""
-
-    def to_camel_case(match: re.Match[str]) -> str:
-        name = match.group()
-        return IRREGULAR.get(name) or re.sub(
-            r"(?<=.)_(.)", lambda it: it.group(1).upper(), name
-        )
-
-    return SNAKE_CASE.sub(to_camel_case, text)
-
-
-def add_camel_names(holder: Any) -> None:
-    for name, value in list(vars(holder).items()):
-        if isinstance(value, type) and value.__module__ == holder.__name__:
-            add_camel_names(value)
-        if callable(value) and not name.startswith("_"):
-            setattr(holder, camel(name), value)
-
-
-class CachingLoader(SourceFileLoader):
-    """Compiles a team's file once, though it runs afresh for each game."""
-
-    compiled: dict[str, CodeType | None] = {}  # noqa: RUF012
-
-    def get_code(self, fullname: str) -> CodeType | None:
-        if self.path not in self.compiled:
-            self.compiled[self.path] = super().get_code(fullname)
-        return self.compiled[self.path]
-
-
-class Importer:
+class Importer(object):
     """Finds and loads modules for one team, ahead of Python's own finders."""
 
-    def __init__(
-        self, sources: dict[str, str], folder: str | None, is_camel: bool
-    ) -> None:
+    def __init__(self, sources, folder, is_camel, rules):
+        # type: (dict[str, str], str | None, bool, str) -> None
         self.sources = sources
         self.folder = folder
         self.is_camel = is_camel
-        self.ours = {spelt: name for name in sources for spelt in (name, camel(name))}
-        self.compiled: dict[str, CodeType] = {}
-        self.loaded: set[str] = set()
+        self.rules = rules
+        self.ours = {
+            spelt: name for name in sources for spelt in (name, camel_name(name))
+        }
+        # By file. A module runs afresh for each game, but is compiled once.
+        self.compiled = {}  # type: dict[str, Any]
+        self.texts = {}  # type: dict[str, str]
 
-    def spell(self, name: str) -> str:
-        return camel(name) if self.is_camel else name
+    def spell(self, name):
+        # type: (str) -> str
+        return camel_name(name) if self.is_camel else name
 
-    def load(self, name: str) -> Any:
-        return importlib.import_module(self.spell(name))
+    def load(self, name):
+        # type: (str) -> Any
+        return imported(self.spell(name))
 
-    def forget(self) -> None:
+    def forget(self):
+        # type: () -> None
         """Makes the next import of each of the team's modules, and of ours, run it again."""
-        for name in self.loaded:
-            sys.modules.pop(name, None)
-        self.loaded.clear()
+        for name, module in list(sys.modules.items()):
+            if self.provides(name) or self.is_own(
+                getattr(module, "__dict__", {}).get("__file__")
+            ):
+                del sys.modules[name]
 
-    def own_file(self, name: str) -> str | None:
+    def own_file(self, name):
+        # type: (str) -> str | None
         path = self.folder and os.path.join(self.folder, name + ".py")
         return path if path and os.path.isfile(path) else None
 
-    def is_own(self, path: str | None) -> bool:
+    def is_own(self, path):
+        # type: (Any) -> bool
         """Whether a file is the team's. A virtual environment in its folder is not."""
         if not (
-            path and self.folder and path.startswith(os.path.join(self.folder, ""))
+            self.folder
+            and isinstance(path, str)
+            and path.startswith(self.folder + os.sep)
         ):
             return False
-        return path.endswith(".py") and "-packages" not in path[len(self.folder) :]
+        return (
+            path.endswith((".py", ".pyc"))
+            and "-packages" not in path[len(self.folder) :]
+        )
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+    def is_replaced(self, bare):
+        # type: (str) -> bool
+        return self.ours[bare] in REPLACEABLE and bool(self.own_file(bare))
+
+    def provides(self, name):
+        # type: (str) -> bool
         package, _, bare = name.rpartition(".")
-        loader: Any = self
-        spec = ModuleSpec(name, loader, is_package=name == "contest")
-        is_ours = package in ("", "contest") and bare in self.ours
-        is_replaced = is_ours and self.ours[bare] in REPLACEABLE and self.own_file(bare)
-        if name == "contest":
-            spec.submodule_search_locations = self.contest_folders()
-        elif not is_ours or (is_replaced and not package):
-            found = PathFinder.find_spec(name, path)
-            if not (found and found.origin and self.is_own(found.origin)):
-                return None
-            spec = found
-            spec.loader = CachingLoader(name, found.origin)
-        self.loaded.add(name)
-        return spec
+        if bare in self.ours:
+            return package == "contest" or not (package or self.is_replaced(bare))
+        return name == "contest"
 
-    def contest_folders(self) -> list[str]:
+    def contest_folders(self):
+        # type: () -> list[str]
         """The team's folder, and the checkout's package if the team lies within one."""
         if not self.folder:
             return []
-        above, marker, _ = os.path.join(self.folder, "").rpartition(
-            f"{os.sep}contest{os.sep}"
+        above, marker, _ = (self.folder + os.sep).rpartition(
+            os.sep + "contest" + os.sep
         )
         return [self.folder, above + marker] if marker else [self.folder]
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def run_file(self, name, path):
+        # type: (str, str) -> Any
+        module = sys.modules[name] = type(sys)(name)
+        module.__file__ = path
+        self.run_own(module)
+        return module
 
-    def exec_module(self, module: ModuleType) -> None:
+    def run_own(self, module):
+        # type: (Any) -> None
+        path = module.__file__
+        if path not in self.compiled:
+            with open(path, "rb") as source:
+                self.compiled[path] = compile(source.read(), path, "exec")
+        exec(self.compiled[path], vars(module))  # noqa: S102
+
+    def run_ours(self, module):
+        # type: (Any) -> None
         name = module.__name__
-        bare = name.rpartition(".")[2]
         if name == "contest":
+            module.__path__ = self.contest_folders()
             return
+        bare = name.rpartition(".")[2]
         source = self.ours[bare]
-        is_replaced = source in REPLACEABLE and self.own_file(bare)
-        canonical = bare if is_replaced else self.spell(source)
+        canonical = bare if self.is_replaced(bare) else self.spell(source)
         if name != canonical:
             # Every way of naming a module must give the same classes.
-            sys.modules[name] = importlib.import_module(canonical)
+            sys.modules[name] = imported(canonical)
             return
-        if source not in self.compiled:
-            text = self.spell(self.sources[source])
-            file = f"tetrarch/{name}.py"
-            linecache.cache[file] = (len(text), None, text.splitlines(True), file)
-            self.compiled[source] = compile(text, file, "exec")
-        exec(self.compiled[source], vars(module))  # noqa: S102
-        if not self.is_camel and source in BOTH_SPELLINGS:
-            add_camel_names(module)
+        file = OUR_FOLDER + name + ".py"
+        if file not in self.compiled:
+            text = self.sources[source]
+            self.texts[file] = camel(text) if self.is_camel else text
+            self.compiled[file] = compile(self.texts[file], file, "exec")
+        if source == "capture_rules":
+            module.RULES = self.rules
+        exec(self.compiled[file], vars(module))  # noqa: S102
+        if not self.is_camel:
+            add_camel_names(module, source not in ONE_SPELLING)
+
+    # Python 3 asks through the next three, and Python 2 through the last two.
+
+    def find_spec(self, name, path, target=None):
+        # type: (str, Sequence[str] | None, Any) -> Any
+        machinery = imported("importlib.machinery")
+        if self.provides(name):
+            return machinery.ModuleSpec(name, self, is_package=name == "contest")
+        spec = machinery.PathFinder.find_spec(name, path)
+        if not (spec and self.is_own(spec.origin) and spec.origin.endswith(".py")):
+            return None
+        spec.loader.exec_module = self.run_own
+        return spec
+
+    def create_module(self, spec):
+        # type: (Any) -> None
+        return None
+
+    exec_module = run_ours
+
+    def find_module(self, name, path=None):
+        # type: (str, Any) -> Any
+        return self if self.provides(name) else None
+
+    def load_module(self, name):
+        # type: (str) -> Any
+        if name not in sys.modules:
+            sys.modules[name] = type(sys)(name)
+            self.run_ours(sys.modules[name])
+        return sys.modules[name]

@@ -1,15 +1,16 @@
 """One team's agents, and the states that they are shown."""
 
-from __future__ import annotations
-
-import importlib.util
-import inspect
 import os
 import random
 import sys
-from typing import Any
 
-from tetrarch_modules import CachingLoader, Importer
+from tetrarch_modules import Importer
+from tetrarch_spelling import is_camel_case
+
+MYPY = False
+if MYPY:
+    from typing import Any
+
 
 HOOKS = ("create_team", "register_initial_state", "observation_function", "get_action")
 MAX_NOTED_CELLS = 400
@@ -19,66 +20,81 @@ class InvalidTeam(Exception):
     """The file does not keep to the contest's interface."""
 
 
-def is_camel_case(file: str | None) -> bool:
-    """Tells a team's spelling by the hooks that it defines."""
-    if file is None:
-        return True
-    with open(file, "rb") as source:
-        text = source.read()
-    for camel, snake in (
-        (b"def createTeam", b"def create_team"),
-        (b"createTeam", b"create_team"),
-    ):
-        if (camel in text) != (snake in text):
-            return camel in text
-    return text.count(b"chooseAction") >= text.count(b"choose_action")
+class Alarm(Exception):
+    """The move has taken too long. As in the contest, a team can catch it and play on."""
 
 
-class Team:
-    def __init__(self, config: dict[str, Any], rules: str) -> None:
-        self.file: str | None = config["file"]
-        self.options: dict[str, Any] = config["options"]
-        self.keeps_agents: bool = config["keep"]
-        self.rules = rules
+def misfit(function, options):
+    # type: (Any, dict[str, Any]) -> str | None
+    """Why it cannot take three arguments and these options. `inspect` is too slow to import."""
+    if type(function) is not type(misfit):
+        return None
+    code = function.__code__
+    takes_any_number, takes_any_name = code.co_flags & 4, code.co_flags & 8
+    if code.co_argcount < 3 and not takes_any_number:
+        return "it must take two indices and a colour"
+    names = code.co_varnames[
+        3 : code.co_argcount + getattr(code, "co_kwonlyargcount", 0)
+    ]
+    required = code.co_varnames[3 : code.co_argcount - len(function.__defaults__ or ())]
+    causes = [
+        "it takes no " + name
+        for name in sorted(options)
+        if not (name in names or takes_any_name)
+    ]
+    causes += ["it needs " + name for name in required if name not in options]
+    return causes[0] if causes else None
+
+
+class Team(object):
+    def __init__(self, config, rules):
+        # type: (dict[str, Any], str) -> None
+        self.file = config["file"]  # type: str | None
+        self.options = config["options"]  # type: dict[str, Any]
+        self.keeps_agents = config["keep"]  # type: bool
         folder = self.file and os.path.dirname(self.file)
-        self.importer = Importer(config["api"], folder, is_camel_case(self.file))
+        self.importer = Importer(config["api"], folder, True, rules)
+        # By index. An agent's index is fixed, so each colour has a pair of its own.
+        self.agents = {}  # type: dict[int, Any]
+        self.observer = None  # type: Any
+
+    def start(self):
+        # type: () -> None
+        if self.file:
+            with open(self.file, "rb") as source:
+                self.importer.is_camel = is_camel_case(source.read())
+            sys.path.insert(0, os.path.dirname(self.file))
         sys.meta_path.insert(0, self.importer)
-        sys.path[:0] = [folder] if folder else []
         sys.argv = [self.file or "baseline"]
         self.spell = {name: self.importer.spell(name) for name in HOOKS}
-        # By index. An agent's index is fixed, so each colour has a pair of its own.
-        self.agents: dict[int, Any] = {}
         self.load()
-        try:
-            inspect.signature(self.create).bind(0, 2, True, **self.options)
-        except TypeError as error:
+        cause = misfit(self.create, self.options)
+        if cause:
             raise InvalidTeam(
-                f"{self.spell['create_team']} does not fit its options: {error}"
-            ) from None
+                "{} does not fit its options: {}".format(
+                    self.spell["create_team"], cause
+                )
+            )
 
-    def load(self) -> None:
+    def load(self):
+        # type: () -> None
         self.importer.forget()
-        self.observer = self.importer.load("capture_observer").Observer(self.rules)
+        self.observer = self.importer.load("capture_observer").Observer()
         if self.file is None:
             module = self.importer.load("baseline_team")
         else:
             name = os.path.splitext(os.path.basename(self.file))[0]
             # A team's file may be named like one of the modules that it imports.
-            name = (
-                "team_" + name
-                if name in sys.modules or name in self.importer.ours
-                else name
+            is_taken = name in sys.modules or name in self.importer.ours
+            module = self.importer.run_file(
+                "team_" + name if is_taken else name, self.file
             )
-            loader = CachingLoader(name, self.file)
-            spec: Any = importlib.util.spec_from_loader(name, loader)
-            module = sys.modules[name] = importlib.util.module_from_spec(spec)
-            self.importer.loaded.add(name)
-            loader.exec_module(module)
-        self.create: Any = getattr(module, self.spell["create_team"], None)
+        self.create = getattr(module, self.spell["create_team"], None)  # type: Any
         if not callable(self.create):
             raise InvalidTeam("it has no function createTeam or create_team")
 
-    def new_game(self, is_red: bool, seed: int) -> None:
+    def new_game(self, is_red, seed):
+        # type: (bool, int) -> None
         random.seed(seed)
         if not self.keeps_agents:
             self.agents.clear()
@@ -89,27 +105,36 @@ class Team:
         if first not in self.agents:
             agents = self.create(first, first + 2, is_red, **self.options)
             if not isinstance(agents, (list, tuple)) or len(agents) != 2:
-                raise InvalidTeam(f"{self.spell['create_team']} must return two agents")
+                raise InvalidTeam(self.spell["create_team"] + " must return two agents")
             self.agents[first], self.agents[first + 2] = agents
-        self.displays = self.importer.load("capture_agents")
+        self.displays = self.importer.load("capture_graphics_display")
         self.displays._drawing.clear()
 
-    def brief(self, seat: int, observation: dict[str, Any], is_final: bool) -> None:
+    def brief(self, seat, observation, is_final):
+        # type: (int, dict[str, Any], bool) -> None
+        self.observer.update(observation)
         hook = "final" if is_final else self.spell["register_initial_state"]
         if hasattr(self.agents[seat], hook):
-            getattr(self.agents[seat], hook)(self.observer.state(observation))
+            getattr(self.agents[seat], hook)(self.observer.state())
 
-    def act(self, seat: int, observation: dict[str, Any]) -> Any:
+    def act(self, seat, observation):
+        # type: (int, dict[str, Any]) -> Any
         agent = self.agents[seat]
-        state = self.observer.state(observation)
+        self.observer.update(observation)
+        state = self.observer.state()
         observe = getattr(agent, self.spell["observation_function"], None)
         return getattr(agent, self.spell["get_action"])(
             observe(state) if observe else state
         )
 
-    def notes(self) -> dict[str, Any]:
+    def has_hidden_opponent(self):
+        # type: () -> bool
+        return bool(self.observer) and None in self.observer.seen.get("pos", ())
+
+    def notes(self):
+        # type: () -> dict[str, Any]
         """What it has drawn. What is no cell or no number is left out, and is no fault."""
-        notes: dict[str, Any] = {}
+        notes = {}  # type: dict[str, Any]
         if self.displays._drawing:
             marks = (_entry(*mark) for mark in self.displays._drawing.values())
             notes["drawing"] = [mark for mark in marks if mark][-MAX_NOTED_CELLS:]
@@ -121,20 +146,20 @@ class Team:
         return notes
 
 
-def _entry(cell: Any, numbers: Any) -> list[float]:
+def _entry(cell, numbers):
+    # type: (Any, Any) -> list[float]
     """[x, y, ...numbers], or nothing."""
     try:
         x, y = cell
-        return [
-            int(x),
-            int(y),
-            *(round(float(number) * 1000) / 1000 for number in numbers[:3]),
+        return [int(x), int(y)] + [
+            round(float(number) * 1000) / 1000.0 for number in numbers[:3]
         ]
     except (TypeError, ValueError, OverflowError):
         return []
 
 
-def _likeliest(belief: Any) -> list[list[float]]:
+def _likeliest(belief):
+    # type: (Any) -> list[list[float]]
     probabilities = belief.items() if isinstance(belief, dict) else ()
     entries = (_entry(cell, [probability]) for cell, probability in probabilities)
     likely = [entry for entry in entries if entry and entry[2] > 0]

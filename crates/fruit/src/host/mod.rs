@@ -6,7 +6,6 @@ mod quickjs;
 mod scripts;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use config::{CommonHostConfig, JsCalls, JsHostConfig, JsScript, PythonHostConfig};
@@ -14,7 +13,7 @@ pub(crate) use quickjs::serve as serve_in_quickjs;
 use scripts::ScriptLanguage;
 use tetrarch_core::{ContestClocks, Error, Hosting, Observation, Options, Result, quoted};
 use tetrarch_files as files;
-use tetrarch_files::OwnCommand;
+use tetrarch_files::{OwnCommand, python};
 
 use crate::rules::FruitRules;
 use crate::view::PlayerView;
@@ -31,15 +30,6 @@ const CLOCKS: ContestClocks = ContestClocks {
 };
 const MAX_SCRIPT_MEGABYTES: u64 = 8;
 const HEAP_MEGABYTES: u32 = 512;
-const PYTHON_3: &str = if cfg!(windows) { "python" } else { "python3" };
-
-/// A path stays valid when the bot is started in another folder.
-fn program(text: &str) -> Result<String> {
-    if !text.contains(['/', '\\']) {
-        return Ok(text.to_owned());
-    }
-    Ok(std::path::absolute(text).map_err(Error::input)?.to_string_lossy().into_owned())
-}
 
 /// `game` is the name by which our own program is asked to be the host.
 pub(crate) fn hosting(game: &str, name: &str, mut options: Options) -> Result<Option<Hosting>> {
@@ -68,7 +58,7 @@ fn for_javascript(
         runtime @ ("node" | "quickjs") => Ok(runtime == "node"),
         _ => Err(Error::input(format!("expected quickjs or node, not {}", quoted(text)))),
     })?;
-    let node = options.parsed("node", program)?;
+    let node = options.parsed("node", python::named)?;
     let date_speed = options.number("date_speed", 1.0..=10_000.0)?.unwrap_or(1.0);
     let megabytes = options.number("memory", 8..=1 << 16)?.unwrap_or(HEAP_MEGABYTES);
     let script = |path: &PathBuf| {
@@ -111,12 +101,8 @@ fn for_python(
     options: &mut Options,
     common: CommonHostConfig,
 ) -> Result<Hosting> {
-    // A version manager may put a name on the PATH for which it has no interpreter.
-    let runs = |name: &&str| {
-        Command::new(name).arg("--version").output().is_ok_and(|it| it.status.success())
-    };
-    let usual = || ["python2.7", "python2"].into_iter().find(runs).unwrap_or(PYTHON_3).to_owned();
-    let python = options.parsed("python", program)?.unwrap_or_else(usual);
+    let usual = || python::version_2().unwrap_or_else(python::version_3).to_owned();
+    let python = options.parsed("python", python::named)?.unwrap_or_else(usual);
     // The host reads them itself. This refuses one that is missing or too large.
     for path in scripts {
         files::read(path, MAX_SCRIPT_MEGABYTES)?;

@@ -20,6 +20,8 @@ pub(super) struct JsonHost {
     side: Side,
     turns: u32,
     wants_briefings: bool,
+    /// The fields of the game's last observation, if the guest wants only those that change.
+    known_fields: Option<Map<String, Value>>,
     /// When the host of a contest's bot should interrupt a move.
     alarm: Option<Duration>,
 }
@@ -33,8 +35,17 @@ impl JsonHost {
             side: Side::First,
             turns: 0,
             wants_briefings: false,
+            known_fields: None,
             alarm,
         }
+    }
+
+    fn observation_json(&mut self, mut observation: Value) -> Value {
+        if let (Some(known), Value::Object(fields)) = (&mut self.known_fields, &mut observation) {
+            fields.retain(|name, value| known.get(name) != Some(value));
+            known.extend(fields.clone());
+        }
+        observation
     }
 
     fn next_id(&mut self) -> u32 {
@@ -99,6 +110,7 @@ impl HostProtocol for JsonHost {
             let refusal = match message["type"].as_str() {
                 Some("ready") if message["version"] == JSON_VERSION => {
                     self.wants_briefings = message["briefings"] == true;
+                    self.known_fields = (message["changes"] == true).then(Map::new);
                     let notices = message["notices"].as_array().into_iter().flatten();
                     return Ok(notices
                         .filter_map(Value::as_str)
@@ -124,6 +136,9 @@ impl HostProtocol for JsonHost {
 
     fn new_game(&mut self, exchange: &mut Exchange, side: Side, seed: Seed) -> Result<(), Forfeit> {
         self.side = side;
+        if let Some(known) = &mut self.known_fields {
+            known.clear();
+        }
         // Any language holds 32 bits exactly, and they do not give the game's own seed away.
         let side = &self.side_names[side.index()];
         let seed = seed.0 as u32;
@@ -139,7 +154,7 @@ impl HostProtocol for JsonHost {
             id,
             seat: briefing.seat,
             r#final: briefing.is_final,
-            observation: briefing.observation.to_json(),
+            observation: self.observation_json(briefing.observation.to_json()),
             alarm_scale: alarm_scale(exchange),
         };
         send(exchange, &request)?;
@@ -161,7 +176,7 @@ impl HostProtocol for JsonHost {
         let request = HostMessage::Turn {
             id,
             seat: turn.seat,
-            observation: observation.to_json(),
+            observation: self.observation_json(observation.to_json()),
             legal: observation.action_names(),
             limit: TurnLimit { limit: limit_json(turn), alarm_ms },
         };

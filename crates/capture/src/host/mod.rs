@@ -1,5 +1,9 @@
 //! Running a team that was written for the contest, under the user's own Python.
 
+mod quotients;
+mod tokens;
+mod version;
+
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,12 +11,13 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 use tetrarch_core::{ContestClocks, Error, Hosting, Options, Result, quoted};
+use tetrarch_files::python;
+use version::PythonVersion;
 
 /// The player that is our own `baselineTeam`.
 pub(crate) const BASELINE: &str = "baseline";
 pub(crate) const TEAM_FILES: [&str; 2] = ["myTeam.py", "my_team.py"];
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const CLOCKS: ContestClocks = ContestClocks {
     briefing: Duration::from_secs(15),
     each_move: Duration::from_secs(1),
@@ -23,18 +28,9 @@ const CLOCKS: ContestClocks = ContestClocks {
 const TRAINING_OPTIONS: [&str; 2] = ["numTraining", "num_training"];
 const MAX_TRAINING_GAMES: u64 = 1_000_000;
 
-/// The modules travel in the first line of input, so that nothing is installed or left on disk.
-const BOOTSTRAP: &str = "import sys
-if sys.version_info < (3, 7): sys.exit('teams need Python 3.7 or later, and this is ' + sys.version[:4])
-sys.path = [folder for folder in sys.path if folder]
-import json
-config = json.loads(sys.stdin.buffer.readline())
-for name in config['host']:
-    module = sys.modules[name] = type(sys)(name)
-    exec(compile(config['host'][name], '<' + name + '>', 'exec'), vars(module))
-module.serve(config)";
+const BOOTSTRAP: &str = include_str!("../../python/host/bootstrap.py");
 
-/// Python modules by name, in the order in which they are loaded.
+/// Python modules by name.
 struct PythonModules(&'static [(&'static str, &'static str)]);
 
 impl Serialize for PythonModules {
@@ -45,24 +41,45 @@ impl Serialize for PythonModules {
 
 macro_rules! modules {
     ($folder:literal, [$($name:literal),* $(,)?]) => {
-        PythonModules(&[$(($name, include_str!(concat!("../python/", $folder, "/", $name, ".py")))),*])
+        PythonModules(&[$(($name, include_str!(concat!("../../python/", $folder, "/", $name, ".py")))),*])
     };
 }
 
-const HOST_MODULES: PythonModules =
-    modules!("host", ["tetrarch_distances", "tetrarch_modules", "tetrarch_team", "tetrarch_host"]);
+const HOST_MODULES: PythonModules = modules!(
+    "host",
+    [
+        "tetrarch_distances",
+        "tetrarch_failures",
+        "tetrarch_host",
+        "tetrarch_lazy",
+        "tetrarch_modules",
+        "tetrarch_spelling",
+        "tetrarch_team"
+    ]
+);
 const API_MODULES: PythonModules = modules!(
     "api",
     [
-        "util",
-        "game",
-        "layout",
-        "distance_calculator",
+        "baseline_team",
         "capture",
-        "capture_rules",
-        "capture_observer",
         "capture_agents",
-        "baseline_team"
+        "capture_command_line",
+        "capture_geometry",
+        "capture_graphics_display",
+        "capture_observer",
+        "capture_rules",
+        "distance_calculator",
+        "game",
+        "ghost_agents",
+        "graphics_display",
+        "graphics_utils",
+        "keyboard_agents",
+        "layout",
+        "maze_generator",
+        "pacman",
+        "pacman_agents",
+        "text_display",
+        "util"
     ]
 );
 
@@ -101,19 +118,36 @@ fn sources(file: &Path) -> Vec<PathBuf> {
     [Some(file), file.parent(), package].into_iter().flatten().map(Path::to_owned).collect()
 }
 
+/// The interpreter that the options name, or else one of the version that the team needs.
+fn interpreter(file: Option<&Path>, options: &mut Options) -> Result<String> {
+    let named_2 = options.parsed("python2", python::named)?;
+    let named_3 = options.parsed("python3", python::named)?;
+    let version = match options.parsed("python", python::named)?.as_deref() {
+        Some("2") => PythonVersion::Two,
+        Some("3") => PythonVersion::Three,
+        Some(program) => return Ok(program.to_owned()),
+        None => file.map_or(PythonVersion::Three, version::of_team),
+    };
+    match version {
+        PythonVersion::Three => Ok(named_3.unwrap_or_else(|| python::version_3().to_owned())),
+        PythonVersion::Two => {
+            named_2.or_else(|| python::version_2().map(String::from)).ok_or_else(|| {
+                Error::input(format!(
+                    "needs Python 2.7, and there is none on the PATH; {}, and name it with python2=PATH",
+                    python::HOW_TO_GET_2
+                ))
+            })
+        }
+    }
+}
+
 pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting>> {
     let file = team_file(name)?;
     if file.is_none() && !name.eq_ignore_ascii_case(BASELINE) {
         return Ok(None);
     }
     let absolute = |text: &str| std::path::absolute(text).map_err(Error::input);
-    let python = options.parsed("python", |text| {
-        if text.contains(['/', '\\']) {
-            Ok(absolute(text)?.to_string_lossy().into_owned())
-        } else {
-            Ok(text.to_owned())
-        }
-    })?;
+    let python = interpreter(file.as_deref(), &mut options)?;
     let folder = options.parsed("cwd", absolute)?;
     let log = options.parsed("log", absolute)?;
     let has_clocks = options.switch("clocks")?.unwrap_or(true);
@@ -144,9 +178,7 @@ pub(crate) fn hosting(name: &str, mut options: Options) -> Result<Option<Hosting
         log: log.as_deref().map(Path::to_string_lossy),
     };
     Ok(Some(Hosting {
-        words: [python.as_deref().unwrap_or(PYTHON), "-B", "-c", BOOTSTRAP]
-            .map(String::from)
-            .into(),
+        words: [python.as_str(), "-B", "-c", BOOTSTRAP].map(String::from).into(),
         folder: folder.or_else(|| Some(file.as_ref()?.parent()?.to_owned())),
         // So that sets of strings have the same order in every run.
         environment: vec![("PYTHONHASHSEED", "0")],
