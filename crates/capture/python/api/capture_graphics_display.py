@@ -34,27 +34,46 @@ def add(x, y):
 
 
 class InfoPane:
-    __init__ = to_screen = draw_pane = draw_ghost = draw_pacman = draw_warning = _ignore
+    base = width = height = grid_size = font_size = red_team = blue_team = (
+        text_color
+    ) = None
+    score_text = time_text = team_text = red_text = ghost_distance_text = None
+
+    __init__ = to_screen = toScreen = draw_pane = draw_ghost = draw_pacman = (
+        draw_warning
+    ) = _ignore
     update_red_text = update_blue_text = update_score = set_team = clear_icon = _ignore
     initialize_ghost_distances = update_ghost_distances = _ignore
+    initializeghost_distances = updateghost_distances = _ignore
     update_message = clear_message = _ignore
 
 
 class PacmanGraphics:
     zoom, grid_size, frame_time = 1.0, DEFAULT_GRID_SIZE, 0.0
     info_pane = InfoPane()
+    layout = width = height = food = capsules = capture = have_window = show_ghosts = (
+        None
+    )
+    red_team = blue_team = red_name = blue_name = is_blue = current_state = (
+        previous_state
+    ) = None
+    agent_images = pacman_image = current_ghost_images = distribution_images = (
+        expanded_cells
+    ) = None
 
-    __init__ = initialize = start_graphics = make_window = update = finish = _ignore
+    __init__ = initialize = start_graphics = make_window = update = _ignore
+    finish = get_endpoints = staticmethod(_ignore)
     draw_distributions = draw_static_objects = draw_agent_objects = swap_images = (
         _ignore
     )
-    draw_pacman = move_pacman = animate_pacman = get_endpoints = _ignore
+    draw_pacman = move_pacman = animate_pacman = _ignore
     draw_ghost = move_ghost = move_eyes = look_ahead = _ignore
     draw_walls = draw_food = add_food = remove_food = draw_capsules = remove_capsule = (
         _ignore
     )
 
-    def check_null_display(self):
+    @staticmethod
+    def check_null_display():
         # type: () -> bool
         return False
 
@@ -66,7 +85,8 @@ class PacmanGraphics:
         # type: (Any) -> Any
         return agent_state.get_position() or (-1000, -1000)
 
-    def get_direction(self, agent_state):
+    @staticmethod
+    def get_direction(agent_state):
         # type: (Any) -> Any
         return agent_state.get_direction() or Directions.STOP
 

@@ -57,18 +57,18 @@ def is_int(pos):
     return all(part == int(part) for part in pos)
 
 
-def get_grids_1d(x):
+def get_grids_1D(x):
     # type: (float) -> list[tuple[Any, float]]
     """The whole numbers beside `x`, each with its distance."""
     return [(near, abs(x - near)) for near in (int(x), int(x) + 1) if abs(x - near) < 1]
 
 
-def get_grids_2d(pos):
+def get_grids_2D(pos):
     # type: (Sequence[float]) -> list[tuple[Any, float]]
     return [
         ((x, y), dx + dy)
-        for x, dx in get_grids_1d(pos[0])
-        for y, dy in get_grids_1d(pos[1])
+        for x, dx in get_grids_1D(pos[0])
+        for y, dy in get_grids_1D(pos[1])
     ]
 
 
@@ -119,8 +119,8 @@ class Distancer(object):
         # A position between cells goes by way of the best cell beside it.
         return min(
             before + self.get_distance_on_grid(first, second) + after
-            for first, before in get_grids_2d(pos1)
-            for second, after in get_grids_2d(pos2)
+            for first, before in get_grids_2D(pos1)
+            for second, after in get_grids_2D(pos2)
         )
 
     def get_distance_on_grid(self, pos1, pos2):

@@ -326,7 +326,8 @@ class GameStateData(object):
             self.score = prev_state.score  # type: int
             self.timeleft = prev_state.timeleft
 
-    def copy_agent_states(self, agent_states):
+    @staticmethod
+    def copy_agent_states(agent_states):
         # type: (list[AgentState]) -> list[AgentState]
         return [agent.copy() for agent in agent_states]
 

@@ -5,10 +5,13 @@ import random
 import util
 from capture_geometry import manhattan_distance
 from game import Actions, Agent, Directions
+from tetrarch_lazy import LazyModule
 
 MYPY = False
 if MYPY:
     from typing import Any
+
+contest = LazyModule("contest")
 
 
 class GhostAgent(Agent):
@@ -32,10 +35,10 @@ class RandomGhost(GhostAgent):
 class DirectionalGhost(RandomGhost):
     """Mostly runs at Pac-Man, or away while it is scared."""
 
-    def __init__(self, index, prob_attack=0.8, prob_scared_flee=0.8):
+    def __init__(self, index, prob_attack=0.8, prob_scaredFlee=0.8):
         # type: (int, float, float) -> None
         self.index = index
-        self.prob_attack, self.prob_scared_flee = prob_attack, prob_scared_flee
+        self.prob_attack, self.prob_scaredFlee = prob_attack, prob_scaredFlee
 
     def get_distribution(self, state):
         # type: (Any) -> util.Counter
@@ -44,7 +47,7 @@ class DirectionalGhost(RandomGhost):
             RandomGhost.get_distribution(self, state),
         )
         speed, choose, purpose = (
-            (0.5, max, self.prob_scared_flee)
+            (0.5, max, self.prob_scaredFlee)
             if ghost.scared_timer
             else (1, min, self.prob_attack)
         )

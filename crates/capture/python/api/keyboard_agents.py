@@ -15,7 +15,7 @@ class KeyboardAgent(Agent):
     def __init__(self, index=0):
         # type: (int) -> None
         self.index = index
-        self.last_move = Directions.STOP
+        self.last_move = self.lastMove = Directions.STOP
         self.keys = []  # type: list[str]
 
     def get_move(self, legal):
@@ -36,7 +36,7 @@ class KeyboardAgent(Agent):
             and self.last_move in legal
         ):
             move = self.last_move
-        self.last_move = move if move in legal else random.choice(legal)
+        self.last_move = self.lastMove = move if move in legal else random.choice(legal)
         return self.last_move
 
 

@@ -294,7 +294,8 @@ class ClassicGameRules:
         game = Game(agents, display, self, catch_exceptions=catch_exceptions)
         game.state = GameState()
         game.state.initialize(layout, len(ghost_agents))
-        self.initial_state, self.quiet = game.state.deep_copy(), quiet
+        self.initial_state = self.initialState = game.state.deep_copy()
+        self.quiet = quiet
         return game
 
     def process(self, state, game):

@@ -33,7 +33,9 @@ class LeftTurnAgent(Agent):
 class GreedyAgent(Agent):
     def __init__(self, eval_fn="score_evaluation"):
         # type: (str) -> None
-        self.evaluation_function = util.lookup(eval_fn, globals())
+        self.evaluation_function = self.evaluationFunction = util.lookup(
+            eval_fn, globals()
+        )
 
     def get_action(self, state):
         # type: (Any) -> Any

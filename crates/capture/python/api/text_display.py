@@ -30,11 +30,12 @@ class PacmanGraphics(NullGraphics):
 
     def __init__(self, speed=None):
         # type: (Any) -> None
-        self.turn = self.agent_counter = 0
+        self.turn = self.agent_counter = self.agentCounter = 0
 
     def update(self, state):
         # type: (Any) -> None
         self.agent_counter = (self.agent_counter + 1) % len(state.agent_states)
+        self.agentCounter = self.agent_counter
         self.turn += not self.agent_counter
         if not (self.agent_counter or self.turn % DRAW_EVERY):
             self.draw(state)

@@ -6,6 +6,9 @@ import sys
 from tetrarch_lazy import imported
 from tetrarch_spelling import add_camel_names, camel, camel_name
 
+if sys.version_info[0] >= 3:
+    from importlib import machinery
+
 MYPY = False
 if MYPY:
     from typing import Any, Sequence
@@ -142,10 +145,9 @@ class Importer(object):
 
     def find_spec(self, name, path, target=None):
         # type: (str, Sequence[str] | None, Any) -> Any
-        machinery = imported("importlib.machinery")
         if self.provides(name):
             return machinery.ModuleSpec(name, self, is_package=name == "contest")
-        spec = machinery.PathFinder.find_spec(name, path)
+        spec = machinery.PathFinder.find_spec(name, path)  # type: Any
         if not (spec and self.is_own(spec.origin) and spec.origin.endswith(".py")):
             return None
         spec.loader.exec_module = self.run_own

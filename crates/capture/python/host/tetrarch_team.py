@@ -142,7 +142,7 @@ class Team(object):
             notes["beliefs"] = [
                 _likeliest(belief) for belief in self.displays._beliefs[:4]
             ]
-            self.displays._beliefs.clear()
+            del self.displays._beliefs[:]
         return notes
 
 
