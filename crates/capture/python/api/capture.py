@@ -25,7 +25,6 @@ from game import (
     Game,
     GameStateData,
     Grid,
-    _copy_list,
     _new,
     reconstitute_grid,
 )
@@ -56,12 +55,7 @@ def compute_noisy_distance(pos1, pos2):
 def make_half_grid(grid, red):
     # type: (Grid, bool) -> Grid
     """A copy in which the other half is empty."""
-    half, blank = grid.width // 2, [False] * grid.height
-    if red:
-        columns = grid.data[:half] + [blank] * (grid.width - half)
-    else:
-        columns = [blank] * half + grid.data[half:]
-    return grid._holding(list(map(_copy_list, columns)))
+    return grid._half(bool(red))
 
 
 def half_list(locations, grid, red):
@@ -101,7 +95,7 @@ class GameState(object):
         # type: (int, str) -> GameState
         # Teams spend most of their time here, so it does without the constructors.
         before, data = self.data, _new(GameStateData)
-        data.food = before.food._holding(before.food.data)
+        data.food = before.food.shallow_copy()
         data.capsules = before.capsules[:]
         data.agent_states = [agent.copy() for agent in before.agent_states]
         data.layout = before.layout
@@ -149,11 +143,11 @@ class GameState(object):
     def get_red_food(self):
         # type: () -> Grid
         """The dots on Red's half."""
-        return make_half_grid(self.data.food, True)
+        return self.data.food._half(True)
 
     def get_blue_food(self):
         # type: () -> Grid
-        return make_half_grid(self.data.food, False)
+        return self.data.food._half(False)
 
     def get_red_capsules(self):
         # type: () -> list[Any]
@@ -173,11 +167,11 @@ class GameState(object):
 
     def has_food(self, x, y):
         # type: (int, int) -> Any
-        return self.data.food.data[x][y]
+        return self.data.food._columns[x][y]
 
     def has_wall(self, x, y):
         # type: (int, int) -> Any
-        return self.data.layout.walls.data[x][y]
+        return self.data.layout.walls._columns[x][y]
 
     def is_over(self):
         # type: () -> bool

@@ -1,7 +1,7 @@
 """Turning the referee's observations into states."""
 
 import capture
-from game import AgentState, Configuration, Grid
+from game import AgentState, Configuration, Grid, _Original
 from layout import Layout
 
 MYPY = False
@@ -22,11 +22,14 @@ class Observer:
         self.seen.update(changes)
         if "layout" in changes:
             self.layout = Layout([str(row) for row in changes["layout"]])
+            self.layout.walls = _Original(self.layout.walls).lend()
+            self.layout.food = _Original(self.layout.food).lend()
             capture.TOTAL_FOOD = self.layout.total_food
         if "food" in changes:
-            self.food = Grid(self.layout.width, self.layout.height)
+            food = Grid(self.layout.width, self.layout.height)
             for x, y in changes["food"]:
-                self.food.data[x][y] = True
+                food.data[x][y] = True
+            self.food = _Original(food)
         if "capsules" in changes:
             self.capsules = [
                 pos for pos in self.layout.capsules if list(pos) in changes["capsules"]
@@ -38,7 +41,7 @@ class Observer:
         state = capture.GameState()
         data = state.data
         data.layout = self.layout.deep_copy()
-        data.food = self.food.copy()
+        data.food = self.food.lend()
         data.capsules = self.capsules[:]
         data.agent_states = self.agents()
         data.score = seen["score"]

@@ -37,7 +37,7 @@ def step_and_eat(data, index, action):
         )
     (x, y), facing = agent.configuration.pos, agent.configuration.direction
     step = Actions._directions.get(action) if action.__hash__ else None  # type: ignore[truthy-function]
-    if step is None or layout.walls.data[int(x + step[0])][int(y + step[1])]:
+    if step is None or layout.walls._columns[int(x + step[0])][int(y + step[1])]:
         raise ValueError("Illegal action {}".format(action))
     x, y = float(x + step[0]), float(y + step[1])
     agent.configuration = Configuration((x, y), facing if action == "Stop" else action)
@@ -67,7 +67,7 @@ def _deposit(data, index):
 def eat(data, side, x, y):
     # type: (GameStateData, int, int, int) -> None
     """`side` is 0 for Red."""
-    if data.food.data[x][y]:
+    if data.food._columns[x][y]:
         data.food = data.food.copy()
         data.food[x][y], data._food_eaten = False, (x, y)
         for member in data.agent_states[side::2]:

@@ -184,6 +184,22 @@ class Grid(object):
         # type: (int, list[Any]) -> None
         self.data[key] = item
 
+    @property
+    def _columns(self):
+        # type: () -> list[list[Any]]
+        """`data`, for code that changes nothing."""
+        return self.data
+
+    def _half(self, red):
+        # type: (bool) -> Grid
+        """A copy in which the other half is empty."""
+        half, blank = self.width // 2, [False] * self.height
+        if red:
+            columns = self.data[:half] + [blank] * (self.width - half)
+        else:
+            columns = [blank] * half + self.data[half:]
+        return self._holding(list(map(_copy_list, columns)))
+
     def _holding(self, data):
         # type: (list[list[Any]]) -> Grid
         twin = _new(Grid)
@@ -221,16 +237,88 @@ class Grid(object):
 
     def __eq__(self, other):
         # type: (object) -> bool
-        return isinstance(other, Grid) and self.data == other.data
+        return isinstance(other, Grid) and self._columns == other._columns
 
     def __hash__(self):
         # type: () -> int
-        return hash(tuple(map(tuple, self.data)))
+        return hash(tuple(map(tuple, self._columns)))
 
     def __str__(self):
         # type: () -> str
         rows = ["".join(str(value)[0] for value in row) for row in zip(*self.data)]
         return "\n".join(reversed(rows))
+
+
+class _Original(object):
+    """A grid that no team can reach, so that what is worked out from it stays true."""
+
+    def __init__(self, grid):
+        # type: (Grid) -> None
+        self.grid = grid
+        self.halves = {}  # type: dict[bool, _Original]
+        self.cells = None  # type: list[tuple[int, int]] | None
+
+    def lend(self):
+        # type: () -> Grid
+        twin, grid = _new(_Untouched), self.grid
+        twin.width = grid.width
+        twin.height = grid.height
+        twin._original = self
+        twin._columns = grid.data
+        return twin
+
+
+class _Untouched(Grid):
+    """A copy that is made only when a team reaches for its columns, which it does for few states."""
+
+    _original = None  # type: Any
+    _columns = None  # type: Any
+
+    @property
+    def data(self):
+        # type: () -> Any
+        self.data = columns = list(map(_copy_list, self._columns))
+        return columns
+
+    @data.setter
+    def data(self, columns):
+        # type: (Any) -> None
+        del self._original, self._columns
+        self.__class__ = Grid  # type: ignore[assignment]
+        self.data = columns
+
+    def __reduce_ex__(self, protocol):
+        # type: (Any) -> Any
+        self.data = self.data
+        return self.__reduce_ex__(protocol)
+
+    def _half(self, red):
+        # type: (bool) -> Any
+        halves = self._original.halves
+        if red not in halves:
+            halves[red] = _Original(self._original.grid._half(red))
+        return halves[red].lend()
+
+    def copy(self):
+        # type: () -> Any
+        return self._original.lend()
+
+    def shallow_copy(self):
+        # type: () -> Grid
+        return self
+
+    def count(self, item=True):
+        # type: (Any) -> int
+        return len(self.as_list(item))
+
+    def as_list(self, key=True):
+        # type: (Any) -> Any
+        original = self._original
+        if key is not True:
+            return original.grid.as_list(key)
+        if original.cells is None:
+            original.cells = original.grid.as_list()
+        return original.cells[:]
 
 
 def reconstitute_grid(bit_rep):
@@ -283,7 +371,7 @@ class Actions:
         x, y = int(exact_x + 0.5), int(exact_y + 0.5)
         if abs(exact_x - x) + abs(exact_y - y) > Actions.TOLERANCE:
             return [config.direction]
-        columns = walls.data if isinstance(walls, Grid) else walls
+        columns = walls._columns if isinstance(walls, Grid) else walls
         steps = Actions._directions_as_list
         return [action for action, (dx, dy) in steps if not columns[x + dx][y + dy]]
 

@@ -146,7 +146,8 @@ class Importer(object):
     def find_spec(self, name, path, target=None):
         # type: (str, Sequence[str] | None, Any) -> Any
         if self.provides(name):
-            return machinery.ModuleSpec(name, self, is_package=name == "contest")
+            loader = self  # type: Any
+            return machinery.ModuleSpec(name, loader, is_package=name == "contest")
         spec = machinery.PathFinder.find_spec(name, path)  # type: Any
         if not (spec and self.is_own(spec.origin) and spec.origin.endswith(".py")):
             return None

@@ -12,7 +12,7 @@ SNAKE_CASE = re.compile(r'\b(?<!seen\[")(?!tetrarch_)(_?[a-z][a-z0-9]*_\w+)')
 UNCHANGED = """f_code co_name version_info cmp_to_key print_exc table_for handle_timeout save_score
 prob_attack prob_scaredFlee ghost_shape begin_graphics end_graphics draw_background clear_screen wait_for_click
 keys_pressed keys_waiting wait_for_keys remap_arrows remove_from_screen move_to move_by make_window
-to_screen to_screen2 to_map add_wall make_with_prison copy_grid add_pacman_stuff min_width max_food max_capsules"""
+to_screen to_screen2 have_window to_map add_wall make_with_prison copy_grid add_pacman_stuff min_width max_food max_capsules"""
 # Further names are added as they are met.
 CAMEL_CASE = {name: name for name in UNCHANGED.split()}
 CAMEL_CASE.update(

@@ -1,35 +1,49 @@
 //! Finding code that works only where `/` rounds whole numbers down, as Python 2's does.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::tokens::{Line, is_word, nesting};
 
 /// Calls that take whole numbers only.
 const COUNTING_CALLS: [&str; 3] = ["range", "hasWall", "hasFood"];
 
-/// Whether a quotient, or a variable that holds one, is given to `range` or is an index of a grid.
+/// A variable, or with `true` an attribute or what a method returns.
+type Name<'a> = (bool, &'a str);
+
+/// What Python 3 makes a fraction of, in a value.
+#[derive(Clone, Default)]
+struct Fractions {
+    itself: bool,
+    /// For a tuple or a list.
+    items: Vec<bool>,
+}
+
+#[derive(Default)]
+struct Values<'a>(HashMap<Name<'a>, Fractions>);
+
+/// Whether a quotient reaches `range`, or an index of the walls.
 pub(super) fn are_used_as_integers(lines: &[Line]) -> bool {
-    let mut holders = HashSet::new();
+    let (mut values, mut method) = (Values::default(), "");
     // An attribute may be set below the method that uses it, so the first pass only collects.
     for is_second_pass in [false, true] {
         for Line { tokens, .. } in lines {
-            if is_second_pass && integer_places(tokens).any(|it| is_quotient(it, &holders)) {
+            if is_second_pass && integer_places(tokens).any(|it| values.is_fraction(it)) {
                 return true;
             }
-            let (variable, value) = match &tokens[..] {
-                ["def", ..] => {
-                    holders.retain(|&(is_attribute, _)| is_attribute);
+            let (name, value) = match &tokens[..] {
+                ["def", name, ..] => {
+                    values.0.retain(|&(is_attribute, _), _| is_attribute);
+                    method = name;
                     continue;
                 }
-                [name, "=", value @ ..] => ((false, *name), value),
+                [name, "=", value @ ..] | [name, ".", "extend", "(", value @ .., ")"] => {
+                    ((false, *name), value)
+                }
                 ["self", ".", name, "=", value @ ..] => ((true, *name), value),
+                ["return", value @ ..] => ((true, method), value),
                 _ => continue,
             };
-            if is_quotient(value, &holders) {
-                holders.insert(variable);
-            } else {
-                holders.remove(&variable);
-            }
+            values.0.insert(name, values.of(value));
         }
     }
     false
@@ -59,20 +73,63 @@ fn group_length(tokens: &[&str]) -> usize {
     tokens.iter().position(closes).map_or(tokens.len(), |last| last + 1)
 }
 
-/// Whether Python 3 gives a fraction for it. `holders` says which variables are attributes.
-fn is_quotient(expression: &[&str], holders: &HashSet<(bool, &str)>) -> bool {
-    let mut at = 0;
-    while let Some(&token) = expression.get(at) {
-        let before = at.checked_sub(1).map_or("", |it| expression[it]);
-        // Nothing is known of what a call returns, or a list holds.
-        if nesting(token) > 0 && (token != "(" || is_word(before) || nesting(before) < 0) {
-            at += group_length(&expression[at..]);
-            continue;
+/// The parts between its outermost commas.
+fn items<'a>(expression: &'a [&'a str]) -> Vec<&'a [&'a str]> {
+    let mut depth = 0;
+    let separates = |token: &&str| {
+        depth += nesting(token);
+        depth == 0 && *token == ","
+    };
+    expression.split(separates).collect()
+}
+
+impl Values<'_> {
+    fn of(&self, expression: &[&str]) -> Fractions {
+        let is_one_group = |tokens: &[&str]| group_length(tokens) == tokens.len();
+        let known = |name| self.0.get(&name).cloned().unwrap_or_default();
+        match expression {
+            [name] => known((false, *name)),
+            ["self", ".", name, call @ ..] if is_one_group(call) && call.first() != Some(&"[") => {
+                known((true, *name))
+            }
+            ["(" | "[", inside @ .., _] if is_one_group(expression) => self.of_items(inside),
+            _ => self.of_items(expression),
         }
-        if token == "/" || holders.contains(&(before == ".", token)) {
-            return true;
-        }
-        at += 1;
     }
-    false
+
+    fn of_items(&self, expression: &[&str]) -> Fractions {
+        match &items(expression)[..] {
+            [only] => Fractions {
+                itself: !only.contains(&"for") && self.is_fraction(only),
+                items: Vec::new(),
+            },
+            several => Fractions {
+                itself: false,
+                items: several.iter().map(|it| self.is_fraction(it)).collect(),
+            },
+        }
+    }
+
+    fn is_fraction(&self, expression: &[&str]) -> bool {
+        let mut at = 0;
+        while let Some(&token) = expression.get(at) {
+            let before = at.checked_sub(1).map_or("", |it| expression[it]);
+            // A call such as `int` may round its argument.
+            if nesting(token) > 0 && (token != "(" || is_word(before) || nesting(before) < 0) {
+                at += group_length(&expression[at..]);
+                continue;
+            }
+            at += 1;
+            let holds_one = |value: &Fractions| match expression[at..] {
+                ["[", index, "]", ..] => {
+                    index.parse().is_ok_and(|it: usize| value.items.get(it) == Some(&true))
+                }
+                _ => value.itself,
+            };
+            if token == "/" || self.0.get(&(before == ".", token)).is_some_and(holds_one) {
+                return true;
+            }
+        }
+        false
+    }
 }

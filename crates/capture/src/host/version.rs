@@ -214,6 +214,7 @@ mod tests {
             "for x in range(1, (width - 2) / 2): pass",
             "def f(s):\n  return s.hasWall(self.mid + 1, 2)\ndef g():\n  self.mid = width / 2",
             "mid = width / 2\nx = mid - 1\nwalls[x][y]",
+            "def size(self):\n  return (w, w / 2)\ndef f(self):\n  s = self.size()\n  range(s[1])",
         ] {
             assert_eq!(version(source, &[]), Two, "{source}");
         }
@@ -234,6 +235,7 @@ mod tests {
             "range(int(width / 2), width // 2)",
             "mid = width / 2\nmid = int(mid)\nrange(mid)",
             "def f():\n  x = w / 2\ndef g(x):\n  range(x)",
+            "s = [w, w / 2]\nrange(s[0], len(s))",
             "seen[width / 2][0]",
             "x = 'unclosed\\",
             "range(",
