@@ -92,6 +92,17 @@ pub fn kernels() -> Vec<&'static str> {
     ["avx512", "avx2", "portable"].into_iter().filter(is_there).collect()
 }
 
+/// Without a Python 2.7 a test is skipped, or fails if `CI` is set.
+pub fn python_2() -> Option<&'static str> {
+    let found = tetrarch_files::python::version_2();
+    if found.is_none() {
+        let is_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty());
+        assert!(!is_ci, "CI is set, and there is no Python 2.7; see tests/install");
+        writeln!(std::io::stderr(), "skipped: a test under Python 2.7").ok();
+    }
+    found
+}
+
 /// A file in the folder that `TETRARCH_CORPUS` names. Without that folder a test is skipped, or
 /// fails if `CI` is set.
 pub fn corpus(file: &str) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import sys
 
 import capture
 import distanceCalculator
@@ -10,6 +11,10 @@ import layout
 import util
 from captureAgents import CaptureAgent
 from game import Actions, Directions, Grid
+
+ACTIONS = ["North", "South", "East", "West", "Stop"]
+if sys.version_info[0] == 2:  # noqa: UP036
+    ACTIONS = ["West", "Stop", "East", "North", "South"]
 
 
 def createTeam(firstIndex, secondIndex, isRed, traces=""):
@@ -20,8 +25,9 @@ def createTeam(firstIndex, secondIndex, isRed, traces=""):
 
 
 def check_rules(path):
-    with gzip.open(path) as lines:
-        header, *moves = map(json.loads, lines)
+    with (gzip.open if path.endswith(".gz") else open)(path) as lines:
+        moves = list(map(json.loads, lines))
+    header = moves.pop(0)
     state = capture.GameState()
     state.initialize(layout.Layout(header["layout"]), 4)
     state.data.timeleft = header["move_limit"]
@@ -98,7 +104,7 @@ class Checker(CaptureAgent):
         ]
         distancer = distanceCalculator.Distancer(gameState.data.layout)
         assert distancer.getDistance((1, 3), (1, 5)) == 2
-        super().registerInitialState(gameState)
+        CaptureAgent.registerInitialState(self, gameState)
         assert self.getMazeDistance(pos1=(1, 3), pos2=(1.0, 5.0)) == 12
         assert self.agentsOnTeam == [self.index % 2, self.index % 2 + 2]
         self.moves = 0
@@ -121,7 +127,7 @@ class Checker(CaptureAgent):
                     gameState.getDistanceProb(
                         util.manhattanDistance(here, pos), reading
                     )
-                    == 1 / 13
+                    == 1.0 / 13
                 )
             else:
                 assert index in self.getOpponents(gameState)
@@ -129,13 +135,21 @@ class Checker(CaptureAgent):
             gameState.isRed(dot) != self.red for dot in self.getFood(gameState).asList()
         )
         actions = gameState.getLegalActions(self.index)
-        assert actions == [
-            it for it in ("North", "South", "East", "West", "Stop") if it in actions
-        ]
-        # What it does to its copy must not last.
+        assert actions == [it for it in ACTIONS if it in actions]
+        facing = gameState.getAgentState(self.index).getDirection()
+        assert type(facing) is type(gameState.data.layout.layoutText[0]) is str
+        # What it does to its copy must not last, nor reach its other copies.
+        twin, dots = gameState.deepCopy(), self.getFood(gameState)
+        before = dots.asList()
+        del dots.asList()[:]
+        self.getFood(gameState)[before[0][0]][before[0][1]] = False
         assert not walls[here[0]][here[1]] and gameState.data.food.count() > 0
         walls[here[0]][here[1]] = True
         gameState.data.food.data[:] = Grid(walls.width, walls.height).data
+        assert dots.asList() == before == self.getFood(twin).asList()
+        assert "Stop" in twin.getLegalActions(self.index)
+        assert "Stop" not in gameState.getLegalActions(self.index)
+        assert self.getFood(gameState).count() == 0
         self.moves += 1
         return random.choice(actions)
 

@@ -30,15 +30,118 @@ fn has(value: &Value, part: &str) -> bool {
     value.as_str().unwrap().contains(part)
 }
 
+fn versions() -> Vec<&'static str> {
+    ["python=3"].into_iter().chain(python_2().map(|_| "python=2")).collect()
+}
+
 #[test]
 fn the_interface_keeps_its_promises_and_its_rules_are_the_referees() {
     for rules in ["maintained", "berkeley"] {
         let traces = own_traces().into_iter().map(|path| path.to_str().unwrap().to_owned());
         let traces: Vec<_> =
             traces.filter(|it| it.contains("-berkeley-") == (rules == "berkeley")).collect();
-        let team = format!("{TESTS}/teams/checker.py:traces={}", traces.join(";"));
-        assert_plays(&team, &format!("--rules {rules}"));
+        for version in versions() {
+            let team = format!("{TESTS}/teams/checker.py:{version},traces={}", traces.join(";"));
+            assert_plays(&team, &format!("--rules {rules}"));
+        }
     }
+}
+
+#[test]
+fn a_teams_own_moves_follow_the_courses_rules() {
+    for rules in ["sight=3,kill=7,scared=9", "berkeley,sight=full,kill=7,drop=off"] {
+        let folder = tempfile::tempdir().unwrap();
+        let database = folder.path().join("games.db");
+        let database = database.to_str().unwrap();
+        json(
+            &format!("match capture --games 4 --seed 1 --rules {rules} --db"),
+            &[database, "attacker", "baseline"],
+        );
+        let mut kills = 0;
+        let traces = [1, 2, 3, 4].map(|id| {
+            let lines = json_lines(&format!("replay capture --id {id}"), &[database]);
+            let pairs = lines[1..].windows(2);
+            kills += pairs
+                .filter(|it| {
+                    it[0]["score"] != it[1]["score"] && it[0]["returned"] == it[1]["returned"]
+                })
+                .count();
+            let text: Vec<_> = lines.iter().map(Value::to_string).collect();
+            write(folder.path(), &format!("{id}.jsonl"), text.join("\n"))
+        });
+        assert!(kills > 0);
+        assert_plays(
+            &format!("{TESTS}/teams/checker.py:traces={}", traces.join(";")),
+            &format!("--rules {rules}"),
+        );
+    }
+}
+
+#[test]
+fn the_contests_other_modules_work() {
+    for version in versions() {
+        let team = format!("{TESTS}/teams/borrower.py:{version}");
+        let line =
+            "match capture --map RANDOM23 --move-limit 8 --games 2 --margin 20s --startup 60s";
+        assert_eq!(json(line, &[&team, "random"])["fault_reasons"]["a"], json!([]));
+    }
+}
+
+#[test]
+fn a_team_runs_under_the_python_that_it_was_written_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let team = |name: &str, start: &str| {
+        write(folder.path(), name, format!("{start}\nfrom baselineTeam import createTeam"))
+    };
+    let new = team("new/myTeam.py", "assert 1 / 2");
+    assert_plays(&format!("{new}:python2=absent-python"), "");
+    refused(SHORT, &[&format!("{new}:python3=absent-python"), "random"], &["absent-python"]);
+
+    write(folder.path(), "été/helper.py", "print 'once'\ngames = []");
+    let old = team(
+        "été/myTeam.py",
+        "from helper import games\nassert 1 / 2 == len(games)\ngames.append(1)",
+    );
+    let mut without = command(SHORT, &[&old, "random"]);
+    without.env("PATH", folder.path());
+    assert_refused(feed(without, ""), &["needs Python 2.7", "conda create", "python2=PATH"]);
+    refused(SHORT, &[&format!("{old}:python=3"), "random"], &["helper.py, line 1", "python=2"]);
+    if python_2().is_some() {
+        assert_plays(&format!("{old}:python3=absent-python"), "");
+        let broken = team("été/broken.py", "# coding: utf-8\nraise KeyError, u'é'");
+        refused(SHORT, &[&broken, "random"], &["in broken.py, line 2: KeyError"]);
+    }
+}
+
+#[test]
+fn a_failure_names_the_students_line_and_what_to_try() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "util.py", "import json\ndef read(text): return json.loads(text)");
+    let team = write(folder.path(), "myTeam.py", "import util\n\nutil.read('{')");
+    refused(SHORT, &[&team, "random"], &["exception in myTeam.py, line 3", "JSONDecodeError"]);
+    let log = folder.path().join("log");
+    refused(SHORT, &[&format!("{team}:log={}", log.display()), "random"], &[]);
+    let log = std::fs::read_to_string(log).unwrap();
+    assert!(
+        log.contains("File \"myTeam.py\", line 3") && log.contains("File \"util.py\", line 2"),
+        "{log}"
+    );
+
+    let playing = |line: &str| {
+        let source = format!(
+            "from captureAgents import CaptureAgent
+class Mine(CaptureAgent):
+    def chooseAction(self, state):
+        {line}
+        return 'Stop'
+def createTeam(first, second, isRed): return [Mine(first), Mine(second)]"
+        );
+        write(folder.path(), "other/myTeam.py", source)
+    };
+    assert!(has(&fault(&playing("{1: 2}.keys()[0]"), SHORT)["detail"], "python=2"));
+    let sighted = playing("x, y = state.getAgentPosition(self.getOpponents(state)[0])");
+    assert!(has(&fault(&sighted, SHORT)["detail"], "sight=full"));
+    assert_plays(&sighted, "--rules sight=full");
 }
 
 #[test]
@@ -187,11 +290,13 @@ fn a_team_that_cannot_be_loaded_refuses_the_match_and_says_why() {
         ("x = 1\nprint 'hello'", ["Python 2", "line 2"]),
         ("x = 10L", ["Python 2", "line 1"]),
         ("import Queue", ["Python 2", "Queue"]),
+        ("from pacai.core import distance", ["not supported", "will not help"]),
         ("\nimport absent_module", ["needs the module absent_module", "python=PATH"]),
         ("def createTeam(:", ["SyntaxError", "myTeam.py, line 1"]),
         ("x = 1", ["is no team", "createTeam"]),
     ] {
-        refused(SHORT, &["random", &write(folder.path(), "myTeam.py", source)], &causes);
+        let team = write(folder.path(), "myTeam.py", source) + ":python=3";
+        refused(SHORT, &["random", &team], &causes);
     }
     refused(SHORT, &["random", "baseline:colour=red"], &["options", "colour"]);
     refused(SHORT, &["random", "baseline:python=absent-python"], &["absent-python", "not found"]);

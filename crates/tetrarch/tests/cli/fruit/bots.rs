@@ -75,7 +75,7 @@ fn every_host_has_the_contests_api() {
         let result = play("mybot.js", CHECKER, &format!("runtime={runtime}"), "");
         assert_eq!((&result["draws"], &result["notices"]), (&json!(2), &json!([])), "{result}");
     }
-    for python in ["python3", "python2.7"].into_iter().filter(|python| is_installed(python)) {
+    for python in ["python3"].into_iter().chain(python_2()) {
         let result = play("mybot.py", PYTHON_CHECKER, &format!("python={python}"), "");
         assert_eq!(result["draws"], 2, "{result}");
         assert_eq!(result["notices"].to_string().contains("under Python 3"), python == "python3");
