@@ -149,8 +149,11 @@ def serve(config, requests, load):
         )
     # Agents keep every state that they see, and the collector would keep walking through them.
     gc.set_threshold(100000)
+    # These spare the checks that `loads` and `dumps` make for each message.
+    decode = json.JSONDecoder().raw_decode
+    encode = json.JSONEncoder(check_circular=False).encode
     for line in iter(requests.readline, b""):
-        message = json.loads(line.decode("utf-8"))
+        message = decode(line.decode("utf-8"))[0]
         if message["type"] == "quit":
             break
         try:
@@ -159,5 +162,5 @@ def serve(config, requests, load):
             answer = host.report(host.failure(), message)
         if answer:
             flush_output()
-            host.answers.write(json.dumps(answer).encode() + b"\n")
+            host.answers.write(encode(answer).encode() + b"\n")
             host.answers.flush()

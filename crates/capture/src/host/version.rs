@@ -56,12 +56,17 @@ pub(super) fn of_team(file: &Path) -> PythonVersion {
         }
         own.push(evidence);
     }
-    let course =
-        COURSE_MODULES.iter().filter_map(|name| Evidence::of_file(&module_file(folder, name)?));
-    let mut course =
-        course.filter_map(|it| it.needs.or(it.calls_print.then_some(PythonVersion::Three)));
+    // Some courses have each team in `teams/NAME`, below their own files.
+    let above = folder.parent().filter(|it| it.ends_with("teams")).and_then(Path::parent);
+    let version_in = |folder: &Path| {
+        COURSE_MODULES.iter().find_map(|name| {
+            let evidence = Evidence::of_file(&module_file(folder, name)?)?;
+            evidence.needs.or(evidence.calls_print.then_some(PythonVersion::Three))
+        })
+    };
+    let course = version_in(folder).or_else(|| version_in(above?));
     let is_suggested = own.iter().any(|it| it.suggests_2);
-    course.next().unwrap_or(if is_suggested { PythonVersion::Two } else { PythonVersion::Three })
+    course.unwrap_or(if is_suggested { PythonVersion::Two } else { PythonVersion::Three })
 }
 
 fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
@@ -255,5 +260,10 @@ mod tests {
         assert_eq!(version("x = 1", &[("util.py", old)]), Two);
         assert_eq!(version("super().f()", &[("game.py", old)]), Three);
         assert_eq!(version("def unused(): xrange(3)", &[("util.py", new)]), Three);
+
+        let checkout = tempfile::tempdir().unwrap();
+        std::fs::write(checkout.path().join("util.py"), old).unwrap();
+        assert_eq!(of_team(&checkout.path().join("teams/ours/myTeam.py")), Two);
+        assert_eq!(of_team(&checkout.path().join("other/ours/myTeam.py")), Three);
     }
 }
