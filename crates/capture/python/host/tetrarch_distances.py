@@ -26,9 +26,16 @@ def _work_out(cells):
     neighbours = [
         [numbers[cell] for cell in four if cell in numbers] for four in around
     ]
-    rows = {}
+    rows = {}  # type: dict[Any, list[int]]
     far = sys.maxsize
+    # Most mazes are unchanged by a half turn, which reverses the order of their cells.
+    is_symmetric = (
+        len({(a[0] + b[0], a[1] + b[1]) for a, b in zip(cells, cells[::-1])}) == 1
+    )
     for source, cell in enumerate(cells):
+        if is_symmetric and cells[-1 - source] in rows:
+            rows[cell] = rows[cells[-1 - source]][::-1]
+            continue
         distances = [far] * len(cells)
         queue = [source]
         distances[source] = 0
