@@ -12,7 +12,7 @@ use tetrarch_core::{
 };
 
 use crate::attacker::{Attacker, AttackerSettings};
-use crate::best::PuctTeam;
+use crate::best::{PuctTeam, TOP_LEVEL};
 use crate::maze::Maze;
 use crate::maze::catalogue::{self, NamedMaze};
 use crate::maze::random::Flavour;
@@ -210,7 +210,8 @@ impl MapGame for Capture {
         "A team sees an opponent only within five steps of one of its agents.",
         "The game ends when a team has brought home all but two dots, or when the moves run out. The higher score wins.",
     ];
-    const OPPONENTS: &'static [&'static str] = &["best", "best:depth=1", "attacker", "random"];
+    const OPPONENTS: &'static [&'static str] = &["best", "attacker", "random"];
+    const LEVELS: u8 = TOP_LEVEL;
     const MAPS: &'static [&'static str] = &catalogue::NAMES;
 
     fn configured(rules: Option<&str>, move_limit: Option<u32>) -> Result<Self> {

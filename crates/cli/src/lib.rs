@@ -45,10 +45,7 @@ pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsStrin
     console::survive_size_limits();
     files::track_inputs();
     parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
-        // A path may hold anything, but the message stays one plain line.
-        let message = format!("error: {error}");
-        let parts = message.split(char::is_control).map(str::trim_start);
-        console::note(Vec::from_iter(parts).join(" "));
+        printing::show_error(&error);
         if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
     })
 }

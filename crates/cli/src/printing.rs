@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
-use tetrarch_core::{Certainty, Choice, Notes, Score};
+use tetrarch_core::{Certainty, Choice, Error, Notes, Score};
+use tetrarch_protocol::{ERRORS_FOLLOW, has_traceback};
 use tetrarch_report::{CertaintyJson, sanitize};
 
 use crate::console;
@@ -114,4 +115,13 @@ impl<'a> ChoiceJson<'a> {
             pv: &choice.line,
         }
     }
+}
+
+/// Ends with one plain line, whatever a path may hold. A guest's traceback keeps its own lines.
+pub(crate) fn show_error(error: &Error) {
+    let message = format!("error: {error}");
+    let with_traceback = message.split_once(ERRORS_FOLLOW).filter(|(_, log)| has_traceback(log));
+    let (line, log) = with_traceback.unwrap_or((&message, ""));
+    set_off(log).for_each(console::note);
+    console::note(Vec::from_iter(line.split(char::is_control).map(str::trim_start)).join(" "));
 }

@@ -110,7 +110,10 @@ def describe_exception(files):
             "message": "was still running after {} ms".format(error),
         }
     frames = [frame for frame in traceback.extract_tb(stack) if frame[0] != "<string>"]
-    sys.stderr.write("".join(traceback.format_list(frames[-10:])))
+    if error and "TETRARCH_DEBUGGER" in os.environ:
+        sys.excepthook(type(error), error, stack)
+    else:
+        sys.stderr.write("".join(traceback.format_list(frames[-10:])))
     places = [frame[:2] for frame in frames if frame[0] in files]  # type: list[Any]
     cause = error  # type: object
     if isinstance(error, SyntaxError):

@@ -39,7 +39,9 @@ def on_exception(kind, error, frames):
     """Our hosts call it too, for an exception that they catch."""
     traceback.print_exception(kind, error, frames)
     if frames and issubclass(kind, Exception) and kind.__name__ != "BdbQuit":
-        sys.stderr.write("The bot stands where it raised that. Type help, or c to end.\n")
+        sys.stderr.write(
+            "The bot stands where it raised that. Type help, or c to end.\n"
+        )
         pdb.post_mortem(frames)
 
 

@@ -31,6 +31,8 @@ pub use fingerprint::{
     BotManifest, BotSources, BotVersion, Content, Exclusions, FileHistory, FileWatch, OutputState,
     RunPhase, WatchedBot,
 };
-pub use guest::{CANNOT_START, ERRORS_FOLLOW, RETRIES_AFTER_KILL, Sandbox, is_timeout};
+pub use guest::{
+    CANNOT_START, ERRORS_FOLLOW, RETRIES_AFTER_KILL, Sandbox, has_traceback, is_timeout,
+};
 pub use identity::{Identity, identify, number};
 pub use timing::{GameClock, Lap, Stopwatch};

@@ -21,7 +21,7 @@ pub(crate) const LINES_OF_ACTION: RatingScale = RatingScale {
 pub(crate) const CAPTURE: RatingScale = RatingScale {
     levels: &[1000.0, 1250.0, 1500.0, 1750.0, 2000.0, 2250.0, 2500.0, 2750.0, 3000.0, 3250.0],
     others: &[anchor("random", 700.0)],
-    nodes: 30_000,
+    nodes: 10_000,
 };
 
 pub(crate) const FRUITBOTS: RatingScale = RatingScale {

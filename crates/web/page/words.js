@@ -53,7 +53,6 @@ export function capital(text) {
 export function playerLabel(spec) {
   const level = /^best:level=(\d+)$/.exec(spec);
   if (level) return `Level ${level[1]}`;
-  if (spec === "best:depth=1") return "best, without search";
   return spec === "best" ? "best, at full strength" : spec;
 }
 

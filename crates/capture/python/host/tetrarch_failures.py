@@ -47,7 +47,7 @@ class Failure(object):
 
     def __init__(self, error, trace, importer):
         # type: (BaseException, Any, Any) -> None
-        self.error, self.importer = error, importer
+        self.error, self.trace, self.importer = error, trace, importer
         for file, text in importer.texts.items():
             linecache.cache[file] = (len(text), None, text.splitlines(True), file)
         # Without the host's part.

@@ -114,19 +114,24 @@ class Host(object):
             "id": turn["id"],
             "reason": "illegal",
             "message": cause,
+            "notes": self.team.notes(),
         }
 
     def report(self, failure, request):
         # type: (Any, dict[str, Any]) -> dict[str, Any]
         flush_output()
-        for descriptor in self.errors:
-            os.write(descriptor, as_bytes(failure.traceback()))
+        if "TETRARCH_DEBUGGER" in os.environ:
+            sys.excepthook(type(failure.error), failure.error, failure.trace)
+        else:
+            for descriptor in self.errors:
+                os.write(descriptor, as_bytes(failure.traceback()))
         message = failure.describe(self.team.has_hidden_opponent())
         return {
             "type": "error",
             "id": request.get("id"),
             "reason": "time" if isinstance(failure.error, Alarm) else "crash",
             "message": as_bytes(message).decode("utf-8", "replace"),
+            "notes": self.team.notes() if request["type"] == "turn" else None,
         }
 
 

@@ -5,6 +5,7 @@ mod commitment;
 pub(crate) mod evaluator;
 pub(crate) mod features;
 pub(crate) mod item_index;
+mod levels;
 pub(crate) mod network;
 mod parameters;
 mod prior_cache;
@@ -23,6 +24,8 @@ use arrayvec::ArrayVec;
 use evaluator::PolicyValueEvaluator;
 use features::ONE;
 use item_index::{ItemIndex, SearchWorld};
+pub(crate) use levels::TOP_LEVEL;
+use levels::{CaptureLevel, LEVELS};
 use network::PolicyValueNetworks;
 use parameters::PuctParameters;
 use puct::PuctTree;
@@ -78,6 +81,7 @@ pub(crate) struct PuctResult {
 pub(crate) struct PuctTeam {
     networks: Arc<PolicyValueNetworks>,
     parameters: PuctParameters,
+    level: CaptureLevel,
     kernel: InstructionSet,
     evaluator: Option<PolicyValueEvaluator>,
     belief: Belief,
@@ -93,10 +97,13 @@ impl PuctTeam {
         let networks = options
             .network(PolicyValueNetworks::read)?
             .unwrap_or_else(PolicyValueNetworks::built_in);
-        let parameters = PuctParameters::from_options(options)?;
+        let level = LEVELS[options.number("level", 1..=LEVELS.len())?.unwrap_or(LEVELS.len()) - 1];
+        let mut parameters = PuctParameters::from_options(options)?;
+        parameters.gumbel_scale += level.temperature;
         Ok(Self {
             networks,
             parameters,
+            level,
             kernel,
             evaluator: None,
             belief: Belief::default(),
@@ -145,6 +152,7 @@ impl PuctTeam {
             self.belief.determinisations(view, self.parameters.determinisations as usize);
         let max_rounds =
             if let Limit::Depth(depth) = limit { u32::from(depth) - 1 } else { u32::MAX };
+        let max_rounds = max_rounds.min(self.level.max_rounds);
         let result = with_cpu!(self.kernel, kernel => {
             let actions = self.root_actions(kernel, view, &determinisations);
             self.search(kernel, actions, &determinisations, max_rounds, &budget)

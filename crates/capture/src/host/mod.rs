@@ -99,11 +99,10 @@ struct TeamHostConfig<'a> {
 
 /// The team's file, if `name` is meant as one.
 fn team_file(name: &str) -> Result<Option<PathBuf>> {
-    let path = Path::new(name);
-    let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
-    let within = TEAM_FILES.map(|file| path.join(file));
-    let within = within.into_iter().find(|file| file.is_file() && name.contains(['/', '\\', '.']));
-    let Some(file) = within.or(is_python.then(|| path.to_owned())) else { return Ok(None) };
+    let file = Path::new(name);
+    if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py")) {
+        return Ok(None);
+    }
     let unreadable = |error| Error::input(format!("cannot be read: {error}"));
     if !file.metadata().map_err(unreadable)?.is_file() {
         return Err(Error::input("is not a file"));

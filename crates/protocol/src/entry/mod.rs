@@ -62,6 +62,14 @@ fn parse_guest(text: &str, locate: Locator) -> Result<Option<GuestSpec>> {
     Ok(guest.map(|guest| GuestSpec { text: text.trim().to_owned(), ..guest }))
 }
 
+/// A bare word is a built-in player, whatever lies in the current folder.
+fn with_folder_hint(error: Error, name: &str) -> Error {
+    if Path::new(name).is_dir() {
+        return Error::input(format!("{error}. For the folder, write ./{name}"));
+    }
+    error
+}
+
 /// A player that has started.
 #[non_exhaustive]
 pub struct RunningPlayer {
@@ -246,7 +254,9 @@ impl Entry {
         let limit = self.limit().or(limit);
         let Some(mut spec) = self.guest_spec(rulebook)? else {
             let agent = match &self.kind {
-                EntryKind::BuiltIn(spec) => rulebook.agent(spec, &conditions.resources)?,
+                EntryKind::BuiltIn(spec) => rulebook
+                    .agent(spec, &conditions.resources)
+                    .map_err(|error| with_folder_hint(error, spec.name()))?,
                 EntryKind::Own(own) => (own.make)(),
                 EntryKind::Bot(_) | EntryKind::Guest(_) => {
                     unreachable!("these run in other processes")

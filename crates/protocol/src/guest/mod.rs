@@ -42,6 +42,7 @@ pub const CANNOT_START: &str = "cannot start: ";
 /// What comes before the end of its standard error there.
 pub const ERRORS_FOLLOW: &str = "; its standard error ends:\n";
 const SHOWN_ERROR_CHARS: usize = 1500;
+const SHOWN_TRACEBACK_CHARS: usize = 4000;
 /// How often a guest that is killed is given another try. It may be killing itself.
 pub const RETRIES_AFTER_KILL: u32 = 2;
 const STARTUP_FLAG: &str = "--startup";
@@ -287,9 +288,15 @@ impl Guest {
     }
 }
 
+/// Whether a log shows the frames of a Python exception.
+pub fn has_traceback(log: &str) -> bool {
+    log.contains("  File \"")
+}
+
 fn refusal(forfeit: &Forfeit, errors: &str) -> Error {
     let errors = errors.trim();
-    let start = errors.char_indices().rev().take(SHOWN_ERROR_CHARS).last();
+    let shown = if has_traceback(errors) { SHOWN_TRACEBACK_CHARS } else { SHOWN_ERROR_CHARS };
+    let start = errors.char_indices().rev().take(shown).last();
     let errors = start.map(|(at, _)| format!("{ERRORS_FOLLOW}{}", &errors[at..]));
     let errors = errors.unwrap_or_default();
     Error::input(format!("{CANNOT_START}it {}{errors}", forfeit.detail))

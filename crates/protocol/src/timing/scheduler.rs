@@ -1,7 +1,7 @@
 //! What Linux's scheduler has counted for a thread. Other systems tell nothing.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::ops::Add;
 use std::time::Duration;
 
@@ -15,9 +15,10 @@ pub(crate) struct SchedulerTimes {
 
 impl SchedulerTimes {
     /// Reads a `schedstat` file of `/proc`.
-    pub fn read(path: &str) -> Option<Self> {
+    pub fn read(mut file: &File) -> Option<Self> {
         let mut bytes = [0; 80];
-        let length = File::open(path).ok()?.read(&mut bytes).ok()?;
+        file.rewind().ok()?;
+        let length = file.read(&mut bytes).ok()?;
         let mut fields = str::from_utf8(&bytes[..length]).ok()?.split(' ');
         let mut next = || fields.next()?.parse().ok().map(Duration::from_nanos);
         Some(Self { running: next()?, waiting: next()? })
@@ -25,7 +26,10 @@ impl SchedulerTimes {
 
     /// How long the calling thread has waited for a core.
     pub fn own_waiting() -> Duration {
-        Self::read("/proc/thread-self/schedstat").unwrap_or_default().waiting
+        thread_local! {
+            static OWN: Option<File> = File::open("/proc/thread-self/schedstat").ok();
+        }
+        OWN.with(|file| Self::read(file.as_ref()?)).unwrap_or_default().waiting
     }
 
     pub fn since(self, earlier: Self) -> Self {

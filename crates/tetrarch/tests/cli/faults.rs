@@ -184,7 +184,9 @@ fn noise_floods_second_answers_and_false_claims_change_no_game() {
         let flooded = games("flood");
         let log = flooded[0]["players"]["black"]["stderr"].as_str().unwrap();
         assert_eq!(courses(&flooded), plain);
-        assert!(log.len() <= 16 << 10 && log.contains("end of flood"));
+        assert!(
+            log.len() <= 300 << 10 && log.contains("end of flood") && log.contains("are cut here")
+        );
     }
 }
 

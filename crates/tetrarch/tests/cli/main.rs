@@ -32,3 +32,5 @@ mod signals;
 #[cfg(target_os = "linux")]
 mod tournaments;
 mod training;
+#[cfg(unix)]
+mod workshop;

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use tetrarch_app::{Departure, GameEntry, Rerun};
 use tetrarch_arena::{Database, Schedule, ScheduledGame};
-use tetrarch_core::{BySide, Error, GameRecord, Limit, Result, Setups, Side, quoted};
+use tetrarch_core::{BySide, Error, GameRecord, GameResult, Limit, Result, Setups, Side, quoted};
 use tetrarch_protocol::Entry;
 use tetrarch_report::record::{player_name, result_text};
 use tetrarch_report::{Facts, sanitize};
@@ -202,8 +202,14 @@ pub(super) fn play_again(
         return Ok(());
     };
 
-    let (game, recorded, played) = (&rerun.game, &rerun.record, rerun.completed(&played));
+    let (game, recorded, mut played) = (&rerun.game, &rerun.record, rerun.completed(&played));
     let departure = rerun.departure(&played)?;
+    played.result = game.check(&played)?.result;
+    // Recorded moves that run out or no longer fit have not lost the game.
+    if b.is_none() && played.result.forfeit.is_some() && played.result.winner == Some(side) {
+        played.result =
+            if departure.is_some() { GameResult::unfinished() } else { recorded.result.clone() };
+    }
     let same = departure.is_none() && played.moves.len() == recorded.moves.len();
     let mut facts = facts(game, &played, side, id);
     facts.add("recorded", result_text(game, recorded));
@@ -216,8 +222,7 @@ pub(super) fn play_again(
         ),
     };
     if b.is_none() && departure.is_some() {
-        verdict +=
-            "\nRecorded moves do not answer new ones, so the result after that shows nothing.";
+        verdict += "\nRecorded moves do not answer new ones, so what follows shows little. The game stops once one is illegal.";
     }
     let departure = departure.as_ref().map(|it| DepartureJson {
         r#move: it.turn,
@@ -247,7 +252,8 @@ pub(super) fn play_first(
         .scheduled(side.index() as u64);
     let played =
         play(match_game, arguments.players(), (&scheduled, BySide::default()), arguments, console)?;
-    let Some((played, id)) = played else { return Ok(()) };
+    let Some((mut played, id)) = played else { return Ok(()) };
+    played.result = game.check(&played)?.result;
     console.report(
         &game_json(game, &played, side, id),
         facts(game, &played, side, id).to_string().trim_end(),

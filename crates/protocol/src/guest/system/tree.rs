@@ -2,6 +2,7 @@
 //! and keeping them on some cores.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::time::Duration;
 
 use procfs::process::Process;
@@ -16,8 +17,13 @@ use crate::timing::SchedulerTimes;
 struct Thread {
     /// Its folder in `/proc`.
     folder: String,
+    /// Opening it costs more than a quick move, but a guest's threads must not use up our files.
+    schedstat: Option<File>,
     times: SchedulerTimes,
 }
+
+/// A guest with more threads than this has no counters kept open.
+const MAX_OPEN_FILES: usize = 3;
 
 pub(in crate::guest) struct ProcessTree {
     leader: i32,
@@ -81,6 +87,7 @@ impl ProcessTree {
             for task in process.tasks().into_iter().flatten().flatten() {
                 let thread = former_threads.remove(&task.tid).unwrap_or_else(|| Thread {
                     folder: format!("/proc/{id}/task/{}", task.tid),
+                    schedstat: None,
                     times: SchedulerTimes::default(),
                 });
                 self.threads.insert(task.tid, thread);
@@ -96,8 +103,13 @@ impl ProcessTree {
 
     /// Reads the counters of the threads that the last survey found.
     pub fn times(&mut self) -> SchedulerTimes {
+        let is_few = self.threads.len() <= MAX_OPEN_FILES;
         for thread in self.threads.values_mut() {
-            if let Some(times) = SchedulerTimes::read(&format!("{}/schedstat", thread.folder)) {
+            let open = || File::open(format!("{}/schedstat", thread.folder)).ok();
+            let file = thread.schedstat.take().or_else(open);
+            let times = file.as_ref().and_then(SchedulerTimes::read);
+            thread.schedstat = file.filter(|_| is_few && times.is_some());
+            if let Some(times) = times {
                 self.times = self.times + times.since(thread.times);
                 thread.times = times;
             }

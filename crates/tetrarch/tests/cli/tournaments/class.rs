@@ -92,8 +92,9 @@ fn feedback(desk: &Desk, name: &str) -> String {
     let mut bundle = zip::ZipArchive::new(file).unwrap();
     let texts = (0..bundle.len()).map(|index| {
         let mut member = bundle.by_index(index).unwrap();
-        let mut text = String::new();
-        member.read_to_string(&mut text).unwrap();
+        let mut bytes = Vec::new();
+        member.read_to_end(&mut bytes).unwrap();
+        let text = String::from_utf8_lossy(&bytes);
         if member.name_raw() == b"replay.html" { String::new() } else { unpacked(&text) }
     });
     texts.collect()
