@@ -113,7 +113,7 @@ impl Sheet {
         Err(Error::input(match named {
             Some(name) => format!("has no column {}; its columns are {headings}", quoted(name)),
             None => format!(
-                "has no column of {what}s; name one of {headings} with {what}_column = \"HEADING\""
+                "has no column of {what}s in its first row; name one of {headings} with {what}_column = \"HEADING\""
             ),
         }))
     }
@@ -256,7 +256,7 @@ pub(crate) mod tests {
         for (text, cause) in [
             ("", "is empty"),
             ("id,team\n", "lists nobody"),
-            ("name,team\nx,y", "no column of ids; name one of 'name', 'team'"),
+            ("name,team\nx,y", "no column of ids in its first row; name one of 'name', 'team'"),
             ("id,name\n1,y", "no column of teams"),
             ("id,team\n1,a\n\n1,b", "row 4: the id '1' is repeated; row 2"),
             ("id,team\n1,a\n,b", "row 3: its 'id' is empty"),

@@ -9,7 +9,7 @@ use crate::harness::*;
 fn every_game_is_played_again_move_for_move_against_the_rival_or_its_record() {
     for (game, a, b, flags) in [
         ("othello", "best:level=3", "random", "--depth 3"),
-        ("loa", "random", "mcts", "--nodes 50 --rules olympiad"),
+        ("loa", "random", "classic", "--depth 2 --rules olympiad"),
         ("capture", "attacker", "best:level=3", "--move-limit 200 --rules sight=2"),
         ("fruit", "mcts", "random", "--nodes 100"),
     ] {
