@@ -158,7 +158,7 @@ impl RatingScale {
     }
 
     /// Rates A of `template`, in at most its number of games, each batch against the opponent that
-    /// is nearest to the estimate so far. A built-in A with no limit gets the scale's.
+    /// is nearest to the estimate so far. `best` with no limit gets the scale's.
     pub fn rate(
         &self,
         template: &Match,
@@ -168,7 +168,8 @@ impl RatingScale {
         let elo = self.levels[self.levels.len() / 4];
         let mut rating = Rating { elo, scores: self.opponents(), ..Rating::default() };
         let mut batch = template.clone();
-        if batch.players[0].built_in().is_some() {
+        // A node costs another player more or less, so that one keeps the usual limit.
+        if batch.players[0].built_in().is_some_and(|spec| spec.name() == "best") {
             batch.conditions.default_limit = Limit::Nodes(self.nodes);
         }
         while rating.games() < template.games && !self.is_settled(&rating) && !stop.is_raised() {

@@ -71,3 +71,16 @@ fn the_scripts_of_a_fruitbot_need_no_usual_name() {
     desk.write("entries/packed.zip", archive(&files));
     assert_all_play(&desk, "fruit", "maps = [1]", "--map 1");
 }
+
+#[test]
+fn a_fault_names_the_file_as_its_author_does() {
+    let desk = Desk::new();
+    desk.write("entries/alone/my_team.py", "import missing");
+    desk.write(
+        "t.toml",
+        "game = 'capture'\nsubmissions = 'entries'\nmove_limit = 20\nmargin = '20s'\n\
+        [[players]]\nspec = 'random'\n[[players]]\nspec = 'attacker'",
+    );
+    let (_, notes) = desk.hold_with("");
+    assert!(notes.contains("in my_team.py, line 1"), "{notes}");
+}
