@@ -1,6 +1,9 @@
-//! The capabilities that are plain functions: an opening book and an encoding.
+//! The capabilities that are plain functions: an opening book, an encoding and a diagnosis.
 
-use tetrarch_core::{Action, BookMaker, Booked, Encoding, Observation, Resources, Result};
+use tetrarch_core::{
+    Action, BookMaker, Booked, Diagnosable, Diagnosis, DiagnosisLimits, DiagnosisProfile, Encoding,
+    GameState, Observation, Resources, Result,
+};
 
 type OpenBook = fn(Option<&[u8]>, Option<u8>, &Resources) -> Result<Box<dyn BookMaker>>;
 
@@ -50,5 +53,18 @@ impl Encoder {
             numbers.extend(actions.map(|action| E::number(observation, action) as u16));
         };
         Self { seats: E::SEATS, actions: E::ACTIONS, shape: E::shape, encode: E::encode, list }
+    }
+}
+
+/// A game's [`Diagnosable`].
+#[derive(Clone, Copy)]
+pub struct Diagnoser {
+    pub(crate) profile: &'static DiagnosisProfile,
+    pub(crate) diagnose: fn(&[Box<dyn GameState>], DiagnosisLimits) -> Diagnosis,
+}
+
+impl Diagnoser {
+    pub(crate) fn of<G: Diagnosable>() -> Self {
+        Self { profile: G::DIAGNOSIS, diagnose: G::diagnose }
     }
 }

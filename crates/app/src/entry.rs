@@ -5,7 +5,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use tetrarch_core::{
-    BenchPart, Booked, Encoding, Error, MapGame, Result, Simultaneous, Solvable, quoted, suggestion,
+    BenchPart, Booked, Diagnosable, Encoding, Error, MapGame, Result, Simultaneous, Solvable,
+    quoted, suggestion,
 };
 use tetrarch_nn::{Trainable, Trainer};
 use tetrarch_records::Recorded;
@@ -13,7 +14,7 @@ use tetrarch_records::Recorded;
 use crate::adapter::alternating::AlternatingAdapter;
 use crate::adapter::maps::MapAdapter;
 use crate::adapter::{BenchSettings, GameAdapter};
-use crate::capabilities::{BookCapability, Encoder};
+use crate::capabilities::{BookCapability, Diagnoser, Encoder};
 use crate::solver::{ScoreSolver, SolverCapability, SolverOf};
 
 /// A game as every front end sees it. It is a [`GameAdapter`], and each further capability is
@@ -32,6 +33,7 @@ pub struct GameEntry {
     trainer: Option<Trainer>,
     book: Option<BookCapability>,
     encoder: Option<Encoder>,
+    diagnoser: Option<Diagnoser>,
 }
 
 impl Deref for GameEntry {
@@ -44,7 +46,14 @@ impl Deref for GameEntry {
 
 impl GameEntry {
     fn of(adapter: impl GameAdapter + 'static) -> Self {
-        Self { adapter: Arc::new(adapter), solver: None, trainer: None, book: None, encoder: None }
+        Self {
+            adapter: Arc::new(adapter),
+            solver: None,
+            trainer: None,
+            book: None,
+            encoder: None,
+            diagnoser: None,
+        }
     }
 
     /// A game with alternating turns. It has every command but `solve`, `score`, `book` and those
@@ -87,6 +96,12 @@ impl GameEntry {
     #[must_use]
     pub fn with_encoding<G: Encoding>(self) -> Self {
         Self { encoder: Some(Encoder::of::<G>()), ..self }
+    }
+
+    /// Adds `analyze` to a game on maps.
+    #[must_use]
+    pub fn with_diagnosis<G: Diagnosable>(self) -> Self {
+        Self { diagnoser: Some(Diagnoser::of::<G>()), ..self }
     }
 
     /// Its name on the command line.
@@ -145,6 +160,11 @@ impl GameEntry {
     /// Its encoding, or an error that says it has none.
     pub fn encoder(&self) -> Result<Encoder> {
         self.encoder.ok_or_else(|| self.lacks("encoding for learning"))
+    }
+
+    /// What finds its players' mistakes, or an error that says it has nothing for that.
+    pub fn diagnoser(&self) -> Result<Diagnoser> {
+        self.diagnoser.ok_or_else(|| self.lacks("review"))
     }
 
     /// The parts of its benchmark, on its solver's problems if it has those.

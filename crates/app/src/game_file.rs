@@ -25,7 +25,7 @@ pub type Notify<'a> = &'a dyn Fn(&str);
 #[non_exhaustive]
 pub struct GameFile<'a> {
     game: GameEntry,
-    path: &'a Path,
+    pub(crate) path: &'a Path,
     notify: Notify<'a>,
     /// Whether its records are played under the game's rules, whatever they say.
     pub overrides_rules: bool,

@@ -20,6 +20,7 @@
 mod adapter;
 mod analysis;
 mod capabilities;
+mod diagnosis;
 mod entry;
 mod game_file;
 mod map_lists;
@@ -36,7 +37,11 @@ mod writing;
 
 pub use adapter::{BenchSettings, GameAdapter, ReadItems, ReadOptions};
 pub use analysis::{Analysis, Searcher};
-pub use capabilities::{BookCapability, Encoder};
+pub use capabilities::{BookCapability, Diagnoser, Encoder};
+pub use diagnosis::{
+    ChosenGames, DiagnosedGame, DiagnosisReport, DiagnosisSettings, FindingList, HabitSummary,
+    HeatLayer, PlayerSummary, PooledHeatMap, ReportedFinding, Total,
+};
 pub use entry::{GameEntry, find_game};
 pub use game_file::{GameFile, Notify, ReadReport};
 pub use profile::{GameProfile, MapProfile};

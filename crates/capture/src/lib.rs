@@ -36,6 +36,7 @@ mod attacker;
 mod belief;
 mod bench;
 mod best;
+mod diagnosis;
 mod direction;
 mod encoding;
 mod game;

@@ -25,7 +25,7 @@ pub(crate) struct CaptureReferee {
     /// It holds the only copy of the public state.
     view: AgentView,
     opening: CaptureState,
-    last_action: Direction,
+    pub last_action: Direction,
     noise: Random,
 }
 
@@ -92,6 +92,11 @@ impl CaptureReferee {
         self.view.agent = agent;
         self.view.state = self.true_state;
         self.view.sonar = None;
+        &self.view
+    }
+
+    /// The maze, the rules and the items. Its agents are those of the last observation.
+    pub fn public_view(&self) -> &AgentView {
         &self.view
     }
 

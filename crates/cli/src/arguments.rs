@@ -42,7 +42,7 @@ pub(crate) enum Command {
     Replay(replay::ReplayArguments),
     /// Write games in another format
     Convert(convert::ConvertArguments),
-    /// Review a game: score every move, and find where it was lost
+    /// Review a game, or all of a bot's: where was it lost, and why?
     Analyze(analyze::AnalyzeArguments),
     /// Build or extend an opening book
     Book(book::BookArguments),

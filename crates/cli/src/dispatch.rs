@@ -20,7 +20,7 @@ pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
         ("solve", game.solver().err()),
         ("score", game.margin_solver().err()),
         ("convert", unless(!profile.has_traces(), "other formats")),
-        ("analyze", unless(game.analysis().is_some(), "review")),
+        ("analyze", game.diagnoser().err().filter(|_| game.analysis().is_none())),
         ("book", game.book().err()),
         ("train", game.trainer().err()),
         ("selfplay", game.trainer().err()),

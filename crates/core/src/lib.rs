@@ -17,6 +17,7 @@ mod bitboard;
 mod book;
 mod certainty;
 pub mod cpu;
+mod diagnosis;
 mod drawing;
 mod encoding;
 mod error;
@@ -56,6 +57,10 @@ pub use binary_format::{BinaryFormat, is_safetensors};
 pub use bitboard::{Bitboard, BitboardIter};
 pub use book::{BookMaker, Booked};
 pub use certainty::Certainty;
+pub use diagnosis::{
+    Diagnosable, Diagnosis, DiagnosisLimits, DiagnosisProfile, Finding, Habit, HeatMap, Topic,
+    own_states,
+};
 pub use drawing::{Cell, Diagram, Drawing, Picture, Tile, TileStyle};
 pub use encoding::Encoding;
 pub use error::{Error, Result, quoted, suggestion};

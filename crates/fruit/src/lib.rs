@@ -27,6 +27,7 @@ mod action;
 mod bench;
 mod best;
 mod board;
+mod diagnosis;
 mod encoding;
 mod game;
 mod generator;

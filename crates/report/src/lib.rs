@@ -11,6 +11,7 @@
 
 mod ablation;
 mod checksum_list;
+pub mod diagnosis;
 mod json;
 pub mod matches;
 mod output;

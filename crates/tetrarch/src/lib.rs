@@ -23,10 +23,14 @@ pub fn games() -> Vec<GameEntry> {
             .with_solver::<LinesOfAction>()
             .with_trainer::<LinesOfAction>()
             .with_encoding::<LinesOfAction>(),
-        GameEntry::on_maps::<Capture>().with_trainer::<Capture>().with_encoding::<Capture>(),
+        GameEntry::on_maps::<Capture>()
+            .with_trainer::<Capture>()
+            .with_encoding::<Capture>()
+            .with_diagnosis::<Capture>(),
         GameEntry::on_maps::<Fruitbots>()
             .with_equilibrium_solver::<Fruitbots>()
             .with_trainer::<Fruitbots>()
-            .with_encoding::<Fruitbots>(),
+            .with_encoding::<Fruitbots>()
+            .with_diagnosis::<Fruitbots>(),
     ]
 }

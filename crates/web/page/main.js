@@ -1,6 +1,7 @@
 // The frame around every view, and which view the address asks for.
 
 import { Abandoned, Refusal, call, connect } from "./connection.js";
+import { showDiagnosis } from "./diagnosis/view.js";
 import { el, fill } from "./dom.js";
 import { dismissNotices, notify } from "./notices.js";
 import { showPlay } from "./play/view.js";
@@ -19,6 +20,7 @@ const VIEWS = {
   watch: ["watch", showWatch],
   games: ["watch", showCollection],
   replay: ["watch", showReplay],
+  analysis: ["watch", showDiagnosis],
 };
 const LOST =
   "The server is not answering. Start tetrarch serve again, and this page will carry on by itself. " +

@@ -15,6 +15,7 @@ interface Profile {
   has_teams: boolean;
   pace: number;
   study: Scale | null;
+  has_diagnosis: boolean;
 }
 
 interface Scale {

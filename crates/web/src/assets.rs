@@ -84,7 +84,7 @@ pub fn site_player() -> String {
 }
 
 /// A page that needs no other file, and runs the module at `entry`.
-fn replay_shell(entry: &str) -> String {
+pub(crate) fn replay_shell(entry: &str) -> String {
     let mut modules = BTreeMap::new();
     inline(entry, &mut modules);
     let styles =

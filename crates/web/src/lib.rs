@@ -23,6 +23,7 @@ mod assets;
 mod cache;
 mod call;
 mod collection;
+mod diagnosis;
 mod dispatch;
 mod launcher;
 mod play;
@@ -38,6 +39,7 @@ mod watch;
 
 pub use app::AppState;
 pub use assets::site_player;
+pub use diagnosis::diagnosis_page;
 pub use replay::site_replay;
 pub use secret::Secret;
 pub use server::Server;

@@ -25,6 +25,7 @@ pub(crate) struct PageProfile {
     /// The milliseconds for which a replay shows each turn.
     pace: u64,
     study: Option<StudyProfile>,
+    has_diagnosis: bool,
 }
 
 #[derive(Serialize)]
@@ -70,6 +71,7 @@ impl PageProfile {
             has_teams: profile.has_teams,
             pace: profile.pace.as_millis() as u64,
             study,
+            has_diagnosis: game.diagnoser().is_ok(),
         }
     }
 }

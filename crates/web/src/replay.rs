@@ -148,11 +148,16 @@ impl ReplayJson {
     }
 }
 
-/// A stored game as a script for the [`site_player`](crate::site_player). A page that is opened
-/// from a disk may load scripts, but no other data.
-pub fn site_replay(game: &GameEntry, record: &GameRecord) -> Result<String> {
+/// A game's replay as Base64 of gzip of JSON.
+pub(crate) fn packed_replay(game: &GameEntry, record: &GameRecord) -> Result<String> {
     let replay = to_json(&ReplayJson::new(game, record)?).to_string();
     let mut packer = GzEncoder::new(Vec::new(), Compression::new(4));
     let packed = packer.write_all(replay.as_bytes()).and_then(|()| packer.finish());
-    Ok(format!("showReplay(\"{}\");\n", BASE64_STANDARD.encode(packed.expect("memory takes all"))))
+    Ok(BASE64_STANDARD.encode(packed.expect("memory takes all")))
+}
+
+/// A stored game as a script for the [`site_player`](crate::site_player). A page that is opened
+/// from a disk may load scripts, but no other data.
+pub fn site_replay(game: &GameEntry, record: &GameRecord) -> Result<String> {
+    Ok(format!("showReplay(\"{}\");\n", packed_replay(game, record)?))
 }

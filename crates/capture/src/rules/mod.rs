@@ -22,6 +22,10 @@ pub(crate) trait Items {
 
     /// Drops the load of a Pac-Man that is dying, and is still on its cell.
     fn scatter(&mut self, _maze: &Maze, _agents: &[AgentState; 4], _dying: usize) {}
+
+    /// Hears that an agent is eaten, while it is still on its cell and has its load.
+    #[inline(always)]
+    fn report_death(&mut self, _agents: &[AgentState; 4], _dying: usize, _eater: usize) {}
 }
 
 /// One agent. Its `scared` timer counts its own moves.
@@ -170,6 +174,7 @@ impl CaptureState {
             }
             let (pacman, ghost) = if is_pacman { (mover, other) } else { (other, mover) };
             let loser = if self.agents[ghost].scared == 0 { pacman } else { ghost };
+            items.report_death(&self.agents, loser, pacman + ghost - loser);
             self.kill_points[team_of(loser).other().index()] += u32::from(rules.kill_points);
             if loser == pacman && rules.drops_dots {
                 items.scatter(maze, &self.agents, pacman);

@@ -33,11 +33,12 @@ export function throttled(write, signal) {
 /** The place of a replay that has the page to itself, whose address ends in `#NAME?move=N`. */
 export function ownPlace() {
   const [name, query] = location.hash.slice(1).split("?");
+  const params = new URLSearchParams(query);
   /** @param {number} move */
   function onMove(move) {
     const wanted = new URL(location.href);
     wanted.hash = move > 0 ? `${name}?move=${move}` : name;
     if (wanted.href !== location.href) history.replaceState(null, "", wanted);
   }
-  return { name, move: Number.parseInt(new URLSearchParams(query).get("move") ?? "") || 0, onMove };
+  return { name, params, move: Number.parseInt(params.get("move") ?? "") || 0, onMove };
 }

@@ -2,17 +2,14 @@
 
 import { el } from "../dom.js";
 import { showAlone } from "./alone.js";
+import { unpack } from "./packed.js";
 import { ownPlace } from "./place.js";
 
 const back = el("a", { href: "index.html" }, "← The results");
 
-/** @param {string} packed base64 of gzip of JSON */
+/** @param {string} packed */
 async function showReplay(packed) {
-  const bytes = Uint8Array.from(atob(packed), (mark) => mark.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  /** @type {Replay<string>} */
-  const sent = await new Response(stream).json();
-  showAlone({ ...sent, turns: sent.turns.map((turn) => JSON.parse(turn)) }, [back]);
+  showAlone(await unpack(packed), [back]);
 }
 
 function showMissing() {

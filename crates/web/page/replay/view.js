@@ -5,6 +5,7 @@ import { el } from "../dom.js";
 import { remember, route, studyRoute } from "../routes.js";
 import { filterParameters, readFilter, wholeNumber } from "../watch/filter.js";
 import { aside, button, download, row } from "../widgets.js";
+import { findingNote } from "./finding.js";
 import { showPlayer } from "./player.js";
 
 /** @param {Replay} replay */
@@ -69,6 +70,10 @@ export async function showReplay({ game, root, params, signal }) {
         ended: replay.ending && 1,
       });
     });
+  const analyze = () => {
+    const { collection: shelf, played, number } = source;
+    location.hash = route(game.name, "analysis", { shelf, played, number });
+  };
   const ask = button("Ask best", comment, {
     title: "Show what best would have played, and why, on each move",
   });
@@ -77,10 +82,11 @@ export async function showReplay({ game, root, params, signal }) {
   const buttons = row(
     button("Save as HTML", () => save(replay)),
     ask,
+    game.has_diagnosis && button("Analyze", analyze, { title: "Find the mistakes of both players" }),
     replay.line && study(replay.line),
   );
   const player = showPlayer(replay, root, {
-    actions: [unnoted, buttons, progress, backLink],
+    actions: [findingNote(params), unnoted, buttons, progress, backLink],
     move: wholeNumber(params, "move") ?? 0,
     onMove,
     signal,

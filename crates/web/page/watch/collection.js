@@ -75,6 +75,9 @@ export function showCollection({ game, root, params, signal }) {
     // Whoever is shown by default is named from now on, so that a third player changes nothing.
     (show) => change({ show, name: chooser.value || null }),
   );
+  const analyze = button("Why does it lose?", () => {
+    location.hash = route(game.name, "analysis", { shelf: collection, name: chooser.value });
+  });
   const earlier = iconButton("back", "Previous page", () => change({ page: filter.page - 1 }));
   const later = iconButton("forward", "Next page", () => change({ page: filter.page + 1 }));
 
@@ -127,6 +130,8 @@ export function showCollection({ game, root, params, signal }) {
       names.map((name) => el("option", { value: name }, name || "Everyone")),
     );
     if (chooser.value !== chosen) chooser.value = chosen;
+    analyze.disabled = !players.includes(chosen);
+    analyze.title = chosen ? `Find the costliest habits of ${chosen}` : "Choose a player first";
     if (shows.value !== filter.show) shows.value = filter.show;
     for (const option of shows.options) option.disabled = !chosen && ONE_SIDED.includes(option.value);
   }
@@ -220,7 +225,12 @@ export function showCollection({ game, root, params, signal }) {
       el("section", { class: "card" }, title, problem, row(count, pause), bar, notes),
       card("Results", results),
       // The buttons stand above the list, where its growth does not move them.
-      card("Games", row(field("Player", chooser), field("Show", shows)), row(earlier, later, place), games),
+      card(
+        "Games",
+        row(field("Player", chooser), field("Show", shows), game.has_diagnosis && analyze),
+        row(earlier, later, place),
+        games,
+      ),
     ),
   );
   const refreshNow = poll(refresh, signal);

@@ -1,6 +1,7 @@
 //! The calls by which games are watched.
 
 mod commentary;
+mod diagnosing;
 mod listing;
 mod page_match;
 
@@ -129,6 +130,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
             let (game, record) = parse::<PlayedGameName>(arguments)?.record(app)?;
             Ok(to_json(&ReplayJson::new(&game, &record)?))
         }
+        "diagnose" => diagnosing::diagnose(app, parse(arguments)?, call),
         "comment" => {
             let (game, record) = parse::<PlayedGameName>(arguments)?.record(app)?;
             Ok(to_json(&commentary::comment(app, &game, &record, call)?))
