@@ -96,7 +96,7 @@ impl<'a> ChosenGames<'a> {
     ) -> Result<Self> {
         let sides = game.profile().sides;
         let is_single = records.len() == 1;
-        let mut names = Vec::new();
+        let mut index = GameIndex::default();
         for players in records.iter_mut().map(|record| &mut record.details.players) {
             let is_twin = is_single && players[Side::First] == players[Side::Second];
             for side in Side::BOTH {
@@ -106,16 +106,16 @@ impl<'a> ChosenGames<'a> {
                 } else if is_twin {
                     *name += &format!(" ({})", sides[side]);
                 }
-                if !names.contains(name) {
-                    names.push(name.clone());
-                }
+                index.add_player(name);
             }
         }
         let games =
             records.iter().map(|record| (record.id, record.details.players.clone())).collect();
         let records =
             HashMap::<_, _>::from_iter(records.into_iter().map(|record| (record.id, record)));
-        Self::new(&names, games, player, Box::new(move |id| Ok(records[&id].clone())))
+        let missing = |id| Error::input(format!("there is no game {id}"));
+        let read = move |id| records.get(&id).cloned().ok_or_else(|| missing(id));
+        Self::new(&index.players, games, player, Box::new(read))
     }
 
     /// The game numbered `id`, or else all of `player`'s.

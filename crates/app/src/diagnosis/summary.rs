@@ -68,9 +68,10 @@ impl HabitSummary {
         let cost: f64 = findings.iter().map(|finding| finding.cost).sum();
         let per_game = cost / played as f64;
         let amount = format!("about {per_game:.*} {unit}", if per_game < 1.0 { 2 } else { 1 });
-        let times = counted(count as u64, "time");
+        let times = if count == 1 { "once".to_owned() } else { counted(count as u64, "time") };
         let text = match played {
             1 => format!("{amount}, {times}"),
+            _ if count == 1 => format!("{amount} a game, {times}"),
             _ => format!("{amount} a game, {times} in {}", counted(games as u64, "game")),
         };
         let examples = costliest(findings, EXAMPLES).into_iter().cloned().collect();

@@ -7,6 +7,7 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
+use super::races::Races;
 use crate::direction::Direction;
 use crate::maze::{CellId, CellSet, Maze};
 use crate::rules::{AgentState, CaptureRules, CaptureState, Items};
@@ -21,7 +22,7 @@ const MAX_CAPSULES: usize = 64;
 pub(super) struct ChasePosition {
     pub state: CaptureState,
     /// A bit for each of the chase's capsules.
-    eaten: u64,
+    pub eaten: u64,
 }
 
 pub(super) enum Step {
@@ -41,7 +42,7 @@ pub(super) enum Pursuit {
 
 /// What one of the two sides tries to force.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Goal {
+pub(super) enum Goal {
     Catch,
     Safety,
 }
@@ -94,9 +95,7 @@ pub(super) struct Chase<'a> {
     rules: CaptureRules,
     prey: usize,
     pub root: ChasePosition,
-    capsules: Vec<CellId>,
-    /// The cells by which the prey gets home.
-    exits: Vec<CellId>,
+    races: Races<'a>,
     table: FxHashMap<Key, Bounds>,
     /// For each search.
     budget: u64,
@@ -121,8 +120,7 @@ impl<'a> Chase<'a> {
             rules,
             prey,
             root: ChasePosition { state, eaten: 0 },
-            capsules,
-            exits: maze.crossings(team_of(prey)).collect(),
+            races: Races::new(maze, rules, prey, capsules),
             table: FxHashMap::default(),
             budget,
             nodes_left: 0,
@@ -133,23 +131,26 @@ impl<'a> Chase<'a> {
     pub fn actions(&self, ChasePosition { state, .. }: &ChasePosition) -> ArrayVec<Direction, 5> {
         const NEAR: u16 = 3;
         let from = state.agents[state.mover()].cell;
-        let mut actions = ArrayVec::from_iter(self.maze.legal(from).iter().copied());
-        let chasers = self.chasers().map(|chaser| state.agents[chaser].cell);
-        actions.sort_by_key(|&action| {
+        let chasers = members(team_of(self.prey).other()).map(|chaser| state.agents[chaser].cell);
+        let rank = |&action: &Direction| {
             let cell = self.maze.step(from, action);
+            let distance = |other| self.maze.distance(other, cell);
             if state.mover() == self.prey {
-                (NEAR.saturating_sub(self.nearest(cell, &chasers)), self.nearest(cell, &self.exits))
+                let danger = NEAR.saturating_sub(distance(chasers[0]).min(distance(chasers[1])));
+                (danger, self.races.way_home(cell), action)
             } else {
-                (0, self.maze.distance(state.agents[self.prey].cell, cell))
+                (0, distance(state.agents[self.prey].cell), action)
             }
-        });
-        actions
+        };
+        let mut ranked: ArrayVec<_, 5> = self.maze.legal(from).iter().map(rank).collect();
+        ranked.sort_by_key(|&(danger, distance, _)| (danger, distance));
+        ranked.into_iter().map(|(.., action)| action).collect()
     }
 
     pub fn after(&self, position: &ChasePosition, action: Direction) -> Step {
         let mut state = position.state;
         let mut items =
-            ChaseItems { cells: &self.capsules, eaten: position.eaten, dead: [false; 4] };
+            ChaseItems { cells: &self.races.capsules, eaten: position.eaten, dead: [false; 4] };
         state.play(self.maze, self.rules, &mut items, action);
         let prey = state.agents[self.prey];
         let has_banked = prey.returned > position.state.agents[self.prey].returned;
@@ -229,7 +230,7 @@ impl<'a> Chase<'a> {
             return Ok(moves >= bounds.enough);
         }
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
-        if is_preys_turn && let Some(is_forced) = self.by_distances(goal, position, moves) {
+        if is_preys_turn && let Some(is_forced) = self.races.settle(goal, position, moves.div_ceil(4)) {
             return Ok(is_forced);
         }
         // The side with the goal needs one action that forces it, and the other one that does not.
@@ -249,71 +250,6 @@ impl<'a> Chase<'a> {
             bounds.too_few = bounds.too_few.max(moves);
         }
         Ok(is_forced)
-    }
-
-    /// The answer on the prey's turn, where a race to one cell gives it.
-    fn by_distances(&self, goal: Goal, position: &ChasePosition, moves: u32) -> Option<bool> {
-        let rounds = moves.div_ceil(4);
-        let prey = position.state.agents[self.prey];
-        let distance = |exit| u32::from(self.maze.distance(prey.cell, exit));
-        let runs_home = |within: u32| {
-            let is_open = |&exit: &CellId| {
-                let steps = distance(exit);
-                steps <= within
-                    && self.is_clear(position, exit, steps)
-                    && (prey.carrying > 0 || self.stays_unscared(position, steps))
-            };
-            prey.is_pacman && self.exits.iter().any(is_open)
-        };
-        match goal {
-            Goal::Catch => {
-                (self.is_clear(position, prey.cell, rounds) || runs_home(u32::MAX)).then_some(false)
-            }
-            Goal::Safety => runs_home(rounds).then_some(true).or_else(|| {
-                let is_too_far = self.exits.iter().all(|&exit| distance(exit) > rounds);
-                (prey.is_pacman && is_too_far).then_some(false)
-            }),
-        }
-    }
-
-    /// Whether the prey can take a shortest path to `target`, and wait there until `rounds` are
-    /// over. By the triangle inequality, a chaser that met it on the way could reach the target too.
-    fn is_clear(&self, position: &ChasePosition, target: CellId, rounds: u32) -> bool {
-        let is_too_far = |cell| u32::from(self.maze.distance(target, cell)) > rounds;
-        self.chasers().into_iter().all(|index| {
-            let chaser = position.state.agents[index];
-            // A scared ghost that lets itself be eaten is dangerous again at its start.
-            is_too_far(chaser.cell)
-                || u32::from(chaser.scared) >= rounds
-                    && is_too_far(self.maze.starts[index])
-                    && self.stays_unscared(position, rounds)
-        })
-    }
-
-    /// Whether the prey is not scared, and no chaser can reach a capsule within `rounds`.
-    fn stays_unscared(&self, position: &ChasePosition, rounds: u32) -> bool {
-        let agents = &position.state.agents;
-        let [first, second] = self.chasers();
-        let origins = [
-            agents[first].cell,
-            agents[second].cell,
-            self.maze.starts[first],
-            self.maze.starts[second],
-        ];
-        let is_threat = |(index, &cell): (usize, &CellId)| {
-            position.eaten >> index & 1 == 0
-                && self.rules.capsule_owner(self.maze, cell) == team_of(self.prey)
-                && u32::from(self.nearest(cell, &origins)) <= rounds
-        };
-        agents[self.prey].scared == 0 && !self.capsules.iter().enumerate().any(is_threat)
-    }
-
-    fn chasers(&self) -> [usize; 2] {
-        members(team_of(self.prey).other())
-    }
-
-    fn nearest(&self, cell: CellId, others: &[CellId]) -> u16 {
-        others.iter().map(|&other| self.maze.distance(other, cell)).min().unwrap_or(u16::MAX)
     }
 
     fn key(&self, goal: Goal, ChasePosition { state, eaten }: &ChasePosition) -> Key {

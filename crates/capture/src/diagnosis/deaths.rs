@@ -12,15 +12,15 @@ use crate::team::team_of;
 
 pub(super) const DEATHS: Topic = Topic { name: "deaths", title: "Deaths" };
 /// An action that only puts off the death is no escape. It must gain this many moves of all agents.
-pub(super) const REPRIEVE: u32 = 64;
+const REPRIEVE: u32 = 64;
 /// No escape is looked for further back, in moves of all agents.
-const MAX_LOOK_BACK: usize = 400;
+const MAX_LOOK_BACK: usize = 1200;
 
-pub(super) struct Escape<'a> {
-    pub played: &'a Move<'a>,
-    pub action: Direction,
+struct Escape<'a> {
+    played: &'a Move<'a>,
+    action: Direction,
     /// The agent's own moves that it was found to last, unless it is proved to get away.
-    pub survival: Option<u32>,
+    survival: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ fn escape_at<'a>(chase: &mut Chase, played: &'a Move, horizon: u32) -> Option<Es
 }
 
 /// There is none if the agent was lost from the moment that it was scared.
-pub(super) fn last_escape<'a>(
+fn last_escape<'a>(
     game: &'a PlayedGame,
     death: &Death,
     nodes: u64,
@@ -81,10 +81,13 @@ pub(super) fn last_escape<'a>(
 
 fn habit(game: &PlayedGame, death: &Death, escape: Option<&Escape>) -> Habit {
     let was_last_move = escape.is_some_and(|escape| death.number - escape.played.number < 4);
+    let since = escape.map_or(death.number, |escape| escape.played.number);
+    let mut doomed = game.moves[since - 1..death.number].iter();
+    let is_trapped = |played: &Move| game.dead_ends.depth(played.before.agents[death.agent].cell) > 0;
     match death {
         Death { was_pacman: false, .. } => habits::EATEN_SCARED,
         _ if was_last_move => habits::COLLISIONS,
-        _ if game.dead_ends.depth(death.cell) > 0 => habits::DEAD_ENDS,
+        _ if doomed.any(is_trapped) => habits::DEAD_ENDS,
         _ => habits::CUT_OFF,
     }
 }
@@ -92,7 +95,7 @@ fn habit(game: &PlayedGame, death: &Death, escape: Option<&Escape>) -> Habit {
 fn escape_text(escape: &Escape, was_seen: bool) -> String {
     let Escape { played: Move { number, action: played, .. }, action, survival } = escape;
     let outcome = match survival {
-        None => "was sure to get away".to_owned(),
+        None => "was a sure escape".to_owned(),
         Some(moves) => format!("would have lasted {} or more", counted((*moves).into(), "move")),
     };
     let sight = if was_seen { "" } else { ", though the eater was out of sight" };

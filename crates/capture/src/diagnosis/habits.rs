@@ -50,11 +50,18 @@ pub(super) const SCARED_DEFENCE: Habit = Habit {
         those moves to attack.",
 };
 
+pub(super) const UNSEEN_RAIDERS: Habit = Habit {
+    name: "unseen_raiders",
+    title: "does not find raiders",
+    advice: "A dot that has just vanished shows you where an unseen raider is. Go to the crossing \
+        that is nearest to it, and wait for it there.",
+};
+
 pub(super) const LATE_DEFENCE: Habit = Habit {
     name: "late_defence",
-    title: "defends from the wrong place",
-    advice: "Wait near the border, on the row where the opponent will cross. A dot that has just \
-        vanished shows you where an unseen raider is.",
+    title: "lets raiders slip past its defender",
+    advice: "A ghost that follows a raider never catches up. Meet it at the border, on the crossing \
+        that is nearest to it, and once it is in, stay between it and its home.",
 };
 
 pub(super) const STOPPING: Habit = Habit {

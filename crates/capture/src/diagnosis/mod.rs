@@ -7,6 +7,7 @@ mod habits;
 mod heat_map;
 mod loads;
 mod played_game;
+mod races;
 mod raids;
 mod stalls;
 #[cfg(test)]

@@ -13,6 +13,8 @@ use crate::team::{members, team_of};
 pub(super) const RAIDS: Topic = Topic { name: "raids", title: "Raids let through" };
 /// The moves of all agents within which a catch must be forced.
 const HORIZON: u32 = 48;
+/// A raid has far more positions than a death, and a catch takes far fewer nodes than its absence.
+const BUDGET_DIVISOR: u64 = 25;
 /// No catch is looked for further back, in moves of all agents.
 const MAX_LOOK_BACK: usize = 1200;
 
@@ -23,11 +25,9 @@ struct RaidJson {
     last_catch: Option<usize>,
     defender: Option<usize>,
     catch: Option<&'static str>,
-    /// Whether the defence saw the raider at the last catch.
-    seen: Option<bool>,
 }
 
-/// The last of a raid's moves at which a defender had an action that forces a catch.
+/// The last of a raid's moves at which a defender saw the raider, and could force a catch.
 fn last_catch<'a>(
     game: &PlayedGame,
     raid: &'a [Move<'a>],
@@ -35,9 +35,11 @@ fn last_catch<'a>(
     nodes: u64,
 ) -> Option<(&'a Move<'a>, Direction)> {
     let moves = raid.iter().rev().take(MAX_LOOK_BACK);
-    moves.filter(|played| team_of(played.agent) != team_of(raider)).find_map(|played| {
+    let side = team_of(raider).other();
+    let is_chance = |played: &&Move| team_of(played.agent) == side && game.sees(side, raider, played);
+    moves.filter(is_chance).find_map(|played| {
         let position = (*played.before, played.capsules);
-        let mut chase = Chase::new(game.maze, game.rules, position, raider, nodes);
+        let mut chase = Chase::new(game.maze, game.rules, position, raider, nodes / BUDGET_DIVISOR);
         let mut others = chase.actions(&chase.root).into_iter().filter(|&it| it != played.action);
         let action = others.find(|&action| chase.pursue(action, HORIZON) == Pursuit::Caught)?;
         // If the played action would have done too, the raider owes its escape to its teammate.
@@ -46,8 +48,9 @@ fn last_catch<'a>(
 }
 
 /// Why a raid got through that could not be caught, and the same in words.
-fn excuse(raid: &[Move], raider: usize) -> (Habit, &'static str) {
-    let defenders = members(team_of(raider).other());
+fn excuse(game: &PlayedGame, raid: &[Move], raider: usize) -> (Habit, &'static str) {
+    let side = team_of(raider).other();
+    let defenders = members(side);
     let mostly = |holds: fn(&AgentState) -> bool| {
         let all = |played: &&Move| defenders.iter().all(|&it| holds(&played.before.agents[it]));
         2 * raid.iter().filter(all).count() > raid.len()
@@ -56,8 +59,10 @@ fn excuse(raid: &[Move], raider: usize) -> (Habit, &'static str) {
         (habits::NOBODY_HOME, "Both defenders were away for most of it.")
     } else if mostly(|defender| !defender.is_dangerous()) {
         (habits::SCARED_DEFENCE, "The defence was scared for most of it.")
+    } else if 2 * raid.iter().filter(|played| game.sees(side, raider, played)).count() < raid.len() {
+        (habits::UNSEEN_RAIDERS, "It was out of sight for most of the raid.")
     } else {
-        (habits::LATE_DEFENCE, "No defender was placed to force a catch.")
+        (habits::LATE_DEFENCE, "It was in sight, but no sure catch was found.")
     }
 }
 
@@ -69,17 +74,13 @@ fn finding(game: &PlayedGame, last: &Move, nodes: u64) -> Finding {
     let entered = moves.iter().rposition(is_entry).map_or(0, |index| index + 1);
     let raid = &moves[entered..];
     let catch = last_catch(game, raid, raider, nodes);
-    let seen = catch.map(|(played, _)| game.sees(side, raider, played));
     let (habit, reason) = match catch {
         Some((&Move { number, agent, action: played, .. }, action)) => {
-            let sight = if seen == Some(true) { "" } else { ", though it was out of sight" };
-            let reason = format!(
-                "At move {number} agent {agent} played {played}; {action} forced a catch{sight}."
-            );
-            (if seen == Some(true) { habits::MISSED_CATCHES } else { habits::LATE_DEFENCE }, reason)
+            let reason = format!("At move {number} agent {agent} played {played}; {action} forced a catch.");
+            (habits::MISSED_CATCHES, reason)
         }
         None => {
-            let (habit, reason) = excuse(raid, raider);
+            let (habit, reason) = excuse(game, raid, raider);
             (habit, reason.to_owned())
         }
     };
@@ -95,7 +96,6 @@ fn finding(game: &PlayedGame, last: &Move, nodes: u64) -> Finding {
         last_catch,
         defender: catch.map(|(played, _)| played.agent),
         catch: catch.map(|(_, action)| action.name()),
-        seen,
     };
     Finding {
         side,

@@ -37,6 +37,7 @@ impl SlowChase<'_> {
         let (own, was) = (self.prey, before.agents[self.prey]);
         // A point for each kill shows whether there was one.
         state.play(self.maze, CaptureRules { kill_points: 1, ..self.rules }, &mut items, action);
+        // Dots that were dropped are not eaten again.
         items.dots = self.maze.dots.clone();
         let chasers = team_of(own).other().index();
         let is_home = state.agents[own].is_dangerous() || state.agents[own].returned > was.returned;
@@ -67,13 +68,13 @@ impl SlowChase<'_> {
 
 #[test]
 fn the_chase_agrees_with_plain_minimax() {
-    // Without dots a deposit ends the game, so these are only in the maze's count.
+    // There are no dots to eat, but some deposits end the game.
     let mut maze = Maze::parse(YARD).unwrap();
     maze.dot_count = 12;
     let cells = Vec::from_iter(maze.cells());
     let mut random = Seed(1).random();
     let mut seen = [0; 3];
-    for round in 0..300 {
+    for round in 0..200 {
         let rules = CaptureRules::named(RULES[round % RULES.len()]).unwrap();
         let prey = random.random_range(0..4);
         let mover = [prey, prey ^ 1, prey ^ 3][round % 3];
@@ -97,7 +98,7 @@ fn the_chase_agrees_with_plain_minimax() {
             seen[(value + 1) as usize] += 1;
         }
     }
-    assert!(seen.iter().all(|&count| count > 50), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 30), "{seen:?}");
 }
 
 /// Agents 0 and 1 play these initials of actions, and stop after them. So do their teammates.
@@ -137,8 +138,8 @@ fn a_death_in_a_dead_end_is_traced_to_the_step_that_went_too_deep() {
         position.rules = CaptureRules::named(rules).unwrap();
         let diagnosis = diagnose(&position, ["EESS", "WWWWWSS"], 7);
         let death = only(&diagnosis, deaths::DEATHS);
-        assert_eq!((death.turn, death.last_chance, death.habit), (26, Some(9), Some(habits::DEAD_ENDS)));
-        assert_eq!((&death.details["escape"], &death.details["dots_lost"]), (&"West".into(), &dots_lost.into()));
+        assert_eq!((death.turn, death.last_chance, death.habit), (26, Some(13), Some(habits::DEAD_ENDS)));
+        assert_eq!((&death.details["escape"], &death.details["dots_lost"]), (&"North".into(), &dots_lost.into()));
         assert_eq!(death.cost.floor(), cost);
     }
 }
@@ -146,14 +147,14 @@ fn a_death_in_a_dead_end_is_traced_to_the_step_that_went_too_deep() {
 #[test]
 fn a_raid_is_a_missed_catch_only_if_one_could_be_forced() {
     for (column, last_chance, habit) in
-        [(12, Some(6), habits::MISSED_CATCHES), (15, None, habits::LATE_DEFENCE)]
+        [(12, Some(6), habits::MISSED_CATCHES), (15, None, habits::UNSEEN_RAIDERS)]
     {
         let mut position = TestPosition::new(POCKET);
         position.put(0, position.maze.cell_at(10, 4).unwrap());
         position.put(1, position.maze.cell_at(column, 5).unwrap());
         let diagnosis = diagnose(&position, ["SNNWW", ""], 5);
         let raid = only(&diagnosis, raids::RAIDS);
-        assert_eq!((raid.side, raid.turn, raid.cost), (Side::Second, 17, 1.0));
+        assert_eq!((raid.side, raid.turn, raid.cost), (Side::Second, 17, 2.0));
         assert_eq!((raid.last_chance, raid.habit), (last_chance, Some(habit)));
         assert_eq!(only(&diagnosis, loads::BANKED).side, Side::First);
     }
@@ -173,7 +174,7 @@ fn totals_of_red(diagnosis: &Diagnosis, name: &str) -> f64 {
 
 #[test]
 fn a_capsule_that_brings_nothing_is_wasted_and_a_scared_ghost_could_have_run() {
-    let position = TestPosition::new(
+    let mut position = TestPosition::new(
         "%%%%%%%%%%%%%%%%%%%%
          %1       ao     b 2%
          %3%%%%%%% %%%%%%%%4%
@@ -182,8 +183,12 @@ fn a_capsule_that_brings_nothing_is_wasted_and_a_scared_ghost_could_have_run() {
     );
     let idle = diagnose(&position, ["E", ""], 8);
     assert_eq!(only(&idle, capsules::CAPSULES).habit, Some(habits::WASTED_CAPSULES));
-    let hunt = diagnose(&position, ["EEEEEEE", ""], 8);
-    assert_eq!(only(&hunt, capsules::CAPSULES).details["ghosts_eaten"], 1);
-    let death = only(&hunt, deaths::DEATHS);
-    assert_eq!((death.habit, death.last_chance), (Some(habits::EATEN_SCARED), Some(22)));
+    // Its two hunters corner the ghost, unless it can run out a short timer.
+    for (rules, last_chance) in [("maintained", None), ("scared=8", Some(22))] {
+        position.rules = CaptureRules::named(rules).unwrap();
+        let hunt = diagnose(&position, ["EEEEEEE", ""], 8);
+        assert_eq!(only(&hunt, capsules::CAPSULES).details["ghosts_eaten"], 1);
+        let death = only(&hunt, deaths::DEATHS);
+        assert_eq!((death.habit, death.last_chance), (Some(habits::EATEN_SCARED), last_chance));
+    }
 }

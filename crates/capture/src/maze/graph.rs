@@ -118,6 +118,12 @@ impl Maze {
         self.distances.get_or_init(|| Distances::new(self)).between(from, to)
     }
 
+    /// The [`distance`](Self::distance) to each cell.
+    pub fn distances_to_all(&self, from: CellId) -> &[u16] {
+        let table = &self.distances.get_or_init(|| Distances::new(self)).table;
+        &table[from.index() * self.len()..][..self.len()]
+    }
+
     /// Each cell's distance to the nearest of the `sources`, by breadth-first search.
     pub fn distances_from(&self, sources: impl IntoIterator<Item = CellId>) -> Vec<u16> {
         let mut distances = vec![UNREACHABLE; self.len()];

@@ -36,7 +36,7 @@ function findingList(findings, { profile, turn, games }, link) {
  */
 function habitsCard(habits, list) {
   const items = habits.map(({ title, advice, cost, text, examples }, rank) => {
-    const bar = el("meter", { value: cost, max: habits[0].cost || 1, "aria-label": "Its cost" });
+    const bar = el("progress", { value: cost, max: habits[0].cost || 1, "aria-hidden": "true" });
     const summary = el("summary", {}, el("strong", {}, `It ${title}: `), text, bar);
     const body = el("div", { class: "stack" }, el("p", { class: "advice" }, advice), list(examples));
     return el("details", { class: "habit", open: rank < MAIN_HABITS }, summary, body);

@@ -1,5 +1,6 @@
 //! The commands on Capture the Flag.
 
+mod analysing;
 mod mazes;
 mod playing;
 mod records;

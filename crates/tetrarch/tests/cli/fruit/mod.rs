@@ -1,5 +1,6 @@
 //! The commands on Fruitbots.
 
+mod analysing;
 #[cfg(target_os = "linux")]
 mod bots;
 mod conformance;
