@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tetrarch_arena::RatingScale;
 use tetrarch_core::{
     BenchPart, Booked, Diagnosable, Encoding, Error, MapGame, Result, Simultaneous, Solvable,
     quoted, suggestion,
@@ -34,6 +35,7 @@ pub struct GameEntry {
     book: Option<BookCapability>,
     encoder: Option<Encoder>,
     diagnoser: Option<Diagnoser>,
+    rating_scale: Option<RatingScale>,
 }
 
 impl Deref for GameEntry {
@@ -53,10 +55,11 @@ impl GameEntry {
             book: None,
             encoder: None,
             diagnoser: None,
+            rating_scale: None,
         }
     }
 
-    /// A game with alternating turns. It has every command but `solve`, `score`, `book` and those
+    /// A game with alternating turns. It has every command but `solve`, `score`, `rate`, `book` and those
     /// of training.
     pub fn new<G: Recorded>() -> Self {
         Self::of(AlternatingAdapter::<G>::new())
@@ -102,6 +105,12 @@ impl GameEntry {
     #[must_use]
     pub fn with_diagnosis<G: Diagnosable>(self) -> Self {
         Self { diagnoser: Some(Diagnoser::of::<G>()), ..self }
+    }
+
+    /// Adds `rate`.
+    #[must_use]
+    pub fn with_rating_scale(self, scale: RatingScale) -> Self {
+        Self { rating_scale: Some(scale), ..self }
     }
 
     /// Its name on the command line.
@@ -155,6 +164,11 @@ impl GameEntry {
     /// Its opening book, or an error that says it has none.
     pub fn book(&self) -> Result<BookCapability> {
         self.book.ok_or_else(|| self.lacks("opening book"))
+    }
+
+    /// The ratings of its levels, or an error that says it has none.
+    pub fn rating_scale(&self) -> Result<RatingScale> {
+        self.rating_scale.ok_or_else(|| self.lacks("rated levels"))
     }
 
     /// Its encoding, or an error that says it has none.

@@ -24,6 +24,7 @@ mod lock;
 mod named_input;
 mod own_command;
 mod path_list;
+pub mod python;
 mod reading;
 mod replacement;
 

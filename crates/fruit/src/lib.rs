@@ -34,6 +34,7 @@ mod generator;
 mod host;
 mod json;
 mod material;
+mod mcts;
 mod nearest;
 mod notation;
 mod paranoid;

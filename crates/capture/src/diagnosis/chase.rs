@@ -230,7 +230,9 @@ impl<'a> Chase<'a> {
             return Ok(moves >= bounds.enough);
         }
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(OutOfNodes)?;
-        if is_preys_turn && let Some(is_forced) = self.races.settle(goal, position, moves.div_ceil(4)) {
+        if is_preys_turn
+            && let Some(is_forced) = self.races.settle(goal, position, moves.div_ceil(4))
+        {
             return Ok(is_forced);
         }
         // The side with the goal needs one action that forces it, and the other one that does not.

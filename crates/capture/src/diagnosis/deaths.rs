@@ -49,11 +49,7 @@ fn escape_at<'a>(chase: &mut Chase, played: &'a Move, horizon: u32) -> Option<Es
 }
 
 /// There is none if the agent was lost from the moment that it was scared.
-fn last_escape<'a>(
-    game: &'a PlayedGame,
-    death: &Death,
-    nodes: u64,
-) -> Option<Escape<'a>> {
+fn last_escape<'a>(game: &'a PlayedGame, death: &Death, nodes: u64) -> Option<Escape<'a>> {
     let earlier = game.moves[..death.number].iter().rev().take(MAX_LOOK_BACK);
     for played in earlier.filter(|played| played.agent == death.agent) {
         let mut state = *played.before;
@@ -83,7 +79,8 @@ fn habit(game: &PlayedGame, death: &Death, escape: Option<&Escape>) -> Habit {
     let was_last_move = escape.is_some_and(|escape| death.number - escape.played.number < 4);
     let since = escape.map_or(death.number, |escape| escape.played.number);
     let mut doomed = game.moves[since - 1..death.number].iter();
-    let is_trapped = |played: &Move| game.dead_ends.depth(played.before.agents[death.agent].cell) > 0;
+    let is_trapped =
+        |played: &Move| game.dead_ends.depth(played.before.agents[death.agent].cell) > 0;
     match death {
         Death { was_pacman: false, .. } => habits::EATEN_SCARED,
         _ if was_last_move => habits::COLLISIONS,

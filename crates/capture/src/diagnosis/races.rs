@@ -75,7 +75,8 @@ impl<'a> Races<'a> {
         let distances = self.maze.distances_to_all(prey.cell);
         let wins_race = |&exit: &CellId| {
             let steps = distances[exit.index()];
-            let is_late = |&chaser: &usize| self.threat(position, chaser, steps).rounds_to(exit) > steps;
+            let is_late =
+                |&chaser: &usize| self.threat(position, chaser, steps).rounds_to(exit) > steps;
             steps <= within
                 && self.chasers.iter().all(is_late)
                 && (prey.carrying > 0 || self.stays_unscared(position, steps))
@@ -89,7 +90,8 @@ impl<'a> Races<'a> {
         let [first, second] = self.chasers.map(|chaser| self.threat(position, chaser, rounds));
         let cells = own.iter().zip(first.rounds().zip(second.rounds()));
         // Without an early exit, this is vectorised.
-        cells.fold(false, |any, (&own, (first, second))| any | (first.min(second) > own.max(rounds)))
+        cells
+            .fold(false, |any, (&own, (first, second))| any | (first.min(second) > own.max(rounds)))
     }
 
     /// Whether it wins a race to a capsule on which it can then wait.
@@ -102,10 +104,15 @@ impl<'a> Races<'a> {
                 distance(position.state.agents[chaser].cell) > steps
                     && distance(self.maze.starts[chaser]).saturating_add(steps) >= rounds
             };
-            steps > 0 && self.rules.capsule_owner(self.maze, cell) != side && self.chasers.iter().all(is_late)
+            steps > 0
+                && self.rules.capsule_owner(self.maze, cell) != side
+                && self.chasers.iter().all(is_late)
         };
         u16::from(self.rules.scared_moves) >= rounds
-            && self.capsules_left(position).filter(|&cell| self.maze.owner(cell) != side).any(wins_race)
+            && self
+                .capsules_left(position)
+                .filter(|&cell| self.maze.owner(cell) != side)
+                .any(wins_race)
     }
 
     /// It holds for the next `rounds`.
@@ -124,7 +131,8 @@ impl<'a> Races<'a> {
     fn stays_unscared(&self, position: &ChasePosition, rounds: u16) -> bool {
         let agents = &position.state.agents;
         let is_threat = |cell: CellId| {
-            let origins = self.chasers.iter().flat_map(|&it| [agents[it].cell, self.maze.starts[it]]);
+            let origins =
+                self.chasers.iter().flat_map(|&it| [agents[it].cell, self.maze.starts[it]]);
             self.rules.capsule_owner(self.maze, cell) == team_of(self.prey)
                 && origins.map(|origin| self.maze.distance(cell, origin)).any(|it| it <= rounds)
         };

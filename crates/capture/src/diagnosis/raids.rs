@@ -36,7 +36,8 @@ fn last_catch<'a>(
 ) -> Option<(&'a Move<'a>, Direction)> {
     let moves = raid.iter().rev().take(MAX_LOOK_BACK);
     let side = team_of(raider).other();
-    let is_chance = |played: &&Move| team_of(played.agent) == side && game.sees(side, raider, played);
+    let is_chance =
+        |played: &&Move| team_of(played.agent) == side && game.sees(side, raider, played);
     moves.filter(is_chance).find_map(|played| {
         let position = (*played.before, played.capsules);
         let mut chase = Chase::new(game.maze, game.rules, position, raider, nodes / BUDGET_DIVISOR);
@@ -59,7 +60,8 @@ fn excuse(game: &PlayedGame, raid: &[Move], raider: usize) -> (Habit, &'static s
         (habits::NOBODY_HOME, "Both defenders were away for most of it.")
     } else if mostly(|defender| !defender.is_dangerous()) {
         (habits::SCARED_DEFENCE, "The defence was scared for most of it.")
-    } else if 2 * raid.iter().filter(|played| game.sees(side, raider, played)).count() < raid.len() {
+    } else if 2 * raid.iter().filter(|played| game.sees(side, raider, played)).count() < raid.len()
+    {
         (habits::UNSEEN_RAIDERS, "It was out of sight for most of the raid.")
     } else {
         (habits::LATE_DEFENCE, "It was in sight, but no sure catch was found.")
@@ -76,7 +78,8 @@ fn finding(game: &PlayedGame, last: &Move, nodes: u64) -> Finding {
     let catch = last_catch(game, raid, raider, nodes);
     let (habit, reason) = match catch {
         Some((&Move { number, agent, action: played, .. }, action)) => {
-            let reason = format!("At move {number} agent {agent} played {played}; {action} forced a catch.");
+            let reason =
+                format!("At move {number} agent {agent} played {played}; {action} forced a catch.");
             (habits::MISSED_CATCHES, reason)
         }
         None => {

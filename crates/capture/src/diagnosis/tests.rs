@@ -20,7 +20,8 @@ const YARD: &str = "%%%%%%%%%%%%
                     %o % % %o% %
                     %% %     %%%
                     %%%%%%%%%%%%";
-const RULES: [&str; 4] = ["maintained", "berkeley,scared=3", "scared=6,drop=off,kill=2", "scared=0"];
+const RULES: [&str; 4] =
+    ["maintained", "berkeley,scared=3", "scared=6,drop=off,kill=2", "scared=0"];
 
 /// Plain minimax over whole positions. Only a position that is met again is looked up.
 struct SlowChase<'a> {
@@ -32,7 +33,13 @@ struct SlowChase<'a> {
 
 impl SlowChase<'_> {
     /// -1 if the prey is caught within `moves`, 1 if it is safe by then, and otherwise 0.
-    fn value(&mut self, before: CaptureState, items: &ItemState, action: Direction, moves: u32) -> i8 {
+    fn value(
+        &mut self,
+        before: CaptureState,
+        items: &ItemState,
+        action: Direction,
+        moves: u32,
+    ) -> i8 {
         let (mut state, mut items) = (before, items.clone());
         let (own, was) = (self.prey, before.agents[self.prey]);
         // A point for each kill shows whether there was one.
@@ -82,7 +89,8 @@ fn the_chase_agrees_with_plain_minimax() {
         for (index, agent) in state.agents.iter_mut().enumerate() {
             agent.cell = *cells.choose(&mut random).unwrap();
             agent.is_pacman = maze.owner(agent.cell) != team_of(index);
-            agent.scared = random.random_range(0..=rules.scared_moves.min(8)) * random.random_range(0..2);
+            agent.scared =
+                random.random_range(0..=rules.scared_moves.min(8)) * random.random_range(0..2);
             agent.carrying = random.random_range(0..3) * u16::from(agent.is_pacman);
         }
         let items = ItemState::new(&maze);
@@ -112,7 +120,10 @@ fn diagnose(position: &TestPosition, actions: [&str; 2], rounds: usize) -> Diagn
         states.push(referee.duplicate());
     }
     let stop = &StopSignal::default();
-    Capture::diagnose(&states, DiagnosisLimits { nodes: None, kernel: InstructionSet::fastest(), stop })
+    Capture::diagnose(
+        &states,
+        DiagnosisLimits { nodes: None, kernel: InstructionSet::fastest(), stop },
+    )
 }
 
 fn only<'a>(diagnosis: &'a Diagnosis, kind: Topic) -> &'a Finding {
@@ -138,8 +149,14 @@ fn a_death_in_a_dead_end_is_traced_to_the_step_that_went_too_deep() {
         position.rules = CaptureRules::named(rules).unwrap();
         let diagnosis = diagnose(&position, ["EESS", "WWWWWSS"], 7);
         let death = only(&diagnosis, deaths::DEATHS);
-        assert_eq!((death.turn, death.last_chance, death.habit), (26, Some(13), Some(habits::DEAD_ENDS)));
-        assert_eq!((&death.details["escape"], &death.details["dots_lost"]), (&"North".into(), &dots_lost.into()));
+        assert_eq!(
+            (death.turn, death.last_chance, death.habit),
+            (26, Some(13), Some(habits::DEAD_ENDS))
+        );
+        assert_eq!(
+            (&death.details["escape"], &death.details["dots_lost"]),
+            (&"North".into(), &dots_lost.into())
+        );
         assert_eq!(death.cost.floor(), cost);
     }
 }

@@ -35,7 +35,8 @@ fn a_turn_that_throws_a_win_away_is_found_exactly_and_named() {
 #[test]
 fn a_wrong_guess_costs_points_but_is_no_habit() {
     let position = "2..../...3./....3/.13.. a=4,2 b=3,1 held=1,1,1/1,1,1";
-    let guesses = ["WW", "WT", "TW", "TT"].map(|turn| findings(position, turn, turns::COSTLY_TURNS));
+    let guesses =
+        ["WW", "WT", "TW", "TT"].map(|turn| findings(position, turn, turns::COSTLY_TURNS));
     let wrong = Vec::from_iter(guesses.iter().flatten().map(|it| (it.cost, it.habit)));
     assert_eq!(wrong, [(0.25, None); 2]);
 }

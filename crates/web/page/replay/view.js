@@ -34,7 +34,8 @@ export async function showReplay({ game, root, params, signal }) {
   const sent = await call("watch.replay", source, { signal });
   /** @type {Replay} */
   const replay = { ...sent, turns: sent.turns.map((turn) => JSON.parse(turn)) };
-  const moves = replay.turns.flatMap((turn) => turn.moves);
+  const played = replay.turns.filter((turn) => !turn.moves[0]?.failed);
+  const moves = played.flatMap((turn) => turn.moves);
   const progress = el("progress", { hidden: true, "aria-label": "best's notes" });
 
   /** @param {boolean} isAsking */
@@ -66,13 +67,13 @@ export async function showReplay({ game, root, params, signal }) {
   const study = (line) =>
     button("Study this game", () => {
       location.hash = studyRoute(replay.profile.name, line, {
-        ply: line.moves.length - replay.turns.length + player.turn(),
+        ply: line.moves.length - played.length + Math.min(player.turn(), played.length),
         ended: replay.ending && 1,
       });
     });
   const analyze = () => {
-    const { collection: shelf, played, number } = source;
-    location.hash = route(game.name, "analysis", { shelf, played, number });
+    const { collection: shelf, ...which } = source;
+    location.hash = route(game.name, "analysis", { shelf, ...which });
   };
   const ask = button("Ask best", comment, {
     title: "Show what best would have played, and why, on each move",

@@ -14,7 +14,9 @@ fn plain_deaths(trace: &[Value]) -> Vec<Value> {
             let has_turned =
                 before["facing"][agent] != "Stop" || has_moved && after["action"] != "Stop";
             let was_scared = before["scared"][agent].as_u64() > Some(has_moved.into());
-            if after["facing"][agent] == "Stop" && (has_turned || was_scared && after["scared"][agent] == 0) {
+            if after["facing"][agent] == "Stop"
+                && (has_turned || was_scared && after["scared"][agent] == 0)
+            {
                 deaths.push(json!([number, agent]));
             }
         }
@@ -43,7 +45,8 @@ fn deaths_and_dots_equal_a_plain_count_of_the_contests_traces() {
             assert!(played["agent"] == death["agent"] && played["action"] != death["escape"]);
         }
         let banked = list(&report, "banked").iter().map(|it| it["dots"].as_u64().unwrap());
-        let returned = list(trace.last().unwrap(), "returned").iter().map(|it| it.as_u64().unwrap());
+        let returned =
+            list(trace.last().unwrap(), "returned").iter().map(|it| it.as_u64().unwrap());
         assert_eq!(banked.sum::<u64>(), returned.sum::<u64>());
         all += deaths.len();
     }
@@ -67,8 +70,12 @@ fn a_database_gets_one_summary_whatever_the_threads() {
     let costs = Vec::from_iter(list(player, "habits").iter().map(|it| it["cost"].as_f64()));
     assert!(costs.len() > 1 && costs.is_sorted_by(|left, right| left >= right), "{costs:?}");
 
-    let own = |name| Vec::from_iter(list(&report, name).iter().filter(|it| it["player"] == "attacker"));
-    assert!(!own("deaths").is_empty() && own("deaths").iter().all(|it| it["cost"].as_f64() >= Some(2.0)));
+    let own =
+        |name| Vec::from_iter(list(&report, name).iter().filter(|it| it["player"] == "attacker"));
+    assert!(
+        !own("deaths").is_empty()
+            && own("deaths").iter().all(|it| it["cost"].as_f64() >= Some(2.0))
+    );
     let rows = list(&player["heat_maps"][0]["layers"][0], "counts").iter();
     let cells = rows.flat_map(|row| row.as_array().unwrap()).map(|it| it.as_u64().unwrap());
     assert_eq!(cells.sum::<u64>(), own("deaths").len() as u64);
@@ -77,7 +84,10 @@ fn a_database_gets_one_summary_whatever_the_threads() {
     assert_eq!(json!(of_game_2), desk.json("analyze capture games.db --id 2", &[])["raids"]);
     let text = desk.text("analyze capture games.db", &[]);
     let worst = player["habits"][0]["title"].as_str().unwrap();
-    assert!(text.contains(&format!(" 1. It {worst}: ")) && text.contains("== best:depth=1"), "{text}");
+    assert!(
+        text.contains(&format!(" 1. It {worst}: ")) && text.contains("== best:depth=1"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -43,7 +43,10 @@ fn the_weaker_player_of_a_database_has_the_costlier_habits_on_every_run() {
 #[test]
 fn a_crash_is_a_finding_at_its_turn() {
     let desk = Desk::new();
-    desk.write("mybot.js", "var n = 0; function make_move() { if (++n == 3) oops(); return PASS; }");
+    desk.write(
+        "mybot.js",
+        "var n = 0; function make_move() { if (++n == 3) oops(); return PASS; }",
+    );
     desk.text("match fruit ./mybot.js nearest --games 1 --map 1 --db games.db", &[]);
     let report = desk.json("analyze fruit games.db --player mybot --nodes 500", &[]);
     assert_eq!(report["players"][0]["habits"][0]["name"], "forfeits");
