@@ -13,6 +13,8 @@ use crate::team::team_of;
 pub(super) const DEATHS: Topic = Topic { name: "deaths", title: "Deaths" };
 /// An action that only puts off the death is no escape. It must gain this many moves of all agents.
 const REPRIEVE: u32 = 64;
+/// A large load is a quarter of the dots that end the game, and at least this.
+const MIN_LARGE_LOAD: f64 = 6.0;
 /// No escape is looked for further back, in moves of all agents.
 const MAX_LOOK_BACK: usize = 1200;
 
@@ -77,12 +79,14 @@ fn last_escape<'a>(game: &'a PlayedGame, death: &Death, nodes: u64) -> Option<Es
 
 fn habit(game: &PlayedGame, death: &Death, escape: Option<&Escape>) -> Habit {
     let was_last_move = escape.is_some_and(|escape| death.number - escape.played.number < 4);
+    let large_load = (game.dots_to_win() / 4.0).max(MIN_LARGE_LOAD);
     let since = escape.map_or(death.number, |escape| escape.played.number);
     let mut doomed = game.moves[since - 1..death.number].iter();
     let is_trapped =
         |played: &Move| game.dead_ends.depth(played.before.agents[death.agent].cell) > 0;
     match death {
         Death { was_pacman: false, .. } => habits::EATEN_SCARED,
+        _ if f64::from(death.dots_lost) >= large_load => habits::HOARDING,
         _ if was_last_move => habits::COLLISIONS,
         _ if doomed.any(is_trapped) => habits::DEAD_ENDS,
         _ => habits::CUT_OFF,

@@ -2,6 +2,13 @@
 
 use tetrarch_core::Habit;
 
+pub(super) const HOARDING: Habit = Habit {
+    name: "hoarding",
+    title: "is caught with large loads",
+    advice: "Dots score only once they are home, and a death drops them all. Go home when you \
+        carry three to five, or sooner if a ghost is in sight.",
+};
+
 pub(super) const DEAD_ENDS: Habit = Habit {
     name: "dead_ends",
     title: "gets trapped in dead ends",
