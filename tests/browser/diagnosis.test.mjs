@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { PHONE, choose, flow, folder, look, press, see, serve, tetrarch, unfold } from "./harness.mjs";
+import { PHONE, ask, choose, flow, folder, look, press, see, serve, tetrarch, unfold } from "./harness.mjs";
 
 const NAME = "</script><img src=x onerror=alert(1)>";
 const run = (line) => tetrarch(...line.split(" "));
@@ -21,7 +21,8 @@ const trace = {
 };
 writeFileSync(join(folder, "game.jsonl"), JSON.stringify(trace));
 run("analyze fruit game.jsonl --html fruit.html");
-const { url } = await serve("--db", "games.db");
+run("match fruit nearest best --nodes 3000 --games 1 --seed 1 --db fruit.db");
+const { url } = await serve("--db", "games.db", "--db", "fruit.db");
 
 /** Follows the worst finding to its replay, and comes back. */
 async function openWorst(page, name) {
@@ -50,7 +51,7 @@ flow("a database leads to a bot's habits, their replays, and one game's findings
   await page.goto(`${url}#/capture/replay?shelf=db1&number=2`);
   await press(page, "Analyze");
   await choose(page, "Player", "attacker");
-  await see(page, "Game 2: ");
+  await see(page, "Game 2, as ");
   await look(page, "diagnosis-of-a-game");
 });
 
@@ -70,4 +71,13 @@ flow("a turn of Fruitbots opens before it is played, and a name stays text", asy
   await page.getByRole("link", { name: "Turn 2" }).first().click();
   await page.locator(".board").waitFor();
   assert.equal(await shownMove(page), 1);
+});
+
+flow("the page finds what the command finds, estimates included", async (page) => {
+  const [{ habits }] = JSON.parse(run("analyze fruit fruit.db --player nearest --json")).players;
+  await page.goto(`${url}#/fruit/games?shelf=db2`);
+  await see(page, "Game 1");
+  const { players } = await ask(page, "watch.diagnose", { collection: "db2", name: "nearest" });
+  assert.ok(habits.some((habit) => habit.examples[0].certainty === "heuristic"));
+  assert.deepEqual(players[0].habits, habits);
 });

@@ -72,10 +72,13 @@ impl DiagnosisReport {
 fn diagnose_game(
     game: &GameEntry,
     diagnoser: Diagnoser,
-    record: GameRecord,
+    mut record: GameRecord,
     limits: DiagnosisLimits,
 ) -> Result<DiagnosedGame> {
-    let mut states = vec![game.start_of(&record)?];
+    let start = game.start_of(&record)?;
+    // A second start would have a board of its own, and a search forgets all on a new board.
+    record.start = Some(start.duplicate().into());
+    let mut states = vec![start];
     let replay = game.replay(&record, &mut |state, _| {
         states.push(state.duplicate());
         Ok(true)
@@ -132,8 +135,9 @@ impl GameEntry {
                 .unwrap_or(Error::input("there are no such games")));
         }
         let profile = diagnoser.profile;
-        let findings = findings::take(&mut games, self.profile().sides);
-        let summary = |name: String| PlayerSummary::new(name, profile, &games, &findings);
+        let sides = self.profile().sides;
+        let findings = findings::take(&mut games, sides);
+        let summary = |name: String| PlayerSummary::new(name, profile, sides, &games, &findings);
         let players = chosen.players.iter().cloned().map(summary).collect();
         Ok(Some(DiagnosisReport { profile, games, findings, players, skipped }))
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use tetrarch_arena::half_points;
 use tetrarch_core::text::counted;
-use tetrarch_core::{DiagnosisProfile, Habit, Side, Topic};
+use tetrarch_core::{BySide, DiagnosisProfile, Habit, Side, Topic};
 
 use super::findings::{ReportedFinding, costliest, of_player, rounded};
 use super::heat_maps::{self, PooledHeatMap};
@@ -109,6 +109,7 @@ impl PlayerSummary {
     pub(super) fn new(
         name: String,
         profile: &DiagnosisProfile,
+        sides: BySide<&str>,
         games: &[DiagnosedGame],
         findings: &[ReportedFinding],
     ) -> Self {
@@ -122,7 +123,7 @@ impl PlayerSummary {
         let [losses, draws, wins] = results;
         let habits = habits(&name, findings, played.len(), profile.unit);
         let record = match played[..] {
-            [(game, _)] => format!("Game {}: {}.", game.id, game.ending),
+            [(game, side)] => format!("Game {}, as {}: {}.", game.id, sides[side], game.ending),
             _ => format!(
                 "It won {wins}, drew {draws} and lost {losses} of {}.",
                 counted(played.len() as u64, "game")

@@ -126,7 +126,7 @@ fn diagnose(position: &TestPosition, actions: [&str; 2], rounds: usize) -> Diagn
     )
 }
 
-fn only<'a>(diagnosis: &'a Diagnosis, kind: Topic) -> &'a Finding {
+fn only(diagnosis: &Diagnosis, kind: Topic) -> &Finding {
     let found = Vec::from_iter(diagnosis.findings.iter().filter(|finding| finding.kind == kind));
     assert_eq!(found.len(), 1, "{found:?}");
     found[0]
