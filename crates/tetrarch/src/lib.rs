@@ -30,11 +30,13 @@ pub fn games() -> Vec<GameEntry> {
         GameEntry::on_maps::<Capture>()
             .with_trainer::<Capture>()
             .with_encoding::<Capture>()
+            .with_diagnosis::<Capture>()
             .with_rating_scale(ratings::CAPTURE),
         GameEntry::on_maps::<Fruitbots>()
             .with_equilibrium_solver::<Fruitbots>()
             .with_trainer::<Fruitbots>()
             .with_encoding::<Fruitbots>()
+            .with_diagnosis::<Fruitbots>()
             .with_rating_scale(ratings::FRUITBOTS),
     ]
 }
