@@ -13,13 +13,14 @@ from ._contests import (
     standings,
     tournament,
 )
-from ._native import Error, InputError
+from ._native import Board, Error, InputError
 from ._position import Choice, Evaluation, Feature, Position, View
 from ._records import Annotation, Record, Variation, read_records, write_records
 
 __all__ = [
     "GAMES",
     "Annotation",
+    "Board",
     "Choice",
     "Error",
     "Evaluation",

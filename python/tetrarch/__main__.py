@@ -13,6 +13,8 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ.setdefault("TETRARCH_PYTHON", sys.executable)
+    # What a feature prints must not mix with the command's own output.
+    sys.stdout = sys.stderr
     sys.exit(_native.run_command(["tetrarch", *sys.argv[1:]]))
 
 

@@ -137,11 +137,13 @@ def match(
     move_limit: int | None = None,
     sprt: tuple[float, float] | None = None,
     database: Path | None = None,
+    notes: bool = False,
 ) -> MatchResult:
     """Plays pairs of games, as `tetrarch match` does. An opening is moves or a position.
 
     A function is called on this thread, so `jobs` is then 1 by default, and otherwise all cores.
     Its illegal move loses a game, and its exception ends the match and is raised here.
+    With `notes`, the database keeps what the players say of each move.
     """
     if games < 1:
         raise _native.InputError("a match needs at least one game")
@@ -155,6 +157,7 @@ def match(
         "jobs": usual_jobs if jobs is None else jobs,
         "sprt": sprt,
         "database": database,
+        "notes": notes,
     }
     played = _native.Game(game, rules, variant, move_limit)
     summary = json.loads(_native.play_match(played, [_seated(a), _seated(b)], terms))

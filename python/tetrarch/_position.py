@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import json
+import operator
 import time as clock
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arguments, _native
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True)
@@ -31,12 +37,17 @@ class Choice:
     certainty: Literal["exact", "proved", "selective", "heuristic"] | None = None
     #: The confidence level of a selective search, in percent.
     confidence: int | None = None
+    #: With `all_moves`, a choice for each legal move, the best first.
+    ranking: tuple[Choice, ...] = field(default=(), repr=False)
 
 
 def _timed_choice(think: Callable[[], str]) -> Choice:
     start = clock.perf_counter()
-    notes = json.loads(think())
-    seconds = clock.perf_counter() - start
+    return _choice(think(), clock.perf_counter() - start)
+
+
+def _choice(answer: str, seconds: float) -> Choice:
+    notes = json.loads(answer)
     move, line = notes.pop("move", None), notes.pop("line", None)
     line = line or ([move] if move else [])
     certainty = notes.pop("certainty") if notes.get("score") is not None else None
@@ -70,6 +81,12 @@ class Evaluation:
 
     score: float
     features: dict[str, Feature]
+
+
+def planes_array(planes: tuple[bytearray, list[int]]) -> NDArray[np.float32]:
+    import numpy as np
+
+    return np.frombuffer(planes[0], np.float32).reshape(planes[1])
 
 
 class Position:
@@ -164,10 +181,82 @@ class Position:
         observation: dict[str, Any] = json.loads(self._state.observation(seat))
         return observation
 
+    @property
+    def board(self) -> _native.Board:
+        """The pieces and squares of Othello or Lines of Action, as a feature sees them."""
+        return self._state.board()
+
+    def planes(self, seat: int | None = None) -> NDArray[np.float32]:
+        """What a seat that is to move sees, as the environments give it. It needs NumPy."""
+        return planes_array(self._state.planes(seat))
+
+    @classmethod
+    def from_planes(
+        cls, game: str, planes: ArrayLike, seat: int = 0, *, rules: str | None = None
+    ) -> Position:
+        """The position of Othello or Lines of Action in which `seat` is to move and sees these."""
+        import numpy as np
+
+        cells = np.asarray(planes)
+        is_small = cells.shape == (6, 6, 2) and game == "loa"
+        board = cls(game, variant="6x6" if is_small else None).board
+        shape = board.size, board.size, 2
+        if cells.shape != shape:
+            raise _native.InputError(
+                f"planes have the shape {shape}, not {cells.shape}"
+            )
+        if not np.isin(cells, (0, 1)).all() or cells.all(axis=2).any():
+            raise _native.InputError(
+                "planes hold 0 and 1, and one piece on a square at most"
+            )
+        pieces = [
+            sum(1 << 8 * y + x for y, x in np.argwhere(cells[..., plane]).tolist())
+            for plane in ((1, 0) if seat else (0, 1))
+        ]
+        return cls(game, str(board._with_pieces(pieces, seat)), rules=rules)
+
+    def legal_actions(self, seat: int | None = None) -> list[int]:
+        """The environments' numbers for `legal_moves`, in the same order."""
+        return self._state.legal_actions(seat)
+
+    def action_mask(self, seat: int | None = None) -> NDArray[np.bool_]:
+        """For each action's number, whether it is legal. It needs NumPy."""
+        import numpy as np
+
+        mask = np.zeros(self._state.game().action_count(), np.bool_)
+        mask[self.legal_actions(seat)] = True
+        return mask
+
+    def action(self, move: str, seat: int | None = None) -> int:
+        """The number of a legal move."""
+        return self._state.action(move, seat)
+
+    def move(self, action: int, seat: int | None = None) -> str:
+        """The legal move of that number."""
+        actions = self.legal_actions(seat)
+        if (number := operator.index(action)) not in actions:
+            raise _native.InputError(f"{number} is illegal; the actions are {actions}")
+        return self.legal_moves(seat)[actions.index(number)]
+
+    def _as_feature(
+        self, evaluate: Callable[[Position], float]
+    ) -> Callable[[_native.Board, int], float]:
+        game = self._state.game()
+
+        @functools.wraps(evaluate)
+        def feature(board: _native.Board, side: int) -> float:
+            if side != board.mover:
+                return 0.0
+            return evaluate(Position._of(game.start(str(board), None, 0)))
+
+        return feature
+
     def search(
         self,
-        player: str = "best",
+        player: str | None = None,
         *,
+        evaluate: Callable[[Position], float] | None = None,
+        all_moves: bool = False,
         time: float | str | None = None,
         depth: int | None = None,
         nodes: int | None = None,
@@ -178,11 +267,26 @@ class Position:
     ) -> Choice:
         """Asks any player, as the command line names it, for a move. It takes a second by default.
 
-        `time` is in seconds, or text such as `100ms`, and `hash` is in MB.
+        That is `best` unless it is named. `time` is in seconds, or text such as `100ms`, and `hash`
+        is in MB.
+
+        In Othello and Lines of Action, `evaluate` gives the value of a position for the side to
+        move, which alpha-beta then searches. `all_moves` fills the choice's `ranking`.
         """
+        if player is None:
+            player = "best" if evaluate is None else "classic:only=evaluate"
         limit = _arguments.limit(time=time, depth=depth, nodes=nodes)
         options = {"player": player, "limit": limit, "threads": threads, "hash": hash}
-        return _timed_choice(lambda: _native.search(self._state, options, seat, seed))
+        if evaluate is None and not all_moves:
+            return _timed_choice(
+                lambda: _native.search(self._state, options, seat, seed)
+            )
+        feature = None if evaluate is None else self._as_feature(evaluate)
+        start = clock.perf_counter()
+        answers = _native.analyse(self._state, options, feature, all_moves, seed)
+        seconds = clock.perf_counter() - start
+        ranking = tuple(_choice(answer, seconds) for answer in answers)
+        return replace(ranking[0], ranking=ranking) if all_moves else ranking[0]
 
     def solve(
         self,

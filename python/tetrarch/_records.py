@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import threading
 import warnings
@@ -80,6 +81,9 @@ class Record:
     annotations: dict[int, Annotation] = field(
         default_factory=dict, repr=False, compare=False
     )
+    #: What its player said of each action, such as `score` and `line`, if any said anything.
+    #: A turn of Fruitbots has two actions. They are written only as they were read.
+    notes: tuple[dict[str, Any], ...] = field(default=(), repr=False, compare=False)
     _original: _native.Original | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -92,8 +96,8 @@ class Record:
         return {**vars(self), "_original": None}
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        """A pickle of version 1 has no tags and no annotations."""
-        vars(self).update({"tags": {}, "annotations": {}, **state})
+        """A pickle of version 1 has no tags, annotations or notes."""
+        vars(self).update({"tags": {}, "annotations": {}, "notes": (), **state})
 
 
 def read_records(
@@ -127,6 +131,7 @@ def _good_records(found: Iterator[Any], name: str) -> Iterator[Record]:
             facts["players"] = tuple(facts["players"])
             facts["ratings"] = tuple(facts["ratings"])
             facts["annotations"] = _annotations(facts["annotations"])
+            facts["notes"] = tuple(json.loads(original.notes() or "[]"))
             games += 1
             yield Record(Position._of(state), **facts, _original=original)
         elif item[0]:

@@ -3,8 +3,8 @@
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Alternating, Choice, Game, GameState, History, Limit, Player, PlayerSpec, Request, Resources,
-    Result, Scale, Seed, StopSignal,
+    Alternating, Choice, FeatureBoard, Game, GameState, History, Limit, Player, PlayerSpec,
+    Request, Resources, Result, Scale, Seed, StopSignal,
 };
 use tetrarch_search::rank_moves;
 
@@ -46,6 +46,9 @@ pub trait Analysis {
 
     /// What the adjustable player's features measure, if the page can draw that.
     fn sketch(&self, state: &dyn GameState) -> Option<Value>;
+
+    /// The board as a user's own features see it, in a game that takes those.
+    fn feature_board(&self, state: &dyn GameState) -> Option<FeatureBoard>;
 }
 
 /// A built-in player that keeps its transposition table from one search to the next.
@@ -117,6 +120,10 @@ impl<G: Game> Analysis for Alternating<G> {
 
     fn sketch(&self, state: &dyn GameState) -> Option<Value> {
         G::sketch(position_of::<G>(state))
+    }
+
+    fn feature_board(&self, state: &dyn GameState) -> Option<FeatureBoard> {
+        G::feature_board(position_of::<G>(state))
     }
 }
 

@@ -151,7 +151,20 @@ impl<'a> Match<'a> {
         player.start_in_sandbox(self.rulebook, self.limit, conditions, (sandbox, &private), stop)
     }
 
+    /// Whether a player is on a clock and has features in Python, which runs one thread at a time.
+    fn shares_an_interpreter(&self) -> bool {
+        let is_timed = |player: &Entry| {
+            let limit = player.limit().or(self.limit).unwrap_or(self.conditions.default_limit);
+            let has_features = player.built_in().and_then(|spec| spec.options().features());
+            has_features.is_some() && matches!(limit, Limit::Time(_) | Limit::Clock(_))
+        };
+        self.cluster.is_none() && self.players.iter().any(is_timed)
+    }
+
     fn busy_jobs(&self) -> usize {
+        if self.shares_an_interpreter() {
+            return 1;
+        }
         (self.jobs as u64).min(self.games).max(1) as usize
     }
 

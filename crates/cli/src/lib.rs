@@ -18,6 +18,7 @@ mod help;
 mod panics;
 mod picture;
 mod printing;
+mod python_package;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -26,16 +27,20 @@ use arguments::{Command, CommandLine};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
+pub use panics::end_command;
 pub use tetrarch_app::GameEntry;
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{Error, FeatureFile, Result};
 use tetrarch_files as files;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
+/// What follows this in an error keeps its lines.
+pub const TRACEBACK_FOLLOWS: &str = "; in Python:\n";
 
 /// Reads the process's arguments, runs the command, and reports any error.
 pub fn run(games: &[GameEntry]) -> ExitCode {
+    FeatureFile::declare_interpreter(python_package::hand_over);
     run_with(games, std::env::args_os()).into()
 }
 
@@ -43,13 +48,18 @@ pub fn run(games: &[GameEntry]) -> ExitCode {
 pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     console::survive_size_limits();
     files::track_inputs();
-    parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
-        // A path may hold anything, but the message stays one plain line.
-        let message = format!("error: {error}");
-        let parts = message.split(char::is_control).map(str::trim_start);
-        console::note(Vec::from_iter(parts).join(" "));
-        if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
-    })
+    parse_and_run(games, words(arguments)).unwrap_or_else(|error| report(&error))
+}
+
+/// Shows an error, and returns its exit status.
+fn report(error: &Error) -> u8 {
+    let message = format!("error: {error}");
+    // A path may hold anything, but the message stays one plain line, before any traceback.
+    let (line, traceback) =
+        message.split_at(message.find(TRACEBACK_FOLLOWS).unwrap_or(message.len()));
+    let line = Vec::from_iter(line.split(char::is_control).map(str::trim_start)).join(" ");
+    console::note(line + &traceback.replace(|it: char| it.is_control() && it != '\n', " "));
+    if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
 }
 
 fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
@@ -74,6 +84,9 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
     // The server loses only the call that panicked.
     if !matches!(arguments.command, Command::Serve(_)) {
         panics::exit_on_panic();
+    }
+    if matches!(arguments.command, Command::Engine(_)) {
+        python_package::forbid_handover();
     }
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();

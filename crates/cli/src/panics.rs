@@ -1,13 +1,33 @@
-//! What a bug does to a command.
+//! What a bug does to a command, and an error that cannot be returned.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tetrarch_core::Error;
 use tetrarch_files as files;
 
 /// The status of any Rust program that panics.
 const PANICKED: i32 = 101;
 
+static EXITS: AtomicBool = AtomicBool::new(false);
+
+/// Reports an error from any thread, and ends the process, if that runs a command which a panic
+/// would end.
+pub fn end_command(error: &Error) {
+    // Other threads may meet the same error, and wait here.
+    static FIRST: Mutex<()> = Mutex::new(());
+    if EXITS.load(Ordering::Relaxed) {
+        let _first = FIRST.lock();
+        let status = crate::report(error);
+        files::release_locks();
+        std::process::exit(status.into());
+    }
+}
+
 /// Makes a panic on any thread end the process, so that no other thread waits for that one for
 /// ever. What commands store is made to survive a kill.
 pub(crate) fn exit_on_panic() {
+    EXITS.store(true, Ordering::Relaxed);
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);

@@ -13,10 +13,18 @@ def choose(turn: dict[str, Any]) -> str:
 
     turn["legal"] lists them, turn["observation"] is what this seat can see, and
     turn["limit"] is what the move may cost, such as {"time_ms": 100}.
+    board_of(turn) is a board to work on, with its pieces, squares and moves.
     Whatever you print to sys.stderr goes to the game's log.
     """
     legal: list[str] = turn["legal"]
     return random.choice(legal)
+
+
+def board_of(turn: dict[str, Any]) -> Any:
+    """A Position or a View. A bot that calls this needs tetrarch_board.py beside it."""
+    from tetrarch_board import position_of
+
+    return position_of(turn)
 
 
 def send(message: dict[str, Any]) -> None:
@@ -25,15 +33,18 @@ def send(message: dict[str, Any]) -> None:
 
 
 def main() -> None:
+    hello = {}
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "hello":
+            hello = message
             send({"type": "ready", "version": 1})
         elif message["type"] == "new_game":
             # With the referee's seed, a match can be repeated exactly.
             random.seed(message["seed"])
         elif message["type"] == "turn":
-            send({"type": "move", "id": message["id"], "move": choose(message)})
+            move = choose({**hello, **message})
+            send({"type": "move", "id": message["id"], "move": move})
         elif message["type"] == "quit":
             return
 

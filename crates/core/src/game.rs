@@ -4,8 +4,8 @@ use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
 use crate::{
-    Diagram, Error, Maker, Outcome, Parameter, Player, PlayerSpec, Protocol, RandomPlayer,
-    Resources, Result, Roster, Scale, Side, StopSignal, quoted,
+    Diagram, Error, FeatureBoard, Maker, Outcome, Parameter, Player, PlayerSpec, Protocol,
+    RandomPlayer, Resources, Result, Roster, Scale, Side, StopSignal, quoted,
 };
 
 /// What a game calls a side.
@@ -147,6 +147,11 @@ pub trait Game: Sized + 'static {
     /// What the features of the [`ADJUSTABLE_PLAYER`](Self::ADJUSTABLE_PLAYER) measure, if the
     /// page can draw that on the game's board.
     fn sketch(_position: &Self::Position) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// The board as a user's own features see it, in a game whose `classic` takes those.
+    fn feature_board(_position: &Self::Position) -> Option<FeatureBoard> {
         None
     }
 

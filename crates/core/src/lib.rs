@@ -48,6 +48,7 @@ mod spec;
 mod state;
 pub mod text;
 pub mod trace_header;
+mod user_features;
 pub mod weights_file;
 
 pub use agent::{Agent, Briefing, Forfeit, PlayerLog, RandomAgent, Reason, Turn};
@@ -84,3 +85,7 @@ pub use simultaneous::{Equilibrium, Simultaneous, Solution};
 pub use solver::{Problem, Solvable, Solver};
 pub use spec::PlayerSpec;
 pub use state::{GameState, to_json};
+pub use user_features::{
+    BoardMove, BoardRules, FeatureBoard, FeatureFile, FeatureInterpreter, UserFeature,
+    UserFeatureList, UserFeatures,
+};

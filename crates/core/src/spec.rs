@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::{Error, FileReader, Limit, Locator, Options, Parameter, Result};
+use crate::{Error, FileReader, Limit, Locator, Options, Parameter, Result, UserFeatures};
 
 /// A player's name and options, as the user wrote them.
 ///
@@ -29,7 +30,9 @@ impl PlayerSpec {
         let mut options = Options::parse_with_files(options, locate)?;
         let limit = options.limit()?;
         let name = name.trim().to_lowercase();
-        options.load_weights("", read_file).map_err(|error| error.at(format!("player {name}")))?;
+        let loaded = options.load_weights("", read_file);
+        let loaded = loaded.and_then(|()| options.load_features(read_file));
+        loaded.map_err(|error| error.at(format!("player {name}")))?;
         Ok(Self { text: text.trim().to_owned(), name, limit, options, read_file })
     }
 
@@ -55,7 +58,8 @@ impl PlayerSpec {
         make: impl FnOnce(&mut Options) -> Result<T>,
     ) -> Result<(T, Vec<Parameter>)> {
         let mut options = self.options();
-        let made = make(&mut options).and_then(|made| Ok((made, options.finish()?)));
+        let made = options.load_features(self.read_file).and_then(|()| make(&mut options));
+        let made = made.and_then(|made| Ok((made, options.finish()?)));
         made.map_err(|error| error.at(format!("player {}", self.name)))
     }
 
@@ -66,6 +70,13 @@ impl PlayerSpec {
         options.set(key, value);
         let text = format!("{}:{}", self.name, options.to_text());
         Self::parse_with_files(&text, &|_, _| None, self.read_file)
+    }
+
+    /// The same player with features that come from no file.
+    #[must_use]
+    pub fn with_features(mut self, features: Arc<dyn UserFeatures>) -> Self {
+        self.options.set_features(String::new(), features);
+        self
     }
 
     /// Changes a parameter, but not the text, and reads no file again.

@@ -35,7 +35,7 @@ pub use identity::{is_same, is_standard_output};
 pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs};
 pub use lock::{Lock, release_locks};
 pub use named_input::{MAX_INPUT_MEGABYTES, input_name, open_input, parse_input};
-pub use own_command::OwnCommand;
+pub use own_command::{OwnCommand, python};
 pub use path_list::split_paths;
 pub use reading::{open, parse_player, read, read_line, read_stream, read_text, unpacked};
 pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, scratch, unwritable};

@@ -1,11 +1,18 @@
-//! Where our own program is.
+//! Where our own program is, and its Python package.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use tetrarch_core::{Error, Result};
 
 static OWN_COMMAND: OnceLock<OwnCommand> = OnceLock::new();
+
+/// The interpreter in which our Python package is looked for.
+pub fn python() -> OsString {
+    let usual = if cfg!(windows) { "python" } else { "python3" };
+    std::env::var_os("TETRARCH_PYTHON").unwrap_or(usual.into())
+}
 
 /// How to run our own command line in another process.
 #[derive(Debug, Clone)]

@@ -2,8 +2,8 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Resources, Result, Side,
-    SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
+    Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem, Resources, Result,
+    Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
 };
 
 use crate::best::LoaEngine;
@@ -121,6 +121,10 @@ impl Game for LinesOfAction {
 
     fn sketch(position: &LoaPosition) -> Option<serde_json::Value> {
         Some(classic::sketch(&position.board))
+    }
+
+    fn feature_board(position: &LoaPosition) -> Option<FeatureBoard> {
+        Some(classic::feature_board(&position.board))
     }
 
     fn perft(

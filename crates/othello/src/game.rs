@@ -2,10 +2,12 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    BookMaker, Booked, Cell, Diagram, Game, Maker, Options, Outcome, Player, Problem, Protocol,
-    Resources, Result, Scale, Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
+    BookMaker, Booked, Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem,
+    Protocol, Resources, Result, Scale, Side, SideName, Solvable, Solver, StopSignal, Variant,
+    with_cpu,
 };
 
+use crate::classic::{self, Classic};
 use crate::players::{GreedyPlayer, OthelloEngine};
 use crate::{OthelloMove, OthelloPosition, OthelloSquare, book, notation, obf, perft};
 
@@ -34,6 +36,7 @@ impl Game for Othello {
         ("best", |options, resources| Ok(Box::new(OthelloEngine::new(options, resources)?))),
         ("greedy", |_, _| Ok(Box::new(GreedyPlayer::greedy()))),
         ("net-flips", |options, _| Ok(Box::new(GreedyPlayer::net_flips(options)?))),
+        ("classic", |options, resources| Ok(Box::new(Classic::new(options, resources)?))),
     ];
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
@@ -111,6 +114,10 @@ impl Game for Othello {
             (0..8).map(|file| cell(OthelloSquare::new((8 * row + file).into()))).collect()
         };
         Diagram { rows: (0..8).map(|index| (index + 1, row(index))).collect() }
+    }
+
+    fn feature_board(position: &OthelloPosition) -> Option<FeatureBoard> {
+        Some(classic::feature_board(position))
     }
 
     fn perft(

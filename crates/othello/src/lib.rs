@@ -16,6 +16,7 @@
 
 mod board;
 mod book;
+mod classic;
 mod encoding;
 mod endgame;
 mod game;

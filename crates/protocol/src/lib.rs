@@ -24,8 +24,8 @@ mod timing;
 
 pub use conditions::{Conditions, CoreShare};
 pub use entry::{
-    BotFiles, BotFinder, BotKind, Entry, FoundBot, MAX_BOT_MEGABYTES, PathResolver, ResolvedEntry,
-    RunningPlayer,
+    BotFiles, BotFinder, BotKind, Entry, FoundBot, MAX_BOT_MEGABYTES, PYTHON_BOARD, PathResolver,
+    ResolvedEntry, RunningPlayer,
 };
 pub use fingerprint::{
     BotManifest, BotSources, BotVersion, Content, Exclusions, FileHistory, FileWatch, OutputState,

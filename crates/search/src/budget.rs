@@ -27,6 +27,7 @@ pub struct SearchBudget {
     soft_time: Option<Duration>,
     hard_time: Option<Duration>,
     max_nodes: u64,
+    check_interval: u64,
     nodes: AtomicU64,
     stop: StopSignal,
 }
@@ -47,9 +48,15 @@ impl SearchBudget {
             soft_time,
             hard_time,
             max_nodes: if let Limit::Nodes(nodes) = limit { nodes } else { u64::MAX },
+            check_interval: CHECK_INTERVAL,
             nodes: AtomicU64::new(0),
             stop: stop.clone(),
         }
+    }
+
+    /// The same for slow nodes, at each of which the clock is read.
+    pub(crate) fn for_slow_nodes(self, are_slow: bool) -> Self {
+        Self { check_interval: if are_slow { 1 } else { CHECK_INTERVAL }, ..self }
     }
 
     /// The nodes that the [`NodeCounter`]s have reported. It is exact once they are dropped.
@@ -157,7 +164,7 @@ impl<'a> NodeCounter<'a> {
             return Err(Halted);
         }
         let nodes_left = self.budget.max_nodes.saturating_sub(self.budget.nodes());
-        self.check_at = CHECK_INTERVAL.min(nodes_left);
+        self.check_at = self.budget.check_interval.min(nodes_left);
         self.nearly_spent = nodes_left < LAST_NODES;
         Ok(())
     }

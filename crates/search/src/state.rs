@@ -16,6 +16,7 @@ pub struct SearchState {
     threads: usize,
     random: Random,
     is_fresh: bool,
+    is_interpreted: bool,
 }
 
 impl SearchState {
@@ -23,7 +24,13 @@ impl SearchState {
     pub fn new(resources: &Resources) -> Result<Self> {
         let tt = TranspositionTable::new(resources.hash_megabytes)?;
         let random = Seed::default().random();
-        Ok(Self { tt, threads: resources.threads, random, is_fresh: true })
+        Ok(Self { tt, threads: resources.threads, random, is_fresh: true, is_interpreted: false })
+    }
+
+    /// The same for an evaluation in an interpreter, which is slow and runs one thread at a time.
+    #[must_use]
+    pub fn interpreted(self) -> Self {
+        Self { threads: 1, is_interpreted: true, ..self }
     }
 
     /// Whether its TT holds nothing from an earlier search.
@@ -60,7 +67,8 @@ impl SearchState {
         }
         let is_forced = moves.len() == 1 && matches!(request.limit, Limit::Clock(_));
         let depth = if is_forced { 1 } else { request.max_depth.min(Limit::MAX_DEPTH) };
-        let budget = &SearchBudget::new(request.limit, MOVES_LEFT, request.stop);
+        let budget = SearchBudget::new(request.limit, MOVES_LEFT, request.stop);
+        let budget = &budget.for_slow_nodes(self.is_interpreted);
         // Each ply roughly trebles the nodes.
         self.tt.start_search(
             budget.capacity().min(3u64.saturating_pow(u32::from(depth) + 6)).saturating_mul(2),

@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tetrarch_core::{Error, Result, to_json};
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// The first line keeps a student's file in this folder from standing in for a module.
 const BRIDGE: &str = r#"import sys; sys.path = [folder for folder in sys.path if folder]
 import json
@@ -89,7 +88,7 @@ pub(crate) fn run_bridge<R: DeserializeOwned>(
     mut tasks: impl Iterator<Item = Result<ClusterTask>>,
     report: impl Fn(ClusterEvent<R>) + Sync,
 ) -> Result<()> {
-    let python = std::env::var_os("TETRARCH_PYTHON").unwrap_or(PYTHON.into());
+    let python = tetrarch_files::python();
     let mut command = Command::new(&python);
     command
         .args(["-c", BRIDGE, address, &jobs.to_string()])

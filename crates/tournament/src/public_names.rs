@@ -2,7 +2,7 @@
 
 use crate::TournamentConfig;
 
-const FILE_OPTIONS: [&str; 6] = ["weights", "book", "cwd", "log", "python", "node"];
+const FILE_OPTIONS: [&str; 7] = ["weights", "features", "book", "cwd", "log", "python", "node"];
 
 /// Whether a spec is a built-in player whose options are all numbers, times and switches.
 fn is_plain(spec: &str) -> bool {

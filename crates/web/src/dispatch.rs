@@ -46,6 +46,10 @@ impl Call {
 }
 
 fn bug(panic: &(dyn Any + Send)) -> Error {
+    // A user's feature fails so.
+    if let Some(error) = panic.downcast_ref::<Error>() {
+        return error.clone();
+    }
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
     Error::Failure(format!(

@@ -9,6 +9,8 @@ use tetrarch_records::Format;
 
 /// The board that is a fresh map for each game.
 const ANY_MAP: &str = "random";
+/// The player whose features a study shows.
+pub(crate) const TEXTBOOK: &str = "classic";
 
 #[derive(Serialize)]
 pub(crate) struct PageProfile {
@@ -34,7 +36,7 @@ struct StudyProfile {
     greatest: f64,
     /// Each as its name and its extension.
     formats: Vec<[&'static str; 2]>,
-    /// The player whose features can be drawn.
+    /// The player whose features have sliders.
     textbook: Option<&'static str>,
 }
 
@@ -50,13 +52,12 @@ impl PageProfile {
         let study = game.analysis().map(|analysis| {
             let scale = analysis.scale();
             let formats = profile.formats.iter().filter(|format| **format != Format::Wthor);
-            let sketch = game.position(None, "").ok().and_then(|start| analysis.sketch(&*start));
             StudyProfile {
                 unit: scale.unit,
                 mistake: scale.mistake,
                 greatest: scale.greatest,
                 formats: formats.map(|format| [format.name(), format.extension()]).collect(),
-                textbook: sketch.map(|_| game.rulebook().adjustable_player()),
+                textbook: profile.players.contains(&TEXTBOOK).then_some(TEXTBOOK),
             }
         });
         Self {

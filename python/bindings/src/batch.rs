@@ -6,15 +6,26 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use rand::RngExt;
 use tetrarch_app::{Encoder, GameEntry};
-use tetrarch_core::{Action, Error, Random, Referee, Result, Seed, Setups, Side};
+use tetrarch_core::{Action, Error, Random, Referee, Result, Seed, Setup, Setups, Side};
 
 use crate::errors::Raise;
 use crate::game::PyGame;
-use crate::state::floats;
+use crate::state::{PyState, floats};
 
 const MAX_STEP_BYTES: usize = 1 << 30;
 
+/// Where a game began.
+#[derive(Clone)]
+enum GameOrigin {
+    Setup(Arc<dyn Setup>, Seed),
+    Position(Arc<PyState>),
+}
+
+/// A referee cannot be copied or shown, so a game is played again from its origin for those.
 struct BatchedGame {
+    origin: GameOrigin,
+    /// Those of all the turns since.
+    played: Vec<Action>,
     referee: Box<dyn Referee>,
     /// Those of a simultaneous turn that have been chosen so far.
     chosen: Vec<Action>,
@@ -22,11 +33,56 @@ struct BatchedGame {
     legal: Vec<u16>,
 }
 
+impl BatchedGame {
+    fn new(origin: GameOrigin) -> Self {
+        let referee = match &origin {
+            GameOrigin::Setup(setup, seed) => setup.start(*seed),
+            GameOrigin::Position(position) => position.state.duplicate(),
+        };
+        Self { origin, played: Vec::new(), referee, chosen: Vec::new(), legal: Vec::new() }
+    }
+
+    /// Every turn of a game has the same number of seats.
+    fn turns(&self) -> impl Iterator<Item = &[Action]> {
+        self.played.chunks(self.referee.seats_to_act().len())
+    }
+
+    fn duplicate(&self) -> Self {
+        let mut copy = Self::new(self.origin.clone());
+        self.turns().for_each(|turn| copy.referee.apply(turn));
+        Self {
+            played: self.played.clone(),
+            chosen: self.chosen.clone(),
+            legal: self.legal.clone(),
+            ..copy
+        }
+    }
+
+    fn position(&self, game: &GameEntry) -> Result<PyState> {
+        let mut position = match &self.origin {
+            GameOrigin::Position(position) => position.duplicate(),
+            GameOrigin::Setup(setup, seed) if game.profile().maps.is_some() => {
+                PyState::on_setup(game, setup.text().into(), *seed)?
+            }
+            GameOrigin::Setup(setup, seed) => {
+                PyState::of_state(game, game.new_state(setup.text(), *seed)?)
+            }
+        };
+        self.turns().for_each(|turn| position.apply(turn));
+        Ok(position)
+    }
+
+    fn shape(mut self, encoder: Encoder) -> [usize; 3] {
+        (encoder.shape)(self.referee.observe(self.referee.seats_to_act()[0]))
+    }
+}
+
 /// The observations, the masks, the seats, the rewards, and which games have ended.
 type BatchStep<'py> = [Bound<'py, PyByteArray>; 5];
 
 #[pyclass(module = "tetrarch._native")]
 pub(crate) struct Batch {
+    game: GameEntry,
     encoder: Encoder,
     setups: Setups,
     /// The lock is never taken. It only lets Python move a batch between threads.
@@ -41,12 +97,14 @@ fn held(slots: &mut Mutex<Vec<BatchedGame>>) -> &mut Vec<BatchedGame> {
     slots.get_mut().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn start(setups: &Setups, random: &mut Random) -> Box<dyn Referee> {
+fn start(setups: &Setups, random: &mut Random) -> BatchedGame {
     let seed = Seed(random.random());
-    match setups {
-        Setups::Listed(list) => list[random.random_range(0..list.len())].start(seed),
-        Setups::Generated(generate) => generate(seed).start(seed.child(1)),
-    }
+    BatchedGame::new(match setups {
+        Setups::Listed(list) => {
+            GameOrigin::Setup(list[random.random_range(0..list.len())].clone(), seed)
+        }
+        Setups::Generated(generate) => GameOrigin::Setup(generate(seed), seed.child(1)),
+    })
 }
 
 fn usual_starts(game: &GameEntry) -> Result<Setups> {
@@ -60,10 +118,12 @@ fn usual_starts(game: &GameEntry) -> Result<Setups> {
 
 /// The shape that all the games share.
 fn shape(setups: &Setups, encoder: Encoder) -> Result<[usize; 3]> {
-    let of = |mut game: Box<dyn Referee>| (encoder.shape)(game.observe(game.seats_to_act()[0]));
-    let shape = of(start(setups, &mut Seed::default().random()));
+    let of = |setup: &Arc<dyn Setup>| {
+        BatchedGame::new(GameOrigin::Setup(setup.clone(), Seed::default())).shape(encoder)
+    };
+    let shape = start(setups, &mut Seed::default().random()).shape(encoder);
     match setups {
-        Setups::Listed(list) if list.iter().any(|it| of(it.start(Seed::default())) != shape) => {
+        Setups::Listed(list) if list.iter().any(|it| of(it) != shape) => {
             Err(Error::input("the maps or openings of a batch must all be of one size"))
         }
         _ => Ok(shape),
@@ -99,6 +159,19 @@ impl Batch {
         Ok([observations, masks, seats, rewards, ended])
     }
 
+    fn placed(&self, position: &PyState) -> Result<BatchedGame> {
+        let origin = GameOrigin::Position(Arc::new(position.duplicate()));
+        if position.game.name() != self.game.name() {
+            Err(Error::input(format!("is not of {}", self.game.name())))
+        } else if position.state.seats_to_act().is_empty() {
+            Err(Error::input("the game is over"))
+        } else if BatchedGame::new(origin.clone()).shape(self.encoder) != self.shape {
+            Err(Error::input("is not of the batch's size"))
+        } else {
+            Ok(BatchedGame::new(origin))
+        }
+    }
+
     /// Every action is checked before any is taken.
     fn actions(&mut self, numbers: &[u8]) -> Result<Vec<Action>> {
         let numbers = numbers.as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
@@ -131,6 +204,7 @@ impl Batch {
         let random = Seed::default().random();
         let shape = shape(&setups, encoder).or_raise()?;
         Ok(Self {
+            game: game.entry.clone(),
             encoder,
             setups,
             slots: Mutex::default(),
@@ -145,22 +219,23 @@ impl Batch {
         py: Python<'py>,
         size: usize,
         seed: Option<u64>,
+        positions: Vec<PyRef<PyState>>,
     ) -> PyResult<BatchStep<'py>> {
         let each = size_of::<f32>() * self.shape.iter().product::<usize>() + self.encoder.actions;
         let most = MAX_STEP_BYTES / each;
         if !(1..=most).contains(&size) {
             return Err(Error::input(format!("the size runs from 1 to {most}"))).or_raise();
         }
+        let placed = positions.iter().enumerate().map(|(index, position)| {
+            self.placed(position).map_err(|error| error.at(format_args!("position {index}")))
+        });
+        let mut games = placed.collect::<Result<Vec<_>>>().or_raise()?;
         if let Some(seed) = seed {
             self.starts = Seed(seed).child(0).random();
             self.choices = Seed(seed).child(1).random();
         }
-        let slot = |_| BatchedGame {
-            referee: start(&self.setups, &mut self.starts),
-            chosen: Vec::new(),
-            legal: Vec::new(),
-        };
-        *held(&mut self.slots) = (0..size).map(slot).collect();
+        games.resize_with(size, || start(&self.setups, &mut self.starts));
+        *held(&mut self.slots) = games;
         self.observe(py, &vec![[0.0; 2]; size], &vec![0; size])
     }
 
@@ -175,16 +250,32 @@ impl Batch {
                 continue;
             }
             slot.referee.apply(&slot.chosen);
-            slot.chosen.clear();
+            slot.played.append(&mut slot.chosen);
             if slot.referee.seats_to_act().is_empty() {
                 if let Some(winner) = slot.referee.outcome().and_then(|outcome| outcome.winner) {
                     rewards[index] = Side::BOTH.map(|side| if side == winner { 1.0 } else { -1.0 });
                 }
                 ended[index] = 1;
-                slot.referee = start(&self.setups, &mut self.starts);
+                *slot = start(&self.setups, &mut self.starts);
             }
         }
         self.observe(py, &rewards, &ended)
+    }
+
+    fn positions(&mut self) -> PyResult<Vec<PyState>> {
+        held(&mut self.slots).iter().map(|slot| slot.position(&self.game).or_raise()).collect()
+    }
+
+    fn copy(&mut self) -> Self {
+        Self {
+            game: self.game.clone(),
+            encoder: self.encoder,
+            setups: self.setups.clone(),
+            slots: Vec::from_iter(held(&mut self.slots).iter().map(BatchedGame::duplicate)).into(),
+            shape: self.shape,
+            starts: self.starts.clone(),
+            choices: self.choices.clone(),
+        }
     }
 
     fn random_actions<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyByteArray> {

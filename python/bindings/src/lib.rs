@@ -6,21 +6,26 @@
 
 mod annotations;
 mod batch;
+mod board;
 mod errors;
+mod feature_call;
+mod features;
 mod function;
 mod game;
 mod matches;
+mod opponent;
 mod records;
 mod state;
 mod thinking;
 mod waiting;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use tetrarch_app::{GameEntry, find_game};
-use tetrarch_core::StopSignal;
+use tetrarch_core::{FeatureFile, StopSignal};
 use tetrarch_files::OwnCommand;
 
 use crate::errors::Raise;
@@ -29,12 +34,15 @@ use crate::game::{GAMES, games};
 /// Adds everything to a module called `_native`. A process has one list of games.
 pub fn fill_module(module: &Bound<PyModule>, list: Vec<GameEntry>) -> PyResult<()> {
     let names: Vec<_> = GAMES.get_or_init(|| list).iter().map(GameEntry::name).collect();
+    FeatureFile::declare_interpreter(features::PythonFeatures::of_file);
     module.add("GAMES", names)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<errors::Error>())?;
     module.add("InputError", module.py().get_type::<errors::InputError>())?;
     module.add_class::<batch::Batch>()?;
+    module.add_class::<board::PyBoard>()?;
     module.add_class::<game::PyGame>()?;
+    module.add_class::<opponent::Opponent>()?;
     module.add_class::<records::Original>()?;
     module.add_class::<records::PyRecords>()?;
     module.add_class::<state::PyState>()?;
@@ -42,6 +50,7 @@ pub fn fill_module(module: &Bound<PyModule>, list: Vec<GameEntry>) -> PyResult<(
     module.add_function(wrap_pyfunction!(matches::standings, module)?)?;
     module.add_function(wrap_pyfunction!(records::write_records, module)?)?;
     module.add_function(wrap_pyfunction!(thinking::evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(thinking::analyse, module)?)?;
     module.add_function(wrap_pyfunction!(thinking::search, module)?)?;
     module.add_function(wrap_pyfunction!(thinking::solve, module)?)?;
     module.add_function(wrap_pyfunction!(declare_command, module)?)?;
@@ -75,5 +84,7 @@ fn work(py: Python, task: &str, bundles: Vec<Vec<u8>>, scratch: PathBuf) -> PyRe
     let rulebook_of =
         |game: &str, rules: &str| find_game(games(), game)?.rulebook().with_rules(rules);
     let stop = &StopSignal::default();
-    py.detach(|| tetrarch_tournament::work(task, &bundles, &scratch, rulebook_of, stop)).or_raise()
+    waiting::work_here(py, || {
+        tetrarch_tournament::work(task, &bundles, &scratch, rulebook_of, stop)
+    })
 }

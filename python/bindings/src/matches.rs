@@ -29,6 +29,7 @@ pub(crate) struct MatchOptions {
     jobs: usize,
     sprt: Option<[f64; 2]>,
     database: Option<PathBuf>,
+    notes: bool,
 }
 
 /// Each player is a spec, or a name with a function.
@@ -63,6 +64,7 @@ pub(crate) fn play_match(
         let sprt = |bounds| Sprt::new(EloModel::Logistic, bounds, ERROR_RATE, ERROR_RATE);
         matchup.sprt = options.sprt.map(sprt).transpose().map_err(|error| error.at("sprt"))?;
         matchup.database = options.database;
+        matchup.keeps_notes = options.notes;
         let seated = matchup.seat(stop)?;
         let notices = Vec::from_iter(seated.notices().map(String::from));
         let tally = seated.play(stop, |_| {})?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use serde_json::Value;
 use tetrarch_app::{GameEntry, GameFile, GameWriter, RecordFile};
 use tetrarch_core::{BySide, Error, GameRecord, GameResult, Reason, Result, Side, quoted};
 use tetrarch_files::Claim;
@@ -71,6 +72,16 @@ impl RecordFields {
 #[pyclass(frozen, from_py_object, module = "tetrarch._native")]
 #[derive(Clone)]
 pub(crate) struct Original(Arc<GameRecord>);
+
+#[pymethods]
+impl Original {
+    /// What the players said of each action, as JSON, unless they said nothing at all.
+    fn notes(&self) -> Option<String> {
+        let moves = &self.0.moves;
+        let notes = moves.iter().map(|played| played.notes.clone().unwrap_or_default());
+        moves.iter().any(|it| it.notes.is_some()).then(|| Value::from_iter(notes).to_string())
+    }
+}
 
 #[pyclass(unsendable, name = "Records", module = "tetrarch._native")]
 pub(crate) struct PyRecords {

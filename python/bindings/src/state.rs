@@ -6,11 +6,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use tetrarch_app::{GameEntry, ReadOptions};
 use tetrarch_core::{
-    Error, GameRecord, GameResult, GameState, Observation, PlayedMove, Result, Seat, Seed,
+    Action, Cell, Drawing, Error, GameRecord, GameResult, GameState, Observation, PlayedMove,
+    Result, Seat, Seed,
 };
 use tetrarch_records::ReadItem;
 use tetrarch_report::svg;
 
+use crate::board::PyBoard;
 use crate::errors::Raise;
 use crate::game::PyGame;
 
@@ -98,6 +100,26 @@ impl PyState {
         })?;
         self.state = replay.state;
         Ok(self)
+    }
+
+    pub fn duplicate(&self) -> Self {
+        Self {
+            game: self.game.clone(),
+            start: Arc::clone(&self.start),
+            setup: self.setup.clone(),
+            state: self.state.duplicate(),
+            turns: self.turns.clone(),
+        }
+    }
+
+    /// Plays a turn: an action for each seat that is to act.
+    pub fn apply(&mut self, actions: &[Action]) {
+        let seats = self.state.seats_to_act().iter().zip(actions);
+        let played =
+            |(&seat, &action)| PlayedMove::new(seat, self.state.observe(seat).action_name(action));
+        let moves = seats.map(played).collect();
+        self.state.apply(actions);
+        self.push_turn(moves);
     }
 
     fn push_turn(&mut self, moves: Vec<PlayedMove>) {
@@ -228,13 +250,7 @@ impl PyState {
     }
 
     fn play(&self, text: &str) -> PyResult<Self> {
-        let mut next = Self {
-            game: self.game.clone(),
-            start: Arc::clone(&self.start),
-            setup: self.setup.clone(),
-            state: self.state.duplicate(),
-            turns: self.turns.clone(),
-        };
+        let mut next = self.duplicate();
         let moves = next.state.play_text(text).or_raise()?;
         let seats = self.state.seats_to_act().len().max(1);
         moves.chunks(seats).for_each(|turn| next.push_turn(turn.to_vec()));
@@ -263,6 +279,36 @@ impl PyState {
         svg::draw(&self.state.drawing(None, None), &self.state.position())
     }
 
+    /// The board in letters, for a person.
+    fn picture(&self) -> String {
+        let lines = match self.state.drawing(None, None) {
+            Drawing::Map(picture) => picture.lines(),
+            Drawing::Board { diagram, .. } => {
+                let letters = self.game.profile().letters;
+                let row = |(number, cells): &(u8, Vec<Cell>)| {
+                    let marks =
+                        cells.iter().map(|cell| cell.piece.map_or('.', |side| letters[side]));
+                    number.to_string() + &String::from_iter(marks.flat_map(|mark| [' ', mark]))
+                };
+                let files = ('a'..).take(diagram.rows[0].1.len()).flat_map(|file| [' ', file]);
+                let files = String::from_iter(std::iter::once(' ').chain(files));
+                std::iter::once(files).chain(diagram.rows.iter().map(row)).collect()
+            }
+        };
+        lines.join("\n")
+    }
+
+    /// The game as a seat is shown it, unless something is hidden from that.
+    fn seen_by(&self, seat: u8) -> PyResult<Option<Self>> {
+        let state = self.look(Some(seat), |it| self.game.state_behind(it))?;
+        Ok(state.map(|state| Self::of_state(&self.game, state)))
+    }
+
+    fn board(&self) -> PyResult<PyBoard> {
+        let board = self.game.analysis().and_then(|it| it.feature_board(&*self.state));
+        board.map(PyBoard).ok_or_else(|| self.game.lacks("board of pieces")).or_raise()
+    }
+
     fn seats(&self) -> Vec<usize> {
         self.state.seats_to_act().iter().map(|seat| seat.0.into()).collect()
     }
@@ -282,10 +328,19 @@ impl PyState {
     }
 
     /// The numbers of those moves.
-    fn legal_actions(&self, seat: u8) -> PyResult<Vec<u16>> {
+    fn legal_actions(&self, seat: Option<u8>) -> PyResult<Vec<u16>> {
         let encoder = self.game.encoder().or_raise()?;
         let mut numbers = Vec::new();
-        self.look(Some(seat), |it| (encoder.list)(it, &mut numbers)).map(|()| numbers)
+        if !self.state.seats_to_act().is_empty() {
+            self.look(seat, |it| (encoder.list)(it, &mut numbers))?;
+        }
+        Ok(numbers)
+    }
+
+    fn action(&self, name: &str, seat: Option<u8>) -> PyResult<u16> {
+        let action = self.look(seat, |it| it.parse_listed_action(name))?.or_raise()?;
+        let number = self.legal_actions(seat)?.get(usize::from(action.0)).copied();
+        number.ok_or_else(|| Error::input("the game is over")).or_raise()
     }
 
     fn observation(&self, seat: Option<u8>) -> PyResult<String> {

@@ -7,15 +7,15 @@ use serde::Serialize;
 use serde_json::Value;
 use tetrarch_app::{SolverCapability, SolverRequest, players};
 use tetrarch_core::{
-    Certainty, Equilibrium, Error, Forfeit, Limit, Notes, Resources, Result, Seat, Seed, Solution,
-    StopSignal, to_json,
+    Certainty, Choice, Equilibrium, Error, Forfeit, Limit, Notes, Resources, Result, Seat, Seed,
+    Solution, StopSignal, to_json,
 };
 use tetrarch_protocol::{Conditions, Entry};
 use tetrarch_report::OrderedMap;
 
-use crate::errors::Raise;
+use crate::features::PythonFeatures;
 use crate::state::PyState;
-use crate::waiting::wait_for;
+use crate::waiting::{wait_for, work_here};
 
 const USUAL_LIMIT: Limit = Limit::Time(Duration::from_secs(1));
 
@@ -157,6 +157,47 @@ pub(crate) fn search(
     wait_for(py, |stop, _| Ok(with_certainty(ask(state, options, seat, Seed(seed), stop)?.into())))
 }
 
+/// The best move of a built-in player, or all its moves with the best first. `evaluate` is a
+/// feature to give it.
+#[pyfunction]
+pub(crate) fn analyse(
+    py: Python,
+    state: &PyState,
+    options: SearchOptions,
+    evaluate: Option<Py<PyAny>>,
+    ranks_all: bool,
+    seed: u64,
+) -> PyResult<Vec<String>> {
+    let features = evaluate.map(PythonFeatures::of_function);
+    let calls_back = features.is_some();
+    let analyse = |stop: &StopSignal| {
+        let analysis = state.game.analysis();
+        let analysis = analysis.ok_or_else(|| state.game.lacks("alpha-beta search"))?;
+        if state.state.seats_to_act().is_empty() {
+            return Err(Error::input("the game is over"));
+        }
+        let mut player = tetrarch_files::parse_player(&options.player)?;
+        if let Some(features) = features {
+            player = player.with_features(features);
+        }
+        let limit = player.limit().or(parse_limit(options.limit)?).unwrap_or(USUAL_LIMIT);
+        let resources = Resources { book: false, ..resources(options.threads, options.hash)? };
+        let mut searcher = analysis.searcher(&player, &resources, Seed(seed))?;
+        let mut choices = Vec::new();
+        if ranks_all {
+            searcher.rank(&*state.state, limit, stop, &mut |ranking| choices = ranking);
+        } else {
+            choices.push(searcher.choose(&*state.state, limit, stop, &|_| {}));
+        }
+        Ok(choices.iter().map(Choice::notes).map(|notes| with_certainty(notes.into())).collect())
+    };
+    if calls_back {
+        work_here(py, || analyse(&StopSignal::default()))
+    } else {
+        wait_for(py, |stop, _| analyse(stop))
+    }
+}
+
 #[pyfunction]
 pub(crate) fn solve(py: Python, state: &PyState, options: SearchOptions) -> PyResult<String> {
     wait_for(py, |stop, _| {
@@ -193,6 +234,7 @@ type FeatureTuple = (&'static str, f64, f64, f64, f64);
 
 #[pyfunction]
 pub(crate) fn evaluate(
+    py: Python,
     state: &PyState,
     player: &str,
     seat: Option<u8>,
@@ -205,6 +247,6 @@ pub(crate) fn evaluate(
         evaluation
             .ok_or_else(|| Error::input(format!("the player {} has no evaluation", player.name())))
     };
-    let features = evaluate().or_raise()?.features.into_iter();
+    let features = work_here(py, evaluate)?.features.into_iter();
     Ok(features.map(|it| (it.name, it.mover, it.opponent, it.weight, it.share)).collect())
 }

@@ -1,5 +1,7 @@
 """Many games, stepped together."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _arguments, _native
 from .._arguments import Map
+from .._position import Position
 
 
 class Step(NamedTuple):
@@ -52,10 +55,36 @@ class Batch:
         self.action_count = played.action_count()
         self._seed: int | None = seed
 
-    def reset(self, seed: int | None = None) -> Step:
-        """Starts every game afresh. It must come before the first step."""
-        seed, self._seed = self._seed if seed is None else seed, None
-        return self._arrays(self._batch.reset(self.size, seed))
+    def reset(
+        self, seed: int | None = None, positions: Iterable[Position] | None = None
+    ) -> Step:
+        """Starts every game afresh, or from one of `positions`. It must come before the first step."""
+        states = [position._state for position in positions or ()]
+        if positions is not None and len(states) != self.size:
+            raise _native.InputError(
+                f"expected {self.size} positions, not {len(states)}"
+            )
+        buffers = self._batch.reset(
+            self.size, self._seed if seed is None else seed, states
+        )
+        self._seed = None
+        return self._arrays(buffers)
+
+    def positions(self) -> list[Position]:
+        """Each whole game with its moves, and with all that its seats may not see."""
+        return [Position._of(state) for state in self._batch.positions()]
+
+    def copy(self) -> Batch:
+        """One that goes on by itself, and exactly as this one would."""
+        twin = Batch.__new__(Batch)
+        vars(twin).update(vars(self), _batch=self._batch.copy())
+        return twin
+
+    def __copy__(self) -> Batch:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Batch:
+        return self.copy()
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes an action in each game. If any is illegal, none is taken."""

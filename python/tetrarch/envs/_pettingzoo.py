@@ -1,5 +1,6 @@
 """PettingZoo's environments."""
 
+import copy
 import operator
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -13,13 +14,10 @@ from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
 
 from .. import _arguments, _native
 from .._arguments import Map
-from .._position import Position
+from .._position import Position, planes_array
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
-
-
-def _array(planes: tuple[bytearray, list[int]]) -> NDArray[np.float32]:
-    return np.frombuffer(planes[0], np.float32).reshape(planes[1])
+RENDER_MODES = ["human", "ansi", "svg"]
 
 
 class Environment(AECEnv[str, Observation, Any]):
@@ -31,20 +29,23 @@ class Environment(AECEnv[str, Observation, Any]):
         first_turn = game.start(None, None, 0).seats()
         self.metadata = {
             "name": f"{game.name()}_v0",
-            "render_modes": ["ansi", "svg"],
+            "render_modes": RENDER_MODES,
             "is_parallelizable": len(first_turn) > 1,
         }
-        if render_mode not in (None, "ansi", "svg"):
-            raise _native.InputError(f"render_mode is ansi or svg, not {render_mode!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise _native.InputError(
+                f"render_mode is human, ansi or svg, not {render_mode!r}"
+            )
         self.render_mode = render_mode
         self._game, self._maps = game, maps
         self._random = np.random.default_rng()
         sides, seats = game.sides(), range(game.seat_count())
         self.possible_agents = [f"{sides[seat % 2]}_{seat // 2}" for seat in seats]
         shape = _native.Batch(game, maps, []).shape
+        self.planes_space = spaces.Box(0, 1, shape, np.float32)
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, shape, np.float32),
+                observation=copy.deepcopy(self.planes_space),
                 action_mask=spaces.Box(0, 1, [game.action_count()], np.int8),
             )
             for agent in self.possible_agents
@@ -87,13 +88,15 @@ class Environment(AECEnv[str, Observation, Any]):
     def _planes(self, seat: int) -> NDArray[np.float32]:
         state, seats = self._state, self._state.seats()
         if seat in seats:
-            return _array(state.planes(seat))
+            return planes_array(state.planes(seat))
         if (briefing := state.briefing(seat)) is None:
             # Nothing is hidden, and the planes are the mover's pieces and then the other side's.
             mover = len(state.history().split()) % 2
-            return _array(state.planes(None))[..., :: 1 if seat == mover else -1].copy()
+            return planes_array(state.planes(None))[
+                ..., :: 1 if seat == mover else -1
+            ].copy()
         latest = self._seen.get(seat) if seats else state
-        return _array(briefing if latest is None else latest.planes(seat))
+        return planes_array(briefing if latest is None else latest.planes(seat))
 
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
@@ -119,6 +122,8 @@ class Environment(AECEnv[str, Observation, Any]):
         self._seen[seat] = state
         if len(self._chosen) == len(state.seats()):
             self._state, self._chosen = state.play("".join(self._chosen)), []
+            if self.render_mode == "human":
+                self.render()
         if (outcome := self._state.outcome()) is None:
             self.agent_selection = self.possible_agents[
                 self._state.seats()[len(self._chosen)]
@@ -134,7 +139,9 @@ class Environment(AECEnv[str, Observation, Any]):
         self.agent_selection = self.agents[0]
 
     def render(self) -> str | None:
-        if self.render_mode is None:
+        if self.render_mode == "human":
+            print(self._state.picture(), end="\n\n")
+        if self.render_mode in (None, "human"):
             return None
         return self._state.svg() if self.render_mode == "svg" else self._state.text()
 

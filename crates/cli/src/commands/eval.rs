@@ -58,8 +58,9 @@ pub(crate) fn run(game: &GameEntry, arguments: &EvalArguments, console: &Console
     // A search's scores are in hundredths, and chances need more.
     let scale = if game.analysis().is_some() { 1e2 } else { 1e4 };
     let rounded = |value: f64| (value * scale).round() / scale + 0.0;
+    let width = evaluation.features.iter().map(|it| it.name.chars().count()).fold(14, usize::max);
     let row = |name: &str, cells: [String; 4]| {
-        format!("{name:<14}{}\n", cells.map(|cell| format!(" {cell:>9}")).concat())
+        format!("{name:<width$}{}\n", cells.map(|cell| format!(" {cell:>9}")).concat())
     };
     let mut text =
         board + "\n\n" + &row("feature", [own, other, "weight", "share"].map(String::from));

@@ -8,6 +8,7 @@ use shell_words::quote;
 use tetrarch_app::GameEntry;
 use tetrarch_core::{ContestTemplate, Error, Result};
 use tetrarch_files::Claim;
+use tetrarch_protocol::PYTHON_BOARD;
 
 use crate::console::Console;
 use crate::flags::GameName;
@@ -26,6 +27,16 @@ enum Language {
     Contest,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum TemplateKind {
+    /// A whole program, which speaks the JSON protocol
+    #[value(alias = "json")]
+    Protocol,
+    /// Only the Python function choose_move(position)
+    #[value(alias = "choose_move", alias = "choose-move")]
+    Function,
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct NewBotArguments {
     #[command(flatten)]
@@ -34,6 +45,10 @@ pub(crate) struct NewBotArguments {
     /// The language to write it in
     #[arg(long, value_enum, ignore_case = true, default_value = "python")]
     language: Language,
+
+    /// How much of the bot is yours
+    #[arg(long, value_enum, ignore_case = true, default_value = "protocol")]
+    kind: TemplateKind,
 
     /// The folder to write it to; no file there is replaced [default: GAME-bot]
     #[arg(long, value_name = "FOLDER")]
@@ -71,7 +86,7 @@ impl Language {
         };
         Some(match self {
             Self::Python => {
-                let files = vec![("bot.py", include_str!("../../templates/bot.py"))];
+                let files = vec![("bot.py", include_str!("../../templates/bot.py")), PYTHON_BOARD];
                 guest(files, None, format!("{PYTHON} {}", path("bot.py")))
             }
             Self::Javascript => {
@@ -99,6 +114,15 @@ impl Language {
     }
 }
 
+fn function_starter(folder: &Path) -> BotTemplate {
+    BotTemplate {
+        files: vec![("bot.py", include_str!("../../templates/function_bot.py")), PYTHON_BOARD],
+        hook: "choose_move",
+        build: None,
+        spec: folder.join("bot.py").to_string_lossy().into_owned(),
+    }
+}
+
 pub(crate) fn run(game: &GameEntry, arguments: &NewBotArguments, console: &Console) -> Result<()> {
     let contest = game.profile().contest;
     let game = game.name();
@@ -107,7 +131,13 @@ pub(crate) fn run(game: &GameEntry, arguments: &NewBotArguments, console: &Conso
     if folder.to_string_lossy().starts_with('-') {
         folder = Path::new(".").join(folder);
     }
-    let starter = arguments.language.starter(&folder, contest);
+    let starter = match (arguments.kind, arguments.language) {
+        (TemplateKind::Protocol, language) => language.starter(&folder, contest),
+        (TemplateKind::Function, Language::Python) => Some(function_starter(&folder)),
+        (TemplateKind::Function, _) => {
+            return Err(Error::input("--kind function is for --language python only"));
+        }
+    };
     let BotTemplate { files: sources, hook, build, spec } =
         starter.ok_or_else(|| Error::input(format!("--language: {game} has no contest")))?;
     let paths: Vec<_> = sources.iter().map(|(name, _)| folder.join(name)).collect();

@@ -11,10 +11,14 @@ use std::sync::Arc;
 
 use crate::binary_format::is_binary;
 use crate::parameters::parse_switch;
-use crate::{Error, Limit, Parameter, Result, quoted, suggestion, weights_file};
+use crate::{
+    Error, FeatureFile, Limit, Parameter, Result, UserFeatures, quoted, suggestion, weights_file,
+};
 
 const WEIGHTS: &str = "weights";
+const FEATURES: &str = "features";
 const MAX_NETWORK_MEGABYTES: u64 = 128;
+const MAX_FEATURES_MEGABYTES: u64 = 8;
 
 /// Given an option's key and the path that it holds, where that file really is.
 pub type Locator<'a> = &'a dyn Fn(&str, &str) -> Option<PathBuf>;
@@ -29,6 +33,8 @@ pub struct Options {
     known: Vec<String>,
     parameters: Vec<Parameter>,
     network: Option<(PathBuf, Arc<[u8]>)>,
+    /// With the value of the option that named them.
+    features: Option<(String, Arc<dyn UserFeatures>)>,
 }
 
 #[derive(Debug, Clone)]
@@ -49,7 +55,7 @@ impl Given {
 
 fn is_path(key: &str, value: &str) -> bool {
     match key.to_lowercase().as_str() {
-        WEIGHTS | "book" | "cwd" | "log" => true,
+        WEIGHTS | FEATURES | "book" | "cwd" | "log" => true,
         "python" | "node" => value.contains(['/', '\\']),
         _ => false,
     }
@@ -204,13 +210,52 @@ impl Options {
                 &weights_file::decode(&bytes).map_err(|it| it.at(&name))?,
                 prefix,
             )?;
+            let folder = path.parent().unwrap_or(Path::new(""));
+            for given in &mut self.unread {
+                if given.origin.is_some() && given.key.eq_ignore_ascii_case(FEATURES) {
+                    given.value = folder.join(&given.value).to_string_lossy().into_owned();
+                }
+            }
             let Some(Given { value, .. }) = self.take(WEIGHTS) else { return Ok(()) };
-            path = path.parent().unwrap_or(Path::new("")).join(value);
+            path = folder.join(value);
             bytes = read(&path, MAX_NETWORK_MEGABYTES).map_err(|error| error.at(&name))?;
         }
         self.set(WEIGHTS, &std::path::absolute(&path).map_err(Error::input)?.to_string_lossy());
         self.network = Some((path, bytes.into()));
         Ok(())
+    }
+
+    /// Reads the file that `features=FILE` names, unless it has been read. So a run plays one
+    /// version of it, however often it makes the player.
+    pub(crate) fn load_features(&mut self, read: FileReader) -> Result<()> {
+        let Some(name) = self.get(FEATURES) else { return Ok(()) };
+        if self.features.as_ref().is_some_and(|(known, _)| known == name) {
+            return Ok(());
+        }
+        let source = read(name.as_ref(), MAX_FEATURES_MEGABYTES)?;
+        let path = std::path::absolute(name).map_err(Error::input)?;
+        let name = path.to_string_lossy().into_owned();
+        let timeout = self.parsed("timeout", Limit::parse_positive_time)?;
+        let file = FeatureFile { path, source, timeout: timeout.unwrap_or(FeatureFile::TIMEOUT) };
+        self.set_features(name, file.open()?);
+        Ok(())
+    }
+
+    pub(crate) fn set_features(&mut self, name: String, features: Arc<dyn UserFeatures>) {
+        self.set(FEATURES, &name);
+        self.features = Some((name, features));
+    }
+
+    /// Takes out the features that `features=FILE` has named, if it has, with that file's path.
+    pub fn features(&mut self) -> Option<(String, Arc<dyn UserFeatures>)> {
+        self.known.push(FEATURES.to_owned());
+        self.take(FEATURES);
+        self.features.take()
+    }
+
+    /// Whether an option of this name has been asked for, given or not.
+    pub fn is_known(&self, key: &str) -> bool {
+        self.known.iter().any(|known| known.eq_ignore_ascii_case(key))
     }
 
     fn add_file(&mut self, name: &str, text: &str, prefix: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `classic`: full-width alpha-beta over a hand-crafted evaluation of six features.
 
+mod feature_board;
 mod features;
 mod file;
 mod settings;
@@ -9,6 +10,7 @@ mod tables;
 mod tests;
 mod tree;
 
+pub(crate) use feature_board::feature_board;
 use features::{MOBILITY, NAMES};
 use settings::ClassicSettings;
 pub(crate) use sketch::sketch;
@@ -32,7 +34,8 @@ pub(crate) struct Classic {
 impl Classic {
     pub fn new(options: &mut Options, resources: &Resources) -> Result<Self> {
         let evaluator = ClassicEvaluator::new(ClassicSettings::from_options(options)?);
-        Ok(Self { evaluator, state: SearchState::new(resources)?, kernel: resources.kernel })
+        let state = evaluator.settings.user.search_state(resources)?;
+        Ok(Self { evaluator, state, kernel: resources.kernel })
     }
 }
 
@@ -46,8 +49,9 @@ fn raw_values(settings: &ClassicSettings, board: &LoaBoard) -> [f64; 6] {
 impl Player<LinesOfAction> for Classic {
     /// Its files' contents count, and not their names.
     fn fingerprint(&self) -> String {
-        let settings = self.evaluator.settings.fingerprint_text();
-        format!("settings {:08x}", crc32fast::hash(settings.as_bytes()))
+        let settings = &self.evaluator.settings;
+        let checksum = crc32fast::hash(settings.fingerprint_text().as_bytes());
+        format!("settings {checksum:08x}{}", settings.user.fingerprint())
     }
 
     fn new_game(&mut self, seed: Seed) {
@@ -57,10 +61,12 @@ impl Player<LinesOfAction> for Classic {
     fn choose(&mut self, position: &LoaPosition, request: &Request<LoaMove>) -> Choice<LoaMove> {
         let evaluator = &self.evaluator;
         let draws = &DrawDetector::new(position);
-        with_cpu!(self.kernel, kernel => {
-            let tree = ClassicTree { kernel, evaluator, draws };
-            let report = |score| evaluator.report(score);
-            root::choose(&mut self.state, tree, position, request, 0.0, report)
+        evaluator.settings.user.attend(|| {
+            with_cpu!(self.kernel, kernel => {
+                let tree = ClassicTree { kernel, evaluator, draws };
+                let report = |score| evaluator.quantiser.report(score);
+                root::choose(&mut self.state, tree, position, request, 0.0, report)
+            })
         })
     }
 
@@ -72,9 +78,9 @@ impl Player<LinesOfAction> for Classic {
             weight: settings.weights[index],
             ..Feature::new(NAMES[index], own[index], other[index], factor)
         };
-        Some(Evaluation {
-            features: settings.factors().into_iter().enumerate().map(feature).collect(),
-        })
+        let built_in = settings.factors().into_iter().enumerate().map(feature);
+        let board = feature_board(&position.board);
+        Some(Evaluation { features: settings.user.after(built_in, &board, settings.divisor()) })
     }
 
     fn settings_file(&self) -> Option<String> {

@@ -1,11 +1,11 @@
 //! `classic`'s weights and variations, each with one name for options and files alike.
 
-use tetrarch_core::{Error, Options, Parameter, Result, quoted, suggestion};
+use tetrarch_classic::{UserTerms, number, read_tables};
+use tetrarch_core::{Error, Options, Parameter, Result};
 
 use super::features::{DIRECTIONS, NAMES};
-use super::tables::PieceSquareTables;
+use super::tables::{PieceSquareTables, SHAPES};
 
-const MAX_NUMBER: f64 = 1e6;
 const TRUTH: [&str; 2] = ["false", "true"];
 const PRESETS: [(&str, &str); 1] = [("tuned", include_str!("../../weights/classic-tuned.toml"))];
 
@@ -23,6 +23,7 @@ pub(super) struct ClassicSettings {
     pub quads_four: f64,
     pub density_average: bool,
     pub tables: PieceSquareTables,
+    pub user: UserTerms,
 }
 
 impl Default for ClassicSettings {
@@ -39,6 +40,7 @@ impl Default for ClassicSettings {
             quads_four: 1.0,
             density_average: false,
             tables: PieceSquareTables::default(),
+            user: UserTerms::default(),
         }
     }
 }
@@ -46,10 +48,6 @@ impl Default for ClassicSettings {
 pub(super) enum SettingRef<'a> {
     Number(&'a mut f64),
     Switch(&'a mut bool),
-}
-
-pub(super) fn number(name: &str, value: f64, step: f64) -> Parameter {
-    Parameter::new(name, value, -MAX_NUMBER..=MAX_NUMBER).step(step)
 }
 
 impl ClassicSettings {
@@ -79,20 +77,18 @@ impl ClassicSettings {
     /// The defaults, changed by a preset and then by the other options.
     pub fn from_options(options: &mut Options) -> Result<Self> {
         options.preset(&PRESETS)?;
+        let mut user = UserTerms::load(options)?;
         let mut settings = Self::default();
         for (parameter, slot) in settings.fields() {
-            match (slot, options.parameter(parameter)?) {
+            match (slot, user.built_in(options, parameter)?) {
                 (SettingRef::Number(number), value) => *number = value,
                 (SettingRef::Switch(is_on), value) => *is_on = value > 0.0,
             }
         }
-        settings.tables = PieceSquareTables::from_options(options)?;
-        let kept = options.parsed("only", parse_features)?.unwrap_or([true; 6]);
-        for index in (0..6).filter(|&index| !kept[index]) {
-            settings.weights[index] = 0.0;
-            options.withdraw(NAMES[index]);
-        }
-        let total: f64 = settings.weights.iter().map(|weight| weight.abs()).sum();
+        read_tables(options, &SHAPES, &mut settings.tables.0)?;
+        user.read_weights(options, &NAMES, &mut settings.weights)?;
+        settings.user = user;
+        let total: f64 = settings.all_weights().map(f64::abs).sum();
         // Decimal fractions that cancel seldom do so exactly.
         if settings.is_average && settings.divisor() <= (total * 1e-9).max(f64::MIN_POSITIVE) {
             return Err(Error::input("the weights sum to zero, so they have no average"));
@@ -118,9 +114,13 @@ impl ClassicSettings {
         format!("Settings {{ {} }}", fields.join(", "))
     }
 
+    fn all_weights(&self) -> impl Iterator<Item = f64> {
+        self.weights.iter().chain(&self.user.weights).copied()
+    }
+
     /// Never negative, so that a positive weight rewards the better direction in an average too.
-    fn divisor(&self) -> f64 {
-        if self.is_average { self.weights.iter().sum::<f64>().abs() } else { 1.0 }
+    pub fn divisor(&self) -> f64 {
+        if self.is_average { self.all_weights().sum::<f64>().abs() } else { 1.0 }
     }
 
     /// What each feature adds to the score for each unit of difference.
@@ -158,19 +158,4 @@ fn switch<'a>(
     meaning: &str,
 ) -> (Parameter, SettingRef<'a>) {
     (Parameter::switch(name, *is_on, words).fixed().meaning(meaning), SettingRef::Switch(is_on))
-}
-
-/// Reads names joined by `+`.
-fn parse_features(names: &str) -> Result<[bool; 6]> {
-    let mut kept = [false; 6];
-    for name in names.split('+').map(str::trim) {
-        let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        let index = index.ok_or_else(|| {
-            let help = suggestion(name, &NAMES)
-                .unwrap_or_else(|| format!("join some of {} with +", NAMES.join(", ")));
-            Error::input(format!("unknown feature {}; {help}", quoted(name)))
-        })?;
-        kept[index] = true;
-    }
-    Ok(kept)
 }

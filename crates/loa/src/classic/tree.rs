@@ -1,8 +1,10 @@
 //! The game tree of `classic`. Its search is full-width, so it equals minimax.
 
+use tetrarch_classic::Quantiser;
 use tetrarch_core::{Bitboard, Score};
 use tetrarch_search::{GameTree, Key, LmrStyle, LmrTree, MoveList};
 
+use super::feature_board;
 use super::features::MOBILITY;
 use super::settings::ClassicSettings;
 use crate::LoaMove;
@@ -17,29 +19,17 @@ use crate::square::BoardSize;
 pub(super) struct ClassicEvaluator {
     pub settings: ClassicSettings,
     factors: [f64; 6],
-    /// The search's steps in a hundredth of the user's unit. It is a power of two.
-    scale: f64,
+    divisor: f64,
+    pub quantiser: Quantiser,
 }
 
 impl ClassicEvaluator {
     pub fn new(settings: ClassicSettings) -> Self {
-        let factors = settings.factors().map(|factor| 100.0 * factor);
+        let factors = settings.factors();
         let terms = factors.iter().zip(settings.largest_differences());
-        let largest: f64 = terms.map(|(factor, difference)| factor.abs() * difference).sum();
-        let room = f64::from(Score::MAX_ESTIMATE.hundredths()) / largest.max(1e-30);
-        let scale = libm::exp2(libm::log2(room).floor());
-        Self { settings, factors: factors.map(|factor| factor * scale), scale }
-    }
-
-    /// A score of the search in the user's unit.
-    pub fn report(&self, score: Score) -> Score {
-        let estimate =
-            Score::from_hundredths((f64::from(score.hundredths()) / self.scale).round() as i32);
-        if score.is_decisive() {
-            score
-        } else {
-            estimate.clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE)
-        }
+        let largest = terms.map(|(factor, difference)| factor.abs() * difference).sum();
+        let quantiser = settings.user.quantiser(largest);
+        Self { divisor: settings.divisor(), settings, factors, quantiser }
     }
 
     /// The sum of the features that depend on one side's pieces alone.
@@ -118,7 +108,10 @@ impl<K: LoaKernel> GameTree for ClassicTree<'_, K> {
                 evaluator.settings.mobility(&board.other_targets(self.kernel), own, size);
             sum += evaluator.factors[MOBILITY] * (own_moves - other_moves);
         }
-        Score::from_hundredths((sum + 0.5f64.copysign(sum)) as i32)
+        if !evaluator.settings.user.weights.is_empty() {
+            sum += evaluator.settings.user.sum(|| feature_board(board)) / evaluator.divisor;
+        }
+        evaluator.quantiser.score(sum)
     }
 
     #[inline(always)]

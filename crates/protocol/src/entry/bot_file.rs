@@ -8,6 +8,7 @@ use tetrarch_core::{Error, Limit, Locator, Options, Result, Rulebook};
 use tetrarch_files as files;
 
 use super::finder::{BotFinder, BotKind, FoundBot};
+use super::function_host;
 use crate::guest::GuestSpec;
 
 /// What a folder or an archive holds, and where that has been unpacked.
@@ -60,15 +61,14 @@ impl BotFile {
             let open = || finder.open(path).map(|(bot, copy)| (bot, copy.map(Arc::new)));
             return self.opened.get_or_init(open).clone().map(Some);
         }
-        let is_json = |bot: &FoundBot| matches!(bot.kind, BotKind::Json(_)) && path.is_file();
-        Ok(finder.script(path).filter(is_json).map(|bot| (bot, None)))
+        let is_ours = |bot: &FoundBot| !bot.kind.is_contests() && path.is_file();
+        Ok(finder.script(path).filter(is_ours).map(|bot| (bot, None)))
     }
 
     /// How it is run.
     pub fn guest_spec(&self, rulebook: &dyn Rulebook) -> Result<GuestSpec> {
-        let mut options = self.options.clone();
+        let options = self.options.clone();
         let (found, copy) = self.find(rulebook)?.unzip();
-        let text = |path: &Path| path.to_string_lossy().into_owned();
         let hosted = |name: &str, options| {
             GuestSpec::hosted(&self.text, rulebook, name, options)?.ok_or_else(|| {
                 Error::input(
@@ -84,22 +84,34 @@ impl BotFile {
                 hosted(&text(&folder_of(&main)), options)?
             }
             Some(FoundBot { main, kind: BotKind::Json(usual), .. }) => {
-                let absolute = |path: &str| std::path::absolute(path).map_err(Error::input);
-                let program = options.parsed(usual.trim_end_matches('3'), |name| {
-                    let is_path = name.contains(['/', '\\']);
-                    Ok(if is_path { text(&absolute(name)?) } else { name.to_owned() })
-                })?;
-                let folder = options.parsed("cwd", absolute)?.unwrap_or_else(|| folder_of(&main));
-                let words = vec![program.unwrap_or(usual.into()), text(&absolute(&text(&main))?)];
-                options.parsed("version", |_| Ok(()))?;
-                let mut spec = GuestSpec::json(&self.text, words, Some(folder));
-                spec.options = options.family("option.NAME");
-                spec.options.extend(options.into_rest());
-                spec
+                self.script_spec(&main, usual, options)?
+            }
+            Some(FoundBot { main, kind: BotKind::Function, .. }) => {
+                function_host::around(self.script_spec(&main, "python3", options)?)
             }
         };
         Ok(GuestSpec { unpacked: copy.flatten(), ..spec })
     }
+
+    /// Runs a script by its `usual` interpreter, unless an option names another.
+    fn script_spec(&self, main: &Path, usual: &str, mut options: Options) -> Result<GuestSpec> {
+        let absolute = |path: &str| std::path::absolute(path).map_err(Error::input);
+        let program = options.parsed(usual.trim_end_matches('3'), |name| {
+            let is_path = name.contains(['/', '\\']);
+            Ok(if is_path { text(&absolute(name)?) } else { name.to_owned() })
+        })?;
+        let folder = options.parsed("cwd", absolute)?.unwrap_or_else(|| folder_of(main));
+        let words = vec![program.unwrap_or(usual.into()), text(&absolute(&text(main))?)];
+        options.parsed("version", |_| Ok(()))?;
+        let mut spec = GuestSpec::json(&self.text, words, Some(folder));
+        spec.options = options.family("option.NAME");
+        spec.options.extend(options.into_rest());
+        Ok(spec)
+    }
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
 }
 
 fn folder_of(file: &Path) -> PathBuf {

@@ -15,6 +15,10 @@ const SHOWN_FILES: usize = 3;
 const JSON_BOTS: [(&str, &str); 3] =
     [("bot.py", "python3"), ("bot.mjs", "node"), ("bot.js", "node")];
 
+/// Every JSON bot answers a greeting with this word.
+const READY: [&str; 2] = ["\"ready\"", "'ready'"];
+const FUNCTION: &str = "choose_move";
+
 /// How a bot is run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BotKind {
@@ -24,6 +28,14 @@ pub enum BotKind {
     HostedFolder,
     /// By this interpreter. It speaks the JSON protocol itself.
     Json(&'static str),
+    /// By our host of a Python file that only defines `choose_move`.
+    Function,
+}
+
+impl BotKind {
+    pub(super) fn is_contests(self) -> bool {
+        matches!(self, Self::Hosted | Self::HostedFolder)
+    }
 }
 
 /// A bot among some files.
@@ -98,11 +110,38 @@ fn has_extension_of(file: &Path, name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| has_extension(file, extension))
 }
 
-fn mentions(file: &Path, words: &[&str]) -> bool {
+fn source_of(file: &Path) -> String {
     let opened = std::fs::File::open(file).ok();
     let bytes = opened.and_then(|file| files::read_stream(file, MAX_SCRIPT_MEGABYTES).ok());
-    let text = tetrarch_core::text::decode(&bytes.unwrap_or_default());
+    tetrarch_core::text::decode(&bytes.unwrap_or_default())
+}
+
+fn mentions(file: &Path, words: &[&str]) -> bool {
+    let text = source_of(file);
     words.iter().any(|word| text.contains(word))
+}
+
+/// Whether a Python file has `choose_move`, and leaves the protocol to us.
+fn only_chooses_moves(file: &Path) -> bool {
+    let source = source_of(file);
+    let defines = |line: &str| {
+        let words = Vec::from_iter(line.split([' ', '(', ',', '=']).filter(|it| !it.is_empty()));
+        match words[..] {
+            _ if line.starts_with(char::is_whitespace) => false,
+            ["def", FUNCTION, ..] => true,
+            [FUNCTION, ..] => line.contains('='),
+            ["from", _, "import", ref names @ ..] => names.contains(&FUNCTION),
+            _ => false,
+        }
+    };
+    let imported = source.lines().filter_map(|line| {
+        let module = line.trim().strip_prefix("import ").or(line.trim().strip_prefix("from "))?;
+        Some(file.with_file_name(module.split([' ', ',']).next()?.replace('.', "/") + ".py"))
+    });
+    let speaks_json = |file: PathBuf| mentions(&file, &READY) && mentions(&file, &["json"]);
+    has_extension(file, "py")
+        && source.lines().any(defines)
+        && !imported.chain([file.to_owned()]).any(speaks_json)
 }
 
 /// Finds the bots of one game.
@@ -124,10 +163,12 @@ impl BotFinder {
     pub fn script(self, file: &Path) -> Option<FoundBot> {
         let hosted = self.0.files.iter().find(|name| has_extension_of(file, name));
         let json = JSON_BOTS.iter().find(|(name, _)| has_extension_of(file, name));
-        // Every JSON bot answers a greeting with this word.
-        let speaks_json =
-            || !mentions(file, self.0.hooks) && mentions(file, &["\"ready\"", "'ready'"]);
+        let has_hook = || mentions(file, self.0.hooks);
+        let speaks_json = || !has_hook() && mentions(file, &READY);
         let (name, kind) = match (hosted, json) {
+            (_, Some(&(name, _))) if only_chooses_moves(file) && !has_hook() => {
+                (name, BotKind::Function)
+            }
             (Some(_), Some(&(name, program))) if speaks_json() => (name, BotKind::Json(program)),
             (None, Some(&(name, program))) => (name, BotKind::Json(program)),
             (Some(&name), _) if self.0.shared_scope.is_some_and(|it| has_extension(file, it)) => {
@@ -145,7 +186,7 @@ impl BotFinder {
             || FoundBot { main: file.to_owned(), usual_name: None, kind: BotKind::HostedFolder };
         if let Some((rank, name)) = self.names().enumerate().find(|(_, it)| is_named(file, it)) {
             let bot = self.script(file)?;
-            if rank < self.0.files.len() || matches!(bot.kind, BotKind::Json(_)) {
+            if rank < self.0.files.len() || !bot.kind.is_contests() {
                 return Some((rank, FoundBot { usual_name: Some(name), ..bot }));
             }
         }
@@ -179,9 +220,13 @@ impl BotFinder {
         })
     }
 
-    /// The bot among some files: by its main file, or else as the only script.
+    /// The bot among some files: by its main file, or else as the only script, or the only one
+    /// with `choose_move`.
     pub fn find(self, files: &[PathBuf]) -> Result<FoundBot> {
-        let scripts = Vec::from_iter(files.iter().filter(|file| self.is_script(file)));
+        let mut scripts = Vec::from_iter(files.iter().filter(|file| self.is_script(file)));
+        if scripts.len() > 1 {
+            scripts.retain(|script| only_chooses_moves(script));
+        }
         let lone = if let [script] = scripts[..] { self.script(script) } else { None };
         match self.by_main_file(files) {
             Some(Ok(bot)) => Ok(lone.filter(|lone| lone.main == bot.main).unwrap_or(bot)),

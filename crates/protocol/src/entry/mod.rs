@@ -2,6 +2,7 @@
 
 mod bot_file;
 mod finder;
+mod function_host;
 mod resolved;
 mod sandboxed;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use bot_file::{BotFile, is_toml, looks_like_a_file};
 pub use finder::{BotFiles, BotFinder, BotKind, FoundBot, MAX_BOT_MEGABYTES};
+pub use function_host::PYTHON_BOARD;
 pub use resolved::{PathResolver, ResolvedEntry};
 use tetrarch_core::{
     Agent, Error, Limit, Locator, Options, PlayerSpec, Protocol, Result, Rulebook, Setup,

@@ -71,7 +71,7 @@ impl ResolvedEntry {
             let path = site.find(value);
             match key.to_lowercase().as_str() {
                 "cwd" => *folder.borrow_mut() = Some(path.clone()),
-                "weights" | "book" => {
+                "weights" | "features" | "book" => {
                     files.borrow_mut().push(path.is_file().then(|| path.clone())?)
                 }
                 _ => {}
@@ -125,7 +125,7 @@ impl ResolvedEntry {
                 "python" | "python2" | "python3" | "node" if is_file => {
                     options.push(format!("{key}={:?}", path.file_name()))
                 }
-                "weights" | "book" if is_file => {
+                "weights" | "features" | "book" if is_file => {
                     // A weights file may name a network in its turn.
                     if !self.files.iter().any(|file| file == path) {
                         self.files.push(path.to_owned());

@@ -30,15 +30,22 @@ export function featuresPanel(session) {
       overlays[isOn ? "add" : "delete"](name);
       session.draw();
     });
+  const sides = row(game.sides.map((name, side) => showing(`side${side}`, `${name}'s (${side ? "dashed" : "solid"})`)));
+  const drawing = el("div", { hidden: true }, aside("Tick a row to see it on the board."), sides);
   const reweigh = () => (session.weights ? session.changed() : update());
 
-  /** @param {Feature} feature */
-  function createRow({ name, meaning, usual, step }) {
-    const label = capital(name.replace("_", "-"));
+  /**
+   * @param {Feature} feature
+   * @param {boolean} isDrawn
+   */
+  function createRow({ name, meaning, usual, step, is_users }, isDrawn) {
+    const label = is_users ? name : capital(name.replace("_", "-"));
+    const reach = Math.max(STEPS, Math.ceil((2 * Math.abs(usual)) / step)) * step;
     const slider = el("input", {
       type: "range",
-      min: 0,
-      max: STEPS * step,
+      // Nobody knows which way a user's feature points.
+      min: is_users || usual < 0 ? -reach : 0,
+      max: reach,
       step: step / 30,
       value: usual,
       "aria-label": `Weight of ${name}`,
@@ -50,7 +57,8 @@ export function featuresPanel(session) {
       weights[name] = slider.valueAsNumber;
       return reweigh();
     });
-    list.append(el("div", { title: capital(meaning) }, showing(name, label), values, share, slider, weight));
+    const heading = isDrawn ? showing(name, label) : el("span", {}, label);
+    list.append(el("div", { title: capital(meaning) }, heading, values, share, slider, weight));
     return { slider, weight, values, share, usual };
   }
 
@@ -59,9 +67,11 @@ export function featuresPanel(session) {
     const { mover } = session.tree.node.frame;
     /** @type {{features: Feature[], sketch: unknown}} */
     const { features, sketch } = await lane.call("study.features", { ...session.question(), weights });
+    features.forEach(({ name, is_users }) => is_users && overlays.delete(name));
+    drawing.hidden = !sketch || features.every((feature) => feature.is_users);
     const sign = mover ? -1 : 1;
     for (const feature of features) {
-      const shown = rows.get(feature.name) ?? createRow(feature);
+      const shown = rows.get(feature.name) ?? createRow(feature, Boolean(sketch) && !feature.is_users);
       rows.set(feature.name, shown);
       shown.weight.textContent = `× ${Number((weights[feature.name] ?? feature.usual).toFixed(3))}`;
       shown.values.textContent = [mover, 1 - mover]
@@ -86,9 +96,9 @@ export function featuresPanel(session) {
     "Features",
     false,
     aside(
-      `Each row has ${game.sides.join("'s and ")}'s value, and what it adds for ${game.sides[0]}. Tick it to see it on the board.`,
+      `Each row has ${game.sides.join("'s and ")}'s value, and what it adds for ${game.sides[0]}.`,
     ),
-    row(game.sides.map((name, side) => showing(`side${side}`, `${name}'s (${side ? "dashed" : "solid"})`))),
+    drawing,
     list,
     row(total, reset),
     scoring,

@@ -98,4 +98,5 @@ interface Feature {
   step: number;
   values: Pair<number>;
   share: number;
+  is_users: boolean;
 }

@@ -30,7 +30,7 @@ pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) 
         "tree" => to_json(&parse::<StudyTree>(arguments)?.walk(game)?),
         "analyse" => to_json(&searching::analyse(app, game, analysis, &parse(arguments)?, call)?),
         "review" => to_json(&searching::review(app, game, analysis, &parse(arguments)?, call)?),
-        "features" => to_json(&searching::features(game, analysis, &parse(arguments)?)?),
+        "features" => to_json(&searching::features(app, game, analysis, &parse(arguments)?)?),
         "read" => to_json(&exchange::read(game, &parse(arguments)?, call)?),
         "write" => to_json(&exchange::write(game, parse(arguments)?)?),
         _ => return Err(unknown(verb)),

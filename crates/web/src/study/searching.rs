@@ -14,6 +14,7 @@ use tetrarch_core::{
 use super::line::StudyLine;
 use crate::app::AppState;
 use crate::call::Call;
+use crate::profile::TEXTBOOK;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
 /// More than a review's searches use, so that it equals the command line's.
@@ -49,6 +50,7 @@ struct StudyFeatureJson {
     step: f64,
     values: [f64; 2],
     share: f64,
+    is_users: bool,
 }
 
 #[derive(Serialize)]
@@ -58,9 +60,12 @@ pub(super) struct StudyEvaluationJson {
 }
 
 impl SearchQuery {
-    /// The textbook player, and its parameters before any change.
-    fn textbook(&self, game: &GameEntry) -> Result<(PlayerSpec, Vec<Parameter>)> {
-        let mut spec: PlayerSpec = game.rulebook().adjustable_player().parse()?;
+    /// The textbook player, with the options of the first such bot that the server offers, and its
+    /// parameters before any change.
+    fn textbook(&self, app: &AppState, game: &GameEntry) -> Result<(PlayerSpec, Vec<Parameter>)> {
+        let mut offered = app.bots_of(game).filter_map(|bot| bot.built_in());
+        let offered = offered.find(|spec| spec.name() == TEXTBOOK).cloned();
+        let mut spec = offered.map_or_else(|| TEXTBOOK.parse(), Ok)?;
         let parameters = game.rulebook().parameters(&spec)?;
         for (name, weight) in self.weights.iter().flatten() {
             // Other options can name files.
@@ -83,7 +88,8 @@ pub(super) fn analyse(
 ) -> Result<()> {
     let state = query.line.end(game)?;
     let _place = app.searches.take()?;
-    let spec = if query.weights.is_some() { query.textbook(game)?.0 } else { "best".parse()? };
+    let spec =
+        if query.weights.is_some() { query.textbook(app, game)?.0 } else { "best".parse()? };
     let given = app.conditions.resources;
     // One thread is left to the browser.
     let threads = ((given.threads - 1) / app.searches.taken()).max(1);
@@ -131,14 +137,17 @@ pub(super) fn review(
 
 /// The textbook player's terms, for the side to move, and what they measure.
 pub(super) fn features(
+    app: &AppState,
     game: &GameEntry,
     analysis: &dyn Analysis,
     query: &SearchQuery,
 ) -> Result<StudyEvaluationJson> {
     let mut state = query.line.end(game)?;
-    let (spec, parameters) = query.textbook(game)?;
+    let (spec, parameters) = query.textbook(app, game)?;
     let mut agent = game.rulebook().agent(&spec, &Resources::default())?;
     let evaluation = agent.evaluate(state.observe(Seat(0)));
+    let users = spec.options().features().map(|(_, features)| features.list().cloned());
+    let users = users.transpose()?.unwrap_or_default().features;
     let describe = |feature: &Feature| {
         let parameter = parameters.iter().find(|known| known.name == feature.name)?;
         Some(StudyFeatureJson {
@@ -148,6 +157,7 @@ pub(super) fn features(
             step: parameter.step,
             values: [feature.mover, feature.opponent],
             share: feature.share,
+            is_users: users.iter().any(|own| own.name == feature.name),
         })
     };
     let features = evaluation.iter().flat_map(|it| &it.features).filter_map(describe).collect();
