@@ -67,7 +67,10 @@ def test_so_do_repetitions_blocked_sides_and_double_connections(rules):
         ours = Position("loa", text, rules=rules)
         theirs = plain.Position("loa", text, rules=rules)
         ours, theirs = ours.play(move), theirs.play(move)
-        assert (ours.result, ours.legal_moves()) == (theirs.result, theirs.legal_moves())
+        assert (ours.result, ours.legal_moves()) == (
+            theirs.result,
+            theirs.legal_moves(),
+        )
 
 
 @pytest.mark.parametrize(

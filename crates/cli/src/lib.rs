@@ -29,6 +29,7 @@ use clap::{CommandFactory, FromArgMatches};
 use console::Console;
 pub use panics::end_command;
 pub use tetrarch_app::GameEntry;
+pub use tetrarch_arena::{Anchor, RatingScale};
 use tetrarch_core::{Error, FeatureFile, Result};
 use tetrarch_files as files;
 

@@ -19,7 +19,7 @@ pub(crate) fn forbid_handover() {
 
 /// Runs this process's command again in the package. It returns only if that cannot be done.
 pub(crate) fn hand_over(_: FeatureFile) -> Result<Arc<dyn UserFeatures>> {
-    let python = files::python();
+    let python = files::python::of_package();
     let needed = |cause: String| {
         Error::input(format!("features in Python need Tetrarch's Python package, {cause}"))
     };

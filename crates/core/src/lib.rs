@@ -32,6 +32,7 @@ mod options;
 mod outcome;
 mod parameters;
 mod player;
+mod player_log;
 mod protocol;
 mod record;
 mod referee;
@@ -48,10 +49,11 @@ mod spec;
 mod state;
 pub mod text;
 pub mod trace_header;
+mod uct;
 mod user_features;
 pub mod weights_file;
 
-pub use agent::{Agent, Briefing, Forfeit, PlayerLog, RandomAgent, Reason, Turn};
+pub use agent::{Agent, Briefing, Forfeit, RandomAgent, Reason, Turn};
 pub use alternating::Alternating;
 pub use binary_format::{BinaryFormat, is_safetensors};
 pub use bitboard::{Bitboard, BitboardIter};
@@ -71,6 +73,7 @@ pub use options::{FileReader, Locator, Options};
 pub use outcome::Outcome;
 pub use parameters::{Kind, Parameter, Parameters};
 pub use player::{Choice, Listener, Player, RandomPlayer, Request};
+pub use player_log::{FailedMove, LogMark, PlayerLog, Timings};
 pub use protocol::Protocol;
 pub use record::{Annotation, Annotations, Details, GameRecord, PlayedMove, Variation};
 pub use referee::{Action, Observation, OpenGame, Referee, Rulebook, Seat, Setup, Setups};
@@ -85,6 +88,7 @@ pub use simultaneous::{Equilibrium, Simultaneous, Solution};
 pub use solver::{Problem, Solvable, Solver};
 pub use spec::PlayerSpec;
 pub use state::{GameState, to_json};
+pub use uct::{Uct, UctGame};
 pub use user_features::{
     BoardMove, BoardRules, FeatureBoard, FeatureFile, FeatureInterpreter, UserFeature,
     UserFeatureList, UserFeatures,

@@ -43,6 +43,7 @@ def arguments(choose: Callable[..., object], given: dict[str, str]) -> dict[str,
 
 
 def send(output: TextIO, **message: object) -> None:
+    sys.stderr.flush()
     print(json.dumps(message), file=output, flush=True)
 
 

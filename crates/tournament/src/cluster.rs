@@ -88,7 +88,7 @@ pub(crate) fn run_bridge<R: DeserializeOwned>(
     mut tasks: impl Iterator<Item = Result<ClusterTask>>,
     report: impl Fn(ClusterEvent<R>) + Sync,
 ) -> Result<()> {
-    let python = tetrarch_files::python();
+    let python = tetrarch_files::python::of_package();
     let mut command = Command::new(&python);
     command
         .args(["-c", BRIDGE, address, &jobs.to_string()])

@@ -143,4 +143,6 @@ class GymEnv(gymnasium.Env[Planes, Any]):
 
 
 for _name in _native.GAMES:
-    gymnasium.register(f"tetrarch/{_name}-v0", "tetrarch.envs:GymEnv", kwargs={"game": _name})
+    gymnasium.register(
+        f"tetrarch/{_name}-v0", "tetrarch.envs:GymEnv", kwargs={"game": _name}
+    )

@@ -96,10 +96,7 @@ impl BotFile {
     /// Runs a script by its `usual` interpreter, unless an option names another.
     fn script_spec(&self, main: &Path, usual: &str, mut options: Options) -> Result<GuestSpec> {
         let absolute = |path: &str| std::path::absolute(path).map_err(Error::input);
-        let program = options.parsed(usual.trim_end_matches('3'), |name| {
-            let is_path = name.contains(['/', '\\']);
-            Ok(if is_path { text(&absolute(name)?) } else { name.to_owned() })
-        })?;
+        let program = options.parsed(usual.trim_end_matches('3'), files::python::named)?;
         let folder = options.parsed("cwd", absolute)?.unwrap_or_else(|| folder_of(main));
         let words = vec![program.unwrap_or(usual.into()), text(&absolute(&text(main))?)];
         options.parsed("version", |_| Ok(()))?;
