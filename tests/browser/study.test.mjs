@@ -194,6 +194,17 @@ flow(
   { colorScheme: "dark" },
 );
 
+flow("Othello's sliders start from the classic that the server is given", async (page) => {
+  const own = await serve("--bot", "othello", "classic:only=mobility+discs,discs=-2");
+  await page.goto(`${own.url}#/othello/study?moves=f5`);
+  await unfold(page, "Features");
+  await see(page, "classic gives Black");
+  assert.equal(await page.getByLabel("Weight of discs").inputValue(), "-2");
+  await page.getByLabel("Weight of mobility").fill("0");
+  await see(page, /classic gives Black [-−]6/);
+  await look(page, "study-othello-features");
+});
+
 flow(
   "a study fits a phone, and the theme is kept",
   async (page) => {

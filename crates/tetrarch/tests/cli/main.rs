@@ -17,6 +17,8 @@ mod faults;
 mod fingerprints;
 mod fruit;
 #[cfg(target_os = "linux")]
+mod function_bots;
+#[cfg(target_os = "linux")]
 mod guests;
 mod harness;
 mod lab;

@@ -24,9 +24,10 @@ fn a_match_writes_a_page_that_needs_nothing_else_and_keeps_names_as_text() {
     assert_ne!(desk.read("match.html"), page);
 }
 
-const PLAYERS_WITH_OPTIONS: [(&str, &str); 8] = [
+const PLAYERS_WITH_OPTIONS: [(&str, &str); 9] = [
     ("othello", "best"),
     ("othello", "net-flips"),
+    ("othello", "classic"),
     ("loa", "best"),
     ("loa", "classic"),
     ("capture", "best"),

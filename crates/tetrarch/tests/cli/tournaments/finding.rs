@@ -25,7 +25,7 @@ fn assert_all_play(desk: &Desk, game: &str, keys: &str, flags: &str) {
 }
 
 #[test]
-fn a_json_bot_is_found_in_a_file_a_folder_or_an_archive_in_every_game() {
+fn a_json_bot_or_a_function_is_found_in_a_file_a_folder_or_an_archive_in_every_game() {
     let source = bot(0, "pass");
     for (game, keys, flags) in [
         ("othello", "", ""),
@@ -34,6 +34,8 @@ fn a_json_bot_is_found_in_a_file_a_folder_or_an_archive_in_every_game() {
     ] {
         let desk = Desk::new();
         desk.text(&format!("new-bot {game} --output entries/new"), &[]);
+        desk.text(&format!("new-bot {game} --kind function --output entries/function"), &[]);
+        desk.write("entries/lone function.py", desk.read("entries/function/bot.py"));
         desk.write("entries/lone one.py", &source);
         desk.write("entries/packed.tar.gz", tarball(&[("./x/bot.py", source.as_bytes())]));
         assert_all_play(&desk, game, keys, flags);

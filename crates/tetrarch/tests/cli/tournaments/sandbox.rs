@@ -199,8 +199,10 @@ fn a_match_can_try_the_same_conditions() {
         format!("from baselineTeam import createTeam\n{checks}").replace("'x'", "'a'"),
     );
     desk.write("mine.zip", archive(&[("bot.py", desk.read("mine/bot.py").as_bytes())]));
+    desk.write("function/f.py", checks + "def choose_move(it): return it.legal_moves()[0]");
     for (game, spec) in [
         ("othello", "mine/bot.py"),
+        ("othello", "function/f.py"),
         ("othello", "json,cwd=mine:python3 bot.py"),
         ("othello", "mine.zip"),
         ("capture --move-limit 40", "./team"),
