@@ -59,7 +59,7 @@ def test_the_example_has_the_built_in_values_and_moves(variant):
         assert (ours.pv, ours.score, ours.nodes) == (theirs.pv, theirs.score, theirs.nodes)
 
 
-@pytest.mark.parametrize(("game", "moves"), [("loa", "b1-b3"), ("othello", "f5f6e6f4g5h5")])
+@pytest.mark.parametrize(("game", "moves"), [("loa", "b1-b3"), ("othello", "f5f6e6f4g5h4")])
 def test_a_feature_stands_beside_the_built_in_ones_or_alone(game, moves):
     write(EDGES)
     position = Position(game, moves=moves)

@@ -49,7 +49,15 @@ impl BatchedGame {
 
     fn duplicate(&self) -> Self {
         let mut copy = Self::new(self.origin.clone());
-        self.turns().for_each(|turn| copy.referee.apply(turn));
+        // Each look may draw on the game's chance, so the copy looks as often as this one has.
+        let look = |referee: &mut dyn Referee| {
+            referee.seats_to_act().iter().for_each(|&seat| _ = referee.observe(seat));
+        };
+        look(&mut *copy.referee);
+        for turn in self.turns() {
+            copy.referee.apply(turn);
+            look(&mut *copy.referee);
+        }
         Self {
             played: self.played.clone(),
             chosen: self.chosen.clone(),

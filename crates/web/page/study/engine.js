@@ -36,7 +36,7 @@ export function enginePanel(session) {
     session.draw({ ranking });
   }
 
-  function restart() {
+  async function restart() {
     const { ending, frame } = session.tree.node;
     const isWanted = isOn && !session.isQuiet && !ending;
     session.analyses.cancel();
@@ -44,7 +44,8 @@ export function enginePanel(session) {
     summary.textContent = ending ? `${ending}.` : isWanted ? "Thinking…" : "Scores are hidden.";
     pass.hidden = String(frame.legal) !== "pass";
     const question = { ...session.question(), weights: session.weights };
-    return isWanted && session.analyses.call("study.analyse", question, show);
+    // Awaited, so that a refusal is shown, such as that of a user's feature.
+    if (isWanted) await session.analyses.call("study.analyse", question, show);
   }
 
   const pass = button("No legal move: pass", () => session.play(["pass"]), { class: "primary" });
