@@ -127,7 +127,10 @@ def test_the_agent_plays_one_side_and_is_paid_the_result(game, opponent):
             action = gym.action_space.sample(info["action_mask"])
             _, reward, is_over, _, info = gym.step(action)
         names = gym.position.sides
-        assert reward == {names[side]: 1, "draw": 0, names[1 - side]: -1}[gym.position.result]
+        assert (
+            reward
+            == {names[side]: 1, "draw": 0, names[1 - side]: -1}[gym.position.result]
+        )
 
 
 def test_an_illegal_action_loses():

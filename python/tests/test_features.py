@@ -56,10 +56,16 @@ def test_the_example_has_the_built_in_values_and_moves(variant):
             assert (feature.mover, feature.opponent) == (other.mover, other.opponent)
             assert feature.share == other.share
         ours, theirs = (position.search(it, nodes=300) for it in ["classic", EXAMPLE])
-        assert (ours.pv, ours.score, ours.nodes) == (theirs.pv, theirs.score, theirs.nodes)
+        assert (ours.pv, ours.score, ours.nodes) == (
+            theirs.pv,
+            theirs.score,
+            theirs.nodes,
+        )
 
 
-@pytest.mark.parametrize(("game", "moves"), [("loa", "b1-b3"), ("othello", "f5f6e6f4g5h4")])
+@pytest.mark.parametrize(
+    ("game", "moves"), [("loa", "b1-b3"), ("othello", "f5f6e6f4g5h4")]
+)
 def test_a_feature_stands_beside_the_built_in_ones_or_alone(game, moves):
     write(EDGES)
     position = Position(game, moves=moves)
@@ -97,7 +103,9 @@ def test_a_changed_file_or_helper_is_a_new_player_to_a_database():
         options = {"games": 2, "depth": 1, "database": "games.db"}
         return tetrarch.match("othello", MINE, "greedy", **options).played_now
 
-    source = "import sizes\ndef size(board, side): return sizes.K * len(board.pieces(side))"
+    source = (
+        "import sizes\ndef size(board, side): return sizes.K * len(board.pieces(side))"
+    )
     write(source)
     write("K = 1", "sizes.py")
     assert [played_now(), played_now()] == [2, 0]
@@ -131,7 +139,12 @@ FAULTS = [
 def test_a_feature_that_fails_gets_its_name_traceback_and_position(body, cause, frame):
     write(f"def odd(board, side):\n    {body}")
     player = f"{MINE},timeout=200ms" if "200ms" in cause else MINE
-    expected = [f"mine.py: the feature odd {cause}", "Traceback", frame, "in the position '---"]
+    expected = [
+        f"mine.py: the feature odd {cause}",
+        "Traceback",
+        frame,
+        "in the position '---",
+    ]
     with pytest.raises(InputError) as evaluating:
         Position("othello").evaluate(player)
     assert START in str(evaluating.value)

@@ -30,7 +30,9 @@ export function featuresPanel(session) {
       overlays[isOn ? "add" : "delete"](name);
       session.draw();
     });
-  const sides = row(game.sides.map((name, side) => showing(`side${side}`, `${name}'s (${side ? "dashed" : "solid"})`)));
+  const sides = row(
+    game.sides.map((name, side) => showing(`side${side}`, `${name}'s (${side ? "dashed" : "solid"})`)),
+  );
   const drawing = el("div", { hidden: true }, aside("Tick a row to see it on the board."), sides);
   const reweigh = () => (session.weights ? session.changed() : update());
 
@@ -95,9 +97,7 @@ export function featuresPanel(session) {
   const panel = fold(
     "Features",
     false,
-    aside(
-      `Each row has ${game.sides.join("'s and ")}'s value, and what it adds for ${game.sides[0]}.`,
-    ),
+    aside(`Each row has ${game.sides.join("'s and ")}'s value, and what it adds for ${game.sides[0]}.`),
     drawing,
     list,
     row(total, reset),
