@@ -18,6 +18,7 @@ mod help;
 mod panics;
 mod picture;
 mod printing;
+mod python_package;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -26,9 +27,11 @@ use arguments::{Command, CommandLine};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 use console::Console;
+pub use panics::end_command;
+pub use printing::TRACEBACK_FOLLOWS;
 pub use tetrarch_app::GameEntry;
 pub use tetrarch_arena::{Anchor, RatingScale};
-use tetrarch_core::{Error, Result};
+use tetrarch_core::{Error, FeatureFile, Result};
 use tetrarch_files as files;
 
 const SUCCESS: u8 = 0;
@@ -37,6 +40,7 @@ const BAD_INPUT: u8 = 2;
 
 /// Reads the process's arguments, runs the command, and reports any error.
 pub fn run(games: &[GameEntry]) -> ExitCode {
+    FeatureFile::declare_interpreter(python_package::hand_over);
     run_with(games, std::env::args_os()).into()
 }
 
@@ -44,10 +48,13 @@ pub fn run(games: &[GameEntry]) -> ExitCode {
 pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     console::survive_size_limits();
     files::track_inputs();
-    parse_and_run(games, words(arguments)).unwrap_or_else(|error| {
-        printing::show_error(&error);
-        if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
-    })
+    parse_and_run(games, words(arguments)).unwrap_or_else(|error| report(&error))
+}
+
+/// Shows an error, and returns its exit status.
+fn report(error: &Error) -> u8 {
+    printing::show_error(error);
+    if matches!(error, Error::Input(_)) { BAD_INPUT } else { FAILURE }
 }
 
 fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
@@ -72,6 +79,9 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
     // The server loses only the call that panicked.
     if !matches!(arguments.command, Command::Serve(_)) {
         panics::exit_on_panic();
+    }
+    if matches!(arguments.command, Command::Engine(_)) {
+        python_package::forbid_handover();
     }
     if let Command::Completions { shell } = arguments.command {
         let mut script = Vec::new();

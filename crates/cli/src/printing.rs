@@ -117,11 +117,14 @@ impl<'a> ChoiceJson<'a> {
     }
 }
 
-/// Ends with one plain line, whatever a path may hold. A guest's traceback keeps its own lines.
+/// What follows this in an error is the traceback of a user's feature.
+pub const TRACEBACK_FOLLOWS: &str = "; in Python:\n";
+
+/// Ends with one plain line, whatever a path may hold. A traceback keeps its own lines.
 pub(crate) fn show_error(error: &Error) {
     let message = format!("error: {error}");
-    let with_traceback = message.split_once(ERRORS_FOLLOW).filter(|(_, log)| has_traceback(log));
-    let (line, log) = with_traceback.unwrap_or((&message, ""));
+    let of_guest = message.split_once(ERRORS_FOLLOW).filter(|(_, log)| has_traceback(log));
+    let (line, log) = of_guest.or(message.split_once(TRACEBACK_FOLLOWS)).unwrap_or((&message, ""));
     set_off(log).for_each(console::note);
     console::note(Vec::from_iter(line.split(char::is_control).map(str::trim_start)).join(" "));
 }

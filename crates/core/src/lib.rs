@@ -51,6 +51,7 @@ mod state;
 pub mod text;
 pub mod trace_header;
 mod uct;
+mod user_features;
 pub mod weights_file;
 
 pub use agent::{Agent, Briefing, Forfeit, RandomAgent, Reason, Turn};
@@ -93,3 +94,7 @@ pub use solver::{Problem, Solvable, Solver};
 pub use spec::PlayerSpec;
 pub use state::{GameState, to_json};
 pub use uct::{Uct, UctGame};
+pub use user_features::{
+    BoardMove, BoardRules, FeatureBoard, FeatureFile, FeatureInterpreter, UserFeature,
+    UserFeatureList, UserFeatures,
+};

@@ -1,5 +1,6 @@
-//! Finding the interpreters that contests' bots run under.
+//! Finding the interpreters that contests' bots and our own package run under.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -32,6 +33,12 @@ pub fn version_3() -> &'static str {
         let found = on_path(&names).iter().find_map(|program| probe(program, "3.", None));
         found.unwrap_or_else(|| names[0].to_owned())
     })
+}
+
+/// The interpreter in which our Python package is looked for.
+pub fn of_package() -> OsString {
+    let usual = if cfg!(windows) { "python" } else { "python3" };
+    std::env::var_os("TETRARCH_PYTHON").unwrap_or(usual.into())
 }
 
 /// A program as the user names it. A path stays valid when it is started in another folder.
