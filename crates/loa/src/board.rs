@@ -146,6 +146,28 @@ impl LoaBoard {
         moving.shifted::<UP>(STEPS).and(landings).sets()
     }
 
+    /// For each axis, the squares that are a move away from `ends`, with no `blockers` between.
+    #[inline(always)]
+    pub fn reach(
+        &self,
+        kernel: impl LoaKernel,
+        ends: Bitboard,
+        blockers: Bitboard,
+    ) -> [Bitboard; 4] {
+        let board = Self { own: Bitboard::EMPTY, other: blockers, ..*self };
+        let [a, b, c, d, e, f, g, h] = board.targets(kernel, ends, Bitboard::EMPTY).0;
+        [a | e, b | f, c | g, d | h]
+    }
+
+    /// The same board, with moves as long as if every line held one more piece.
+    #[inline(always)]
+    pub fn with_fuller_lines(&self, kernel: impl LoaKernel) -> Self {
+        let [ones, twos, fours] = self.counts;
+        let mut counts = [kernel.axes(ones), kernel.axes(twos), kernel.axes(fours)];
+        add_one(&mut counts, kernel.axes([Bitboard::FULL; 4]));
+        Self { counts: [counts[0].sets(), counts[1].sets(), counts[2].sets()], ..*self }
+    }
+
     /// The move that ends on `to` in a direction of a [`MoveTargets`].
     #[inline(always)]
     pub fn move_to(&self, direction: usize, to: usize) -> LoaMove {

@@ -10,8 +10,8 @@ use tetrarch_core::{
     Certainty, Choice, Limit, Options, Request, Resources, Result, Score, Side, Solver, with_cpu,
 };
 use tetrarch_search::{
-    GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, SearchBudget, Selectivity,
-    TranspositionTable,
+    EvalCache, GameTree, IterativeDeepening, Key, LmrStyle, LmrTree, MoveList, SearchBudget,
+    Selectivity, TranspositionTable,
 };
 
 use crate::best::{self, NnueThreadData, NnueTree, certain_result};
@@ -141,7 +141,8 @@ impl LoaSolver {
         let draws = &DrawDetector::new(position);
         let threads = self.resources.threads;
         let network = self.networks.for_size(board.size);
-        let base = NnueTree { kernel, network, draws, selectivity: &self.selectivity };
+        let cache = &EvalCache::new(best::SMALL_CACHE_BITS);
+        let base = NnueTree { kernel, network, cache, draws, selectivity: &self.selectivity };
         let max_depth = request.max_depth.min(Limit::MAX_DEPTH);
         let mut moves = root_moves(position);
         self.tt.clear();

@@ -139,7 +139,12 @@ impl<'a> NetworkFile<'a> {
             return Ok(weights.quantised());
         }
         let (file, _) = open(network, bytes)?;
+        let has_optional =
+            network.tensors.iter().any(|it| it.is_optional && file.tensor(it.name).is_ok());
         let read = |tensor: &Tensor| {
+            if tensor.is_optional && !has_optional {
+                return Ok(tensor.storage.encode(&tensor.stand_in()).into());
+            }
             let (view, own) = (find(&file, tensor.name, tensor)?, dtype(tensor.storage));
             if view.dtype() == Dtype::F32 {
                 let numbers: Vec<f32> = bytemuck::pod_collect_to_vec(view.data());
@@ -259,6 +264,19 @@ mod tests {
         ] {
             assert!(found.as_ref().unwrap_err().to_string().contains(cause), "{found:?}");
         }
+    }
+
+    #[test]
+    fn optional_tensors_are_all_there_or_all_stood_in_for() {
+        const FIRST: Tensor = Tensor::dense("first", &[1], [0.5, 0.5]).optional();
+        const SECOND: Tensor = Tensor::dense("second", &[1], [0.0, 0.0]).optional();
+        static HALF: Network = Network { tensors: &[ROWS, FIRST], ..NETWORK };
+        static WHOLE: Network = Network { tensors: &[ROWS, FIRST, SECOND], ..NETWORK };
+        static OLDER: Network = Network { tensors: &[ROWS], ..NETWORK };
+        let read = |saved| Weights::read(&WHOLE, &Weights::zeroed(saved).export());
+        assert_eq!(read(&OLDER).unwrap().tensor(1), [0.5]);
+        assert_eq!(read(&WHOLE).unwrap().tensor(1), [0.0]);
+        assert!(read(&HALF).is_err_and(|it| it.to_string().contains("lacks the tensor second")));
     }
 
     #[test]

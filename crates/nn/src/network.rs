@@ -1,5 +1,8 @@
 //! The declaration of a network: its tensors, and how each starts, learns and is quantised.
 
+use rand::RngExt;
+use tetrarch_core::Seed;
+
 use crate::version_1::RawNumbers;
 use crate::weights::Weights;
 
@@ -37,6 +40,7 @@ pub struct Tensor {
     pub(crate) rate_scale: f32,
     pub(crate) initial: [f32; 2],
     pub(crate) is_stacked: bool,
+    pub(crate) is_optional: bool,
     pub(crate) limit: f32,
     pub(crate) storage: Storage,
 }
@@ -51,6 +55,7 @@ impl Tensor {
             rate_scale: 1.0,
             initial,
             is_stacked: false,
+            is_optional: false,
             limit: 1000.0,
             storage: Storage::F32,
         }
@@ -65,6 +70,13 @@ impl Tensor {
     #[must_use]
     pub const fn stacked(self) -> Self {
         Self { is_stacked: true, ..self }
+    }
+
+    /// Older files lack it. A file with none of the optional tensors gets their initial values,
+    /// with which the network must compute what it did without them.
+    #[must_use]
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     /// No weight is larger than `limit`, either way.
@@ -87,6 +99,12 @@ impl Tensor {
 
     pub(crate) fn numbers(&self) -> usize {
         self.shape.iter().product()
+    }
+
+    /// Initial values, which are the same every time.
+    pub(crate) fn stand_in(&self) -> Vec<f32> {
+        let ([low, high], mut random) = (self.initial, Seed::default().random());
+        (0..self.numbers()).map(|_| random.random_range(low..=high)).collect()
     }
 
     pub(crate) fn width(&self) -> usize {

@@ -98,6 +98,9 @@ pub(crate) fn migrate(network: &'static Network, bytes: &[u8]) -> Result<Weights
         }
     };
     let mut weights = Weights::zeroed(network);
+    for (index, tensor) in network.tensors.iter().enumerate().filter(|(_, it)| it.is_optional) {
+        weights.tensor_mut(index).copy_from_slice(&tensor.stand_in());
+    }
     (network.migrate)(&mut numbers, &mut weights);
     if !numbers.rest.is_some_and(|rest| numbers.is_checkpoint || rest.is_empty()) {
         return Err(Error::input(format!("damaged {kind} file: it has the wrong length")));

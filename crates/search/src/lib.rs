@@ -64,6 +64,7 @@
 mod abdada;
 mod alpha_beta;
 mod budget;
+mod eval_cache;
 mod history;
 mod huge_pages;
 mod iterative_deepening;
@@ -83,12 +84,13 @@ mod window;
 
 pub use alpha_beta::{AlphaBeta, Searchable};
 pub use budget::{Halted, NodeCounter, SearchBudget, nodes_in};
+pub use eval_cache::EvalCache;
 pub use iterative_deepening::{IterativeDeepening, RootMove, gumbel_noise};
 pub use lmr::{LmrStyle, LmrTree};
 pub use matrix::{MAX_CHOICES, Matrix, Minimax};
 pub use multipv::rank_moves;
 pub use probcut::{ProbCut, ProbCutMargins, ProbCutStyle, ProbCutTree};
-pub use selectivity::{Selectivity, SelectivityParameters};
+pub use selectivity::{Estimate, Selectivity, SelectivityParameters};
 pub use state::SearchState;
 pub use thread::SearchThread;
 pub use transposition_table::{Key, TranspositionTable};

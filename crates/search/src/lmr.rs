@@ -11,7 +11,7 @@ use crate::move_picker::{IndexPicker, ScoredMove};
 use crate::thread::SearchStyle;
 use crate::tt_entry::TtEntry;
 use crate::window::Window;
-use crate::{GameTree, Halted, MAX_MOVES, MAX_PLY, MoveList, SearchThread, Selectivity};
+use crate::{Estimate, GameTree, Halted, MAX_MOVES, MAX_PLY, MoveList, SearchThread, Selectivity};
 
 /// What the greatest history score adds to a move's logit in a full-width search.
 const FULL_WIDTH_HISTORY_WEIGHT: i32 = 400;
@@ -34,6 +34,12 @@ pub trait LmrTree: GameTree<Style = LmrStyle> {
     /// What may be pruned or reduced. With `None` the search is full-width, and equals minimax.
     fn selectivity(&self) -> Option<&Selectivity> {
         None
+    }
+
+    /// The static evaluation with its uncertainty, which scales the margins of pruning.
+    #[inline(always)]
+    fn estimate(self, data: &mut Self::ThreadData, node: &Self::Node) -> Estimate {
+        Estimate { score: self.evaluate(data, node), uncertainty: 0 }
     }
 
     /// Whether the opponent threatens to win at once, so that no static evaluation holds.
@@ -146,13 +152,13 @@ impl<T: LmrTree> SearchThread<'_, T> {
             && !window.beta.is_decisive()
             && let Some(selectivity) = tree.selectivity()
         {
-            let static_eval = tree.evaluate(&mut self.data, node);
+            let estimate = tree.estimate(&mut self.data, node);
             if let Some(bound) =
-                selectivity.reverse_futility_pruning(static_eval, window.depth, window.beta)
+                selectivity.reverse_futility_pruning(estimate, window.depth, window.beta)
             {
                 return Ok(bound);
             }
-            if let Some(bound) = selectivity.razoring(static_eval, window.depth, window.alpha) {
+            if let Some(bound) = selectivity.razoring(estimate, window.depth, window.alpha) {
                 return Ok(bound);
             }
         }

@@ -7,6 +7,24 @@ const MOVE_COUNTS: usize = 32;
 /// Reductions are summed in this many parts of a ply.
 const PLY: i32 = 1024;
 
+/// Margins are scaled in this many parts.
+const WHOLE_MARGIN: i32 = 256;
+const MAX_MARGIN_SCALE: f32 = 8.0;
+
+/// A static evaluation, and how far it can be trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Estimate {
+    /// For the side to move.
+    pub score: Score,
+    /// The logarithm of its expected error over the usual one, in [`STEPS`](Self::STEPS).
+    pub uncertainty: i8,
+}
+
+impl Estimate {
+    /// So much more uncertainty makes the expected error *e* times as large.
+    pub const STEPS: i32 = 32;
+}
+
 tetrarch_core::parameters! {
     /// Margins are in the evaluation's units. A move's *gap* is how far its priority (policy logit
     /// and history score) lies below the best one's. A technique's first number switches it off at
@@ -22,6 +40,8 @@ tetrarch_core::parameters! {
         razor_depth = 3.0, 0.0..=31.0, whole(), off(0.0);
         /// Razoring: the margin for each ply of depth.
         razor_margin = 1.5, 0.0..=20.0;
+        /// Scaled margins: the power of the evaluation's expected error that multiplies both.
+        uncertainty = 1.0, 0.0..=2.0, off(0.0);
         /// Late move pruning: the moves that a non-PV node tries at depth 1.
         late_moves = 4.2, 0.0..=128.0, off(0.0);
         /// Late move pruning: how that count grows with the square of the depth.
@@ -47,6 +67,8 @@ tetrarch_core::parameters! {
 #[derive(Debug, Clone)]
 pub struct Selectivity {
     by_depth: [DepthSelectivity; DEPTHS],
+    /// By the bits of an [`Estimate::uncertainty`].
+    margin_scales: [i32; 256],
     reduction_per_gap: i32,
     pv_relief: i32,
     pub(crate) threat_depth: u8,
@@ -56,8 +78,8 @@ pub struct Selectivity {
 
 #[derive(Debug, Clone, Copy)]
 struct DepthSelectivity {
-    rfp_margin: Score,
-    razor_margin: Score,
+    rfp_margin: Option<Score>,
+    razor_margin: Option<Score>,
     max_moves: usize,
     /// In hundredths.
     max_gap: i32,
@@ -71,9 +93,8 @@ impl Selectivity {
             |plies: f32| if parameters.reduction > 0.0 { (plies * PLY as f32) as i32 } else { 0 };
         let at_depth = |depth: usize| {
             let depth = depth.max(1) as f32;
-            let margin = |deepest: f32, margin| {
-                if depth <= deepest { Score::from_fraction(margin) } else { Score::INFINITY }
-            };
+            let margin =
+                |deepest: f32, margin| (depth <= deepest).then(|| Score::from_fraction(margin));
             let unless_off = |switch: f32, value: f32, off| if switch > 0.0 { value } else { off };
             let max_moves = parameters.late_moves + parameters.late_slope * (depth * depth - 1.0);
             let growth = parameters.reduction * libm::logf(depth);
@@ -98,6 +119,11 @@ impl Selectivity {
         };
         Self {
             by_depth: std::array::from_fn(at_depth),
+            margin_scales: std::array::from_fn(|bits| {
+                let log_error = f32::from(bits as i8) / Estimate::STEPS as f32;
+                let scale = libm::expf(parameters.uncertainty * log_error).min(MAX_MARGIN_SCALE);
+                (scale * WHOLE_MARGIN as f32) as i32
+            }),
             reduction_per_gap: parts(parameters.reduction_gap),
             pv_relief: parts(parameters.reduction_relief),
             threat_depth: parameters.threat_depth as u8,
@@ -110,22 +136,28 @@ impl Selectivity {
         &self.by_depth[usize::from(depth).min(DEPTHS - 1)]
     }
 
+    #[inline(always)]
+    fn scaled(&self, margin: Score, estimate: Estimate) -> Score {
+        let scale = self.margin_scales[usize::from(estimate.uncertainty as u8)];
+        Score::from_hundredths(margin.hundredths() * scale / WHOLE_MARGIN)
+    }
+
     /// Reverse futility pruning: a lower bound, if the static evaluation is far above beta.
     #[inline(always)]
     pub(crate) fn reverse_futility_pruning(
         &self,
-        static_eval: Score,
+        estimate: Estimate,
         depth: u8,
         beta: Score,
     ) -> Option<Score> {
-        let bound = static_eval - self.at(depth).rfp_margin;
+        let bound = estimate.score - self.scaled(self.at(depth).rfp_margin?, estimate);
         if bound >= beta { Some(bound) } else { None }
     }
 
     /// Razoring: an upper bound, if the static evaluation is far below alpha.
     #[inline(always)]
-    pub(crate) fn razoring(&self, static_eval: Score, depth: u8, alpha: Score) -> Option<Score> {
-        let bound = static_eval + self.at(depth).razor_margin;
+    pub(crate) fn razoring(&self, estimate: Estimate, depth: u8, alpha: Score) -> Option<Score> {
+        let bound = estimate.score + self.scaled(self.at(depth).razor_margin?, estimate);
         if bound <= alpha { Some(bound) } else { None }
     }
 

@@ -13,7 +13,7 @@ use tetrarch_core::{
     Choice, Evaluation, Feature, Options, Parameters, Player, Request, Resources, Result, Seed,
     with_cpu,
 };
-use tetrarch_search::{SearchState, Selectivity, SelectivityParameters};
+use tetrarch_search::{EvalCache, SearchState, Selectivity, SelectivityParameters};
 pub(crate) use tree::{NnueThreadData, NnueTree, certain_result};
 
 use crate::draws::DrawDetector;
@@ -23,9 +23,14 @@ use crate::{LinesOfAction, LoaMove, LoaPosition, root};
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
 const BENCH_NODES: u64 = 67_942_851;
+/// A megabyte.
+const CACHE_BITS: u32 = 17;
+/// Enough for the shallow searches of training and of the solver.
+pub(crate) const SMALL_CACHE_BITS: u32 = 13;
 
 pub(crate) struct LoaEngine {
     networks: Arc<NnueSet>,
+    cache: EvalCache,
     selectivity: Selectivity,
     level: Option<LoaLevel>,
     state: SearchState,
@@ -45,6 +50,7 @@ impl LoaEngine {
         let (networks, selectivity) = read_options(options)?;
         Ok(Self {
             networks,
+            cache: EvalCache::new(CACHE_BITS),
             selectivity,
             level,
             state: SearchState::new(resources)?,
@@ -69,7 +75,7 @@ impl Player<LinesOfAction> for LoaEngine {
         let request = &request.within(self.level.map_or(u8::MAX, |level| level.max_depth));
         let temperature = self.level.map_or(0.0, |level| level.temperature(position.plies));
         with_cpu!(self.kernel, kernel => {
-            let tree = NnueTree { kernel, network, draws, selectivity };
+            let tree = NnueTree { kernel, network, cache: &self.cache, draws, selectivity };
             root::choose(&mut self.state, tree, position, request, temperature, |score| score)
         })
     }
@@ -80,7 +86,7 @@ impl Player<LinesOfAction> for LoaEngine {
         let sides = NnueThreadData::default().side_features(Portable, board);
         let network = self.networks.for_size(board.size);
         let estimate = with_cpu!(self.kernel, kernel => {
-            network.evaluate(kernel, &mut NnueAccumulator::default(), &sides)
+            network.evaluate(kernel, &mut NnueAccumulator::default(), &sides).score
         });
         let counted = |name, count: fn(&SideFeatures) -> u32| {
             Feature::new(name, count(&sides[0]).into(), count(&sides[1]).into(), 0.0)

@@ -1,14 +1,15 @@
 //! The game tree of `best`: NNUE evaluation, policy ordering, and detection of wins in one.
 
 use tetrarch_core::Score;
-use tetrarch_search::{GameTree, Key, LmrStyle, LmrTree, MoveList, Selectivity};
+use tetrarch_search::{
+    Estimate, EvalCache, GameTree, Key, LmrStyle, LmrTree, MoveList, Selectivity,
+};
 
 use crate::LoaMove;
 use crate::board::LoaBoard;
 use crate::connectivity::ConnectivityCache;
 use crate::draws::{DrawDetector, RepetitionStack};
 use crate::kernel::LoaKernel;
-use crate::nnue::policy::PolicyContext;
 use crate::nnue::{Nnue, NnueAccumulator, SideFeatures};
 use crate::position::connection_result;
 use crate::rules::LoaRules;
@@ -17,6 +18,7 @@ use crate::rules::LoaRules;
 pub(crate) struct NnueTree<'a, K> {
     pub kernel: K,
     pub network: &'a Nnue,
+    pub cache: &'a EvalCache,
     pub draws: &'a DrawDetector,
     pub selectivity: &'a Selectivity,
 }
@@ -27,20 +29,6 @@ pub(crate) struct NnueThreadData {
     pub repetitions: RepetitionStack,
     /// One for each side to move, since a position is most like its siblings.
     accumulators: [NnueAccumulator; 2],
-    eval_cache: NnueCache,
-}
-
-/// The evaluation cache. Each score is in the low 16 bits of its board's hash.
-struct NnueCache(Box<[u64; Self::SLOTS]>);
-
-impl NnueCache {
-    const SLOTS: usize = 1 << 13;
-}
-
-impl Default for NnueCache {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
 }
 
 impl NnueThreadData {
@@ -95,17 +83,7 @@ impl<K: LoaKernel> GameTree for NnueTree<'_, K> {
 
     #[inline(always)]
     fn evaluate(self, data: &mut NnueThreadData, board: &LoaBoard) -> Score {
-        let hash = self.key(board).check();
-        let slot = hash as usize % NnueCache::SLOTS;
-        let known = data.eval_cache.0[slot];
-        if known >> 16 == hash >> 16 {
-            return Score::from_hundredths((known as i16).into());
-        }
-        let sides = data.side_features(self.kernel, board);
-        let last = &mut data.accumulators[board.mover.index()];
-        let score = self.network.evaluate(self.kernel, last, &sides);
-        data.eval_cache.0[slot] = hash & !0xffff | u64::from(score.hundredths() as u16);
-        score
+        self.estimate(data, board).score
     }
 
     #[inline(always)]
@@ -122,6 +100,7 @@ impl<K: LoaKernel> GameTree for NnueTree<'_, K> {
 impl<K: LoaKernel> LmrTree for NnueTree<'_, K> {
     #[inline(always)]
     fn terminal_score(self, data: &mut NnueThreadData, board: &LoaBoard, ply: u8) -> Option<Score> {
+        self.cache.prefetch(self.key(board));
         let ending =
             self.draws.result_with_repetition(self.kernel, &mut data.repetitions, board, ply);
         certain_result(self.kernel, &mut data.connectivity_cache, board, &self.draws.rules, ending)
@@ -130,6 +109,19 @@ impl<K: LoaKernel> LmrTree for NnueTree<'_, K> {
     #[inline(always)]
     fn selectivity(&self) -> Option<&Selectivity> {
         Some(self.selectivity)
+    }
+
+    #[inline(always)]
+    fn estimate(self, data: &mut NnueThreadData, board: &LoaBoard) -> Estimate {
+        let key = self.key(board);
+        if let Some(known) = self.cache.get(key) {
+            return known;
+        }
+        let sides = data.side_features(self.kernel, board);
+        let last = &mut data.accumulators[board.mover.index()];
+        let estimate = self.network.evaluate(self.kernel, last, &sides);
+        self.cache.put(key, estimate);
+        estimate
     }
 
     #[inline(always)]
@@ -149,10 +141,7 @@ impl<K: LoaKernel> LmrTree for NnueTree<'_, K> {
         moves: &[LoaMove],
         logits: &mut [i32],
     ) {
-        let context =
-            PolicyContext::new(self.kernel, board, data.side_features(self.kernel, board));
-        for (logit, &mv) in logits.iter_mut().zip(moves) {
-            *logit = self.network.policy_logit(&context, mv);
-        }
+        let sides = data.side_features(self.kernel, board);
+        self.network.policy.logits(self.kernel, board, &sides, moves, logits);
     }
 }

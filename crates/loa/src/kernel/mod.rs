@@ -1,15 +1,18 @@
 //! The SIMD kernels of move generation and the NNUE, for each instruction set.
 
+mod lanes;
 mod portable;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use lanes::{LANES, Lanes};
 use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Cpu;
 
-use crate::nnue::{FeatureRow, HIDDEN, Nnue};
+use crate::nnue::policy::Embedding;
+use crate::nnue::{FEATURES, FeatureRow, HIDDEN, Nnue, PLANES};
 
 /// A bitboard for each of the four axes.
 pub(crate) trait Axes: Copy {
@@ -25,6 +28,8 @@ pub(crate) struct IndexList<const ROOM: usize> {
     items: [u16; ROOM],
     length: usize,
 }
+
+pub(crate) type FeatureList = IndexList<{ FEATURES + 64 }>;
 
 impl<const ROOM: usize> IndexList<ROOM> {
     #[inline(always)]
@@ -62,13 +67,28 @@ pub(crate) trait LoaKernel: Cpu {
         }
     }
 
+    /// Replaces the list with the features that are set in `planes`, of which there are few.
+    #[inline(always)]
+    fn list_features(self, list: &mut FeatureList, planes: &[Bitboard; PLANES]) {
+        list.clear();
+        for (plane, &squares) in planes.iter().enumerate() {
+            self.append_squares(list, squares, 64 * plane as u16);
+        }
+    }
+
+    /// In each lane, that rank of `squares` as eight bits. Ranks -1 and 8 are empty.
+    fn ranks(self, squares: Bitboard, ranks: Lanes) -> Lanes;
+
+    /// The dot product of `gates` and the ReLU of the embeddings' saturating sum.
+    fn gated_sum<const N: usize>(self, embeddings: [&Embedding; N], gates: &Embedding) -> i32;
+
     /// Updates the accumulator `sums` by the features that were `added` and `removed`. Returns the
-    /// hidden layer's pre-activations, without its biases.
+    /// hidden layer's pre-activations, without its biases, and the output for the uncertainty.
     fn propagate(
         self,
         network: &Nnue,
         sums: &mut FeatureRow,
         added: &[u16],
         removed: &[u16],
-    ) -> [i32; HIDDEN];
+    ) -> ([i32; HIDDEN], i32);
 }

@@ -5,7 +5,8 @@ use std::array::from_fn;
 use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Portable;
 
-use super::{Axes, LoaKernel};
+use super::{Axes, Lanes, LoaKernel};
+use crate::nnue::policy::{Embedding, UNITS};
 use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PRODUCTS};
 
 impl Axes for [Bitboard; 4] {
@@ -45,13 +46,30 @@ impl LoaKernel for Portable {
         sets
     }
 
+    #[inline(always)]
+    fn ranks(self, squares: Bitboard, ranks: Lanes) -> Lanes {
+        let bytes = u128::from(squares.0).to_le_bytes();
+        Lanes(ranks.0.map(|rank| bytes[usize::from(rank) % bytes.len()].into()))
+    }
+
+    #[inline(always)]
+    fn gated_sum<const N: usize>(self, embeddings: [&Embedding; N], gates: &Embedding) -> i32 {
+        let mut sums = [0i8; UNITS];
+        for embedding in embeddings {
+            for (sum, &weight) in sums.iter_mut().zip(&embedding.0) {
+                *sum = sum.saturating_add(weight);
+            }
+        }
+        sums.iter().zip(&gates.0).map(|(&sum, &gate)| i32::from(sum.max(0)) * i32::from(gate)).sum()
+    }
+
     fn propagate(
         self,
         network: &Nnue,
         sums: &mut FeatureRow,
         added: &[u16],
         removed: &[u16],
-    ) -> [i32; HIDDEN] {
+    ) -> ([i32; HIDDEN], i32) {
         for (indices, sign) in [(added, 1i16), (removed, -1)] {
             for &index in indices {
                 for (sum, weight) in
@@ -72,6 +90,8 @@ impl LoaKernel for Portable {
                 *sum = sum.wrapping_add(term);
             }
         }
-        hidden
+        let terms = products.iter().zip(&network.uncertainty);
+        let term = |(&product, &weight): (&i16, &i16)| i32::from(product) * i32::from(weight);
+        (hidden, terms.map(term).fold(0, i32::wrapping_add))
     }
 }

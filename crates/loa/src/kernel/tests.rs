@@ -88,3 +88,19 @@ fn the_updated_network_equals_the_portable_one_computed_afresh() {
         }
     }
 }
+
+#[test]
+fn the_policy_equals_the_portable_one() {
+    let (networks, mut data) = (NnueSet::built_in(), NnueThreadData::default());
+    for board in boards(2000) {
+        let (policy, sides) =
+            (&networks.for_size(board.size).policy, data.side_features(Portable, &board));
+        let moves = reference::moves(&board);
+        let (mut expected, mut found) = (vec![0; moves.len()], vec![0; moves.len()]);
+        policy.logits(Portable, &board, &sides, &moves, &mut expected);
+        for set in InstructionSet::available() {
+            with_cpu!(set, kernel => policy.logits(kernel, &board, &sides, &moves, &mut found));
+            assert_eq!(found, expected, "{set}: {board:x?}");
+        }
+    }
+}

@@ -9,8 +9,9 @@ use bytemuck::{cast, cast_ref};
 use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::{Avx2, Avx512};
 
-use super::{Axes, IndexList, LoaKernel};
-use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PRODUCTS};
+use super::{Axes, FeatureList, IndexList, Lanes, LoaKernel};
+use crate::nnue::policy::Embedding;
+use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PLANES, PRODUCTS};
 
 /// Only a token that proves AVX2 can make one.
 #[derive(Clone, Copy)]
@@ -65,13 +66,39 @@ macro_rules! shared_methods {
         }
 
         #[inline(always)]
+        fn ranks(self, squares: Bitboard, ranks: Lanes) -> Lanes {
+            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+            Lanes(cast(unsafe {
+                let table = _mm256_broadcastsi128_si256(_mm_cvtsi64_si128(squares.0 as i64));
+                // A byte with its top bit set selects zero.
+                let chosen = _mm256_or_si256(cast(ranks.0), _mm256_set1_epi16(i16::MIN));
+                _mm256_shuffle_epi8(table, chosen)
+            }))
+        }
+
+        #[inline(always)]
+        fn gated_sum<const N: usize>(self, embeddings: [&Embedding; N], gates: &Embedding) -> i32 {
+            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+            unsafe {
+                let mut sums = _mm256_setzero_si256();
+                for embedding in embeddings {
+                    sums = _mm256_adds_epi8(sums, cast(*embedding));
+                }
+                let active = _mm256_max_epi8(sums, _mm256_setzero_si256());
+                let pairs = _mm256_maddubs_epi16(active, cast(*gates));
+                let fours: [i32; 8] = cast(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+                fours.into_iter().sum()
+            }
+        }
+
+        #[inline(always)]
         fn propagate(
             self,
             network: &Nnue,
             sums: &mut FeatureRow,
             added: &[u16],
             removed: &[u16],
-        ) -> [i32; HIDDEN] {
+        ) -> ([i32; HIDDEN], i32) {
             const ROW: usize = size_of::<FeatureRow>() / size_of::<$vector>();
             const OUT: usize = size_of::<[i32; HIDDEN]>() / size_of::<$vector>();
             /// Independent sums, so that one need not wait for another.
@@ -98,11 +125,14 @@ macro_rules! shared_methods {
 
                 let (zero, one) = ($splat_pair(0), $splat_pair(cast([ONE; 2])));
                 let mut products = [zero; ROW / 2];
+                let (weights, mut error): ([$vector; ROW / 2], _) =
+                    (cast(network.uncertainty), zero);
                 for part in 0..ROW / 2 {
                     let first = $min($max(vectors[part], zero), one);
                     let second = $min($max(vectors[ROW / 2 + part], zero), one);
                     // Taking the high half divides by 2^16, and `ONE` is 2^10.
                     products[part] = $high_product($shift::<3>(first), $shift::<3>(second));
+                    error = $add_wide(error, $multiply_pairs(products[part], weights[part]));
                 }
                 let pairs: [i32; PRODUCTS / 2] = cast(products);
                 // Broadcasting from memory is free, and picking lanes out of registers is not.
@@ -123,7 +153,8 @@ macro_rules! shared_methods {
                     total[part] =
                         $add_wide($add_wide(total[part], b[part]), $add_wide(c[part], d[part]));
                 }
-                cast(total)
+                let error: [i32; HIDDEN / OUT] = cast(error);
+                (cast(total), error.into_iter().fold(0, i32::wrapping_add))
             }
         }
     };
@@ -155,7 +186,44 @@ impl LoaKernel for Avx2 {
         }
         list.length += squares.count() as usize;
     }
+
+    /// Only the bytes that hold a feature are visited, each without a branch.
+    #[inline(always)]
+    fn list_features(self, list: &mut FeatureList, planes: &[Bitboard; PLANES]) {
+        let bytes: &[u8; 8 * PLANES] = cast_ref(planes);
+        let mut occupied = 0u128;
+        for (place, &chunk) in bytes.as_chunks::<32>().0.iter().enumerate() {
+            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
+            let empty = unsafe {
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(cast(chunk), _mm256_setzero_si256()))
+            };
+            occupied |= u128::from(!empty as u32) << (32 * place);
+        }
+        let mut length = 0;
+        while occupied != 0 {
+            let place = occupied.trailing_zeros() as usize;
+            occupied &= occupied - 1;
+            let bits = BITS_OF_BYTES[usize::from(bytes[place])];
+            list.items[length..][..8].copy_from_slice(&bits.map(|bit| 8 * place as u16 + bit));
+            length += bytes[place].count_ones() as usize;
+        }
+        list.length = length;
+    }
 }
+
+/// For each byte, the places of its bits that are set.
+static BITS_OF_BYTES: [[u16; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut place = 0;
+    while place < 8 * 256 {
+        let (byte, bit) = (place / 8, place % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
+        }
+        place += 1;
+    }
+    table
+};
 
 const SQUARES: [u8; 64] = {
     let mut squares = [0; 64];

@@ -6,6 +6,7 @@ use bytemuck::bytes_of;
 use tetrarch_core::Result;
 use tetrarch_nn::NetworkFile;
 
+use super::features::make_cumulative;
 use super::tensors::{NETWORK, NnueLayers};
 use super::{HIDDEN, Nnue};
 use crate::square::BoardSize;
@@ -27,13 +28,17 @@ impl NnueSet {
         let mut networks = Self(bytemuck::zeroed_box());
         for (network, layers) in networks.0.iter_mut().zip(BoardSize::BOTH.map(NnueLayers::of)) {
             file.copy_to(layers.transformer.0, &mut network.feature_weights);
+            make_cumulative(&mut network.feature_weights);
             let rows = file.to_vec::<[[i16; HIDDEN]; 2]>(layers.hidden.0);
             for (pairs, [even, odd]) in network.hidden.iter_mut().zip(rows) {
                 pairs.0 = std::array::from_fn(|unit| [even[unit], odd[unit]]);
             }
             file.copy_to(layers.bias.0, &mut network.biases);
             file.copy_to(layers.output.0, &mut network.outputs);
-            file.copy_to(layers.policy.0, &mut network.policy_weights);
+            file.copy_to(layers.uncertainty.0, &mut network.uncertainty);
+            file.copy_to(layers.policy.0, &mut network.policy.linear);
+            file.copy_to(layers.embeddings.0, &mut network.policy.embeddings);
+            file.copy_to(layers.gates.0, &mut network.policy.gates);
         }
         Ok(networks)
     }

@@ -2,20 +2,24 @@
 //!
 //! The feature transformer sums a row of weights for each active feature into the accumulator. Its
 //! two halves go through a clipped ReLU and are multiplied pairwise. A hidden layer of ReLUs turns
-//! the products into the logit of the mover's expected score.
+//! the products into the logit of the mover's expected score. A second output tells how far a
+//! search is likely to differ from that.
 
 mod features;
 mod file;
+pub(crate) mod move_features;
 pub(crate) mod policy;
 pub(crate) mod tensors;
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable};
-pub(crate) use features::{PLANES, SideFeatures, planes};
+pub(crate) use features::{COUNT_FEATURES, PLANES, SideFeatures, count_features, planes};
 pub(crate) use file::{BUILT_IN, NnueSet};
 use tetrarch_core::{Bitboard, Score};
+use tetrarch_search::Estimate;
 
-use crate::kernel::{IndexList, LoaKernel};
-use crate::square::LoaMove;
+use crate::kernel::{FeatureList, LoaKernel};
 
 pub(crate) const FEATURES: usize = 64 * PLANES;
 pub(crate) const WIDTH: usize = 256;
@@ -42,8 +46,9 @@ pub(crate) struct Nnue {
     pub hidden: [PairWeights; PRODUCTS / 2],
     pub biases: [i16; HIDDEN],
     pub outputs: [i16; HIDDEN],
-    /// The policy's weights, in hundredths of a logit.
-    pub policy_weights: [i16; policy::WEIGHTS],
+    /// The weights from the products to the logarithm of the score's expected error.
+    pub uncertainty: [i16; PRODUCTS],
+    pub policy: policy::Policy,
 }
 
 /// The accumulator of the last position that was evaluated. The next one costs only the features
@@ -51,14 +56,14 @@ pub(crate) struct Nnue {
 pub(crate) struct NnueAccumulator {
     sums: FeatureRow,
     planes: [Bitboard; PLANES],
-    added: IndexList<{ FEATURES + 64 }>,
-    removed: IndexList<{ FEATURES + 64 }>,
+    added: FeatureList,
+    removed: FeatureList,
 }
 
 impl Default for NnueAccumulator {
     fn default() -> Self {
-        let added = IndexList::new();
-        let removed = IndexList::new();
+        let added = FeatureList::new();
+        let removed = FeatureList::new();
         Self { sums: FeatureRow::zeroed(), planes: [Bitboard::EMPTY; PLANES], added, removed }
     }
 }
@@ -70,31 +75,24 @@ impl Nnue {
         kernel: impl LoaKernel,
         last: &mut NnueAccumulator,
         sides: &[SideFeatures; 2],
-    ) -> Score {
+    ) -> Estimate {
         let NnueAccumulator { sums, planes: old, added, removed } = last;
-        added.clear();
-        removed.clear();
-        for (plane, (old, new)) in old.iter_mut().zip(planes(sides)).enumerate() {
-            kernel.append_squares(added, new & !*old, 64 * plane as u16);
-            kernel.append_squares(removed, *old & !new, 64 * plane as u16);
-            *old = new;
-        }
-        let hidden = kernel.propagate(self, sums, added.as_slice(), removed.as_slice());
+        let new = features::cumulative_planes(sides);
+        kernel.list_features(added, &from_fn(|plane| new[plane] & !old[plane]));
+        kernel.list_features(removed, &from_fn(|plane| old[plane] & !new[plane]));
+        *old = new;
+        let (hidden, log_error) =
+            kernel.propagate(self, sums, added.as_slice(), removed.as_slice());
         let mut output = 0i32;
         for ((sum, bias), weight) in hidden.into_iter().zip(self.biases).zip(self.outputs) {
             let active = ((sum >> ONE.ilog2()) + i32::from(bias)).clamp(0, i16::MAX.into());
             output += (active * i32::from(weight)) >> 4;
         }
         let hundredths = i64::from(output) * 100 / (i64::from(ONE).pow(2) >> 4);
-        Score::from_hundredths(hundredths.clamp(-MAX_HUNDREDTHS, MAX_HUNDREDTHS) as i32)
-    }
-
-    #[inline(always)]
-    pub fn policy_logit(&self, context: &policy::PolicyContext, mv: LoaMove) -> i32 {
-        let mut sum = 0;
-        for place in context.weight_indices(mv) {
-            sum += i32::from(self.policy_weights[place]);
+        let uncertainty = log_error / (i32::from(ONE).pow(2) / Estimate::STEPS);
+        Estimate {
+            score: Score::from_hundredths(hundredths.clamp(-MAX_HUNDREDTHS, MAX_HUNDREDTHS) as i32),
+            uncertainty: uncertainty.clamp(i8::MIN.into(), i8::MAX.into()) as i8,
         }
-        sum
     }
 }

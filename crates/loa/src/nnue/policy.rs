@@ -1,122 +1,77 @@
-//! The policy: a linear model of how likely a move is to be the best. A move's logit is a sum of
-//! weights, one from each of nine small tables.
+//! The policy: how likely each move is to be the best.
+//!
+//! A move's logit is a sum of weights, one for each of its features, plus a small network. That
+//! adds up the features' embeddings, and weighs the ReLU of each unit by a gate, which depends on
+//! the position's counts.
 
-use tetrarch_core::Bitboard;
+use bytemuck::{Pod, Zeroable};
 
-use super::SideFeatures;
-use crate::board::{LoaBoard, MoveTargets};
-use crate::connectivity::{coordinate_sums, cut_points};
-use crate::kernel::LoaKernel;
-use crate::square::{LINES, LoaMove, NEIGHBOURS};
+use super::move_features::{EMBEDDED, LINEAR, MoveFeatures};
+use super::{COUNT_FEATURES, SideFeatures, count_features};
+use crate::LoaMove;
+use crate::board::LoaBoard;
+use crate::kernel::{LANES, LoaKernel};
 
-pub(crate) const TABLES: usize = 9;
-const LENGTHS: [usize; TABLES] = [LoaMove::INDICES, 2048, 2048, 2048, 1024, 1024, 2048, 1024, 1024];
-/// All tables together. As a power of two, it spares checking an index.
+/// The rows of a table. As a power of two, it spares checking an index.
 pub(crate) const WEIGHTS: usize = 1 << 14;
+pub(crate) const UNITS: usize = 32;
+/// The quantisation scale of the embeddings, and of a gate once its rows are summed.
+pub(crate) const ONE: i16 = 32;
 
-/// Which of the squares round `square` hold one of `pieces`, in nine bits.
-#[inline(always)]
-fn pattern_3x3(pieces: Bitboard, square: usize) -> usize {
-    let near = (pieces & NEIGHBOURS[square]).0.rotate_right(square as u32 + 64 - 9) as usize;
-    near & 0o7 | near >> 5 & 0o70 | near >> 10 & 0o700
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Embedding(pub [i8; UNITS]);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Policy {
+    /// In hundredths of a logit.
+    pub linear: [i16; WEIGHTS],
+    pub embeddings: [Embedding; WEIGHTS],
+    pub gates: [[i16; UNITS]; COUNT_FEATURES],
 }
 
-/// What the logits of one position's moves share.
-pub(crate) struct PolicyContext {
-    own: SideFeatures,
-    other: SideFeatures,
-    /// The squares beside the mover's largest group.
-    near: Bitboard,
-    /// Each side's centre of mass, in half squares.
-    centres: [[usize; 2]; 2],
-    /// The enemy pieces whose capture may split a group.
-    cut_points: Bitboard,
-    /// The lines along which the enemy could capture, and join its largest group. A move onto or
-    /// off such a line changes the distance of that move.
-    threat_lines: [Bitboard; 2],
-}
-
-#[inline(always)]
-fn centre(pieces: Bitboard) -> [usize; 2] {
-    let count = pieces.count() as i32;
-    let [files, ranks] = coordinate_sums(pieces);
-    let halves = |sum: i32| ((4 * sum + count) / (2 * count)) as usize;
-    [halves(files), halves(ranks)]
-}
-
-/// The lines of the moves that end on `squares`.
-#[inline(always)]
-fn lines_to(targets: &MoveTargets, squares: Bitboard) -> Bitboard {
-    let mut lines = Bitboard::EMPTY;
-    for target in targets.squares() & squares {
-        for (axis, line) in LINES[target].into_iter().enumerate() {
-            lines |= line.only_if((targets.0[axis] | targets.0[axis + 4]).contains(target));
+impl Policy {
+    /// The logit of each of the `moves`, in hundredths.
+    #[inline(always)]
+    pub fn logits(
+        &self,
+        kernel: impl LoaKernel,
+        board: &LoaBoard,
+        sides: &[SideFeatures; 2],
+        moves: &[LoaMove],
+        logits: &mut [i32],
+    ) {
+        let (features, gates) = (MoveFeatures::new(kernel, board, sides), self.gates(sides));
+        for (moves, logits) in moves.chunks(LANES).zip(logits.chunks_mut(LANES)) {
+            let rows = features.rows(kernel, moves);
+            for (lane, logit) in logits.iter_mut().enumerate().take(LANES) {
+                let row = |feature: usize| usize::from(rows[feature].0[lane]) % WEIGHTS;
+                let mut embeddings = [&gates; EMBEDDED.end - EMBEDDED.start];
+                for (embedding, feature) in embeddings.iter_mut().zip(EMBEDDED) {
+                    *embedding = &self.embeddings[row(feature)];
+                }
+                *logit = (100 * kernel.gated_sum(embeddings, &gates)) >> (2 * ONE.ilog2());
+                for feature in LINEAR {
+                    *logit += i32::from(self.linear[row(feature)]);
+                }
+            }
         }
     }
-    lines
-}
 
-impl PolicyContext {
     #[inline(always)]
-    pub fn new(kernel: impl LoaKernel, board: &LoaBoard, [own, other]: [SideFeatures; 2]) -> Self {
-        let centres = [centre(own.connectivity.pieces), centre(other.connectivity.pieces)];
-        let threat_lines = [
-            lines_to(&board.other_targets(kernel), board.own),
-            lines_to(
-                &board.targets(kernel, other.connectivity.stragglers, board.other),
-                other.joins,
-            ),
-        ];
-        let near = own.connectivity.largest_group().neighbours();
-        Self { own, other, near, centres, cut_points: cut_points(board.other), threat_lines }
-    }
-
-    /// The index of a move's weight in each table.
-    #[inline(always)]
-    pub fn weight_indices(&self, mv: LoaMove) -> [usize; TABLES] {
-        let Self { own, other, .. } = self;
-        let (from, to) = (mv.from(), mv.to());
-        let at = |squares: Bitboard, square: usize| usize::from(squares.contains(square));
-        let distance = |[file, rank]: [usize; 2], square: usize| {
-            (square % 8 * 2).abs_diff(file).max((square / 8 * 2).abs_diff(rank))
-        };
-        let [own_centre, enemy_centre] = self.centres;
-        let pieces = own.connectivity.pieces;
-        let enemies = other.connectivity.pieces;
-        let captures = at(enemies, to);
-        let is_straggler = at(own.connectivity.stragglers, from);
-        let joins = at(self.near, to);
-        let is_attacked = at(other.targets, from);
-        let kind = is_straggler << 2 | joins << 1 | captures;
-        let harm = (captures + at(other.connectivity.stragglers, to)) << 2
-            | at(other.connectivity.connecting_squares, to) << 1
-            | at(other.joins, to);
-        let touches = |lines| at(lines, from) << 1 | at(lines, to);
-        let touched = touches(self.threat_lines[0]) << 2 | touches(self.threat_lines[1]);
-        let unconnected =
-            |side: &SideFeatures| side.connectivity.stragglers.count().min(7) as usize;
-        let mut indices = [
-            mv.index(),
-            pattern_3x3(pieces, from) << 2 | is_attacked << 1 | is_straggler,
-            pattern_3x3(pieces & !Bitboard::from_square(from), to) << 2 | kind & 3,
-            pattern_3x3(enemies, to) << 2 | captures << 1 | at(other.targets, to),
-            pattern_3x3(enemies, from) << 1 | is_attacked,
-            distance(own_centre, from) << 6
-                | distance(own_centre, to) << 2
-                | captures << 1
-                | is_straggler,
-            distance(enemy_centre, to) << 7 | unconnected(other) << 4 | harm,
-            unconnected(own) << 7
-                | unconnected(other) << 4
-                | at(own.connectivity.connecting_squares, to) << 3
-                | kind,
-            (unconnected(other) / 2) << 8 | touched << 4 | at(self.cut_points, to) << 3 | kind,
-        ];
-        let mut first = 0;
-        for (index, length) in indices.iter_mut().zip(LENGTHS) {
-            *index = (*index + first) % WEIGHTS;
-            first += length;
+    fn gates(&self, sides: &[SideFeatures; 2]) -> Embedding {
+        const STEP: i16 = super::ONE / ONE;
+        let mut sums = [STEP / 2; UNITS];
+        for feature in count_features(sides) {
+            for (sum, weight) in sums.iter_mut().zip(&self.gates[feature]) {
+                *sum = sum.saturating_add(*weight);
+            }
         }
-        indices
+        let mut gates = Embedding::zeroed();
+        for (gate, sum) in gates.0.iter_mut().zip(sums) {
+            *gate = (sum >> STEP.ilog2()).clamp(i8::MIN.into(), i8::MAX.into()) as i8;
+        }
+        gates
     }
 }

@@ -2,12 +2,14 @@
 
 use tetrarch_nn::{Dense, Network, RawNumbers, Sparse, Storage, Tensor, Weights};
 
-use super::{FEATURES, HIDDEN, ONE, PRODUCTS, WIDTH, policy};
+use super::{COUNT_FEATURES, FEATURES, HIDDEN, ONE, PRODUCTS, WIDTH, policy};
 use crate::square::BoardSize;
 
 /// No weight is larger, so that the integer sums keep within their words.
 const MAX_WEIGHT: f32 = 7.9;
-const TENSORS_A_SIZE: usize = 5;
+const TENSORS_A_SIZE: usize = 8;
+/// Scales the learning rate of tensors that have far to go, or learn from few positions.
+const HEAD_RATE: f32 = 3.5;
 
 /// The layers for one size of board.
 #[derive(Clone, Copy)]
@@ -17,6 +19,9 @@ pub(crate) struct NnueLayers {
     pub bias: Sparse<HIDDEN>,
     pub output: Sparse<HIDDEN>,
     pub policy: Sparse<1>,
+    pub embeddings: Sparse<{ policy::UNITS }>,
+    pub gates: Sparse<{ policy::UNITS }>,
+    pub uncertainty: Sparse<PRODUCTS>,
 }
 
 impl NnueLayers {
@@ -29,6 +34,9 @@ impl NnueLayers {
             bias: Sparse(first + 2),
             output: Sparse(first + 3),
             policy: Sparse(first + 4),
+            embeddings: Sparse(first + 5),
+            gates: Sparse(first + 6),
+            uncertainty: Sparse(first + 7),
         }
     }
 }
@@ -48,6 +56,16 @@ macro_rules! tensors {
             Tensor::dense(concat!($size, ".policy"), &[policy::WEIGHTS, 1], [0.0, 0.0])
                 .limited(MAX_WEIGHT)
                 .quantised(Storage::I16(100.0)),
+            Tensor::dense(concat!($size, ".embeddings"), &[policy::WEIGHTS, policy::UNITS], [-0.1, 0.1])
+                .limited(i8::MAX as f32 / policy::ONE as f32)
+                .quantised(Storage::I8(policy::ONE as f32))
+                .slowed(HEAD_RATE)
+                .optional(),
+            in_words(Tensor::dense(concat!($size, ".gates"), &[COUNT_FEATURES, policy::UNITS], [0.0, 0.0]))
+                .optional(),
+            in_words(Tensor::dense(concat!($size, ".uncertainty"), &[PRODUCTS], [0.0, 0.0]))
+                .slowed(HEAD_RATE)
+                .optional(),
         )*]
     };
 }

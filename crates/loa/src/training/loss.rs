@@ -1,32 +1,37 @@
-//! The networks in floating point: their forward and backward pass, on the cross-entropy of the
-//! value and of the policy.
+//! The NNUE in floating point: its forward and backward pass, on the cross-entropy of the value
+//! and the likelihood of its error.
 
 use tetrarch_nn::floats::{FloatKernel, relu, relu_backward};
-use tetrarch_nn::{Gradients, Sparse, Weights, active};
-use tetrarch_search::{MAX_MOVES, MoveList};
+use tetrarch_nn::{Gradients, Weights, active};
 
+use super::policy_loss;
 use super::sample::LoaSample;
 use super::selfplay::sigmoid;
-use crate::LoaMove;
-use crate::kernel::{IndexList, LoaKernel};
-use crate::nnue::policy::PolicyContext;
+use crate::kernel::{FeatureList, LoaKernel};
 use crate::nnue::tensors::NnueLayers;
-use crate::nnue::{FEATURES, HIDDEN, PRODUCTS, SideFeatures, WIDTH, planes};
+use crate::nnue::{HIDDEN, PRODUCTS, SideFeatures, WIDTH, planes};
 
-/// The policy is small and soon learnt, so it is fitted to only one sample in this many.
-const POLICY_INTERVAL: usize = 4;
+/// The mean error, in logits, of a position whose uncertainty is 0.
+const USUAL_ERROR: f32 = 0.5;
+/// A forced result counts as an error of this size.
+const MAX_ERROR: f32 = 3.0;
+/// Small, so that the accumulator serves the value first.
+const UNCERTAINTY_WEIGHT: f32 = 0.002;
+/// Below this expected score, the best move is only the slowest loss.
+const HOPELESS: f32 = 0.003;
 
 pub(super) struct Activations {
-    features: IndexList<{ FEATURES + 64 }>,
+    features: FeatureList,
     /// After the clipped ReLU.
     accumulator: [f32; WIDTH],
     products: [f32; PRODUCTS],
     hidden: [f32; HIDDEN],
     pub logit: f32,
+    pub log_error: f32,
 }
 
 #[inline(always)]
-fn rows(features: &IndexList<{ FEATURES + 64 }>) -> impl Iterator<Item = (usize, f32)> {
+fn rows(features: &FeatureList) -> impl Iterator<Item = (usize, f32)> {
     active(features.as_slice().iter().map(|&row| usize::from(row)))
 }
 
@@ -37,7 +42,7 @@ pub(super) fn forward(
     layers: NnueLayers,
     sides: &[SideFeatures; 2],
 ) -> Activations {
-    let mut features = IndexList::new();
+    let mut features = FeatureList::new();
     for (plane, squares) in planes(sides).into_iter().enumerate() {
         kernel.append_squares(&mut features, squares, 64 * plane as u16);
     }
@@ -53,7 +58,8 @@ pub(super) fn forward(
     let hidden =
         relu(layers.hidden.forward(kernel, weights, 0, &products, layers.bias.row(weights, 0)));
     let logit = layers.output.output(kernel, weights, 0, &hidden);
-    Activations { features, accumulator, products, hidden, logit }
+    let log_error = layers.uncertainty.output(kernel, weights, 0, &products);
+    Activations { features, accumulator, products, hidden, logit, log_error }
 }
 
 /// Adds the gradient of one sample's loss, and returns that loss.
@@ -63,19 +69,23 @@ pub(super) fn backpropagate(
     weights: &Weights,
     gradients: &mut Gradients,
     sample: &LoaSample,
-    place_in_batch: usize,
 ) -> f32 {
     let (layers, (board, sides)) = (NnueLayers::of(sample.size()), sample.side_features(kernel));
-    let Activations { features, accumulator, products, hidden, logit } =
+    let Activations { features, accumulator, products, hidden, logit, log_error } =
         &forward(kernel, weights, layers, &sides);
-    let gradient = sigmoid(*logit) - sample.label;
-    let mut loss = logit.max(0.0) + libm::log1pf(libm::expf(-logit.abs())) - sample.label * logit;
+    let [mut loss, of_logit, of_log_error] = uncertainty_loss(*logit, *log_error, sample.score);
+    let gradient = of_logit + sigmoid(*logit) - sample.label;
+    loss += logit.max(0.0) + libm::log1pf(libm::expf(-logit.abs())) - sample.label * logit;
 
     let of_hidden =
         layers.output.output_backward(kernel, (weights, gradients), 0, hidden, gradient);
     let of_hidden = &relu_backward(of_hidden, hidden);
     layers.bias.backward(kernel, gradients, active([0]), of_hidden);
-    let of_products = layers.hidden.backward(kernel, (weights, gradients), 0, products, of_hidden);
+    let mut of_products =
+        layers.hidden.backward(kernel, (weights, gradients), 0, products, of_hidden);
+    let through_error =
+        layers.uncertainty.output_backward(kernel, (weights, gradients), 0, products, of_log_error);
+    kernel.add_scaled(&mut of_products, &through_error, 1.0);
     let mut of_accumulator = [0.0; WIDTH];
     for (unit, of_product) in of_products.iter().enumerate() {
         let (low, high) = (accumulator[unit], accumulator[PRODUCTS + unit]);
@@ -85,33 +95,19 @@ pub(super) fn backpropagate(
     }
     layers.transformer.backward(kernel, gradients, rows(features), &of_accumulator);
 
-    if place_in_batch.is_multiple_of(POLICY_INTERVAL) {
-        let mut moves = MoveList::new();
-        board.list_moves(kernel, &mut moves);
-        let choice = (&PolicyContext::new(kernel, &board, sides), &moves[..], sample.best());
-        loss += backpropagate_policy(kernel, (weights, gradients), layers.policy, choice);
+    if sample.score > HOPELESS {
+        loss += policy_loss::backpropagate(kernel, (weights, gradients), (&board, &sides), sample);
     }
     loss
 }
 
+/// The negative log-likelihood of the search's score, under a Laplace distribution round the
+/// network's. It comes with its gradients by the network's `logit` and by its `log_error`.
 #[inline(always)]
-fn backpropagate_policy(
-    kernel: impl FloatKernel,
-    (weights, gradients): (&Weights, &mut Gradients),
-    policy: Sparse<1>,
-    (context, moves, best): (&PolicyContext, &[LoaMove], LoaMove),
-) -> f32 {
-    let Some(best) = moves.iter().position(|&mv| mv == best) else { return 0.0 };
-    let (mut odds, mut total) = ([0.0; MAX_MOVES], 0.0);
-    for (odds, &mv) in odds.iter_mut().zip(moves) {
-        let [logit] = policy.forward(kernel, weights, active(context.weight_indices(mv)), [0.0]);
-        *odds = libm::expf(logit);
-        total += *odds;
-    }
-    // The gradient of softmax cross-entropy: each probability, less one for the best move.
-    for (at, &mv) in moves.iter().enumerate() {
-        let gradient = odds[at] / total - f32::from(at == best);
-        policy.backward(kernel, gradients, active(context.weight_indices(mv)), &[gradient]);
-    }
-    libm::logf(total / odds[best])
+fn uncertainty_loss(logit: f32, log_error: f32, searched: f32) -> [f32; 3] {
+    let error = logit - libm::logf(searched / (1.0 - searched));
+    let precision = libm::expf(-log_error.max(-10.0)) / USUAL_ERROR;
+    let scaled = error.abs().min(MAX_ERROR) * precision;
+    let slope = if error.abs() < MAX_ERROR { precision.copysign(error) } else { 0.0 };
+    [log_error + scaled, slope, 1.0 - scaled].map(|term| UNCERTAINTY_WEIGHT * term)
 }

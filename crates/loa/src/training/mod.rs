@@ -1,6 +1,7 @@
 //! What the training pipeline needs of Lines of Action.
 
 mod loss;
+mod policy_loss;
 mod sample;
 mod selfplay;
 
@@ -10,9 +11,12 @@ use selfplay::{SelfPlayer, sigmoid};
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{Limit, Random, Result, with_cpu};
 use tetrarch_nn::{Column, Gradients, Network, Number, SelfPlay, Trainable, Weights, total_loss};
-use tetrarch_search::{SearchBudget, Selectivity, SelectivityParameters, TranspositionTable};
+use tetrarch_search::{
+    EvalCache, SearchBudget, Selectivity, SelectivityParameters, TranspositionTable,
+};
 
 use crate::LinesOfAction;
+use crate::best::SMALL_CACHE_BITS;
 use crate::nnue::tensors::{NETWORK, NnueLayers};
 use crate::nnue::{self, NnueSet, PLANES};
 
@@ -37,11 +41,11 @@ impl Trainable for LinesOfAction {
     fn self_play(teacher: &[u8], play: SelfPlay) -> Result<Option<Vec<Vec<LoaSample>>>> {
         let (networks, depth) = (&NnueSet::from_bytes(teacher)?, play.plan.depth);
         let selectivity = &Selectivity::new(&SelectivityParameters::default());
-        let prepare = |_| TranspositionTable::small();
-        Ok(play.games(GAMES_PER_JOB, prepare, |tt, seed| {
+        let prepare = |_| (TranspositionTable::small(), EvalCache::new(SMALL_CACHE_BITS));
+        Ok(play.games(GAMES_PER_JOB, prepare, |(tt, cache), seed| {
             let budget = &SearchBudget::new(Limit::None, 0, play.stop);
             with_cpu!(play.kernel, kernel => {
-                SelfPlayer { kernel, networks, selectivity, budget, depth }.play(tt, &mut seed.random())
+                SelfPlayer { kernel, networks, cache, selectivity, budget, depth }.play(tt, &mut seed.random())
             })
         }))
     }
@@ -64,7 +68,7 @@ impl Trainable for LinesOfAction {
             kernel,
             samples,
             #[inline(always)]
-            |place, sample| loss::backpropagate(kernel, weights, gradients, sample, place),
+            |_, sample| loss::backpropagate(kernel, weights, gradients, sample),
         ))
     }
 
@@ -79,6 +83,7 @@ impl Trainable for LinesOfAction {
 #[cfg(test)]
 mod tests {
     use tetrarch_core::Game;
+    use tetrarch_search::{Estimate, MoveList};
 
     use super::*;
     use crate::nnue::NnueAccumulator;
@@ -92,17 +97,28 @@ mod tests {
     #[test]
     fn the_player_computes_what_training_does() {
         let weights = Weights::read(&NETWORK, nnue::BUILT_IN).unwrap();
+        let networks = NnueSet::built_in();
         for variant in LinesOfAction::VARIANTS {
             let mut position: LoaPosition = variant.start.parse().unwrap();
             for ply in 0..8 {
                 position = position.play(crate::root::root_moves(&position)[ply].mv);
                 let sample = LoaSample::new(Portable, &position.board, LoaMove::PASS, 0.5);
                 let (size, (_, sides)) = (sample.size(), sample.side_features(Portable));
-                let expected =
-                    loss::forward(Portable, &weights, NnueLayers::of(size), &sides).logit;
-                let last = &mut NnueAccumulator::default();
-                let found = NnueSet::built_in().for_size(size).evaluate(Portable, last, &sides);
-                assert!((found.units() as f32 - expected).abs() < 0.06, "{found:?} {expected}");
+                let network = networks.for_size(size);
+                let loss::Activations { logit, log_error, .. } =
+                    loss::forward(Portable, &weights, NnueLayers::of(size), &sides);
+                let found = network.evaluate(Portable, &mut NnueAccumulator::default(), &sides);
+                assert!((found.score.units() as f32 - logit).abs() < 0.06, "{found:?} {logit}");
+                let uncertainty = f32::from(found.uncertainty) / Estimate::STEPS as f32;
+                assert!((uncertainty - log_error).abs() < 0.06, "{found:?} {log_error}");
+
+                let (board, moves) = (&position.board, position.legal_moves());
+                let (mut expected, mut logits) = (MoveList::new(), vec![0; moves.len()]);
+                policy_loss::forward(Portable, &weights, (board, &sides), &moves, &mut expected);
+                network.policy.logits(Portable, board, &sides, &moves, &mut logits);
+                for (expected, found) in expected.iter().map(|it| it.logit).zip(logits) {
+                    assert!((found as f32 / 100.0 - expected).abs() < 0.15, "{found} {expected}");
+                }
             }
         }
     }

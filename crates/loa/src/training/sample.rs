@@ -22,7 +22,7 @@ pub struct LoaSample {
     /// The mover's expected score, from 0 to 1.
     pub(super) label: f32,
     /// The same by the position's own search.
-    score: f32,
+    pub(super) score: f32,
     /// The squares of the search's best move.
     best: [u8; 2],
     width: u8,
@@ -57,7 +57,7 @@ impl LoaSample {
             && is_side(other)
             && (own & other).is_empty()
             && self.best.iter().all(|&square| square < 64 && squares.contains(square.into()))
-            && (0.0..=1.0).contains(&self.label)
+            && [self.label, self.score].iter().all(|share| (0.0..=1.0).contains(share))
     }
 
     /// Turns the pieces and the move by one of the board's eight symmetries.

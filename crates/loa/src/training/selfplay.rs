@@ -3,7 +3,9 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{Game, Random, Score};
-use tetrarch_search::{IterativeDeepening, SearchBudget, Selectivity, TranspositionTable};
+use tetrarch_search::{
+    EvalCache, IterativeDeepening, SearchBudget, Selectivity, TranspositionTable,
+};
 
 use super::sample::LoaSample;
 use crate::best::NnueTree;
@@ -34,6 +36,7 @@ fn expected_score(score: Score) -> f32 {
 pub(super) struct SelfPlayer<'a, K> {
     pub kernel: K,
     pub networks: &'a NnueSet,
+    pub cache: &'a EvalCache,
     pub selectivity: &'a Selectivity,
     pub budget: &'a SearchBudget,
     pub depth: u8,
@@ -53,10 +56,10 @@ impl<K: LoaKernel> SelfPlayer<'_, K> {
         {
             let mut mv = any.mv;
             if position.plies >= random_plies {
-                let Self { kernel, selectivity, budget, .. } = *self;
+                let Self { kernel, cache, selectivity, budget, .. } = *self;
                 let network = self.networks.for_size(size);
                 let draws = &DrawDetector::new(&position);
-                let tree = NnueTree { kernel, network, draws, selectivity };
+                let tree = NnueTree { kernel, network, cache, draws, selectivity };
                 let board = &position.board;
                 let depth = (self.depth - random.random_range(0..2)).max(1);
                 let choice = IterativeDeepening { tree, tt, budget, threads: 1 }
