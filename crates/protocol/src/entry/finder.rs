@@ -229,7 +229,9 @@ impl BotFinder {
         }
         let lone = if let [script] = scripts[..] { self.script(script) } else { None };
         match self.by_main_file(files) {
-            Some(Ok(bot)) => Ok(lone.filter(|it| it.main == bot.main && it.kind != bot.kind).unwrap_or(bot)),
+            Some(Ok(bot)) => {
+                Ok(lone.filter(|it| it.main == bot.main && it.kind != bot.kind).unwrap_or(bot))
+            }
             Some(ambiguous) => ambiguous,
             None => lone.ok_or_else(|| self.nothing_in(files)),
         }

@@ -66,7 +66,13 @@ export function isBestsToo({ name, best }) {
 export function describeMove(move, game) {
   const { seat, name, notes, best, log, failed } = move;
   const mover = game.sides[seat % 2] + (game.has_teams ? ` ${seat}` : "");
-  const played = el("p", {}, sideMark(seat % 2), ` ${mover}: `, el("strong", {}, failed ? "fails here" : name));
+  const played = el(
+    "p",
+    {},
+    sideMark(seat % 2),
+    ` ${mover}: `,
+    el("strong", {}, failed ? "fails here" : name),
+  );
   const own = el("div", { class: "said" }, played, notesList(notes, game), log && logText(log));
   if (!best) return [own];
   const verb = isBestsToo(move) ? "would also play" : "would play";

@@ -36,7 +36,8 @@ fn a_bot_that_only_fails_has_no_rating() {
 fn mcts_beats_random_in_every_game_in_which_all_is_seen() {
     // A random playout of Lines of Action is long.
     for (game, nodes, games) in [("othello", 200, 10), ("loa", 50, 4), ("fruit", 100, 6)] {
-        let result = json(&format!("match {game} mcts random --nodes {nodes} --games {games}"), &[]);
+        let result =
+            json(&format!("match {game} mcts random --nodes {nodes} --games {games}"), &[]);
         assert!(result["score"].as_f64().unwrap() >= 0.75, "{result}");
     }
 }
