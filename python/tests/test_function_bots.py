@@ -108,3 +108,12 @@ def test_a_maps_steps_lead_where_the_referees_do(game, seed):
     if game == "capture":
         assert board.is_home(board.me) and len(board.food) == len(board.own_food) > 0
         assert set(board.food) <= board.floor
+
+
+def test_a_ghost_is_an_opponent_in_sight_at_its_home_that_is_not_scared():
+    seen = turn(Position("capture", seed=1), 0)["observation"]
+    seen = {**seen, "pos": [[1, 1], [2, 1], [3, 1], [4, 1]]}
+    assert plain.Maze(seen).ghosts == [(2, 1), (4, 1)]
+    assert plain.Maze({**seen, "scared": [0, 3, 0, 0]}).ghosts == [(4, 1)]
+    assert plain.Maze({**seen, "pacman": [False] * 3 + [True]}).ghosts == [(2, 1)]
+    assert plain.Maze({**seen, "pos": [[1, 1], None, [3, 1], None]}).ghosts == []

@@ -154,7 +154,7 @@ flow("a team's faults, log and drawings are shown, and saved as one file", async
 flow(
   "a match of Capture the Flag is replayed with every overlay",
   async (page) => {
-    await match(page, "capture", "best:depth=1", "attacker");
+    await match(page, "capture", "best:level=8", "attacker");
     await scrub(page, 150);
     await see(page, /(normal|alert): /);
     assert.ok((await page.locator(".plan polyline").count()) > 0);

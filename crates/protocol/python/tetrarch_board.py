@@ -7,7 +7,7 @@ games have a `View` of one turn.
 from __future__ import annotations
 
 from collections import deque
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Tuple
 
 Square = Tuple[int, int]
@@ -291,16 +291,28 @@ class Position:
         return f"<Position of {self.game}: {self}>"
 
 
+@lru_cache(maxsize=1)
+def _distances_on(floor: frozenset[Square]) -> dict[Square, dict[Square, int]]:
+    """Those found so far, which serve every turn on the same map."""
+    return {}
+
+
+@lru_cache(maxsize=1)
+def _floor_of(layout: tuple[str, ...]) -> frozenset[Square]:
+    rows = enumerate(reversed(layout))
+    return frozenset((x, y) for y, row in rows for x, it in enumerate(row) if it != "%")
+
+
 class Grid:
     """The squares of a map, each as (x, y)."""
 
     #: What each move that is a step adds to a square.
     steps: dict[str, Square]
 
-    def __init__(self, floor: set[Square]) -> None:
+    def __init__(self, floor: frozenset[Square]) -> None:
         #: The squares on which a player can stand.
         self.floor = floor
-        self._distances: dict[Square, dict[Square, int]] = {}
+        self._distances = _distances_on(floor)
 
     def after(self, square: Square, move: str) -> Square:
         """Where a move leads from a square."""
@@ -326,9 +338,8 @@ class Maze(Grid):
     """Capture the Flag as one agent sees it. (0, 0) is at the lower left."""
 
     def __init__(self, seen: dict[str, Any]) -> None:
-        rows = seen["layout"][::-1]
-        cells = ((x, y, it) for y, row in enumerate(rows) for x, it in enumerate(row))
-        super().__init__({(x, y) for x, y, mark in cells if mark != "%"})
+        rows = tuple(seen["layout"])
+        super().__init__(_floor_of(rows))
         self.steps = {
             "North": (0, 1),
             "South": (0, -1),
@@ -341,6 +352,14 @@ class Maze(Grid):
         self.agents: list[Square | None] = [it and (it[0], it[1]) for it in seen["pos"]]
         x, y = seen["pos"][self._seat]
         self.me: Square = x, y
+        #: The opponents in sight that are ghosts, and not scared.
+        self.ghosts: list[Square] = [
+            square
+            for seat, square in enumerate(self.agents)
+            if square
+            and (seat - self._seat) % 2
+            and not (seen["pacman"][seat] or seen["scared"][seat])
+        ]
         #: The dots that this agent carries.
         self.carrying: int = seen["carrying"][self._seat]
         dots = [(x, y) for x, y in seen["food"]]
@@ -360,7 +379,7 @@ class FruitBoard(Grid):
         self.width: int = seen["width"]
         self.height: int = seen["height"]
         super().__init__(
-            {(x, y) for x in range(self.width) for y in range(self.height)}
+            frozenset((x, y) for x in range(self.width) for y in range(self.height))
         )
         self.steps = {"N": (0, -1), "S": (0, 1), "E": (1, 0), "W": (-1, 0)}
         self.me: Square = seen["me"][0], seen["me"][1]
