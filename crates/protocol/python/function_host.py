@@ -47,11 +47,28 @@ def send(output: TextIO, **message: object) -> None:
     print(json.dumps(message), file=output, flush=True)
 
 
+def hide_host() -> None:
+    """Makes a traceback start in the bot's own code."""
+    show = sys.excepthook
+
+    def show_own(
+        kind: type[BaseException],
+        error: BaseException,
+        stack: types.TracebackType | None,
+    ) -> None:
+        while stack and stack.tb_frame.f_code.co_filename in ("<string>", "<host>"):
+            stack = stack.tb_next
+        show(kind, error.with_traceback(stack), stack)
+
+    sys.excepthook = show_own
+
+
 def main(hello: dict[str, Any]) -> None:
     # Whatever the bot prints goes to the game's log.
     output = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    hide_host()
     options = hello["options"]
     boards = run_module("tetrarch_board", "<board>", options.pop("tetrarch board"))
     path = sys.argv[1]

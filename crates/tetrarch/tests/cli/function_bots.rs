@@ -55,7 +55,10 @@ fn its_mistakes_are_named() {
         assert!(shown.contains(reason) && shown.contains(detail), "{shown}");
     }
     desk.write("mine.py", "def choose_move(position)\n");
-    desk.refused("match loa mine.py random", &[], &["mine.py", "SyntaxError"]);
+    desk.refused("match loa mine.py random", &[], &["mine.py", "SyntaxError", "line 1"]);
+    desk.write("mine.py", "import missing\ndef choose_move(position): pass");
+    let shown = String::from_utf8(desk.run("match loa mine.py random").stderr).unwrap();
+    assert!(shown.contains("No module named 'missing'") && !shown.contains("<host>"), "{shown}");
 }
 
 #[test]

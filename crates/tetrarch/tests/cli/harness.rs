@@ -63,10 +63,11 @@ pub fn untimed(line: &str, more: &[&str]) -> Value {
     value
 }
 
-/// Checks for exit status 2, no output, and one line that holds all the `causes`.
+/// Checks for exit status 2, no output, and one line after any traceback. They hold all the `causes`.
 pub fn assert_refused(output: Output, causes: &[&str]) {
     let error = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), error.lines().count()), (Some(2), 1), "{error}");
+    let own_lines = error.lines().skip_while(|line| line.starts_with("  | ")).count();
+    assert_eq!((output.status.code(), own_lines), (Some(2), 1), "{error}");
     assert!(output.stdout.is_empty(), "{error}");
     for cause in causes {
         assert!(error.contains(cause), "no {cause:?} in: {error}");

@@ -37,10 +37,10 @@ fn an_input_is_never_an_output_by_any_name() {
         "match othello json:./bot.py random --html bot.py",
         "ablate othello --player net-flips --openings in.csv --output in",
         "tune othello --player net-flips --openings in.csv --output in.toml",
-        "tournament t.toml --csv twin",
     ] {
         desk.refused(line, &["--force"], &["being read"]);
     }
+    desk.refused("tournament t.toml --csv twin", &["--force"], &["the tournament's own files"]);
     desk.refused("book othello --output b.book --learn b.book", &[], &["being read"]);
     for line in [
         "convert othello - --to pgn --output in.csv",

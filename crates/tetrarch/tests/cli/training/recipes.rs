@@ -21,8 +21,12 @@ fn each_recipe_learns(game: &str, flags: &str, share: f64) {
     for path in recipes.iter().filter(|path| path.extension().is_some_and(|it| it == "toml")) {
         let desk = Desk::new();
         let text = fs::read_to_string(path).unwrap();
-        let line =
-            |line| if str::starts_with(line, "league =") { "league = ['built-in']" } else { line };
+        // A rate that keeps a teacher's weights as they are does not suit random ones.
+        let line = |line| match str::split_once(line, " =") {
+            Some(("league", _)) => "league = ['built-in']",
+            Some(("sparse_rate", _)) => "",
+            _ => line,
+        };
         desk.write("recipe.toml", text.lines().map(line).collect::<Vec<_>>().join("\n"));
         desk.text(
             &format!("selfplay {game} --recipe recipe.toml --from built-in --data data {flags}"),
