@@ -26,9 +26,9 @@ pub struct Anchor {
 pub struct RatingScale {
     /// The ratings of `best:level=1` and up, in Elo.
     pub levels: &'static [f64],
-    /// Other known players, from the weakest. Those below the first level are played too.
+    /// Other known players, each with any limit, from the weakest. Those below the first level are played too.
     pub others: &'static [Anchor],
-    /// The limit of them all, which makes the scale the same on every machine.
+    /// The limit of the levels, which makes the scale the same on every machine.
     pub nodes: u64,
 }
 
@@ -175,8 +175,9 @@ impl RatingScale {
         while rating.games() < template.games && !self.is_settled(&rating) && !stop.is_raised() {
             let (done, opponent) = (rating.games(), rating.nearest_opponent());
             let name = &rating.scores[opponent].opponent;
-            let separator = if name.contains(':') { ',' } else { ':' };
-            batch.players[1] = format!("{name}{separator}nodes={}", self.nodes).parse()?;
+            let limit =
+                if name.starts_with("best:") { &format!(",nodes={}", self.nodes) } else { "" };
+            batch.players[1] = format!("{name}{limit}").parse()?;
             batch.seed = template.seed.child(done);
             batch.games =
                 (done / 4 * 2).clamp(BATCH_GAMES[0], BATCH_GAMES[1]).min(template.games - done);

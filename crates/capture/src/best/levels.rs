@@ -25,6 +25,6 @@ pub(super) const LEVELS: [CaptureLevel; TOP_LEVEL as usize] = [
     level(0, 4.25),
     level(0, 2.7),
     level(0, 0.0),
-    level(1, 0.0),
+    level(1, 3.0),
     level(u32::MAX, 0.0),
 ];
