@@ -69,6 +69,7 @@ def match(
     figure = "{score:.1%}: {wins} won, {draws} drawn, {losses} lost".format(**result)
     if result["elo"] is not None and result["elo_error"] is not None:
         figure += "; {elo:+.0f} ± {elo_error:.0f} Elo".format(**result)
+    figure += "; CPU {a:.0f} s against {b:.0f} s".format(**result["cpu_seconds"])
     show(what, f"{figure}; faults {json.dumps(result['faults'])}")
 
 
@@ -127,9 +128,15 @@ def resources(options: argparse.Namespace, game: str) -> None:
 def peers(options: argparse.Namespace, game: str) -> None:
     for name, flags in options.peers:
         if name == game:
-            script = [sys.executable, str(HERE / f"{game}_peers.py")]
+            script = [sys.executable, "-u", str(HERE / f"{game}_peers.py")]
             words = [*script, f"--tetrarch={options.tetrarch}", *shlex.split(flags)]
-            subprocess.run(words, check=True)
+            with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as child:
+                assert child.stdout
+                for line in child.stdout:
+                    what, _, figure = line.strip().partition(": ")
+                    show(f"{game}: {what}", figure)
+            if child.returncode:
+                sys.exit(f"{shlex.join(words)} failed")
 
 
 PARTS = {part.__name__: part for part in (resources, problems, strength, peers)}

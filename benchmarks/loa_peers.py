@@ -18,7 +18,6 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 MIDDLEGAMES = ROOT / "crates/loa/bench/middlegames.txt"
-PERFT_DEPTH = 6
 # With room to spare, so that a peer's games are not decided by a forfeit.
 ONE_SECOND = ["--time=1s", "--margin=3s", "--memory=8000"]
 
@@ -40,10 +39,10 @@ def ask(tetrarch: Path, command: str, *arguments: str) -> tuple[dict[str, Any], 
 
 
 def perft(options: argparse.Namespace) -> None:
-    ours, our_cpu = ask(options.tetrarch, "perft", f"--depth={PERFT_DEPTH}")
-    print(f"perft {PERFT_DEPTH}: {our_cpu:.2f} s")
+    ours, our_cpu = ask(options.tetrarch, "perft", f"--depth={options.depth}")
+    print(f"perft {options.depth}: {our_cpu:.3f} s")
     for command in options.perft:
-        count, cpu = run([*shlex.split(command), str(PERFT_DEPTH)])
+        count, cpu = run([*shlex.split(command), str(options.depth)])
         if count != str(ours["nodes"]):
             sys.exit(f"{command} counts {count}, and Tetrarch {ours['nodes']}")
         print(f"  {command}: {cpu:.1f} s, {cpu / our_cpu:.0f} times as long")
@@ -63,7 +62,8 @@ def search(options: argparse.Namespace) -> None:
 
 def games(options: argparse.Namespace) -> None:
     for peer in options.peer:
-        flags = ["--games=20", *ONE_SECOND, f"--rules={options.rules}"]
+        flags = [f"--games={options.games}", f"--rules={options.rules}", "--jobs=1"]
+        flags += ONE_SECOND
         result, _ = ask(options.tetrarch, "match", "best:time=100ms", peer, *flags)
         score = "{wins} won, {draws} drawn, {losses} lost".format(**result)
         print(f"against {peer}: {score}; faults {result['faults']}")
@@ -77,6 +77,8 @@ def main() -> None:
     add("--peer", action="append", default=[], help="a guest, such as json:COMMAND")
     counter = "a command that takes a depth, and prints the count from the start"
     add("--perft", action="append", default=[], help=counter)
+    add("--depth", type=int, default=6, help="of perft")
+    add("--games", type=int, default=20, help="against each peer")
     add("--rules", default="standard", help="the rules of the games")
     add("--only", choices=parts, action="append", help="run only this part")
     options = parser.parse_args()

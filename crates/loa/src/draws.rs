@@ -46,6 +46,15 @@ impl DrawDetector {
         plies >= self.plies_left || root.quiet_plies + plies >= self.rules.max_quiet_plies
     }
 
+    /// Whether the game's history or a move limit could draw it on a child of `board`, which is
+    /// `ply` plies from the root.
+    #[inline(always)]
+    pub fn may_draw_next(&self, board: &LoaBoard, ply: u8) -> bool {
+        u16::from(ply) + 1 >= self.plies_left
+            || board.quiet_plies + 1 >= self.rules.max_quiet_plies
+            || board.quiet_plies >= ply.into() && !self.drawing_boards.is_empty()
+    }
+
     /// Whether a forced result in `plies` from `root` is a proof. The TT knows a board but not the
     /// path to it, so it could hide a draw that depends on the path (graph history interaction).
     pub fn upholds_proof(&self, root: &LoaBoard, plies: u32, is_tt_fresh: bool) -> bool {

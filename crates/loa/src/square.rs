@@ -108,6 +108,13 @@ impl LoaMove {
         self.index() % 64
     }
 
+    /// The whole line along which it goes.
+    #[inline(always)]
+    pub(crate) fn line(self) -> Bitboard {
+        let lines = LINES[self.from()].into_iter();
+        lines.fold(Bitboard::EMPTY, |found, line| found | line.only_if(line.contains(self.to())))
+    }
+
     /// The same, marked as a capture if it lands on one of `enemies`.
     pub(crate) fn marked(self, enemies: Bitboard) -> Self {
         let captures = self != Self::PASS && enemies.contains(self.to());

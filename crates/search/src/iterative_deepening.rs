@@ -192,6 +192,7 @@ impl<T: GameTree> RootState<T> {
     /// Widens the aspiration window until the score falls within it.
     fn aspiration_search(&mut self, thread: &mut SearchThread<T>) -> Result<(), Halted> {
         let depth = self.depth + 1;
+        thread.root_depth = depth;
         let mut margin = if depth < ASPIRATION_DEPTH { Score::INFINITY } else { T::ASPIRATION };
         let expected = self.score + thread.tree.expected_rise(&self.node, depth);
         let (mut alpha, mut beta) = (expected - margin, expected + margin);

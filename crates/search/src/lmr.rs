@@ -47,6 +47,17 @@ pub trait LmrTree: GameTree<Style = LmrStyle> {
         false
     }
 
+    /// It may take out moves that lose at once, as long as a best move is left.
+    #[inline(always)]
+    fn drop_losing_moves(
+        self,
+        _data: &mut Self::ThreadData,
+        _node: &Self::Node,
+        _ply: u8,
+        _moves: &mut MoveList<Self::Move>,
+    ) {
+    }
+
     /// Replaces each zero in `logits` with the policy's logit for that move, in hundredths.
     fn policy_logits(
         self,
@@ -88,7 +99,7 @@ impl<T: LmrTree> SearchStyle<T> for LmrStyle {
     #[inline(always)]
     fn root_reduction(tree: &T, depth: u8, move_count: usize) -> u8 {
         match tree.selectivity() {
-            Some(selectivity) => selectivity.late_move_reduction::<true>(depth, move_count, 0),
+            Some(selectivity) => selectivity.late_move_reduction::<true>(depth, move_count, 0, 0),
             None => 0,
         }
     }
@@ -144,6 +155,7 @@ impl<T: LmrTree> SearchThread<'_, T> {
             return Ok(bound);
         }
 
+        let mut deficit = 0;
         if let Some(depth) = self.threat_extension(node, window.depth) {
             window.depth = depth;
         } else if window.depth == 0 {
@@ -161,13 +173,20 @@ impl<T: LmrTree> SearchThread<'_, T> {
             if let Some(bound) = selectivity.razoring(estimate, window.depth, window.alpha) {
                 return Ok(bound);
             }
+            deficit = selectivity.deficit(estimate, window.beta);
         }
 
         // Most nodes have ended by now, and are spared the large stack frame of the rest.
         let Window { alpha, beta, depth, ply, .. } = window;
         tree.run(
             #[inline(always)]
-            move || self.expand::<PV>(node, Window { alpha, beta, depth, ply, static_eval: None }),
+            move || {
+                self.expand::<PV>(
+                    node,
+                    Window { alpha, beta, depth, ply, static_eval: None },
+                    deficit,
+                )
+            },
         )
     }
 
@@ -183,9 +202,27 @@ impl<T: LmrTree> SearchThread<'_, T> {
         }
     }
 
+    /// The depth after internal iterative reductions and the forced-move extension. `defences` are
+    /// the moves that are left, if some were dropped.
+    #[inline(always)]
+    fn adjusted_depth(&self, window: Window, is_in_tt: bool, defences: Option<usize>) -> u8 {
+        let Some(selectivity) = self.tree.selectivity() else { return window.depth };
+        let reduction =
+            if is_in_tt { 0 } else { selectivity.internal_iterative_reduction(window.depth) };
+        // Without a bound, a run of threats need never end.
+        let is_extended = defences.is_some_and(|count| count <= selectivity.forced_moves)
+            && window.ply / 2 < self.root_depth;
+        window.depth - reduction + u8::from(is_extended)
+    }
+
     /// Probes the TT, searches the moves, and stores the result.
     #[inline(always)]
-    fn expand<const PV: bool>(&mut self, node: &T::Node, window: Window) -> Result<Score, Halted> {
+    fn expand<const PV: bool>(
+        &mut self,
+        node: &T::Node,
+        window: Window,
+        deficit: i32,
+    ) -> Result<Score, Halted> {
         self.counter.poll()?;
         let key = self.tree.key(node);
         let ply = i32::from(window.ply);
@@ -200,13 +237,19 @@ impl<T: LmrTree> SearchThread<'_, T> {
 
         let mut moves = MoveList::new();
         self.tree.moves(node, &mut moves);
+        let legal_moves = moves.len();
+        self.tree.drop_losing_moves(&mut self.data, node, window.ply, &mut moves);
+        let defences = (moves.len() < legal_moves).then_some(moves.len());
+        let depth = self.adjusted_depth(window, entry.is_some(), defences);
         // A selective search has a policy, which guesses better than the killer move does.
         let killer = self.tree.selectivity().is_none().then(|| self.history.killer(window.ply));
         let tt_move = entry.map(|entry| entry.best_move);
         let first = tt_move.or(killer).and_then(|move_index| {
             moves.iter().position(|&mv| T::move_index(mv) == usize::from(move_index))
         });
-        let Some((score, best)) = self.lmr_move_loop::<PV>(node, window, &moves, first)? else {
+        let Some((score, best)) =
+            self.lmr_move_loop::<PV>(node, Window { depth, ..window }, &moves, first, deficit)?
+        else {
             return Ok(self.tree.evaluate(&mut self.data, node));
         };
         // Failing low says little about which move is best.
@@ -227,6 +270,7 @@ impl<T: LmrTree> SearchThread<'_, T> {
         mut window: Window,
         moves: &[T::Move],
         first: Option<usize>,
+        deficit: i32,
     ) -> Result<Option<(Score, usize)>, Halted> {
         let tree = self.tree;
         let selectivity = tree.selectivity();
@@ -258,7 +302,10 @@ impl<T: LmrTree> SearchThread<'_, T> {
                 if !PV && selectivity.late_move_pruning(window.depth, move_count, gap) {
                     return None;
                 }
-                Some((index, selectivity.late_move_reduction::<PV>(window.depth, move_count, gap)))
+                Some((
+                    index,
+                    selectivity.late_move_reduction::<PV>(window.depth, move_count, gap, deficit),
+                ))
             });
             let next_deferred = || deferred.pop_at(0).map(|(index, plies)| (index.into(), plies));
             let Some((index, reduction)) = fresh.or_else(next_deferred) else { break };
@@ -298,7 +345,9 @@ impl<T: LmrTree> SearchThread<'_, T> {
         ply: u8,
     ) {
         let logits = &mut [0; MAX_MOVES][..moves.len()];
-        self.tree.policy_logits(&mut self.data, node, moves, logits);
+        if moves.len() > 1 {
+            self.tree.policy_logits(&mut self.data, node, moves, logits);
+        }
         let weight = match self.tree.selectivity() {
             Some(selectivity) => selectivity.history_weight,
             None => FULL_WIDTH_HISTORY_WEIGHT,

@@ -10,6 +10,8 @@ const PLY: i32 = 1024;
 /// Margins are scaled in this many parts.
 const WHOLE_MARGIN: i32 = 256;
 const MAX_MARGIN_SCALE: f32 = 8.0;
+/// In hundredths.
+const MAX_DEFICIT: i32 = 200;
 
 /// A static evaluation, and how far it can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,35 +33,41 @@ tetrarch_core::parameters! {
     /// 0.
     pub struct SelectivityParameters {
         /// Reverse futility pruning: the greatest depth at which it applies.
-        static_depth = 8.0, 0.0..=31.0, whole(), off(0.0);
+        static_depth = 10.0, 0.0..=31.0, whole(), off(0.0);
         /// Reverse futility pruning: the margin at depth 1.
-        static_margin = 0.2, 0.0..=10.0;
+        static_margin = 0.18, 0.0..=10.0;
         /// Reverse futility pruning: what each further ply adds to the margin.
-        static_slope = 0.3, 0.0..=10.0;
+        static_slope = 0.16, 0.0..=10.0;
         /// Razoring: the greatest depth at which it applies.
-        razor_depth = 3.0, 0.0..=31.0, whole(), off(0.0);
+        razor_depth = 8.0, 0.0..=31.0, whole(), off(0.0);
         /// Razoring: the margin for each ply of depth.
-        razor_margin = 1.5, 0.0..=20.0;
+        razor_margin = 0.6, 0.0..=20.0;
         /// Scaled margins: the power of the evaluation's expected error that multiplies both.
-        uncertainty = 1.0, 0.0..=2.0, off(0.0);
+        uncertainty = 0.7, 0.0..=2.0, off(0.0);
         /// Late move pruning: the moves that a non-PV node tries at depth 1.
-        late_moves = 4.2, 0.0..=128.0, off(0.0);
+        late_moves = 5.0, 0.0..=128.0, off(0.0);
         /// Late move pruning: how that count grows with the square of the depth.
-        late_slope = 0.25, 0.0..=10.0;
+        late_slope = 0.24, 0.0..=10.0;
         /// Policy pruning: the gap at which a non-PV node stops, for each ply of depth.
         late_gap = 2.0, 0.0..=20.0, off(0.0);
         /// Late move reductions: the factor of ln(depth) times ln(move number).
-        reduction = 0.6, 0.0..=3.0, off(0.0);
+        reduction = 0.74, 0.0..=3.0, off(0.0);
         /// Late move reductions: the constant term.
         reduction_base = -0.35, -2.0..=3.0, step(0.25);
         /// Late move reductions: what each unit of gap adds.
-        reduction_gap = 0.3, 0.0..=3.0, off(0.0);
+        reduction_gap = 0.36, 0.0..=3.0, off(0.0);
         /// Late move reductions: how much less a PV node reduces.
-        reduction_relief = 0.6, 0.0..=5.0, step(0.3), off(0.0);
+        reduction_relief = 0.9, 0.0..=5.0, step(0.3), off(0.0);
+        /// Late move reductions: what each unit adds by which the static evaluation is below beta.
+        reduction_deficit = 0.7, 0.0..=3.0, off(0.0);
+        /// Internal iterative reductions: the least depth at which a node that is not in the TT loses a ply.
+        iir_depth = 4.0, 0.0..=31.0, whole(), off(0.0);
         /// Threat extension: the least depth of a node whose opponent threatens to win at once.
         threat_depth = 1.0, 0.0..=4.0, whole(), off(0.0);
+        /// Forced-move extension: the most defences against such a threat that cost no depth.
+        forced_moves = 2.0, 0.0..=8.0, whole(), off(0.0);
         /// History heuristic: what the greatest history score adds to a move's policy logit.
-        history_weight = 2.2, 0.0..=20.0, off(0.0);
+        history_weight = 2.0, 0.0..=20.0, off(0.0);
     }
 }
 
@@ -70,8 +78,11 @@ pub struct Selectivity {
     /// By the bits of an [`Estimate::uncertainty`].
     margin_scales: [i32; 256],
     reduction_per_gap: i32,
+    reduction_per_deficit: i32,
     pv_relief: i32,
+    iir_depth: u8,
     pub(crate) threat_depth: u8,
+    pub(crate) forced_moves: usize,
     /// In hundredths of a logit.
     pub(crate) history_weight: i32,
 }
@@ -125,7 +136,10 @@ impl Selectivity {
                 (scale * WHOLE_MARGIN as f32) as i32
             }),
             reduction_per_gap: parts(parameters.reduction_gap),
+            reduction_per_deficit: parts(parameters.reduction_deficit),
             pv_relief: parts(parameters.reduction_relief),
+            iir_depth: parameters.iir_depth as u8,
+            forced_moves: parameters.forced_moves as usize,
             threat_depth: parameters.threat_depth as u8,
             history_weight: (parameters.history_weight * 100.0) as i32,
         }
@@ -161,22 +175,37 @@ impl Selectivity {
         if bound <= alpha { Some(bound) } else { None }
     }
 
+    /// How far the static evaluation lies below beta, in hundredths of a margin of one unit.
+    #[inline(always)]
+    pub(crate) fn deficit(&self, estimate: Estimate, beta: Score) -> i32 {
+        let scale = self.margin_scales[usize::from(estimate.uncertainty as u8)].max(1);
+        ((beta - estimate.score).hundredths() * WHOLE_MARGIN / scale).clamp(0, MAX_DEFICIT)
+    }
+
+    /// Internal iterative reductions: the plies that a node loses if the TT does not know it.
+    #[inline(always)]
+    pub(crate) fn internal_iterative_reduction(&self, depth: u8) -> u8 {
+        u8::from(self.iir_depth > 0 && depth >= self.iir_depth.max(2))
+    }
+
     /// Late move pruning: whether a non-PV node stops here, by its move count or the policy's gap.
     #[inline(always)]
     pub(crate) fn late_move_pruning(&self, depth: u8, move_count: usize, gap: i32) -> bool {
         move_count > 0 && (move_count >= self.at(depth).max_moves || gap > self.at(depth).max_gap)
     }
 
-    /// Late move reductions: the plies that a move loses. `gap` is in hundredths.
+    /// Late move reductions: the plies that a move loses. `gap` and the node's
+    /// [`deficit`](Self::deficit) are in hundredths.
     #[inline(always)]
     pub(crate) fn late_move_reduction<const PV: bool>(
         &self,
         depth: u8,
         move_count: usize,
         gap: i32,
+        deficit: i32,
     ) -> u8 {
         let parts = i32::from(self.at(depth).reductions[move_count.min(MOVE_COUNTS - 1)])
-            + self.reduction_per_gap * gap / 100
+            + (self.reduction_per_gap * gap + self.reduction_per_deficit * deficit) / 100
             - if PV { self.pv_relief } else { 0 };
         if move_count == 0 { 0 } else { (parts / PLY).clamp(0, i32::from(depth) - 1) as u8 }
     }

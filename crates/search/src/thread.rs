@@ -37,6 +37,8 @@ pub struct SearchThread<'a, T: GameTree> {
     pub(crate) abdada: Option<&'a AbdadaTable>,
     /// Counts the nodes, and tells when to stop.
     pub counter: NodeCounter<'a>,
+    /// The depth of the iteration, which bounds the extensions.
+    pub(crate) root_depth: u8,
     pub(crate) history: HistoryTable,
     pub(crate) data: T::ThreadData,
 }
@@ -45,7 +47,15 @@ impl<'a, T: GameTree> SearchThread<'a, T> {
     /// A thread that keeps what it learns in `tt`.
     pub fn new(tree: T, tt: &'a TranspositionTable, counter: NodeCounter<'a>) -> Self {
         let history = HistoryTable::new(T::MOVE_INDICES);
-        Self { tree, tt, abdada: None, counter, history, data: T::ThreadData::default() }
+        Self {
+            tree,
+            tt,
+            abdada: None,
+            counter,
+            root_depth: 0,
+            history,
+            data: T::ThreadData::default(),
+        }
     }
 
     /// The value of `node` after `depth` plies. Outside `alpha..beta` it is only a bound.

@@ -22,7 +22,7 @@ use crate::{LinesOfAction, LoaMove, LoaPosition, root};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 67_942_851;
+const BENCH_NODES: u64 = 61_848_897;
 /// A megabyte.
 const CACHE_BITS: u32 = 17;
 /// Enough for the shallow searches of training and of the solver.

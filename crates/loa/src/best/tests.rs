@@ -1,6 +1,7 @@
 //! What the selective search may call proved.
 
-use tetrarch_core::{Certainty, Game, Limit, Solver, StopSignal};
+use tetrarch_core::{Certainty, Game, Limit, Score, Solver, StopSignal};
+use tetrarch_search::LmrTree;
 
 use super::*;
 use crate::reference;
@@ -48,4 +49,30 @@ fn a_win_that_a_draw_by_the_way_could_spoil_is_not_called_proved() {
         let choice = engine().choose(&position, &Request::new(Limit::Nodes(200_000), &stop));
         assert_eq!((choice.score.is_win(), choice.certainty), (true, certainty), "{rules}");
     }
+}
+
+#[test]
+fn only_moves_that_lose_at_once_are_dropped() {
+    let (engine, mut data, mut dropped) = (engine(), NnueThreadData::default(), 0);
+    for position in reference::small_positions(6000) {
+        let (board, draws) = (&position.board, &DrawDetector::new(&position));
+        let LoaEngine { networks, cache, selectivity, .. } = &engine;
+        let network = networks.for_size(board.size);
+        let tree = NnueTree { kernel: Portable, network, cache, draws, selectivity };
+        let value = |&mv: &LoaMove| -reference::minimax(&position.play(mv), 1, &|_| Score::ZERO);
+        let (all, mut kept) = (position.legal_moves(), position.legal_moves());
+        // The search ends at a win in one, before it lists any moves.
+        if certain_result(Portable, &mut data.connectivity_cache, board, &draws.rules, None)
+            .is_some()
+        {
+            continue;
+        }
+        tree.drop_losing_moves(&mut data, board, 0, &mut kept);
+        assert_eq!(kept.iter().map(value).max(), all.iter().map(value).max(), "{position}");
+        for mv in all.iter().filter(|mv| !kept.contains(mv)) {
+            assert!(value(mv).is_loss(), "{position}: {mv}");
+            dropped += 1;
+        }
+    }
+    assert!(dropped > 1000, "only {dropped} cases");
 }

@@ -57,6 +57,18 @@ pub(crate) fn certain_result(
     own.winning_move(board, &board.own_targets(kernel), rules).map(|_| Score::win_in(1))
 }
 
+impl<K: LoaKernel> NnueTree<'_, K> {
+    /// A move by which the opponent would win at once, if it were to move.
+    #[inline(always)]
+    fn threat(self, data: &mut NnueThreadData, board: &LoaBoard) -> Option<LoaMove> {
+        let other = data.connectivity_cache.of(board.other);
+        if other.connecting_squares.is_empty() {
+            return None;
+        }
+        other.winning_move(board, &board.other_targets(self.kernel), &self.draws.rules)
+    }
+}
+
 impl<K: LoaKernel> GameTree for NnueTree<'_, K> {
     type Node = LoaBoard;
     type Move = LoaMove;
@@ -126,11 +138,39 @@ impl<K: LoaKernel> LmrTree for NnueTree<'_, K> {
 
     #[inline(always)]
     fn is_threatened(self, data: &mut NnueThreadData, board: &LoaBoard) -> bool {
-        let other = data.connectivity_cache.of(board.other);
-        other.connecting_squares.any()
-            && other
-                .winning_move(board, &board.other_targets(self.kernel), &self.draws.rules)
-                .is_some()
+        self.threat(data, board).is_some()
+    }
+
+    #[inline(always)]
+    fn drop_losing_moves(
+        self,
+        data: &mut NnueThreadData,
+        board: &LoaBoard,
+        ply: u8,
+        moves: &mut MoveList<LoaMove>,
+    ) {
+        let (Some(threat), rules) = (self.threat(data, board), &self.draws.rules) else { return };
+        let may_connect_both = rules.double_connection_draws && board.own.contains(threat.to());
+        let quiet = moves.iter().find(|mv| !board.other.contains(mv.to()));
+        let Some(&slowest_loss) = quiet else { return };
+        if may_connect_both || self.draws.may_draw_next(board, ply) {
+            return;
+        }
+        // The threat stands unless a piece is captured, or its line changes.
+        let (line, mut defences) = (threat.line(), 0);
+        for index in 0..moves.len() {
+            let mv = moves[index];
+            if line.contains(mv.from()) | (line | board.other).contains(mv.to()) {
+                let (cache, child) = (&mut data.connectivity_cache, self.play(board, mv));
+                let result = certain_result(self.kernel, cache, &child, rules, None);
+                moves[defences] = mv;
+                defences += usize::from(!result.is_some_and(Score::is_win));
+            }
+        }
+        if defences == 0 {
+            moves[0] = slowest_loss;
+        }
+        moves.truncate(defences.max(1));
     }
 
     #[inline(always)]

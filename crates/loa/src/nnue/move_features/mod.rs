@@ -115,7 +115,7 @@ impl<K: LoaKernel> Squares<K> {
             let mut found = self.kernel.ranks(pieces, rank);
             if let Some(vacated) = vacated {
                 let bit = self.kernel.ranks(Bitboard(0x8040_2010_0804_0201), vacated.file);
-                found = found & (bit * rank.equals(vacated.rank) ^ 0xff);
+                found = found & ((bit * rank.equals(vacated.rank)) ^ 0xff);
             }
             pattern = pattern | ((found * self.aligner) >> 6 & mask) << (3 * row);
         }
