@@ -67,7 +67,7 @@ def speed(tetrarch: str, original: Path, depth: int) -> None:
 
 def strength(tetrarch: str, bot: str, games: int, seed: int) -> None:
     players = ["best:time=50ms", f"{bot}:runtime=node"]
-    flags = ["--json", f"--games={games}", f"--seed={seed}"]
+    flags = ["--json", "--jobs=1", f"--games={games}", f"--seed={seed}"]
     result = lines([tetrarch, "match", "fruit", *players, *flags])[-1]
     score = "{score:.3f}: {wins} won, {draws} tied, {losses} lost".format(**result)
     cpu = "CPU {a:.0f} s against {b:.0f} s".format(**result["cpu_seconds"])

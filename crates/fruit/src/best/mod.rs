@@ -4,6 +4,7 @@ pub(crate) mod features;
 mod goal_bias;
 pub(crate) mod move_ordering;
 pub(crate) mod network;
+mod opponent_model;
 pub(crate) mod parameters;
 mod payoffs;
 pub(crate) mod race;
@@ -31,7 +32,7 @@ use tetrarch_core::{
     Action, Agent, Certainty, Evaluation, Feature, Forfeit, Limit, Notes, Observation, Options,
     Parameters, Random, Resources, Result, Seed, Side, StopSignal, Turn, with_cpu,
 };
-use tetrarch_search::{SearchBudget, TranspositionTable};
+use tetrarch_search::{EvalCache, SearchBudget, TranspositionTable};
 use turn_search::{TurnDecision, TurnSearch};
 
 use crate::action::{FruitAction, Strategy, support};
@@ -41,7 +42,9 @@ use crate::view::PlayerView;
 use crate::{json, nearest};
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
-const BENCH_NODES: u64 = 3_244_601;
+const BENCH_NODES: u64 = 3_075_604;
+/// Half a megabyte.
+const CACHE_BITS: u32 = 16;
 pub(crate) const TOP_LEVEL: u8 = 10;
 /// For the lowest levels, the probability of a random step. The others only search less deep.
 const BLUNDER_RATES: [f64; 5] = [0.4, 0.28, 0.18, 0.1, 0.04];
@@ -72,6 +75,7 @@ pub(crate) struct RacePlayer {
     level: u8,
     kernel: InstructionSet,
     table: TranspositionTable,
+    cache: EvalCache,
     /// One for each thread.
     histories: Vec<TargetHistory>,
     extractor: Option<FeatureExtractor>,
@@ -93,6 +97,7 @@ impl RacePlayer {
             level,
             kernel: resources.kernel,
             table: TranspositionTable::new(resources.hash_megabytes)?,
+            cache: EvalCache::new(0),
             histories: bytemuck::zeroed_vec(resources.threads),
             extractor: None,
             goal_bias: GoalBias::default(),
@@ -128,6 +133,7 @@ impl RacePlayer {
         self.extractor.take_if(|extractor| !Arc::ptr_eq(&extractor.board, &position.board));
         let extractor = self.extractor.get_or_insert_with(|| {
             self.table.clear();
+            self.cache = EvalCache::new(CACHE_BITS);
             self.histories.fill(bytemuck::Zeroable::zeroed());
             FeatureExtractor::new(&position.board)
         });
@@ -141,6 +147,7 @@ impl RacePlayer {
         let context = RaceContext {
             extractor,
             network: &self.network,
+            cache: &self.cache,
             table: &self.table,
             parameters: &self.parameters,
         };

@@ -8,11 +8,13 @@ tetrarch_core::parameters! {
         /// The turns for which a player walks on towards a fruit that the other will reach first.
         reaction_lag = 1.0, 0.0..=30.0, option("blindness"), whole(), off(0.0);
         /// Late move pruning: the targets that are tried at depth 1.
-        lmp_base = 4.0, 1.0..=64.0, option("breadth");
+        lmp_base = 3.0, 1.0..=64.0, option("breadth");
         /// Late move pruning: how many more are tried for each further ply.
         lmp_per_depth = 2.0, 0.0..=64.0, option("widening");
         /// The targets that are searched before late move reductions (LMR) begin.
-        lmr_full_depth_moves = 2.0, 1.0..=64.0, option("unreduced"), whole();
+        lmr_full_depth_moves = 1.0, 1.0..=64.0, option("unreduced"), whole();
+        /// The factor of the logarithms of the depth and of the target's number, in a reduction.
+        lmr_factor = 0.5, 0.0..=2.0, option("reduction"), off(0.0);
         /// The margin of reverse futility pruning, for each ply of depth.
         reverse_futility_margin = 0.2, 0.0..=2.0, option("futility");
         /// The turns after the first that may be solved as matrix games.
@@ -20,9 +22,11 @@ tetrarch_core::parameters! {
         /// How far apart a position's serialised bounds must be for that.
         min_bound_gap = 0.3, 0.0..=2.0, option("gap");
         /// The weight of the lower serialised bound, where the two stand in for a position's value.
-        lower_bound_weight = 0.5, 0.0..=1.0, option("caution");
+        lower_bound_weight = 0.6, 0.0..=1.0, option("caution");
         /// The weight of a step's payoff against a uniform reply, by which it profits from mistakes.
         uniform_reply_weight = 0.3, 0.0..=10.0, option("optimism"), off(0.0);
+        /// The weight of a step's payoff against the replies that shallower searches favour.
+        likely_reply_weight = 0.8, 0.0..=10.0, option("anticipation"), off(0.0);
         /// The penalty on a pass, whose gain is mostly the evaluation's noise.
         pass_penalty = 0.1, 0.0..=3.0, option("reluctance"), off(0.0);
         /// The share of the budget that the exact solver may be expected to need. At 0 it is off.

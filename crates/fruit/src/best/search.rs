@@ -1,9 +1,9 @@
 //! Principal-variation search over the targets of a race, with a transposition table, reverse
 //! futility pruning, late move pruning and late move reductions.
 
-use tetrarch_core::call_on;
+use tetrarch_core::{Score, call_on};
 use tetrarch_nn::floats::FloatKernel;
-use tetrarch_search::{Halted, NodeCounter, TranspositionTable};
+use tetrarch_search::{Estimate, EvalCache, Halted, NodeCounter, TranspositionTable};
 
 use super::features::FeatureExtractor;
 use super::move_ordering::{TargetHistory, TargetPicker};
@@ -20,13 +20,17 @@ const WIN: i32 = MAX_EVALUATION + 400;
 const INFINITE: i32 = WIN + 1;
 const MAX_REVERSE_FUTILITY_DEPTH: u8 = 3;
 const MIN_LMR_DEPTH: u8 = 3;
-const MIN_DOUBLE_REDUCTION_DEPTH: u8 = 5;
+const MIN_ASPIRATION_DEPTH: u8 = 3;
+/// Half the width of the first aspiration window.
+const ASPIRATION: i32 = MAX_EVALUATION / 20;
 
 /// What all the threads of a search share.
 #[derive(Clone, Copy)]
 pub(crate) struct RaceContext<'a> {
     pub extractor: &'a FeatureExtractor,
     pub network: &'a RaceNetwork,
+    /// For this board and network.
+    pub cache: &'a EvalCache,
     pub table: &'a TranspositionTable,
     pub parameters: &'a RaceParameters,
 }
@@ -83,15 +87,45 @@ impl<'a, K: FloatKernel> RaceSearcher<'a, K> {
     /// The mover's expected result, after `depth` choices of either player. A result that has been
     /// seen lies a little beyond -1 or 1, and the further the sooner it comes.
     pub fn value(&mut self, race: &Race, depth: u8) -> Result<f64, Halted> {
-        let value = call_on!(self.kernel, Self::search, (self, race, depth, -INFINITE, INFINITE))?;
-        Ok(f64::from(value) / f64::from(MAX_EVALUATION))
+        let mut margin = ASPIRATION;
+        let (mut alpha, mut beta) = match self.last_estimate(race) {
+            Some(last) if depth >= MIN_ASPIRATION_DEPTH => {
+                ((last - margin).max(-INFINITE), (last + margin).min(INFINITE))
+            }
+            _ => (-INFINITE, INFINITE),
+        };
+        loop {
+            let value =
+                call_on!(self.kernel, Self::search, (&mut *self, race, depth, alpha, beta))?;
+            margin = (3 * margin).min(2 * INFINITE);
+            if value <= alpha {
+                alpha = (value - margin).max(-INFINITE);
+            } else if value >= beta {
+                beta = (value + margin).min(INFINITE);
+            } else {
+                return Ok(f64::from(value) / f64::from(MAX_EVALUATION));
+            }
+        }
+    }
+
+    /// What the last search of this race gave, unless that was a bound or a result.
+    fn last_estimate(&self, race: &Race) -> Option<i32> {
+        let RaceTtEntry { lower, upper, .. } =
+            RaceTtEntry::unpack(self.context.table.get(race.key())?);
+        Some(i32::from(lower)).filter(|value| lower == upper && value.abs() < MAX_EVALUATION)
     }
 
     #[inline(always)]
     fn evaluate(&mut self, race: &Race) -> i32 {
-        let RaceContext { extractor, network, .. } = self.context;
+        let RaceContext { extractor, network, cache, .. } = self.context;
         self.heuristic_count += 1;
-        (network.value(self.kernel, extractor, race) * MAX_EVALUATION as f32) as i32
+        let key = race.uncommitted().key();
+        if let Some(known) = cache.get(key) {
+            return known.score.hundredths();
+        }
+        let value = (network.value(self.kernel, extractor, race) * MAX_EVALUATION as f32) as i32;
+        cache.put(key, Estimate { score: Score::from_hundredths(value), uncertainty: 0 });
+        value
     }
 
     #[inline(always)]
@@ -301,12 +335,9 @@ fn late_move_pruning_limit(parameters: &RaceParameters, depth: u8) -> usize {
 /// Late move reductions (LMR): the plies taken off the target at `index` in the move order.
 #[inline(always)]
 fn late_move_reduction(parameters: &RaceParameters, index: usize, depth: u8) -> u8 {
-    let full_depth_moves = parameters.lmr_full_depth_moves as usize;
-    if index < full_depth_moves || depth < MIN_LMR_DEPTH {
-        0
-    } else if index < 3 * full_depth_moves || depth < MIN_DOUBLE_REDUCTION_DEPTH {
-        1
-    } else {
-        2
+    if index < parameters.lmr_full_depth_moves as usize || depth < MIN_LMR_DEPTH {
+        return 0;
     }
+    let product = (depth.ilog2() as f32 + 0.3) * ((index + 1).ilog2() as f32 + 0.2);
+    ((parameters.lmr_factor * product) as u8).min(depth - 2)
 }

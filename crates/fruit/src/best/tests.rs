@@ -39,7 +39,9 @@ fn a_search_that_has_used_no_heuristic_equals_the_plain_one() {
     for position in endgames(300, 7) {
         let extractor = &FeatureExtractor::new(&position.board);
         let table = &TranspositionTable::new(1).unwrap();
-        let context = RaceContext { extractor, network: &network, table, parameters: &parameters };
+        let cache = &EvalCache::new(8);
+        let context =
+            RaceContext { extractor, network: &network, cache, table, parameters: &parameters };
         let race = Race::of(&ReducedState::of(&position));
         let mut history = TargetHistory::zeroed();
         let mut searcher =

@@ -5,6 +5,7 @@ use tetrarch_nn::floats::FloatKernel;
 use tetrarch_search::{Halted, NodeCounter, SearchBudget};
 
 use super::move_ordering::TargetHistory;
+use super::opponent_model::OpponentModel;
 use super::payoffs::values_after;
 use super::race::Race;
 use super::search::{RaceContext, RaceSearcher};
@@ -20,9 +21,6 @@ const FULL_MATRIX_DEPTH: u8 = 2;
 /// The depths for which it looks on for a quicker win.
 const WINNING_DEPTHS: u8 = 4;
 const SOLVER_MEGABYTES: usize = 128;
-/// The weight of what a shallow search thinks of a step. Where a deep one sees no difference, the
-/// opponent may yet see less.
-const SHALLOW_WEIGHT: f64 = 0.002;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TurnDecision {
@@ -69,20 +67,18 @@ impl TurnSearch<'_> {
             |history| RaceSearcher::new(cpu, *context, history, NodeCounter::new(budget));
         let mut searchers: Vec<_> = histories.iter_mut().map(searcher).collect();
         let mut game = TurnMatrix::unknown(&self.position.board, state, 0.0);
-        let mut shallow_means = RowBias::default();
+        let mut opponent = OpponentModel::default();
         let mut completed_depth = 0;
         let mut winning_depths = 0;
         let mut exact = None;
         // Depth 0 is the evaluation alone, which no budget cuts short.
         for depth in 0..=self.max_depth {
-            let Ok(deeper) = self.deepen(&mut searchers, &game, &shallow_means, depth) else {
+            let Ok(deeper) = self.deepen(&mut searchers, &game, &opponent, depth) else {
                 break;
             };
             game = deeper;
             completed_depth = depth;
-            if depth <= FULL_MATRIX_DEPTH {
-                shallow_means = game.means();
-            }
+            opponent.update(&game, depth <= FULL_MATRIX_DEPTH);
             winning_depths = if game.matrix.solve().value > 1.0 { winning_depths + 1 } else { 0 };
             let is_solved = searchers.iter().all(|searcher| searcher.heuristic_count == 0);
             if is_solved || winning_depths == WINNING_DEPTHS || depth == self.max_depth {
@@ -95,7 +91,7 @@ impl TurnSearch<'_> {
         }
         // This adds their last nodes to the budget's count.
         drop(searchers);
-        let races = game.biased(&self.row_bias(&game, &shallow_means));
+        let races = game.biased(&self.row_bias(&game, &opponent));
         let (value, strategies) = match &exact {
             Some(exact) => self.break_ties(exact, &races),
             None => {
@@ -120,7 +116,7 @@ impl TurnSearch<'_> {
         &self,
         searchers: &mut [RaceSearcher<K>],
         game: &TurnMatrix,
-        shallow_means: &RowBias,
+        opponent: &OpponentModel,
         depth: u8,
     ) -> Result<TurnMatrix, Halted> {
         for searcher in searchers.iter_mut() {
@@ -132,7 +128,7 @@ impl TurnSearch<'_> {
         } else {
             let matrix_turns = self.context.parameters.matrix_turns as u8;
             deeper.double_oracle(
-                |game| self.row_bias(game, shallow_means),
+                |game| self.row_bias(game, opponent),
                 |turns| values_after(searchers, &self.state, turns, depth, matrix_turns),
             )?;
         }
@@ -140,13 +136,12 @@ impl TurnSearch<'_> {
     }
 
     /// Favours the steps that profit from mistakes, and those towards the goal.
-    fn row_bias(&self, game: &TurnMatrix, shallow_means: &RowBias) -> RowBias {
-        let weight = f64::from(self.context.parameters.uniform_reply_weight);
-        let means = game.means();
+    fn row_bias(&self, game: &TurnMatrix, opponent: &OpponentModel) -> RowBias {
+        let profits = opponent.row_bias(game, self.context.parameters);
         std::array::from_fn(|row| {
             let action_bias =
                 game.steps[0].get(row).map_or(0.0, |&step| self.action_bias[step as usize]);
-            weight * means[row] + SHALLOW_WEIGHT * shallow_means[row] + action_bias
+            profits[row] + action_bias
         })
     }
 

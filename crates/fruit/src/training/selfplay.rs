@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{Limit, Random, StopSignal};
 use tetrarch_nn::floats::FloatKernel;
-use tetrarch_search::{NodeCounter, SearchBudget, TranspositionTable};
+use tetrarch_search::{EvalCache, NodeCounter, SearchBudget, TranspositionTable};
 
 use super::sample::RaceSample;
 use crate::best::features::FeatureExtractor;
@@ -23,6 +23,7 @@ const LAMBDA: f32 = 0.7;
 const OPENING_EPSILON: f64 = 0.5;
 const EPSILON: f64 = 0.08;
 const OPENING_CHOICES: usize = 2;
+const CACHE_BITS: u32 = 12;
 /// The share of off-policy positions whose mover is put a few steps away.
 const JITTERED_SHARE: f64 = 0.2;
 
@@ -81,6 +82,7 @@ pub(super) fn play(
     let context = RaceContext {
         extractor: &extractor,
         network,
+        cache: &EvalCache::new(CACHE_BITS),
         table,
         parameters: &RaceParameters::default(),
     };
