@@ -138,6 +138,11 @@ class Position:
         return first, second
 
     @property
+    def opening(self) -> str | None:
+        """The name of its opening, in Othello."""
+        return self._state.opening()
+
+    @property
     def to_move(self) -> list[int]:
         """The seats that must act: both in Fruitbots, none at the end. Even ones are the first side's."""
         return self._state.seats()

@@ -20,11 +20,15 @@ export function launch() {
 }
 
 /**
- * Keeps the server's secret in `folder`, and so out of the user's home.
+ * Keeps the server's secret, progress and indexes in `folder`, and so out of the user's home.
  * @param {string} folder
  */
 export function environment(folder) {
-  return { ...process.env, XDG_STATE_HOME: resolve(folder, "state") };
+  return {
+    ...process.env,
+    XDG_STATE_HOME: resolve(folder, "state"),
+    XDG_CACHE_HOME: resolve(folder, "cache"),
+  };
 }
 
 /**

@@ -3,17 +3,36 @@
 use serde_json::Value;
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Alternating, Choice, FeatureBoard, Game, GameState, History, Limit, Player, PlayerSpec,
-    Request, Resources, Result, Scale, Seed, StopSignal,
+    Alternating, Choice, FeatureBoard, Game, GameRecord, GameState, History, Limit, Player,
+    PlayerSpec, Repertoire, Request, Resources, Result, Scale, Seed, Side, StopSignal,
 };
 use tetrarch_search::rank_moves;
 
+use crate::practice::{self, Puzzle};
 use crate::review::{Review, ReviewSettings};
 
 /// What can be asked of a game with alternating turns and nothing hidden.
 pub trait Analysis {
     /// What its scores mean.
     fn scale(&self) -> Scale;
+
+    /// The plies after which the opening and the middle game are over.
+    fn phase_plies(&self) -> [usize; 2];
+
+    /// A hash of a position, which its rotations and mirror images share.
+    fn key(&self, state: &dyn GameState) -> u64;
+
+    /// Each legal move, with the key of the position after it.
+    fn children(&self, state: &dyn GameState) -> Vec<(String, u64)>;
+
+    /// The keys of a checked record's start, and of the position after each move.
+    fn keys_along(&self, record: &GameRecord) -> Vec<u64>;
+
+    /// A record's moves and variations, for a player to follow.
+    fn repertoire(&self, record: &GameRecord) -> Result<Repertoire>;
+
+    /// A puzzle for each position in which those of some records give `side` a choice.
+    fn drill(&self, records: &[GameRecord], side: Side) -> Result<Vec<Puzzle>>;
 
     /// The deepest count that [`perft`](Self::perft) can hold.
     fn max_perft_depth(&self) -> u8;
@@ -79,6 +98,42 @@ pub(crate) fn position_of<G: Game>(state: &dyn GameState) -> &G::Position {
 impl<G: Game> Analysis for Alternating<G> {
     fn scale(&self) -> Scale {
         G::SCALE
+    }
+
+    fn phase_plies(&self) -> [usize; 2] {
+        G::PHASE_PLIES
+    }
+
+    fn key(&self, state: &dyn GameState) -> u64 {
+        G::canonical_key(position_of::<G>(state))
+    }
+
+    fn children(&self, state: &dyn GameState) -> Vec<(String, u64)> {
+        let position = position_of::<G>(state);
+        let child = |step: G::Move| (step.to_string(), G::canonical_key(&G::play(position, step)));
+        G::legal_moves(position).into_iter().map(child).collect()
+    }
+
+    fn keys_along(&self, record: &GameRecord) -> Vec<u64> {
+        let start = record.start.as_deref().expect("a checked record has its start");
+        let mut position = position_of::<G>(start).clone();
+        let mut keys = Vec::with_capacity(record.moves.len() + 1);
+        keys.push(G::canonical_key(&position));
+        for played in &record.moves {
+            let step = G::parse_move(&played.name).expect("a checked record's moves are legal");
+            position = G::play(&position, step);
+            keys.push(G::canonical_key(&position));
+        }
+        keys
+    }
+
+    fn repertoire(&self, record: &GameRecord) -> Result<Repertoire> {
+        let mut repertoire = Repertoire::default();
+        repertoire.add::<G>(record, &mut |_| {}).map(|()| repertoire)
+    }
+
+    fn drill(&self, records: &[GameRecord], side: Side) -> Result<Vec<Puzzle>> {
+        practice::drill::<G>(records, side)
     }
 
     fn max_perft_depth(&self) -> u8 {

@@ -156,6 +156,14 @@ impl GameEntry {
         }
     }
 
+    /// Its solver if that finds scores, by which it has puzzles.
+    pub fn puzzle_solver(&self) -> Result<&dyn ScoreSolver> {
+        match &self.solver {
+            Some(SolverCapability::Score(solver)) => Ok(&**solver),
+            _ => Err(self.lacks("puzzles")),
+        }
+    }
+
     /// Its trainer, or an error that says it has none.
     pub fn trainer(&self) -> Result<Trainer> {
         self.trainer.ok_or_else(|| self.lacks("network to train"))

@@ -19,13 +19,18 @@
 
 mod adapter;
 mod analysis;
+mod book_tree;
 mod capabilities;
 mod diagnosis;
 mod entry;
+mod filter;
 mod game_file;
+mod library;
+mod line;
 mod map_lists;
 mod openings;
 pub mod players;
+mod practice;
 mod profile;
 mod replay;
 mod rerun;
@@ -33,22 +38,34 @@ mod review;
 mod scoring;
 mod session;
 mod solver;
+mod sources;
 mod trace;
 mod writing;
 
 pub use adapter::{BenchSettings, GameAdapter, ReadItems, ReadOptions};
 pub use analysis::{Analysis, Searcher};
+pub use book_tree::BookMove;
 pub use capabilities::{BookCapability, Diagnoser, Encoder};
 pub use diagnosis::{
     ChosenGames, DiagnosedGame, DiagnosisReport, DiagnosisSettings, FindingList, HabitSummary,
     HeatLayer, PlayerSummary, PooledHeatMap, ReportedFinding, Total,
 };
 pub use entry::{GameEntry, find_game};
+pub use filter::{GameFilter, GameSelection, Years};
 pub use game_file::{GameFile, Notify, ReadReport};
+pub use library::{Exploration, ExploredMove, ExplorerQuery, LibraryGame, ResultCounts};
+pub use line::GameLine;
+pub use practice::{
+    Candidate, Card, MAX_DIFFICULTY, Progress, ProgressCounts, ProgressFile, Puzzle, PuzzleEngine,
+    PuzzleKind, Verdict,
+};
 pub use profile::{GameProfile, MapProfile};
 pub use replay::Replay;
 pub use rerun::{Departure, Rerun};
-pub use review::{Review, ReviewSettings, ReviewedMove};
+pub use review::{
+    MoveCount, OpeningResult, PhaseLoss, RepeatedMistake, Review, ReviewSettings, ReviewSummary,
+    ReviewTally, ReviewedMove, Reviewer,
+};
 pub use scoring::{ScoreSummary, ScoredAnswer, parse_scored_problems};
 pub use session::{Clocks, Session, SessionSettings, Waiting};
 pub use solver::{

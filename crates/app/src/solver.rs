@@ -12,6 +12,7 @@ use tetrarch_core::{
 use crate::adapter::BenchSettings;
 use crate::adapter::alternating::perft_part;
 use crate::analysis::position_of;
+use crate::practice::{PuzzleEngine, PuzzleMaker};
 
 /// A game's solver, by the kind of its answer.
 #[derive(Clone)]
@@ -69,6 +70,9 @@ pub trait ScoreSolver: Send + Sync {
     /// Makes the solver of a built-in player.
     fn start(&self, player: &PlayerSpec, resources: &Resources) -> Result<Box<dyn StartedSolver>>;
 
+    /// Makes what finds and judges puzzles.
+    fn puzzle_engine(&self, resources: &Resources) -> Result<Box<dyn PuzzleEngine>>;
+
     /// The parts of a benchmark on the game's own problems.
     fn bench<'a>(&self, settings: BenchSettings<'a>) -> Result<Vec<BenchPart<'a>>>;
 }
@@ -98,6 +102,10 @@ impl<G: Solvable> ScoreSolver for SolverOf<G> {
 
     fn start(&self, player: &PlayerSpec, resources: &Resources) -> Result<Box<dyn StartedSolver>> {
         Ok(Box::new(G::solver(player, resources)?))
+    }
+
+    fn puzzle_engine(&self, resources: &Resources) -> Result<Box<dyn PuzzleEngine>> {
+        Ok(Box::new(PuzzleMaker::<G>::new(resources)?))
     }
 
     fn bench<'a>(&self, settings: BenchSettings<'a>) -> Result<Vec<BenchPart<'a>>> {

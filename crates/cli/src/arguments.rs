@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    ablate, analyze, bench, best, book, convert, engine, eval, matches, new_bot, perft, play, rate,
-    replay, score, serve, solve, tournament, train, tune, weights,
+    ablate, analyze, bench, best, book, convert, engine, eval, explore, matches, new_bot, perft,
+    play, practice, rate, replay, score, serve, solve, tournament, train, tune, weights,
 };
 use crate::console::GlobalFlags;
 use crate::flags::GameName;
@@ -44,9 +44,17 @@ pub(crate) enum Command {
     Replay(replay::ReplayArguments),
     /// Write games in another format
     Convert(convert::ConvertArguments),
-    /// Review a game, or all of a bot's: where was it lost, and why?
-    Analyze(analyze::AnalyzeArguments),
-    /// Build or extend an opening book
+    /// Review a game, or all of a player's or a bot's: where was it lost, and why?
+    Analyze(Box<analyze::AnalyzeArguments>),
+    /// See what people played from a position, and with what results
+    Explore(Box<explore::ExploreArguments>),
+    /// Solve puzzles, try your mistakes again, or drill a repertoire
+    #[command(alias = "practise")]
+    Practice(Box<practice::PracticeArguments>),
+    /// Print puzzles with their answers
+    #[command(alias = "puzzle")]
+    Puzzles(Box<practice::listing::PuzzlesArguments>),
+    /// Build, extend, list or export an opening book
     Book(book::BookArguments),
     /// Write a small working bot to start from
     NewBot(new_bot::NewBotArguments),

@@ -40,8 +40,10 @@ pub(crate) fn draw(
     players: BySide<&str>,
     console: &Console,
 ) -> String {
-    let (Diagram { rows }, counts, last_move) = match drawing {
-        Drawing::Board { diagram, counts, last_move } => (diagram, counts, last_move),
+    let (Diagram { rows }, counts, last_move, opening) = match drawing {
+        Drawing::Board { diagram, counts, last_move, opening } => {
+            (diagram, counts, last_move, opening)
+        }
         Drawing::Map(map) => return picture::draw(map, console),
     };
     let colour = console.has_colour() && !console.json;
@@ -54,6 +56,7 @@ pub(crate) fn draw(
         format!("{piece} {} {:>2}  {}", profile.sides[side], counts[side], sanitize(players[side]))
     }));
     captions.extend(last_move.iter().map(|step| format!("    Last move: {step}")));
+    captions.extend(opening.iter().map(|name| format!("    Opening: {name}")));
     let width = rows.first().map_or(0, |(_, cells)| cells.len());
     let letters: String = ('a'..).take(width).map(|letter| format!(" {letter} ")).collect();
     let mut lines = vec![format!("   {letters}")];

@@ -5,8 +5,8 @@ use tetrarch_core::{Error, Result};
 
 use crate::arguments::Command;
 use crate::commands::{
-    ablate, analyze, bench, best, book, convert, engine, eval, lab, matches, new_bot, perft, play,
-    rate, replay, score, solve, train, tune, weights,
+    ablate, analyze, bench, best, book, convert, engine, eval, explore, lab, matches, new_bot,
+    perft, play, practice, rate, replay, score, solve, train, tune, weights,
 };
 use crate::console::Console;
 
@@ -21,6 +21,9 @@ pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
         ("score", game.margin_solver().err()),
         ("convert", unless(!profile.has_traces(), "other formats")),
         ("analyze", game.diagnoser().err().filter(|_| game.analysis().is_none())),
+        ("explore", unless(game.analysis().is_some(), "explorer")),
+        ("practice", game.puzzle_solver().err()),
+        ("puzzles", game.puzzle_solver().err()),
         ("rate", game.rating_scale().err()),
         ("book", game.book().err()),
         ("train", game.trainer().err()),
@@ -54,6 +57,9 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Replay(arguments) => replay::run(game, arguments, console),
         Command::Convert(arguments) => convert::run(game, arguments, console),
         Command::Analyze(arguments) => analyze::run(game, arguments, console),
+        Command::Explore(arguments) => explore::run(game, arguments, console),
+        Command::Practice(arguments) => practice::run(game, arguments, console),
+        Command::Puzzles(arguments) => practice::listing::run(game, arguments, console),
         Command::Book(arguments) => book::run(game, arguments, console),
         Command::NewBot(arguments) => new_bot::run(game, arguments, console),
         Command::Engine(arguments) => engine::run(game, arguments, console),

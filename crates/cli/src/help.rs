@@ -61,7 +61,8 @@ fn applies(command: &str, flag: &str, game: &GameEntry) -> bool {
         (_, "opening-plies") => profile.maps.is_none(),
         (_, "position" | "moves") => profile.has_positions,
         ("play" | "best" | "solve" | "eval", "from" | "id" | "ply") => !profile.has_traces(),
-        ("analyze", "output" | "to" | "time" | "depth" | "hash") => game.analysis().is_some(),
+        ("analyze", "output" | "to" | "time" | "depth" | "hash")
+        | ("analyze", "engine" | "latest" | "side" | "event" | "year") => game.analysis().is_some(),
         (_, "multipv") | ("bench", "depth" | "threads") => game.analysis().is_some(),
         ("solve", "all-moves" | "depth" | "player") => score_solver.is_some(),
         ("solve", "wld") => score_solver.is_some_and(|solver| solver.has_margins()),
@@ -85,10 +86,6 @@ fn choices(command: &str, flag: &str, game: &GameEntry) -> Option<String> {
         (_, "protocol") => {
             Vec::from_iter(game.rulebook().protocols().iter().map(ToString::to_string)).join(", ")
         }
-        ("analyze", "player") => match game.analysis() {
-            Some(_) => "the engine's options, such as best:weights=FILE".to_owned(),
-            None => "whose games, by a part of its name".to_owned(),
-        },
         ("weights", "player") => format!("{} by default", game.rulebook().adjustable_player()),
         ("play", "player") => match profile.levels {
             0 => profile.players.join(", "),

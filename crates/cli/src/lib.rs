@@ -15,6 +15,7 @@ mod console;
 mod dispatch;
 mod flags;
 mod help;
+mod input;
 mod panics;
 mod picture;
 mod printing;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::game::make_player;
 use crate::history_state::action_of;
+use crate::repertoire::REPERTOIRE;
 use crate::{
     Action, Agent, Choice, Error, Evaluation, Forfeit, Game, History, Observation, Parameter,
     Player, PlayerSpec, Protocol, RandomAgent, Reason, Referee, Request, Resources, Result,
@@ -181,8 +182,9 @@ impl<G: Game> Rulebook for Alternating<G> {
 
     fn agent(&self, spec: &PlayerSpec, resources: &Resources) -> Result<Box<dyn Agent>> {
         let player = G::player(spec, resources)?;
+        let has_repertoire = spec.repertoire.is_some() || spec.options().get(REPERTOIRE).is_some();
         Ok(match spec.name() {
-            "random" => Box::new(RandomAgent::default()),
+            "random" if !has_repertoire => Box::new(RandomAgent::default()),
             _ => Box::new(PlayerAgent::<G>(player)),
         })
     }

@@ -1,6 +1,6 @@
 //! Games whose engine builds its own opening book.
 
-use crate::{Game, Observation, Resources, Result, StopSignal};
+use crate::{Game, Observation, Resources, Result, Score, StopSignal};
 
 /// A book as it grows. Positions are added, and then searched together.
 pub trait BookMaker {
@@ -12,6 +12,9 @@ pub trait BookMaker {
 
     /// Adds a position, unless it is known or too near the end. Returns whether it did.
     fn add(&mut self, position: &dyn Observation) -> bool;
+
+    /// What a position is worth to its mover, if the book holds it.
+    fn value(&self, position: &dyn Observation) -> Option<Score>;
 
     /// Adds at most `count` of the positions that good play is likeliest to reach. Returns how many.
     fn extend(&mut self, count: usize) -> usize;

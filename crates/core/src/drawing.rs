@@ -13,6 +13,8 @@ pub enum Drawing {
         counts: BySide<i32>,
         /// The last move that was no pass.
         last_move: Option<String>,
+        /// The name of the opening.
+        opening: Option<&'static str>,
     },
     /// Anything else.
     Map(Picture),

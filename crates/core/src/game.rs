@@ -3,9 +3,11 @@
 use std::fmt::{Debug, Display};
 
 use crate::cpu::InstructionSet;
+use crate::repertoire::following;
 use crate::{
     Diagram, Error, FeatureBoard, Maker, Outcome, Parameter, Player, PlayerSpec, Protocol,
-    RandomPlayer, Resources, Result, Roster, Scale, Side, StopSignal, Uct, quoted,
+    RandomPlayer, ReadRepertoire, Resources, Result, Roster, Scale, Seed, Side, StopSignal, Uct,
+    quoted,
 };
 
 /// What a game calls a side.
@@ -71,6 +73,12 @@ pub trait Game: Sized + 'static {
     /// The nodes that a review shares among the positions that it does not solve: as many as `best`
     /// searches in a few seconds.
     const REVIEW_NODES: u64 = 10_000_000;
+    /// The plies after which the opening and the middle game are over.
+    const PHASE_PLIES: [usize; 2] = [12, 28];
+    /// The length of the longest opening that has a [name](Self::opening_name).
+    const NAMED_PLIES: usize = 0;
+    /// With this, its built-in players take the option `repertoire`.
+    const READ_REPERTOIRE: Option<ReadRepertoire> = None;
 
     /// The standard start.
     fn start() -> Self::Position {
@@ -139,6 +147,18 @@ pub trait Game: Sized + 'static {
     /// images, so that a review treats those alike.
     fn canonical(position: &Self::Position) -> Self::Position {
         position.clone()
+    }
+
+    /// A hash that is the same for a position's rotations and mirror images, however it was
+    /// reached. Indexes of games store it.
+    fn canonical_key(position: &Self::Position) -> u64 {
+        let text = Self::canonical(position).to_string();
+        text.bytes().fold(Seed::default(), |hash, byte| hash.child(byte.into())).0
+    }
+
+    /// The opening that this position defines, in any orientation.
+    fn opening_name(_position: &Self::Position) -> Option<&'static str> {
+        None
     }
 
     /// The board, to draw.
@@ -236,5 +256,6 @@ pub(crate) fn make_player<G: Game>(
     let random: Maker<dyn Player<G>> = |_, _| Ok(Box::new(RandomPlayer::default()));
     let mcts: Maker<dyn Player<G>> = |options, _| Ok(Box::new(Uct::from_options(options)?));
     let makers = &[G::PLAYERS, &[("mcts", mcts), ("random", random)]].concat();
-    Roster { title: G::TITLE, makers, others: &[] }.make(spec, resources)
+    let make = Roster { title: G::TITLE, makers, others: &[] }.maker(spec)?;
+    spec.read(|options| following(make(options, resources)?, spec, options))
 }

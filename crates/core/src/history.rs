@@ -5,6 +5,17 @@ use crate::{Game, Result, Side};
 /// Room for the moves of most games, so that playing one allocates nothing.
 const EXPECTED_MOVES: usize = 128;
 
+/// The name of the last named position that some moves from `start` pass through.
+pub fn opening_of<G: Game>(start: &G::Position, moves: &[G::Move]) -> Option<&'static str> {
+    let mut name = G::opening_name(start);
+    let mut position = start.clone();
+    for &step in moves.iter().take(G::NAMED_PLIES) {
+        position = G::play(&position, step);
+        name = G::opening_name(&position).or(name);
+    }
+    name
+}
+
 /// A starting position, the legal moves made since, and where they have led.
 pub struct History<G: Game> {
     start: G::Position,

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     Action, BySide, Cell, Drawing, Game, GameState, History, Notes, Observation, OpenGame, Outcome,
-    PlayedMove, Referee, Result, Seat, Side, to_json,
+    PlayedMove, Referee, Result, Seat, Side, opening_of, to_json,
 };
 
 #[derive(Serialize)]
@@ -30,6 +30,7 @@ struct GridFrame {
     last: Option<String>,
     counts: [i32; 2],
     position: String,
+    opening: Option<&'static str>,
 }
 
 impl<G: Game> Referee for History<G> {
@@ -127,7 +128,12 @@ impl<G: Game> GameState for History<G> {
             diagram: G::diagram(self.position(), self.last_move()),
             counts: BySide(G::standing(self.position())),
             last_move: self.last_move().map(|step| step.to_string()),
+            opening: self.opening(),
         }
+    }
+
+    fn opening(&self) -> Option<&'static str> {
+        opening_of::<G>(self.start(), self.moves())
     }
 
     fn mover(&self) -> Side {
@@ -149,6 +155,7 @@ impl<G: Game> GameState for History<G> {
             last: self.last_move().map(|step| step.to_string()),
             counts: G::standing(self.position()),
             position: self.position().to_string(),
+            opening: self.opening(),
         })
     }
 

@@ -124,6 +124,8 @@ pub struct GameRecord {
     pub result: GameResult,
     /// Who played, where and when.
     pub details: Details,
+    /// The name of its opening, if it was read from a file or a database.
+    pub opening: Option<&'static str>,
     /// Its comments, marks and variations.
     pub annotations: Annotations,
     /// The players' limits, such as `time=100ms`.

@@ -22,6 +22,11 @@ impl<P: ?Sized> Roster<'_, P> {
         spec: &PlayerSpec,
         resources: &Resources,
     ) -> Result<(Box<P>, Vec<Parameter>)> {
+        let make = self.maker(spec)?;
+        spec.read(|options| make(options, resources))
+    }
+
+    pub(crate) fn maker(&self, spec: &PlayerSpec) -> Result<Maker<P>> {
         let Some((_, make)) = self.makers.iter().find(|(name, _)| *name == spec.name()) else {
             let names = self.makers.iter().map(|(name, _)| *name);
             let names: Vec<_> = names.chain(self.others.iter().copied()).collect();
@@ -34,6 +39,6 @@ impl<P: ?Sized> Roster<'_, P> {
                 guess.unwrap_or_default()
             )));
         };
-        spec.read(|options| make(options, resources))
+        Ok(*make)
     }
 }

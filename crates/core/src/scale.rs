@@ -1,5 +1,7 @@
 //! What a game's scores mean to a player.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Certainty, Score};
 
 /// The unit of a game's scores, and how much of it matters.
@@ -34,7 +36,7 @@ impl Scale {
 }
 
 /// How a side stands. Where the outcome is certain, that is a loss, a draw or a win.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Advantage {
     /// Clearly worse.
     Behind,

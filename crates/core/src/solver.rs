@@ -36,6 +36,13 @@ pub trait Solvable: Game {
     const HAS_MARGINS: bool;
     /// Files of problems for `bench`: one to search, and one to solve.
     const BENCH_PROBLEMS: [&'static str; 2];
+    /// The plies to the end of a short puzzle, of a middling one, and of the longest fresh one.
+    const PUZZLE_PLIES: [u32; 3] = [3, 5, 7];
+
+    /// The most plies that can follow, besides passes, if the position shows that.
+    fn plies_left(_position: &Self::Position) -> Option<u32> {
+        None
+    }
 
     /// Makes the solver of `best`, and takes out the options that it knows.
     fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>>;

@@ -4,7 +4,9 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::{Error, FileReader, Limit, Locator, Options, Parameter, Result, UserFeatures};
+use crate::{
+    Error, FileReader, Limit, Locator, Options, Parameter, Repertoire, Result, UserFeatures,
+};
 
 /// A player's name and options, as the user wrote them.
 ///
@@ -20,7 +22,8 @@ pub struct PlayerSpec {
     name: String,
     limit: Option<Limit>,
     options: Options,
-    read_file: FileReader,
+    pub(crate) read_file: FileReader,
+    pub(crate) repertoire: Option<Arc<Repertoire>>,
 }
 
 impl PlayerSpec {
@@ -33,7 +36,7 @@ impl PlayerSpec {
         let loaded = options.load_weights("", read_file);
         let loaded = loaded.and_then(|()| options.load_features(read_file));
         loaded.map_err(|error| error.at(format!("player {name}")))?;
-        Ok(Self { text: text.trim().to_owned(), name, limit, options, read_file })
+        Ok(Self { text: text.trim().to_owned(), name, limit, options, read_file, repertoire: None })
     }
 
     /// The name, in lower case.
@@ -77,6 +80,12 @@ impl PlayerSpec {
     pub fn with_features(mut self, features: Arc<dyn UserFeatures>) -> Self {
         self.options.set_features(String::new(), features);
         self
+    }
+
+    /// The same player with a repertoire that comes from no file.
+    #[must_use]
+    pub fn with_repertoire(self, repertoire: Repertoire) -> Self {
+        Self { repertoire: Some(Arc::new(repertoire)), ..self }
     }
 
     /// Changes a parameter, but not the text, and reads no file again.

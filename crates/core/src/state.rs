@@ -67,6 +67,11 @@ pub trait GameState: Referee + Any + Sync {
         None
     }
 
+    /// The name of its opening, if that has one.
+    fn opening(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lets the game go on past the length at which a match would call it a draw.
     fn remove_move_cap(&mut self) {}
 

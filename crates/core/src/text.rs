@@ -44,6 +44,20 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// Whether a cell of a table holds a finite number.
+pub fn is_number(cell: &str) -> bool {
+    cell.parse().is_ok_and(f64::is_finite)
+}
+
+/// A cell that no spreadsheet takes for a formula.
+pub fn inert(cell: &str) -> String {
+    match cell {
+        _ if is_number(cell) => cell.trim_start_matches('+').to_owned(),
+        _ if cell.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{cell}"),
+        _ => cell.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

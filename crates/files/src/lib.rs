@@ -27,6 +27,7 @@ mod path_list;
 pub mod python;
 mod reading;
 mod replacement;
+mod user_folders;
 
 pub use archive::{archive_stem, is_archive, unpack, unpack_file};
 pub use checksum::Checksum;
@@ -40,3 +41,4 @@ pub use own_command::OwnCommand;
 pub use path_list::split_paths;
 pub use reading::{open, parse_player, read, read_line, read_stream, read_text, unpacked};
 pub use replacement::{OWN_PREFIX, Replacement, is_temporary, own_file, scratch, unwritable};
+pub use user_folders::{cache_folder, create_private_folder, state_folder};

@@ -2,9 +2,10 @@
 
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
-    Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem, Resources, Result,
-    Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
+    Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem, ReadRepertoire,
+    Resources, Result, Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
 };
+use tetrarch_records::read_repertoire;
 
 use crate::best::LoaEngine;
 use crate::classic::{self, Classic};
@@ -53,6 +54,7 @@ impl Game for LinesOfAction {
     // The top level varies its games.
     const OPPONENT: &'static str = "best:level=10";
     const LEVELS: u8 = 10;
+    const READ_REPERTOIRE: Option<ReadRepertoire> = Some(read_repertoire::<Self>);
     const GUIDE: &'static [&'static str] = &[
         "Black moves first. A piece travels along a rank, file or diagonal, by as many squares as that whole line holds pieces.",
         "It may pass over its own side, but not over the enemy. It captures by landing on an enemy.",

@@ -145,6 +145,7 @@ impl LoaSolver {
         let base = NnueTree { kernel, network, cache, draws, selectivity: &self.selectivity };
         let max_depth = request.max_depth.min(Limit::MAX_DEPTH);
         let mut moves = root_moves(position);
+        moves.retain(|root_move| !request.excluded.contains(&root_move.mv));
         self.tt.clear();
         let search = IterativeDeepening { tree: base, tt: &self.tt, budget, threads: 1 };
         let mut estimate = search.deepen(&board, &moves, max_depth.min(ESTIMATE_DEPTH), None);

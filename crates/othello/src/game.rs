@@ -3,13 +3,16 @@
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     BookMaker, Booked, Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem,
-    Protocol, Resources, Result, Scale, Side, SideName, Solvable, Solver, StopSignal, Variant,
-    with_cpu,
+    Protocol, ReadRepertoire, Resources, Result, Scale, Seed, Side, SideName, Solvable, Solver,
+    StopSignal, Variant, with_cpu,
 };
+use tetrarch_records::read_repertoire;
 
 use crate::classic::{self, Classic};
 use crate::players::{GreedyPlayer, OthelloEngine};
-use crate::{OthelloMove, OthelloPosition, OthelloSquare, book, notation, obf, perft};
+use crate::{
+    OthelloMove, OthelloPosition, OthelloSquare, book, notation, obf, opening_names, perft,
+};
 
 /// The game of Othello on the 8x8 board.
 #[derive(Debug, Clone, Copy)]
@@ -49,6 +52,9 @@ impl Game for Othello {
     ];
     const SCALE: Scale = Scale { unit: "discs", mistake: 4.0, greatest: 64.0 };
     const REVIEW_NODES: u64 = 20_000_000;
+    const PHASE_PLIES: [usize; 2] = [20, 40];
+    const NAMED_PLIES: usize = opening_names::NAMED_PLIES;
+    const READ_REPERTOIRE: Option<ReadRepertoire> = Some(read_repertoire::<Self>);
 
     fn start() -> OthelloPosition {
         OthelloPosition::START
@@ -103,6 +109,15 @@ impl Game for Othello {
         OthelloPosition { board: position.board.canonical(), ..*position }
     }
 
+    fn canonical_key(position: &OthelloPosition) -> u64 {
+        let board = position.board.canonical();
+        Seed(board.mover.0).child(board.opponent.0).of_side(position.mover).0
+    }
+
+    fn opening_name(position: &OthelloPosition) -> Option<&'static str> {
+        opening_names::name_of(position)
+    }
+
     fn diagram(position: &OthelloPosition, last_move: Option<OthelloMove>) -> Diagram {
         let legal = Self::legal_moves(position);
         let cell = |square| Cell {
@@ -134,6 +149,11 @@ impl Solvable for Othello {
     const HAS_MARGINS: bool = true;
     const BENCH_PROBLEMS: [&'static str; 2] =
         [include_str!("../bench/midgames.obf"), include_str!("../bench/endgames.obf")];
+    const PUZZLE_PLIES: [u32; 3] = [8, 12, 16];
+
+    fn plies_left(position: &OthelloPosition) -> Option<u32> {
+        Some(position.board.empty_count())
+    }
 
     fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
         Ok(Box::new(OthelloEngine::solver(options, resources)?))

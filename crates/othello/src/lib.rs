@@ -25,6 +25,7 @@ mod midgame;
 mod network;
 mod notation;
 mod obf;
+mod opening_names;
 mod perft;
 mod players;
 mod position;

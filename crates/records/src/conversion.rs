@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tetrarch_core::{
     Annotation, Annotations, Error, GameRecord, GameResult, GameState, History, PlayedMove, Reason,
-    Result, Seat, Termination, Variation,
+    Result, Seat, Termination, Variation, opening_of,
 };
 
 use crate::Recorded;
@@ -122,11 +122,14 @@ impl<G: Recorded> TypedRecord<G> {
         if self.ending.is_none() {
             return self.into_record(id);
         }
-        GameRecord { id, result: self.result(), details: self.details, ..GameRecord::default() }
+        let opening = opening_of::<G>(&self.start, &self.moves);
+        let result = self.result();
+        GameRecord { id, result, opening, details: self.details, ..GameRecord::default() }
     }
 
     pub fn into_record(self, id: u64) -> GameRecord {
         let result = self.result();
+        let opening = opening_of::<G>(&self.start, &self.moves);
         let mut start = History::<G>::new(self.start, &[]);
         start.remove_move_cap();
         let played = |(ply, step): (usize, &G::Move)| {
@@ -139,6 +142,7 @@ impl<G: Recorded> TypedRecord<G> {
             start: Some(Arc::new(start)),
             result,
             details: self.details,
+            opening,
             annotations: named(&self.annotations),
             ..GameRecord::default()
         }

@@ -31,7 +31,7 @@ pub use json::{CertaintyJson, OrderedMap};
 pub use output::Output;
 pub use page::Page;
 pub use plot::{Bar, Plot};
-pub use review::ReviewReport;
+pub use review::{ReviewReport, SummaryReport};
 pub use table::{Facts, Table};
 pub use text::sanitize;
 pub use tuning::TuningSummary;

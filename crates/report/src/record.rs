@@ -44,6 +44,7 @@ pub fn facts(game: &GameEntry, record: &GameRecord) -> Facts {
         ("site", details.site.clone()),
         ("rules", unless(profile.rules[0], record.rules.clone())),
         ("start", unless(&standard_start, start_text(record))),
+        ("opening", record.opening.unwrap_or_default().to_owned()),
         ("result", result_text(game, record)),
     ];
     facts.retain(|(_, value)| !value.is_empty());
@@ -72,6 +73,7 @@ pub struct RecordJson<'a> {
     start: String,
     moves: Vec<&'a str>,
     position: String,
+    opening: Option<&'static str>,
     result: String,
     score: Option<i32>,
     reason: Option<&'static str>,
@@ -104,6 +106,7 @@ impl<'a> RecordJson<'a> {
             start: start_text(record),
             moves: record.move_names(),
             position: game.check(record)?.state.position(),
+            opening: record.opening,
             result: result.word(sides),
             score: result.lead().filter(|_| game.profile().has_margins),
             reason: result.is_finished().then(|| result.reason()),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use maud::{Markup, Render, html};
+use tetrarch_core::text::{inert, is_number};
 
 use crate::sanitize;
 
@@ -39,19 +40,6 @@ pub struct Table {
     rows: Vec<Vec<String>>,
     /// On a page, where the cell in that row and column leads.
     pub links: HashMap<[usize; 2], String>,
-}
-
-fn is_number(cell: &str) -> bool {
-    cell.parse().is_ok_and(f64::is_finite)
-}
-
-/// A cell that no spreadsheet takes for a formula.
-fn inert(cell: &str) -> String {
-    match cell {
-        _ if is_number(cell) => cell.trim_start_matches('+').to_owned(),
-        _ if cell.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{cell}"),
-        _ => cell.to_owned(),
-    }
 }
 
 impl Table {

@@ -3,8 +3,10 @@
 import { Abandoned, Refusal, call, connect } from "./connection.js";
 import { showDiagnosis } from "./diagnosis/view.js";
 import { el, fill } from "./dom.js";
+import { showLibrary } from "./library/view.js";
 import { dismissNotices, notify } from "./notices.js";
 import { showPlay } from "./play/view.js";
+import { showPractice } from "./practice/view.js";
 import { showReplay } from "./replay/view.js";
 import { enterRoute, route } from "./routes.js";
 import { showStudy } from "./study/view.js";
@@ -17,6 +19,8 @@ import { capital } from "./words.js";
 const VIEWS = {
   play: ["play", showPlay],
   study: ["study", showStudy],
+  library: ["library", showLibrary],
+  practice: ["practice", showPractice],
   watch: ["watch", showWatch],
   games: ["watch", showCollection],
   replay: ["watch", showReplay],
@@ -40,7 +44,12 @@ let shown = new AbortController();
 
 /** @param {Profile} game */
 function tabsOf(game) {
-  return game.study ? ["play", "study", "watch"] : ["play", "watch"];
+  return [
+    "play",
+    ...(game.study ? ["study", "library"] : []),
+    ...(game.has_puzzles ? ["practice"] : []),
+    "watch",
+  ];
 }
 
 /**

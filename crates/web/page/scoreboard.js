@@ -22,7 +22,10 @@ export function createScoreboard(game, players) {
     const tally = el("span", { class: "count" }, count, el("span", { class: "soft" }, counted));
     return { count, clock, element: el("div", { class: "seat" }, sideMark(side), who, clock, tally) };
   });
+  const opening = el("p", { class: "soft", hidden: true });
   return {
+    /** The name of the opening, for a view to put where it has room. */
+    opening,
     element: el(
       "div",
       { class: "scoreboard" },
@@ -30,7 +33,9 @@ export function createScoreboard(game, players) {
     ),
     clocks: sides.map((side) => side.clock),
     /** @param {Frame & {legal?: string[]}} frame */
-    show({ counts, mover, legal }) {
+    show({ counts, mover, legal, opening: name }) {
+      opening.hidden = !name;
+      opening.textContent = `Opening: ${name}`;
       sides.forEach(({ count, element }, side) => {
         count.textContent = String(counts?.[side] ?? "");
         element.classList.toggle("to-move", mover === side && Boolean(legal?.length));

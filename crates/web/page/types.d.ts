@@ -16,6 +16,7 @@ interface Profile {
   pace: number;
   study: Scale | null;
   has_diagnosis: boolean;
+  has_puzzles: boolean;
 }
 
 interface Scale {
@@ -28,7 +29,7 @@ interface Scale {
 
 /** What a view is given. It stops all its work when `signal` is raised. */
 interface Context {
-  game: Profile & { bots: string[]; has_database: boolean };
+  game: Profile & { bots: string[]; has_database: boolean; has_library: boolean };
   root: HTMLElement;
   params: URLSearchParams;
   signal: AbortSignal;
@@ -39,6 +40,8 @@ interface Frame {
   counts?: Pair<number>;
   /** The side to move, in a game on lettered squares. */
   mover?: number;
+  /** The name of the opening. */
+  opening?: string | null;
 }
 
 interface GridFrame extends Frame {

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use serde_json::Value;
 use tetrarch_app::{GameEntry, Session, find_game};
 use tetrarch_core::{Error, Result, StopSignal, quoted};
 use tetrarch_protocol::{Conditions, Entry};
 
 use crate::cache::{Cache, Permits};
 use crate::collection::GameCollection;
+use crate::library::Library;
 use crate::profile::PageProfile;
 
 const MAX_TABS: usize = 64;
@@ -24,6 +26,7 @@ pub struct AppState {
     bots: Vec<(&'static str, Entry)>,
     pub(crate) conditions: Conditions,
     pub(crate) databases: Vec<Arc<GameCollection>>,
+    pub(crate) library: Library,
     pub(crate) collections: Cache<GameCollection>,
     pub(crate) sessions: Cache<Mutex<Session>>,
     pub(crate) tabs: Permits,
@@ -39,6 +42,7 @@ impl AppState {
             bots: Vec::new(),
             conditions,
             databases: Vec::new(),
+            library: Library::default(),
             collections: Cache::new(MAX_COLLECTIONS),
             sessions: Cache::new(MAX_OPEN_GAMES),
             tabs: Permits::new(MAX_TABS, "tabs open"),
@@ -60,6 +64,20 @@ impl AppState {
         let collection = GameCollection::of_database(path, &self.games)?;
         self.databases.push(Arc::new(collection));
         Ok(())
+    }
+
+    /// Offers the games of a file, a database or a folder, to explore and to review.
+    pub fn add_to_library(&mut self, path: &Path) -> Result<()> {
+        if !path.is_file() && !path.is_dir() {
+            return Err(Error::input("is no file or folder").at(path.display()));
+        }
+        self.library.paths.push(path.to_owned());
+        Ok(())
+    }
+
+    /// The game that a call names.
+    pub(crate) fn game_in(&self, arguments: &Value) -> Result<&GameEntry> {
+        self.game(arguments["game"].as_str().ok_or_else(|| Error::input("a bad request: no game"))?)
     }
 
     pub(crate) fn game(&self, name: &str) -> Result<&GameEntry> {

@@ -14,7 +14,7 @@ use tetrarch_core::{Error, Result, to_json};
 use crate::app::AppState;
 use crate::call::{Call, unknown};
 use crate::profile::PageProfile;
-use crate::{play, study, watch};
+use crate::{library, play, practice, study, watch};
 
 #[derive(Serialize)]
 struct OfferedGame {
@@ -22,6 +22,7 @@ struct OfferedGame {
     profile: PageProfile,
     bots: Vec<String>,
     has_database: bool,
+    has_library: bool,
 }
 
 #[derive(Serialize)]
@@ -62,6 +63,7 @@ fn answer(app: &AppState, name: &str, arguments: Value, call: &Call) -> Result<V
         profile: PageProfile::of(game),
         bots: app.bots_of(game).map(ToString::to_string).collect(),
         has_database: app.databases.iter().any(|database| database.game.name() == game.name()),
+        has_library: !app.library.paths.is_empty(),
     };
     let (topic, verb) = name.split_once('.').unwrap_or((name, ""));
     match topic {
@@ -73,6 +75,8 @@ fn answer(app: &AppState, name: &str, arguments: Value, call: &Call) -> Result<V
         "play" => play::answer(app, verb, arguments, call),
         "watch" => watch::answer(app, verb, arguments, call),
         "study" => study::answer(app, verb, arguments, call),
+        "library" => library::answer(app, verb, arguments, call),
+        "practice" => practice::answer(app, verb, arguments, call),
         _ => Err(unknown(name)),
     }
 }

@@ -10,11 +10,13 @@ use tetrarch_core::{
     BySide, Error, Forfeit, GameRecord, GameState, Limit, Notes, Result, Seat, Seed, Side,
     StopSignal, to_json,
 };
+use tetrarch_protocol::Entry;
 
 use crate::app::AppState;
 use crate::call::{Call, parse, unknown};
 use crate::profile::ChosenGame;
 use crate::replay::{LineJson, ending};
+use crate::study::StudyTree;
 
 const MAX_CLOCK_SECONDS: u64 = 3 * 3600;
 /// More than the increments of any game add up to.
@@ -33,6 +35,8 @@ struct NewGame {
     /// Seconds for the game, and for each move.
     clock: Option<[u64; 2]>,
     seed: u64,
+    /// A study whose lines the opponent follows.
+    repertoire: Option<StudyTree>,
     /// What has been played, if the game is taken up again after the server has lost it.
     #[serde(default)]
     moves: Vec<String>,
@@ -108,17 +112,23 @@ impl NewGame {
         Ok((chosen.game, start))
     }
 
-    fn into_session(self, app: &AppState, stop: &StopSignal) -> Result<Session> {
+    fn into_session(mut self, app: &AppState, stop: &StopSignal) -> Result<Session> {
         let (game, start) = self.start(app)?;
         let side = if self.is_second { Side::Second } else { Side::First };
         let mut conditions = app.modest_conditions();
         conditions.default_limit = Limit::Time(thinking_time(&game));
-        let player = |name: &str| {
-            players::start(&game, &app.player(&game, name)?, &*start, None, &conditions, stop)
-        };
+        let mut opponent = app.player(&game, &self.opponent)?;
+        if let Some(tree) = self.repertoire.take() {
+            opponent = following(&game, &opponent, tree)?;
+        }
+        let player = |entry: &Entry| players::start(&game, entry, &*start, None, &conditions, stop);
         let settings = SessionSettings {
             person: Some(Seat::of(side)),
-            players: BySide::seen_from(side, player("best")?, player(&self.opponent)?),
+            players: BySide::seen_from(
+                side,
+                player(&app.player(&game, "best")?)?,
+                player(&opponent)?,
+            ),
             names: BySide::seen_from(side, "you".to_owned(), self.opponent),
             clocks: self.clock.map(clocks).transpose()?,
             seed: Seed(self.seed),
@@ -135,6 +145,13 @@ impl NewGame {
         }
         Ok(session)
     }
+}
+
+fn following(game: &GameEntry, player: &Entry, tree: StudyTree) -> Result<Entry> {
+    let cannot = || Error::input("only a built-in player can follow a study");
+    let (spec, analysis) = player.built_in().zip(game.analysis()).ok_or_else(cannot)?;
+    let repertoire = analysis.repertoire(&tree.into_record(game)?.0)?;
+    Ok(spec.clone().with_repertoire(repertoire).into())
 }
 
 /// What a built-in player takes over a move. Where a person steers by keys, all must think

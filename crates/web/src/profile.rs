@@ -28,6 +28,7 @@ pub(crate) struct PageProfile {
     pace: u64,
     study: Option<StudyProfile>,
     has_diagnosis: bool,
+    has_puzzles: bool,
 }
 
 #[derive(Serialize)]
@@ -73,6 +74,7 @@ impl PageProfile {
             pace: profile.pace.as_millis() as u64,
             study,
             has_diagnosis: game.diagnoser().is_ok(),
+            has_puzzles: game.puzzle_solver().is_ok(),
         }
     }
 }

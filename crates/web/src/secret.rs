@@ -1,12 +1,13 @@
 //! The user's secret, which is kept in a private file so that tabs and bookmarks outlive a server.
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use tetrarch_core::{Error, Result};
+use tetrarch_files as files;
 
 const VERSION: u64 = 1;
 const SECRET_BYTES: usize = 32;
@@ -36,8 +37,8 @@ pub(crate) fn random_text() -> String {
 impl Secret {
     /// The one in the user's folder for programs' state. It is made on first use.
     pub fn of_user() -> Result<Self> {
-        match state_folder() {
-            Some(folder) => Self::kept_in(&folder.join("tetrarch").join("serve.json")),
+        match files::state_folder() {
+            Some(folder) => Self::kept_in(&folder.join("serve.json")),
             None => Ok(Self::temporary("there is no home folder to keep a secret in")),
         }
     }
@@ -76,28 +77,13 @@ impl Secret {
     }
 }
 
-fn state_folder() -> Option<PathBuf> {
-    let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let usual = || {
-        if cfg!(windows) {
-            named("LOCALAPPDATA")
-        } else {
-            std::env::home_dir().map(|home| home.join(".local/state"))
-        }
-    };
-    named("XDG_STATE_HOME").or_else(usual)
-}
-
 fn open_or_create(path: &Path) -> io::Result<File> {
     match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         opened => return opened,
     }
     let folder = path.parent().unwrap_or(path);
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    files::create_private_folder(folder)?;
 
     // A temporary file is private from the start, and whole by the time it has its name.
     let mut file = NamedTempFile::new_in(folder)?;

@@ -309,6 +309,10 @@ impl PyState {
         board.map(PyBoard).ok_or_else(|| self.game.lacks("board of pieces")).or_raise()
     }
 
+    fn opening(&self) -> Option<&'static str> {
+        self.state.opening()
+    }
+
     fn seats(&self) -> Vec<usize> {
         self.state.seats_to_act().iter().map(|seat| seat.0.into()).collect()
     }

@@ -128,9 +128,9 @@ impl<'a> ChosenGames<'a> {
         let in_file = |error: Error| error.at(file.name());
         if id.is_some() {
             return Self::of_records(game, vec![file.one(id)?], player).map_err(in_file);
-        } else if file.is_database() {
+        } else if let Some(path) = file.path().filter(|_| file.is_database()) {
             let mut index = GameIndex::default();
-            Database::open(file.path, game.name())?.extend_index(&mut index, u32::MAX)?;
+            Database::open(path, game.name())?.extend_index(&mut index, u32::MAX)?;
             if index.games.is_empty() {
                 return Err(in_file(Error::input("holds no games")));
             }

@@ -4,12 +4,19 @@
 //! best other move promises. So a move's score is the next position's value, and the rows of a
 //! review cannot disagree.
 
-use tetrarch_core::{Advantage, Scale};
+mod many;
 mod searches;
+mod summary;
 
+pub use many::Reviewer;
 use searches::Searches;
+use serde::{Deserialize, Serialize};
+pub use summary::{
+    MoveCount, OpeningResult, PhaseLoss, RepeatedMistake, ReviewSummary, ReviewTally,
+};
 use tetrarch_core::{
-    Certainty, Choice, Game, History, Limit, PlayerSpec, Resources, Result, Score, Side, StopSignal,
+    Advantage, Certainty, Choice, Game, History, Limit, PlayerSpec, Resources, Result, Scale,
+    Score, Side, StopSignal,
 };
 
 /// Who reviews, and with what.
@@ -29,7 +36,7 @@ pub struct ReviewSettings<'a> {
 }
 
 /// One move of a [`Review`]. Its scores are for the side that played it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReviewedMove {
     /// Who played it.
     pub side: Side,
@@ -48,18 +55,24 @@ pub struct ReviewedMove {
     /// What it gave away, in the scale's units.
     pub loss: f64,
     /// `?!`, `?` or `??` for a loss of half a mistake, a mistake, or two and a half.
+    #[serde(skip)]
     pub mark: &'static str,
     /// How its player stood before and after it, if it is a turning point.
     pub turn: Option<[Advantage; 2]>,
 }
 
 /// What each move of a game was worth.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     /// Every move, passes included.
     pub moves: Vec<ReviewedMove>,
     /// The positions that all its searches visited.
     pub nodes: u64,
+}
+
+fn mark_for(scale: Scale, loss: f64) -> &'static str {
+    let marks = [(2.5, "??"), (1.0, "?"), (0.5, "?!")];
+    marks.into_iter().find(|it| loss >= it.0 * scale.mistake).map_or("", |it| it.1)
 }
 
 impl ReviewedMove {
@@ -83,13 +96,17 @@ impl ReviewedMove {
             }
         };
         let loss = ((scale.measure(best_score) - scale.measure(score)) * 100.0).round() / 100.0;
-        let marks = [(2.5, "??"), (1.0, "?"), (0.5, "?!")];
-        let mark = marks.into_iter().find(|it| loss >= it.0 * scale.mistake).map_or("", |it| it.1);
+        let mark = mark_for(scale, loss);
         let before = scale.advantage(best_score, best_certainty);
         let after = scale.advantage(score, certainty);
         let is_certain = certainty.min(best_certainty).settles_outcome();
         let turn = (after < before && (is_certain || !mark.is_empty())).then_some([before, after]);
         Self { side, name, score, certainty, best_score, best_certainty, better, loss, mark, turn }
+    }
+
+    /// Whether it is marked `?` or `??`.
+    pub fn is_mistake(&self) -> bool {
+        matches!(self.mark, "?" | "??")
     }
 
     /// The certainty of the loss: the lesser of the two scores'.

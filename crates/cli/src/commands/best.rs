@@ -57,6 +57,7 @@ struct SearchJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rank: Option<usize>,
     position: String,
+    opening: Option<&'static str>,
 }
 
 /// A player says as much about its move as it cares to, so most fields may be null.
@@ -98,8 +99,10 @@ pub(crate) fn run(game: &GameEntry, arguments: &BestArguments, console: &Console
         choice: ChoiceJson::new(&choice, Some(time)),
         rank: None,
         position: state.position(),
+        opening: state.opening(),
     };
-    console.report(&json, describe(&choice, time, mover))
+    let opening = json.opening.map(|name| format!("\nopening {name}")).unwrap_or_default();
+    console.report(&json, describe(&choice, time, mover) + &opening)
 }
 
 fn describe(choice: &Choice<String>, time: Duration, mover: &str) -> String {
@@ -146,6 +149,7 @@ fn print_ranking(
             choice: ChoiceJson::new(choice, Some(time)),
             rank: Some(rank),
             position: state.position(),
+            opening: state.opening(),
         };
         let Choice { score, certainty, depth, line, .. } = choice;
         let row = format!(
@@ -155,7 +159,7 @@ fn print_ranking(
         );
         console.report(&json, row)?;
     }
-    Ok(())
+    state.opening().map_or(Ok(()), |name| console.say(format_args!("Opening: {name}")))
 }
 
 /// Asks any player for the mover's action, and shows all that it notes.

@@ -12,6 +12,7 @@ use tetrarch_files::Claim;
 use tetrarch_report::{OrderedMap, sanitize};
 
 use crate::console::{self, Console};
+use crate::flags::filter::FilterFlags;
 use crate::flags::{GameName, RulesFlags};
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +24,7 @@ pub(crate) struct ConvertArguments {
     #[command(flatten)]
     game: GameName,
 
-    /// Games in any format, a match's database, or - for standard input
+    /// Games in any format, a folder of them, a match's database, or - for standard input
     file: PathBuf,
 
     #[command(flatten)]
@@ -39,6 +40,9 @@ pub(crate) struct ConvertArguments {
 
     #[command(flatten)]
     rules: RulesFlags,
+
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -112,6 +116,10 @@ impl<'a> Export<'a> {
         Ok(Self { writer, file: None, console })
     }
 
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     pub fn add(&mut self, record: &GameRecord) -> Result<()> {
         let bytes = self.writer.add(record)?;
         match &mut self.file {
@@ -139,14 +147,16 @@ impl<'a> Export<'a> {
 }
 
 pub(crate) fn run(game: &GameEntry, arguments: &ConvertArguments, console: &Console) -> Result<()> {
+    let mut file = arguments.rules.open(game, &arguments.file)?;
+    file.mark_as_input()?;
     let mut export = Export::new(game, &arguments.target, &arguments.file, console)?;
     let stop = console.stop();
-    let report =
-        arguments.rules.open(game, &arguments.file)?.each(arguments.id, &mut |mut record| {
-            record.truncate(arguments.ply.unwrap_or(usize::MAX));
-            export.add(&record)?;
-            Ok(if stop.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
+    file.select(&arguments.filter.filter(game)?)?;
+    let report = file.each(arguments.id, &mut |mut record| {
+        record.truncate(arguments.ply.unwrap_or(usize::MAX));
+        export.add(&record)?;
+        Ok(if stop.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
     if stop.is_raised() {
         return Ok(());
     }

@@ -12,7 +12,7 @@ use crate::flags::{GuestFlags, or_all_cores, thread_count};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "For example:\n  tetrarch serve --db games.db\n  tetrarch serve --bot capture path/myTeam.py"
+    after_help = "For example:\n  tetrarch serve --db games.db\n  tetrarch serve --library wthor\n  tetrarch serve --bot capture path/myTeam.py"
 )]
 pub(crate) struct ServeArguments {
     /// The port on 127.0.0.1; 0 takes any free one
@@ -26,6 +26,10 @@ pub(crate) struct ServeArguments {
     /// Offer the games of a match's or a tournament's database; may be repeated
     #[arg(long, value_name = "FILE")]
     db: Vec<PathBuf>,
+
+    /// Explore and review these games: a file, a database or a folder of them; may be repeated
+    #[arg(long, value_name = "PATH")]
+    library: Vec<PathBuf>,
 
     /// Offer another player of a game, built in or not; may be repeated
     #[arg(long, num_args = 2, value_names = ["GAME", "SPEC"])]
@@ -55,6 +59,7 @@ pub(crate) fn run(
     let mut app = AppState::new(games, arguments.guests.conditions(resources));
     let stop = console.stop();
     arguments.db.iter().try_for_each(|path| app.add_database(path))?;
+    arguments.library.iter().try_for_each(|path| app.add_to_library(path))?;
     for [game, spec] in arguments.bot.as_chunks().0 {
         spec.parse()
             .and_then(|bot| app.add_bot(game, bot, stop))

@@ -1,10 +1,11 @@
 //! The groups of flags that several commands share.
 
+pub(crate) mod filter;
 pub(crate) mod matches;
 pub(crate) mod position;
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -46,8 +47,13 @@ impl RulesFlags {
     }
 
     /// A file whose games are played under these rules, if any are given.
-    pub fn open<'a>(&self, game: &GameEntry, path: &'a Path) -> Result<GameFile<'a>> {
-        let mut file = GameFile::new(&self.apply(game)?, path, &console::notify);
+    pub fn open(&self, game: &GameEntry, path: &Path) -> Result<GameFile<'static>> {
+        self.open_all(game, &[path.to_owned()])
+    }
+
+    /// The same for several files and folders.
+    pub fn open_all(&self, game: &GameEntry, paths: &[PathBuf]) -> Result<GameFile<'static>> {
+        let mut file = GameFile::of_paths(&self.apply(game)?, paths, &console::notify);
         file.overrides_rules = self.rules.is_some();
         Ok(file)
     }

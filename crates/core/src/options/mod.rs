@@ -55,7 +55,7 @@ impl Given {
 
 fn is_path(key: &str, value: &str) -> bool {
     match key.to_lowercase().as_str() {
-        WEIGHTS | FEATURES | "book" | "cwd" | "log" => true,
+        WEIGHTS | FEATURES | "book" | "repertoire" | "cwd" | "log" => true,
         "python" | "node" => value.contains(['/', '\\']),
         _ => false,
     }

@@ -145,6 +145,11 @@ impl BookMaker for BookBuilder {
         self.insert(position.board.canonical())
     }
 
+    fn value(&self, observation: &dyn Observation) -> Option<Score> {
+        let position = History::<Othello>::of(observation).position();
+        Some(self.entries.get(&position.board.canonical())?.value)
+    }
+
     fn extend(&mut self, count: usize) -> usize {
         self.frontier().into_iter().filter(|&(_, board)| self.insert(board)).take(count).count()
     }

@@ -302,6 +302,12 @@ impl Entry {
     }
 }
 
+impl From<PlayerSpec> for Entry {
+    fn from(spec: PlayerSpec) -> Self {
+        Self { kind: EntryKind::BuiltIn(spec), overrides: Vec::new() }
+    }
+}
+
 impl FromStr for Entry {
     type Err = Error;
 

@@ -2,13 +2,15 @@
 
 mod annotations;
 mod page;
+mod summary;
 mod verdict;
 
 use serde::Serialize;
+pub use summary::SummaryReport;
 use tetrarch_app::{GameEntry, Review, ReviewedMove};
 use tetrarch_core::{Advantage, Certainty, GameRecord, Result, Scale, Score, Side};
 
-use crate::record::{RecordJson, facts, player_name};
+use crate::record::{RecordJson, facts, player_name, result_text};
 use crate::{OrderedMap, Table, sanitize};
 
 const SHOWN_PLIES: usize = 6;
@@ -210,6 +212,17 @@ impl ReviewReport<'_> {
         let moves = self.moves();
         let totals = self.totals();
         format!("{facts}\n{legend}\n{moves}\n{turns}{totals}\n{}", sanitize(&self.verdict()))
+    }
+
+    /// Its line among many games.
+    pub fn line(&self) -> String {
+        let Self { game, record, .. } = *self;
+        let [first, second] = Side::BOTH.map(|side| {
+            let loss = self.review.total_loss(side);
+            format!("{} (gave away {loss:.1})", player_name(game, record, side))
+        });
+        let (result, opening) = (result_text(game, record), record.opening.unwrap_or_default());
+        sanitize(format!("{:>5}  {first}  v  {second}:  {result}  {opening}", record.id).trim_end())
     }
 
     /// As `analyze --json` prints it.

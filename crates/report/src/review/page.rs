@@ -17,13 +17,13 @@ fn diagram(state: &dyn GameState) -> Option<Diagram> {
     }
 }
 
-fn diagram_after(state: &dyn GameState, name: &str) -> Option<Diagram> {
+pub(super) fn diagram_after(state: &dyn GameState, name: &str) -> Option<Diagram> {
     let mut after = state.duplicate();
     after.play_text(name).ok()?;
     diagram(&*after)
 }
 
-fn figure(state: &dyn GameState, marks: &Marks, caption: Markup) -> Markup {
+pub(super) fn figure(state: &dyn GameState, marks: &Marks, caption: Markup) -> Markup {
     let board = diagram(state).map(|diagram| svg::board(&diagram, marks, &state.position()));
     html! { figure { (PreEscaped(board.unwrap_or_default())) figcaption { (caption) } } }
 }

@@ -128,17 +128,18 @@ pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
     path.to_str().unwrap().to_owned()
 }
 
-/// An empty folder to run commands in, for those that write files.
-pub struct Desk(pub TempDir);
+/// An empty folder to run commands in, for those that write files, and one for what they keep.
+pub struct Desk(pub TempDir, pub TempDir);
 
 impl Desk {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub fn command(&self, line: &str, more: &[&str]) -> Command {
         let mut command = command(line, more);
         command.current_dir(self.0.path());
+        command.env("XDG_CACHE_HOME", self.1.path()).env("XDG_STATE_HOME", self.1.path());
         command
     }
 

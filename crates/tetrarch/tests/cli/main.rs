@@ -22,6 +22,7 @@ mod function_bots;
 mod guests;
 mod harness;
 mod lab;
+mod library;
 mod loa;
 mod matches;
 mod play;

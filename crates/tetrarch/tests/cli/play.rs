@@ -76,9 +76,7 @@ fn with_json_the_output_is_only_the_game() {
 #[test]
 fn help_offers_only_what_works_for_the_game() {
     let help = |line: &str| success(command(&format!("{line} --help"), &[]).output().unwrap());
-    assert!(
-        ["play othello", "play capture"].iter().all(|it| help(it).contains("best:level=1"))
-    );
+    assert!(["play othello", "play capture"].iter().all(|it| help(it).contains("best:level=1")));
     assert!(
         help("play capture").contains("--move-limit")
             && !help("play fruit").contains("--move-limit")

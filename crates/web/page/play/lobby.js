@@ -4,7 +4,7 @@ import { rendererOf } from "../boards/index.js";
 import { Lane, call } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { newSeed } from "../routes.js";
-import { choices } from "../storage.js";
+import { choices, thisTab } from "../storage.js";
 import { button, card, field, layOut, rulesCard, select, toggle } from "../widgets.js";
 import { playerOptions } from "../words.js";
 
@@ -42,6 +42,9 @@ export function showLobby({ game, root, signal }, onStart) {
     rules: select(game.rules, usual.rules),
   };
   let opening = Boolean(game.study && usual.opening);
+  /** @type {{name: string, record: StudyRecord} | null} */
+  const study = thisTab.get(`repertoire.${game.name}`);
+  let follows = Boolean(study);
   const holder = el("div");
 
   /** @returns {GameSettings} */
@@ -69,7 +72,8 @@ export function showLobby({ game, root, signal }, onStart) {
   async function start() {
     const chosen = Object.entries(controls).map(([name, control]) => [name, control.value]);
     choices.set(key, { ...Object.fromEntries(chosen), opening });
-    const agreed = terms();
+    const agreed = { ...terms(), repertoire: follows ? study?.record : undefined };
+    if (!follows) thisTab.remove(`repertoire.${game.name}`);
     startButton.disabled = true;
     const id = await call("play.start", agreed, { signal }).finally(() => (startButton.disabled = false));
     return onStart({ id, terms: agreed, moves: [] });
@@ -88,6 +92,7 @@ export function showLobby({ game, root, signal }, onStart) {
         opening = isOn;
         return preview();
       }),
+    study && toggle(`The opponent follows ${study.name}`, follows, (isOn) => (follows = isOn)),
     startButton,
   );
   form.classList.add("new-game");

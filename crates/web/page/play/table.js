@@ -111,7 +111,7 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
     if (!board.element.parentNode) fill(holder, board.element);
     board.show({ frame, legal: legal ?? undefined, animate, hint, ownSeat: ending ? undefined : side });
     // After a forfeit the position still has a side to move.
-    scoreboard.show(ending ? { counts: frame.counts } : frame);
+    scoreboard.show(ending ? { counts: frame.counts, opening: frame.opening } : frame);
     const label = renderer.steering?.find((steer) => steer.action === hint)?.label ?? hint;
     const text = hint ? `Hint: ${label}.` : statusOf(shown, game, side);
     if (status.textContent !== text) status.textContent = text;
@@ -184,6 +184,7 @@ export function showTable({ game, root, signal }, open, { keep, leave }) {
     status,
     el("div", { class: "controls" }, pad, commands),
     game.study && moves,
+    scoreboard.opening,
   );
   panel.classList.add("your-game");
   layOut(root, [scoreboard.element, holder], [panel, rulesCard(game), aside(help)]);

@@ -9,6 +9,8 @@ interface GameSettings {
   opponent: string;
   clock: Pair<number> | null;
   seed: number;
+  /** A study whose lines the opponent follows. */
+  repertoire?: StudyRecord;
 }
 
 /** All times are in seconds. */

@@ -134,6 +134,7 @@ export function showPlayer(replay, root, { actions = [], move: firstShown, onMov
         "Game",
         el("p", { class: "status" }, `${capital(replay.ending ?? "unfinished")}.`),
         facts,
+        scoreboard.opening,
         actions,
       ),
       switches.length > 0 && card("Overlays", el("div", { class: "switches" }, switches)),

@@ -34,6 +34,7 @@ export function enginePanel(session) {
       );
     });
     session.draw({ ranking });
+    session.onRanking?.();
   }
 
   async function restart() {

@@ -84,6 +84,7 @@ export function movesPanel(session) {
     const own = session.isQuiet ? node.comment : fullComment(node);
     comment.textContent = [node.preamble?.comment, own].filter(Boolean).join("\n");
     figures.textContent = [
+      node.frame.opening && `Opening: ${node.frame.opening}`,
       node.score !== undefined && `The record's score: ${signed(node.score)}`,
       node.seconds !== undefined && `Time taken: ${node.seconds} s`,
     ]

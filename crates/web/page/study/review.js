@@ -3,7 +3,8 @@
 import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { createGraph } from "../graph.js";
-import { button, card, field, select, table } from "../widgets.js";
+import { startPractice } from "../practice/handover.js";
+import { button, card, field, row, select, table } from "../widgets.js";
 import { courseCertainty, lossCertainty } from "./certainty.js";
 import { removeReviewComment } from "./comments.js";
 import { mistakesAmong, reviewedMoves } from "./findings.js";
@@ -78,6 +79,22 @@ export function createReview(session) {
     );
   }
 
+  /** @param {Finding[]} mistakes */
+  function practise(mistakes) {
+    const { tree } = session;
+    const { title, players } = tree.data.about;
+    const label = title || players?.filter(Boolean).join(" v ") || "Your game";
+    /** @type {Candidate[]} */
+    const candidates = mistakes.map(({ index, ply, move }) => ({
+      ...tree.lineTo(tree.nodes[index].parent),
+      rules: tree.data.rules ?? game.rules[0],
+      kind: "mistake",
+      origin: `${label}, move ${ply}`,
+      played: move,
+    }));
+    startPractice(game, { kind: "mistake", label, candidates });
+  }
+
   /** @param {Finding[]} steps */
   function report(steps) {
     const mistakes = mistakesAmong(steps.filter((step) => isShown(step.side)));
@@ -99,6 +116,7 @@ export function createReview(session) {
       el("div", { class: "mistakes" }, table(["Move", "Side", "Lost", "Try"], rows)),
       totals(steps),
       certainty,
+      game.has_puzzles && row(button("Practise these mistakes", () => practise(mistakes))),
     ];
   }
 

@@ -25,6 +25,8 @@ export class Session {
   weights;
   /** @type {((from: number, to: number) => unknown) | undefined} Hears the person's own moves. */
   onPlay;
+  /** @type {(() => unknown) | undefined} Hears when the engine has new scores. */
+  onRanking;
   /** @type {(() => unknown)[]} */
   #listeners = [];
   /** @type {(() => unknown)[]} */

@@ -6,12 +6,14 @@ import { layOut, rulesCard } from "../widgets.js";
 import { findStudy } from "./address.js";
 import { detailsPanel, ratedPlayers } from "./details.js";
 import { enginePanel } from "./engine.js";
+import { explorerPanel } from "./explorer.js";
 import { exportPanel } from "./export.js";
 import { featuresPanel } from "./features.js";
 import { returnKeysToBoard } from "./focus.js";
 import { importPanel } from "./import.js";
 import { createList } from "./list.js";
 import { movesPanel } from "./moves.js";
+import { repertoirePanel } from "./repertoire.js";
 import { createReview } from "./review.js";
 import { Session } from "./session.js";
 
@@ -33,10 +35,12 @@ export async function showStudy(context) {
     list.warning,
     enginePanel(session),
     movesPanel(session),
+    explorerPanel(session),
     review.card,
     session.scale.textbook && featuresPanel(session),
     importPanel(session),
     list.panel,
+    repertoirePanel(session),
     detailsPanel(session),
     exportPanel(session),
     rulesCard(game),

@@ -7,10 +7,10 @@ use tetrarch_core::{Error, GameRecord, GameResult, GameState, Result};
 
 use crate::replay::ending;
 
-pub(super) const MAX_PLIES: usize = 2000;
+pub(crate) const MAX_PLIES: usize = 2000;
 
 #[derive(Deserialize)]
-pub(super) struct StudyLine {
+pub(crate) struct StudyLine {
     pub rules: Option<String>,
     /// A position, or a variant's name.
     pub start: Option<String>,
@@ -72,7 +72,7 @@ impl StudyLine {
         Ok(game.check(&self.record(game)?)?.state)
     }
 
-    pub fn walk(&self, game: &GameEntry) -> Result<Walk> {
+    pub(super) fn walk(&self, game: &GameEntry) -> Result<Walk> {
         let record = self.record(game)?;
         let from = self.from.min(record.moves.len());
         let mut state = game.start_of(&record)?;

@@ -6,22 +6,17 @@ mod line;
 mod searching;
 mod tree;
 
-use serde::Deserialize;
 use serde_json::Value;
 use tetrarch_core::{Error, Result, to_json};
 
-use self::line::StudyLine;
-use self::tree::StudyTree;
+pub(crate) use self::line::{MAX_PLIES, StudyLine};
+pub(crate) use self::searching::HASH_MEGABYTES;
+pub(crate) use self::tree::StudyTree;
 use crate::app::AppState;
 use crate::call::{Call, parse, unknown};
 
-#[derive(Deserialize)]
-struct StudiedGame {
-    game: String,
-}
-
 pub(crate) fn answer(app: &AppState, verb: &str, arguments: Value, call: &Call) -> Result<Value> {
-    let game = app.game(&parse::<StudiedGame>(arguments.clone())?.game)?;
+    let game = app.game_in(&arguments)?;
     let title = game.profile().title;
     let analysis =
         game.analysis().ok_or_else(|| Error::input(format!("{title} cannot be studied")))?;

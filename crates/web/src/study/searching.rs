@@ -18,7 +18,7 @@ use crate::profile::TEXTBOOK;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(120);
 /// More than a review's searches use, so that it equals the command line's.
-const HASH_MEGABYTES: usize = 32;
+pub(crate) const HASH_MEGABYTES: usize = 32;
 
 #[derive(Deserialize)]
 pub(super) struct SearchQuery {

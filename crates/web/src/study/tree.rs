@@ -40,7 +40,7 @@ struct Node {
 
 /// A whole study.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StudyTree {
+pub(crate) struct StudyTree {
     rules: Option<String>,
     /// A position, or a variant's name.
     start: Option<String>,
@@ -167,7 +167,7 @@ impl StudyTree {
     }
 
     /// Checks every move, and gives the frame of each node.
-    pub fn walk(&self, game: &GameEntry) -> Result<Walk> {
+    pub(super) fn walk(&self, game: &GameEntry) -> Result<Walk> {
         let children = self.children()?;
         let start = game.start_of(&self.line(Vec::new()).record(game)?)?;
         let layout = start.layout();

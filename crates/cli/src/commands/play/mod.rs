@@ -1,7 +1,6 @@
 //! `play`: a person against any player, in the terminal or from a pipe.
 
 mod ending;
-mod input;
 mod steered;
 mod steering;
 mod typed;

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use terminal::{Key, Term};
 use tetrarch_core::{Result, StopSignal};
 
-use super::input::Input;
+use crate::input::Input;
 
 pub(super) enum KeyCommand {
     /// It need not be legal.

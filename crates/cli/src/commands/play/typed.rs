@@ -5,9 +5,9 @@ use std::io::IsTerminal;
 use tetrarch_app::{Session, Waiting};
 use tetrarch_core::{Certainty, Drawing, PlayedMove, Result, Score, Seat, Seed, Side};
 
-use super::input::Input;
 use crate::board;
 use crate::console::{self, Console};
+use crate::input::Input;
 
 const HELP: &str = "Type a move, or: moves, hint, undo, resign, quit, help.";
 /// A longer list of moves would not fit in the prompt.

@@ -19,6 +19,7 @@ struct StoredGameJson<'a> {
     date: &'a str,
     rules: &'a str,
     opening: &'a str,
+    opening_name: Option<&'static str>,
     seed: u64,
     start: String,
     moves: Vec<&'a str>,
@@ -41,6 +42,7 @@ fn json(game: &GameEntry, record: &GameRecord, is_stored: bool) -> Result<String
         date: &record.details.date,
         rules: &record.rules,
         opening: &record.setup,
+        opening_name: record.opening,
         seed: record.seed.0,
         start: game.start_of(record)?.position(),
         moves: record.move_names(),
@@ -71,6 +73,7 @@ pub(super) fn listed(
             line.extend(["  (", known, ")"]);
         }
     }
+    line.extend(record.opening.iter().flat_map(|name| ["  ", name]));
     Ok(sanitize(&line) + "\n")
 }
 

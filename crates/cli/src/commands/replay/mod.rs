@@ -14,6 +14,7 @@ use tetrarch_core::{Error, GameRecord, Result};
 
 use self::traces::Showing;
 use crate::console::Console;
+use crate::flags::filter::FilterFlags;
 use crate::flags::{GameName, RulesFlags, refuse_flags};
 
 /// Lines are printed in batches of about this size, since an archive has millions.
@@ -24,7 +25,7 @@ pub(crate) struct ReplayArguments {
     #[command(flatten)]
     game: GameName,
 
-    /// Games in any format, a database that match --db has written, or - for standard input
+    /// Games in any format, a folder of them, a database that match --db has written, or - for standard input
     file: PathBuf,
 
     /// Print this one of several games in full: its moves, times, notes, logs and last position
@@ -49,6 +50,9 @@ pub(crate) struct ReplayArguments {
 
     #[command(flatten)]
     rules: RulesFlags,
+
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 #[derive(Serialize)]
@@ -71,6 +75,7 @@ pub(crate) fn run(game: &GameEntry, arguments: &ReplayArguments, console: &Conso
     } else {
         refuse_flags("a file of records", &[("--faults", arguments.faults)])?;
     }
+    file.select(&arguments.filter.filter(game)?)?;
     let show = |record: &GameRecord| {
         let showing = match arguments {
             ReplayArguments { watch: true, .. } => Showing::Live,

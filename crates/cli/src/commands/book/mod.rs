@@ -1,5 +1,7 @@
 //! `book`: an opening book, grown round by round and saved after each.
 
+mod listing;
+
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -16,19 +18,22 @@ use crate::console::{self, Console};
 use crate::flags::{GameName, or_all_cores, thread_count};
 
 const USUAL_BUDGET: Duration = Duration::from_secs(10 * 60);
+const USUAL_PLIES: usize = 20;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch book othello --output mine.book --budget 1h\n  \
     tetrarch book othello --output mine.book --learn games.pgn\n  \
-    tetrarch play othello --player best:book=mine.book\n\
+    tetrarch play othello --player best:book=mine.book\n  \
+    tetrarch book othello --book mine.book --export mine.pgn\n\
     After a kill, the same command resumes.")]
 pub(crate) struct BookArguments {
     #[command(flatten)]
     game: GameName,
 
     /// The book. One that exists is extended, and a new one starts as a copy of the built-in book
-    #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(long, short, visible_alias = "book", value_name = "FILE")]
+    #[arg(required_unless_present = "reading")]
+    output: Option<PathBuf>,
 
     /// Grow it until it holds this many positions
     #[arg(long, value_name = "N")]
@@ -42,9 +47,9 @@ pub(crate) struct BookArguments {
     #[arg(long, value_name = "FILE")]
     learn: Vec<PathBuf>,
 
-    /// The plies of each game to learn
-    #[arg(long, value_name = "N", default_value_t = 20, requires = "learn")]
-    plies: usize,
+    /// The plies of each game to learn [default: 20], or the most to list or export
+    #[arg(long, value_name = "N")]
+    plies: Option<usize>,
 
     /// Start a new book from nothing, and search its positions to this depth
     #[arg(long, value_name = "N")]
@@ -53,6 +58,27 @@ pub(crate) struct BookArguments {
     /// Positions to search at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     jobs: Option<usize>,
+
+    /// Only print the lines of that book, or of the built-in one
+    #[arg(long, group = "reading", conflicts_with_all = ["positions", "budget", "learn", "depth"])]
+    list: bool,
+
+    /// Only write them to a record, as a tree of variations
+    #[arg(long, value_name = "FILE", group = "reading")]
+    #[arg(conflicts_with_all = ["positions", "budget", "learn", "depth"])]
+    export: Option<PathBuf>,
+
+    /// The moves after which those lines begin
+    #[arg(long, value_name = "TEXT", requires = "reading")]
+    moves: Option<String>,
+
+    /// The record's format, if not that of its extension
+    #[arg(long, value_name = "FORMAT", requires = "export")]
+    to: Option<String>,
+
+    /// Replace that record if it exists
+    #[arg(long, requires = "export")]
+    force: bool,
 }
 
 #[derive(Serialize)]
@@ -99,7 +125,7 @@ impl BookRun<'_> {
         let game = self.game;
         let report =
             GameFile::new(game, path, &console::notify).each(None, &mut |mut record| {
-                record.truncate(self.arguments.plies);
+                record.truncate(self.arguments.plies.unwrap_or(USUAL_PLIES));
                 self.maker.add(game.start_of(&record)?.observe(Seat(0)));
                 game.replay(&record, &mut |state, _| {
                     self.maker.add(state.observe(Seat(0)));
@@ -128,7 +154,14 @@ impl BookRun<'_> {
 }
 
 pub(crate) fn run(game: &GameEntry, arguments: &BookArguments, console: &Console) -> Result<()> {
-    let BookArguments { output, positions, depth, learn, .. } = arguments;
+    let BookArguments { positions, depth, learn, .. } = arguments;
+    let is_read = arguments.list || arguments.export.is_some();
+    let Some(output) = arguments.output.as_ref().filter(|_| !is_read) else {
+        return listing::run(game, arguments, console);
+    };
+    if arguments.plies.is_some() && learn.is_empty() {
+        return Err(Error::input("--plies needs --learn, --list or --export"));
+    }
     let capability = game.book()?;
     if positions.is_some_and(|count| count > capability.max_positions) {
         return Err(Error::input(format!(
@@ -191,6 +224,9 @@ pub(crate) fn run(game: &GameEntry, arguments: &BookArguments, console: &Console
             held - before
         );
         console.report(&json, text)?;
+        if !learn.is_empty() {
+            console.say("It plays what the engine finds best. To play your games' own moves, use best:repertoire=FILE")?;
+        }
     }
     let mut errors = verdicts.into_iter().filter_map(Result::err).rev();
     let last = errors.next();

@@ -8,7 +8,7 @@ use tetrarch_files as files;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
-pub(super) struct Input(Receiver<Result<String>>);
+pub(crate) struct Input(Receiver<Result<String>>);
 
 impl Input {
     pub fn from_standard_input() -> Self {
