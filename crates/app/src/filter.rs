@@ -206,8 +206,14 @@ mod tests {
     use super::*;
 
     fn player(wanted: &str) -> Result<String> {
-        let names =
-            ["Léger Anne", "Leger Paul", "Sallegers Tom", "best", "best:level=1", "best:level=10"];
+        let names = [
+            "Hérisson Brun",
+            "Herisson Gris",
+            "Deux Herissons",
+            "best",
+            "best:level=1",
+            "best:level=10",
+        ];
         let forms = names.map(normal_form);
         let names = Vec::from_iter(forms.iter().map(String::as_str).zip(names));
         let filter = GameFilter { player: Some(wanted.into()), ..GameFilter::default() };
@@ -217,9 +223,9 @@ mod tests {
     #[test]
     fn a_name_is_found_as_people_type_it() {
         for (typed, name) in [
-            ("anne leger", "Léger Anne"),
-            ("LEGER, Paul", "Leger Paul"),
-            ("salleg", "Sallegers Tom"),
+            ("brun herisson", "Hérisson Brun"),
+            ("HERISSON, Gris", "Herisson Gris"),
+            ("deu", "Deux Herissons"),
             ("best", "best"),
             ("level=1", "best:level=1"),
         ] {
@@ -230,8 +236,8 @@ mod tests {
     #[test]
     fn a_name_that_fits_nobody_or_several_gets_names() {
         let error = |wanted| player(wanted).unwrap_err().to_string();
-        assert!(error("Leger").ends_with("more of the name: 'Léger Anne', 'Leger Paul'"));
-        assert!(error("Pual Leger").contains("the nearest are 'Leger Paul', "));
+        assert!(error("Herisson").ends_with("more of the name: 'Hérisson Brun', 'Herisson Gris'"));
+        assert!(error("Girs Herisson").contains("the nearest are 'Herisson Gris', "));
         assert!(error(" ").contains("no player is called"));
     }
 

@@ -209,8 +209,9 @@ impl Exploration {
         segments: &[FoundSegment],
         query: &ExplorerQuery,
     ) -> Result<Self> {
-        let players = Vec::from_iter(segments.iter().flat_map(|it| &it.players).copied());
-        let events = Vec::from_iter(segments.iter().flat_map(|it| &it.events).copied());
+        let named = if query.filter.has_names() { segments } else { &[] };
+        let players = Vec::from_iter(named.iter().flat_map(|it| &it.players).copied());
+        let events = Vec::from_iter(named.iter().flat_map(|it| &it.events).copied());
         let selection = query.filter.select(&players, &events)?;
         let mover = query.state.map_or(Side::First, GameState::mover);
         let mut classes = query.state.map_or_else(Vec::new, |it| MoveClass::all(analysis, it));

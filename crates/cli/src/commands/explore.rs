@@ -23,7 +23,7 @@ const MAX_NOTES: usize = 10;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch explore othello wthor --moves f5d6c3\n  \
-    tetrarch explore othello wthor --player 'Anne Leger' --side white --year 2015-\n\
+    tetrarch explore othello wthor --player 'Marc Tastet' --side white --year 2015-\n\
     The first run indexes the files. With no limit, the engine takes only a glance.")]
 pub(crate) struct ExploreArguments {
     #[command(flatten)]

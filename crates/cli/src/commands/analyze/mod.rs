@@ -18,7 +18,7 @@ use crate::flags::{GameName, LimitFlags, ResourceFlags, RulesFlags, game_count};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch analyze othello game.pgn --html review.html\n  \
     echo f5d6c3d3c4 | tetrarch analyze othello -\n  \
-    tetrarch analyze othello wthor --player 'Anne Leger' --latest 50\n  \
+    tetrarch analyze othello wthor --player 'Marc Tastet' --latest 50\n  \
     tetrarch analyze capture games.db --player myTeam --html habits.html\n\
     A limit is for each move. With none, a game takes a few seconds, and always gets the same review.\n\
     Of many games, those that an earlier run has reviewed are not reviewed again.")]

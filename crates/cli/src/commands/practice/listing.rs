@@ -16,7 +16,7 @@ use crate::flags::{GameName, game_count};
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "For example:\n  tetrarch puzzles othello --count 20 --difficulty 3 > set.obf\n  \
-    tetrarch puzzles othello --mistakes games.pgn --player Leger\n\
+    tetrarch puzzles othello --mistakes games.pgn --player NAME\n\
     With no source, they are fresh from the engine. solve and practice read the output."
 )]
 pub(crate) struct PuzzlesArguments {

@@ -24,7 +24,7 @@ const SPACING: usize = 3;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "For example:\n  tetrarch practice othello --difficulty 2\n  \
-    tetrarch practice othello --mistakes games.pgn --player Leger\n  \
+    tetrarch practice othello --mistakes games.pgn --player NAME\n  \
     tetrarch practice othello --repertoire mine.pgn --side white\n\
     With no source, puzzles are fresh from the engine. What you miss comes back.")]
 pub(crate) struct PracticeArguments {
