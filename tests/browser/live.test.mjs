@@ -84,7 +84,7 @@ flow("another process's match updates by itself, and keeps clicks, focus and scr
     await page.goto(url);
     await page.getByRole("link", { name: /Running: \d+ of 5,000 games/ }).click();
     await games(page).first().waitFor();
-    await page.getByLabel("Show").focus();
+    await page.getByRole("button", { name: "Why does it lose?" }).focus();
     await page.keyboard.press("Tab");
     await until(async () => (await page.locator(":focus").textContent()) === "Game 1");
     await page.mouse.move(600, 200);

@@ -71,7 +71,6 @@ struct ExplorationJson<'a> {
     #[serde(flatten)]
     exploration: &'a Exploration,
     moves: &'a [ExploredMove],
-    notes: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -143,8 +142,7 @@ impl Library {
             on_progress: &|done, all| call.update(&(done as f64 / all as f64)),
         };
         let exploration = &self.open(game).explore(&query)?.unwrap_or_default();
-        let Exploration { moves, notes, .. } = exploration;
-        Ok(to_json(&ExplorationJson { exploration, moves, notes }))
+        Ok(to_json(&ExplorationJson { exploration, moves: &exploration.moves }))
     }
 }
 

@@ -102,8 +102,7 @@ pub struct Exploration {
     pub error_count: u64,
     /// The first of those.
     pub errors: Vec<String>,
-    /// What else there is to say of the files that have just been indexed.
-    #[serde(skip)]
+    /// What else there is to say of the files.
     pub notes: Vec<String>,
 }
 

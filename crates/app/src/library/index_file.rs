@@ -83,6 +83,8 @@ pub(super) struct Directory {
     /// The first errors, each with the place of its file.
     pub errors: Vec<(usize, String)>,
     pub error_count: u64,
+    /// The same for what else the readers said.
+    pub notes: Vec<(usize, String)>,
     segments: Vec<SegmentBlocks>,
 }
 

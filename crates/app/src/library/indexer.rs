@@ -106,28 +106,27 @@ impl Indexer<'_> {
         (index.directory.stamps == files.stamps).then_some(index)
     }
 
-    /// Makes the index afresh, and returns it with the readers' first notes.
-    pub fn build(&self, files: &IndexedFiles) -> io::Result<(IndexReader, Vec<(usize, String)>)> {
+    /// Makes the index afresh.
+    pub fn build(&self, files: &IndexedFiles) -> io::Result<IndexReader> {
         if files.is_recent {
             std::thread::sleep(CLOCK_TICK);
         }
         let path = self.path_of(files);
         let temporary = path.as_ref().and_then(|it| NamedTempFile::new_in(it.parent()?).ok());
         let file = temporary.as_ref().map_or_else(tempfile::tempfile, NamedTempFile::reopen)?;
-        let notes = self.write(files, &file)?;
+        self.write(files, &file)?;
         if let Some((temporary, path)) = temporary.zip(path) {
             // If it cannot be kept, the next run only takes longer.
             temporary.persist(path).ok();
         }
-        Ok((IndexReader::new(file)?, notes))
+        IndexReader::new(file)
     }
 
-    fn write(&self, files: &IndexedFiles, file: &File) -> io::Result<Vec<(usize, String)>> {
+    fn write(&self, files: &IndexedFiles, file: &File) -> io::Result<()> {
         let game = &self.reader.game;
         let analysis = game.analysis().expect("only such games have a library");
         let owner = files.owner.as_deref().unwrap_or(Path::new("")).to_string_lossy().into_owned();
         let mut writer = IndexWriter::new(file, owner, files.stamps.clone());
-        let mut notes = Vec::new();
         for (place, source) in files.sources.iter().enumerate() {
             for item in self.reader.items_among_others(source) {
                 match item {
@@ -142,14 +141,14 @@ impl Indexer<'_> {
                             writer.directory.errors.push((place, error.to_string()));
                         }
                     }
-                    ReadItem::Note(note) if notes.len() < MAX_KEPT_MESSAGES => {
-                        notes.push((place, note));
+                    ReadItem::Note(note) if writer.directory.notes.len() < MAX_KEPT_MESSAGES => {
+                        writer.directory.notes.push((place, note));
                     }
                     ReadItem::Note(_) => {}
                 }
             }
         }
-        writer.finish().map(|()| notes)
+        writer.finish()
     }
 
     /// Removes the indexes of files that are gone, and what killed runs have left.

@@ -55,7 +55,7 @@ impl Lookup {
             segments: index.look_up(key, filter.has_names())?,
             errors: index.directory.errors,
             error_count: index.directory.error_count,
-            notes: Vec::new(),
+            notes: index.directory.notes,
         })
     }
 }
@@ -78,9 +78,9 @@ fn look_up(
     on_progress(0, missing);
     let done = AtomicUsize::new(0);
     let built = |files| {
-        let (index, notes) = indexer.build(files)?;
+        let index = indexer.build(files)?;
         on_progress(done.fetch_add(1, Relaxed) + 1, missing);
-        Ok(Lookup { notes, ..Lookup::new(index, key, filter)? })
+        Lookup::new(index, key, filter)
     };
     let pairs = lookups.into_par_iter().zip(groups).with_max_len(1);
     pairs.map(|(lookup, files)| lookup.map_or_else(|| built(files), Ok)).collect()

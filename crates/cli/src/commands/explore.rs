@@ -87,6 +87,13 @@ fn choice_for<'a>(ranking: &'a Ranking, explored: &ExploredMove) -> Option<&'a C
     ranking.iter().find(|choice| choice.line[0] == explored.r#move)
 }
 
+/// The engine's move, under the name that the table has for it.
+fn best_move<'a>(found: &'a Exploration, ranking: &'a Ranking) -> Option<&'a str> {
+    let best = &ranking.first()?.line[0];
+    let listed = found.moves.iter().find(|explored| explored.same_as.contains(best));
+    Some(listed.map_or(best, |explored| &explored.r#move))
+}
+
 fn percent(results: &ResultCounts) -> String {
     results.score().map(|score| format!("{:.1}", 100.0 * score)).unwrap_or_default()
 }
@@ -138,10 +145,10 @@ fn text(game: &GameEntry, state: &dyn GameState, found: &Exploration, ranking: &
         facts.add("results", format!("{wins} won, {draws} drawn and {losses} lost by {mover}"));
     }
     if let (Some(best), Some(analysis)) = (ranking.first(), game.analysis()) {
-        let Choice { line, score, certainty, depth, .. } = best;
+        let Choice { score, certainty, depth, .. } = best;
+        let name = best_move(found, ranking).unwrap_or_default();
         let unit = analysis.scale().unit;
-        let verdict =
-            format!("{}, {score} for {mover} in {unit}; {certainty}, depth {depth}", line[0]);
+        let verdict = format!("{name}, {score} for {mover} in {unit}; {certainty}, depth {depth}");
         facts.add("engine", verdict);
     }
     let tables = [moves_table(found, ranking), games_table(game, found)];
@@ -203,7 +210,7 @@ pub(crate) fn run(game: &GameEntry, arguments: &ExploreArguments, console: &Cons
             exploration: &found,
             moves: found.moves.iter().map(scored).collect(),
             position: state.position(),
-            best: ranking.first().map(|best| best.line[0].as_str()),
+            best: best_move(&found, &ranking),
             depth: ranking.first().map(|best| best.depth),
             seconds,
         };

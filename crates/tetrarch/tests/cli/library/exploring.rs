@@ -103,6 +103,7 @@ fn a_folder_is_read_whole_and_a_damaged_game_loses_no_other() {
             errors.contains("lines.txt: game 2, line 2") && errors.contains("1 error"),
             "{errors}"
         );
+        assert!(errors.contains("other.txt: holds no game of Othello"), "{errors}");
         assert_eq!(output.status.code(), Some(2));
         assert_eq!(parse_lines(&String::from_utf8(output.stdout).unwrap())[0]["games"], 5);
     }
