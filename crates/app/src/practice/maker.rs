@@ -17,6 +17,8 @@ const CAREFUL_NODES: u64 = 1_000_000;
 const QUICK_NODES: u64 = 10_000;
 /// For the proof that a win is the fastest, and that no other move is as fast.
 const PROOF_NODES: u64 = 3_000_000;
+/// A puzzle is a grade harder for each of these depths that misses its move.
+const GRADING_DEPTHS: [u8; 2] = [1, 4];
 const SELF_PLAY_DEPTH: u8 = 2;
 const RANDOM_PLIES: usize = 4;
 /// How often the side that leads moves at random, which keeps a game close.
@@ -139,8 +141,9 @@ impl<G: Solvable> PuzzleMaker<G> {
             let choice = self.player.choose(position, &Request::new(Limit::Depth(depth), stop));
             choice.best_move().is_none_or(|step| !ranking.solutions.contains(&step))
         };
-        let missed = grading_depths::<G>().into_iter().filter(is_missed).count() as u8;
-        1 + missed + length_grade::<G>(length::<G>(position, ranking.best.score))
+        let missed = GRADING_DEPTHS.into_iter().filter(is_missed).count() as u8;
+        MAX_DIFFICULTY
+            .min(1 + missed + length_grade::<G>(length::<G>(position, ranking.best.score)))
     }
 
     fn puzzle(
@@ -212,7 +215,7 @@ impl<G: Solvable> PuzzleMaker<G> {
         let shortest = G::PUZZLE_PLIES[0].div_ceil(2) + 1;
         let fits = |plies: Option<u32>| {
             let least = 1 + length_grade::<G>(plies);
-            let grades = least..=least + grading_depths::<G>().len() as u8;
+            let grades = least..=least + GRADING_DEPTHS.len() as u8;
             plies.is_some_and(|plies| (shortest..=G::PUZZLE_PLIES[2]).contains(&plies))
                 && difficulty.is_none_or(|wanted| grades.contains(&wanted))
         };
@@ -242,15 +245,14 @@ impl<G: Solvable> PuzzleMaker<G> {
     }
 }
 
-/// A puzzle is a grade harder for each of these depths that misses its move.
-fn grading_depths<G: Solvable>() -> [u8; 2] {
-    [1, G::PUZZLE_PLIES[0].div_ceil(2) as u8]
-}
-
-/// From 0 for a short puzzle to 2 for a long one.
+/// The grades that a puzzle gains by its length.
 fn length_grade<G: Solvable>(plies: Option<u32>) -> u8 {
-    let beyond = |plies| G::PUZZLE_PLIES[..2].iter().filter(|&&most| plies > most).count() as u8;
-    plies.map_or(1, beyond)
+    let [short, middling, _] = G::PUZZLE_PLIES;
+    match plies {
+        Some(plies) if plies <= short => 0,
+        Some(plies) if plies > middling => 3,
+        _ => 1,
+    }
 }
 
 /// How much better the best move is than the next.
