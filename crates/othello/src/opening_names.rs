@@ -15,19 +15,29 @@ fn lines() -> impl Iterator<Item = (&'static str, &'static str)> {
         .map(|(_, line)| line.split_once(' ').expect("a line has moves and a name"))
 }
 
+/// What no symmetry changes, and is far quicker to find than the canonical board.
+fn disc_counts(board: OthelloBoard) -> [usize; 2] {
+    [board.mover, board.opponent].map(|discs| discs.count() as usize)
+}
+
 pub(crate) fn name_of(position: &OthelloPosition) -> Option<&'static str> {
-    /// In the order of their canonical boards.
-    static NAMES: LazyLock<Vec<(OthelloBoard, &str)>> = LazyLock::new(|| {
-        let named = |(moves, name)| {
+    type Named = Vec<(OthelloBoard, &'static str)>;
+    /// The canonical boards with their names, by their counts of discs.
+    static NAMES: LazyLock<Vec<Vec<Named>>> = LazyLock::new(|| {
+        let most = NAMED_PLIES + 4;
+        let mut names = vec![vec![Named::new(); most]; most];
+        for (moves, name) in lines() {
             let played = Othello::play_moves(&OthelloPosition::START, moves);
-            (played.expect("the openings are legal").0.board.canonical(), name)
-        };
-        let mut names = Vec::from_iter(lines().map(named));
-        names.sort_unstable();
+            let board = played.expect("the openings are legal").0.board;
+            let [mover, opponent] = disc_counts(board);
+            names[mover][opponent].push((board.canonical(), name));
+        }
         names
     });
-    let place = NAMES.binary_search_by_key(&position.board.canonical(), |named| named.0).ok()?;
-    Some(NAMES[place].1)
+    let [mover, opponent] = disc_counts(position.board);
+    let named = NAMES.get(mover)?.get(opponent).filter(|named| !named.is_empty())?;
+    let board = position.board.canonical();
+    named.iter().find(|named| named.0 == board).map(|named| named.1)
 }
 
 #[cfg(test)]
