@@ -26,6 +26,16 @@ impl GameLine {
         }
     }
 
+    /// A position with no moves before it.
+    pub(crate) fn at(rules: &str, position: String) -> Self {
+        Self { rules: rules.to_owned(), start: position, moves: Vec::new() }
+    }
+
+    /// The start of a game's variant, under its rules.
+    pub fn start_of(game: &GameEntry) -> Result<Self> {
+        Ok(Self::at(game.rulebook().rules(), game.position(None, "")?.position()))
+    }
+
     pub(crate) fn of_history<G: Game>(rules: &str, history: &History<G>) -> Self {
         let moves = history.moves().iter().map(ToString::to_string).collect();
         Self { rules: rules.to_owned(), start: history.start().to_string(), moves }

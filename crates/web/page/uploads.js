@@ -33,6 +33,15 @@ export function encodeBeside(files) {
   return Promise.all(files.map(async (file) => ({ name: file.name, bytes: await encode(file) })));
 }
 
+/**
+ * An error in reading a file, with the file's name before the cause.
+ * @param {string} name
+ * @param {unknown} error
+ */
+export function inFile(name, error) {
+  return error instanceof Refusal ? new Refusal(`${name}: ${error.message}`) : error;
+}
+
 /** @param {string} text */
 export function pasted(text) {
   return new File([text], "the pasted text");

@@ -73,13 +73,13 @@ fn search(
     Ok(match verb {
         "next" => {
             let NextPuzzle { kind, difficulty, recent, seed } = parse(arguments)?;
-            let start = game.position(None, "")?.position();
-            let start =
-                GameLine { rules: game.rulebook().rules().into(), start, moves: Vec::new() };
             match file.read()?.next_due(kind, difficulty, &recent) {
-                None if kind == PuzzleKind::Fresh => {
-                    to_json(&engine.fresh(&start, difficulty, Seed(seed), stop)?)
-                }
+                None if kind == PuzzleKind::Fresh => to_json(&engine.fresh(
+                    &GameLine::start_of(game)?,
+                    difficulty,
+                    Seed(seed),
+                    stop,
+                )?),
                 due => to_json(&due),
             }
         }

@@ -297,18 +297,9 @@ impl<G: Solvable> PuzzleEngine for PuzzleMaker<G> {
                     && let Some(ranking) = self.only_win(game.position(), difficulty, stop)
                 {
                     // With no earlier moves, the rules are those that `solve` has for the position.
-                    let line = GameLine {
-                        start: game.position().to_string(),
-                        moves: vec![],
-                        ..start.clone()
-                    };
-                    let source = Candidate {
-                        line,
-                        kind: PuzzleKind::Fresh,
-                        origin: "From a game of the engine's".to_owned(),
-                        known_scores: Vec::new(),
-                        played: None,
-                    };
+                    let line = GameLine::at(&start.rules, game.position().to_string());
+                    let origin = "From a game of the engine's".to_owned();
+                    let source = Candidate::new(line, PuzzleKind::Fresh, origin);
                     return Ok(Some(self.puzzle(source, game.position(), &ranking, stop)));
                 }
             }

@@ -115,6 +115,10 @@ pub trait PuzzleEngine {
 }
 
 impl Candidate {
+    fn new(line: GameLine, kind: PuzzleKind, origin: String) -> Self {
+        Self { line, kind, origin, known_scores: Vec::new(), played: None }
+    }
+
     /// The mistakes that `sides` made in a reviewed game.
     pub fn of_review(record: &GameRecord, review: &Review, sides: &[Side]) -> Vec<Self> {
         let details = &record.details;
@@ -145,7 +149,7 @@ impl GameEntry {
             return Err(Error::input("holds no problems"));
         }
         Ok(Vec::from_iter((1..).zip(problems).map(|(number, problem)| Candidate {
-            line: GameLine { rules: rules.into(), start: problem.state.position(), moves: vec![] },
+            line: GameLine::at(rules, problem.state.position()),
             kind: PuzzleKind::Problem,
             origin: format!("{name}, problem {number}"),
             known_scores: problem.known_scores,
@@ -187,13 +191,11 @@ pub(crate) fn drill<G: Game>(records: &[GameRecord], side: Side) -> Result<Vec<P
             moves => format!("After {}", G::transcript(moves)),
         };
         Puzzle {
-            source: Candidate {
-                line: GameLine::of_history(rules, &history),
-                kind: PuzzleKind::Repertoire,
+            source: Candidate::new(
+                GameLine::of_history(rules, &history),
+                PuzzleKind::Repertoire,
                 origin,
-                known_scores: Vec::new(),
-                played: None,
-            },
+            ),
             position: position.to_string(),
             task: format!("{name} to move. Play your repertoire."),
             pv: solutions.iter().take(1).cloned().collect(),

@@ -1,10 +1,10 @@
 // A library's games: listing them, opening one, and adding files.
 
-import { Refusal, call } from "../connection.js";
+import { call } from "../connection.js";
 import { el } from "../dom.js";
 import { Study } from "../study/study.js";
 import { Tree } from "../study/tree.js";
-import { encode, encodeBeside } from "../uploads.js";
+import { encode, encodeBeside, inFile } from "../uploads.js";
 import { button } from "../widgets.js";
 import { counted } from "../words.js";
 
@@ -69,6 +69,6 @@ export function problemList({ errors, error_count: count, notes }) {
 export async function addFile(game, file, others, signal) {
   const upload = { name: file.name, bytes: await encode(file), beside: await encodeBeside(others) };
   await call("library.add", { game: game.name, ...upload }, { signal }).catch((error) => {
-    throw error instanceof Refusal ? new Refusal(`${file.name}: ${error.message}`) : error;
+    throw inFile(file.name, error);
   });
 }

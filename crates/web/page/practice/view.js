@@ -1,10 +1,10 @@
 // Practice: puzzles from a source, one after another.
 
-import { Refusal, call } from "../connection.js";
+import { call } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { remember, route } from "../routes.js";
 import { choices } from "../storage.js";
-import { encode, filePicker } from "../uploads.js";
+import { encode, filePicker, inFile } from "../uploads.js";
 import { aside, button, card, download, field, layOut, row, rulesCard, select } from "../widgets.js";
 import { counted } from "../words.js";
 import { keepPracticeSet } from "./handover.js";
@@ -72,7 +72,7 @@ export function showPractice({ game, root, params, signal }) {
   async function openProblems(file) {
     const upload = { game: game.name, name: file.name, bytes: await encode(file) };
     const candidates = await call("practice.problems", upload, { signal }).catch((error) => {
-      throw error instanceof Refusal ? new Refusal(`${file.name}: ${error.message}`) : error;
+      throw inFile(file.name, error);
     });
     keepPracticeSet(game, { kind: "problem", label: file.name, candidates });
     source.value = "problem";

@@ -1,9 +1,9 @@
 // Bringing in a game or a position: pasted, dropped, or from a start.
 
-import { Lane, Refusal } from "../connection.js";
+import { Lane } from "../connection.js";
 import { el, fill } from "../dom.js";
 import { dismissNotices, notify } from "../notices.js";
-import { encode, encodeBeside, filePicker, pasted } from "../uploads.js";
+import { encode, encodeBeside, filePicker, inFile, pasted } from "../uploads.js";
 import { aside, button, field, fold, row, select } from "../widgets.js";
 import { createEditor } from "./editor.js";
 import { Study } from "./study.js";
@@ -57,7 +57,7 @@ export function importPanel(session) {
       const tree = await Tree.load(game.name, opened.record, signal);
       return { ...opened, study: await Study.of(game.name, tree, signal) };
     } catch (error) {
-      throw error instanceof Refusal ? new Refusal(`${name}: ${error.message}`) : error;
+      throw inFile(name, error);
     }
   }
 

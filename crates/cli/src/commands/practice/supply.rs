@@ -151,9 +151,7 @@ impl<'a> Supply<'a> {
     }
 
     fn fresh(&mut self) -> Result<Option<Puzzle>> {
-        let start = self.game.position(None, "")?.position();
-        let start =
-            GameLine { rules: self.game.rulebook().rules().into(), start, moves: Vec::new() };
+        let start = GameLine::start_of(self.game)?;
         self.seed = self.seed.child(0);
         let stop = self.console.stop();
         match self.engine.fresh(&start, self.flags.difficulty, self.seed, stop)? {
