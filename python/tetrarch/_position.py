@@ -203,8 +203,9 @@ class Position:
         import numpy as np
 
         cells = np.asarray(planes)
-        is_small = cells.shape == (6, 6, 2) and game == "loa"
-        board = cls(game, variant="6x6" if is_small else None).board
+        width = len(cells) if cells.ndim == 3 else 0
+        is_small = game == "loa" and 4 <= width < 8
+        board = cls(game, variant=f"{width}x{width}" if is_small else None).board
         shape = board.size, board.size, 2
         if cells.shape != shape:
             raise _native.InputError(
@@ -296,16 +297,20 @@ class Position:
     def solve(
         self,
         *,
+        outcome_only: bool = False,
         time: float | str | None = None,
         depth: int | None = None,
         nodes: int | None = None,
         threads: int = 1,
         hash: int = 64,
     ) -> Choice:
-        """The result of perfect play. If a limit ends the work first, it is not `exact`."""
+        """The result of perfect play. If a limit ends the work first, it is not `exact`.
+
+        `outcome_only` proves a win or a loss by any margin and at any distance, which is quicker.
+        """
         limit = _arguments.limit(time=time, depth=depth, nodes=nodes)
         options = {"player": "best", "limit": limit, "threads": threads, "hash": hash}
-        return _timed_choice(lambda: _native.solve(self._state, options))
+        return _timed_choice(lambda: _native.solve(self._state, options, outcome_only))
 
     def evaluate(self, player: str = "best", *, seat: int | None = None) -> Evaluation:
         """A built-in player's features, and the score that they add up to."""

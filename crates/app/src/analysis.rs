@@ -81,13 +81,14 @@ pub trait Searcher {
         on_progress: &dyn Fn(&Choice<String>),
     ) -> Choice<String>;
 
-    /// Multi-PV: `on_round` hears every legal move, best first, after each round of search.
+    /// Multi-PV: `on_round` hears every legal move, best first, after each round of search. Mirror
+    /// images come in one group.
     fn rank(
         &mut self,
         state: &dyn GameState,
         limit: Limit,
         stop: &StopSignal,
-        on_round: &mut dyn FnMut(Vec<Choice<String>>),
+        on_round: &mut dyn FnMut(Vec<Vec<Choice<String>>>),
     );
 }
 
@@ -200,10 +201,10 @@ impl<G: Game> Searcher for Box<dyn Player<G>> {
         state: &dyn GameState,
         limit: Limit,
         stop: &StopSignal,
-        on_round: &mut dyn FnMut(Vec<Choice<String>>),
+        on_round: &mut dyn FnMut(Vec<Vec<Choice<String>>>),
     ) {
         rank_moves(&mut **self, position_of::<G>(state), limit, stop, |round| {
-            on_round(round.iter().map(Choice::named).collect());
+            on_round(round.iter().map(|it| it.iter().map(Choice::named).collect()).collect());
         });
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tetrarch_arena::RatingScale;
 use tetrarch_core::{
     BenchPart, Booked, Diagnosable, Encoding, Error, MapGame, Result, Simultaneous, Solvable,
-    quoted, suggestion,
+    Verifier, quoted, suggestion,
 };
 use tetrarch_nn::{Trainable, Trainer};
 use tetrarch_records::Recorded;
@@ -162,6 +162,12 @@ impl GameEntry {
             Some(SolverCapability::Score(solver)) => Ok(&**solver),
             _ => Err(self.lacks("puzzles")),
         }
+    }
+
+    /// What checks its solver's certificates, or an error that says it has none.
+    pub fn verifier(&self) -> Result<Verifier> {
+        let verifier = self.puzzle_solver().ok().and_then(ScoreSolver::verifier);
+        verifier.ok_or_else(|| self.lacks("certificates of proofs"))
     }
 
     /// Its trainer, or an error that says it has none.

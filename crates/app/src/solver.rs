@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use tetrarch_core::{
     BenchPart, Certainty, Choice, GameState, History, Limit, Observation, PlayerSpec, Problem,
-    Request, Resources, Result, Score, Seed, Solution, Solvable, Solver, StopSignal,
+    Proof, ProofJob, ProofProgress, Request, Resources, Result, Score, Seed, Solution, Solvable,
+    Solver, StopSignal, Verifier, symmetric_moves, with_mirror_images,
 };
 
 use crate::adapter::BenchSettings;
@@ -43,12 +44,14 @@ pub struct SolverRequest<'a> {
     pub limit: Limit,
     /// Ends the work early.
     pub stop: &'a StopSignal,
-    /// Whether only a win, a draw or a loss is wanted, whatever the margin.
+    /// Whether only a win, a draw or a loss is wanted, whatever its margin or distance.
     pub is_outcome_only: bool,
     /// Whether every legal move is solved, and not only the best.
     pub solves_all_moves: bool,
     /// Hears each better-founded answer.
     pub on_progress: &'a dyn Fn(&Choice<String>),
+    /// Hears how the proof of an outcome goes, in a game without margins.
+    pub on_proof_progress: &'a dyn Fn(&ProofProgress),
 }
 
 /// A solver's answer.
@@ -63,6 +66,12 @@ pub struct SolvedPosition {
 pub trait ScoreSolver: Send + Sync {
     /// Whether games are won by a margin.
     fn has_margins(&self) -> bool;
+
+    /// What checks its certificates, if it writes those.
+    fn verifier(&self) -> Option<Verifier>;
+
+    /// A game's start and moves, as text.
+    fn history(&self, state: &dyn GameState) -> String;
 
     /// Reads a file of problems, to be solved under the rules of that name. Errors name the line.
     fn parse_problems(&self, text: &str, rules: &str) -> Result<Vec<SolverProblem>>;
@@ -81,6 +90,14 @@ pub trait ScoreSolver: Send + Sync {
 pub trait StartedSolver {
     /// Solves one position afresh.
     fn solve(&mut self, state: &dyn GameState, request: &SolverRequest) -> SolvedPosition;
+
+    /// Proves one position's outcome, as a job that may be long. It fails only on a checkpoint.
+    fn prove(
+        &mut self,
+        state: &dyn GameState,
+        request: &SolverRequest,
+        job: &ProofJob,
+    ) -> Result<Proof<String>>;
 }
 
 pub(crate) struct SolverOf<G>(pub PhantomData<fn() -> G>);
@@ -88,6 +105,15 @@ pub(crate) struct SolverOf<G>(pub PhantomData<fn() -> G>);
 impl<G: Solvable> ScoreSolver for SolverOf<G> {
     fn has_margins(&self) -> bool {
         G::HAS_MARGINS
+    }
+
+    fn verifier(&self) -> Option<Verifier> {
+        G::VERIFIER
+    }
+
+    fn history(&self, state: &dyn GameState) -> String {
+        let game = History::<G>::of_state(state);
+        format!("{} {}", game.start(), G::transcript(game.moves()))
     }
 
     fn parse_problems(&self, text: &str, rules: &str) -> Result<Vec<SolverProblem>> {
@@ -136,15 +162,22 @@ impl<G: Solvable> StartedSolver for Box<dyn Solver<G>> {
         let request = Request::new(asked.limit, asked.stop).reporting(&listen);
         let mut solve = |position: &G::Position| {
             if asked.is_outcome_only {
-                self.solve_outcome(position, &request)
+                let job =
+                    ProofJob { on_progress: Some(asked.on_proof_progress), ..ProofJob::default() };
+                Solver::prove(&mut **self, position, &request, &job)
+                    .expect("it has no checkpoint")
+                    .choice
             } else {
                 Solver::solve(&mut **self, position, &request)
             }
         };
         let mut moves = Vec::new();
         if asked.solves_all_moves {
-            for step in G::legal_moves(position) {
-                moves.push(solve(&G::play(position, step)).after(step).named());
+            for group in symmetric_moves::<G>(position) {
+                let reply = solve(&G::play(position, group[0]));
+                moves.extend(
+                    with_mirror_images::<G>(position, &group, reply).iter().map(Choice::named),
+                );
             }
         }
         moves.sort_by_key(|choice| Reverse(choice.score));
@@ -160,5 +193,17 @@ impl<G: Solvable> StartedSolver for Box<dyn Solver<G>> {
             },
         };
         SolvedPosition { choice, moves }
+    }
+
+    fn prove(
+        &mut self,
+        state: &dyn GameState,
+        asked: &SolverRequest,
+        job: &ProofJob,
+    ) -> Result<Proof<String>> {
+        let request = Request::new(asked.limit, asked.stop);
+        let Proof { choice, certificate } =
+            Solver::prove(&mut **self, position_of::<G>(state), &request, job)?;
+        Ok(Proof { choice: choice.named(), certificate })
     }
 }

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, explore, matches, new_bot, perft,
-    play, practice, rate, replay, score, serve, solve, tournament, train, tune, weights,
+    play, practice, rate, replay, score, serve, solve, tournament, train, tune, verify, weights,
 };
 use crate::console::GlobalFlags;
 use crate::flags::GameName;
@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Best(best::BestArguments),
     /// Find the result of perfect play, for one position or a file of them
     Solve(solve::SolveArguments),
+    /// Check the certificate of a proof, by the rules alone
+    Verify(verify::VerifyArguments),
     /// Measure how well a player answers a file of problems
     Score(score::ScoreArguments),
     /// Show a player's static evaluation of a position

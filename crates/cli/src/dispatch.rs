@@ -6,7 +6,7 @@ use tetrarch_core::{Error, Result};
 use crate::arguments::Command;
 use crate::commands::{
     ablate, analyze, bench, best, book, convert, engine, eval, explore, lab, matches, new_bot,
-    perft, play, practice, rate, replay, score, solve, train, tune, weights,
+    perft, play, practice, rate, replay, score, solve, train, tune, verify, weights,
 };
 use crate::console::Console;
 
@@ -18,6 +18,7 @@ pub(crate) fn missing_commands(game: &GameEntry) -> Vec<(&'static str, Error)> {
         ("best", unless(profile.has_positions, "positions to set up")),
         ("eval", unless(profile.has_positions, "positions to set up")),
         ("solve", game.solver().err()),
+        ("verify", game.verifier().err()),
         ("score", game.margin_solver().err()),
         ("convert", unless(!profile.has_traces(), "other formats")),
         ("analyze", game.diagnoser().err().filter(|_| game.analysis().is_none())),
@@ -50,6 +51,7 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Play(arguments) => play::run(game, arguments, console),
         Command::Best(arguments) => best::run(game, arguments, console),
         Command::Solve(arguments) => solve::run(game, arguments, console),
+        Command::Verify(arguments) => verify::run(game, arguments, console),
         Command::Score(arguments) => score::run(game, arguments, console),
         Command::Eval(arguments) => eval::run(game, arguments, console),
         Command::Match(arguments) => matches::run(game, arguments, console),

@@ -66,6 +66,8 @@ fn applies(command: &str, flag: &str, game: &GameEntry) -> bool {
         (_, "multipv") | ("bench", "depth" | "threads") => game.analysis().is_some(),
         ("solve", "all-moves" | "depth" | "player") => score_solver.is_some(),
         ("solve", "wld") => score_solver.is_some_and(|solver| solver.has_margins()),
+        ("solve", "any" | "checkpoint") => score_solver.is_some_and(|solver| !solver.has_margins()),
+        ("solve", "proof" | "force") => game.verifier().is_ok(),
         _ => true,
     }
 }

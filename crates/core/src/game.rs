@@ -156,6 +156,12 @@ pub trait Game: Sized + 'static {
         text.bytes().fold(Seed::default(), |hash, byte| hash.child(byte.into())).0
     }
 
+    /// Whether two positions with one [`canonical_key`](Self::canonical_key) have the same result,
+    /// which a draw by repetition can prevent.
+    fn have_same_past(_first: &Self::Position, _second: &Self::Position) -> bool {
+        true
+    }
+
     /// The opening that this position defines, in any orientation.
     fn opening_name(_position: &Self::Position) -> Option<&'static str> {
         None

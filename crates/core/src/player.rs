@@ -21,6 +21,8 @@ pub struct Request<'a, M> {
     pub stop: &'a StopSignal,
     /// Moves that the search leaves out at its root. They are never all the legal ones.
     pub excluded: &'a [M],
+    /// Whether a player that can prove a win may spend more on that, where one looks near.
+    pub seeks_proof: bool,
     /// Who is told how the search goes.
     pub on_progress: Listener<'a, M>,
 }
@@ -29,7 +31,7 @@ impl<'a, M> Request<'a, M> {
     /// A request that reports no progress.
     pub fn new(limit: Limit, stop: &'a StopSignal) -> Self {
         let max_depth = if let Limit::Depth(depth) = limit { depth } else { u8::MAX };
-        Self { limit, max_depth, stop, excluded: &[], on_progress: None }
+        Self { limit, max_depth, stop, excluded: &[], seeks_proof: false, on_progress: None }
     }
 
     /// The same, with at most `depth` plies.
@@ -42,6 +44,12 @@ impl<'a, M> Request<'a, M> {
     #[must_use]
     pub fn excluding(self, moves: &'a [M]) -> Self {
         Self { excluded: moves, ..self }
+    }
+
+    /// The same, for a person who studies the position, and would rather have a proof than an estimate.
+    #[must_use]
+    pub fn seeking_proof(self) -> Self {
+        Self { seeks_proof: true, ..self }
     }
 
     /// The same, with a listener.

@@ -1,6 +1,9 @@
 //! Games whose positions can be solved exactly.
 
-use crate::{Choice, Error, Game, Options, PlayerSpec, Request, Resources, Result, Score, text};
+use crate::{
+    Choice, Error, Game, Options, PlayerSpec, Proof, ProofJob, Request, Resources, Result, Score,
+    Verifier, text,
+};
 
 /// A position to solve, with the answers that its source gives.
 pub struct Problem<G: Game> {
@@ -19,13 +22,15 @@ pub trait Solver<G: Game> {
     fn solve(&mut self, position: &G::Position, request: &Request<G::Move>) -> Choice<G::Move>;
 
     /// The same, but only the sign of the score need be right, which may be quicker to prove. A
-    /// win or a loss may then be [proved](crate::Certainty::Proved) and no more.
-    fn solve_outcome(
+    /// win or a loss may then be [proved](crate::Certainty::Proved) and no more. It fails only on a
+    /// checkpoint.
+    fn prove(
         &mut self,
         position: &G::Position,
         request: &Request<G::Move>,
-    ) -> Choice<G::Move> {
-        self.solve(position, request)
+        _job: &ProofJob,
+    ) -> Result<Proof<G::Move>> {
+        Ok(Proof { choice: self.solve(position, request), certificate: None })
     }
 }
 
@@ -38,6 +43,8 @@ pub trait Solvable: Game {
     const BENCH_PROBLEMS: [&'static str; 2];
     /// The plies to the end of a short puzzle, of a middling one, and of the longest fresh one.
     const PUZZLE_PLIES: [u32; 3] = [3, 5, 7];
+    /// What checks a certificate, if its solver writes those.
+    const VERIFIER: Option<Verifier> = None;
 
     /// The most plies that can follow, besides passes, if the position shows that.
     fn plies_left(_position: &Self::Position) -> Option<u32> {
@@ -55,8 +62,11 @@ pub trait Solvable: Game {
         spec.read(|options| Self::make_solver(options, resources)).map(|(solver, _)| solver)
     }
 
-    /// Reads one line of a file of problems.
-    fn parse_problem(line: &str) -> Result<Problem<Self>>;
+    /// Reads one line of a file of problems: by default a position alone.
+    fn parse_problem(line: &str) -> Result<Problem<Self>> {
+        let position = Self::parse_position(line)?;
+        Ok(Problem { position, known_score: None, known_scores: Vec::new() })
+    }
 
     /// Reads a file of problems. Errors name the line.
     fn parse_problems(text: &str) -> Result<Vec<Problem<Self>>> {

@@ -63,14 +63,21 @@ impl LoaBoard {
         if self.mover == Side::First { [self.own, self.other] } else { [self.other, self.own] }
     }
 
-    /// Different `domain`s, which are multiples of 4, keep different kinds of entry apart.
+    /// Different `domain`s, which are multiples of 16, keep different kinds of entry apart.
     #[inline(always)]
     pub fn key(&self, domain: u64) -> Key {
-        Key::from_words(
-            self.own.0,
-            self.other.0,
-            domain ^ (2 * self.size as u64 + self.mover as u64),
-        )
+        self.key_of([self.own, self.other], domain)
+    }
+
+    /// The same for all its rotations and mirror images.
+    #[inline(always)]
+    pub fn canonical_key(&self, domain: u64) -> Key {
+        self.key_of(self.size.canonical([self.own, self.other]), domain)
+    }
+
+    #[inline(always)]
+    fn key_of(&self, [own, other]: [Bitboard; 2], domain: u64) -> Key {
+        Key::from_words(own.0, other.0, domain ^ (2 * self.size.key_bits() + self.mover as u64))
     }
 
     /// The same pieces with the other side to move.

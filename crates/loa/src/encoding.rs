@@ -5,7 +5,7 @@ use tetrarch_core::{Action, Encoding, History, Observation};
 use crate::{LinesOfAction, LoaMove};
 
 /// Two planes, the mover's pieces and the opponent's, with a1 first. An action is 64 times its
-/// origin plus its target, on either size of board, and a pass is 0.
+/// origin plus its target, on every size of board, and a pass is 0.
 impl Encoding for LinesOfAction {
     const ACTIONS: usize = LoaMove::INDICES;
 

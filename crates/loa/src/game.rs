@@ -3,7 +3,7 @@
 use tetrarch_core::cpu::InstructionSet;
 use tetrarch_core::{
     Cell, Diagram, FeatureBoard, Game, Maker, Options, Outcome, Player, Problem, ReadRepertoire,
-    Resources, Result, Side, SideName, Solvable, Solver, StopSignal, Variant, with_cpu,
+    Resources, Result, Side, SideName, Solvable, Solver, StopSignal, Variant, Verifier, with_cpu,
 };
 use tetrarch_records::read_repertoire;
 
@@ -11,9 +11,9 @@ use crate::best::LoaEngine;
 use crate::classic::{self, Classic};
 use crate::rules::LoaRules;
 use crate::solver::LoaSolver;
-use crate::{LoaMove, LoaPosition, notation, perft};
+use crate::{LoaMove, LoaPosition, notation, perft, verify};
 
-/// The game of Lines of Action, on the 8x8 or the 6x6 board.
+/// The game of Lines of Action, on boards from 4x4 to 8x8.
 #[derive(Debug, Clone, Copy)]
 pub struct LinesOfAction;
 
@@ -43,6 +43,13 @@ impl Game for LinesOfAction {
             start: "1wbwbwb1/b6w/w6b/b6w/w6b/b6w/w6b/1bwbwbw1 b",
             openings: include_str!("../openings/scrambled-eggs.txt"),
         },
+        Variant {
+            name: "7x7",
+            start: "1bbbbb1/w5w/w5w/w5w/w5w/w5w/1bbbbb1 b",
+            openings: include_str!("../openings/7x7.txt"),
+        },
+        Variant { name: "5x5", start: "1bbb1/w3w/w3w/w3w/1bbb1 b", openings: "" },
+        Variant { name: "4x4", start: "1bb1/w2w/w2w/1bb1 b", openings: "" },
     ];
     const RULES: &'static [&'static str] = LoaRules::NAMES;
     const MOVE_CAP: usize = 1000;
@@ -109,6 +116,10 @@ impl Game for LinesOfAction {
         position.canonical()
     }
 
+    fn have_same_past(first: &LoaPosition, second: &LoaPosition) -> bool {
+        first.has_same_past(second)
+    }
+
     fn diagram(position: &LoaPosition, last_move: Option<LoaMove>) -> Diagram {
         let placement = position.board.placement();
         let width = position.board.size.width();
@@ -143,6 +154,7 @@ impl Solvable for LinesOfAction {
     const HAS_MARGINS: bool = false;
     const BENCH_PROBLEMS: [&'static str; 2] =
         [include_str!("../bench/middlegames.txt"), include_str!("../bench/wins.txt")];
+    const VERIFIER: Option<Verifier> = Some(verify::verify);
 
     fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
         Ok(Box::new(LoaSolver::new(options, resources)?))

@@ -1,5 +1,5 @@
 //! Lines of Action: bitboard rules with SIMD kernels, notation, the hand-crafted evaluation
-//! `classic`, an NNUE engine with its trainer, and a solver of forced wins.
+//! `classic`, an NNUE engine with its trainer, and a solver with certificates.
 //!
 //! Everything is reached through the traits of `tetrarch_core` on [`LinesOfAction`].
 //!
@@ -34,7 +34,9 @@ mod rules;
 mod solver;
 mod square;
 mod training;
+mod verify;
 
+pub use best::book_of_certificate;
 pub use game::LinesOfAction;
 pub use position::LoaPosition;
 pub use square::LoaMove;

@@ -43,9 +43,8 @@ impl FromStr for LoaPosition {
         let text = own_spelling.as_deref().unwrap_or(text).trim();
         let (ranks, mover) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
         let ranks: Vec<_> = ranks.splitn(100, '/').map(str::trim).collect();
-        let size = BoardSize::BOTH.into_iter().find(|size| size.width() == ranks.len());
-        let size = size.ok_or_else(|| {
-            Error::input(format!("expected 8 or 6 ranks with / between them, not {}", ranks.len()))
+        let size = BoardSize::of_width(ranks.len()).ok_or_else(|| {
+            Error::input(format!("expected 4 to 8 ranks with / between them, not {}", ranks.len()))
         })?;
         let mut placement = [Bitboard::EMPTY; 2];
         for (rank, text) in (0..size.width()).rev().zip(ranks) {

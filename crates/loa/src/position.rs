@@ -79,6 +79,17 @@ impl LoaPosition {
         earlier.filter(|&&placement| placement == self.history[place]).count()
     }
 
+    /// The boards since the last capture, this one last.
+    pub(crate) fn history(&self) -> &[Placement] {
+        &self.history
+    }
+
+    /// Whether the boards before two symmetric positions make no difference between them.
+    pub(crate) fn has_same_past(&self, other: &Self) -> bool {
+        let is_free = |position: &Self| position.drawing_boards().is_empty();
+        is_free(self) && is_free(other) || self.canonical() == other.canonical()
+    }
+
     /// The boards whose next occurrence draws, each with the side that was to move.
     pub(crate) fn drawing_boards(&self) -> Vec<(Placement, Side)> {
         let places = (0..self.history.len()).rev();

@@ -70,7 +70,7 @@ pub fn groups(pieces: Bitboard) -> Vec<usize> {
 
 /// Up to 16 pieces a side, often crowded into a corner so that groups form.
 pub fn any_board(random: &mut Random) -> LoaBoard {
-    let size = *BoardSize::BOTH.choose(random).unwrap();
+    let size = *BoardSize::ALL.choose(random).unwrap();
     let crowd = random.random_range(4..=size.width());
     let mut squares: Vec<_> =
         (0..64).filter(|square| (square % 8).max(square / 8) < crowd).collect();
@@ -109,6 +109,46 @@ pub fn small_positions(count: usize) -> impl Iterator<Item = LoaPosition> {
         position
     });
     positions.filter(|position| position.result().is_none()).take(count)
+}
+
+/// Games of two or three pieces a side on the smallest boards, under every set of rules. Most have
+/// gone back and forth until a repetition threatens, and some are near a move limit.
+pub fn tiny_positions(count: usize) -> impl Iterator<Item = LoaPosition> {
+    let mut random = Seed(2).random();
+    let any = move |index: usize| {
+        let size = *[BoardSize::Four, BoardSize::Five].choose(&mut random).unwrap();
+        let mut squares: Vec<_> = size.squares().into_iter().collect();
+        squares.shuffle(&mut random);
+        let [own, other] = [0, 3].map(|first| {
+            squares[first..][..random.random_range(2..=3)].iter().copied().collect::<Bitboard>()
+        });
+        let rules = LoaRules::ALL[index % 4];
+        let mut position = LoaPosition::new(LoaBoard::new(own, other, Side::First, size), rules);
+        let mut earlier = Vec::<LoaMove>::new();
+        for ply in 0..random.random_range(0..4 * (rules.drawing_occurrence - 1)) {
+            let legal = position.legal_moves();
+            let back =
+                ply.checked_sub(2).map(|ply| LoaMove::new(earlier[ply].to(), earlier[ply].from()));
+            let mv = back.filter(|it| legal.contains(it)).or(legal.choose(&mut random).copied())?;
+            position = position.play(mv);
+            earlier.push(mv);
+        }
+        if random.random_bool(0.2) {
+            position.plies = rules.max_plies - random.random_range(1..8);
+        }
+        position.result().is_none().then_some(position)
+    };
+    (0..).filter_map(any).take(count)
+}
+
+/// Whether a side can force a win within `plies`, by the referee's own rules.
+pub fn wins_within(position: &LoaPosition, side: Side, plies: u32) -> bool {
+    if let Some(outcome) = position.outcome() {
+        return outcome.winner == Some(side);
+    }
+    let mut children = position.legal_moves().into_iter().map(|mv| position.play(mv));
+    let wins = |child: LoaPosition| wins_within(&child, side, plies - 1);
+    plies > 0 && if position.board.mover == side { children.any(wins) } else { children.all(wins) }
 }
 
 /// The value after `depth` plies, by the referee's own rules.

@@ -68,6 +68,10 @@ impl LoaRules {
         if self.repeats_with_either_mover { 1 } else { 2 }
     }
 
+    pub fn name(&self) -> &'static str {
+        Self::NAMES[usize::from(self.index)]
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().position(|&known| known == name).map(|index| Self::ALL[index])
     }

@@ -1,4 +1,4 @@
-//! Squares, lines and moves. Square 0 is a1 and 8 is a2, on either size of board.
+//! Squares, lines and moves. Square 0 is a1 and 8 is a2, on every size of board.
 
 use std::fmt;
 
@@ -40,25 +40,68 @@ pub(crate) static NEIGHBOURS: [Bitboard; 64] = {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BoardSize {
-    Eight,
-    Six,
+    Eight = 8,
+    Seven = 7,
+    Six = 6,
+    Five = 5,
+    Four = 4,
 }
 
 impl BoardSize {
-    /// In the order of their values as indices.
-    pub const BOTH: [Self; 2] = [Self::Eight, Self::Six];
+    pub const ALL: [Self; 5] = [Self::Eight, Self::Seven, Self::Six, Self::Five, Self::Four];
+    /// The sizes that have weights of their own, in the order of their
+    /// [`weights_index`](Self::weights_index).
+    pub const TRAINED: [Self; 2] = [Self::Eight, Self::Six];
+
+    pub fn of_width(width: usize) -> Option<Self> {
+        Self::ALL.into_iter().find(|size| size.width() == width)
+    }
 
     #[inline(always)]
     pub const fn width(self) -> usize {
-        8 - 2 * self as usize
+        self as usize
+    }
+
+    /// Three bits that no other size has. They are 0 and 1 for the trained ones.
+    #[inline(always)]
+    pub const fn key_bits(self) -> u64 {
+        let margin = 8 - self as u64;
+        margin / 2 + margin % 2 * 4
+    }
+
+    /// Whose weights it plays with: those of the smallest trained board that it fits on.
+    #[inline(always)]
+    pub const fn weights_index(self) -> usize {
+        (self.width() <= Self::Six.width()) as usize
     }
 
     #[inline(always)]
     pub const fn squares(self) -> Bitboard {
         match self {
             Self::Eight => Bitboard::FULL,
+            Self::Seven => Bitboard(0x7f_7f7f_7f7f_7f7f),
             Self::Six => Bitboard(0x3f3f_3f3f_3f3f),
+            Self::Five => Bitboard(0x1f_1f1f_1f1f),
+            Self::Four => Bitboard(0x0f0f_0f0f),
         }
+    }
+
+    /// Two sets of squares, in the one of the board's eight symmetries that stands for all.
+    #[inline(always)]
+    pub fn canonical(self, [first, second]: [Bitboard; 2]) -> [Bitboard; 2] {
+        let margin = 8 - self.width() as u32;
+        let pack =
+            |[first, second]: [Bitboard; 2]| u128::from(first.0) << 64 | u128::from(second.0);
+        let flipped = |squares: Bitboard| squares.flip_vertical() >> (8 * margin);
+        let mut sets = [first, second];
+        let mut least = u128::MAX;
+        // A flip and a transposition, in turn, pass through every symmetry.
+        for _ in 0..4 {
+            let mirrored = [flipped(sets[0]), flipped(sets[1])];
+            least = least.min(pack(sets)).min(pack(mirrored));
+            sets = [mirrored[0].transpose(), mirrored[1].transpose()];
+        }
+        [Bitboard((least >> 64) as u64), Bitboard(least as u64)]
     }
 
     /// `squares` in one of the board's eight symmetries.

@@ -44,7 +44,7 @@ impl<G: Searchable> AlphaBeta<G> {
     }
 }
 
-fn result<G: Game>(position: &G::Position) -> Option<Score> {
+pub(crate) fn result<G: Game>(position: &G::Position) -> Option<Score> {
     G::outcome(position).map(|outcome| outcome.score_for(G::mover(position)))
 }
 
@@ -67,7 +67,7 @@ impl<G: Searchable> Player<G> for AlphaBeta<G> {
     }
 }
 
-struct SearchableTree<'a, G: Searchable>(&'a G::Weights);
+pub(crate) struct SearchableTree<'a, G: Searchable>(pub &'a G::Weights);
 
 impl<G: Searchable> Clone for SearchableTree<'_, G> {
     fn clone(&self) -> Self {

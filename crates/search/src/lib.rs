@@ -1,7 +1,7 @@
 //! Game-neutral search: alpha-beta for alternating moves, and a solver of [`Matrix`] games for
 //! simultaneous ones.
 //!
-//! A [`Searchable`] game gets a whole player, [`AlphaBeta`]. For more control, a game implements
+//! A [`Searchable`] game gets a whole player, [`AlphaBeta`], and a whole solver, [`ProofSolver`]. For more control, a game implements
 //! [`GameTree`], and the trait of one style of search:
 //!
 //! - [`ProbCutTree`], for Multi-ProbCut;
@@ -9,7 +9,7 @@
 //!
 //! [`IterativeDeepening`] then runs principal variation search (PVS) on any number of threads,
 //! within a [`SearchBudget`]. An endgame solver can share the [`TranspositionTable`] and the budget, and
-//! use a [`SearchThread`] for shallow searches.
+//! use a [`SearchThread`] for shallow searches. A [`ProofSearch`] solves a [`ProofTree`].
 //!
 //! ```
 //! use tetrarch_core::{Limit, Score, StopSignal};
@@ -73,6 +73,7 @@ mod matrix;
 mod move_picker;
 mod multipv;
 mod probcut;
+mod proof;
 mod selectivity;
 mod state;
 mod thread;
@@ -90,6 +91,9 @@ pub use lmr::{LmrStyle, LmrTree};
 pub use matrix::{MAX_CHOICES, Matrix, Minimax};
 pub use multipv::rank_moves;
 pub use probcut::{ProbCut, ProbCutMargins, ProbCutStyle, ProbCutTree};
+pub use proof::{
+    ProofNumbers, ProofSearch, ProofSolver, ProofTree, StrategyMove, distinct_moves, rough_exp,
+};
 pub use selectivity::{Estimate, Selectivity, SelectivityParameters};
 pub use state::SearchState;
 pub use thread::SearchThread;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use tetrarch_core::cpu::prefetch;
 use tetrarch_core::{Error, Result};
 
-use crate::tt_memory::{TtBucket, TtMemory};
+use crate::tt_memory::{BUCKET_ENTRIES, TtBucket, TtMemory};
 
 /// One megabyte.
 const MIN_BUCKETS: usize = (1 << 20) / size_of::<TtBucket>();
@@ -38,9 +38,18 @@ impl Key {
         }
         // A Feistel network is a bijection: no two positions share both halves.
         let middle = second ^ fold(first ^ 0x2545_f491_4f6c_dd1d, 0x9e37_79b9_7f4a_7c15);
+        // Unmixed, a small domain would cancel a difference in the low squares.
+        let domain = domain.wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let check = first ^ fold(middle ^ domain, 0xd1b5_4a32_d192_ed03);
         let bucket = middle ^ fold(check, 0xaef1_7502_108e_f2d9);
         Self { bucket, check }
+    }
+
+    /// The key of another kind of entry for the same position.
+    #[inline(always)]
+    pub(crate) fn in_domain(self, domain: u64) -> Self {
+        let mixed = domain.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self { bucket: self.bucket ^ mixed, check: self.check ^ mixed }
     }
 
     /// One of the two hashes.
@@ -160,12 +169,84 @@ impl TranspositionTable {
     }
 }
 
+/// An entry outside its table. Its data are the priority and the payload.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SavedEntry {
+    pub bucket: u32,
+    pub check: u64,
+    pub data: u64,
+}
+
+/// What long searches need: a size of their own choice, and checkpoints.
+impl TranspositionTable {
+    pub(crate) const MIN_BUCKETS: u64 = MIN_BUCKETS as u64;
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.buckets.as_slice().as_flattened().len()
+    }
+
+    pub(crate) fn buckets_in_use(&self) -> u64 {
+        self.used as u64
+    }
+
+    pub(crate) fn entries_in_use(&self) -> usize {
+        self.buckets.as_slice()[..self.used].as_flattened().len()
+    }
+
+    /// Makes an empty table as large as `entries` need, or as it can be.
+    pub(crate) fn use_entries(&mut self, entries: usize) {
+        self.used = (entries.min(self.capacity()) / BUCKET_ENTRIES).max(MIN_BUCKETS);
+        self.most_used = self.most_used.max(self.used);
+    }
+
+    fn entries(&self) -> impl Iterator<Item = SavedEntry> {
+        (0..).zip(&self.buckets.as_slice()[..self.used]).flat_map(move |(bucket, entries)| {
+            entries.iter().filter_map(move |[check, data]| {
+                let data = data.load(Relaxed);
+                let check = check.load(Relaxed) ^ data;
+                let entry = SavedEntry { bucket, check, data: data % (1 << AGE_SHIFT) };
+                (data >> AGE_SHIFT >= self.oldest_valid).then_some(entry)
+            })
+        })
+    }
+
+    /// The entries of the highest priorities, at most `count` of them.
+    pub(crate) fn costliest_entries(&self, count: usize) -> impl Iterator<Item = SavedEntry> {
+        let priority = |entry: &SavedEntry| (entry.data >> PAYLOAD_BITS) as usize;
+        let mut counts = [0; MAX_PRIORITY as usize + 1];
+        self.entries().for_each(|entry| counts[priority(&entry)] += 1);
+        let fits = |&least: &usize| counts[least..].iter().sum::<usize>() <= count;
+        let least = (0..counts.len()).find(fits).unwrap_or(counts.len());
+        self.entries().filter(move |entry| priority(entry) >= least)
+    }
+
+    /// Puts back an entry from a table of `buckets`. Only its bucket tells of one half of its key,
+    /// so it goes wherever that key could lead now.
+    pub(crate) fn restore(&self, entry: SavedEntry, buckets: u64) {
+        let (old, used) = (u128::from(entry.bucket), self.used as u128);
+        let buckets = u128::from(buckets);
+        for place in old * used / buckets..=((old + 1) * used - 1) / buckets {
+            let key = Key { bucket: (place << 64).div_ceil(used) as u64, check: entry.check };
+            self.put(key, entry.data % (1 << PAYLOAD_BITS), (entry.data >> PAYLOAD_BITS) as u8);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn colliding(check: u64) -> Key {
         Key { bucket: 0, check }
+    }
+
+    #[test]
+    fn a_domain_is_not_taken_for_a_piece() {
+        let table = TranspositionTable::new(1).unwrap();
+        table.put(Key::from_words(1 << 40, 1 << 50, 0), 7, 1);
+        for bit in (0..24).map(|place| 1 << place) {
+            assert_eq!(table.get(Key::from_words(1 << 40, 1 << 50 | bit, bit)), None);
+        }
     }
 
     #[test]
@@ -176,6 +257,24 @@ mod tests {
         }
         let found = [1, 2, 3, 4, 5].map(|check| table.get(colliding(check)));
         assert_eq!(found, [Some(10), None, Some(30), Some(40), Some(50)]);
+    }
+
+    #[test]
+    fn the_costliest_entries_are_found_again_in_a_table_of_any_size() {
+        let keys = || (0..4000).map(|word| (word, Key::from_words(word, 0, 0)));
+        let whole = |megabytes| {
+            let mut table = TranspositionTable::new(megabytes).unwrap();
+            table.use_entries(usize::MAX);
+            table
+        };
+        let old = whole(3);
+        keys().for_each(|(word, key)| old.put(key, word, word as u8 % 4));
+        for new in [1, 3, 7].map(whole) {
+            old.costliest_entries(2500).for_each(|it| new.restore(it, old.buckets_in_use()));
+            for (word, key) in keys() {
+                assert_eq!(new.get(key), (word % 4 >= 2).then_some(word));
+            }
+        }
     }
 
     #[test]

@@ -9,8 +9,9 @@ use memmap2::MmapRaw;
 
 use crate::huge_pages::map_huge;
 
-/// Four entries of two words each, which fill one cache line.
-pub(crate) type TtBucket = [[AtomicU64; 2]; 4];
+pub(crate) const BUCKET_ENTRIES: usize = 4;
+/// Entries of two words each, which fill one cache line.
+pub(crate) type TtBucket = [[AtomicU64; 2]; BUCKET_ENTRIES];
 
 pub(crate) struct TtMemory(MmapRaw);
 

@@ -69,6 +69,8 @@ interface Ranked {
   confidence?: number;
   depth: number;
   line: string[];
+  /** Whether it is symmetric to the move before it, and so has that one's score. */
+  is_mirror_image?: boolean;
 }
 
 /** All that a board can be asked to show. */

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use tetrarch_core::{
-    Cell, Diagram, Error, Game, Maker, Outcome, Player, Result, Side, SideName, Variant,
+    Cell, Diagram, Error, Game, Maker, Options, Outcome, Player, Resources, Result, Side, SideName,
+    Solvable, Solver, Variant,
 };
 use tetrarch_records::Recorded;
-use tetrarch_search::AlphaBeta;
+use tetrarch_search::{AlphaBeta, ProofSolver};
 
 use crate::board::{self, ALL, Board, COLUMNS, ROWS, has_four, square};
 
@@ -113,3 +114,15 @@ impl Game for ConnectFour {
 }
 
 impl Recorded for ConnectFour {}
+
+impl Solvable for ConnectFour {
+    const HAS_MARGINS: bool = false;
+    const BENCH_PROBLEMS: [&str; 2] = [
+        "------- ------- ------- ---O--- ---X--- --OX---",
+        "------- ---O--- ---X--- --XO--- --OXO-- -XOXX-O",
+    ];
+
+    fn make_solver(options: &mut Options, resources: &Resources) -> Result<Box<dyn Solver<Self>>> {
+        ProofSolver::make(options, resources)
+    }
+}

@@ -4,6 +4,9 @@ mod board;
 mod evaluation;
 mod game;
 
+use game::ConnectFour;
+use tetrarch_cli::GameEntry;
+
 fn main() -> std::process::ExitCode {
-    tetrarch_cli::run(&[tetrarch_cli::GameEntry::new::<game::ConnectFour>()])
+    tetrarch_cli::run(&[GameEntry::new::<ConnectFour>().with_solver::<ConnectFour>()])
 }

@@ -39,6 +39,17 @@ fn the_search_wins_and_defends() {
 }
 
 #[test]
+fn solve_finds_the_fastest_win_any_win_and_a_draw() {
+    let fastest = json("solve --moves d,d,c,c");
+    assert_eq!((&fastest["result"], &fastest["plies"]), (&"win".into(), &3.into()));
+    assert_eq!(json("solve --moves d,d,c,c,e")["result"], "loss");
+    let early = json("solve --any --moves d,a,d,a");
+    assert_eq!((&early["result"], &early["certainty"]), (&"win".into(), &"proved".into()));
+    let full = "-------XOXOXOXXOXOXOXOXOXOXOOXOXOXOXOXOXOX".replacen("-------", "-O----O", 1);
+    assert_eq!(json(&format!("solve --position={full}"))["result"], "draw");
+}
+
+#[test]
 fn threats_are_counted_for_their_side() {
     let features = &json("eval --moves b,b,c,c,d")["features"];
     assert_eq!(

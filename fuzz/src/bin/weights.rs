@@ -1,8 +1,8 @@
-//! Players' names, weights, ranges, networks and books.
+//! Players' names, weights, ranges, networks, books and certificates.
 #![cfg_attr(fuzzing, no_main)]
 
 use tetrarch_capture::Capture;
-use tetrarch_core::{Alternating, BinaryFormat, Booked, Resources, Rulebook};
+use tetrarch_core::{Alternating, BinaryFormat, Booked, Resources, Rulebook, Solvable, StopSignal};
 use tetrarch_fruit::Fruitbots;
 use tetrarch_fuzz::scratch_file;
 use tetrarch_lab::TunedPlayer;
@@ -45,6 +45,10 @@ fn check(bytes: &[u8]) {
             Othello::book_maker(Some(&book), None, &RESOURCES())
                 .map(|mut maker| maker.extend(4))
                 .ok();
+        }
+        b'v' => {
+            let proof = BinaryFormat { kind: "loa proof", version: 1 }.encode(bytes);
+            LinesOfAction::VERIFIER.map(|verify| verify(&proof, &StopSignal::default(), &|_| {}));
         }
         b'a' => load(capture, "attacker:weights", bytes),
         b'p' => load(fruit, "paranoid:weights", bytes),

@@ -185,7 +185,7 @@ pub(crate) fn analyse(
         let mut searcher = analysis.searcher(&player, &resources, Seed(seed))?;
         let mut choices = Vec::new();
         if ranks_all {
-            searcher.rank(&*state.state, limit, stop, &mut |ranking| choices = ranking);
+            searcher.rank(&*state.state, limit, stop, &mut |ranking| choices = ranking.concat());
         } else {
             choices.push(searcher.choose(&*state.state, limit, stop, &|_| {}));
         }
@@ -199,7 +199,12 @@ pub(crate) fn analyse(
 }
 
 #[pyfunction]
-pub(crate) fn solve(py: Python, state: &PyState, options: SearchOptions) -> PyResult<String> {
+pub(crate) fn solve(
+    py: Python,
+    state: &PyState,
+    options: SearchOptions,
+    is_outcome_only: bool,
+) -> PyResult<String> {
     wait_for(py, |stop, _| {
         let player = tetrarch_files::parse_player(&options.player)?;
         let resources = resources(options.threads, options.hash)?;
@@ -209,9 +214,10 @@ pub(crate) fn solve(py: Python, state: &PyState, options: SearchOptions) -> PyRe
                 let request = SolverRequest {
                     limit,
                     stop,
-                    is_outcome_only: false,
+                    is_outcome_only,
                     solves_all_moves: false,
                     on_progress: &|_| {},
+                    on_proof_progress: &|_| {},
                 };
                 solver
                     .start(&player, &resources)?

@@ -82,8 +82,11 @@ impl<G: Solvable> PuzzleMaker<G> {
             (reply.score.before_the_move(), reply.certainty.settles_outcome());
         if score < target || !is_certain {
             let best = outcome_text(target);
-            return Ok(wrong(if is_certain {
+            return Ok(wrong(if reply.certainty.is_exact() {
                 format!("{name} {}, where the best move {best}.", outcome_text(score))
+            } else if is_certain {
+                let result = if score > Score::ZERO { "wins more slowly" } else { "loses" };
+                format!("{name} {result}, where the best move {best}.")
             } else {
                 format!("{name} is not it: the best move {best}, and {name} does not.")
             }));

@@ -69,7 +69,9 @@ impl<G: Solvable> PuzzleMaker<G> {
         }
         let limit = if G::is_easily_solved(position) { Limit::None } else { Limit::Nodes(nodes) };
         self.player.new_game(Seed::default());
-        self.player.choose(position, &Request::new(limit, stop).excluding(excluded))
+        let request = Request::new(limit, stop).excluding(excluded);
+        let is_careful = nodes > QUICK_NODES;
+        self.player.choose(position, &if is_careful { request.seeking_proof() } else { request })
     }
 
     fn rank(
@@ -156,7 +158,10 @@ impl<G: Solvable> PuzzleMaker<G> {
         let Choice { score, certainty, .. } = ranking.best;
         let goal = match (score.plies_to_end(), score.whole_units()) {
             _ if !certainty.settles_outcome() => "Find the best move",
-            (Some(plies), _) if score.is_win() => &format!("Win in {plies} plies"),
+            (Some(plies), _) if score.is_win() && certainty.is_exact() => {
+                &format!("Win in {plies} plies")
+            }
+            (Some(plies), _) if score.is_win() => &format!("Win in at most {plies} plies"),
             (None, Some(lead @ 1..)) => &format!("Win by {lead}"),
             (None, Some(0)) => "Hold the draw",
             (None, Some(lead)) => &format!("Lose by no more than {}", -lead),

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tetrarch_core::{
     Choice, Game, History, Limit, Player, PlayerSpec, Request, Resources, Result, Seed, StopSignal,
+    moves_towards, reorient,
 };
 
 /// The positions of a shorter game get no more of the budget than those of one this long.
@@ -86,7 +87,8 @@ impl<'a, G: Game> Searches<'a, G> {
         let limit = if G::is_easily_solved(position) { Limit::None } else { self.limit };
         let last_report = Cell::new(None);
         let listen = |choice: &Choice<G::Move>| last_report.set(Some(choice.clone()));
-        let request = Request::new(limit, self.stop).excluding(&excluded).reporting(&listen);
+        let request =
+            Request::new(limit, self.stop).excluding(&excluded).seeking_proof().reporting(&listen);
         player.new_game(Seed::default());
         let answer = player.choose(&canonical, &request);
         // An iteration that was cut short has seen only some of the moves.
@@ -101,26 +103,4 @@ impl<'a, G: Game> Searches<'a, G> {
         }
         Some(Choice { line: reorient::<G>(&choice.line, &canonical, position), ..choice })
     }
-}
-
-/// The moves that lead to `target`, in any orientation.
-fn moves_towards<G: Game>(position: &G::Position, target: &G::Position) -> Vec<G::Move> {
-    let target = G::canonical(target).to_string();
-    let mut moves = G::legal_moves(position);
-    moves.retain(|&step| G::canonical(&G::play(position, step)).to_string() == target);
-    moves
-}
-
-/// A line from one position, as it goes from another orientation of that position.
-fn reorient<G: Game>(line: &[G::Move], from: &G::Position, to: &G::Position) -> Vec<G::Move> {
-    let mut source = from.clone();
-    let mut image = to.clone();
-    let mut reoriented = Vec::new();
-    for &step in line {
-        source = G::play(&source, step);
-        let Some(&step) = moves_towards::<G>(&image, &source).first() else { break };
-        image = G::play(&image, step);
-        reoriented.push(step);
-    }
-    reoriented
 }

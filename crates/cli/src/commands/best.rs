@@ -56,6 +56,8 @@ struct SearchJson<'a> {
     choice: ChoiceJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rank: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    same_as: Option<&'a [&'a str]>,
     position: String,
     opening: Option<&'static str>,
 }
@@ -98,6 +100,7 @@ pub(crate) fn run(game: &GameEntry, arguments: &BestArguments, console: &Console
     let json = SearchJson {
         choice: ChoiceJson::new(&choice, Some(time)),
         rank: None,
+        same_as: None,
         position: state.position(),
         opening: state.opening(),
     };
@@ -122,7 +125,7 @@ fn rank(
     state: &dyn GameState,
     limit: Limit,
     console: &Console,
-) -> Result<(Vec<Choice<String>>, Duration)> {
+) -> Result<(Vec<Vec<Choice<String>>>, Duration)> {
     if matches!(limit, Limit::Clock(_)) {
         return Err(Error::input("--multipv takes a time, a depth or nodes, and no clock"));
     }
@@ -130,33 +133,39 @@ fn rank(
     let mut ranking = Vec::new();
     let started = Instant::now();
     searcher.rank(state, limit, console.stop(), &mut |round| {
-        spinner.set_message(thinking(&round[0]));
+        spinner.set_message(thinking(&round[0][0]));
         ranking = round;
     });
     Ok((ranking, started.elapsed()))
 }
 
 fn print_ranking(
-    ranking: &[Choice<String>],
+    ranking: &[Vec<Choice<String>>],
     time: Duration,
     state: &dyn GameState,
     mover: &str,
     console: &Console,
 ) -> Result<()> {
     console.say(format_args!("rank  move   for {mover:<7}  certainty      depth  line"))?;
-    for (rank, choice) in (1..).zip(ranking) {
+    for (rank, group) in (1..).zip(ranking) {
+        let choice = &group[0];
+        let same_as: Vec<_> = group[1..].iter().map(|image| image.line[0].as_str()).collect();
         let json = SearchJson {
             choice: ChoiceJson::new(choice, Some(time)),
             rank: Some(rank),
+            same_as: Some(&same_as),
             position: state.position(),
             opening: state.opening(),
         };
         let Choice { score, certainty, depth, line, .. } = choice;
-        let row = format!(
+        let mut row = format!(
             "{rank:>4}  {:<5}  {score:>11}  {certainty:<13}  {depth:>5}  {}",
             line[0],
             line.join(" ")
         );
+        if !same_as.is_empty() {
+            row += &format!("\n      the same as {}", same_as.join(", "));
+        }
         console.report(&json, row)?;
     }
     state.opening().map_or(Ok(()), |name| console.say(format_args!("Opening: {name}")))

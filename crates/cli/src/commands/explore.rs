@@ -79,7 +79,7 @@ fn rank(
     let analysis = game.analysis().ok_or_else(|| game.lacks("explorer"))?;
     let mut ranking = Vec::new();
     let mut searcher = analysis.searcher(&"best".parse()?, &resources, Seed::default())?;
-    searcher.rank(state, limit, stop, &mut |round| ranking = round);
+    searcher.rank(state, limit, stop, &mut |round| ranking = round.concat());
     Ok(ranking)
 }
 

@@ -24,4 +24,5 @@ pub(crate) mod solve;
 pub(crate) mod tournament;
 pub(crate) mod train;
 pub(crate) mod tune;
+pub(crate) mod verify;
 pub(crate) mod weights;

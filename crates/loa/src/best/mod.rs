@@ -1,12 +1,17 @@
 //! `best`: an NNUE evaluation under a selective alpha-beta search.
 
+mod book;
 mod levels;
+mod proving;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use book::ProofBook;
+pub use book::book_of_certificate;
 use levels::{LEVELS, LoaLevel};
 use tetrarch_core::cpu::{InstructionSet, Portable};
 use tetrarch_core::{
@@ -22,7 +27,7 @@ use crate::{LinesOfAction, LoaMove, LoaPosition, root};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 61_848_897;
+const BENCH_NODES: u64 = 61_878_025;
 /// A megabyte.
 const CACHE_BITS: u32 = 17;
 /// Enough for the shallow searches of training and of the solver.
@@ -33,6 +38,7 @@ pub(crate) struct LoaEngine {
     cache: EvalCache,
     selectivity: Selectivity,
     level: Option<LoaLevel>,
+    book: Option<ProofBook>,
     state: SearchState,
     kernel: InstructionSet,
 }
@@ -53,6 +59,11 @@ impl LoaEngine {
             cache: EvalCache::new(CACHE_BITS),
             selectivity,
             level,
+            book: ProofBook::new(
+                options,
+                resources,
+                level.is_some_and(|it| it.max_depth < u8::MAX),
+            )?,
             state: SearchState::new(resources)?,
             kernel: resources.kernel,
         })
@@ -69,15 +80,24 @@ impl Player<LinesOfAction> for LoaEngine {
     }
 
     fn choose(&mut self, position: &LoaPosition, request: &Request<LoaMove>) -> Choice<LoaMove> {
+        if let Some(choice) = self.book.and_then(|book| book.choose(position, request)) {
+            return choice;
+        }
         let draws = &DrawDetector::new(position);
         let selectivity = &self.selectivity;
         let network = self.networks.for_size(position.board.size);
         let request = &request.within(self.level.map_or(u8::MAX, |level| level.max_depth));
         let temperature = self.level.map_or(0.0, |level| level.temperature(position.plies));
-        with_cpu!(self.kernel, kernel => {
+        let started = Instant::now();
+        let searched = with_cpu!(self.kernel, kernel => {
             let tree = NnueTree { kernel, network, cache: &self.cache, draws, selectivity };
             root::choose(&mut self.state, tree, position, request, temperature, |score| score)
-        })
+        });
+        if request.seeks_proof && self.level.is_none() {
+            self.with_proof(position, request, searched, started.elapsed())
+        } else {
+            searched
+        }
     }
 
     /// The network has no terms that mean anything alone, so some of its inputs stand beside it.

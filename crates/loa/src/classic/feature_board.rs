@@ -20,7 +20,7 @@ pub(crate) fn feature_board(board: &LoaBoard) -> FeatureBoard {
 }
 
 fn moving(board: &FeatureBoard, side: Side) -> LoaBoard {
-    let size = if board.width == 8 { BoardSize::Eight } else { BoardSize::Six };
+    let size = BoardSize::of_width(board.width.into()).expect("the board is one of ours");
     LoaBoard::new(board.pieces[side], board.pieces[side.other()], side, size)
 }
 

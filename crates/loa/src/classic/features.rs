@@ -25,7 +25,7 @@ impl ClassicSettings {
         let mut distances = 0;
         for square in pieces {
             let (file, rank) = (square as i32 % 8, square as i32 / 8);
-            piece_square += self.tables.0[size as usize][square];
+            piece_square += self.tables.value(size, square);
             distances += (count * file - files).abs().max((count * rank - ranks).abs());
         }
         let divisor = |is_average: bool| if is_average { count } else { 1 };

@@ -41,9 +41,11 @@ fn shapes(board: &LoaBoard) -> Value {
     let mut moves = MoveList::new();
     board.list_moves(Portable, &mut moves);
     let moves = moves.iter().filter(|&&mv| mv != LoaMove::PASS);
-    let table = PieceSquareTables::default().0[board.size as usize];
+    let table = PieceSquareTables::default();
     to_json(&FeatureShapes {
-        piece_square: Vec::from_iter(pieces.into_iter().map(|at| (point(at), table[at]))),
+        piece_square: Vec::from_iter(
+            pieces.into_iter().map(|at| (point(at), table.value(board.size, at))),
+        ),
         area: [[along(0).min(), along(1).min()], [along(0).max(), along(1).max()]],
         mobility: Vec::from_iter(moves.map(|mv| [point(mv.from()), point(mv.to())])),
         connectedness: Vec::from_iter(pieces.into_iter().flat_map(later_neighbours)),

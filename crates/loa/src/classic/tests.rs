@@ -52,7 +52,7 @@ fn plain_values(given: &ClassicSettings, board: &LoaBoard) -> [f64; 6] {
     let neighbours = |point| own.iter().filter(|&&other| touch(point, other)).count() as f64;
     let averaged = |total: f64, is_average| if is_average { total / count } else { total };
     [
-        sum(&|(x, y)| given.tables.0[board.size as usize][(8 * y + x) as usize]),
+        sum(&|(x, y)| given.tables.value(board.size, (8 * y + x) as usize)),
         (span(|point| point.0) * span(|point| point.1)).into(),
         reference::steps(board).iter().map(worth).sum(),
         averaged(sum(&neighbours), given.connectedness_average),

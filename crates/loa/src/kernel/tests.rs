@@ -79,7 +79,7 @@ fn the_updated_network_equals_the_portable_one_computed_afresh() {
         for board in boards(2000) {
             let network = networks.for_size(board.size);
             let sides = data.side_features(Portable, &board);
-            let last = &mut last[board.size as usize];
+            let last = &mut last[board.size.weights_index()];
             let updated = with_cpu!(set, kernel => network.evaluate(kernel, last, &sides));
             assert_eq!(
                 updated,

@@ -26,7 +26,7 @@ impl NnueSet {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let file = NetworkFile::read(&NETWORK, bytes)?;
         let mut networks = Self(bytemuck::zeroed_box());
-        for (network, layers) in networks.0.iter_mut().zip(BoardSize::BOTH.map(NnueLayers::of)) {
+        for (network, layers) in networks.0.iter_mut().zip(BoardSize::TRAINED.map(NnueLayers::of)) {
             file.copy_to(layers.transformer.0, &mut network.feature_weights);
             make_cumulative(&mut network.feature_weights);
             let rows = file.to_vec::<[[i16; HIDDEN]; 2]>(layers.hidden.0);
@@ -44,7 +44,7 @@ impl NnueSet {
     }
 
     pub fn for_size(&self, size: BoardSize) -> &Nnue {
-        &self.0[size as usize]
+        &self.0[size.weights_index()]
     }
 
     pub fn checksum(&self) -> u32 {

@@ -27,7 +27,7 @@ pub(crate) struct NnueLayers {
 impl NnueLayers {
     #[inline(always)]
     pub fn of(size: BoardSize) -> Self {
-        let first = TENSORS_A_SIZE * size as usize;
+        let first = TENSORS_A_SIZE * size.weights_index();
         Self {
             transformer: Sparse(first),
             hidden: Dense(first + 1),
@@ -74,7 +74,7 @@ pub(crate) static NETWORK: Network =
     Network { game: "loa", tensors: tensors!("8x8", "6x6"), migrate };
 
 fn migrate(numbers: &mut RawNumbers, weights: &mut Weights) {
-    for layers in BoardSize::BOTH.map(NnueLayers::of) {
+    for layers in BoardSize::TRAINED.map(NnueLayers::of) {
         numbers.read(weights, layers.transformer.0);
         numbers.read_paired(weights, layers.hidden.0, 0..PRODUCTS * HIDDEN);
         for tensor in [layers.bias.0, layers.output.0, layers.policy.0] {

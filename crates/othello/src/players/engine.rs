@@ -4,7 +4,8 @@ use rand::seq::SliceRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
     Bitboard, Certainty, Choice, Error, Evaluation, Feature, Game, Limit, Options, Parameters,
-    Player, Random, Request, Resources, Result, Score, Seed, Solver, StopSignal, with_cpu,
+    Player, Proof, ProofJob, Random, Request, Resources, Result, Score, Seed, Solver, StopSignal,
+    with_cpu,
 };
 use tetrarch_search::{IterativeDeepening, RootMove, SearchBudget, TranspositionTable, nodes_in};
 
@@ -20,7 +21,7 @@ use crate::{Othello, OthelloMove, OthelloPosition};
 
 /// The nodes that `bench` counts, which nearly any change to the search alters. A test keeps this
 /// true, and so games stored by an engine that played differently are not taken for this one's.
-const BENCH_NODES: u64 = 57_707_590;
+const BENCH_NODES: u64 = 57_724_502;
 
 pub(crate) struct OthelloEngine {
     network: SharedNetwork,
@@ -226,13 +227,15 @@ impl Solver<Othello> for OthelloEngine {
         self.choose(position, request)
     }
 
-    fn solve_outcome(
+    fn prove(
         &mut self,
         position: &OthelloPosition,
         request: &Request<OthelloMove>,
-    ) -> Choice<OthelloMove> {
+        _: &ProofJob,
+    ) -> Result<Proof<OthelloMove>> {
         self.new_game(Seed::default());
         let moves = self.root_moves(position, request.excluded);
-        self.search_for(SolveMode::WinLossDraw, position.board, &moves, request)
+        let choice = self.search_for(SolveMode::WinLossDraw, position.board, &moves, request);
+        Ok(Proof { choice, certificate: None })
     }
 }

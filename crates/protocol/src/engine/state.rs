@@ -23,12 +23,14 @@ pub(super) struct SearchOrder<'a> {
     pub max_depth: u8,
     /// How many of the best moves to score.
     pub moves: usize,
+    /// Whether a move's mirror images count among those too, as they must to be drawn on a board.
+    pub scores_mirror_images: bool,
     pub stop: &'a StopSignal,
 }
 
 impl<'a> SearchOrder<'a> {
     pub fn new(limit: Option<Limit>, stop: &'a StopSignal) -> Self {
-        Self { limit, max_depth: u8::MAX, moves: 1, stop }
+        Self { limit, max_depth: u8::MAX, moves: 1, scores_mirror_images: true, stop }
     }
 }
 
@@ -69,7 +71,10 @@ impl<G: Game> EngineState<G> {
         let can_rank = matches!(limit, Limit::None | Limit::Time(_) | Limit::Depth(_));
         let mut best = None;
         if can_rank && order.moves.min(G::legal_moves(position).len()) > 1 {
-            rank_moves(&mut *self.player, position, limit, order.stop, |ranking| {
+            rank_moves(&mut *self.player, position, limit, order.stop, |groups| {
+                let shown = if order.scores_mirror_images { usize::MAX } else { 1 };
+                let ranking =
+                    Vec::from_iter(groups.iter().flat_map(|it| it.iter().take(shown)).cloned());
                 report(&ranking[..order.moves.min(ranking.len())], started.elapsed());
                 best = ranking.first().cloned();
             });

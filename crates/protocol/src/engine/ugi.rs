@@ -132,7 +132,7 @@ impl<'a, G: Game> UgiEngine<'a, G> {
         let position = self.game()?.position().clone();
         let output = self.output;
         let order = parse_go(arguments, G::mover(&position), stop)?;
-        let order = SearchOrder { moves: self.scored_moves, ..order };
+        let order = SearchOrder { moves: self.scored_moves, scores_mirror_images: false, ..order };
         let report = |choices: &[Choice<G::Move>], time: Duration| {
             for (rank, choice) in (1..).zip(choices) {
                 let Choice { depth, nodes, certainty, .. } = choice;

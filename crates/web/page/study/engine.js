@@ -21,18 +21,20 @@ export function enginePanel(session) {
     const reach = ranking.every((move) => move.certainty === "exact") ? "Exact" : `Depth ${depth}`;
     summary.textContent = `${reach} · ${scorer} for ${sides[session.tree.node.frame.mover]}`;
     // The buttons stay, so that a round of search takes no focus and loses no click.
-    ranking.forEach((move, place) => {
-      const { score, line } = move;
-      const item = lines.children[place] ?? lines.appendChild(el("button", { type: "button" }));
-      Object.assign(item, { onclick: () => session.play(line.slice(0, 1)) });
-      fill(
-        item,
-        el("strong", {}, scoreText(score)),
-        el("small", { class: "soft" }, certaintyText(move)),
-        el("b", {}, line[0]),
-        el("span", {}, line.slice(1, SHOWN_PLIES).join(" ")),
-      );
-    });
+    ranking
+      .filter((move) => !move.is_mirror_image)
+      .forEach((move, place) => {
+        const { score, line } = move;
+        const item = lines.children[place] ?? lines.appendChild(el("button", { type: "button" }));
+        Object.assign(item, { onclick: () => session.play(line.slice(0, 1)) });
+        fill(
+          item,
+          el("strong", {}, scoreText(score)),
+          el("small", { class: "soft" }, certaintyText(move)),
+          el("b", {}, line[0]),
+          el("span", {}, line.slice(1, SHOWN_PLIES).join(" ")),
+        );
+      });
     session.draw({ ranking });
     session.onRanking?.();
   }

@@ -96,7 +96,14 @@ pub(super) fn analyse(
     let resources = Resources { threads, hash_megabytes: HASH_MEGABYTES, book: false, ..given };
     let mut searcher = analysis.searcher(&spec, &resources, Seed::default())?;
     searcher.rank(&*state, Limit::Time(LONGEST_ANALYSIS), &call.stop, &mut |ranking| {
-        call.update(&Vec::from_iter(ranking.iter().map(Choice::notes)));
+        let notes = |(place, choice): (usize, &Choice<String>)| {
+            let mut notes = choice.notes();
+            notes.insert("is_mirror_image".into(), (place > 0).into());
+            notes
+        };
+        call.update(&Vec::from_iter(
+            ranking.iter().flat_map(|it| it.iter().enumerate().map(notes)),
+        ));
         call.step_back();
     });
     Ok(())

@@ -30,6 +30,22 @@ pub(crate) struct SolveArguments {
     #[arg(long)]
     pub wld: bool,
 
+    /// Prove any win or loss, and not the fastest, which is far quicker
+    #[arg(long)]
+    any: bool,
+
+    /// Write a certificate for verify; this implies --any
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "all_moves"])]
+    pub proof: Option<PathBuf>,
+
+    /// Replace that file if it exists
+    #[arg(long, requires = "proof")]
+    pub force: bool,
+
+    /// Keep the work in this file and resume from it; this implies --any [default: in the cache, after a minute]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "all_moves"])]
+    pub checkpoint: Option<PathBuf>,
+
     #[command(flatten)]
     pub limits: LimitFlags,
 
@@ -42,6 +58,15 @@ pub(crate) struct SolveArguments {
 }
 
 impl SolveArguments {
+    /// The flags of games without margins, and whether each is given.
+    pub fn proof_flags(&self) -> [(&'static str, bool); 3] {
+        [
+            ("--any", self.any),
+            ("--proof", self.proof.is_some()),
+            ("--checkpoint", self.checkpoint.is_some()),
+        ]
+    }
+
     pub fn limit(&self) -> Limit {
         self.player.limit().or(self.limits.given()).unwrap_or(Limit::None)
     }

@@ -82,6 +82,7 @@ pub(super) fn run(
     console: &Console,
 ) -> Result<()> {
     refuse_flags(game.name(), &[("--all-moves", arguments.all_moves), ("--wld", arguments.wld)])?;
+    refuse_flags(game.name(), &arguments.proof_flags())?;
     let limit = arguments.limit();
     let player = &arguments.player;
     let has_player = player.name() != "best" || player.options().finish().is_err();

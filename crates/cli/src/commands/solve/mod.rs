@@ -2,6 +2,7 @@
 
 mod arguments;
 mod equilibria;
+mod proof;
 mod scores;
 
 pub(crate) use arguments::SolveArguments;

@@ -5,10 +5,11 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde::Serialize;
 use tetrarch_app::{GameEntry, ScoreSolver, SolvedPosition, SolverProblem, SolverRequest};
-use tetrarch_core::{Certainty, Choice, Error, Result, Score};
+use tetrarch_core::{Certainty, Choice, Error, Limit, ProofProgress, Result, Score};
 use tetrarch_files::parse_input;
 
 use super::arguments::SolveArguments;
+use super::proof::{ProofFiles, progress_text};
 use crate::console::{self, Console};
 use crate::flags::refuse_flags;
 use crate::printing::{ChoiceJson, effort, thinking, timed};
@@ -42,8 +43,26 @@ struct SolvedJson<'a> {
 /// What decides how an answer is shown.
 #[derive(Clone, Copy)]
 struct Question {
+    /// Whether only the outcome is wanted, by `--wld` or `--any`.
     wld: bool,
     has_margins: bool,
+}
+
+impl Question {
+    fn new(game: &GameEntry, solver: &dyn ScoreSolver, arguments: &SolveArguments) -> Result<Self> {
+        let (has_margins, flags) = (solver.has_margins(), arguments.proof_flags());
+        let wants_any = flags.iter().any(|&(_, is_given)| is_given);
+        refuse_flags(game.name(), if has_margins { &flags } else { &[] })?;
+        let lacks_certificates = arguments.proof.is_some() && solver.verifier().is_none();
+        refuse_flags(
+            game.name(),
+            &[("--wld", arguments.wld && !has_margins), ("--proof", lacks_certificates)],
+        )?;
+        if wants_any && matches!(arguments.limit(), Limit::Depth(_)) {
+            return Err(Error::input("--any takes a time or nodes, and no depth"));
+        }
+        Ok(Self { wld: arguments.wld || wants_any, has_margins })
+    }
 }
 
 /// Whether the answer is all that was asked for.
@@ -130,7 +149,11 @@ fn row(number: &str, choice: &Choice<String>, seconds: &str, question: Question)
             Certainty::Proved => format!("not solved; {} is proved, as a bound", choice.score),
             certainty => format!("not solved; about {}, {certainty}", choice.score),
         },
-        plies => line[..plies.min(SHOWN_PLIES)].join(" "),
+        plies => {
+            let bound = choice.score.plies_to_end().filter(|_| wld);
+            let bound = bound.map(|plies| format!("in at most {plies}: ")).unwrap_or_default();
+            bound + &line[..plies.min(SHOWN_PLIES)].join(" ")
+        }
     };
     let step = line.first().map_or("-", String::as_str);
     let nodes = HumanCount(choice.nodes).to_string();
@@ -158,15 +181,17 @@ pub(super) fn run(
     arguments: &SolveArguments,
     console: &Console,
 ) -> Result<()> {
-    let wld = arguments.wld;
-    let question = Question { wld, has_margins: solver.has_margins() };
-    refuse_flags(game.name(), &[("--wld", wld && !question.has_margins)])?;
+    let question = Question::new(game, solver, arguments)?;
+    let wld = question.wld;
     let problems = problems(game, solver, arguments)?;
+    let is_one_proof =
+        wld && !question.has_margins && arguments.file.is_none() && !arguments.all_moves;
+    let claim = || ProofFiles::claim(game, solver, &*problems[0].state, arguments);
+    let mut files = is_one_proof.then(claim).transpose()?;
     let mut solver =
         solver.start(&arguments.player, &arguments.machine.resources(console.kernel))?;
     let limit = arguments.limit();
 
-    console.say(columns(["#", "move", "score", "nodes", "seconds", "line"]))?;
     let bar = console::progress(Some(problems.len() as u64));
     let show = |choice: &Choice<String>| bar.set_message(thinking(choice));
     let request = SolverRequest {
@@ -175,13 +200,19 @@ pub(super) fn run(
         is_outcome_only: wld,
         solves_all_moves: arguments.all_moves,
         on_progress: &show,
+        on_proof_progress: &|progress: &ProofProgress| bar.set_message(progress_text(progress)),
     };
     let mut solved = 0;
     let mut nodes = 0;
     let mut total_time = Duration::ZERO;
     let mut differing = Vec::new();
     for (number, problem) in (1..).zip(&problems) {
-        let (answer, time) = timed(|| solver.solve(&*problem.state, &request));
+        let (answer, time) = timed(|| match files.take() {
+            Some(files) => (files.prove(&mut *solver, &*problem.state, &request, &bar))
+                .map(|choice| SolvedPosition { choice, moves: Vec::new() }),
+            None => Ok(solver.solve(&*problem.state, &request)),
+        });
+        let answer = answer?;
         let choice = &answer.choice;
         let mut text =
             row(&number.to_string(), choice, &format!("{:.3}", time.as_secs_f64()), question);
@@ -200,6 +231,12 @@ pub(super) fn run(
         text.extend(
             answer.moves.iter().skip(1).map(|it| format!("\n{}", row("", it, "", question))),
         );
+        // Not sooner, since the first problem's checkpoint may be refused.
+        if number == 1 {
+            bar.suspend(|| {
+                console.say(columns(["#", "move", "score", "nodes", "seconds", "line"]))
+            })?;
+        }
         bar.suspend(|| console.report(&json, text))?;
         bar.inc(1);
         solved += usize::from(is_solved(choice, wld));

@@ -11,12 +11,12 @@ fn positions() {
         ("b6b/8/8/8/8/8/8/8 b", "White has no pieces"),
         ("b6b/8/8/7/8/8/8/w6w b", "rank 5: '7' has 7 squares, not 8"),
         ("b6b/8/8/8/8/8/8/w99999999w b", "rank 1"),
-        ("b6b/8/8/8/8/8/w6w b", "8 or 6 ranks"),
+        ("b6b/8/w6w b", "4 to 8 ranks"),
         ("b4b/6/6/6/8/w4w b", "not 6"),
         ("b6b/8/8/8/8/8/8/w6é b", "'é'"),
         ("b6b/8/8/8/8/8/8/w6w", "side to move"),
         ("bbbbbbbb/bbbbbbbb/b7/8/8/8/8/w6w b", "the limit is 16"),
-        ("", "8 or 6 ranks"),
+        ("", "4 to 8 ranks"),
     ] {
         refused("best loa --position", &[position], &["--position", cause]);
     }

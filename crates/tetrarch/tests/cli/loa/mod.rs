@@ -4,6 +4,7 @@ mod bad_input;
 mod classic;
 mod conformance;
 mod playing;
+mod proofs;
 mod searching;
 
 const MIDDLEGAME: &str = "8/8/2bb4/2bbw3/3bww2/4w2w/b7/8 w";
