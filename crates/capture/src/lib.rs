@@ -43,7 +43,6 @@ mod game;
 mod host;
 mod items;
 mod json;
-mod kernel;
 mod maze;
 mod observation;
 mod picture;

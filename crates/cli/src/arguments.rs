@@ -78,6 +78,8 @@ pub(crate) enum Command {
     Perft(perft::PerftArguments),
     /// Measure speed on fixed work
     Bench(bench::BenchArguments),
+    /// Show what was found on this machine, and how to get what is missing
+    Doctor,
     /// Run a contest's bot for another of our processes
     #[command(hide = true)]
     Host(GameName),

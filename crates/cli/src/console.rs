@@ -21,7 +21,7 @@ pub(crate) struct GlobalFlags {
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
 
-    /// The instruction set to compute with: auto, avx512, avx2 or portable
+    /// The instruction set to compute with: auto, avx512, avx2, neon or portable
     #[arg(long, global = true, help_heading = "Global options")]
     #[arg(env = "TETRARCH_KERNEL", default_value = "auto", value_name = "NAME")]
     pub kernel: InstructionSet,

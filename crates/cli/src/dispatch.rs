@@ -80,7 +80,10 @@ pub(crate) fn run(game: &GameEntry, command: &Command, console: &Console) -> Res
         Command::Perft(arguments) => perft::run(game, arguments, console),
         Command::Bench(arguments) => bench::run(game, arguments, console),
         Command::Host(_) => game.serve_bot(),
-        Command::Serve(_) | Command::Tournament(_) | Command::Completions { .. } => {
+        Command::Serve(_)
+        | Command::Tournament(_)
+        | Command::Doctor
+        | Command::Completions { .. } => {
             unreachable!("these name no game")
         }
     }

@@ -38,6 +38,8 @@ use tetrarch_files as files;
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
+/// What the main thread has elsewhere. On Windows it has an eighth of that.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Reads the process's arguments, runs the command, and reports any error.
 pub fn run(games: &[GameEntry]) -> ExitCode {
@@ -49,7 +51,16 @@ pub fn run(games: &[GameEntry]) -> ExitCode {
 pub fn run_with(games: &[GameEntry], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     console::survive_size_limits();
     files::track_inputs();
-    parse_and_run(games, words(arguments)).unwrap_or_else(|error| report(&error))
+    let words = words(arguments);
+    let run = || parse_and_run(games, words).unwrap_or_else(|error| report(&error));
+    if !cfg!(windows) {
+        return run();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
+        let ended = thread.expect("a first thread can start").join();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// Shows an error, and returns its exit status.
@@ -88,6 +99,8 @@ fn parse_and_run(games: &[GameEntry], words: Vec<OsString>) -> Result<u8> {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut interface, "tetrarch", &mut script);
         console.print(String::from_utf8_lossy(&script))?;
+    } else if let Command::Doctor = arguments.command {
+        commands::doctor::run(&console)?;
     } else if let Command::Serve(arguments) = &arguments.command {
         commands::serve::run(games, arguments, &console)?;
     } else if let Command::Tournament(arguments) = &arguments.command {

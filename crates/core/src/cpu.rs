@@ -63,36 +63,51 @@ impl Cpu for Portable {
     call_through!();
 }
 
-macro_rules! x86_token {
-    ($(#[$doc:meta])* $name:ident: $($feature:tt)*) => {
+macro_rules! token {
+    ($(#[$doc:meta])* $name:ident on $arch:literal by $detect:ident: $($feature:tt)*) => {
         $(#[$doc])*
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = $arch)]
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub struct $name(());
 
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = $arch)]
         impl $name {
             fn detect() -> Option<Self> {
-                ($(std::arch::is_x86_feature_detected!($feature))&&*).then_some(Self(()))
+                ($(std::arch::$detect!($feature))&&*).then_some(Self(()))
             }
         }
 
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = $arch)]
         impl Cpu for $name {
             call_through!($(#[target_feature(enable = $feature)])*);
         }
     };
 }
 
-x86_token! {
+token! {
     /// AVX2 with BMI2: Intel since Haswell, AMD since Zen.
-    Avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt"
+    Avx2 on "x86_64" by is_x86_feature_detected: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt"
 }
 
-x86_token! {
+token! {
     /// AVX-512 as Intel has it since Ice Lake, and AMD since Zen 4.
-    Avx512: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq"
-        "avx512vl" "avx512vbmi" "avx512vbmi2" "avx512vnni" "avx512vpopcntdq"
+    Avx512 on "x86_64" by is_x86_feature_detected: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt" "avx512f"
+        "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512vl" "avx512vbmi" "avx512vbmi2"
+        "avx512vnni" "avx512vpopcntdq"
+}
+
+token! {
+    /// The vectors of 64-bit ARM.
+    Neon on "aarch64" by is_aarch64_feature_detected: "neon"
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    /// It has all that the other has.
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        Avx2(())
+    }
 }
 
 /// One of the instruction sets that this CPU has.
@@ -106,6 +121,9 @@ pub enum InstructionSet {
     /// 512-bit vectors.
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// ARM's 128-bit vectors.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl InstructionSet {
@@ -117,6 +135,8 @@ impl InstructionSet {
             sets.extend(Avx512::detect().map(Self::Avx512));
             sets.extend(Avx2::detect().map(Self::Avx2));
         }
+        #[cfg(target_arch = "aarch64")]
+        sets.extend(Neon::detect().map(Self::Neon));
         sets.push(Self::Portable(Portable));
         sets
     }
@@ -137,6 +157,8 @@ macro_rules! with_cpu {
             $crate::cpu::InstructionSet::Avx2($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::InstructionSet::Avx512($cpu) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::InstructionSet::Neon($cpu) => $body,
         }
     };
 }
@@ -149,6 +171,8 @@ impl fmt::Display for InstructionSet {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         })
     }
 }
@@ -193,6 +217,11 @@ pub fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, and writes nothing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, preserves_flags, readonly));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }

@@ -9,7 +9,7 @@ const MAX_LINKS: usize = 40;
 
 /// The same for all names of one file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct FileId(#[cfg(unix)] [u64; 2], #[cfg(not(unix))] PathBuf);
+pub(crate) struct FileId([u64; 2]);
 
 impl FileId {
     /// The file is not opened: closing it again would drop the locks that SQLite holds on it.
@@ -19,10 +19,18 @@ impl FileId {
         path.metadata().ok().map(|file| Self([file.dev(), file.ino()]))
     }
 
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     pub fn of(path: &Path) -> Option<Self> {
-        path.canonicalize().ok().map(Self)
+        let file =
+            winapi_util::file::information(winapi_util::Handle::from_path_any(path).ok()?).ok()?;
+        Some(Self([file.volume_serial_number(), file.file_index()]))
     }
+}
+
+/// The absolute path of what exists, with no links in it. On Windows it has the usual form, which
+/// people and other programs can read, and not the one that begins `\\?\`.
+pub fn canonical(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
 }
 
 /// The absolute path, with no links in it, of a file that need not exist yet. Its folder must.
@@ -40,7 +48,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
         };
         match path.read_link() {
             Ok(target) => path = folder.join(target),
-            Err(_) => return Ok(folder.canonicalize()?.join(name)),
+            Err(_) => return Ok(canonical(folder)?.join(name)),
         }
     }
     Err(io::Error::other("too many links"))

@@ -17,6 +17,7 @@
 mod archive;
 mod checksum;
 mod claim;
+pub mod command_line;
 mod folder;
 mod identity;
 mod inputs;
@@ -33,7 +34,7 @@ pub use archive::{archive_stem, is_archive, unpack, unpack_file};
 pub use checksum::Checksum;
 pub use claim::Claim;
 pub use folder::{LeftOut, MAX_FOLDER_FILES, files_in, is_litter, too_large, too_many_files};
-pub use identity::{is_same, is_standard_output};
+pub use identity::{canonical, is_same, is_standard_output};
 pub use inputs::{add_input, check_is_no_input, is_output, outputs, track_inputs};
 pub use lock::{Lock, release_locks};
 pub use named_input::{MAX_INPUT_MEGABYTES, input_name, open_input, parse_input};

@@ -14,31 +14,31 @@ pub const HOW_TO_GET_2: &str =
 const PROBE: &str =
     "import sys; sys.stdout.write('%d.%d %s' % (sys.version_info[:2] + (sys.executable,)))";
 
-/// The first Python 2.7 on the PATH, or pyenv's.
+/// The first Python 2.7 on the PATH, or that of Windows' launcher or of pyenv.
 pub fn version_2() -> Option<&'static str> {
     static FOUND: OnceLock<Option<String>> = OnceLock::new();
     let search = || {
         let programs = on_path(&["python2.7", "python2", "python"]);
         let with = |pyenv| programs.iter().find_map(|program| probe(program, "2.7 ", pyenv));
-        with(None).or_else(|| with(Some("2.7")))
+        with(None).or_else(|| from_launcher("2.7")).or_else(|| with(Some("2.7")))
     };
     FOUND.get_or_init(search).as_deref()
 }
 
-/// The first Python 3 on the PATH. With none it is the usual name, for an error to quote.
+/// The first Python 3 on the PATH, or that of Windows' launcher. With none it is the usual name, for an error to quote.
 pub fn version_3() -> &'static str {
     static FOUND: OnceLock<String> = OnceLock::new();
     let names = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
     FOUND.get_or_init(|| {
         let found = on_path(&names).iter().find_map(|program| probe(program, "3.", None));
-        found.unwrap_or_else(|| names[0].to_owned())
+        found.or_else(|| from_launcher("3")).unwrap_or_else(|| names[0].to_owned())
     })
 }
 
 /// The interpreter in which our Python package is looked for.
 pub fn of_package() -> OsString {
-    let usual = if cfg!(windows) { "python" } else { "python3" };
-    std::env::var_os("TETRARCH_PYTHON").unwrap_or(usual.into())
+    let usual = || if cfg!(windows) { version_3() } else { "python3" }.into();
+    std::env::var_os("TETRARCH_PYTHON").unwrap_or_else(usual)
 }
 
 /// A program as the user names it. A path stays valid when it is started in another folder.
@@ -63,10 +63,23 @@ fn on_path(names: &[&str]) -> Vec<PathBuf> {
 /// start, and may have no interpreter behind it.
 fn probe(program: &Path, version: &str, pyenv_version: Option<&str>) -> Option<String> {
     let mut command = Command::new(program);
-    command.args(["-S", "-c", PROBE]).envs(pyenv_version.map(|it| ("PYENV_VERSION", it)));
+    command.envs(pyenv_version.map(|it| ("PYENV_VERSION", it)));
+    interpreter_of(command, version)
+}
+
+/// Python's installer for Windows puts only its launcher `py` on the PATH.
+fn from_launcher(version: &str) -> Option<String> {
+    let mut command = Command::new(on_path(&["py"]).first().filter(|_| cfg!(windows))?);
+    command.arg(format!("-{version}"));
+    interpreter_of(command, version)
+}
+
+fn interpreter_of(mut command: Command, version: &str) -> Option<String> {
+    command.args(["-S", "-c", PROBE]).env("PYTHONIOENCODING", "utf-8");
+    let program = Path::new(command.get_program()).to_owned();
     let output = command.stdin(Stdio::null()).output().ok()?;
     let answer = String::from_utf8_lossy(&output.stdout);
     let (_, executable) = answer.split_once(' ').filter(|_| answer.starts_with(version))?;
-    let executable = Some(Path::new(executable)).filter(|it| it.is_file()).unwrap_or(program);
+    let executable = Some(Path::new(executable)).filter(|it| it.is_file()).unwrap_or(&program);
     Some(executable.to_string_lossy().into_owned())
 }

@@ -121,7 +121,8 @@ impl Replacement {
                 copy_access(&old, &file)?;
             }
             drop(file);
-            temporary.persist(&target).map_err(|failure| failure.error)
+            // On Windows, only this renaming replaces a file that somebody is reading.
+            std::fs::rename(&temporary, &target)
         };
         persist().map_err(|error| unwritable(&path, error))
     }

@@ -39,20 +39,33 @@ def log(*values):
     sys.stderr.write(" ".join(map(str, values)) + "\n")
 
 
+def start_alarm(seconds):
+    # type: (float) -> Callable[[], object]
+    """Returns what cancels it."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        return lambda: signal.setitimer(signal.ITIMER_REAL, 0)
+    # Windows has no alarms. There a timer's thread interrupts the bot as Ctrl-C would.
+    interrupt = __import__("_thread" if IS_PYTHON_3 else "thread").interrupt_main
+    timer = __import__("threading").Timer(seconds, interrupt)
+    timer.start()
+    return functools.partial(timer.cancel)
+
+
 def with_timeout(milliseconds, work):
     # type: (float | None, Callable[[], Any]) -> Any
     def on_alarm(*_):
         # type: (object) -> None
         raise MoveTimeout(milliseconds)
 
-    if not milliseconds or not hasattr(signal, "setitimer"):
+    if not milliseconds:
         return work()
-    signal.signal(signal.SIGALRM, on_alarm)
-    signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000.0)
+    signal.signal(getattr(signal, "SIGALRM", signal.SIGINT), on_alarm)
+    cancel = start_alarm(milliseconds / 1000.0)
     try:
         return work()
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        cancel()
 
 
 class Bot:

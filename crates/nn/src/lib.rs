@@ -29,6 +29,7 @@ mod network;
 mod samples;
 mod schedule;
 mod selfplay;
+pub mod simd;
 mod trainable;
 mod version_1;
 mod weights;

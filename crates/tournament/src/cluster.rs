@@ -97,6 +97,14 @@ pub(crate) fn run_bridge<R: DeserializeOwned>(
     // The terminal's Ctrl-C is for us to pass on.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP,
+        );
+    }
     let mut bridge = command.spawn().map_err(|error| {
         Error::input(format!(
             "a cluster needs Python, and {} cannot be run: {error}",

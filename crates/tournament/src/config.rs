@@ -238,7 +238,7 @@ impl TournamentConfig {
         let mut keys = Keys::parse(text, &ends)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let lines = keys.lines();
-        let home = Path::new(".").join(folder).canonicalize().map_err(Error::input)?;
+        let home = tetrarch_files::canonical(Path::new(".").join(folder)).map_err(Error::input)?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         keys.parsed("version", |version| match version {
             "1" => Ok(()),

@@ -67,7 +67,7 @@ impl IndexedFiles {
             let owner = source.folder.as_ref().filter(|_| is_small).unwrap_or(&source.path);
             let group = groups.entry(owner.clone()).or_insert_with(|| Self {
                 sources: Vec::new(),
-                owner: file.as_ref().and_then(|_| owner.canonicalize().ok()),
+                owner: file.as_ref().and_then(|_| tetrarch_files::canonical(owner).ok()),
                 stamps: Vec::new(),
                 is_recent: false,
             });

@@ -16,6 +16,9 @@ if MYPY:
 
 
 IS_PYTHON_3 = sys.version_info[0] >= 3
+# Windows has no alarms. There a timer's thread interrupts the team as Ctrl-C would.
+ALARM = getattr(signal, "SIGALRM", signal.SIGINT)
+TIMERS = []  # type: list[Any]
 
 
 def on_alarm(_signal, _frame):
@@ -27,6 +30,13 @@ def set_alarm(seconds):
     # type: (float) -> None
     if hasattr(signal, "setitimer"):
         signal.setitimer(signal.ITIMER_REAL, seconds)
+        return
+    while TIMERS:
+        TIMERS.pop().cancel()
+    if seconds:
+        interrupt = __import__("_thread" if IS_PYTHON_3 else "thread").interrupt_main
+        TIMERS.append(__import__("threading").Timer(seconds, interrupt))
+        TIMERS[0].start()
 
 
 def native(value):
@@ -145,8 +155,7 @@ def serve(config, requests, load):
     # type: (dict[str, Any], Any, Any) -> None
     """`load` runs another of the host's modules."""
     host = Host(config, load)
-    if hasattr(signal, "SIGALRM"):
-        signal.signal(signal.SIGALRM, on_alarm)
+    signal.signal(ALARM, on_alarm)
     # Python 3.8 dropped it.
     if not hasattr(time, "clock"):
         vars(time)["clock"] = (

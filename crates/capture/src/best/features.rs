@@ -7,10 +7,10 @@ use tetrarch_core::Side;
 
 use super::item_index::{ItemIndex, SearchWorld};
 use super::tables::FAR;
-use crate::kernel::{ByteKernel, ByteLanes, ByteVector};
 use crate::rules::{AgentState, STANDARD_SIGHT};
 use crate::team::team_of;
 use crate::view::is_seen_by;
+use tetrarch_nn::simd::{ByteKernel, ByteLanes, ByteVector};
 
 const PER_AGENT: usize = 44;
 const PER_PAIR: usize = 4;

@@ -7,11 +7,11 @@ use tetrarch_core::Side;
 
 use super::tables::{FAR, MazeTables};
 use crate::direction::Direction;
-use crate::kernel::{ByteLanes, LANES};
 use crate::maze::{CellId, Maze};
 use crate::rules::{AgentState, CaptureRules, CaptureState, Items};
 use crate::team::{members, team_of};
 use crate::view::AgentView;
+use tetrarch_nn::simd::{ByteLanes, LANES};
 
 /// For each side.
 pub(super) const CAPSULE_LANES: usize = 4;

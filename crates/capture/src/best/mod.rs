@@ -45,9 +45,9 @@ use visit_history::VisitHistory;
 use crate::belief::{Belief, Determinisations};
 use crate::direction::Direction;
 use crate::json;
-use crate::kernel::ByteKernel;
 use crate::maze::CellId;
 use crate::view::AgentView;
+use tetrarch_nn::simd::ByteKernel;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 530_088;

@@ -16,9 +16,9 @@ use tetrarch_nn::{NetworkFile, affine};
 use super::features::{FeatureVector, INPUTS, ONE};
 pub(crate) use super::tensors::NetworkRole;
 use super::tensors::{L1, L2, NETWORK};
-use crate::kernel::{ByteKernel, ByteVector, LANES};
 use crate::rules::CaptureState;
 use crate::team::team_of;
+use tetrarch_nn::simd::{ByteKernel, ByteVector, LANES};
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.safetensors");
 

@@ -11,8 +11,8 @@ use super::item_index::SearchWorld;
 use super::parameters::PuctParameters;
 use super::rollout_policy::RolloutPolicy;
 use crate::direction::Direction;
-use crate::kernel::ByteKernel;
 use crate::maze::CellId;
+use tetrarch_nn::simd::ByteKernel;
 
 /// With the vector's room to grow, this keeps the tree under 100 MB.
 const MAX_NODES: usize = 1 << 22;

@@ -7,7 +7,7 @@ use super::evaluator::{PolicyValueEvaluator, softmax};
 use super::item_index::SearchWorld;
 use super::parameters::PuctParameters;
 use super::prior_cache::{PriorCache, Priors, abstract_key, mix};
-use crate::kernel::ByteKernel;
+use tetrarch_nn::simd::ByteKernel;
 
 /// So many answers from the cache take about as long as one from a network.
 const HITS_PER_NODE: u64 = 4;

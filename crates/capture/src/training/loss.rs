@@ -10,7 +10,7 @@ use crate::best::evaluator::softmax;
 use crate::best::features::{FeatureVector, INPUTS, ONE};
 use crate::best::network::{LOGIT_SCALE, for_each_change};
 use crate::best::tensors::{L1, L2, MlpLayers, NetworkRole};
-use crate::kernel::ByteKernel;
+use tetrarch_nn::simd::ByteKernel;
 
 const CLIP_EPSILON: f32 = 0.2;
 /// Bounds the gradient where the advantage is negative, which PPO's own clip does not.

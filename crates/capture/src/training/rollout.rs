@@ -18,10 +18,10 @@ use crate::best::network::{LOGIT_SCALE, PolicyValueNetworks, score_value};
 use crate::best::tables::MazeTables;
 use crate::best::visit_history::VisitHistory;
 use crate::direction::Direction;
-use crate::kernel::ByteKernel;
 use crate::referee::CaptureReferee;
 use crate::rules::CaptureRules;
 use crate::view::AgentView;
+use tetrarch_nn::simd::ByteKernel;
 
 /// The discount factor γ, for each move.
 const GAMMA: f32 = 0.9985;

@@ -6,6 +6,7 @@ pub(crate) mod bench;
 pub(crate) mod best;
 pub(crate) mod book;
 pub(crate) mod convert;
+pub(crate) mod doctor;
 pub(crate) mod engine;
 pub(crate) mod eval;
 pub(crate) mod explore;

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use shell_words::quote;
 use tetrarch_app::GameEntry;
 use tetrarch_core::{ContestTemplate, Error, Result};
 use tetrarch_files::Claim;
+use tetrarch_files::command_line::{quote, quote_for_prompt};
 use tetrarch_protocol::PYTHON_BOARD;
 
 use crate::console::Console;
@@ -154,7 +154,7 @@ pub(crate) fn run(game: &GameEntry, arguments: &NewBotArguments, console: &Conso
         Claim::new(path)?.write(contents.as_bytes())?;
     }
 
-    let play = format!("tetrarch match {game} {} random", quote(&spec));
+    let play = format!("tetrarch match {game} {} random", quote_for_prompt(&spec));
     let command = build.iter().chain([&play]).cloned().collect::<Vec<_>>().join(" && ");
     let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     let text = format!(

@@ -94,7 +94,7 @@ pub(crate) fn add_inputs_of(player: &Entry) -> Result<()> {
         return Ok(());
     }
     let name = player.to_string();
-    let mut words = shell_words::split(&name).unwrap_or_default();
+    let mut words = files::command_line::split(&name).unwrap_or_default();
     // The path of a contest's bot may hold spaces, and is not quoted.
     words.push(name);
     let parts = words.iter().flat_map(|word| possible_paths(word));

@@ -141,7 +141,7 @@ pub(crate) struct GuestFlags {
     #[arg(long, value_name = "TIME", help_heading = "Guests", value_parser = Limit::parse_positive_time)]
     timeout: Option<Duration>,
 
-    /// The most memory that a guest may hold (Linux) [default: 2048]
+    /// The most memory that a guest may hold [default: 2048]
     #[arg(long, value_name = "MB", help_heading = "Guests")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
     memory: Option<u64>,

@@ -1,6 +1,10 @@
 //! The SIMD kernels of move generation and the NNUE, for each instruction set.
 
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod network;
 mod portable;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,4 @@
-//! The AVX2 and AVX-512 kernels. They differ in the width of the network's vectors, and in how
-//! they list a bitboard.
+//! The AVX2 and AVX-512 kernels. They differ in how they list a bitboard.
 
 #![allow(unsafe_code)]
 
@@ -9,9 +8,10 @@ use bytemuck::{cast, cast_ref};
 use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::{Avx2, Avx512};
 
+use super::network::network_methods;
 use super::{Axes, FeatureList, IndexList, Lanes, LoaKernel};
 use crate::nnue::policy::Embedding;
-use crate::nnue::{FeatureRow, HIDDEN, Nnue, ONE, PLANES, PRODUCTS};
+use crate::nnue::{FeatureRow, HIDDEN, Nnue, PLANES};
 
 /// Only a token that proves AVX2 can make one.
 #[derive(Clone, Copy)]
@@ -54,10 +54,9 @@ impl Axes for Avx2Axes {
     }
 }
 
-/// The methods that both kernels have, given a vector type and its instructions.
+/// The methods that both kernels have.
 macro_rules! shared_methods {
-    ($vector:ty, $add:ident, $subtract:ident, $max:ident, $min:ident, $shift:ident,
-        $high_product:ident, $splat_pair:ident, $multiply_pairs:ident, $add_wide:ident) => {
+    () => {
         type Axes = Avx2Axes;
 
         #[inline(always)]
@@ -76,95 +75,12 @@ macro_rules! shared_methods {
             }))
         }
 
-        #[inline(always)]
-        fn gated_sum<const N: usize>(self, embeddings: [&Embedding; N], gates: &Embedding) -> i32 {
-            // SAFETY: the token proves that the CPU has AVX2. Only registers are touched.
-            unsafe {
-                let mut sums = _mm256_setzero_si256();
-                for embedding in embeddings {
-                    sums = _mm256_adds_epi8(sums, cast(*embedding));
-                }
-                let active = _mm256_max_epi8(sums, _mm256_setzero_si256());
-                let pairs = _mm256_maddubs_epi16(active, cast(*gates));
-                let fours: [i32; 8] = cast(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-                fours.into_iter().sum()
-            }
-        }
-
-        #[inline(always)]
-        fn propagate(
-            self,
-            network: &Nnue,
-            sums: &mut FeatureRow,
-            added: &[u16],
-            removed: &[u16],
-        ) -> ([i32; HIDDEN], i32) {
-            const ROW: usize = size_of::<FeatureRow>() / size_of::<$vector>();
-            const OUT: usize = size_of::<[i32; HIDDEN]>() / size_of::<$vector>();
-            /// Independent sums, so that one need not wait for another.
-            const CHAINS: usize = 4;
-            // SAFETY: the token proves that the CPU has these instructions. They touch only
-            // registers.
-            unsafe {
-                let mut vectors: [$vector; ROW] = cast(*sums);
-                for &index in added {
-                    let row: &[$vector; ROW] =
-                        cast_ref(&network.feature_weights[usize::from(index)]);
-                    for part in 0..ROW {
-                        vectors[part] = $add(vectors[part], row[part]);
-                    }
-                }
-                for &index in removed {
-                    let row: &[$vector; ROW] =
-                        cast_ref(&network.feature_weights[usize::from(index)]);
-                    for part in 0..ROW {
-                        vectors[part] = $subtract(vectors[part], row[part]);
-                    }
-                }
-                *sums = cast(vectors);
-
-                let (zero, one) = ($splat_pair(0), $splat_pair(cast([ONE; 2])));
-                let mut products = [zero; ROW / 2];
-                let (weights, mut error): ([$vector; ROW / 2], _) =
-                    (cast(network.uncertainty), zero);
-                for part in 0..ROW / 2 {
-                    let first = $min($max(vectors[part], zero), one);
-                    let second = $min($max(vectors[ROW / 2 + part], zero), one);
-                    // Taking the high half divides by 2^16, and `ONE` is 2^10.
-                    products[part] = $high_product($shift::<3>(first), $shift::<3>(second));
-                    error = $add_wide(error, $multiply_pairs(products[part], weights[part]));
-                }
-                let pairs: [i32; PRODUCTS / 2] = cast(products);
-                // Broadcasting from memory is free, and picking lanes out of registers is not.
-                let pairs = std::hint::black_box(&pairs);
-                let mut chains = [[zero; OUT]; CHAINS];
-                for first in (0..PRODUCTS / 2).step_by(CHAINS) {
-                    for (offset, chain) in chains.iter_mut().enumerate() {
-                        let weights: &[$vector; OUT] = cast_ref(&network.hidden[first + offset]);
-                        let pair = $splat_pair(pairs[first + offset]);
-                        for part in 0..OUT {
-                            chain[part] =
-                                $add_wide(chain[part], $multiply_pairs(pair, weights[part]));
-                        }
-                    }
-                }
-                let [mut total, b, c, d] = chains;
-                for part in 0..OUT {
-                    total[part] =
-                        $add_wide($add_wide(total[part], b[part]), $add_wide(c[part], d[part]));
-                }
-                let error: [i32; HIDDEN / OUT] = cast(error);
-                (cast(total), error.into_iter().fold(0, i32::wrapping_add))
-            }
-        }
+        network_methods!();
     };
 }
 
 impl LoaKernel for Avx2 {
-    shared_methods! {
-        __m256i, _mm256_add_epi16, _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16,
-        _mm256_slli_epi16, _mm256_mulhi_epi16, _mm256_set1_epi32, _mm256_madd_epi16, _mm256_add_epi32
-    }
+    shared_methods!();
 
     /// Few sets have more than four squares, so writing four at a time spares most branches.
     #[inline(always)]
@@ -236,10 +152,7 @@ const SQUARES: [u8; 64] = {
 };
 
 impl LoaKernel for Avx512 {
-    shared_methods! {
-        __m512i, _mm512_add_epi16, _mm512_sub_epi16, _mm512_max_epi16, _mm512_min_epi16,
-        _mm512_slli_epi16, _mm512_mulhi_epi16, _mm512_set1_epi32, _mm512_madd_epi16, _mm512_add_epi32
-    }
+    shared_methods!();
 
     #[inline(always)]
     fn append_squares<const ROOM: usize>(

@@ -9,7 +9,7 @@ use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Avx2;
 
 use super::flip_tables::RAYS;
-use super::{LANES, MoveBatch, OrderingWeights, OthelloKernel, avx2_batch, avx2_network};
+use super::{LANES, MoveBatch, OrderingWeights, OthelloKernel, avx2_batch, avx2_indices, network};
 use crate::board::OthelloBoard;
 use crate::network::{PatternInputs, PatternNetwork};
 use crate::square::{AXES, OthelloSquare};
@@ -73,7 +73,7 @@ impl OthelloKernel for Avx2 {
 
     #[inline(always)]
     fn forward(self, network: &PatternNetwork, inputs: PatternInputs) -> i32 {
-        avx2_network::forward(self, network, inputs)
+        network::forward(self, network, inputs, avx2_indices::indices(self, inputs))
     }
 }
 

@@ -10,7 +10,7 @@ use tetrarch_core::Bitboard;
 use tetrarch_core::cpu::Avx512;
 
 use super::flip_tables::LINES;
-use super::{LANES, MoveBatch, OrderingWeights, OthelloKernel, avx512_network};
+use super::{LANES, MoveBatch, OrderingWeights, OthelloKernel, avx512_indices, network};
 use crate::board::OthelloBoard;
 use crate::network::{PatternInputs, PatternNetwork};
 use crate::square::{AXES, CORNERS, OthelloSquare};
@@ -172,7 +172,7 @@ impl OthelloKernel for Avx512 {
 
     #[inline(always)]
     fn forward(self, network: &PatternNetwork, inputs: PatternInputs) -> i32 {
-        avx512_network::forward(self, network, inputs)
+        network::forward(self, network, inputs, avx512_indices::indices(self, inputs))
     }
 }
 

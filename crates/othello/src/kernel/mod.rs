@@ -8,12 +8,18 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx2_batch;
 #[cfg(target_arch = "x86_64")]
-mod avx2_network;
+mod avx2_indices;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
-mod avx512_network;
+mod avx512_indices;
 mod flip_tables;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod network;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod permutations;
 mod portable;
 #[cfg(test)]
 pub(crate) mod reference;

@@ -18,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) use cache::EvalCache;
 pub(crate) use file::{BUILT_IN, SharedNetwork};
 use patterns::{PATTERN_FEATURES, PATTERN_STARTS, PATTERNS, SYMMETRIES};
-pub(crate) use simd::{I16x32, PortableI16x32};
+use simd::I16x32;
 use tetrarch_core::{Bitboard, Score};
 
 use crate::board::OthelloBoard;
@@ -89,6 +89,19 @@ pub(crate) struct LayerStack {
     pub outputs: [i32; WIDTH],
 }
 
+impl LayerStack {
+    /// The network's output, from the hidden layer's sums without their biases.
+    #[inline(always)]
+    pub fn output(&self, sums: [i32; WIDTH]) -> i32 {
+        let mut total = 0i32;
+        for (unit, sum) in sums.into_iter().enumerate() {
+            let active = sum.wrapping_add(self.biases[unit]).max(0) >> HIDDEN_SHIFT;
+            total = total.wrapping_add(active.wrapping_mul(self.outputs[unit]));
+        }
+        total >> OUTPUT_SHIFT
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct PatternNetwork {
@@ -122,10 +135,10 @@ impl PatternNetwork {
         &self.layer_stacks[inputs.layer_stack()]
     }
 
-    /// The feature transformer: the pooled accumulators, summed in the SIMD type of `zero`.
+    /// The feature transformer: the pooled accumulators.
     #[inline(always)]
-    pub fn transform_features<W: I16x32>(&self, zero: W, inputs: PatternInputs) -> [u16; WIDTH] {
-        let indices = zero.indices(inputs);
+    fn transform_features(&self, inputs: PatternInputs) -> [u16; WIDTH] {
+        let (zero, indices) = (I16x32::ZERO, patterns::indices(inputs));
         let mut context = zero;
         for row in inputs.context_features() {
             context.add_row(&self.feature_weights[row]);
@@ -151,23 +164,15 @@ impl PatternNetwork {
     #[inline(always)]
     pub fn forward(&self, inputs: PatternInputs) -> i32 {
         let layer_stack = self.layer_stack(inputs);
-        let mut sums = layer_stack.biases;
-        for (pair, weights) in self
-            .transform_features(PortableI16x32::ZERO, inputs)
-            .as_chunks::<2>()
-            .0
-            .iter()
-            .zip(&layer_stack.weights)
+        let mut sums = [0i32; WIDTH];
+        for (pair, weights) in
+            self.transform_features(inputs).as_chunks::<2>().0.iter().zip(&layer_stack.weights)
         {
             for (sum, weights) in sums.iter_mut().zip(weights) {
                 let first = i32::from(pair[0] as i16) * i32::from(weights[0]);
                 *sum = sum.wrapping_add(first + i32::from(pair[1] as i16) * i32::from(weights[1]));
             }
         }
-        let mut total = 0i32;
-        for (sum, weight) in sums.into_iter().zip(layer_stack.outputs) {
-            total = total.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
-        }
-        total >> OUTPUT_SHIFT
+        layer_stack.output(sums)
     }
 }

@@ -117,13 +117,13 @@ const DIGITS: [[[u16; WIDTH]; 4]; BATCHES] = {
 
 /// Every pattern's number in every symmetry.
 #[inline(always)]
-pub(crate) fn indices<W: I16x32>(zero: W, inputs: PatternInputs) -> PatternIndices {
+pub(crate) fn indices(inputs: PatternInputs) -> PatternIndices {
     let mut batches = [[0; WIDTH]; BATCHES];
     for (batch, indices) in batches.iter_mut().enumerate() {
-        let mut total = zero;
+        let mut total = I16x32::ZERO;
         let sets = if needs_moves(batch) { 4 } else { 2 };
         for (set, digits) in inputs.sets().into_iter().zip(&DIGITS[batch]).take(sets) {
-            let mut places = zero;
+            let mut places = I16x32::ZERO;
             for (at, nibble) in NIBBLES[batch].iter().enumerate() {
                 places.add(&nibble[(set.0 >> (4 * at) & 15) as usize].0);
             }
@@ -141,14 +141,13 @@ mod tests {
 
     use super::*;
     use crate::kernel::reference;
-    use crate::network::PortableI16x32;
 
     #[test]
     fn an_index_is_its_squares_read_as_digits() {
         let mut random = Seed(1).random();
         for empties in 0..=64 {
             let inputs = PatternInputs::new(Portable, reference::any_board(empties, &mut random));
-            let found = indices(PortableI16x32::ZERO, inputs);
+            let found = indices(inputs);
             for (lookup, &index) in found.as_flattened().iter().enumerate() {
                 let DigitEncoding { radix, digits } = encoding_of(lookup);
                 let digit = |square: usize| -> u16 {

@@ -6,7 +6,7 @@ use tetrarch_nn::{Gradients, Weights, active};
 use super::selfplay::OthelloSample;
 use crate::network::patterns::{self, PATTERN_STARTS, PATTERNS, SYMMETRIES};
 use crate::network::tensors::{BIAS, DISCS_PER_UNIT, HIDDEN, OUTPUT, TRANSFORMER};
-use crate::network::{PatternInputs, PortableI16x32, WIDTH};
+use crate::network::{PatternInputs, WIDTH};
 
 /// Errors beyond this have no larger gradient, since a few labels are far off.
 const HUBER_DELTA: f32 = 16.0 / DISCS_PER_UNIT;
@@ -28,7 +28,7 @@ pub(super) fn forward(
     weights: &Weights,
     inputs: PatternInputs,
 ) -> Activations {
-    let indices = patterns::indices(PortableI16x32::ZERO, inputs);
+    let indices = patterns::indices(inputs);
     let mut features = [PATTERN_STARTS; SYMMETRIES];
     for (pattern, by_symmetry) in indices.iter().enumerate() {
         for (rows, &index) in features.iter_mut().zip(by_symmetry) {

@@ -31,7 +31,8 @@ impl BotFile {
         let colon = text
             .match_indices(':')
             .map(|(at, _)| at)
-            .find(|&at| at > 1 && text[at..].contains('='));
+            .filter(|&at| at > 1 && !(cfg!(windows) && text[at + 1..].starts_with(['\\', '/'])))
+            .find(|&at| text[at..].contains('='));
         let (path, options) = match colon.filter(|_| !Path::new(text).exists()) {
             Some(colon) => (&text[..colon], &text[colon + 1..]),
             None => (text, ""),

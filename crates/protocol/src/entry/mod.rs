@@ -58,7 +58,7 @@ impl fmt::Debug for OwnAgent {
 
 /// Returns `None` unless the text starts with the name of a protocol.
 fn parse_guest(text: &str, locate: Locator) -> Result<Option<GuestSpec>> {
-    let (head, command) = text.split_once(':').unwrap_or((text, ""));
+    let (head, command) = GuestSpec::split_head(text);
     let exact = format!("{}:{command}", Options::quote_paths(head, locate));
     let guest = GuestSpec::parse(&exact, locate)?;
     Ok(guest.map(|guest| GuestSpec { text: text.trim().to_owned(), ..guest }))

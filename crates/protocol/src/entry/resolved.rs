@@ -104,7 +104,7 @@ impl ResolvedEntry {
                 format!("bot {names:?} {}", resolved.own_options())
             }
             EntryKind::Guest(mut guest) => {
-                let words = shell_words::join(&guest.words);
+                let words = tetrarch_files::command_line::join(&guest.words);
                 resolved.place_words(&mut guest);
                 let head = format!("{} {} {}", guest.protocol, guest.pass, guest.version);
                 resolved.entry.kind = EntryKind::Guest(guest);

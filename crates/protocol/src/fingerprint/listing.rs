@@ -47,10 +47,10 @@ fn is_skipped(entry: &DirEntry) -> bool {
 /// A path without links, though its last part need not exist.
 pub(super) fn resolved(path: &Path) -> PathBuf {
     let within_folder = || {
-        let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+        let folder = tetrarch_files::canonical(Path::new(".").join(path.parent()?)).ok()?;
         Some(folder.join(path.file_name()?))
     };
-    path.canonicalize().ok().or_else(within_folder).unwrap_or_else(|| path.to_owned())
+    tetrarch_files::canonical(path).ok().or_else(within_folder).unwrap_or_else(|| path.to_owned())
 }
 
 /// Files and folders to pass over.

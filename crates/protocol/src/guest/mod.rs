@@ -174,6 +174,10 @@ impl Guest {
             }
         }
         command.envs(self.spec.hosting.iter().flat_map(|hosting| hosting.environment.clone()));
+        // There Python would read our messages in the system's code page.
+        if cfg!(windows) {
+            command.env("PYTHONIOENCODING", "utf-8");
+        }
         self.debugger.iter().for_each(|debugger| debugger.attach(&mut command));
         if let Some(folder) = &self.spec.folder {
             command.current_dir(folder);

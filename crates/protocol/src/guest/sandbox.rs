@@ -134,13 +134,24 @@ impl Sandbox {
 
     /// Fails unless a program can be run in it. `opt_out` tells how to do without.
     pub fn probe(&self, opt_out: &str) -> Result<()> {
+        let Some(trouble) = self.diagnose()? else { return Ok(()) };
+        Err(Error::input(format!(
+            "the sandbox cannot work here, so no game is played: {trouble}. To run the bots with \
+            your own rights instead, {opt_out}"
+        )))
+    }
+
+    /// Why no program can be run in it, and what to do about that.
+    pub fn diagnose(&self) -> Result<Option<String>> {
+        if !cfg!(target_os = "linux") {
+            return Ok(Some(format!("it needs Linux. {USE_LINUX}")));
+        }
         let own = tempfile::tempdir()
             .map_err(|error| Error::Failure(format!("no temporary folder: {error}")))?;
         let mut command = self.command("/bin/sh".as_ref(), own.path(), own.path());
         let outcome = command.args(["-c", "true & wait"]).stdin(Stdio::null()).output();
         let (cause, remedy) = match outcome {
-            _ if !cfg!(target_os = "linux") => ("it needs Linux".to_owned(), USE_LINUX),
-            Ok(output) if output.status.success() => return Ok(()),
+            Ok(output) if output.status.success() => return Ok(None),
             Ok(output) => {
                 let errors = String::from_utf8_lossy(&output.stderr);
                 let errors = Vec::from_iter(errors.split_whitespace()).join(" ");
@@ -151,10 +162,7 @@ impl Sandbox {
             }
             Err(error) => (format!("{PROGRAM} cannot be run: {error}"), INSTALL),
         };
-        Err(Error::input(format!(
-            "the sandbox cannot work here, so no game is played: {cause}. {remedy}. To run the \
-            bots with your own rights instead, {opt_out}"
-        )))
+        Ok(Some(format!("{cause}. {remedy}")))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 use tetrarch_core::{Error, Hosting, Limit, Locator, Options, Protocol, Result, Rulebook, quoted};
-use tetrarch_files as files;
+use tetrarch_files::{self as files, command_line};
 
 use super::Sandbox;
 
@@ -79,15 +79,25 @@ impl GuestSpec {
         self.unpacked.as_ref().or(self.copy.as_ref()).map(|folder| folder.path())
     }
 
+    /// What comes before the command's colon, and the command. The colon of a drive is not that.
+    pub fn split_head(text: &str) -> (&str, &str) {
+        let is_drive = |at: usize| {
+            let is_after_letter = matches!(text.as_bytes()[..at], [.., b'=' | b'"', letter] if letter.is_ascii_alphabetic());
+            cfg!(windows) && is_after_letter && text[at + 1..].starts_with(['\\', '/'])
+        };
+        let colon = text.match_indices(':').map(|(at, _)| at).find(|&at| !is_drive(at));
+        colon.map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
+    }
+
     /// Returns `None` unless the text starts with the name of a protocol.
     pub fn parse(text: &str, locate: Locator) -> Result<Option<Self>> {
-        let (head, command) = text.split_once(':').unwrap_or((text, ""));
+        let (head, command) = Self::split_head(text);
         let (protocol, options) = head.split_once(',').unwrap_or((head, ""));
         let Ok(protocol) = protocol.parse::<Protocol>() else { return Ok(None) };
         if head.trim().contains(char::is_control) {
             return Err(Error::input("a guest's options must be on one line"));
         }
-        let words = shell_words::split(command)
+        let words = command_line::split(command)
             .map_err(|error| Error::input(format!("the command {}: {error}", quoted(command))))?;
         if words.is_empty() {
             return Err(Error::input(format!(
@@ -98,7 +108,7 @@ impl GuestSpec {
         options.relocate(locate);
         let limit = options.limit()?;
         options.load_weights("option.", files::read)?;
-        let canonical = format!("{protocol},{options}:{}", shell_words::join(&words));
+        let canonical = format!("{protocol},{options}:{}", command_line::join(&words));
         let mut word = |key| options.parsed(key, |value| Ok(value.to_owned()));
         let folder = word("cwd")?.map(PathBuf::from);
         let version = word("version")?.unwrap_or_default();
@@ -132,7 +142,7 @@ impl GuestSpec {
         let folder = self.folder.as_ref().map(|folder| format!(",cwd={}", folder.display()));
         let pass = (self.pass != "pass").then(|| format!(",pass={}", self.pass));
         let kept: String = folder.into_iter().chain(pass).collect();
-        format!("{}{kept},{options}:{}", self.protocol, shell_words::join(&self.words))
+        format!("{}{kept},{options}:{}", self.protocol, command_line::join(&self.words))
     }
 
     /// The program's file. A relative path starts from the guest's folder, or else from ours.
@@ -140,7 +150,11 @@ impl GuestSpec {
         if let Some(folder) = self.folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(Error::input(format!("cwd: {} is no folder", folder.display())));
         }
-        let name = Path::new(&self.words[0]);
+        // On Windows either name may be missing, or lead only to an offer to install Python.
+        let name = Path::new(match self.words[0].as_str() {
+            "python" | "python3" if cfg!(windows) => files::python::version_3(),
+            name => name,
+        });
         let find = |folder: &Path| {
             which::which_in(name, std::env::var_os("PATH"), std::path::absolute(folder).ok()?).ok()
         };

@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use tetrarch_core::{Forfeit, Reason};
+use tetrarch_core::{Forfeit, Reason, Resources};
 
 use super::limiter::{CpuLimiter, CpuTime};
 use super::system::{ProcessGroup, ProcessTree};
@@ -38,11 +38,15 @@ pub(super) struct Watchdog {
 
 impl Watchdog {
     pub fn new(process_group: ProcessGroup, limits: ProcessLimits) -> Self {
+        // A guest must not forfeit for evading a restraint that the system does not have.
+        let cores = |share: CoreShare| {
+            if ProcessTree::CAN_CONFINE { share.cores } else { Resources::MAX_THREADS }
+        };
         let mut watchdog = Self {
             tree: ProcessTree::new(&process_group),
             process_group,
             limits,
-            limiter: limits.share.map(|share| CpuLimiter::new(share.cores, Instant::now())),
+            limiter: limits.share.map(|share| CpuLimiter::new(cores(share), Instant::now())),
             is_on_turn: true,
             is_suspended: false,
             cpu: None,

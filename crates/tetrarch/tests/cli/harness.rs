@@ -90,7 +90,7 @@ pub fn kernels() -> Vec<&'static str> {
         assert!(output.status.success(), "the kernel {kernel}: {}: {errors}", output.status);
         true
     };
-    ["avx512", "avx2", "portable"].into_iter().filter(is_there).collect()
+    ["avx512", "avx2", "neon", "portable"].into_iter().filter(is_there).collect()
 }
 
 /// Without a Python 2.7 a test is skipped, or fails if `CI` is set.

@@ -14,7 +14,7 @@ pub(super) enum WeightsOutput {
     /// A file that is written whatever the verdict.
     Apart(Output),
     /// The file that the player starts from is replaced only by weights that have beaten it.
-    InPlace { start: Output, rejected: Output },
+    InPlace { start: Output, rejected: Box<Output> },
 }
 
 /// Whether the player takes its settings from this file. A network is no such file.
@@ -30,7 +30,7 @@ impl WeightsOutput {
         if is_start(&path, player) {
             return Ok(Self::InPlace {
                 start: Output::new(Claim::in_place(&path)?, may_replace)?,
-                rejected: Output::claim(path.with_extension("rejected.toml"), may_replace)?,
+                rejected: Output::claim(path.with_extension("rejected.toml"), may_replace)?.into(),
             });
         }
         let mut claim = Claim::new(&path)?;

@@ -7,6 +7,8 @@ use crate::timing::SchedulerTimes;
 pub(in crate::guest) struct ProcessTree;
 
 impl ProcessTree {
+    pub const CAN_CONFINE: bool = false;
+
     pub fn new(_: &ProcessGroup) -> Self {
         Self
     }
@@ -23,7 +25,7 @@ impl ProcessTree {
         false
     }
 
-    pub fn set_suspended(&self, _: bool) {}
+    pub fn set_suspended(&mut self, _: bool) {}
 
     pub fn confine(&self, _: CoreShare) {}
 }

@@ -38,6 +38,8 @@ pub(in crate::guest) struct ProcessTree {
 }
 
 impl ProcessTree {
+    pub const CAN_CONFINE: bool = true;
+
     pub fn new(process_group: &ProcessGroup) -> Self {
         Self {
             leader: process_group.id().cast_signed(),
@@ -126,7 +128,7 @@ impl ProcessTree {
         })
     }
 
-    pub fn set_suspended(&self, is_suspended: bool) {
+    pub fn set_suspended(&mut self, is_suspended: bool) {
         let signal = if is_suspended { Signal::STOP } else { Signal::CONT };
         for process in self.processes.keys().filter_map(|&id| Pid::from_raw(id)) {
             kill_process(process, signal).ok();
@@ -137,12 +139,8 @@ impl ProcessTree {
     pub fn confine(&self, share: CoreShare) {
         let Ok(allowed) = sched_getaffinity(Some(getpid())) else { return };
         let all: Vec<_> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
-        // Runs that share a machine should not all choose the same core.
-        let first = std::process::id() as usize + share.job * share.cores;
         let mut cores = CpuSet::new();
-        for place in first..first + share.cores {
-            cores.set(all[place % all.len()]);
-        }
+        share.choose(&all).for_each(|core| cores.set(core));
         for thread in self.threads.keys().filter_map(|&id| Pid::from_raw(id)) {
             sched_setaffinity(Some(thread), &cores).ok();
         }

@@ -77,7 +77,7 @@ fn the_files_of_version_1_still_serve() {
     desk.write("p", include_bytes!("../../stored/loa-1.proof"));
     assert_eq!(desk.json("verify loa p", &[])["position"], "1bbb1/w3w/w3w/w3w/1bbb1 b");
     // It was saved just short of the end of a proof of thousands of nodes.
-    desk.write("c", include_bytes!("../../stored/loa-1.checkpoint"));
+    desk.write("c", include_bytes!("../../stored/loa-proof-checkpoint-1.bin"));
     let line = "solve loa --variant 5x5 --nodes 3000 --threads 1";
     assert_eq!(desk.json(line, &["--any"])["result"], "unknown");
     assert_eq!(desk.json(line, &["--checkpoint", "c"])["result"], "win");

@@ -1,8 +1,21 @@
-//! The kernel for any CPU.
+//! The vector operations for any CPU.
 
 use tetrarch_core::cpu::Portable;
 
 use super::{ByteKernel, ByteLanes, ByteVector, LANES};
+use crate::floats::{FloatKernel, Floats, dot};
+
+impl FloatKernel for Portable {
+    #[inline(always)]
+    fn plus_scaled(self, sums: Floats, row: &Floats, scale: f32) -> Floats {
+        std::array::from_fn(|lane| sums[lane] + row[lane] * scale)
+    }
+
+    #[inline(always)]
+    fn dot(self, left: &Floats, right: &Floats) -> f32 {
+        dot(left, right)
+    }
+}
 
 impl ByteKernel for Portable {
     type Bytes = ByteLanes;
@@ -10,11 +23,6 @@ impl ByteKernel for Portable {
     #[inline(always)]
     fn load(self, lanes: &ByteLanes) -> ByteLanes {
         *lanes
-    }
-
-    #[inline(always)]
-    fn splat(self, byte: u8) -> ByteLanes {
-        [byte; LANES]
     }
 }
 

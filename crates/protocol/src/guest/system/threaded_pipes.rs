@@ -1,8 +1,7 @@
-//! The same as `unix`, with threads and the standard library alone. It ends only the guest's own
-//! process, and cannot suspend it.
+//! Pipes with deadlines, by threads, for a system that cannot poll them.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStderr};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::thread;
@@ -19,6 +18,24 @@ pub(in crate::guest) struct Pipes {
 }
 
 impl Pipes {
+    /// Takes a child's three pipes.
+    pub fn take_from(child: &mut Child) -> io::Result<(Self, ErrorPipe)> {
+        let piped = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((mut stdin, mut stdout), errors) = piped.expect("all three are piped");
+        let (input, to_write) = sync_channel::<Vec<u8>>(QUEUED_CHUNKS);
+        let (read, output) = sync_channel(QUEUED_CHUNKS);
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(length @ 1..) = stdout.read(&mut chunk)
+                && read.send(chunk[..length].to_vec()).is_ok()
+            {}
+        })?;
+        let errors = ErrorPipe { pipe: errors.into(), unread: None.into() };
+        Ok((Self { input: Some(input), output, chunk: Vec::new() }, errors))
+    }
+
     pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
         match self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?.try_send(bytes.to_vec()) {
             Ok(()) => Ok(bytes.len()),
@@ -66,58 +83,5 @@ impl ErrorPipe {
         let mut unread = lock(&self.unread);
         unread.take_if(|bytes| !bytes.is_empty()).inspect(|bytes| take(bytes));
         unread.is_none()
-    }
-}
-
-pub(in crate::guest) fn is_kill(_: ExitStatus) -> bool {
-    false
-}
-
-pub(in crate::guest) struct ProcessGroup(Child);
-
-impl ProcessGroup {
-    pub fn spawn(command: &mut Command) -> io::Result<(Self, Pipes, ErrorPipe)> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process_group = Self(command.spawn()?);
-        let piped = process_group
-            .0
-            .stdin
-            .take()
-            .zip(process_group.0.stdout.take())
-            .zip(process_group.0.stderr.take());
-        let ((mut stdin, mut stdout), errors) = piped.expect("all three are piped");
-        let (input, to_write) = sync_channel::<Vec<u8>>(QUEUED_CHUNKS);
-        let (read, output) = sync_channel(QUEUED_CHUNKS);
-        thread::Builder::new()
-            .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
-        thread::Builder::new().spawn(move || {
-            let mut chunk = [0; 4096];
-            while let Ok(length @ 1..) = stdout.read(&mut chunk)
-                && read.send(chunk[..length].to_vec()).is_ok()
-            {}
-        })?;
-        let errors = ErrorPipe { pipe: errors.into(), unread: None.into() };
-        Ok((process_group, Pipes { input: Some(input), output, chunk: Vec::new() }, errors))
-    }
-
-    pub fn id(&self) -> u32 {
-        self.0.id()
-    }
-
-    pub fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.0.try_wait().ok().flatten()
-    }
-
-    pub fn set_suspended(&self, _: bool) {}
-
-    pub fn end(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        self.end();
     }
 }
