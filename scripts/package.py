@@ -47,7 +47,12 @@ WINDOWS_ABI = "msvc" if sys.platform == "win32" else "gnu"
 TARGETS = [
     Target("linux-x86_64", "x86_64-unknown-linux-gnu", "manylinux_2_17_x86_64"),
     Target("linux-aarch64", "aarch64-unknown-linux-gnu", "manylinux_2_17_aarch64"),
-    Target("macos-arm64", "aarch64-apple-darwin", "macosx_11_0_arm64", library="lib_native.dylib"),
+    Target(
+        "macos-arm64",
+        "aarch64-apple-darwin",
+        "macosx_11_0_arm64",
+        library="lib_native.dylib",
+    ),
     Target(
         "windows-x86_64",
         f"x86_64-pc-windows-{WINDOWS_ABI}",
@@ -69,10 +74,16 @@ def missing_tools(target: Target) -> list[str]:
         return ["Rust: see https://rustup.rs"]
     tools = ["maturin", "wheel"] + (["cargo-zigbuild"] if target.needs_zig else [])
     missing = [f"{tool}: {INSTALL_TOOLS}" for tool in tools if not shutil.which(tool)]
-    if not Path(output("rustc", "--print=target-libdir", "--target", target.triple)).is_dir():
+    if not Path(
+        output("rustc", "--print=target-libdir", "--target", target.triple)
+    ).is_dir():
         missing.append(f"its standard library: rustup target add {target.triple}")
-    if target.triple.endswith("windows-gnu") and not shutil.which("x86_64-w64-mingw32-gcc"):
-        missing.append("MinGW: apt install gcc-mingw-w64-x86-64-win32, or brew install mingw-w64")
+    if target.triple.endswith("windows-gnu") and not shutil.which(
+        "x86_64-w64-mingw32-gcc"
+    ):
+        missing.append(
+            "MinGW: apt install gcc-mingw-w64-x86-64-win32, or brew install mingw-w64"
+        )
     return missing
 
 
@@ -96,10 +107,16 @@ def compile_for(target: Target, folder: Path) -> Path:
 
 def third_party_notices(target: Target, packages: list[dict[str, str]]) -> str:
     """The licence files of every crate that is linked in, and of the C code within those."""
-    flags = ["--edges=normal,no-proc-macro", "--prefix=none", f"--target={target.triple}"]
+    flags = [
+        "--edges=normal,no-proc-macro",
+        "--prefix=none",
+        f"--target={target.triple}",
+    ]
     lines = output("cargo", "tree", "--locked", *PACKAGES, *flags).splitlines()
     linked = {tuple(line.split()[:2]) for line in lines}
-    parts = ["Tetrarch holds Rust's standard library (MIT OR Apache-2.0), and these crates.\n"]
+    parts = [
+        "Tetrarch holds Rust's standard library (MIT OR Apache-2.0), and these crates.\n"
+    ]
     for package in packages:
         name, version = package["name"], package["version"]
         if package["source"] and (name, f"v{version}") in linked:
@@ -116,11 +133,17 @@ def write_archive(target: Target, built: Path, notices: str, stem: Path) -> None
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, stem.name)
         shutil.copytree(ROOT / "docs", folder / "docs")
-        for file in [built / target.program, *ROOT.glob("*.md"), *ROOT.glob("LICENSE-*")]:
+        for file in [
+            built / target.program,
+            *ROOT.glob("*.md"),
+            *ROOT.glob("LICENSE-*"),
+        ]:
             shutil.copy(file, folder)
         (folder / NOTICES).write_text(notices, encoding="utf-8")
         kind = "zip" if target.is_windows else "gztar"
-        shutil.make_archive(str(stem), kind, scratch, stem.name, owner="root", group="root")
+        shutil.make_archive(
+            str(stem), kind, scratch, stem.name, owner="root", group="root"
+        )
 
 
 def write_wheel(target: Target, built: Path, notices: str, destination: Path) -> None:
@@ -129,10 +152,17 @@ def write_wheel(target: Target, built: Path, notices: str, destination: Path) ->
         output("maturin", "pep517", "write-dist-info", "--metadata-directory", tree)
         [metadata] = tree.glob("*.dist-info")
         tag = f"cp310-abi3-{target.wheel_tag}"
-        fields = ["Wheel-Version: 1.0", "Generator: tetrarch", "Root-Is-Purelib: false", f"Tag: {tag}"]
+        fields = [
+            "Wheel-Version: 1.0",
+            "Generator: tetrarch",
+            "Root-Is-Purelib: false",
+            f"Tag: {tag}",
+        ]
         (metadata / "WHEEL").write_text("\n".join(fields) + "\n", encoding="utf-8")
         (metadata / "licenses" / NOTICES).write_text(notices, encoding="utf-8")
-        built_here = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd", "*.pdb", "*.dSYM")
+        built_here = shutil.ignore_patterns(
+            "__pycache__", "*.so", "*.pyd", "*.pdb", "*.dSYM"
+        )
         shutil.copytree(ROOT / "python/tetrarch", tree / "tetrarch", ignore=built_here)
         shutil.copy(built / target.library, tree / "tetrarch" / target.module)
         output("wheel", "pack", tree, "--dest-dir", destination)
@@ -149,24 +179,38 @@ def write_checksums(folder: Path) -> str:
 def main() -> None:
     names = [target.name for target in TARGETS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", help=f"any of {', '.join(names)}; all by default")
+    parser.add_argument(
+        "targets", nargs="*", help=f"any of {', '.join(names)}; all by default"
+    )
     parser.add_argument("--output", type=Path, default=ROOT / "dist")
     given = parser.parse_args()
     if unknown := set(given.targets) - set(names):
         parser.error(f"no target {min(unknown)}; choose from {', '.join(names)}")
     targets = [it for it in TARGETS if it.name in (given.targets or names)]
-    lacking = [f"  {it.name} lacks {tool}" for it in targets for tool in missing_tools(it)]
+    lacking = [
+        f"  {it.name} lacks {tool}" for it in targets for tool in missing_tools(it)
+    ]
     if lacking:
-        sys.exit("\n".join(["error: install these, or name only the other targets:", *lacking]))
+        sys.exit(
+            "\n".join(
+                ["error: install these, or name only the other targets:", *lacking]
+            )
+        )
 
-    workspace = json.loads(output("cargo", "metadata", "--locked", "--format-version=1"))
-    [version] = (it["version"] for it in workspace["packages"] if it["name"] == "tetrarch")
+    workspace = json.loads(
+        output("cargo", "metadata", "--locked", "--format-version=1")
+    )
+    [version] = (
+        it["version"] for it in workspace["packages"] if it["name"] == "tetrarch"
+    )
     folder = given.output.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     for target in targets:
         built = compile_for(target, Path(workspace["target_directory"]))
         notices = third_party_notices(target, workspace["packages"])
-        write_archive(target, built, notices, folder / f"tetrarch-{version}-{target.name}")
+        write_archive(
+            target, built, notices, folder / f"tetrarch-{version}-{target.name}"
+        )
         write_wheel(target, built, notices, folder)
     print(write_checksums(folder), end="")
 

@@ -17,7 +17,11 @@ class Program:
         self.is_windows = self.binary.suffix == ".exe"
         self.folder = folder
         kept = self.path(folder.parent / "kept")
-        self.environment = {**os.environ, "XDG_CACHE_HOME": kept, "XDG_STATE_HOME": kept}
+        self.environment = {
+            **os.environ,
+            "XDG_CACHE_HOME": kept,
+            "XDG_STATE_HOME": kept,
+        }
 
     def path(self, file):
         """As the program's own system spells it."""

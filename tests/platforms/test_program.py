@@ -69,9 +69,13 @@ def test_doctor_names_a_kernel_and_a_remedy_for_all_that_is_missing(tetrarch):
     assert all(bool(it["found"]) != bool(it["remedy"]) for it in findings.values())
 
 
-@pytest.mark.parametrize("game", ["othello --depth 6", "loa --depth 6", "fruit", "capture"])
+@pytest.mark.parametrize(
+    "game", ["othello --depth 6", "loa --depth 6", "fruit", "capture"]
+)
 def test_bench_counts_the_same_nodes_with_the_fastest_kernel(tetrarch, game):
-    fastest, portable = (tetrarch.json(f"bench {game} --kernel {it}") for it in ["auto", "portable"])
+    fastest, portable = (
+        tetrarch.json(f"bench {game} --kernel {it}") for it in ["auto", "portable"]
+    )
     assert fastest["nodes"] == portable["nodes"]
 
 
@@ -84,7 +88,10 @@ def test_a_person_plays_in_colour(tetrarch):
 def test_a_proof_is_written_replaced_and_verified(tetrarch):
     path = tetrarch.write("5x5.proof", "mine")
     assert "--force" in tetrarch.run("solve loa --variant 5x5 --proof", path, status=2)
-    assert tetrarch.json("solve loa --variant 5x5 --force --proof", path)["result"] == "win"
+    assert (
+        tetrarch.json("solve loa --variant 5x5 --force --proof", path)["result"]
+        == "win"
+    )
     assert tetrarch.json("verify loa", path)["winner"] == "Black"
     assert [file.name for file in tetrarch.folder.iterdir()] == ["5x5.proof"]
 
@@ -107,7 +114,9 @@ def test_a_game_is_converted_but_never_onto_itself(tetrarch):
     tetrarch.run("convert othello --output game.sgf", path)
     assert len(tetrarch.json("replay othello game.sgf")["moves"]) == 5
     assert tetrarch.json("explore othello game.sgf")["moves"]
-    assert "being read" in tetrarch.run("convert othello --force --output game.pgn", path, status=2)
+    assert "being read" in tetrarch.run(
+        "convert othello --force --output game.pgn", path, status=2
+    )
 
 
 def test_the_page_is_served_to_the_holder_of_its_address(tetrarch):
@@ -115,7 +124,8 @@ def test_the_page_is_served_to_the_holder_of_its_address(tetrarch):
         try:
             url = json.loads(server.stdout.readline())["url"]
             opener = urllib.request.build_opener(
-                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(CookieJar())
+                urllib.request.ProxyHandler({}),
+                urllib.request.HTTPCookieProcessor(CookieJar()),
             )
             with pytest.raises(urllib.error.HTTPError):
                 opener.open(url.split("?")[0])
@@ -125,7 +135,10 @@ def test_the_page_is_served_to_the_holder_of_its_address(tetrarch):
 
 
 def test_a_match_with_our_engine_as_a_guest_is_stored_and_resumed(tetrarch):
-    words = [*([] if tetrarch.is_windows else tetrarch.runner), tetrarch.path(tetrarch.binary)]
+    words = [
+        *([] if tetrarch.is_windows else tetrarch.runner),
+        tetrarch.path(tetrarch.binary),
+    ]
     engine = "ugi:" + " ".join(f'"{word}"' for word in words) + " engine othello"
     line = f"match othello {PATIENT} --depth 3 --db games.db --games"
     for games in [2, 4]:
@@ -142,7 +155,9 @@ def test_a_script_of_fruitbots_plays(tetrarch):
 
 
 @pytest.mark.parametrize(("manner", "reason"), [("hang", "time"), ("hoard", "memory")])
-def test_a_guest_that_passes_a_limit_forfeits_and_its_child_ends(tetrarch, python, manner, reason):
+def test_a_guest_that_passes_a_limit_forfeits_and_its_child_ends(
+    tetrarch, python, manner, reason
+):
     timeout = "1s" if manner == "hang" else "60s"
     line = f"match othello {PATIENT} --games 2 --depth 1 --timeout {timeout} --memory 300 --db games.db"
     assert tetrarch.json(line, guest(tetrarch, manner), "random")["losses"] == 2
@@ -156,7 +171,9 @@ def test_a_guest_is_charged_its_cpu_time_and_paused_if_it_ponders(tetrarch, pyth
     line = f"match othello {PATIENT} --games 2 --db games.db"
     tetrarch.run(line, guest(tetrarch, "ponder"), "best:time=200ms,book=off")
     for game in tetrarch.lines("replay othello games.db"):
-        own, engine = sorted(game["players"].values(), key=lambda it: "best" in it["spec"])
+        own, engine = sorted(
+            game["players"].values(), key=lambda it: "best" in it["spec"]
+        )
         assert game["reason"] not in FAULTS
         assert 0 < own["cpu_seconds"] < engine["cpu_seconds"] * 0.75
 
@@ -164,7 +181,12 @@ def test_a_guest_is_charged_its_cpu_time_and_paused_if_it_ponders(tetrarch, pyth
 def test_a_suspended_guest_and_its_child_stand_still_between_turns(tetrarch, python):
     def beats(flag):
         line = f"match othello {PATIENT} --games 2 {flag}"
-        assert tetrarch.json(line, guest(tetrarch, "play"), "best:time=200ms,book=off")["losses"] == 2
+        assert (
+            tetrarch.json(line, guest(tetrarch, "play"), "best:time=200ms,book=off")[
+                "losses"
+            ]
+            == 2
+        )
         count = (tetrarch.folder / "beat").stat().st_size
         (tetrarch.folder / "beat").unlink()
         return count
@@ -173,14 +195,20 @@ def test_a_suspended_guest_and_its_child_stand_still_between_turns(tetrarch, pyt
 
 
 @pytest.mark.parametrize("is_gentle", [True, False])
-def test_no_guest_outlives_ctrl_c_or_a_kill_and_the_database_still_opens(tetrarch, python, is_gentle):
+def test_no_guest_outlives_ctrl_c_or_a_kill_and_the_database_still_opens(
+    tetrarch, python, is_gentle
+):
     line = f"match othello {PATIENT} --depth 1 --timeout 400s --games 2 --db games.db"
     with tetrarch.start(line, guest(tetrarch, "hang"), "random") as match:
         try:
             wait_until((tetrarch.folder / "beat").exists)
             time.sleep(3)
             if is_gentle:
-                match.send_signal(signal.CTRL_BREAK_EVENT if sys.platform == "win32" else signal.SIGINT)
+                match.send_signal(
+                    signal.CTRL_BREAK_EVENT
+                    if sys.platform == "win32"
+                    else signal.SIGINT
+                )
                 assert match.wait(60) == 130
         finally:
             match.kill()
@@ -198,7 +226,9 @@ def test_no_guest_outlives_ctrl_c_or_a_kill_and_the_database_still_opens(tetrarc
 )
 def test_a_new_bot_in_python_plays(tetrarch, python, game, template, opponent):
     folder = tetrarch.path(tetrarch.folder / "new bot")
-    spec = tetrarch.json(f"new-bot {game.split()[0]} {template} --output", folder)["spec"]
+    spec = tetrarch.json(f"new-bot {game.split()[0]} {template} --output", folder)[
+        "spec"
+    ]
     tetrarch.run(f"match {game} {PATIENT} --games 2 --db games.db", spec, opponent)
     assert faults(tetrarch, game.split()[0]) == [None, None]
 
@@ -221,7 +251,9 @@ class Slow(CaptureAgent):
 
 def test_a_tournament_of_submissions_runs_and_writes_its_site(tetrarch, python):
     for name in ["first", "second"]:
-        tetrarch.write(f"in/{name}.py", "def choose_move(it): return it.legal_moves()[0]")
+        tetrarch.write(
+            f"in/{name}.py", "def choose_move(it): return it.legal_moves()[0]"
+        )
     tetrarch.write(
         "cup.toml",
         'game = "othello"\nsubmissions = "in"\nsandbox = false\ngames_per_pair = 2\nstartup = "120s"\n',

@@ -75,7 +75,7 @@ pub(crate) struct RunFlags {
     #[arg(long, help_heading = "Guests")]
     sandbox: bool,
 
-    /// Suspend each guest while it is not to move, so that it cannot think then (Unix)
+    /// Suspend each guest while it is not to move, so that it cannot think then
     #[arg(long, help_heading = "Guests")]
     suspend: bool,
 }

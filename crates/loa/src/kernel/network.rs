@@ -16,25 +16,26 @@ pub(super) fn propagate<K: WordKernel>(
     added: &[u16],
     removed: &[u16],
 ) -> ([i32; HIDDEN], i32) {
-    let sums: &mut [K::Words; VECTORS] = cast_mut(sums);
+    let vectors: &mut [K::Words; VECTORS] = cast_mut(sums);
     let row = |index: u16| {
         cast_ref::<_, [K::Words; VECTORS]>(&network.feature_weights[usize::from(index)])
     };
-    let mut vectors = *sums;
-    for tile in 0..VECTORS / K::HELD_WORDS {
-        let held = tile * K::HELD_WORDS..(tile + 1) * K::HELD_WORDS;
+    for first in (0..VECTORS).step_by(K::HELD_WORDS) {
+        let mut held = [kernel.splat_pair(0); VECTORS];
+        let held = &mut held[..K::HELD_WORDS];
+        held.copy_from_slice(&vectors[first..][..K::HELD_WORDS]);
         for &index in added {
-            for part in held.clone() {
-                vectors[part] = kernel.add(vectors[part], row(index)[part]);
+            for (sum, words) in held.iter_mut().zip(&row(index)[first..]) {
+                *sum = kernel.add(*sum, *words);
             }
         }
         for &index in removed {
-            for part in held.clone() {
-                vectors[part] = kernel.subtract(vectors[part], row(index)[part]);
+            for (sum, words) in held.iter_mut().zip(&row(index)[first..]) {
+                *sum = kernel.subtract(*sum, *words);
             }
         }
+        vectors[first..][..K::HELD_WORDS].copy_from_slice(held);
     }
-    *sums = vectors;
 
     let (zero, one) = (kernel.splat_pair(0), kernel.splat_pair(cast([ONE; 2])));
     let weights: [K::Words; VECTORS / 2] = cast(network.uncertainty);

@@ -39,7 +39,13 @@ impl WordKernel for Neon {
     #[inline(always)]
     fn splat_pair(self, pair: i32) -> Words {
         // SAFETY: the token proves that the CPU has NEON. Only registers are touched.
-        [cast(unsafe { vdupq_n_s32(pair) }); 4]
+        let mut pairs = unsafe { vdupq_n_s32(pair) };
+        // SAFETY: it does nothing. If the compiler knew that the halves are equal, it would multiply
+        // only low halves, and spend an instruction on moving each high one.
+        unsafe {
+            std::arch::asm!("/* {:v} */", inout(vreg) pairs, options(pure, nomem, nostack, preserves_flags))
+        };
+        [cast(pairs); 4]
     }
 
     #[inline(always)]

@@ -18,9 +18,9 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    GetCurrentProcess, GetProcessAffinityMask, OpenProcess,
-    PROCESS_QUERY_INFORMATION, PROCESS_SET_INFORMATION, PROCESS_SUSPEND_RESUME,
-    PROCESS_SYNCHRONIZE, PROCESS_VM_READ, SetProcessAffinityMask, WaitForSingleObject,
+    GetCurrentProcess, GetProcessAffinityMask, OpenProcess, PROCESS_QUERY_INFORMATION,
+    PROCESS_SET_INFORMATION, PROCESS_SUSPEND_RESUME, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
+    SetProcessAffinityMask, WaitForSingleObject,
 };
 
 // The documented calls stop one thread at a time, and so miss those that start meanwhile.
@@ -105,7 +105,9 @@ impl Job {
         // SAFETY: the account holds only numbers.
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut account) };
         // Windows counts time in steps of 100 ns.
-Duration::from_nanos(100 * (account.TotalUserTime + account.TotalKernelTime).cast_unsigned())
+        Duration::from_nanos(
+            100 * (account.TotalUserTime + account.TotalKernelTime).cast_unsigned(),
+        )
     }
 
     /// Begins to end them all.

@@ -94,7 +94,7 @@ impl ProcessTree {
             }
         }
         Some(Usage {
-cpu: self.job.cpu_time(),
+            cpu: self.job.cpu_time(),
             resident_bytes: self.members.values().map(|it| it.process.resident_bytes()).sum(),
             threads: self.members.len() as u64,
         })
