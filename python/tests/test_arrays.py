@@ -64,7 +64,13 @@ def test_a_batch_remembers_its_openings_moves():
 
 
 @pytest.mark.parametrize(
-    ("game", "options"), [("othello", {}), ("loa", {}), ("loa", {"variant": "6x6"})]
+    ("game", "options"),
+    [
+        ("othello", {}),
+        ("loa", {}),
+        ("loa", {"variant": "5x5"}),
+        ("loa", {"variant": "6x6"}),
+    ],
 )
 def test_planes_give_their_position_back(game, options):
     batch = Batch(game, 2, **options)

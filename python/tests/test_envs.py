@@ -1,6 +1,8 @@
 """The learning environments."""
 
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -134,3 +136,8 @@ def test_an_environment_can_go_to_another_process_and_a_batch_to_another_thread(
     assert copy.position == game.position.start
     with ThreadPoolExecutor() as pool:
         assert pool.submit(Batch("othello", 2).reset).result().action_masks.sum() == 8
+
+
+def test_the_environments_need_no_import_of_their_own():
+    code = "import sys, tetrarch; assert 'numpy' not in sys.modules; tetrarch.envs.env('capture')"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -104,6 +104,8 @@ def test_solvers(command):
     assert (choice.certainty, choice.confidence) == ("exact", None)
     guess = Position("othello").solve(nodes=1000)
     assert (guess.exact, guess.certainty) == (False, "heuristic")
+    any_win = Position("loa", variant="5x5").solve(outcome_only=True)
+    assert (any_win.certainty, any_win.score > 9000) == ("proved", True)
     position = Position("fruit", map=1)
     while not position.is_over:
         turn = [position.search(nodes=500, seat=seat).move for seat in position.to_move]

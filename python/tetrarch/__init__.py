@@ -3,6 +3,9 @@
 `tetrarch.envs` has the learning environments.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from . import _command, _native
 from ._contests import (
     Fault,
@@ -45,3 +48,13 @@ __version__ = _native.VERSION
 GAMES = tuple(_native.GAMES)
 
 _native.declare_command(_command.WORDS, _command.PACKAGE)
+
+if TYPE_CHECKING:
+    from . import envs as envs
+else:
+
+    def __getattr__(name: str) -> object:
+        # It needs an extra, and is slow to import.
+        if name == "envs":
+            return import_module(".envs", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -229,3 +229,22 @@ flow("a study that version 1 stored opens whole", async (page) => {
   assert.match((await moves(page)).join(" "), /f5.*d6.*f6/);
   await says(page, /d6, White/);
 });
+
+flow("mirror images share one line, and a proved win is marked on every board", async (page) => {
+  await open(page, "loa");
+  await until(async () => (await page.locator(".lines button").count()) === 9);
+  for (const position of ["1bb1/w2w/w2w/1bb1 b", "1bbb1/w3w/w3w/w3w/1bbb1 b"]) {
+    await paste(page, position);
+    await until(
+      async () => (await page.locator("[data-square]").count()) === position.split("/").length ** 2,
+    );
+    await page
+      .locator(".lines button", { hasText: /win in .*proved/i })
+      .first()
+      .waitFor();
+    await look(page, `study-loa-${position.split("/").length}`);
+  }
+  await paste(page, "1bbbbb1/w5w/w5w/w5w/w5w/w5w/1bbbbb1 b");
+  await square(page, "g7").waitFor();
+  await look(page, "study-loa-7");
+});

@@ -5,7 +5,7 @@ try:
     from ._gymnasium import GymEnv
     from ._pettingzoo import env, parallel_env
 except ModuleNotFoundError as error:
-    error.msg += "; install tetrarch with its extra, as in pip install '.[envs]'"
+    error.msg += "; install tetrarch with its extra, as in pip install 'tetrarch[envs]'"
     raise
 
 __all__ = ["Batch", "GymEnv", "Step", "env", "parallel_env"]
