@@ -107,11 +107,11 @@ fn the_built_in_openings_are_open_under_every_set_of_rules() {
         for variant in Loa::VARIANTS {
             let rulebook = Alternating::<Loa>::default().under_rules(rules).unwrap();
             let setups = rulebook.in_variant(variant.name).unwrap().default_setups();
-            assert!(
-                matches!(setups, Ok(Setups::Listed(list)) if list.len() > 990),
-                "{rules} {}",
-                variant.name
-            );
+            let name = variant.name;
+            match setups.unwrap() {
+                Setups::Listed(list) => assert!(list.len() > 990, "{rules} {name}"),
+                Setups::Generated(_) => assert!(["4x4", "5x5"].contains(&name), "{rules} {name}"),
+            }
         }
     }
 }

@@ -45,8 +45,8 @@ fn solve_finds_the_fastest_win_any_win_and_a_draw() {
     assert_eq!(json("solve --moves d,d,c,c,e")["result"], "loss");
     let early = json("solve --any --moves d,a,d,a");
     assert_eq!((&early["result"], &early["certainty"]), (&"win".into(), &"proved".into()));
-    let full = "-------XOXOXOXXOXOXOXOXOXOXOOXOXOXOXOXOXOX".replacen("-------", "-O----O", 1);
-    assert_eq!(json(&format!("solve --position={full}"))["result"], "draw");
+    let last_row_empty = "-------XOXOXOXXOXOXOXOXOXOXOOXOXOXOXOXOXOX";
+    assert_eq!(json(&format!("solve --position={last_row_empty}"))["result"], "draw");
 }
 
 #[test]
