@@ -79,7 +79,7 @@ pub use maps::{BenchPart, ContestTemplate, MapCommand, MapGame, Records};
 pub use notes::Notes;
 pub use options::{FileReader, Locator, Options};
 pub use outcome::Outcome;
-pub use parameters::{Kind, Parameter, Parameters};
+pub use parameters::{Kind, Parameter, Parameters, parse_book_switch};
 pub use player::{Choice, Listener, Player, RandomPlayer, Request};
 pub use player_log::{FailedMove, LogMark, PlayerLog, Timings};
 pub use proof::{Proof, ProofJob, ProofProgress, SaveCheckpoint, Verified, Verifier};

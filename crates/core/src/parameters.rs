@@ -167,6 +167,11 @@ pub(crate) fn parse_switch(text: &str) -> Option<bool> {
     }
 }
 
+/// Whether the option `book` turns the built-in book on or off. Any other text gives nothing.
+pub fn parse_book_switch(text: &str) -> Option<bool> {
+    parse_switch(text).or(text.eq_ignore_ascii_case("none").then_some(false))
+}
+
 /// A struct of tuned numbers. Declare one with [`parameters!`](crate::parameters!).
 pub trait Parameters: Default {
     /// The defaults, but for those that `options` sets.

@@ -137,14 +137,12 @@ impl LoaPosition {
     /// The least of its eight symmetries, with its history turned likewise.
     pub(crate) fn canonical(&self) -> Self {
         let LoaBoard { mover, size, quiet_plies, .. } = self.board;
-        let flipped =
-            |squares: Bitboard| squares.flip_vertical() >> (8 * (8 - size.width() as u32));
         let mut transformed = self.history.clone();
         let mut least = self.history.clone();
         // A flip and a transposition, in turn, pass through every symmetry.
         for turn in 0..7 {
             for squares in transformed.as_flattened_mut() {
-                *squares = if turn % 2 == 0 { flipped(*squares) } else { squares.transpose() };
+                *squares = if turn % 2 == 0 { size.flipped(*squares) } else { squares.transpose() };
             }
             if transformed.iter().rev().lt(least.iter().rev()) {
                 least.clone_from(&transformed);

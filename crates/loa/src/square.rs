@@ -86,18 +86,22 @@ impl BoardSize {
         }
     }
 
+    /// `squares` with the order of the ranks reversed.
+    #[inline(always)]
+    pub fn flipped(self, squares: Bitboard) -> Bitboard {
+        squares.flip_vertical() >> (8 * (8 - self.width() as u32))
+    }
+
     /// Two sets of squares, in the one of the board's eight symmetries that stands for all.
     #[inline(always)]
     pub fn canonical(self, [first, second]: [Bitboard; 2]) -> [Bitboard; 2] {
-        let margin = 8 - self.width() as u32;
         let pack =
             |[first, second]: [Bitboard; 2]| u128::from(first.0) << 64 | u128::from(second.0);
-        let flipped = |squares: Bitboard| squares.flip_vertical() >> (8 * margin);
         let mut sets = [first, second];
         let mut least = u128::MAX;
         // A flip and a transposition, in turn, pass through every symmetry.
         for _ in 0..4 {
-            let mirrored = [flipped(sets[0]), flipped(sets[1])];
+            let mirrored = [self.flipped(sets[0]), self.flipped(sets[1])];
             least = least.min(pack(sets)).min(pack(mirrored));
             sets = [mirrored[0].transpose(), mirrored[1].transpose()];
         }

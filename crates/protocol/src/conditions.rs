@@ -13,17 +13,15 @@ pub struct CoreShare {
     pub cores: usize,
 }
 
-#[cfg(any(target_os = "linux", windows))]
 impl CoreShare {
     /// The job's cores, out of `all` that we may use.
+    #[cfg(any(target_os = "linux", windows))]
     pub(crate) fn choose(self, all: &[usize]) -> impl Iterator<Item = usize> {
         // Runs that share a machine should not all choose the same core.
         let first = std::process::id() as usize + self.job * self.cores;
         all.iter().copied().cycle().skip(first % all.len().max(1)).take(self.cores)
     }
-}
 
-impl CoreShare {
     /// An equal share of this machine's cores, and at least one.
     pub fn of_job(job: usize, jobs: usize) -> Self {
         let all = std::thread::available_parallelism().map_or(1, usize::from);

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
+use tetrarch_nn::simd::ByteKernel;
 
 use super::features::{FeatureVector, INPUTS};
 use super::item_index::{ItemIndex, SearchWorld};
 use super::network::{
     LOGIT_SCALE, MlpAccumulator, NetworkRole, PolicyValueNetworks, score_value, terminal_bonus,
 };
-use tetrarch_nn::simd::ByteKernel;
 
 /// Logits mean something only beside each other, so a win or a loss must outweigh any of them.
 const TERMINAL_LOGIT_WEIGHT: f32 = 10.0;

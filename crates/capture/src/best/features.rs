@@ -4,13 +4,13 @@
 //! opponents' descriptions tell how good the defence is.
 
 use tetrarch_core::Side;
+use tetrarch_nn::simd::{ByteKernel, ByteLanes, ByteVector};
 
 use super::item_index::{ItemIndex, SearchWorld};
 use super::tables::FAR;
 use crate::rules::{AgentState, STANDARD_SIGHT};
 use crate::team::team_of;
 use crate::view::is_seen_by;
-use tetrarch_nn::simd::{ByteKernel, ByteLanes, ByteVector};
 
 const PER_AGENT: usize = 44;
 const PER_PAIR: usize = 4;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use tetrarch_core::Side;
+use tetrarch_nn::simd::{ByteLanes, LANES};
 
 use super::tables::{FAR, MazeTables};
 use crate::direction::Direction;
@@ -11,7 +12,6 @@ use crate::maze::{CellId, Maze};
 use crate::rules::{AgentState, CaptureRules, CaptureState, Items};
 use crate::team::{members, team_of};
 use crate::view::AgentView;
-use tetrarch_nn::simd::{ByteLanes, LANES};
 
 /// For each side.
 pub(super) const CAPSULE_LANES: usize = 4;

@@ -39,6 +39,7 @@ use tetrarch_core::{
     Action, Agent, Briefing, Certainty, Forfeit, Limit, Notes, Options, Parameters, Random, Result,
     Seed, Side, StopSignal, Turn, with_cpu,
 };
+use tetrarch_nn::simd::ByteKernel;
 use tetrarch_search::{NodeCounter, SearchBudget};
 use visit_history::VisitHistory;
 
@@ -47,7 +48,6 @@ use crate::direction::Direction;
 use crate::json;
 use crate::maze::CellId;
 use crate::view::AgentView;
-use tetrarch_nn::simd::ByteKernel;
 
 /// The nodes of `bench`'s search, by which a database tells one search from another.
 const BENCH_NODES: u64 = 530_088;

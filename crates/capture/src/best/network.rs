@@ -11,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 use tetrarch_core::Result;
 use tetrarch_nn::floats::{dot, relu};
+use tetrarch_nn::simd::{ByteKernel, ByteVector, LANES};
 use tetrarch_nn::{NetworkFile, affine};
 
 use super::features::{FeatureVector, INPUTS, ONE};
@@ -18,7 +19,6 @@ pub(crate) use super::tensors::NetworkRole;
 use super::tensors::{L1, L2, NETWORK};
 use crate::rules::CaptureState;
 use crate::team::team_of;
-use tetrarch_nn::simd::{ByteKernel, ByteVector, LANES};
 
 pub(crate) static BUILT_IN: &[u8] = include_bytes!("../../weights/capture.safetensors");
 

@@ -4,6 +4,7 @@
 //! priors, and a rollout scores each leaf.
 
 use arrayvec::ArrayVec;
+use tetrarch_nn::simd::ByteKernel;
 
 use super::commitment::Commitment;
 use super::evaluator::PolicyValueEvaluator;
@@ -12,7 +13,6 @@ use super::parameters::PuctParameters;
 use super::rollout_policy::RolloutPolicy;
 use crate::direction::Direction;
 use crate::maze::CellId;
-use tetrarch_nn::simd::ByteKernel;
 
 /// With the vector's room to grow, this keeps the tree under 100 MB.
 const MAX_NODES: usize = 1 << 22;

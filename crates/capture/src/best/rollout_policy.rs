@@ -1,13 +1,13 @@
 //! The policy as the search uses it: cached priors, and rollouts that sample from them.
 
 use arrayvec::ArrayVec;
+use tetrarch_nn::simd::ByteKernel;
 
 use super::commitment::Commitment;
 use super::evaluator::{PolicyValueEvaluator, softmax};
 use super::item_index::SearchWorld;
 use super::parameters::PuctParameters;
 use super::prior_cache::{PriorCache, Priors, abstract_key, mix};
-use tetrarch_nn::simd::ByteKernel;
 
 /// So many answers from the cache take about as long as one from a network.
 const HITS_PER_NODE: u64 = 4;

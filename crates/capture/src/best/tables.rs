@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use tetrarch_core::Side;
+use tetrarch_nn::simd::{ByteLanes, LANES};
 
 use crate::maze::{CellId, DeadEnds, Maze};
-use tetrarch_nn::simd::{ByteLanes, LANES};
 
 /// Longer distances are all alike. Sums of two still fit in a byte.
 pub(super) const FAR: u8 = 120;

@@ -3,6 +3,7 @@
 
 use arrayvec::ArrayVec;
 use tetrarch_nn::floats::{relu, relu_backward};
+use tetrarch_nn::simd::ByteKernel;
 use tetrarch_nn::{Gradients, Weights, active};
 
 use super::sample::{CaptureSample, MAX_CHOICES, kind};
@@ -10,7 +11,6 @@ use crate::best::evaluator::softmax;
 use crate::best::features::{FeatureVector, INPUTS, ONE};
 use crate::best::network::{LOGIT_SCALE, for_each_change};
 use crate::best::tensors::{L1, L2, MlpLayers, NetworkRole};
-use tetrarch_nn::simd::ByteKernel;
 
 const CLIP_EPSILON: f32 = 0.2;
 /// Bounds the gradient where the advantage is negative, which PPO's own clip does not.

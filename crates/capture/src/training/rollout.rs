@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tetrarch_core::{Random, Seed};
+use tetrarch_nn::simd::ByteKernel;
 
 use super::openings;
 use super::sample::{CaptureSample, kind};
@@ -21,7 +22,6 @@ use crate::direction::Direction;
 use crate::referee::CaptureReferee;
 use crate::rules::CaptureRules;
 use crate::view::AgentView;
-use tetrarch_nn::simd::ByteKernel;
 
 /// The discount factor γ, for each move.
 const GAMMA: f32 = 0.9985;

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use tetrarch_core::{
     BinaryFormat, Bitboard, Certainty, Choice, Error, Limit, Options, Request, Resources, Result,
-    Score, StopSignal,
+    Score, StopSignal, parse_book_switch,
 };
 
 use crate::draws::DrawDetector;
@@ -80,10 +80,8 @@ impl ProofBook {
         resources: &Resources,
         is_weakened: bool,
     ) -> Result<Option<Self>> {
-        let chosen = options.parsed("book", |word| match word.to_lowercase().as_str() {
-            "off" | "false" | "no" | "none" | "0" => Ok(false),
-            "on" | "true" | "yes" | "1" => Ok(true),
-            _ => Err(Error::input("expected on or off")),
+        let chosen = options.parsed("book", |word| {
+            parse_book_switch(word).ok_or_else(|| Error::input("expected on or off"))
         })?;
         let is_used = chosen.unwrap_or(resources.book && !is_weakened);
         Ok(is_used.then_some(Self { is_asked_for: chosen.is_some() }))

@@ -15,7 +15,7 @@ use rand::seq::IndexedRandom;
 use tetrarch_core::cpu::Portable;
 use tetrarch_core::{
     BinaryFormat, Bitboard, Certainty, Choice, Error, Limit, Options, Random, Request, Resources,
-    Result, Score, Side,
+    Result, Score, Side, parse_book_switch,
 };
 use tetrarch_files as files;
 
@@ -148,10 +148,10 @@ impl BookProbe {
     ) -> Result<Option<Self>> {
         let margin =
             Score::from_fraction(options.number("book_margin", 0.0..=64.0)?.unwrap_or(0.5));
-        let chosen = options.parsed("book", |name| match name.to_lowercase().as_str() {
-            "off" | "false" | "no" | "none" | "0" => Ok(None),
-            "on" | "true" | "yes" | "1" => Ok(Some(OpeningBook::built_in())),
-            _ => {
+        let chosen = options.parsed("book", |name| match parse_book_switch(name) {
+            Some(false) => Ok(None),
+            Some(true) => Ok(Some(OpeningBook::built_in())),
+            None => {
                 let book = OpeningBook::from_bytes(&files::read(Path::new(name), MAX_MEGABYTES)?);
                 book.map(|book| Some(Arc::new(book))).map_err(|error| error.at(name))
             }

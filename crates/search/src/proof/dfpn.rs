@@ -42,7 +42,7 @@ const DEFENDER_PRIOR: Prior = Prior { proof: [0.4, 0.58], disproof: [0.63, -0.17
 pub(super) type Children<T> = ArrayVec<Child<<T as crate::GameTree>::Move>, MAX_MOVES>;
 
 /// What the threads of one search share besides the table.
-pub(super) struct Team {
+pub(super) struct SharedState {
     pub busy: AbdadaTable,
     pub is_done: AtomicBool,
 }
@@ -51,7 +51,7 @@ pub(super) struct Dfpn<'a, T: ProofTree> {
     pub tree: T,
     pub table: ProofTable<'a>,
     pub data: T::ThreadData,
-    pub team: Option<&'a Team>,
+    pub shared: Option<&'a SharedState>,
     counter: NodeCounter<'a>,
     /// By ply, the keys of the line that is being searched, and those for repetitions.
     line: [Key; MAX_PLY as usize + 1],
@@ -74,7 +74,7 @@ impl<'a, T: ProofTree> Dfpn<'a, T> {
             tree,
             table,
             data: T::ThreadData::default(),
-            team: None,
+            shared: None,
             counter,
             line: [Key::from_words(0, 0, 0); _],
             repetition_keys: [0; _],
@@ -216,19 +216,20 @@ impl<'a, T: ProofTree> Dfpn<'a, T> {
             if numbers.reach(thresholds) || self.is_unwinding {
                 return (status, last_numbers);
             }
-            let team = self.team.filter(|_| !mover_attacks && numbers.proof > SHARED_PROOF_NUMBER);
-            let penalty = |child: &Child<_>| match team {
-                Some(team) if team.busy.contains(child.key) => BUSY_PENALTY,
+            let shared =
+                self.shared.filter(|_| !mover_attacks && numbers.proof > SHARED_PROOF_NUMBER);
+            let penalty = |child: &Child<_>| match shared {
+                Some(shared) if shared.busy.contains(child.key) => BUSY_PENALTY,
                 _ => 1.0,
             };
             let (index, thresholds) = select(children, mover_attacks, numbers, thresholds, penalty);
             let (child, before) = (&mut children[index], self.nodes);
-            if let Some(team) = team {
-                team.busy.insert(child.key);
+            if let Some(shared) = shared {
+                shared.busy.insert(child.key);
             }
             child.entry = self.visit(&self.tree.play(node, child.mv), child, ply + 1, thresholds);
-            if let Some(team) = team {
-                team.busy.remove(child.key);
+            if let Some(shared) = shared {
+                shared.busy.remove(child.key);
             }
             if self.nodes - before >= REFRESH_NODES {
                 self.refresh(ply, children);
@@ -328,15 +329,15 @@ impl<'a, T: ProofTree> Dfpn<'a, T> {
             (self.is_halted, self.is_unwinding) = (true, true);
         }
         if self.nodes >= self.next_poll {
-            self.poll_team(ply);
+            self.poll_other_threads(ply);
         }
     }
 
     #[cold]
-    fn poll_team(&mut self, ply: u8) {
+    fn poll_other_threads(&mut self, ply: u8) {
         self.next_poll = self.nodes + POLL_INTERVAL;
-        let Some(team) = self.team else { return };
-        self.is_halted |= team.is_done.load(Relaxed);
+        let Some(shared) = self.shared else { return };
+        self.is_halted |= shared.is_done.load(Relaxed);
         let is_solved = |ply: u8| self.table.is_solved(self.line[usize::from(ply)], ply);
         self.is_unwinding |= self.is_halted || (1..ply).any(is_solved);
     }

@@ -7,7 +7,7 @@ use tetrarch_core::{Certainty, Choice, ProofProgress, Score};
 
 use super::ProofTree;
 use super::children::{Child, defence, principal};
-use super::dfpn::{Children, Dfpn, Team};
+use super::dfpn::{Children, Dfpn, SharedState};
 use super::entry::Status;
 use super::table::{Goal, ProofTable};
 use crate::abdada::AbdadaTable;
@@ -37,13 +37,13 @@ impl<'a, T: ProofTree> Prover<'a, T> {
 
     /// Searches for about `nodes` on each thread.
     pub fn search(self, goal: Goal, nodes: u64) -> (Status, Children<T>) {
-        let team = &Team { busy: AbdadaTable::new(), is_done: AtomicBool::new(false) };
+        let shared = &SharedState { busy: AbdadaTable::new(), is_done: AtomicBool::new(false) };
         let helpers = if nodes < HELPER_NODES { 0 } else { self.threads - 1 };
         let work = move || {
             let mut thread = self.thread(goal, nodes);
-            thread.team = (helpers > 0).then_some(team);
+            thread.shared = (helpers > 0).then_some(shared);
             let found = thread.solve(self.root, 0, self.moves);
-            team.is_done.store(true, Relaxed);
+            shared.is_done.store(true, Relaxed);
             found
         };
         std::thread::scope(|scope| {
